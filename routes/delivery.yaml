@@ -1,0 +1,104 @@
+# Outbox rows become messages. Each exchange makes one send to one destination and records how it went.
+
+- route:
+    id: outbox-sweep
+    description: Finds waiting mail, and applies the limits on age and dead letters
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: bean:outboxKeeper?method=storeFailed
+    from:
+      uri: timer:outbox-sweep?period=1000&delay=0
+      steps:
+        - bean: {ref: outboxKeeper, method: summarise}
+        - to: jdbc:reader
+        - bean: {ref: outboxKeeper, method: takeStock}
+        - filter:
+            method: {ref: outboxKeeper, method: hasOverdue}
+            steps:
+              - bean: {ref: outboxKeeper, method: expire}
+              - to: jdbc:writer
+              - bean: {ref: outboxKeeper, method: expired}
+        - filter:
+            method: {ref: outboxKeeper, method: hasTooManyDead}
+            steps:
+              - bean: {ref: outboxKeeper, method: trimDead}
+              - to: jdbc:writer
+              - bean: {ref: outboxKeeper, method: trimmed}
+
+- route:
+    id: delivery-dispatch
+    description: Claims each destination that is due
+    from:
+      # awaitDue does the waiting, so that a commit can cut it short.
+      uri: timer:delivery?period=1&delay=0
+      steps:
+        - split:
+            method: {ref: lanes, method: awaitDue}
+            steps:
+              - to: seda:deliver
+
+- route:
+    id: deliver
+    description: Sends the front of one destination's queue, unless the last outcome is still unrecorded
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: bean:courier?method=storeFailed
+    from:
+      uri: seda:deliver?pollTimeout=100
+      steps:
+        - onCompletion:
+            steps:
+              - bean: {ref: lanes, method: release}
+        - setProperty: {name: lane, simple: "${body}"}
+        - threads: {executorService: workers}
+        - to: direct:record-outcome
+        - bean: {ref: courier, method: readQueue}
+        - to: jdbc:reader
+        - setProperty:
+            name: shipment
+            method: {ref: courier, method: load}
+        - filter:
+            exchangeProperty: shipment
+            steps:
+              - to: direct:send
+              - to: direct:record-outcome
+
+- route:
+    id: send
+    description: Makes the send; any failure goes to the dead-letter channel
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: direct:send-failed
+    from:
+      uri: direct:send
+      steps:
+        - setBody: {exchangeProperty: shipment}
+        - to: direct:send-telegram
+        - bean: {ref: courier, method: delivered}
+
+- route:
+    id: send-failed
+    description: Postpones, simplifies or dead-letters what could not be sent
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: bean:courier?method=storeFailed
+    from:
+      uri: direct:send-failed
+      steps:
+        - bean: {ref: courier, method: failed}
+        - to: direct:record-outcome
+
+- route:
+    id: record-outcome
+    description: Writes the outcome that the lane holds
+    errorHandler:
+      noErrorHandler: {}
+    from:
+      uri: direct:record-outcome
+      steps:
+        - filter:
+            method: {ref: courier, method: hasUnrecorded}
+            steps:
+              - bean: {ref: courier, method: unrecorded}
+              - to: jdbc:writer
+              - bean: {ref: courier, method: recorded}

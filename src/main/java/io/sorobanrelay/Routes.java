@@ -1,0 +1,58 @@
+package io.sorobanrelay;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+
+/** The Camel context, with the route files and beans of the parts that are on. */
+final class Routes implements AutoCloseable {
+    private final Main main = new Main();
+    private final List<String> files = new ArrayList<>();
+    private final List<Consumer<CamelContext>> setUp = new ArrayList<>();
+
+    Routes load(String flow) {
+        files.add("classpath:routes/" + flow + ".yaml");
+        return this;
+    }
+
+    Routes bind(String name, Object bean) {
+        main.bind(name, bean);
+        return this;
+    }
+
+    Routes prepare(Consumer<CamelContext> step) {
+        setUp.add(step);
+        return this;
+    }
+
+    void start() {
+        // The settings are the relay's own; nothing in the environment or the working directory configures Camel.
+        main.setDefaultPropertyPlaceholderLocation("false");
+        main.configure().setAutowiredEnabled(false);
+        main.configure()
+                .withName("soroban-relay")
+                .withAutoConfigurationEnvironmentVariablesEnabled(false)
+                .withRoutesIncludePattern(String.join(",", files))
+                .withStreamCachingEnabled(false)
+                .withJmxEnabled(false)
+                // The relay drains its own work before it stops Camel.
+                .withShutdownTimeout(1)
+                .withShutdownSuppressLoggingOnTimeout(true);
+        main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeConfigure(BaseMainSupport support) {
+                setUp.forEach(step -> step.accept(support.getCamelContext()));
+            }
+        });
+        main.start();
+    }
+
+    @Override
+    public void close() {
+        main.stop();
+    }
+}

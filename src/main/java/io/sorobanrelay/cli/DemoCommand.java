@@ -1,0 +1,115 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.Relay;
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.DotEnv;
+import io.sorobanrelay.config.HttpSettings;
+import io.sorobanrelay.config.OpsSettings;
+import io.sorobanrelay.config.StorageSettings;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.mock.DemoChain;
+import io.sorobanrelay.mock.MockChain;
+import io.sorobanrelay.mock.MockRpc;
+import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.stellar.Network;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "demo",
+        description = "Run the real service against a mock chain and a mock Telegram, and print each message.")
+final class DemoCommand extends RelayCommand {
+    private static final int FAILURES_WHEN_ONCE = 2;
+
+    @Option(names = "--once", description = "Exit when the scenario has been delivered.")
+    private boolean once;
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "HTTP port (default: PORT or HEALTH_PORT, else any free one).")
+    private @Nullable Integer port;
+
+    @Mixin
+    private final FaultFlags faults = new FaultFlags();
+
+    @Override
+    public Integer call() throws IOException {
+        requireRange("--port", port, 0, 65535);
+        CompletableFuture<Void> stop = Signals.stopRequested();
+        int httpPort = port != null ? port : configuredPort();
+        MockChain chain = new MockChain(Network.MOCK, Clock.systemUTC());
+        Path data = Files.createTempDirectory("soroban-relay-demo");
+        try (MockRpc rpc = new MockRpc(chain, 0);
+                MockTelegram telegram = MockTelegram.printingTo(out());
+                DemoChain demo = new DemoChain(chain, faults.malformed, !once)) {
+            faults.applyTo(rpc, once ? FAILURES_WHEN_ONCE : Integer.MAX_VALUE, this);
+            Config config = settings(data, rpc, telegram, httpPort);
+            Logs.forService(config, err());
+            try (Relay relay = Relay.start(config, Clock.systemUTC())) {
+                out().println("Soroban Relay demo: a mock chain, the real routes, a mock Telegram."
+                        + (once ? "" : " Ctrl-C stops it."));
+                out().println("Health: " + relay.url().orElseThrow() + "/health\n");
+                demo.start();
+                CompletableFuture<Void> delivered =
+                        once ? telegram.received(demo.announcements()) : new CompletableFuture<>();
+                CompletableFuture.anyOf(stop, relay.ended(), delivered).join();
+                if (delivered.isDone()) {
+                    out().println("Delivered all " + demo.announcements() + " announcements.");
+                }
+            }
+        } finally {
+            try (Stream<Path> files = Files.walk(data)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+        return DONE;
+    }
+
+    /** The one setting that the demo takes from the service's. A broken .env must not stop a demo. */
+    private int configuredPort() {
+        try {
+            Config config = session().config();
+            return config.find(HttpSettings.PORT)
+                    .or(() -> config.find(HttpSettings.HEALTH_PORT))
+                    .orElse(0);
+        } catch (OperatorError e) {
+            return 0;
+        }
+    }
+
+    private static Config settings(Path data, MockRpc rpc, MockTelegram telegram, int port) {
+        return new Config(Map.of(), DotEnv.ABSENT)
+                .with(StorageSettings.DATA_DIR, data.toString())
+                .with(ChainSettings.RPC_URL, rpc.url())
+                .with(ChainSettings.NETWORK, Network.MOCK.passphrase())
+                .with(ChainSettings.MARKET_CONTRACT_ID, ChainSettings.MOCK_MARKET)
+                .with(ChainSettings.SQUAD_CONTRACT_ID, ChainSettings.MOCK_SQUAD)
+                .with(ChainSettings.POLL_INTERVAL, "1000")
+                .with(ChainSettings.LOOKBACK_LEDGERS, "1000")
+                .with(TelegramSettings.API_ROOT, telegram.url())
+                .with(TelegramSettings.BOT_TOKEN, TelegramSettings.MOCK_TOKEN)
+                .with(TelegramSettings.CHATS, "@mimir_demo")
+                .with(TelegramSettings.SEND_DELAY, "0")
+                .with(TelegramSettings.BURST_SIZE, "1000")
+                .with(HttpSettings.HOST, "127.0.0.1")
+                .with(HttpSettings.PORT, Integer.toString(port))
+                .with(OpsSettings.LOG_FORMAT, "text")
+                .with(OpsSettings.LOG_LEVEL, "warn");
+    }
+}

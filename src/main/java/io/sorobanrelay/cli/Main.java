@@ -1,0 +1,84 @@
+package io.sorobanrelay.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.config.Config;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The jar's entry point. Exit codes: 0 done, 1 failed, 2 bad usage. */
+@Command(
+        name = "relay",
+        description = "Follows Soroban contracts, stores their events in SQL, serves them and announces them.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            RunCommand.class,
+            DemoCommand.class,
+            ScanCommand.class,
+            MigrateCommand.class,
+            MockRpcCommand.class,
+            CommandLine.HelpCommand.class
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        // Java 17 would follow the locale, and print "?" for every emoji under LC_ALL=C.
+        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        // Java 22 to 24 otherwise report a console even when the output is a pipe.
+        System.setProperty("jdk.console", "java.base");
+        // Java 24 and later warn about Netty's use of Unsafe.
+        System.setProperty("io.netty.noUnsafe", "true");
+        System.setProperty("vertx.disableDnsResolver", "true");
+        // Explicit, because a library's threads would keep the JVM alive after a failure.
+        System.exit(
+                commandLine(new Session(Config::load, System.out, System.err)).execute(args));
+    }
+
+    static CommandLine commandLine(Session session) {
+        CommandLine.IFactory factory = new CommandLine.IFactory() {
+            @Override
+            public <K> K create(Class<K> type) throws Exception {
+                K created = CommandLine.defaultFactory().create(type);
+                if (created instanceof RelayCommand command) {
+                    command.attach(session);
+                }
+                return created;
+            }
+        };
+        return new CommandLine(new Main(), factory)
+                .setOut(new PrintWriter(session.out(), true, UTF_8))
+                .setErr(new PrintWriter(session.err(), true, UTF_8))
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((problem, args) -> {
+                    CommandLine command = problem.getCommandLine();
+                    session.err().println("error: " + problem.getMessage());
+                    if (args.length == 0) {
+                        command.usage(command.getErr());
+                    } else {
+                        session.err().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+                    }
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    session.report(failure);
+                    return CommandLine.ExitCode.SOFTWARE;
+                });
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"Soroban Relay " + Resources.version()};
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.store.InstanceLock;
+import java.time.Clock;
+import picocli.CommandLine.Command;
+
+@Command(name = "migrate", description = "Create or upgrade the database's tables, and exit. `run` does this too.")
+final class MigrateCommand extends RelayCommand {
+    @Override
+    @SuppressWarnings("try") // The lock is only held.
+    public Integer call() {
+        Config config = toolConfig(false);
+        try (InstanceLock lock = InstanceLock.acquire(config, Clock.systemUTC());
+                Database database = Databases.migrate(config)) {
+            out().println("The database " + database.name() + " is up to date.");
+        }
+        return DONE;
+    }
+}

@@ -1,0 +1,95 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
+import io.sorobanrelay.mock.MimirScenario;
+import io.sorobanrelay.mock.MockChain;
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.MockRpc;
+import io.sorobanrelay.mock.SavedEvents;
+import io.sorobanrelay.stellar.Network;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "mock-rpc", description = "Serve a Stellar RPC on loopback, with a Mimir scenario or saved events.")
+final class MockRpcCommand extends RelayCommand {
+    @Option(names = "--port", paramLabel = "N", description = "Port (default: ${DEFAULT-VALUE}); 0 takes any free one.")
+    private int port = ChainSettings.MOCK_RPC_PORT;
+
+    @Option(
+            names = "--events",
+            paramLabel = "FILE",
+            description = "Serve these events instead: JSON lines, an array, or a getEvents reply.")
+    private @Nullable Path events;
+
+    @Option(
+            names = "--passphrase",
+            paramLabel = "TEXT",
+            description = "The network passphrase to report (default: the mock profile's).")
+    private String passphrase = Network.MOCK.passphrase();
+
+    @Mixin
+    private final FaultFlags faults = new FaultFlags();
+
+    @Override
+    public Integer call() {
+        requireRange("--port", port, 0, 65535);
+        CompletableFuture<Void> stop = Signals.stopRequested();
+        MockChain chain = new MockChain(new Network(passphrase), Clock.systemUTC());
+        Map<String, String> settings = events == null ? scenario(chain) : saved(chain, events);
+        try (MockRpc rpc = new MockRpc(chain, port)) {
+            faults.applyTo(rpc, Integer.MAX_VALUE, this);
+            StringBuilder text = new StringBuilder("# A mock Stellar RPC with " + Text.count(chain.size(), "event")
+                    + " in ledgers " + chain.window() + ". Settings to use:\nSTELLAR_RPC_URL=" + rpc.url()
+                    + "\nSTELLAR_NETWORK_PASSPHRASE=\"" + passphrase + "\"\n");
+            settings.forEach(
+                    (name, value) -> text.append(name).append('=').append(value).append('\n'));
+            out().print(text);
+            stop.join();
+        }
+        return DONE;
+    }
+
+    /** Under the ids that the mock profile will follow here, which a .env may have set. */
+    private Map<String, String> scenario(MockChain chain) {
+        Config config = session()
+                .config()
+                .with(OpsSettings.PROFILE, "mock")
+                .check(List.of(ChainSettings.MARKET_CONTRACT_ID, ChainSettings.SQUAD_CONTRACT_ID), List.of());
+        String market = config.get(ChainSettings.MARKET_CONTRACT_ID);
+        String squad = config.get(ChainSettings.SQUAD_CONTRACT_ID);
+        new MimirScenario(market, squad).ledgers(faults.malformed).forEach(chain::close);
+        return new TreeMap<>(Map.of("MIMIR_PROFILE", "mock", "MARKET_CONTRACT_ID", market, "SQUAD_CONTRACT_ID", squad));
+    }
+
+    private Map<String, String> saved(MockChain chain, Path file) {
+        if (faults.malformed) {
+            throw badUsage("--malformed adds to the scenario, so it cannot go with --events");
+        }
+        List<List<MockEvent>> ledgers = SavedEvents.read(file);
+        long first = MimirScenario.TIP - ledgers.size() + 1;
+        for (int i = 0; i < ledgers.size(); i++) {
+            chain.close(first + i, ledgers.get(i));
+        }
+        return new TreeMap<>(Map.of(
+                "WATCH_CONTRACT_IDS",
+                        ledgers.stream()
+                                .flatMap(List::stream)
+                                .map(MockEvent::contractId)
+                                .distinct()
+                                .collect(Collectors.joining(",")),
+                "INDEXER_START_LEDGER", Long.toString(first),
+                "START_LOOKBACK_LEDGERS", Long.toString(ledgers.size() - 1L)));
+    }
+}

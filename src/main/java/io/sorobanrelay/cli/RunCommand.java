@@ -1,0 +1,52 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.Relay;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.ops.Logs;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "run", description = "Run the service, with settings from the environment and ./.env.")
+final class RunCommand extends RelayCommand {
+    private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+
+    /** What closing may take beyond the drain. */
+    private static final Duration TEARDOWN = Duration.ofSeconds(10);
+
+    @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc` and print the messages.")
+    private boolean mock;
+
+    @Override
+    public Integer call() {
+        CompletableFuture<Void> stop = Signals.stopRequested();
+        Config config = mock
+                ? session().config().with(OpsSettings.PROFILE, "mock")
+                : session().config();
+        Logs.forService(config, out());
+        if (config.isMock() && !config.isSet(TelegramSettings.API_ROOT)) {
+            try (MockTelegram telegram = MockTelegram.printingTo(out())) {
+                serve(config.with(TelegramSettings.API_ROOT, telegram.url()), stop);
+            }
+        } else {
+            serve(config, stop);
+        }
+        return DONE;
+    }
+
+    private static void serve(Config config, CompletableFuture<Void> stop) {
+        try (Relay relay = Relay.start(config, Clock.systemUTC())) {
+            CompletableFuture.anyOf(stop, relay.ended()).join();
+            LOG.info("stopping; unsent messages stay in the outbox");
+            Signals.haltAfter(config.get(OpsSettings.SHUTDOWN_TIMEOUT).plus(TEARDOWN));
+        }
+        LOG.info("stopped");
+    }
+}

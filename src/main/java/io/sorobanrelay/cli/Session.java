@@ -1,0 +1,59 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.stellar.RpcException;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** One run of the command line: where its settings come from and where its output goes. */
+final class Session {
+    private final Supplier<Config> settings;
+    private final PrintStream out;
+    private final PrintStream err;
+    private Redactor redactor = new Redactor(List.of());
+
+    Session(Supplier<Config> settings, PrintStream out, PrintStream err) {
+        this.settings = settings;
+        this.out = out;
+        this.err = err;
+    }
+
+    /** Reads the settings, unchecked, and from then on keeps their secrets out of errors. */
+    Config config() {
+        Config config = settings.get();
+        redactor = Redactor.of(config);
+        return config;
+    }
+
+    PrintStream out() {
+        return out;
+    }
+
+    PrintStream err() {
+        return err;
+    }
+
+    /** A failure that the operator can mend is one message. Only a bug gets a stack trace. */
+    void report(Throwable failure) {
+        String text = Causes.find(failure, OperatorError.class)
+                .map(Throwable::getMessage)
+                .or(() -> Causes.find(failure, RpcException.class).map(redactor::describe))
+                .or(() -> Causes.find(failure, SQLException.class)
+                        .map(e -> "the database failed: " + redactor.describe(e)))
+                .or(() -> Causes.find(failure, IOException.class).map(redactor::describe))
+                .orElseGet(() -> {
+                    StringWriter trace = new StringWriter();
+                    failure.printStackTrace(new PrintWriter(trace));
+                    return trace.toString();
+                });
+        err.println("error: " + redactor.redact(text));
+    }
+}

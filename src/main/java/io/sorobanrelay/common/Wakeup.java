@@ -1,0 +1,23 @@
+package io.sorobanrelay.common;
+
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Lets a dispatcher rest between looks at the clock, and be woken at once when there is work. */
+public final class Wakeup {
+    private static final long REST_MILLIS = 50;
+
+    private final Semaphore signals = new Semaphore(0);
+
+    public void signal() {
+        if (signals.availablePermits() == 0) {
+            signals.release();
+        }
+    }
+
+    public void awaitBriefly() throws InterruptedException {
+        if (signals.tryAcquire(REST_MILLIS, TimeUnit.MILLISECONDS)) {
+            signals.drainPermits();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package io.sorobanrelay.config;
+
+import io.sorobanrelay.config.Setting.Parser;
+import io.sorobanrelay.stellar.StrKeys;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The types that settings have. */
+public final class Parsers {
+    private static final Pattern CHAT = Pattern.compile("-?\\d{1,19}|@[A-Za-z0-9_]{4,64}");
+
+    private Parsers() {}
+
+    static String text(String text) {
+        return text;
+    }
+
+    static Parser<Long> number(long min, long max) {
+        return text -> {
+            if (!text.matches("\\d{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+                throw new IllegalArgumentException("must be a whole number from " + min + " to " + max);
+            }
+            return Long.parseLong(text);
+        };
+    }
+
+    static Parser<Integer> count(int min) {
+        return text -> number(min, Integer.MAX_VALUE).parse(text).intValue();
+    }
+
+    static Parser<Duration> millis(int min) {
+        return text -> Duration.ofMillis(count(min).parse(text));
+    }
+
+    static Integer port(String text) {
+        return number(0, 65535).parse(text).intValue();
+    }
+
+    public static Boolean flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1", "yes", "on" -> true;
+            case "false", "0", "no", "off" -> false;
+            default -> throw new IllegalArgumentException("must be true or false (or 1/0, yes/no, on/off)");
+        };
+    }
+
+    public static Parser<String> oneOf(String... choices) {
+        return text -> matching(String.join("|", choices), "must be one of: " + String.join(", ", choices))
+                .parse(text.toLowerCase(Locale.ROOT));
+    }
+
+    static Parser<String> matching(String pattern, String expectation) {
+        return text -> {
+            if (!text.matches(pattern)) {
+                throw new IllegalArgumentException(expectation);
+            }
+            return text;
+        };
+    }
+
+    static String host(String text) {
+        return matching("[^\\s/]+", "must be a host name or an IP address").parse(text);
+    }
+
+    static Path path(String text) {
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new IllegalArgumentException("must be a path that this system and locale can open");
+        }
+    }
+
+    public static URI url(String text) {
+        try {
+            URI url = new URI(text);
+            if (url.getHost() != null
+                    && url.getPort() <= 65535
+                    && String.valueOf(url.getScheme()).matches("(?i)https?")) {
+                return new URI(url.getScheme().toLowerCase(Locale.ROOT)
+                        + text.substring(url.getScheme().length()));
+            }
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException("must be an http or https URL (" + e.getReason() + ")");
+        }
+        throw new IllegalArgumentException("must be an http or https URL with a valid host and port");
+    }
+
+    public static String contractId(String text) {
+        String id = text.toUpperCase(Locale.ROOT);
+        if (!id.matches("C[A-Z2-7]{55}")) {
+            throw new IllegalArgumentException("must be a contract id: 56 characters, starting with C");
+        }
+        if (!StrKeys.isContract(id)) {
+            throw new IllegalArgumentException("has a wrong checksum, so the contract id is mistyped");
+        }
+        return id;
+    }
+
+    public static String chat(String text) {
+        if (!CHAT.matcher(text).matches()) {
+            throw new IllegalArgumentException("must be a numeric chat id such as -1001234567890, or an @channelname");
+        }
+        return text;
+    }
+
+    /** Entries between commas or spaces; a repeated one counts once. */
+    static <T> Parser<List<T>> listOf(Parser<T> entry) {
+        return text -> {
+            List<String> texts = Pattern.compile("[,\\s]+")
+                    .splitAsStream(text)
+                    .filter(t -> !t.isEmpty())
+                    .toList();
+            Set<T> entries = new LinkedHashSet<>();
+            for (int i = 0; i < texts.size(); i++) {
+                try {
+                    entries.add(entry.parse(texts.get(i)));
+                } catch (IllegalArgumentException e) {
+                    throw texts.size() == 1
+                            ? e
+                            : new IllegalArgumentException("entry " + (i + 1) + " " + e.getMessage());
+                }
+            }
+            return List.copyOf(entries);
+        };
+    }
+}

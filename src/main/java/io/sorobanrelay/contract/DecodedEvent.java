@@ -1,0 +1,50 @@
+package io.sorobanrelay.contract;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event with as much as could be made of it.
+ *
+ * @param name the first topic, when that is text
+ * @param content null when the XDR cannot be read
+ */
+public record DecodedEvent(
+        RawEvent raw, @Nullable String name, @Nullable Content content, Reading reading) {
+    /** An index entry on PostgreSQL holds about 2,700 bytes. */
+    static final int MAX_KEY_CHARS = 256;
+
+    /** The generic form, which needs no definition. */
+    public record Content(List<ScVal> topics, ScVal value) {}
+
+    /** What the contract's definition makes of the event. */
+    public sealed interface Reading {}
+
+    /** @param fields topics first, in the order declared; an absent optional field is void */
+    public record Matched(EventDefinition definition, Map<String, ScVal> fields) implements Reading {}
+
+    /** The definition has no event of this name. */
+    public record Unknown() implements Reading {}
+
+    /** The XDR is unreadable, or is not what the definition says. */
+    public record Malformed(String reason) implements Reading {}
+
+    public @Nullable String subject() {
+        if (reading instanceof Matched matched && matched.definition().subject() != null) {
+            ScVal value = matched.fields().getOrDefault(matched.definition().subject(), ScVoid.VOID);
+            return value instanceof ScVoid ? null : Text.clip(ScJson.text(value), MAX_KEY_CHARS);
+        }
+        return null;
+    }
+
+    /** The name as a log line or a report may show it. */
+    public String label() {
+        return name == null ? "?" : Text.brief(name, 64);
+    }
+}

@@ -1,0 +1,105 @@
+package io.sorobanrelay.contract;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.contract.DecodedEvent.Content;
+import io.sorobanrelay.contract.DecodedEvent.Malformed;
+import io.sorobanrelay.contract.DecodedEvent.Matched;
+import io.sorobanrelay.contract.DecodedEvent.Reading;
+import io.sorobanrelay.contract.DecodedEvent.Unknown;
+import io.sorobanrelay.contract.EventDefinition.Shape;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScMap;
+import io.sorobanrelay.stellar.ScVal.ScText;
+import io.sorobanrelay.stellar.ScVal.ScVec;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.stellar.XdrException;
+import io.sorobanrelay.stellar.XdrReader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes an event and reads it by a definition. It never throws, so no event can stop a page. */
+public final class EventDecoder {
+    private EventDecoder() {}
+
+    public static DecodedEvent decode(Definition definition, RawEvent raw) {
+        List<ScVal> topics = new ArrayList<>(raw.topics().size());
+        try {
+            for (String topic : raw.topics()) {
+                topics.add(XdrReader.read(topic, definition.limits().topicBytes()));
+            }
+            Content content = new Content(
+                    topics, XdrReader.read(raw.value(), definition.limits().valueBytes()));
+            String name = name(topics);
+            EventDefinition event = name == null ? null : definition.events().get(name);
+            return new DecodedEvent(
+                    raw,
+                    name,
+                    content,
+                    event == null
+                            ? new Unknown()
+                            : read(event, content, definition.limits().textChars()));
+        } catch (XdrException e) {
+            String where = topics.size() < raw.topics().size() ? "topic " + topics.size() : "value";
+            return new DecodedEvent(raw, name(topics), null, new Malformed(where + ": " + e.getMessage()));
+        }
+    }
+
+    private static @Nullable String name(List<ScVal> topics) {
+        return !topics.isEmpty() && topics.get(0) instanceof ScText text
+                ? Text.clip(text.value(), DecodedEvent.MAX_KEY_CHARS)
+                : null;
+    }
+
+    /** Topics and keys beyond those declared are ignored, so that a contract may add some. */
+    private static Reading read(EventDefinition event, Content content, int maxChars) {
+        Map<String, ScVal> values = new LinkedHashMap<>();
+        for (int i = 0; i < event.topics().size(); i++) {
+            Field topic = event.topics().get(i);
+            ScVal value = at(content.topics(), i + 1);
+            String mismatch = topic.type().mismatch(value, maxChars);
+            if (mismatch != null) {
+                return new Malformed("topic " + topic.name() + " " + mismatch);
+            }
+            values.put(topic.name(), value);
+        }
+        for (int i = 0; i < event.fields().size(); i++) {
+            Field field = event.fields().get(i);
+            ScVal value = part(content.value(), event.shapes(), field.name(), i);
+            if (value == null) {
+                return new Malformed(
+                        "the value is " + content.value().typeName() + ", which the definition does not expect");
+            }
+            String mismatch = field.type().mismatch(value, maxChars);
+            if (mismatch != null) {
+                return new Malformed("field " + field.name() + " " + mismatch);
+            }
+            values.put(field.name(), value);
+        }
+        return new Matched(event, values);
+    }
+
+    /** Null when the value has none of the shapes. */
+    private static @Nullable ScVal part(ScVal value, Set<Shape> shapes, String name, int index) {
+        if (value instanceof ScMap map && shapes.contains(Shape.MAP)) {
+            return requireNonNullElse(map.get(name), ScVoid.VOID);
+        }
+        if (value instanceof ScVec list && shapes.contains(Shape.LIST)) {
+            return at(list.items(), index);
+        }
+        if (value instanceof ScVoid || shapes.contains(Shape.BARE)) {
+            return index == 0 ? value : ScVoid.VOID;
+        }
+        return null;
+    }
+
+    private static ScVal at(List<ScVal> values, int index) {
+        return index < values.size() ? values.get(index) : ScVoid.VOID;
+    }
+}

@@ -1,0 +1,107 @@
+package io.sorobanrelay.contract;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScAddress;
+import io.sorobanrelay.stellar.ScVal.ScInt;
+import io.sorobanrelay.stellar.ScVal.ScText;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.stellar.StrKeys;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a field holds on the wire, and how a reader is shown it.
+ *
+ * @param wire a value's {@link ScVal#typeName}, or {@code integer}, {@code text} or {@code any}
+ * @param otherLabel put before a number that has no label
+ * @param addressPrefixes the first letters that an address may have; empty allows all
+ */
+public record FieldType(
+        String wire,
+        boolean optional,
+        int decimals,
+        String symbol,
+        Map<BigInteger, String> labels,
+        String otherLabel,
+        boolean time,
+        @Nullable BigInteger min,
+        @Nullable BigInteger max,
+        String addressPrefixes) {
+
+    static final List<String> INTEGERS =
+            List.of("u32", "i32", "u64", "i64", "u128", "i128", "u256", "i256", "timepoint", "duration", "integer");
+    static final List<String> OTHERS =
+            List.of("bool", "string", "symbol", "text", "bytes", "address", "vec", "map", "any");
+
+    private static final int SHOWN_CODE_POINTS = 200;
+    private static final BigInteger LAST_SECOND =
+            BigInteger.valueOf(Instant.parse("+999999999-01-01T00:00:00Z").getEpochSecond());
+
+    static FieldType plain(String wire) {
+        return new FieldType(wire, false, 0, "", Map.of(), "", wire.equals("timepoint"), null, null, "");
+    }
+
+    FieldType asOptional() {
+        return new FieldType(wire, true, decimals, symbol, labels, otherLabel, time, min, max, addressPrefixes);
+    }
+
+    /** Why the value is not of this type, or null when it is. Never quotes text from the chain. */
+    @Nullable
+    String mismatch(ScVal value, int maxChars) {
+        if (value instanceof ScVoid) {
+            return optional || wire.equals("any") ? null : "is missing";
+        }
+        boolean fits = switch (wire) {
+            case "any" -> true;
+            case "integer" -> value instanceof ScInt;
+            case "text" -> value instanceof ScText;
+            default -> wire.equals(value.typeName());
+        };
+        if (!fits) {
+            return "is " + value.typeName() + ", not " + wire;
+        }
+        if (value instanceof ScInt number && min != null && number.value().compareTo(min) < 0) {
+            return "is below " + min;
+        }
+        if (value instanceof ScInt number && max != null && number.value().compareTo(max) > 0) {
+            return "is above " + max;
+        }
+        if (value instanceof ScText text
+                && text.value().codePointCount(0, text.value().length()) > maxChars) {
+            return "is longer than " + maxChars + " characters";
+        }
+        if (value instanceof ScAddress address
+                && !addressPrefixes.isEmpty()
+                && addressPrefixes.indexOf(address.strkey().charAt(0)) < 0) {
+            return "is a kind of address that is not allowed";
+        }
+        return null;
+    }
+
+    /** The value for a reader: one clipped line, not yet escaped. Amounts are exact. */
+    String show(ScVal value) {
+        if (value instanceof ScInt number) {
+            return show(number.value());
+        }
+        if (value instanceof ScAddress address) {
+            return StrKeys.shorten(address.strkey());
+        }
+        return value instanceof ScVoid ? "" : Text.brief(ScJson.text(value), SHOWN_CODE_POINTS);
+    }
+
+    private String show(BigInteger number) {
+        if (!labels.isEmpty()) {
+            return labels.getOrDefault(number, (otherLabel + " " + number).strip());
+        }
+        if (time && number.abs().compareTo(LAST_SECOND) < 0) {
+            return Text.iso(Instant.ofEpochSecond(number.longValueExact()));
+        }
+        return (new BigDecimal(number, decimals).toPlainString() + " " + symbol).strip();
+    }
+}

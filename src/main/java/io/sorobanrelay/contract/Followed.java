@@ -1,0 +1,33 @@
+package io.sorobanrelay.contract;
+
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.stellar.RawEvent;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A contract that the service follows.
+ *
+ * @param source its short name in logs, reports and flags
+ * @param chats every chat configured for it, whether or not announcing is switched on
+ * @param destinations where its events go now
+ * @param startLedger where a cold start begins, when that is not near the tip
+ */
+public record Followed(
+        String id,
+        String source,
+        Role role,
+        Definition definition,
+        List<Destination> chats,
+        List<Destination> destinations,
+        @Nullable Long startLedger) {
+
+    public enum Role {
+        MIMIR,
+        OTHER
+    }
+
+    public DecodedEvent decode(RawEvent raw) {
+        return EventDecoder.decode(definition, raw);
+    }
+}

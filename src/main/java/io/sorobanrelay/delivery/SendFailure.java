@@ -1,0 +1,29 @@
+package io.sorobanrelay.delivery;
+
+import java.time.Duration;
+
+/** Why a send failed, sorted by who is to blame. A reason may hold a secret until it is redacted. */
+public sealed interface SendFailure {
+    String reason();
+
+    /**
+     * The destination is down, throttling or refusing the sender. Messages wait, in order, and lose no attempt.
+     *
+     * @param retryAfter the wait that it asked for, or zero
+     * @param needsOperator whether waiting will not mend it, as with a revoked token
+     */
+    record DestinationFault(String reason, Duration retryAfter, boolean needsOperator) implements SendFailure {
+        public static DestinationFault passing(String reason) {
+            return new DestinationFault(reason, Duration.ZERO, false);
+        }
+    }
+
+    /** The destination has a new address. */
+    record Moved(String reason, String address) implements SendFailure {}
+
+    /** The formatting or the button was refused; plain text may pass. */
+    record MarkupRejected(String reason) implements SendFailure {}
+
+    /** This message was refused. */
+    record MessageFault(String reason) implements SendFailure {}
+}

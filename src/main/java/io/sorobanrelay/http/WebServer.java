@@ -1,0 +1,96 @@
+package io.sorobanrelay.http;
+
+import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.config.HttpSettings;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.ext.web.Router;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.concurrent.CompletionException;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpEngine;
+import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpRouter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server under the {@code platform-http:} routes. Camel's own only logs a busy port and runs on without HTTP. */
+public final class WebServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
+    private static final int IDLE_SECONDS = 72;
+
+    private final Vertx vertx;
+    private final Router router;
+    private final HttpServer server;
+    private final HttpSettings.Binding binding;
+
+    public WebServer(HttpSettings.Binding binding) {
+        this.binding = binding;
+        // Vert.x would otherwise make a cache folder, which a crash leaves behind.
+        vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+        router = Router.router(vertx);
+        for (int status : new int[] {404, 405}) {
+            router.errorHandler(
+                    status,
+                    request -> request.response()
+                            .setStatusCode(404)
+                            .putHeader("Content-Type", Reply.JSON)
+                            .end(Json.object()
+                                    .put("ok", false)
+                                    .put("error", "not_found")
+                                    .toString()));
+        }
+        server = vertx.createHttpServer(
+                new HttpServerOptions().setIdleTimeout(IDLE_SECONDS).setHttp2ClearTextEnabled(false));
+    }
+
+    public void attachTo(CamelContext camel) {
+        String name = VertxPlatformHttpRouter.PLATFORM_HTTP_ROUTER_NAME_ZERO;
+        camel.getRegistry().bind(name, new VertxPlatformHttpRouter(null, vertx, router, name));
+        ReadOnlyHttpComponent component = new ReadOnlyHttpComponent();
+        VertxPlatformHttpEngine engine = new VertxPlatformHttpEngine() {
+            @Override
+            public int getServerPort() {
+                return 0; // Selects the router bound above.
+            }
+        };
+        engine.setCamelContext(camel);
+        component.setEngine(engine);
+        camel.addComponent("platform-http", component);
+    }
+
+    /** Call it once the routes have started, so that no request meets half of them. */
+    public void listen() {
+        try {
+            String address = InetAddress.getAllByName(binding.host())[0].getHostAddress();
+            server.requestHandler(router)
+                    .listen(binding.port(), address)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        } catch (UnknownHostException | CompletionException e) {
+            throw new OperatorError("cannot listen on " + binding.host() + ":" + binding.port() + ": "
+                    + Causes.describe(e) + ". Choose another with PORT and HOST, or HEALTH_PORT and HEALTH_HOST.");
+        }
+        LOG.info("listening on {}", url());
+    }
+
+    public String url() {
+        return "http://" + (binding.host().contains(":") ? "[" + binding.host() + "]" : binding.host()) + ":"
+                + server.actualPort();
+    }
+
+    @Override
+    public void close() {
+        vertx.close().toCompletionStage().toCompletableFuture().join();
+    }
+}

@@ -1,0 +1,58 @@
+package io.sorobanrelay.ingest;
+
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.stellar.StellarRpc;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The start-up check that the RPC answers and serves the configured network. Nothing is ingested before it passes. */
+public final class ChainCheck {
+    private static final Logger LOG = LoggerFactory.getLogger(ChainCheck.class);
+    private static final Duration SHORTEST_CALL = Duration.ofSeconds(2);
+
+    private final Config config;
+    private final Function<Duration, StellarRpc> rpcWithDeadline;
+    private final Ops ops;
+
+    public ChainCheck(Config config, Function<Duration, StellarRpc> rpcWithDeadline, Ops ops) {
+        this.config = config;
+        this.rpcWithDeadline = rpcWithDeadline;
+        this.ops = ops;
+    }
+
+    /** @throws OperatorError at once for the wrong network, and at the deadline for an RPC that does not answer */
+    public LedgerWindow await() throws InterruptedException {
+        Duration budget = config.get(ChainSettings.STARTUP_DEADLINE);
+        Duration retry = config.get(ChainSettings.STARTUP_RETRY);
+        long start = System.nanoTime();
+        Supplier<Duration> left = () -> budget.minusNanos(System.nanoTime() - start);
+        while (true) {
+            Duration call = Collections.min(List.of(
+                    config.get(ChainSettings.RPC_TIMEOUT), Collections.max(List.of(left.get(), SHORTEST_CALL))));
+            StellarRpc rpc = rpcWithDeadline.apply(call);
+            try {
+                LedgerWindow window = rpc.window();
+                config.get(ChainSettings.NETWORK).verify(rpc);
+                return window;
+            } catch (RpcException e) {
+                String reason = ops.redactor().describe(e);
+                if (left.get().compareTo(retry) <= 0) {
+                    throw new OperatorError("the RPC did not answer within STARTUP_HEALTH_DEADLINE_MS ("
+                            + budget.toMillis() + " ms): " + reason + ". Check STELLAR_RPC_URL.");
+                }
+                ops.warnSampled(LOG, "startup", "waiting for the RPC: " + reason);
+                Thread.sleep(retry.toMillis());
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package io.sorobanrelay.ingest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.ContractTable;
+import io.sorobanrelay.store.Sql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives each contract that has no stored position its first one. */
+public final class ColdStart {
+    private static final Logger LOG = LoggerFactory.getLogger(ColdStart.class);
+
+    private final int lookback;
+
+    public ColdStart(Config config) {
+        this.lookback = config.get(ChainSettings.LOOKBACK_LEDGERS);
+    }
+
+    /** Commits the starts, so that a restart resumes from them instead of from a later tip. Gives every contract's state. */
+    public Map<String, ContractState> place(Sql transaction, List<Followed> contracts, LedgerWindow window) {
+        Map<String, ContractState> states = new HashMap<>(ContractTable.all(transaction));
+        List<ContractState> starts = contracts.stream()
+                .filter(contract -> !states.containsKey(contract.id()))
+                .map(contract -> start(contract, window))
+                .toList();
+        transaction.write(ContractTable.save(transaction.dialect(), starts));
+        starts.forEach(state -> states.put(state.contractId(), state));
+        return states;
+    }
+
+    private ContractState start(Followed contract, LedgerWindow window) {
+        long announceFrom = Math.max(1, window.latest() - lookback);
+        long start = requireNonNullElse(contract.startLedger(), announceFrom);
+        if (start > window.latest()) {
+            throw new OperatorError(contract.source() + " is to start at ledger " + start + ", but the chain's tip is "
+                    + window.latest() + ". Correct INDEXER_START_LEDGER, or check the network.");
+        }
+        if (start < window.oldest()) {
+            LOG.warn(
+                    "{}: ledger {} is older than the RPC keeps; starting at its floor, {}",
+                    contract.source(),
+                    start,
+                    window.oldest());
+            start = window.oldest();
+        }
+        LOG.info("{}: no stored position; starting at ledger {}", contract.source(), start);
+        return ContractState.starting(contract.id(), new Position.FromLedger(start), announceFrom);
+    }
+}

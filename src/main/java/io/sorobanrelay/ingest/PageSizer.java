@@ -1,0 +1,53 @@
+package io.sorobanrelay.ingest;
+
+import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.stellar.EventQuery;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for the largest page that the RPC manages: smaller after it refuses or times out, larger again once it copes. */
+final class PageSizer {
+    private static final int STEP = 4;
+    private static final int FULL_PAGES_BEFORE_GROWING = 8;
+
+    private final Map<String, Size> sizes = new HashMap<>();
+    private int ceiling = EventQuery.MAX_LIMIT;
+
+    private record Size(int limit, int fullPages) {}
+
+    synchronized int limit(Collection<String> contractIds) {
+        return contractIds.stream()
+                .map(sizes::get)
+                .filter(Objects::nonNull)
+                .mapToInt(Size::limit)
+                .reduce(ceiling, Math::min);
+    }
+
+    /** The node has named its own limit. False when that explains nothing, as the request was within it. */
+    synchronized boolean cap(EventQuery refused, int allowed) {
+        ceiling = Math.min(ceiling, allowed);
+        return allowed < refused.limit();
+    }
+
+    synchronized void shrink(EventQuery failed) {
+        failed.contractIds().forEach(id -> sizes.put(id, new Size(Math.max(1, failed.limit() / STEP), 0)));
+    }
+
+    /** A short page says nothing about a larger one, so only full pages count. */
+    synchronized void succeeded(EventQuery query, EventPage page) {
+        if (page.full()) {
+            query.contractIds().forEach(id -> sizes.computeIfPresent(id, (key, size) -> grown(size)));
+        }
+    }
+
+    private @Nullable Size grown(Size size) {
+        // A page that small was never the trouble; the RPC was down.
+        if (size.fullPages() + 1 < FULL_PAGES_BEFORE_GROWING && size.limit() >= 100) {
+            return new Size(size.limit(), size.fullPages() + 1);
+        }
+        return size.limit() * 2 >= ceiling ? null : new Size(size.limit() * 2, 0);
+    }
+}

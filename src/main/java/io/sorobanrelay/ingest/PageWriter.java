@@ -1,0 +1,146 @@
+package io.sorobanrelay.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.ContractTable;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.FailedEventTable;
+import io.sorobanrelay.store.OutboxTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.StoredEvent;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+
+/** The statements of a page's transaction, in the order that the commit route runs them. */
+public final class PageWriter {
+    private final Dialect dialect;
+    private final LongSupplier epoch;
+    private final Clock clock;
+    private final int announcementsPerPoll;
+
+    public PageWriter(Config config, Dialect dialect, LongSupplier epoch, Clock clock) {
+        this.dialect = dialect;
+        this.epoch = epoch;
+        this.clock = clock;
+        this.announcementsPerPoll =
+                TelegramSettings.skipsOverflow(config) ? config.get(TelegramSettings.BURST_SIZE) : Integer.MAX_VALUE;
+    }
+
+    public Query lockControl(@ExchangeProperty("page") Page page) {
+        return ControlTable.reserve(epoch.getAsLong(), page.kept.size());
+    }
+
+    public Query readMarks(@Body List<Map<String, Object>> control, @ExchangeProperty("page") Page page) {
+        if (control.isEmpty()) {
+            throw new IllegalStateException("another instance has taken over this database");
+        }
+        page.lastSeq = new Row(control.get(0)).number("last_seq");
+        return ContractTable.select(List.copyOf(page.poll.members().keySet()));
+    }
+
+    /** An event with no id cannot be compared with the mark, so the table itself says whether it is new. */
+    public Query readUnorderedKeys(@Body List<Map<String, Object>> marks, @ExchangeProperty("page") Page page) {
+        page.states = ContractTable.byId(Row.all(marks));
+        return EventTable.storedKeys(page.kept.values().stream()
+                .map(arrival -> arrival.raw)
+                .filter(raw -> raw.id() == null)
+                .toList());
+    }
+
+    public void pickNewEvents(@Body List<Map<String, Object>> storedKeys, @ExchangeProperty("page") Page page) {
+        Set<String> stored = Row.all(storedKeys).stream()
+                .map(row -> RecentEvents.key(row.text("contract_id"), row.text("event_id")))
+                .collect(Collectors.toSet());
+        Set<String> current = page.poll.members().keySet().stream()
+                .filter(id -> isCurrent(page, id))
+                .collect(Collectors.toSet());
+        page.toStore = page.kept.values().stream()
+                .filter(arrival -> current.contains(arrival.raw.contractId()))
+                .toList();
+        page.fresh = page.toStore.stream()
+                .filter(arrival -> {
+                    EventId id = arrival.raw.id();
+                    EventId mark = state(page, arrival.raw.contractId()).highWater();
+                    return id == null ? !stored.contains(arrival.key()) : mark == null || id.isAfter(mark);
+                })
+                .toList();
+        page.announced = page.fresh.stream()
+                .filter(arrival -> !arrival.letters.isEmpty())
+                .limit(Math.max(0, announcementsPerPoll - page.poll.announced()))
+                .toList();
+    }
+
+    public Query insertEvents(@ExchangeProperty("page") Page page) {
+        List<StoredEvent> events = new ArrayList<>(page.toStore.size());
+        long seq = page.lastSeq - page.kept.size();
+        for (Arrival arrival : page.toStore) {
+            DecodedEvent event = arrival.decoded();
+            events.add(new StoredEvent(
+                    ++seq, arrival.raw, event.name(), event.subject(), arrival.topicsJson, arrival.valueJson));
+        }
+        return EventTable.insert(dialect, events);
+    }
+
+    public Query insertFailures(@ExchangeProperty("page") Page page) {
+        List<FailedEventTable.Failure> failures = new ArrayList<>();
+        for (Arrival arrival : page.fresh) {
+            if (arrival.decoded().reading() instanceof DecodedEvent.Malformed malformed) {
+                failures.add(new FailedEventTable.Failure(arrival.raw, malformed.reason()));
+            }
+        }
+        return FailedEventTable.record(dialect, failures, clock.instant());
+    }
+
+    public Query insertMessages(@ExchangeProperty("page") Page page) {
+        return OutboxTable.enqueue(
+                dialect,
+                page.announced.stream()
+                        .flatMap(arrival -> arrival.letters.stream())
+                        .toList(),
+                clock.instant());
+    }
+
+    public Query moveCursors(@ExchangeProperty("page") Page page) {
+        Map<String, List<RawEvent>> fresh =
+                page.fresh.stream().map(arrival -> arrival.raw).collect(Collectors.groupingBy(RawEvent::contractId));
+        Map<String, ContractState> moved = new HashMap<>(page.states);
+        moved.replaceAll((id, state) -> isCurrent(page, id)
+                ? state.after(page.fetched, fresh.getOrDefault(id, List.of()), clock.instant())
+                : state);
+        page.states = moved;
+        return ContractTable.save(dialect, List.copyOf(moved.values()));
+    }
+
+    /**
+     * False when the stored position is not the one that the page was fetched for, as after a commit whose answer was
+     * lost. The page is then left alone for that contract, which goes on from what is stored.
+     */
+    private static boolean isCurrent(Page page, String contractId) {
+        return state(page, contractId)
+                .position()
+                .equals(requireNonNull(page.poll.members().get(contractId))
+                        .state()
+                        .position());
+    }
+
+    private static ContractState state(Page page, String contractId) {
+        return requireNonNull(page.states.get(contractId), "the contract's row is gone");
+    }
+}

@@ -1,0 +1,33 @@
+package io.sorobanrelay.ingest;
+
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.stellar.EventQuery;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.store.ContractState;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One getEvents request, and the contracts that share it.
+ *
+ * @param members by contract id
+ * @param announced how many events earlier pages of the same poll announced
+ */
+public record Poll(Map<String, Member> members, Position from, int announced) {
+    /** A contract, and its state when the request was planned. */
+    record Member(Followed contract, ContractState state) {}
+
+    EventQuery query(int limit) {
+        return new EventQuery(List.copyOf(members.keySet()), from, limit);
+    }
+
+    /** Names the request in a log line. */
+    String label() {
+        List<String> sources = members.values().stream()
+                .map(member -> member.contract().source())
+                .toList();
+        return sources.size() <= 3
+                ? String.join(", ", sources)
+                : sources.get(0) + " and " + (sources.size() - 1) + " more";
+    }
+}

@@ -1,0 +1,67 @@
+package io.sorobanrelay.ingest;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.spi.IdempotentRepository;
+import org.apache.camel.support.service.ServiceSupport;
+
+/**
+ * The idempotent consumer's memory: the last few keys of each contract. It learns a key only from {@link #learn}, after
+ * the commit. Camel would add it as each event passes, and a page whose commit failed would be dropped on its retry.
+ */
+public final class RecentEvents extends ServiceSupport implements IdempotentRepository {
+    private final int window;
+    private final Set<String> keys = ConcurrentHashMap.newKeySet();
+    private final Map<String, Deque<String>> ageOrder = new HashMap<>();
+
+    public RecentEvents(int window) {
+        this.window = window;
+    }
+
+    static String key(String contractId, String eventKey) {
+        return contractId + "/" + eventKey;
+    }
+
+    synchronized void learn(List<Arrival> committed) {
+        for (Arrival arrival : committed) {
+            Deque<String> order = ageOrder.computeIfAbsent(arrival.raw.contractId(), id -> new ArrayDeque<>());
+            if (window > 0 && keys.add(arrival.key())) {
+                order.add(arrival.key());
+            }
+            if (order.size() > window) {
+                keys.remove(order.remove());
+            }
+        }
+    }
+
+    @Override
+    public boolean contains(String key) {
+        return keys.contains(key);
+    }
+
+    @Override
+    public boolean add(String key) {
+        return !contains(key);
+    }
+
+    @Override
+    public boolean confirm(String key) {
+        return true;
+    }
+
+    @Override
+    public boolean remove(String key) {
+        return false;
+    }
+
+    @Override
+    public synchronized void clear() {
+        keys.clear();
+        ageOrder.clear();
+    }
+}

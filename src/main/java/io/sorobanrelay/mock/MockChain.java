@@ -1,0 +1,109 @@
+package io.sorobanrelay.mock;
+
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.EventQuery;
+import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.stellar.Network;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** The ledgers behind a mock RPC. It starts empty, and closes a ledger only when told to. */
+public final class MockChain {
+    public static final int RETENTION_LEDGERS = 120_960;
+
+    private static final int MAX_TRANSACTION = (1 << 20) - 2;
+
+    private final Network network;
+    private final Clock clock;
+    private final NavigableMap<EventId, Placed> events = new TreeMap<>();
+    private long tip = 1;
+    private int retention = RETENTION_LEDGERS;
+    private Instant tipClosedAt;
+
+    /** An event in a ledger. */
+    public record Placed(EventId id, Instant closedAt, MockEvent event) {
+        public String txHash() {
+            return event.txHash() != null ? event.txHash() : DigestUtils.sha256Hex(Long.toString(id.operation()));
+        }
+    }
+
+    /** What one getEvents call finds, all as of one moment. */
+    record Scan(List<Placed> events, EventId cursor, LedgerWindow window, Instant tipClosedAt) {}
+
+    public MockChain(Network network, Clock clock) {
+        this.network = network;
+        this.clock = clock;
+        this.tipClosedAt = clock.instant();
+    }
+
+    public Network network() {
+        return network;
+    }
+
+    public synchronized LedgerWindow window() {
+        return new LedgerWindow(Math.max(1, tip - retention), tip);
+    }
+
+    public synchronized int size() {
+        return events.size();
+    }
+
+    /** How many ledgers behind the tip can still be read. */
+    public synchronized void retain(int ledgers) {
+        retention = ledgers;
+    }
+
+    /** Closes the next ledger, with one transaction for each event. */
+    public synchronized List<Placed> close(List<MockEvent> emitted) {
+        return close(tip + 1, emitted);
+    }
+
+    /** Closes a later ledger; those in between are empty. */
+    public synchronized List<Placed> close(long ledger, List<MockEvent> emitted) {
+        if (ledger <= tip || emitted.size() > MAX_TRANSACTION) {
+            throw new IllegalArgumentException(
+                    "ledger " + ledger + " cannot follow " + tip + " with " + emitted.size() + " events");
+        }
+        tip = ledger;
+        tipClosedAt = Instant.ofEpochSecond(clock.instant().getEpochSecond());
+        List<Placed> placed = new ArrayList<>();
+        for (MockEvent event : emitted) {
+            placed.add(new Placed(EventId.of(ledger, placed.size() + 1, 0, 0), tipClosedAt, event));
+        }
+        placed.forEach(event -> events.put(event.id(), event));
+        return placed;
+    }
+
+    /** Forgets everything and starts again from the first ledger, as Testnet does a few times a year. */
+    public synchronized void reset() {
+        events.clear();
+        tip = 1;
+    }
+
+    /** Empty when the first ledger is outside the window. */
+    synchronized Optional<Scan> scan(
+            long firstLedger, EventId after, long lastLedger, Predicate<MockEvent> filter, int limit) {
+        if (!window().contains(firstLedger)) {
+            return Optional.empty();
+        }
+        EventId end = EventId.endOf(Math.min(Math.min(lastLedger, tip), firstLedger + EventQuery.LEDGERS_PER_SCAN - 1));
+        List<Placed> found = new ArrayList<>();
+        for (Placed event : events.tailMap(after, false).values()) {
+            if (found.size() == limit || event.id().isAfter(end)) {
+                break;
+            }
+            if (filter.test(event.event())) {
+                found.add(event);
+            }
+        }
+        return Optional.of(
+                new Scan(found, found.size() == limit ? found.get(limit - 1).id() : end, window(), tipClosedAt));
+    }
+}

@@ -1,0 +1,37 @@
+package io.sorobanrelay.mock;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.stellar.sdk.scval.Scv;
+import org.stellar.sdk.xdr.SCVal;
+
+/**
+ * An event before it has a place in a ledger.
+ *
+ * @param txHash null to have one made up
+ */
+public record MockEvent(
+        String contractId,
+        List<String> topics,
+        String value,
+        @Nullable String txHash,
+        boolean inSuccessfulCall) {
+    /** An event named by a symbol, as contracts emit them. */
+    public static MockEvent of(String contractId, String name, List<SCVal> topics, SCVal value) {
+        List<String> encoded = Stream.concat(Stream.of(Scv.toSymbol(name)), topics.stream())
+                .map(MockEvent::base64)
+                .toList();
+        return new MockEvent(contractId, encoded, base64(value), null, true);
+    }
+
+    public static String base64(SCVal value) {
+        try {
+            return value.toXdrBase64();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

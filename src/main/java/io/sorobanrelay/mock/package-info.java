@@ -1,0 +1,5 @@
+/** Loopback stand-ins for Stellar RPC and Telegram that enforce the real ones' rules, and scenarios to run on them. */
+@NullMarked
+package io.sorobanrelay.mock;
+
+import org.jspecify.annotations.NullMarked;

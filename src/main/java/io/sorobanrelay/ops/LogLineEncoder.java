@@ -1,0 +1,94 @@
+package io.sorobanrelay.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.encoder.EncoderBase;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Host;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.event.KeyValuePair;
+
+/** Writes each log event as one redacted line: JSON with pino's fields, or text for a terminal. */
+final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
+    private static final int MAX_MESSAGE_CHARS = 2000;
+    private static final int MAX_STACK_CHARS = 8000;
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
+    private static final Pattern OWN_PACKAGE = Pattern.compile("io\\.sorobanrelay\\.([a-z]+)\\..*");
+
+    private final boolean json;
+    private final Redactor redactor;
+
+    LogLineEncoder(boolean json, Redactor redactor) {
+        this.json = json;
+        this.redactor = redactor;
+    }
+
+    @Override
+    public byte[] encode(ILoggingEvent event) {
+        String message = Text.clip(redactor.redact(String.valueOf(event.getFormattedMessage())), MAX_MESSAGE_CHARS);
+        return ((json ? json(event, message) : text(event, message)) + "\n").getBytes(UTF_8);
+    }
+
+    private String json(ILoggingEvent event, String message) {
+        ObjectNode line = Json.object()
+                .put("level", pinoLevel(event))
+                .put("time", event.getTimeStamp())
+                .put("pid", ProcessHandle.current().pid())
+                .put("hostname", Host.NAME);
+        Matcher own = OWN_PACKAGE.matcher(event.getLoggerName());
+        if (own.matches()) {
+            line.put("module", own.group(1).matches("ingest|stream") ? "indexer" : own.group(1));
+        }
+        for (KeyValuePair pair : requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of())) {
+            JsonNode value = Json.MAPPER.valueToTree(pair.value);
+            line.set(pair.key, value.isTextual() ? line.textNode(redactor.brief(value.textValue())) : value);
+        }
+        if (event.getThrowableProxy() != null) {
+            line.putObject("err")
+                    .put("type", event.getThrowableProxy().getClassName())
+                    .put(
+                            "message",
+                            redactor.brief(
+                                    String.valueOf(event.getThrowableProxy().getMessage())))
+                    .put("stack", stack(event));
+        }
+        return line.put("msg", message).toString();
+    }
+
+    private String text(ILoggingEvent event, String message) {
+        String line =
+                String.format("%s %-5s %s", TIME.format(event.getInstant()), event.getLevel(), Text.oneLine(message));
+        return event.getThrowableProxy() == null ? line : line + "\n" + stack(event);
+    }
+
+    private String stack(ILoggingEvent event) {
+        return Text.clip(redactor.redact(ThrowableProxyUtil.asString(event.getThrowableProxy())), MAX_STACK_CHARS);
+    }
+
+    /** Logback counts 5000, 10000, 20000 and so on where pino counts 10, 20, 30. */
+    private static int pinoLevel(ILoggingEvent event) {
+        return event.getLevel().toInt() / 10_000 * 10 + 10;
+    }
+
+    @Override
+    public byte[] headerBytes() {
+        return new byte[0];
+    }
+
+    @Override
+    public byte[] footerBytes() {
+        return new byte[0];
+    }
+}

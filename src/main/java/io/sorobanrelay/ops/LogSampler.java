@@ -1,0 +1,54 @@
+package io.sorobanrelay.ops;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Holds back the repeats of a failure, so that an outage of hours costs a handful of log lines. */
+public final class LogSampler {
+    private final int linesPerWindow;
+    private final Duration window;
+    private final Clock clock;
+    private final Counters counters;
+    private final Map<String, Window> windows = new HashMap<>();
+
+    private record Window(Instant opened, long seen) {}
+
+    public LogSampler(Config config, Clock clock, Counters counters) {
+        this.linesPerWindow = config.get(OpsSettings.LOG_SAMPLE_MAX);
+        this.window = config.get(OpsSettings.LOG_SAMPLE_WINDOW);
+        this.clock = clock;
+        this.counters = counters;
+    }
+
+    /**
+     * The line to log, or empty when it is held back.
+     *
+     * @param key one of a fixed few, such as a contract or a destination; each has its own window
+     */
+    public synchronized Optional<String> admit(String key, String line) {
+        Instant now = clock.instant();
+        Window current = windows.get(key);
+        if (current == null || !now.isBefore(current.opened().plus(window))) {
+            windows.put(key, new Window(now, 1));
+            long held = current == null ? 0 : current.seen() - linesPerWindow;
+            return Optional.of(
+                    held > 0
+                            ? line + " (suppressed " + Text.count(held, "repeat") + " in the previous "
+                                    + window.toSeconds() + "s)"
+                            : line);
+        }
+        windows.put(key, new Window(current.opened(), current.seen() + 1));
+        if (current.seen() < linesPerWindow) {
+            return Optional.of(line);
+        }
+        counters.add(Tally.LOGS_SUPPRESSED, 1);
+        return Optional.empty();
+    }
+}

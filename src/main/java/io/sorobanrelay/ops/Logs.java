@@ -1,0 +1,62 @@
+package io.sorobanrelay.ops;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.Configurator;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
+import ch.qos.logback.core.spi.ContextAwareBase;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
+import java.io.PrintStream;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sets up logging. Logback finds this class as a service, which spares it a search for XML at start-up. */
+public final class Logs extends ContextAwareBase implements Configurator {
+    @Override
+    public ExecutionStatus configure(LoggerContext context) {
+        install(context, Level.WARN, new LogLineEncoder(false, new Redactor(List.of())), System.err);
+        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    /** The service's log. */
+    @SuppressWarnings("SystemConsoleNull") // Main selects the console that is null off a terminal.
+    public static void forService(Config config, PrintStream out) {
+        boolean json = config.find(OpsSettings.LOG_FORMAT).map("json"::equals).orElse(System.console() == null);
+        // Nothing is logged as fatal: an error that ends the process goes to stderr whatever the level.
+        Level level = Level.toLevel(config.get(OpsSettings.LOG_LEVEL), Level.OFF);
+        install(context(), level, new LogLineEncoder(json, Redactor.of(config)), out);
+    }
+
+    /** A tool's log: warnings on stderr, so that stdout holds only its result. */
+    public static void forTool(Config config) {
+        install(context(), Level.WARN, new LogLineEncoder(false, Redactor.of(config)), System.err);
+    }
+
+    private static LoggerContext context() {
+        return (LoggerContext) LoggerFactory.getILoggerFactory();
+    }
+
+    private static void install(LoggerContext context, Level level, LogLineEncoder encoder, PrintStream out) {
+        AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
+            @Override
+            protected void append(ILoggingEvent event) {
+                out.writeBytes(encoder.encode(event));
+                out.flush();
+            }
+        };
+        appender.setContext(context);
+        appender.start();
+        var root = context.getLogger(Logger.ROOT_LOGGER_NAME);
+        root.detachAndStopAllAppenders();
+        root.addAppender(appender);
+        // Below warnings, libraries log message bodies and addresses.
+        root.setLevel(level.isGreaterOrEqual(Level.WARN) ? level : Level.WARN);
+        context.getLogger("io.sorobanrelay").setLevel(level);
+        // Their failures reach the relay as exceptions and are reported once, there.
+        context.getLogger("com.zaxxer.hikari").setLevel(Level.OFF);
+        context.getLogger("org.flywaydb").setLevel(Level.OFF);
+    }
+}

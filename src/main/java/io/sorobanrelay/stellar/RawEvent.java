@@ -1,0 +1,23 @@
+package io.sorobanrelay.stellar;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event as the RPC gave it, still in base64 XDR.
+ *
+ * @param key unique within the contract: the RPC's id, or one derived from the content when the RPC gave none
+ * @param id the key as a place in the chain, when it is one
+ * @param txHash empty when the RPC gave none
+ */
+public record RawEvent(
+        String contractId,
+        String key,
+        @Nullable EventId id,
+        long ledger,
+        @Nullable Instant closedAt,
+        String txHash,
+        boolean inSuccessfulCall,
+        List<String> topics,
+        String value) {}

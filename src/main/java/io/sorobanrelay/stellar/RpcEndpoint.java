@@ -1,0 +1,112 @@
+package io.sorobanrelay.stellar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.BoundedHttp;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.stellar.RpcException.Kind;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** JSON-RPC over HTTP to one address, with a deadline and a size limit on every call. */
+public final class RpcEndpoint implements RpcTransport {
+    /** A full page of ordinary events is 6 to 9 MB. A larger reply is dropped and a smaller page is asked for. */
+    public static final int MAX_REPLY_BYTES = 16 << 20;
+
+    private final BoundedHttp http;
+    private final URI url;
+    private final Duration deadline;
+    private final Clock clock;
+
+    public RpcEndpoint(BoundedHttp http, URI url, Duration deadline, Clock clock) {
+        this.http = http;
+        this.url = url;
+        this.deadline = deadline;
+        this.clock = clock;
+    }
+
+    /** Scheme, host and port alone, since providers put keys in the path and query. */
+    public static String origin(URI url) {
+        return url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort());
+    }
+
+    @Override
+    public <T> T call(String method, @Nullable JsonNode params, ResultReader<T> reader) {
+        String call = method + " at " + origin(url);
+        BoundedHttp.Reply reply = post(call, method, params);
+        if (!reply.succeeded()) {
+            Kind kind = switch (reply.status()) {
+                case 401, 403, 404, 429, 502, 503 -> Kind.UNAVAILABLE;
+                case 408, 413, 504, 524 -> Kind.TOO_HEAVY;
+                default -> Kind.FAILED;
+            };
+            throw new RpcException(
+                    kind, call + " failed with HTTP " + reply.status(), reply.retryAfter(clock.instant()));
+        }
+        try (JsonParser parser = Json.MAPPER.createParser(reply.body())) {
+            return envelope(call, parser, reader);
+        } catch (JsonProcessingException e) {
+            throw new RpcException(Kind.FAILED, call + " gave a reply that is not complete JSON-RPC");
+        } catch (IOException e) {
+            throw new RpcException(Kind.FAILED, call + " gave an unusable reply: " + e.getMessage());
+        }
+    }
+
+    private BoundedHttp.Reply post(String call, String method, @Nullable JsonNode params) {
+        ObjectNode body = Json.object().put("jsonrpc", "2.0").put("id", 1).put("method", method);
+        if (params != null) {
+            body.set("params", params);
+        }
+        // The RPC answers 415 to "charset=UTF-8", so no charset is named.
+        HttpRequest.Builder request = HttpRequest.newBuilder(url)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)));
+        if (url.getUserInfo() != null) {
+            request.header(
+                    "Authorization",
+                    "Basic "
+                            + Base64.getEncoder()
+                                    .encodeToString(url.getUserInfo().getBytes(UTF_8)));
+        }
+        try {
+            return http.send(request.build(), deadline, MAX_REPLY_BYTES);
+        } catch (BoundedHttp.NoReply e) {
+            Kind kind = switch (e.reason()) {
+                case UNREACHABLE -> Kind.UNAVAILABLE;
+                case TIMED_OUT, TOO_LARGE -> Kind.TOO_HEAVY;
+                case BROKEN -> Kind.FAILED;
+            };
+            throw new RpcException(kind, call + " failed: " + e.getMessage());
+        }
+    }
+
+    private static <T> T envelope(String call, JsonParser parser, ResultReader<T> reader) throws IOException {
+        T result = null;
+        if (parser.nextToken() == JsonToken.START_OBJECT) {
+            for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+                JsonToken value = parser.nextToken();
+                if (field.equals("error") && value != JsonToken.VALUE_NULL) {
+                    throw RpcException.of(call, parser.readValueAsTree());
+                } else if (field.equals("result") && value == JsonToken.START_OBJECT) {
+                    result = reader.read(parser);
+                } else {
+                    parser.skipChildren();
+                }
+            }
+        }
+        if (result == null) {
+            throw new IOException("it has no result");
+        }
+        return result;
+    }
+}

@@ -1,0 +1,41 @@
+package io.sorobanrelay.stellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+
+/** The RPC methods that the relay uses. Each throws {@link RpcException} when it fails. */
+public final class StellarRpc {
+    private final RpcTransport transport;
+
+    public StellarRpc(RpcTransport transport) {
+        this.transport = transport;
+    }
+
+    /** The node's retained range, from getHealth. An unhealthy node answers with an error. */
+    public LedgerWindow window() {
+        return transport.call("getHealth", null, parser -> {
+            JsonNode health = parser.readValueAsTree();
+            LedgerWindow window = new LedgerWindow(
+                    health.path("oldestLedger").asLong(),
+                    health.path("latestLedger").asLong());
+            if (window.oldest() < 1 || window.latest() < window.oldest()) {
+                throw new IOException("its ledger range is " + window);
+            }
+            return window;
+        });
+    }
+
+    public String passphrase() {
+        return transport.call("getNetwork", null, parser -> {
+            JsonNode passphrase = parser.<JsonNode>readValueAsTree().path("passphrase");
+            if (!passphrase.isTextual()) {
+                throw new IOException("it names no passphrase");
+            }
+            return passphrase.textValue();
+        });
+    }
+
+    public EventPage events(EventQuery query) {
+        return transport.call("getEvents", query.toParams(), new EventPageReader(query));
+    }
+}

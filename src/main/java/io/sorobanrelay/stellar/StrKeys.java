@@ -1,0 +1,108 @@
+package io.sorobanrelay.stellar;
+
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.commons.codec.binary.Base32;
+import org.stellar.sdk.StrKey;
+import org.stellar.sdk.xdr.AccountID;
+import org.stellar.sdk.xdr.Hash;
+import org.stellar.sdk.xdr.PublicKey;
+import org.stellar.sdk.xdr.PublicKeyType;
+import org.stellar.sdk.xdr.SCAddress;
+import org.stellar.sdk.xdr.SCAddressType;
+import org.stellar.sdk.xdr.Uint256;
+
+/** Addresses as text (SEP-23). The SDK encodes accounts and contracts; the three newer kinds are encoded here. */
+public final class StrKeys {
+    private static final int CACHE_ENTRIES = 8192;
+    private static final Pattern SHAPE = Pattern.compile("[GC][A-Z2-7]{55}");
+
+    // Encoding is the dearest step of decoding an event, and the same addresses recur.
+    private static final Map<ByteBuffer, String> ACCOUNTS = new ConcurrentHashMap<>();
+    private static final Map<ByteBuffer, String> CONTRACTS = new ConcurrentHashMap<>();
+
+    private StrKeys() {}
+
+    public static String account(byte[] key) {
+        return cached(ACCOUNTS, key, StrKey::encodeEd25519PublicKey);
+    }
+
+    public static String contract(byte[] hash) {
+        return cached(CONTRACTS, hash, StrKey::encodeContract);
+    }
+
+    static String muxedAccount(long id, byte[] key) {
+        return encode('M', ByteBuffer.allocate(40).put(key).putLong(id).array());
+    }
+
+    static String claimableBalance(byte[] hash) {
+        return encode('B', ByteBuffer.allocate(33).put((byte) 0).put(hash).array());
+    }
+
+    static String liquidityPool(byte[] hash) {
+        return encode('L', hash);
+    }
+
+    public static boolean isContract(String text) {
+        return text.startsWith("C") && isAccountOrContract(text);
+    }
+
+    /** Whether this is a G or C address with a correct checksum. */
+    public static boolean isAccountOrContract(String text) {
+        if (!SHAPE.matcher(text).matches()) {
+            return false;
+        }
+        try {
+            return (text.startsWith("C") ? StrKey.decodeContract(text) : StrKey.decodeEd25519PublicKey(text)).length
+                    == 32;
+        } catch (RuntimeException e) {
+            return false;
+        }
+    }
+
+    /** A G or C address for the SDK's encoder. Its own Address class refuses accounts that are not curve points. */
+    public static SCAddress toXdr(String strkey) {
+        SCAddress address = new SCAddress();
+        if (strkey.startsWith("C")) {
+            address.setDiscriminant(SCAddressType.SC_ADDRESS_TYPE_CONTRACT);
+            address.setContractId(new Hash(StrKey.decodeContract(strkey)));
+        } else {
+            PublicKey key = new PublicKey();
+            key.setDiscriminant(PublicKeyType.PUBLIC_KEY_TYPE_ED25519);
+            key.setEd25519(new Uint256(StrKey.decodeEd25519PublicKey(strkey)));
+            address.setDiscriminant(SCAddressType.SC_ADDRESS_TYPE_ACCOUNT);
+            address.setAccountId(new AccountID(key));
+        }
+        return address;
+    }
+
+    /** The first five and last four characters. */
+    public static String shorten(String address) {
+        return address.substring(0, 5) + "…" + address.substring(address.length() - 4);
+    }
+
+    private static String cached(Map<ByteBuffer, String> cache, byte[] bytes, Function<byte[], String> encoder) {
+        if (cache.size() > CACHE_ENTRIES) {
+            cache.clear();
+        }
+        return cache.computeIfAbsent(ByteBuffer.wrap(bytes), key -> encoder.apply(bytes));
+    }
+
+    private static String encode(char prefix, byte[] payload) {
+        ByteBuffer key = ByteBuffer.allocate(payload.length + 3)
+                .put((byte) ((prefix - 'A') << 3))
+                .put(payload);
+        int crc = 0; // CRC16-XModem, appended low byte first
+        for (int i = 0; i <= payload.length; i++) {
+            crc ^= (key.get(i) & 0xFF) << 8;
+            for (int bit = 0; bit < 8; bit++) {
+                crc = (crc & 0x8000) == 0 ? crc << 1 : (crc << 1) ^ 0x1021;
+            }
+        }
+        key.put((byte) crc).put((byte) (crc >> 8));
+        return new Base32().encodeAsString(key.array()).replace("=", "");
+    }
+}

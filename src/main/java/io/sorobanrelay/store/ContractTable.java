@@ -1,0 +1,72 @@
+package io.sorobanrelay.store;
+
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.Position;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Each contract's position and high-water mark. */
+public final class ContractTable {
+    private static final BulkInsert<ContractState> SAVE = new BulkInsert<ContractState>("contracts")
+            .column("contract_id", "text", ContractState::contractId)
+            .column("rpc_cursor", "text", state -> state.position().cursor())
+            .column(
+                    "start_ledger",
+                    "bigint",
+                    state ->
+                            state.position().cursor() == null ? state.position().knownLedger() : null)
+            .column("rewound", "boolean", ContractState::rewound)
+            .column("high_water", "text", state -> Objects.toString(state.highWater(), null))
+            .column("announce_from", "bigint", ContractState::announceFrom)
+            .column("last_event_ledger", "bigint", ContractState::lastEventLedger)
+            .column("chain_ledger", "bigint", ContractState::chainLedger)
+            .column("chain_time", "bigint", ContractState::chainTime)
+            .column("polled_at", "bigint", ContractState::polledAt);
+
+    private ContractTable() {}
+
+    public static Query select(List<String> contractIds) {
+        return Query.with(
+                "select * from contracts where contract_id in (" + Query.marks(contractIds.size()) + ")", contractIds);
+    }
+
+    public static Map<String, ContractState> all(Sql sql) {
+        return byId(sql.read(Query.of("select * from contracts")));
+    }
+
+    public static Map<String, ContractState> byId(List<Row> rows) {
+        return rows.stream()
+                .map(ContractTable::state)
+                .collect(Collectors.toMap(ContractState::contractId, state -> state));
+    }
+
+    /** Call it only with the control row locked. */
+    public static Query save(Dialect dialect, List<ContractState> states) {
+        return SAVE.query(dialect, states, SAVE.replacing("contract_id"));
+    }
+
+    /** Records the contract's chats, and gives those recorded before. */
+    public static List<String> swapChats(Sql transaction, String contractId, List<String> chats) {
+        String before = transaction.read(select(List.of(contractId))).get(0).text("chats");
+        transaction.write(
+                Query.of("update contracts set chats = ? where contract_id = ?", String.join(",", chats), contractId));
+        return before.isEmpty() ? List.of() : List.of(before.split(",", -1));
+    }
+
+    private static ContractState state(Row row) {
+        String cursor = row.textOrNull("rpc_cursor");
+        String mark = row.textOrNull("high_water");
+        return new ContractState(
+                row.text("contract_id"),
+                cursor == null ? new Position.FromLedger(row.number("start_ledger")) : Position.ofCursor(cursor),
+                row.flag("rewound"),
+                mark == null ? null : EventId.parse(mark),
+                row.number("announce_from"),
+                row.numberOrNull("last_event_ledger"),
+                row.numberOrNull("chain_ledger"),
+                row.instantOrNull("chain_time"),
+                row.instantOrNull("polled_at"));
+    }
+}

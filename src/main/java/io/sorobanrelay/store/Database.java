@@ -1,0 +1,114 @@
+package io.sorobanrelay.store;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import javax.sql.DataSource;
+
+/** The open database: one pool for writing and one for reading, so that neither can starve the other. */
+public final class Database implements Sql, AutoCloseable {
+    private final Dialect dialect;
+    private final String name;
+    private final HikariDataSource writer;
+    private final HikariDataSource reader;
+
+    Database(Dialect dialect, String name, HikariDataSource writer, HikariDataSource reader) {
+        this.dialect = dialect;
+        this.name = name;
+        this.writer = writer;
+        this.reader = reader;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Where it is, with no credentials. */
+    public String name() {
+        return name;
+    }
+
+    public DataSource writer() {
+        return writer;
+    }
+
+    public DataSource reader() {
+        return reader;
+    }
+
+    @Override
+    public List<Row> read(Query query) {
+        return autoCommitted(reader, query);
+    }
+
+    @Override
+    public List<Row> write(Query query) {
+        return autoCommitted(writer, query);
+    }
+
+    /** Commits what the work wrote, or nothing if it throws. */
+    public <T> T transaction(Function<Sql, T> work) {
+        // The pool rolls back a connection that is closed with uncommitted work.
+        try (Connection connection = writer.getConnection()) {
+            connection.setAutoCommit(false);
+            T result = work.apply(new Within(dialect, connection));
+            connection.commit();
+            return result;
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
+    private List<Row> autoCommitted(DataSource pool, Query query) {
+        try (Connection connection = pool.getConnection()) {
+            return new Within(dialect, connection).write(query);
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+        writer.close();
+    }
+
+    private record Within(Dialect dialect, Connection connection) implements Sql {
+        @Override
+        public List<Row> read(Query query) {
+            return write(query);
+        }
+
+        @Override
+        public List<Row> write(Query query) {
+            try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
+                query.bind(statement);
+                return statement.execute() ? rows(statement.getResultSet()) : List.of();
+            } catch (SQLException e) {
+                throw new StoreException(e);
+            }
+        }
+
+        private static List<Row> rows(ResultSet results) throws SQLException {
+            ResultSetMetaData columns = results.getMetaData();
+            List<Row> rows = new ArrayList<>();
+            while (results.next()) {
+                Map<String, Object> row = new HashMap<>();
+                for (int i = 1; i <= columns.getColumnCount(); i++) {
+                    row.put(columns.getColumnLabel(i), results.getObject(i));
+                }
+                rows.add(new Row(row));
+            }
+            return rows;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package io.sorobanrelay.store;
+
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.RawEvent;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every event of every followed contract, with its raw XDR. */
+public final class EventTable {
+    private static final BulkInsert<StoredEvent> INSERT = new BulkInsert<StoredEvent>("events")
+            .column("seq", "bigint", StoredEvent::seq)
+            .column("contract_id", "text", event -> event.raw().contractId())
+            .column("event_id", "text", event -> event.raw().key())
+            .column("ledger", "bigint", event -> event.raw().ledger())
+            .column("closed_at", "bigint", event -> event.raw().closedAt())
+            .column("tx_hash", "text", event -> event.raw().txHash())
+            .column("in_successful_call", "boolean", event -> event.raw().inSuccessfulCall())
+            .column("name", "text", StoredEvent::name)
+            .column("subject", "text", StoredEvent::subject)
+            .column("topics_json", "text", StoredEvent::topicsJson)
+            .column("value_json", "text", StoredEvent::valueJson)
+            .column("topics_xdr", "text", event -> String.join(",", event.raw().topics()))
+            .column("value_xdr", "text", event -> event.raw().value());
+
+    private EventTable() {}
+
+    public static Query insert(Dialect dialect, List<StoredEvent> events) {
+        return INSERT.query(dialect, events, "on conflict (contract_id, event_id) do nothing");
+    }
+
+    /** The {@code contract_id} and {@code event_id} of stored events that have one of these events' keys. */
+    public static Query storedKeys(List<RawEvent> events) {
+        if (events.isEmpty()) {
+            return Query.NOTHING;
+        }
+        List<String> contracts =
+                events.stream().map(RawEvent::contractId).distinct().toList();
+        return Query.with(
+                "select contract_id, event_id from events where contract_id in (" + Query.marks(contracts.size())
+                        + ") and event_id in (" + Query.marks(events.size()) + ")",
+                Stream.concat(contracts.stream(), events.stream().map(RawEvent::key))
+                        .toList());
+    }
+
+    public static StoredEvent event(Row row) {
+        String topics = row.text("topics_xdr");
+        RawEvent raw = new RawEvent(
+                row.text("contract_id"),
+                row.text("event_id"),
+                EventId.parse(row.text("event_id")),
+                row.number("ledger"),
+                row.instantOrNull("closed_at"),
+                row.text("tx_hash"),
+                row.flag("in_successful_call"),
+                topics.isEmpty() ? List.of() : List.of(topics.split(",", -1)),
+                row.text("value_xdr"));
+        return new StoredEvent(
+                row.number("seq"),
+                raw,
+                row.textOrNull("name"),
+                row.textOrNull("subject"),
+                row.textOrNull("topics_json"),
+                row.textOrNull("value_json"));
+    }
+}

@@ -1,0 +1,134 @@
+package io.sorobanrelay.store;
+
+import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The queue of undelivered messages. The sender's reads and writes carry its epoch. */
+public final class OutboxTable {
+    private OutboxTable() {}
+
+    /** Call it only with the control row locked, so that id order is commit order. */
+    public static Query enqueue(Dialect dialect, List<Letter> letters, Instant now) {
+        return new BulkInsert<Letter>("outbox")
+                .column("destination", "text", Letter::destination)
+                .column("contract_id", "text", Letter::contractId)
+                .column("event_id", "text", Letter::eventId)
+                .column("event_name", "text", Letter::eventName)
+                .column("ledger", "bigint", Letter::ledger)
+                .column("closed_at", "bigint", Letter::closedAt)
+                .column("body", "text", Letter::body)
+                .column("link", "text", Letter::link)
+                .column("silent", "boolean", Letter::silent)
+                .column("queued_at", "bigint", letter -> now)
+                .query(dialect, letters, "");
+    }
+
+    /** For each {@code destination}: how many are {@code waiting}, the {@code oldest} of them, and how many are {@code dead}. */
+    public static Query summary() {
+        return Query.of("""
+                select destination, count(*) - count(dead_at) as waiting, count(dead_at) as dead,
+                    min(case when dead_at is null then queued_at end) as oldest
+                from outbox group by destination""");
+    }
+
+    /** The front of one queue. Each row also says where the chat has {@code moved_to}, and whether it is {@code crowded}. */
+    public static Query front(long epoch, String destination, Instant queuedSince, int limit, int crowdedAbove) {
+        String waiting = " from outbox where destination = ? and dead_at is null and queued_at >= ?";
+        return Query.of(
+                "select *, (select moved_to from chat_moves where destination = ?) as moved_to, exists (select 1"
+                        + waiting + " limit 1 offset ?) as crowded" + waiting + " and " + HOLDS_EPOCH
+                        + " order by id limit ?",
+                destination,
+                destination,
+                queuedSince,
+                crowdedAbove,
+                destination,
+                queuedSince,
+                epoch,
+                limit);
+    }
+
+    public static Query delivered(long epoch, List<Long> ids) {
+        return Query.with(
+                "delete from outbox where " + HOLDS_EPOCH + " and id in (" + Query.marks(ids.size()) + ")",
+                Stream.concat(Stream.of(epoch), ids.stream()).toList());
+    }
+
+    /** A failure that is the destination's fault, and so costs the message nothing. */
+    public static Query postponed(long epoch, long id, String reason, @Nullable Instant holdUntil) {
+        return change(epoch, id, "hold_until = cast(? as bigint)", holdUntil, reason);
+    }
+
+    public static Query madePlain(long epoch, long id, String reason) {
+        return change(epoch, id, "plain = ?", true, reason);
+    }
+
+    /** Spends an attempt. With {@code deadAt} it was the last. */
+    public static Query rejected(long epoch, long id, String reason, @Nullable Instant deadAt) {
+        return change(epoch, id, "attempts = attempts + 1, dead_at = cast(? as bigint)", deadAt, reason);
+    }
+
+    private static Query change(long epoch, long id, String assignment, @Nullable Object value, String reason) {
+        return Query.of(
+                "update outbox set " + assignment + ", last_error = ? where id = ? and dead_at is null and "
+                        + HOLDS_EPOCH,
+                value,
+                reason,
+                id,
+                epoch);
+    }
+
+    public static Query chatMoved(long epoch, String destination, String movedTo) {
+        return Query.of(
+                "insert into chat_moves (destination, moved_to) select ?, ? where " + HOLDS_EPOCH
+                        + " on conflict (destination) do update set moved_to = excluded.moved_to",
+                destination,
+                movedTo,
+                epoch);
+    }
+
+    /** Turns messages queued before the cut-off into dead letters, and returns a row for each. */
+    public static Query expire(long epoch, Instant queuedBefore, String reason, Instant now) {
+        return Query.of(
+                "update outbox set dead_at = ?, last_error = ? || coalesce('; last error: ' || last_error, '')"
+                        + " where dead_at is null and queued_at < ? and " + HOLDS_EPOCH + " returning id",
+                now,
+                reason,
+                queuedBefore,
+                epoch);
+    }
+
+    /** Deletes all but the newest dead letters, and returns a row for each. */
+    public static Query trimDead(long epoch, int keep) {
+        return Query.of(
+                "delete from outbox where " + HOLDS_EPOCH
+                        + " and id in (select id from outbox where dead_at is not null"
+                        + " order by dead_at desc, id desc limit ? offset ?) returning id",
+                epoch,
+                Integer.MAX_VALUE,
+                keep);
+    }
+
+    /** Hands a contract's waiting and dead messages to another destination, and returns a row for each. */
+    public static Query readdress(String contractId, String from, String to) {
+        return Query.of(
+                "update outbox set destination = ?, hold_until = null where contract_id = ? and destination = ? returning id",
+                to,
+                contractId,
+                from);
+    }
+
+    /** Turns a contract's messages that wait for one destination into dead letters, and returns a row for each. */
+    public static Query abandon(String contractId, String destination, String reason, Instant now) {
+        return Query.of(
+                "update outbox set dead_at = ?, last_error = ? where contract_id = ? and destination = ? and dead_at is null returning id",
+                now,
+                reason,
+                contractId,
+                destination);
+    }
+}

@@ -1,0 +1,65 @@
+package io.sorobanrelay.store;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement with its parameters. It is the message body of every {@code jdbc:} step, so no value is ever part of SQL
+ * text or read from a header, and tools run the same queries without Camel.
+ *
+ * @param executions the parameters of each run of the statement; more than one makes a batch
+ */
+public record Query(String sql, List<List<@Nullable Object>> executions) {
+    /** For a step that has nothing to do this time. */
+    public static final Query NOTHING = of("select 1 where 1 = 0");
+
+    public static Query of(String sql, @Nullable Object... parameters) {
+        return with(sql, Arrays.asList(parameters));
+    }
+
+    public static Query with(String sql, List<? extends @Nullable Object> parameters) {
+        List<@Nullable Object> copy = new ArrayList<>(parameters);
+        return new Query(sql, List.of(copy));
+    }
+
+    /** "?, ?, ?", for an IN list. */
+    public static String marks(int count) {
+        return String.join(", ", Collections.nCopies(count, "?"));
+    }
+
+    /** Runs all executions but the last, and leaves the last bound for the caller to execute. */
+    void bind(PreparedStatement statement) throws SQLException {
+        int last = executions.size() - 1;
+        for (int i = 0; i < last; i++) {
+            set(statement, executions.get(i));
+            statement.addBatch();
+        }
+        if (last > 0) {
+            statement.executeBatch();
+        }
+        set(statement, executions.get(last));
+    }
+
+    private static void set(PreparedStatement statement, List<@Nullable Object> parameters) throws SQLException {
+        for (int i = 0; i < parameters.size(); i++) {
+            statement.setObject(i + 1, storable(parameters.get(i)));
+        }
+    }
+
+    /** Times are stored as Unix milliseconds on both databases. */
+    static @Nullable Object storable(@Nullable Object value) {
+        return value instanceof Instant instant ? Long.valueOf(instant.toEpochMilli()) : value;
+    }
+
+    /** The {@code jdbc:} endpoint takes its SQL from the body's text. */
+    @Override
+    public String toString() {
+        return sql;
+    }
+}

@@ -1,0 +1,44 @@
+package io.sorobanrelay.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One result row, read the same way from either database. */
+public record Row(Map<String, Object> columns) {
+    /** From the body that a {@code jdbc:} step leaves. */
+    public static List<Row> all(List<Map<String, Object>> rows) {
+        return rows.stream().map(Row::new).toList();
+    }
+
+    public String text(String column) {
+        return requireNonNull(textOrNull(column), column);
+    }
+
+    public @Nullable String textOrNull(String column) {
+        return (String) columns.get(column);
+    }
+
+    public long number(String column) {
+        return requireNonNull(numberOrNull(column), column);
+    }
+
+    public @Nullable Long numberOrNull(String column) {
+        return columns.get(column) instanceof Number number ? Long.valueOf(number.longValue()) : null;
+    }
+
+    public boolean flag(String column) {
+        return columns.get(column) instanceof Boolean flag ? flag : number(column) != 0;
+    }
+
+    public Instant instant(String column) {
+        return Instant.ofEpochMilli(number(column));
+    }
+
+    public @Nullable Instant instantOrNull(String column) {
+        return columns.get(column) == null ? null : instant(column);
+    }
+}

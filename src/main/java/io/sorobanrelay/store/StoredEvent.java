@@ -1,0 +1,17 @@
+package io.sorobanrelay.store;
+
+import io.sorobanrelay.stellar.RawEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the events table.
+ *
+ * @param topicsJson null, like {@code valueJson}, when the XDR cannot be read
+ */
+public record StoredEvent(
+        long seq,
+        RawEvent raw,
+        @Nullable String name,
+        @Nullable String subject,
+        @Nullable String topicsJson,
+        @Nullable String valueJson) {}

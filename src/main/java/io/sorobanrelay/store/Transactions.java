@@ -1,0 +1,59 @@
+package io.sorobanrelay.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.apache.camel.Exchange;
+import org.apache.camel.NamedNode;
+import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.component.jdbc.ConnectionStrategy;
+import org.apache.camel.spi.Policy;
+import org.apache.camel.support.processor.DelegateProcessor;
+
+/** Makes the {@code jdbc:} steps under its {@code policy} one transaction. They must stay on one thread. */
+public final class Transactions implements Policy, ConnectionStrategy {
+    private final DataSource writer;
+
+    @SuppressWarnings("ThreadLocalUsage") // One for each database; it is cleared when a transaction ends.
+    private final ThreadLocal<Connection> current = new ThreadLocal<>();
+
+    public Transactions(Database database) {
+        this.writer = database.writer();
+    }
+
+    @Override
+    public Processor wrap(Route route, Processor steps) {
+        return new DelegateProcessor(steps) {
+            @Override
+            public void process(Exchange exchange) throws Exception {
+                // The pool rolls back a connection that is closed with uncommitted work.
+                try (Connection connection = writer.getConnection()) {
+                    connection.setAutoCommit(false);
+                    current.set(connection);
+                    steps.process(exchange);
+                    // An error handler may have hidden the failure, which must still not commit half a page.
+                    if (exchange.getException() == null && exchange.getProperty(Exchange.EXCEPTION_CAUGHT) == null) {
+                        connection.commit();
+                    }
+                } finally {
+                    current.remove();
+                }
+            }
+        };
+    }
+
+    @Override
+    public void beforeWrap(Route route, NamedNode definition) {}
+
+    @Override
+    public Connection getConnection(DataSource pool) throws SQLException {
+        Connection connection = current.get();
+        return connection != null ? connection : pool.getConnection();
+    }
+
+    @Override
+    public boolean isConnectionTransactional(Connection connection, DataSource pool) {
+        return connection != null && connection.equals(current.get());
+    }
+}

@@ -1,0 +1,69 @@
+# Mimir's squad markets: two-sided pools.
+name: mimir-squad
+limits: {valueBytes: 16384, topicBytes: 1024, textChars: 2048}
+
+types:
+  # Reports give ids and deadlines as JSON numbers, which are exact up to 2^53-1.
+  id: {type: u64, max: 9007199254740991}
+  moment: {type: id, time: true}
+  usdc: {type: i128, min: 0, decimals: 7, symbol: USDC}
+  holder: {type: address, kinds: [account, contract]}
+  side: {type: u32, labels: {1: Side A, 2: Side B}, otherLabel: side}
+  result: {type: u32, labels: {0: pending, 1: Side A, 2: Side B, 3: cancelled}, otherLabel: side}
+
+events:
+  market_created:
+    topics: {market_id: id, captain: holder}
+    fields: {deadline: moment, fee_bps: u32, question: text}
+    subject: market_id
+    template: |
+      🏁 <b>New squad market</b> <code>#{{market_id}}</code>
+      {{#question}}
+      {{question}}
+      {{/question}}
+      Captain: <code>{{captain}}</code>
+      Fee: {{fee_bps}} bps
+      Deadline: {{deadline}}
+
+  deposited:
+    topics: {market_id: id, side: side, participant: holder}
+    fields: {amount: usdc, shares: usdc}
+    subject: market_id
+    template: |
+      📥 Deposit in squad market <code>#{{market_id}}</code>
+      <b>{{amount}}</b> on {{side}}
+      Participant: <code>{{participant}}</code>
+
+  withdrawn:
+    topics: {market_id: id, side: side, participant: holder}
+    fields: {amount: usdc}
+    subject: market_id
+    template: |
+      ↩️ Withdrawal from squad market <code>#{{market_id}}</code>
+      <b>{{amount}}</b> from {{side}}
+      Participant: <code>{{participant}}</code>
+
+  resolved:
+    topics: {market_id: id}
+    fields: {result: result, pool_a: usdc, pool_b: usdc}
+    subject: market_id
+    template: |
+      🏆 Squad market <code>#{{market_id}}</code> resolved — result: <b>{{result}}</b>
+      Pool A: {{pool_a}}
+      Pool B: {{pool_b}}
+
+  claimed:
+    topics: {market_id: id, participant: holder}
+    fields: {gross: usdc, fee: usdc, net: usdc}
+    subject: market_id
+    template: |
+      💰 Payout from squad market <code>#{{market_id}}</code>
+      Participant: <code>{{participant}}</code>
+      Net: <b>{{net}}</b> (gross {{gross}}, fee {{fee}})
+
+  fees_claimed:
+    topics: {recipient: holder}
+    fields: {amount: usdc}
+    template: |
+      🏦 Fees claimed from mimir-squad: <b>{{amount}}</b>
+      Recipient: <code>{{recipient}}</code>

@@ -1,0 +1,95 @@
+-- Times are Unix milliseconds. The placeholders are the column types of Dialect.
+
+-- One row. Every page's transaction locks it first, so seq order is commit order across contracts.
+create table control (
+    id       integer primary key check (id = 1),
+    -- Raised by each instance that takes over. Writes that carry an older epoch change nothing.
+    epoch    bigint not null,
+    last_seq bigint not null,
+    -- The passphrase of the network that the data came from.
+    network  text
+);
+insert into control (id, epoch, last_seq) values (1, 0, 0);
+
+create table contracts (
+    contract_id       ${key} primary key,
+    -- The position: a cursor, or the ledger to start from while there is none.
+    rpc_cursor        text,
+    start_ledger      bigint,
+    -- Whether start_ledger is the RPC's floor, taken because the cursor had expired.
+    rewound           boolean not null default false,
+    -- The greatest event id committed. Only an event above it changes state or is announced.
+    high_water        text,
+    -- Events before this ledger are history: stored, but not announced.
+    announce_from     bigint not null,
+    last_event_ledger bigint,
+    -- The RPC's latest ledger and its close time, as of polled_at.
+    chain_ledger      bigint,
+    chain_time        bigint,
+    polled_at         bigint,
+    -- The chats configured at the last start, to tell when one has been replaced.
+    chats             text not null default '',
+    check ((rpc_cursor is null) <> (start_ledger is null))
+);
+
+create table events (
+    seq                ${rowid} primary key,
+    contract_id        ${key} not null,
+    event_id           ${key} not null,
+    ledger             bigint not null,
+    closed_at          bigint,
+    tx_hash            text not null,
+    in_successful_call boolean not null,
+    name               ${key},
+    subject            ${key},
+    -- Null when the XDR cannot be read.
+    topics_json        text,
+    value_json         text,
+    -- Base64 as the RPC gave it; the topics are joined by commas.
+    topics_xdr         text not null,
+    value_xdr          text not null,
+    unique (contract_id, event_id)
+);
+
+-- Events that could not be decoded or applied. Their XDR is in events.
+create table failed_events (
+    contract_id     ${key} not null,
+    event_id        ${key} not null,
+    ledger          bigint not null,
+    reason          text not null,
+    failure_count   integer not null default 1,
+    first_failed_at bigint not null,
+    last_failed_at  bigint not null,
+    primary key (contract_id, event_id)
+);
+
+-- Messages not yet delivered, in id order for each destination. A row with dead_at is a dead letter.
+create table outbox (
+    id          ${identity},
+    destination ${key} not null,
+    contract_id ${key} not null,
+    event_id    ${key} not null,
+    event_name  text not null,
+    ledger      bigint not null,
+    closed_at   bigint,
+    body        text not null,
+    -- The transaction's page, for the button and the preview.
+    link        text,
+    silent      boolean not null,
+    queued_at   bigint not null,
+    attempts    integer not null default 0,
+    -- Set once the markup has been rejected.
+    plain       boolean not null default false,
+    -- The end of a wait that the destination asked for, kept so that a restart honours it.
+    hold_until  bigint,
+    last_error  text,
+    dead_at     bigint
+);
+create index outbox_queue on outbox (destination, id) where dead_at is null;
+create index outbox_dead on outbox (dead_at, id) where dead_at is not null;
+
+-- Telegram gives a group a new id when it becomes a supergroup.
+create table chat_moves (
+    destination ${key} primary key,
+    moved_to    text not null
+);
