@@ -1,0 +1,127 @@
+package io.sorobanrelay.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.Relay;
+import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.store.Dialect;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.awaitility.core.ThrowingRunnable;
+
+/** The real service with its real routes, in this JVM, on a clock that the test moves. */
+public final class Rig extends World {
+    public final MovableClock clock;
+
+    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+    private Relay relay;
+
+    public Rig(Path dir, Dialect dialect) {
+        this(dir, dialect, new MovableClock());
+    }
+
+    private Rig(Path dir, Dialect dialect, MovableClock clock) {
+        super(dir, dialect, clock);
+        this.clock = clock;
+        set("LOG_FORMAT=json", "SHUTDOWN_TIMEOUT_MS=2000");
+    }
+
+    /** Starts the service, and waits until it is following its contracts. */
+    public Rig start(String... settings) {
+        int mark = log().length();
+        launch(settings);
+        untilStill(() -> {
+            relay.ended().getNow(null);
+            assertThat(log().substring(mark)).contains("\"following ");
+        });
+        return this;
+    }
+
+    /** Starts the service without waiting for the RPC check. */
+    public Relay launch(String... settings) {
+        set(settings);
+        Logs.forService(config(), new PrintStream(log, true, UTF_8));
+        relay = Relay.start(config(), clock);
+        return relay;
+    }
+
+    public void stop() {
+        if (relay != null) {
+            relay.close();
+            relay = null;
+        }
+    }
+
+    public Rig restart(String... settings) {
+        stop();
+        return start(settings);
+    }
+
+    /** Waits for the assertion to hold, moving the clock a second at each try. */
+    public void until(ThrowingRunnable assertion) {
+        untilStill(() -> {
+            clock.advance(Duration.ofSeconds(1));
+            assertion.run();
+        });
+    }
+
+    /** Waits for the assertion to hold with the clock standing still. */
+    public void untilStill(ThrowingRunnable assertion) {
+        await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(30))
+                .dontCatchUncaughtExceptions()
+                .untilAsserted(assertion);
+    }
+
+    /** Waits until every contract has been read to the tip. */
+    public void untilCaughtUp() {
+        String tip = EventId.endOf(chain.window().latest()).toString();
+        until(() -> assertThat(rows("select rpc_cursor from contracts"))
+                .isNotEmpty()
+                .allMatch(row -> tip.equals(row.textOrNull("rpc_cursor"))));
+    }
+
+    /** Waits until the chain has been read and nothing waits in the outbox. */
+    public void settle() {
+        untilCaughtUp();
+        until(() -> assertThat(count("outbox where dead_at is null")).isZero());
+    }
+
+    public String url() {
+        return relay.url().orElseThrow();
+    }
+
+    public HttpResponse<String> get(String path, String... headers) {
+        return request("GET", url() + path, headers);
+    }
+
+    public JsonNode getJson(String path) {
+        return json(get(path).body());
+    }
+
+    public JsonNode poller() {
+        return getJson("/health").path("poller");
+    }
+
+    public String log() {
+        return log.toString(UTF_8);
+    }
+
+    /** Every test that uses a rig also checks that no secret was logged. */
+    @Override
+    public void close() {
+        stop();
+        super.close();
+        System.out.println(log());
+        assertThat(log()).doesNotContain(TOKEN, RPC_KEY, TestPostgres.PASSWORD);
+    }
+}
