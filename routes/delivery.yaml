@@ -28,6 +28,7 @@
 - route:
     id: delivery-dispatch
     description: Claims each destination that is due
+    routePolicy: leaderOnly
     from:
       # awaitDue does the waiting, so that a commit can cut it short.
       uri: timer:delivery?period=1&delay=0

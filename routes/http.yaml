@@ -1,22 +1,14 @@
-# The probes, and the route through which every answer leaves.
+# The probes, the API's documents, and the way that every answer leaves.
 
-- route:
-    id: http-health
-    description: Whether polling and delivery work, and if not, why
-    from:
-      uri: platform-http:/health
-      steps:
-        - bean: {ref: healthApi, method: health}
-        - to: direct:reply
-
-- route:
-    id: http-livez
-    description: Whether the process answers at all
-    from:
-      uri: platform-http:/livez
-      steps:
-        - bean: {ref: healthApi, method: live}
-        - to: direct:reply
+- routeConfiguration:
+    id: http
+    onException:
+      - onException:
+          exception: [java.lang.Exception]
+          handled: {constant: "true"}
+          steps:
+            - bean: {ref: replies, method: failed}
+            - to: direct:reply
 
 - route:
     id: http-reply
@@ -31,3 +23,93 @@
               - marshal:
                   json: {library: Jackson, contentTypeHeader: false}
         - bean: {ref: replies, method: close}
+
+- route:
+    id: http-health
+    description: Whether polling and delivery work, and if not, why
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/health
+      steps:
+        - bean: {ref: healthApi, method: health}
+        - to: direct:reply
+
+- route:
+    id: http-livez
+    description: Whether the process answers at all
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/livez
+      steps:
+        - bean: {ref: healthApi, method: live}
+        - to: direct:reply
+
+- route:
+    id: http-ready
+    description: Whether the database answers and the mirror is whole
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/ready
+      steps:
+        - doTry:
+            steps:
+              - bean: {ref: statusApi, method: read}
+              - to: jdbc:reader
+              - bean: {ref: statusApi, method: ready}
+            doCatch:
+              - exception: [java.sql.SQLException]
+                steps:
+                  - bean: {ref: statusApi, method: notReady}
+        - to: direct:reply
+
+- route:
+    id: http-status
+    description: Progress against the chain
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/status
+      steps:
+        - bean: {ref: statusApi, method: read}
+        - to: jdbc:reader
+        - bean: {ref: statusApi, method: status}
+        - to: direct:reply
+
+- route:
+    id: http-metrics
+    description: Prometheus metrics
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/metrics
+      steps:
+        - bean: {ref: healthApi, method: metrics}
+        - to: direct:reply
+
+- route:
+    id: http-index
+    description: The service's name and routes
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/
+      steps:
+        - bean: {ref: docsApi, method: index}
+        - to: direct:reply
+
+- route:
+    id: http-docs
+    description: Swagger UI
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/docs
+      steps:
+        - bean: {ref: docsApi, method: file}
+        - to: direct:reply
+
+- route:
+    id: http-docs-file
+    description: The OpenAPI document, and Swagger UI's files
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/docs/{file}
+      steps:
+        - bean: {ref: docsApi, method: file}
+        - to: direct:reply

@@ -3,6 +3,7 @@
 - route:
     id: poll-dispatch
     description: Groups the contracts that are due into requests
+    routePolicy: leaderOnly
     from:
       # awaitDue does the waiting, so that a commit can cut it short.
       uri: timer:poll?period=1&delay=0
@@ -17,7 +18,7 @@
     description: Fetches, decodes and commits one page; after a failure the same page is read again
     errorHandler:
       deadLetterChannel:
-        deadLetterUri: bean:poller?method=failed
+        deadLetterUri: direct:poll-failed
     from:
       uri: seda:ingest-page?pollTimeout=100
       steps:
@@ -29,9 +30,29 @@
         - setProperty:
             name: page
             method: {ref: poller, method: fetch}
+        - to: micrometer:counter:tricklepay_indexer_pages_fetched
         - to: direct:decode-page
         - to: direct:commit-page
-        - bean: {ref: poller, method: committed}
+        # No RPC call runs inside a transaction, so one that lacked a stream's state wrote nothing and runs again.
+        - loop:
+            doWhile: true
+            method: {ref: mirror, method: needsChain}
+            steps:
+              - bean: {ref: mirror, method: readChain}
+              - to: direct:commit-page
+        - filter:
+            method: {ref: poller, method: committed}
+            steps:
+              - to: micrometer:counter:tricklepay_indexer_poll_success
+
+- route:
+    id: poll-failed
+    description: Backs the page's contracts off
+    from:
+      uri: direct:poll-failed
+      steps:
+        - bean: {ref: poller, method: failed}
+        - to: micrometer:counter:tricklepay_indexer_poll_errors
 
 - route:
     id: decode-page
@@ -59,7 +80,7 @@
 
 - route:
     id: commit-page
-    description: Commits the page's events, their messages and the cursors in one transaction
+    description: Commits the page's events, the streams that they change, their messages and the cursors in one transaction
     errorHandler:
       noErrorHandler: {}
     from:
@@ -75,11 +96,27 @@
               - bean: {ref: pageWriter, method: readUnorderedKeys}
               - to: jdbc:writer
               - bean: {ref: pageWriter, method: pickNewEvents}
-              - bean: {ref: pageWriter, method: insertEvents}
-              - to: jdbc:writer
-              - bean: {ref: pageWriter, method: insertFailures}
-              - to: jdbc:writer
-              - bean: {ref: pageWriter, method: insertMessages}
-              - to: jdbc:writer
-              - bean: {ref: pageWriter, method: moveCursors}
-              - to: jdbc:writer
+              - filter:
+                  method: {ref: mirror, method: hasStreamEvents}
+                  steps:
+                    - bean: {ref: mirror, method: readStreams}
+                    - to: jdbc:writer
+                    - bean: {ref: mirror, method: fold}
+              - filter:
+                  method: {ref: mirror, method: isSettled}
+                  steps:
+                    - bean: {ref: pageWriter, method: insertEvents}
+                    - to: jdbc:writer
+                    - filter:
+                        method: {ref: mirror, method: hasChanges}
+                        steps:
+                          - bean: {ref: mirror, method: saveStreams}
+                          - to: jdbc:writer
+                          - bean: {ref: mirror, method: markChanged}
+                          - to: jdbc:writer
+                    - bean: {ref: pageWriter, method: insertFailures}
+                    - to: jdbc:writer
+                    - bean: {ref: pageWriter, method: insertMessages}
+                    - to: jdbc:writer
+                    - bean: {ref: pageWriter, method: moveCursors}
+                    - to: jdbc:writer

@@ -3,24 +3,34 @@ package io.sorobanrelay;
 import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.Provenance;
 import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.delivery.ChatChanges;
 import io.sorobanrelay.delivery.Courier;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Lanes;
 import io.sorobanrelay.delivery.OutboxKeeper;
+import io.sorobanrelay.http.AccountApi;
+import io.sorobanrelay.http.DocsApi;
 import io.sorobanrelay.http.HealthApi;
 import io.sorobanrelay.http.Replies;
+import io.sorobanrelay.http.StatusApi;
+import io.sorobanrelay.http.StreamEventsApi;
+import io.sorobanrelay.http.StreamsApi;
+import io.sorobanrelay.http.TotalsCache;
 import io.sorobanrelay.http.WebServer;
 import io.sorobanrelay.ingest.Announcer;
 import io.sorobanrelay.ingest.ChainCheck;
 import io.sorobanrelay.ingest.ColdStart;
+import io.sorobanrelay.ingest.FailedEventReplay;
+import io.sorobanrelay.ingest.MirrorSteps;
 import io.sorobanrelay.ingest.PageReport;
 import io.sorobanrelay.ingest.PageWriter;
 import io.sorobanrelay.ingest.Poller;
@@ -29,6 +39,7 @@ import io.sorobanrelay.ingest.Schedule;
 import io.sorobanrelay.ingest.Sorter;
 import io.sorobanrelay.ops.Health;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.ContractReader;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.RpcEndpoint;
 import io.sorobanrelay.stellar.StellarRpc;
@@ -39,6 +50,9 @@ import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.InstanceLock;
 import io.sorobanrelay.store.QueryJdbcComponent;
 import io.sorobanrelay.store.Transactions;
+import io.sorobanrelay.stream.ChainStreams;
+import io.sorobanrelay.stream.MirrorKeeper;
+import io.sorobanrelay.stream.StreamTable;
 import io.sorobanrelay.telegram.BotApi;
 import io.sorobanrelay.telegram.SafeTelegramComponent;
 import io.sorobanrelay.telegram.TelegramChannel;
@@ -53,7 +67,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -73,7 +86,9 @@ public final class Relay implements AutoCloseable {
     private final Schedule schedule;
     private final Lanes lanes;
     private final TelegramChannel telegram;
+    private final LeaderOnly leaderOnly = new LeaderOnly();
     private @Nullable WebServer web;
+    private volatile boolean working;
 
     private Relay(Config config, Watchlist watchlist, Clock clock) {
         this.config = config;
@@ -108,13 +123,17 @@ public final class Relay implements AutoCloseable {
         ControlTable.checkNetwork(database, config.get(ChainSettings.NETWORK));
         logStart(database);
 
-        Routes routes = new Routes().bind("workers", workers);
+        Routes routes = new Routes()
+                .bind("workers", workers)
+                .bind("leaderOnly", leaderOnly)
+                .bind("metricsRegistry", ops.meters().registry());
         wireStore(routes, database);
         wireIngest(routes, database);
         OutboxKeeper outbox = wireDelivery(routes);
         HttpSettings.binding(config)
                 .ifPresent(binding ->
                         wireHttp(routes, binding, new Health(config, schedule::status, outbox::status, ops)));
+        watchlist.streams().ifPresent(contract -> wireMirror(routes, database, contract));
         closers.push(routes::close);
         closers.push(this::stopWorkers);
         routes.start();
@@ -147,6 +166,10 @@ public final class Relay implements AutoCloseable {
                                 lanes,
                                 ops))
                 .bind("sorter", new Sorter())
+                .bind(
+                        "mirror",
+                        new MirrorSteps(
+                                watchlist.streams().map(this::chainStreams).orElse(null), database.dialect()))
                 .bind("recentEvents", recent)
                 .bind("announcer", announcer)
                 .bind("pageWriter", new PageWriter(config, database.dialect(), epoch::get, ops.clock()));
@@ -168,12 +191,41 @@ public final class Relay implements AutoCloseable {
     }
 
     private void wireHttp(Routes routes, HttpSettings.Binding binding, Health health) {
-        web = new WebServer(binding);
+        web = new WebServer(config, binding, ops);
         closers.push(web::close);
         routes.load("http")
                 .prepare(web::attachTo)
-                .bind("replies", new Replies())
-                .bind("healthApi", new HealthApi(health));
+                .bind("replies", new Replies(ops))
+                .bind("statusApi", new StatusApi(watchlist))
+                .bind("docsApi", new DocsApi(watchlist.streams().isPresent()))
+                .bind(
+                        "healthApi",
+                        new HealthApi(
+                                config,
+                                health,
+                                watchlist.streams().isPresent() && !watchlist.has(Followed.Role.MIMIR),
+                                ops));
+    }
+
+    private void wireMirror(Routes routes, Database database, Followed contract) {
+        StreamTable table = new StreamTable(database.dialect(), contract.id());
+        routes.load("streams")
+                .bind("streamsApi", new StreamsApi(table, ops.clock()))
+                .bind("totalsCache", new TotalsCache(table, ops.clock()))
+                .bind("streamEventsApi", new StreamEventsApi(contract))
+                .bind("accountApi", new AccountApi(table, ops.clock()))
+                .bind("mirrorKeeper", new MirrorKeeper(database, chainStreams(contract), () -> working, ops))
+                .bind(
+                        "failedEventReplay",
+                        new FailedEventReplay(database, watchlist, chainStreams(contract), new Announcer(config), ops));
+    }
+
+    private ChainStreams chainStreams(Followed contract) {
+        return new ChainStreams(
+                new ContractReader(new RpcEndpoint(
+                        http, ChainSettings.rpcUrl(config), config.get(ChainSettings.RPC_TIMEOUT), ops.clock())),
+                contract.id(),
+                ops.redactor());
     }
 
     private boolean announcesOnTelegram() {
@@ -214,6 +266,7 @@ public final class Relay implements AutoCloseable {
                     Text.count(watchlist.contracts().size(), "contract"),
                     window);
             setWorking(true);
+            leaderOnly.lead();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
@@ -222,6 +275,7 @@ public final class Relay implements AutoCloseable {
     }
 
     private synchronized void setWorking(boolean working) {
+        this.working = working && !ended.isDone();
         schedule.setOpen(working && !ended.isDone());
         lanes.setOpen(working && !ended.isDone());
     }
@@ -240,10 +294,11 @@ public final class Relay implements AutoCloseable {
     public void close() {
         ended.complete(null);
         setWorking(false);
-        long deadline =
-                System.nanoTime() + config.get(OpsSettings.SHUTDOWN_TIMEOUT).toNanos();
-        while (!(schedule.isIdle() && lanes.isIdle()) && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(10_000_000);
+        Duration limit = config.get(OpsSettings.SHUTDOWN_TIMEOUT);
+        Wakeup.awaitUntil(() -> schedule.isIdle() && lanes.isIdle(), limit);
+        leaderOnly.standBy();
+        if (web != null) {
+            web.drain(limit);
         }
         release();
     }

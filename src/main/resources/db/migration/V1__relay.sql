@@ -7,7 +7,9 @@ create table control (
     epoch    bigint not null,
     last_seq bigint not null,
     -- The passphrase of the network that the data came from.
-    network  text
+    network  text,
+    -- Raised by every change to the streams table.
+    mirror_version bigint not null default 0
 );
 insert into control (id, epoch, last_seq) values (1, 0, 0);
 
@@ -22,6 +24,8 @@ create table contracts (
     high_water        text,
     -- Events before this ledger are history: stored, but not announced.
     announce_from     bigint not null,
+    -- Where reading first began.
+    first_ledger      bigint,
     last_event_ledger bigint,
     -- The RPC's latest ledger and its close time, as of polled_at.
     chain_ledger      bigint,
@@ -29,6 +33,10 @@ create table contracts (
     polled_at         bigint,
     -- The chats configured at the last start, to tell when one has been replaced.
     chats             text not null default '',
+    -- Above 0 while the mirror waits to be compared with the chain. Each request raises it, so none is lost to a walk under way.
+    walk_asked        bigint not null default 0,
+    -- Whether streams are known to be missing from the mirror.
+    incomplete        boolean not null default false,
     check ((rpc_cursor is null) <> (start_ledger is null))
 );
 
@@ -48,8 +56,35 @@ create table events (
     -- Base64 as the RPC gave it; the topics are joined by commas.
     topics_xdr         text not null,
     value_xdr          text not null,
-    unique (contract_id, event_id)
+    -- An event's id fixes its ledger, so this is the key (contract_id, event_id) in chain order.
+    unique (contract_id, ledger, event_id)
 );
+create index events_by_ledger on events (ledger, event_id);
+create index events_by_name on events (name, ledger);
+create index events_by_subject on events (subject, ledger) where subject is not null;
+
+-- TricklePay's streams. Times here are the contract's own: Unix seconds.
+create table streams (
+    contract_id      ${key} not null,
+    id               ${wide} not null,
+    sender           ${key} not null,
+    recipient        ${key} not null,
+    token            ${key} not null,
+    total_amount     ${wide} not null,
+    withdrawn        ${wide} not null,
+    start_time       ${wide} not null,
+    end_time         ${wide} not null,
+    cliff_time       ${wide} not null,
+    cancelled        boolean not null,
+    -- The ledger of the row's last snapshot, or 0. Events up to there are not applied.
+    complete_through bigint not null,
+    updated_ledger   bigint not null,
+    last_event_id    text,
+    primary key (contract_id, id)
+) ${clustered};
+create index streams_by_sender on streams (sender, contract_id, id);
+create index streams_by_recipient on streams (recipient, contract_id, id);
+create index streams_by_token on streams (token, contract_id, id);
 
 -- Events that could not be decoded or applied. Their XDR is in events.
 create table failed_events (
@@ -60,6 +95,8 @@ create table failed_events (
     failure_count   integer not null default 1,
     first_failed_at bigint not null,
     last_failed_at  bigint not null,
+    -- When the service tries again by itself. Null for an event that could not be decoded.
+    retry_at        bigint,
     primary key (contract_id, event_id)
 );
 

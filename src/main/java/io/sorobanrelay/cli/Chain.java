@@ -1,7 +1,6 @@
 package io.sorobanrelay.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.ChainSettings;
@@ -17,7 +16,6 @@ import io.sorobanrelay.stellar.RpcEndpoint;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.stellar.StellarRpc;
 import java.io.PrintStream;
-import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,11 +42,7 @@ final class Chain {
             Position end) {}
 
     Chain(Config config, PrintStream warnings) {
-        rpc = new StellarRpc(new RpcEndpoint(
-                new BoundedHttp(),
-                ChainSettings.rpcUrl(config),
-                config.get(ChainSettings.RPC_TIMEOUT),
-                Clock.systemUTC()));
+        rpc = new StellarRpc(Toolbox.transport(config));
         origin = RpcEndpoint.origin(ChainSettings.rpcUrl(config));
         window = rpc.window();
         network = new Network(rpc.passphrase());

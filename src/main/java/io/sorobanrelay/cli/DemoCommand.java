@@ -10,9 +10,11 @@ import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.mock.DemoChain;
+import io.sorobanrelay.mock.MimirScenario;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.mock.StreamScenario;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.stellar.Network;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.time.Clock;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,7 +65,11 @@ final class DemoCommand extends RelayCommand {
             try (Relay relay = Relay.start(config, Clock.systemUTC())) {
                 out().println("Soroban Relay demo: a mock chain, the real routes, a mock Telegram."
                         + (once ? "" : " Ctrl-C stops it."));
-                out().println("Health: " + relay.url().orElseThrow() + "/health\n");
+                String url = relay.url().orElseThrow();
+                out().println("Try: "
+                        + Stream.of("/health", "/streams", "/docs")
+                                .map(url::concat)
+                                .collect(Collectors.joining("  ")) + "\n");
                 demo.start();
                 CompletableFuture<Void> delivered =
                         once ? telegram.received(demo.announcements()) : new CompletableFuture<>();
@@ -100,6 +107,8 @@ final class DemoCommand extends RelayCommand {
                 .with(ChainSettings.NETWORK, Network.MOCK.passphrase())
                 .with(ChainSettings.MARKET_CONTRACT_ID, ChainSettings.MOCK_MARKET)
                 .with(ChainSettings.SQUAD_CONTRACT_ID, ChainSettings.MOCK_SQUAD)
+                .with(ChainSettings.STREAM_CONTRACT_ID, StreamScenario.CONTRACT)
+                .with(ChainSettings.START_LEDGER, Long.toString(MimirScenario.FIRST_LEDGER - 1))
                 .with(ChainSettings.POLL_INTERVAL, "1000")
                 .with(ChainSettings.LOOKBACK_LEDGERS, "1000")
                 .with(TelegramSettings.API_ROOT, telegram.url())

@@ -23,6 +23,9 @@ import picocli.CommandLine.Command;
             RunCommand.class,
             DemoCommand.class,
             ScanCommand.class,
+            ReconcileCommand.class,
+            ReplayFailedCommand.class,
+            PruneFailedCommand.class,
             MigrateCommand.class,
             MockRpcCommand.class,
             CommandLine.HelpCommand.class

@@ -9,6 +9,11 @@ public final class Host {
 
     private Host() {}
 
+    @SuppressWarnings("SystemConsoleNull") // Main selects the console that is null off a terminal.
+    public static boolean isTerminal() {
+        return System.console() != null;
+    }
+
     private static String name() {
         try {
             return InetAddress.getLocalHost().getHostName();

@@ -1,5 +1,6 @@
 package io.sorobanrelay.common;
 
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -68,6 +69,11 @@ public final class Text {
 
     public static @Nullable String isoOrNull(@Nullable Instant instant) {
         return instant == null ? null : iso(instant);
+    }
+
+    /** The same as {@code toString()}, which is several times slower for the usual small value. */
+    public static String digits(BigInteger number) {
+        return number.bitLength() < Long.SIZE ? Long.toString(number.longValue()) : number.toString();
     }
 
     /** "1 event", "2 events". */

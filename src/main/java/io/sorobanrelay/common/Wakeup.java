@@ -1,7 +1,10 @@
 package io.sorobanrelay.common;
 
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** Lets a dispatcher rest between looks at the clock, and be woken at once when there is work. */
 public final class Wakeup {
@@ -18,6 +21,14 @@ public final class Wakeup {
     public void awaitBriefly() throws InterruptedException {
         if (signals.tryAcquire(REST_MILLIS, TimeUnit.MILLISECONDS)) {
             signals.drainPermits();
+        }
+    }
+
+    /** Waits for work on other threads to end, but no longer than the limit. */
+    public static void awaitUntil(BooleanSupplier done, Duration limit) {
+        long start = System.nanoTime();
+        while (!done.getAsBoolean() && System.nanoTime() - start < limit.toNanos()) {
+            LockSupport.parkNanos(5_000_000);
         }
     }
 }

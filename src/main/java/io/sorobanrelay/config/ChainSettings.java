@@ -22,6 +22,10 @@ public final class ChainSettings {
     public static final Setting<String> SQUAD_CONTRACT_ID = GROUP.declare(
                     "SQUAD_CONTRACT_ID", Parsers::contractId, "Mimir's squad contract.")
             .inMockProfile(MOCK_SQUAD);
+    public static final Setting<String> STREAM_CONTRACT_ID = GROUP.declare(
+            "STREAM_CONTRACT_ID",
+            Parsers::contractId,
+            "TricklePay's stream contract. Setting it turns the mirror and its API on.");
     public static final Setting<List<String>> WATCH_CONTRACT_IDS = GROUP.declare(
             "WATCH_CONTRACT_IDS",
             Parsers.listOf(Parsers::contractId),
@@ -73,7 +77,7 @@ public final class ChainSettings {
     public static final Setting<Integer> START_LEDGER = GROUP.declare(
                     "INDEXER_START_LEDGER",
                     Parsers.count(0),
-                    "Where a contract with no stored position starts, Mimir's two excepted. 0 means near the tip.")
+                    "Where a contract with no stored position starts, Mimir's two excepted. 0 means the tip for streams, and `START_LOOKBACK_LEDGERS` behind it for the rest.")
             .byDefault(0);
     public static final Setting<Integer> LOOKBACK_LEDGERS = GROUP.declare(
                     "START_LOOKBACK_LEDGERS",
@@ -88,7 +92,7 @@ public final class ChainSettings {
     public static final Setting<Duration> STARTUP_DEADLINE = GROUP.declare(
                     "STARTUP_HEALTH_DEADLINE_MS",
                     Parsers.millis(0),
-                    "How long start-up waits for the RPC. 0 tries once.")
+                    "How long start-up waits for the RPC. 0 tries once. With the mirror on it waits for good.")
             .byDefault(30_000);
     public static final Setting<Duration> STARTUP_RETRY = GROUP.declare(
                     "STARTUP_HEALTH_RETRY_MS", Parsers.millis(0), "Wait between those tries.")

@@ -1,31 +1,70 @@
 package io.sorobanrelay.config;
 
+import java.util.List;
 import java.util.Optional;
 
 /** The HTTP server. */
 public final class HttpSettings {
     static final SettingGroup GROUP = new SettingGroup("HTTP");
 
-    public static final Setting<Integer> PORT =
-            GROUP.declare("PORT", Parsers::port, "Port, when `HEALTH_PORT` is unset. 0 takes any free port.");
-    public static final Setting<String> HOST =
-            GROUP.declare("HOST", Parsers::host, "Address to listen on, when `HEALTH_HOST` is unset.");
+    public static final Setting<Integer> PORT = GROUP.declare(
+            "PORT",
+            Parsers::port,
+            "Port; 0 takes any free one. With the mirror on it wins over `HEALTH_PORT`, and defaults to 3000.");
+    public static final Setting<String> HOST = GROUP.declare(
+            "HOST",
+            Parsers::host,
+            "Address to listen on. With the mirror on it wins over `HEALTH_HOST`, and defaults to 0.0.0.0.");
     public static final Setting<Integer> HEALTH_PORT = GROUP.declare(
                     "HEALTH_PORT",
                     Parsers::port,
-                    "Port. 0 turns the server off. With neither this nor `PORT` it is 8787.")
+                    "Without the mirror it wins over `PORT`, defaults to 8787, and 0 turns the server off.")
             .derivedFrom(PORT);
     public static final Setting<String> HEALTH_HOST = GROUP.declare(
-                    "HEALTH_HOST", Parsers::host, "Address to listen on. With neither this nor `HOST` it is 127.0.0.1.")
+                    "HEALTH_HOST", Parsers::host, "Without the mirror it wins over `HOST`, and defaults to 127.0.0.1.")
             .derivedFrom(HOST);
+
+    public static final Setting<String> CORS_ORIGIN = GROUP.declare(
+            "CORS_ORIGIN",
+            Parsers.matching("[!-~]+", "must be one origin, such as https://app.example.com"),
+            "The one browser origin that may call the API. Unset allows any, except on a loopback server without the mirror.");
+    public static final Setting<Integer> BODY_LIMIT = GROUP.declare(
+                    "BODY_LIMIT", Parsers.count(0), "Largest request body, in bytes. No route reads one.")
+            .byDefault(1_048_576);
+    public static final Setting<Integer> QUERY_LIMIT = GROUP.declare(
+                    "QUERY_STRING_LIMIT",
+                    Parsers.count(0),
+                    "Longest query string. 0 leaves only the 16 KiB limit on the request line.")
+            .byDefault(2048);
+    public static final Setting<List<AddressRange>> TRUSTED_PROXIES = GROUP.declare(
+            "TRUSTED_PROXIES",
+            Parsers.listOf(AddressRange::parse),
+            "Comma list of IPs or CIDRs whose `X-Forwarded-For` names the client in the log.");
+    public static final Setting<String> OPS_TOKEN = GROUP.declare(
+                    "OPS_TOKEN",
+                    Parsers::text,
+                    "Bearer token for `/metrics` and `/health/diag`. Without it, `/health/diag` is served only on a loopback bind.")
+            .alias("METRICS_TOKEN")
+            .secret();
 
     private HttpSettings() {}
 
     /** Where to listen. Port 0 takes any free one. */
-    public record Binding(String host, int port) {}
+    public record Binding(String host, int port) {
+        public boolean isLoopback() {
+            return host.matches("(?i)localhost|127(\\.\\d+){3}|\\[?::1]?");
+        }
+    }
 
     /** Empty when the server is turned off. */
     public static Optional<Binding> binding(Config config) {
+        if (config.isSet(ChainSettings.STREAM_CONTRACT_ID)) {
+            return Optional.of(new Binding(
+                    config.find(HOST).or(() -> config.find(HEALTH_HOST)).orElse("0.0.0.0"),
+                    config.find(PORT)
+                            .or(() -> config.find(HEALTH_PORT).filter(port -> port > 0))
+                            .orElse(3000)));
+        }
         if (config.find(HEALTH_PORT).equals(Optional.of(0))) {
             return Optional.empty();
         }

@@ -23,7 +23,7 @@ public final class Parsers {
         return text;
     }
 
-    static Parser<Long> number(long min, long max) {
+    public static Parser<Long> number(long min, long max) {
         return text -> {
             if (!text.matches("\\d{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
                 throw new IllegalArgumentException("must be a whole number from " + min + " to " + max);

@@ -38,6 +38,11 @@ public final class TelegramSettings {
                     "Chats for the squad contract, in place of `TELEGRAM_CHAT_ID`.")
             .derivedFrom(CHATS)
             .secret();
+    public static final Setting<List<String>> STREAM_CHATS = GROUP.declare(
+                    "TELEGRAM_STREAM_CHAT_ID",
+                    Parsers.listOf(Parsers::chat),
+                    "Chats for stream events. They are announced nowhere else.")
+            .secret();
     public static final Setting<Boolean> NOTIFY_ENABLED = GROUP.declare(
                     "NOTIFY_ENABLED",
                     Parsers::flag,

@@ -5,6 +5,7 @@ import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.store.StoredEvent;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,5 +47,16 @@ public record DecodedEvent(
     /** The name as a log line or a report may show it. */
     public String label() {
         return name == null ? "?" : Text.brief(name, 64);
+    }
+
+    /** Its row in the events table. */
+    public StoredEvent stored(long seq) {
+        return new StoredEvent(
+                seq,
+                raw,
+                name,
+                subject(),
+                content == null ? null : ScJson.of(content.topics()).toString(),
+                content == null ? null : ScJson.of(content.value()).toString());
     }
 }

@@ -24,6 +24,7 @@ public record Followed(
 
     public enum Role {
         MIMIR,
+        STREAM,
         OTHER
     }
 

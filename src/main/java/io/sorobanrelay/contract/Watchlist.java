@@ -1,15 +1,20 @@
 package io.sorobanrelay.contract;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.store.ContractProgress;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -56,6 +61,21 @@ public record Watchlist(List<Followed> contracts, List<String> notes, List<Strin
                 .findFirst();
     }
 
+    public Optional<Followed> streams() {
+        return contracts.stream()
+                .filter(contract -> contract.role() == Followed.Role.STREAM)
+                .findFirst();
+    }
+
+    /** The contract that single figures of lag are about: the stream contract, or else the one furthest behind. */
+    public Optional<ContractProgress> lead(Map<String, ContractProgress> progress) {
+        return streams().map(List::of).orElse(contracts).stream()
+                .map(contract -> progress.get(contract.id()))
+                .filter(Objects::nonNull)
+                .max(Comparator.comparing(
+                        known -> requireNonNullElse(known.state().scanLag(), Long.MAX_VALUE)));
+    }
+
     public boolean has(Followed.Role role) {
         return contracts.stream().anyMatch(contract -> contract.role() == role);
     }
@@ -76,7 +96,8 @@ public record Watchlist(List<Followed> contracts, List<String> notes, List<Strin
         }
 
         Watchlist build(boolean forService) {
-            boolean others = config.isSet(ChainSettings.WATCH_CONTRACT_IDS);
+            boolean others =
+                    config.isSet(ChainSettings.WATCH_CONTRACT_IDS) || config.isSet(ChainSettings.STREAM_CONTRACT_ID);
             boolean mimir = MIMIR.stream().anyMatch(contract -> config.isSet(contract.id()));
             boolean mimirChat = config.isSet(TelegramSettings.CHATS)
                     || MIMIR.stream().anyMatch(contract -> config.isSet(contract.chats()));
@@ -88,11 +109,12 @@ public record Watchlist(List<Followed> contracts, List<String> notes, List<Strin
                 MIMIR.forEach(this::addMimir);
             }
             long start = config.get(ChainSettings.START_LEDGER);
+            config.find(ChainSettings.STREAM_CONTRACT_ID).ifPresent(id -> addStreams(id, start > 0 ? start : null));
             config.list(ChainSettings.WATCH_CONTRACT_IDS)
                     .forEach(id -> contracts.putIfAbsent(id, storedOnly(id, start > 0 ? start : null)));
-            if (contracts.isEmpty() && !mimir && !config.isInvalid(ChainSettings.WATCH_CONTRACT_IDS)) {
+            if (contracts.isEmpty() && !mimir && !others) {
                 problems.add(
-                        "there is nothing to watch: set MARKET_CONTRACT_ID, SQUAD_CONTRACT_ID or WATCH_CONTRACT_IDS"
+                        "there is nothing to watch: set MARKET_CONTRACT_ID, SQUAD_CONTRACT_ID, STREAM_CONTRACT_ID or WATCH_CONTRACT_IDS"
                                 + " in the environment or in a .env in the working directory (see .env.example)");
             }
             return new Watchlist(List.copyOf(contracts.values()), notes, List.copyOf(problems));
@@ -121,6 +143,24 @@ public record Watchlist(List<Followed> contracts, List<String> notes, List<Strin
                             chats,
                             announced ? chats : List.of(),
                             null)));
+        }
+
+        private void addStreams(String id, @Nullable Long start) {
+            List<Destination> chats = config.list(TelegramSettings.STREAM_CHATS).stream()
+                    .map(Destination::chat)
+                    .toList();
+            boolean announced = config.get(TelegramSettings.NOTIFY_ENABLED) && !chats.isEmpty();
+            if (announced) {
+                requireToken();
+            }
+            add(new Followed(
+                    id,
+                    "stream",
+                    Followed.Role.STREAM,
+                    Definition.builtIn("tricklepay-stream"),
+                    chats,
+                    announced ? chats : List.of(),
+                    start));
         }
 
         private void requireToken() {

@@ -1,22 +1,50 @@
 package io.sorobanrelay.http;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.ops.Health;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The probes. They never read the database. */
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.HttpSettings;
+import io.sorobanrelay.ops.Health;
+import io.sorobanrelay.ops.Ops;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+
+/** The probes and the operator's pages. They never read the database. */
 public final class HealthApi {
     private final Health health;
+    private final Ops ops;
+    private final boolean livenessOnly;
+    private final @Nullable String token;
 
-    public HealthApi(Health health) {
+    /** @param livenessOnly whether /health keeps TricklePay's meaning, and answers 200 whatever it reports */
+    public HealthApi(Config config, Health health, boolean livenessOnly, Ops ops) {
         this.health = health;
+        this.ops = ops;
+        this.livenessOnly = livenessOnly;
+        this.token = config.find(HttpSettings.OPS_TOKEN).orElse(null);
     }
 
     public Reply health() {
         ObjectNode report = health.report();
-        return Reply.json(report.path("ok").asBoolean() ? 200 : 503, report).uncached();
+        return Reply.live(report).withStatus(livenessOnly || report.path("ok").asBoolean() ? 200 : 503);
     }
 
     public Reply live() {
-        return Reply.json(200, health.liveness()).uncached();
+        return Reply.live(health.liveness());
+    }
+
+    public Reply metrics(Request request) {
+        requireToken(request);
+        return Reply.of(
+                "text/plain; version=0.0.4; charset=utf-8",
+                ops.meters().scrape().getBytes(UTF_8));
+    }
+
+    private void requireToken(Request request) {
+        String given = request.header("Authorization").replaceFirst("(?i)^Bearer +", "");
+        if (token != null && !MessageDigest.isEqual(token.getBytes(UTF_8), given.getBytes(UTF_8))) {
+            throw new Refusal(401, "this route needs OPS_TOKEN as a bearer token");
+        }
     }
 }

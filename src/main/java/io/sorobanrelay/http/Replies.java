@@ -1,18 +1,32 @@
 package io.sorobanrelay.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.ops.Ops;
 import io.vertx.core.buffer.Buffer;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.camel.Exchange;
-import org.apache.camel.component.platform.http.vertx.HttpMessage;
+import org.apache.camel.ExchangeProperty;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The reply route's steps. */
 public final class Replies {
+    private static final Logger LOG = LoggerFactory.getLogger(Replies.class);
+
+    private final Ops ops;
+
+    public Replies(Ops ops) {
+        this.ops = ops;
+    }
+
     /** Writes the status and headers, and leaves the body. No message header ever reaches the response. */
     public void open(Exchange exchange) {
         Reply reply = exchange.getMessage().getBody(Reply.class);
-        reply.headers().forEach(exchange.getMessage(HttpMessage.class).getResponse()::putHeader);
+        reply.headers()
+                .forEach(exchange.getProperty("request", Request.class).raw.response()::putHeader);
         exchange.getMessage().setHeaders(new HashMap<>(Map.of(Exchange.HTTP_RESPONSE_CODE, reply.status())));
         exchange.getMessage().setBody(reply.body());
     }
@@ -22,8 +36,25 @@ public final class Replies {
     }
 
     /** A buffer goes out in one write; any other body is pumped as a stream. */
-    public void close(Exchange exchange) {
-        byte[] body = exchange.getMessage().getBody(byte[].class);
-        exchange.getMessage().setBody(Buffer.buffer(body));
+    public Buffer close(byte[] body) {
+        return Buffer.buffer(body);
+    }
+
+    public Reply failed(@ExchangeProperty("request") Request request, Exception thrown) {
+        return Causes.find(thrown, Refusal.class)
+                .orElseGet(() -> unexpected(request, thrown))
+                .toReply(request.id());
+    }
+
+    private Refusal unexpected(Request request, Exception thrown) {
+        if (Causes.find(thrown, SQLException.class).isPresent()) {
+            ops.warnSampled(
+                    LOG,
+                    "http",
+                    "the API cannot read the database: " + ops.redactor().describe(thrown));
+            return new Refusal(503, "the database is unavailable");
+        }
+        LOG.atError().addKeyValue("reqId", request.id()).setCause(thrown).log("a request failed");
+        return new Refusal(500, "internal server error");
     }
 }

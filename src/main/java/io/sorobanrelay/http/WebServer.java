@@ -1,19 +1,28 @@
 package io.sorobanrelay.http;
 
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
+import io.sorobanrelay.ops.Ops;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Processor;
+import org.apache.camel.component.platform.http.PlatformHttpEndpoint;
+import org.apache.camel.component.platform.http.spi.PlatformHttpConsumer;
 import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpEngine;
 import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpRouter;
 import org.slf4j.Logger;
@@ -23,34 +32,52 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
     private static final int IDLE_SECONDS = 72;
+    private static final int THREADS = 64;
 
     private final Vertx vertx;
     private final Router router;
     private final HttpServer server;
     private final HttpSettings.Binding binding;
 
-    public WebServer(HttpSettings.Binding binding) {
+    private final Front front;
+
+    public WebServer(Config config, HttpSettings.Binding binding, Ops ops) {
+        this.front = new Front(config, binding, ops);
         this.binding = binding;
         // Vert.x would otherwise make a cache folder, which a crash leaves behind.
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
+                .setWorkerPoolSize(THREADS)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
         router = Router.router(vertx);
-        for (int status : new int[] {404, 405}) {
-            router.errorHandler(
-                    status,
-                    request -> request.response()
-                            .setStatusCode(404)
-                            .putHeader("Content-Type", Reply.JSON)
-                            .end(Json.object()
-                                    .put("ok", false)
-                                    .put("error", "not_found")
-                                    .toString()));
-        }
-        server = vertx.createHttpServer(
-                new HttpServerOptions().setIdleTimeout(IDLE_SECONDS).setHttp2ClearTextEnabled(false));
+        router.route().handler(front);
+        router.errorHandler(404, front::notFound).errorHandler(405, front::notFound);
+        router.errorHandler(
+                400, context -> Front.refuseAndClose(context.request(), Refusal.invalid("the request is malformed")));
+        server = vertx.createHttpServer(new HttpServerOptions()
+                .setIdleTimeout(IDLE_SECONDS)
+                .setHttp2ClearTextEnabled(false)
+                .setMaxInitialLineLength(Front.MAX_REQUEST_LINE));
+        server.invalidRequestHandler(WebServer::refuseUnreadable);
+    }
+
+    private static void refuseUnreadable(HttpServerRequest request) {
+        Throwable cause = request.decoderResult().cause();
+        Front.refuseAndClose(
+                request,
+                cause instanceof TooLongHttpHeaderException
+                        ? new Refusal(431, "the headers are over 8 KiB")
+                        : Refusal.invalid(
+                                cause instanceof TooLongHttpLineException
+                                        ? "query string too long"
+                                        : "the request is malformed"));
+    }
+
+    /** Takes no new requests, and waits for those under way. */
+    public void drain(Duration limit) {
+        Wakeup.awaitUntil(front::drain, limit);
     }
 
     public void attachTo(CamelContext camel) {
@@ -61,6 +88,11 @@ public final class WebServer implements AutoCloseable {
             @Override
             public int getServerPort() {
                 return 0; // Selects the router bound above.
+            }
+
+            @Override
+            public PlatformHttpConsumer createConsumer(PlatformHttpEndpoint endpoint, Processor route) {
+                return super.createConsumer(endpoint, ReadOnlyHttpComponent.entering(route));
             }
         };
         engine.setCamelContext(camel);

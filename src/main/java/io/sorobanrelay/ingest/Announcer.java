@@ -61,6 +61,9 @@ public final class Announcer {
 
     /** A message too long for Telegram becomes several letters, and the last carries the link. */
     public List<Letter> letters(Followed contract, DecodedEvent event) {
+        if (reasonToSkip(contract, event) != null) {
+            return List.of();
+        }
         RawEvent raw = event.raw();
         MessageRenderer.Message message = renderer.render(contract.definition(), event, (Matched) event.reading());
         List<String> parts = TelegramHtml.split(message.html());

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.store.Letter;
+import io.sorobanrelay.store.StoredEvent;
+import io.sorobanrelay.stream.StreamEvent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +19,10 @@ public final class Arrival {
 
     private @Nullable DecodedEvent decoded;
 
-    @Nullable
-    String topicsJson;
+    private @Nullable StoredEvent row;
 
     @Nullable
-    String valueJson;
+    StreamEvent streamEvent;
 
     List<Letter> letters = List.of();
 
@@ -34,11 +34,12 @@ public final class Arrival {
 
     void decode() {
         decoded = member.contract().decode(raw);
-        DecodedEvent.Content content = decoded.content();
-        if (content != null) {
-            topicsJson = ScJson.of(content.topics()).toString();
-            valueJson = ScJson.of(content.value()).toString();
-        }
+        row = decoded.stored(0);
+        streamEvent = member.contract().role() == Followed.Role.STREAM ? StreamEvent.of(decoded) : null;
+    }
+
+    StoredEvent row(long seq) {
+        return requireNonNull(row).at(seq);
     }
 
     DecodedEvent decoded() {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
@@ -8,6 +9,7 @@ import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.stellar.StellarRpc;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -32,7 +34,11 @@ public final class ChainCheck {
 
     /** @throws OperatorError at once for the wrong network, and at the deadline for an RPC that does not answer */
     public LedgerWindow await() throws InterruptedException {
-        Duration budget = config.get(ChainSettings.STARTUP_DEADLINE);
+        // The mirror's API is worth serving without the RPC.
+        Duration budget = config.isSet(ChainSettings.STREAM_CONTRACT_ID)
+                ? ChronoUnit.MILLENNIA.getDuration()
+                : config.get(ChainSettings.STARTUP_DEADLINE);
+        int failures = 0;
         Duration retry = config.get(ChainSettings.STARTUP_RETRY);
         long start = System.nanoTime();
         Supplier<Duration> left = () -> budget.minusNanos(System.nanoTime() - start);
@@ -51,7 +57,15 @@ public final class ChainCheck {
                             + budget.toMillis() + " ms): " + reason + ". Check STELLAR_RPC_URL.");
                 }
                 ops.warnSampled(LOG, "startup", "waiting for the RPC: " + reason);
-                Thread.sleep(retry.toMillis());
+                boolean late = System.nanoTime() - start
+                        > config.get(ChainSettings.STARTUP_DEADLINE).toNanos();
+                Thread.sleep((late
+                                ? new Backoff(
+                                                config.get(ChainSettings.POLL_INTERVAL),
+                                                config.get(ChainSettings.BACKOFF_MAX))
+                                        .after(++failures)
+                                : retry)
+                        .toMillis());
             }
         }
     }

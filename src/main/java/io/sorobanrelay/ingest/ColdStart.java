@@ -35,13 +35,15 @@ public final class ColdStart {
                 .map(contract -> start(contract, window))
                 .toList();
         transaction.write(ContractTable.save(transaction.dialect(), starts));
+        transaction.write(ContractTable.recordFirstLedgers());
         starts.forEach(state -> states.put(state.contractId(), state));
         return states;
     }
 
     private ContractState start(Followed contract, LedgerWindow window) {
         long announceFrom = Math.max(1, window.latest() - lookback);
-        long start = requireNonNullElse(contract.startLedger(), announceFrom);
+        long start = requireNonNullElse(
+                contract.startLedger(), contract.role() == Followed.Role.STREAM ? window.latest() : announceFrom);
         if (start > window.latest()) {
             throw new OperatorError(contract.source() + " is to start at ledger " + start + ", but the chain's tip is "
                     + window.latest() + ". Correct INDEXER_START_LEDGER, or check the network.");

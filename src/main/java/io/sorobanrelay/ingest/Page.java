@@ -1,12 +1,20 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.FailedEventTable;
+import io.sorobanrelay.stream.Fold;
+import io.sorobanrelay.stream.Snapshot;
+import java.math.BigInteger;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One fetched page, from decoding to commit. It lives on one thread, and is thrown away if anything fails. */
 public final class Page {
@@ -16,7 +24,13 @@ public final class Page {
     /** The events that passed the idempotent consumer, by key, in chain order. */
     final Map<String, Arrival> kept = new LinkedHashMap<>();
 
+    /** Streams that a try of the transaction found it needed, as the chain then gave them. */
+    final Map<BigInteger, Snapshot> snapshots = new HashMap<>();
+
     // Set inside the transaction.
+    @Nullable
+    Fold fold;
+
     long lastSeq;
     Map<String, ContractState> states = Map.of();
     List<Arrival> toStore = List.of();
@@ -51,5 +65,29 @@ public final class Page {
                 })
                 .count();
         return fetched.events().size() - shared - fresh.size();
+    }
+
+    List<Fold.Result> streamResults() {
+        return fold == null ? List.of() : fold.results();
+    }
+
+    /** The new events that could not be decoded or applied. */
+    List<FailedEventTable.Failure> failures(Instant now) {
+        Map<RawEvent, FailedEventTable.Failure> failures = new LinkedHashMap<>();
+        for (Fold.Result result : streamResults()) {
+            if (result.outcome() == Fold.Outcome.MISSING) {
+                RawEvent raw = result.event().decoded().raw();
+                failures.put(
+                        raw,
+                        new FailedEventTable.Failure(
+                                raw, result.reason(), now.plus(FailedEventReplay.BACKOFF.first())));
+            }
+        }
+        for (Arrival arrival : fresh) {
+            if (arrival.decoded().reading() instanceof DecodedEvent.Malformed malformed) {
+                failures.put(arrival.raw, new FailedEventTable.Failure(arrival.raw, malformed.reason(), null));
+            }
+        }
+        return List.copyOf(failures.values());
     }
 }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Text;
@@ -7,9 +8,15 @@ import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Tally;
+import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.FailedEventTable;
+import io.sorobanrelay.stream.Fold;
+import io.sorobanrelay.stream.StreamEvent;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,8 +41,15 @@ public final class PageReport {
         ops.count(Tally.EVENTS_STORED, page.fresh.size());
         ops.count(Tally.EVENTS_DEDUPLICATED, page.repeats());
         reportSkipped(page);
+        reportStreams(page);
         (page.fresh.isEmpty() ? LOG.atDebug() : LOG.atInfo())
                 .addKeyValue("newEvents", page.fresh.size())
+                .addKeyValue(
+                        "lastLedger",
+                        page.states.values().stream()
+                                .map(ContractState::lastEventLedger)
+                                .filter(Objects::nonNull)
+                                .reduce(0L, Math::max))
                 .addKeyValue("ledger", page.fetched.next().knownLedger())
                 .log(
                         "{}: stored {}, {} to announce, through ledger {} of {}",
@@ -44,6 +58,30 @@ public final class PageReport {
                         page.announced.size(),
                         Objects.toString(page.fetched.next().knownLedger(), "?"),
                         page.fetched.latestLedger());
+    }
+
+    private void reportStreams(Page page) {
+        page.streamResults().stream()
+                .collect(Collectors.groupingBy(
+                        result -> String.valueOf(result.event().decoded().name()),
+                        Collectors.groupingBy(Fold.Result::outcome, Collectors.counting())))
+                .forEach((kind, outcomes) -> outcomes.forEach((outcome, count) ->
+                        ops.meters().streamEvents(kind, outcome.name().toLowerCase(Locale.ROOT), count)));
+        for (FailedEventTable.Failure failure : page.failures(ops.now())) {
+            Arrival arrival = requireNonNull(page.kept.get(RecentEvents.key(
+                    failure.event().contractId(), failure.event().key())));
+            ops.count(Tally.EVENTS_FAILED, 1);
+            if (arrival.contract().role() == Followed.Role.STREAM) {
+                String name = arrival.decoded().label();
+                ops.meters().streamFailures(StreamEvent.KINDS.contains(name) ? name : "unknown", 1);
+            }
+            if (failure.retryAt() != null) {
+                ops.warnSampled(
+                        LOG,
+                        "apply",
+                        "event " + arrival.raw.key() + " is kept and will be tried again: " + failure.reason());
+            }
+        }
     }
 
     private void reportSkipped(Page page) {
@@ -56,7 +94,7 @@ public final class PageReport {
                     && !announced.contains(arrival)
                     && (arrival.contract().role() == Followed.Role.MIMIR
                             || !arrival.contract().destinations().isEmpty());
-            ops.count(Tally.EVENTS_FAILED, malformed ? 1 : 0);
+
             ops.count(Tally.EVENTS_SKIPPED, expected ? 1 : 0);
             if (expected && !arrival.letters.isEmpty()) {
                 capped++;

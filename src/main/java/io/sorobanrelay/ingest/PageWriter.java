@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
-import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ContractState;
@@ -91,21 +90,13 @@ public final class PageWriter {
         List<StoredEvent> events = new ArrayList<>(page.toStore.size());
         long seq = page.lastSeq - page.kept.size();
         for (Arrival arrival : page.toStore) {
-            DecodedEvent event = arrival.decoded();
-            events.add(new StoredEvent(
-                    ++seq, arrival.raw, event.name(), event.subject(), arrival.topicsJson, arrival.valueJson));
+            events.add(arrival.row(++seq));
         }
         return EventTable.insert(dialect, events);
     }
 
     public Query insertFailures(@ExchangeProperty("page") Page page) {
-        List<FailedEventTable.Failure> failures = new ArrayList<>();
-        for (Arrival arrival : page.fresh) {
-            if (arrival.decoded().reading() instanceof DecodedEvent.Malformed malformed) {
-                failures.add(new FailedEventTable.Failure(arrival.raw, malformed.reason()));
-            }
-        }
-        return FailedEventTable.record(dialect, failures, clock.instant());
+        return FailedEventTable.record(dialect, page.failures(clock.instant()), clock.instant());
     }
 
     public Query insertMessages(@ExchangeProperty("page") Page page) {

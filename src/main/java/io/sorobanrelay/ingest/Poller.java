@@ -57,7 +57,8 @@ public final class Poller {
         }
     }
 
-    public void committed(@ExchangeProperty("page") Page page) {
+    /** Says whether the page ended its poll. */
+    public boolean committed(@ExchangeProperty("page") Page page) {
         int failures = schedule.failures(page.poll);
         recent.learn(page.toStore);
         page.announced.stream()
@@ -65,13 +66,13 @@ public final class Poller {
                 .map(Letter::destination)
                 .distinct()
                 .forEach(lanes::wake);
-        if (schedule.advanced(page.poll, page.fetched, page.states, page.announced.size())) {
-            ops.count(Tally.POLLS, 1);
-        }
+        boolean ended = schedule.advanced(page.poll, page.fetched, page.states, page.announced.size());
+        ops.count(Tally.POLLS, ended ? 1 : 0);
         if (failures > 0) {
             LOG.info("{}: polling works again after {}", page.poll.label(), Text.count(failures, "failure"));
         }
         report.committed(page);
+        return ended;
     }
 
     public void failed(@ExchangeProperty("poll") Poll poll, Exception thrown) {

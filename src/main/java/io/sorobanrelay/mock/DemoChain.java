@@ -12,6 +12,7 @@ public final class DemoChain implements AutoCloseable {
 
     private final MimirScenario mimir = new MimirScenario(ChainSettings.MOCK_MARKET, ChainSettings.MOCK_SQUAD);
     private final MockChain chain;
+    private final StreamScenario streams;
     private final boolean malformed;
     private final boolean goesOn;
     private final Thread player = new Thread(this::play, "demo-chain");
@@ -20,7 +21,8 @@ public final class DemoChain implements AutoCloseable {
         this.chain = chain;
         this.malformed = malformed;
         this.goesOn = goesOn;
-        chain.close(MimirScenario.FIRST_LEDGER - 1, List.of());
+        this.streams = new StreamScenario(chain, StreamScenario.CONTRACT);
+        chain.run(MimirScenario.FIRST_LEDGER - 1, streams::opening);
     }
 
     /** How many messages the scenario causes. */
@@ -40,17 +42,22 @@ public final class DemoChain implements AutoCloseable {
             }
             for (int step = 0; goesOn; step++) {
                 Thread.sleep(LEDGER.toMillis());
-                long claim = 8L + step / 4;
-                chain.close(
-                        switch (step % 4) {
-                            case 0 -> List.of(mimir.claimCreated(claim, CATEGORIES.get(step / 4 % CATEGORIES.size())));
-                            case 2 -> List.of(mimir.claimChallenged(claim, 5_000_000 * (claim % 9 + 1)));
-                            default -> List.of();
-                        });
+                int turn = step;
+                chain.run(time -> later(turn, time));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private List<MockEvent> later(int step, long time) {
+        long claim = 8L + step / 4;
+        return List.of(
+                switch (step % 4) {
+                    case 0 -> mimir.claimCreated(claim, CATEGORIES.get(step / 4 % CATEGORIES.size()));
+                    case 2 -> mimir.claimChallenged(claim, 5_000_000 * (claim % 9 + 1));
+                    default -> streams.nextWithdrawal(time);
+                });
     }
 
     @Override

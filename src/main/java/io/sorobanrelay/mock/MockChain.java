@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.apache.commons.codec.digest.DigestUtils;
 
@@ -23,6 +24,7 @@ public final class MockChain {
     private final Network network;
     private final Clock clock;
     private final NavigableMap<EventId, Placed> events = new TreeMap<>();
+    private final MockStorage storage = new MockStorage();
     private long tip = 1;
     private int retention = RETENTION_LEDGERS;
     private Instant tipClosedAt;
@@ -41,6 +43,10 @@ public final class MockChain {
         this.network = network;
         this.clock = clock;
         this.tipClosedAt = clock.instant();
+    }
+
+    public MockStorage storage() {
+        return storage;
     }
 
     public Network network() {
@@ -67,12 +73,23 @@ public final class MockChain {
 
     /** Closes a later ledger; those in between are empty. */
     public synchronized List<Placed> close(long ledger, List<MockEvent> emitted) {
+        return run(ledger, time -> emitted);
+    }
+
+    /** Closes the next ledger with calls that change contract state, so that no read sees the state without the ledger. */
+    public synchronized List<Placed> run(LongFunction<List<MockEvent>> callsAtTime) {
+        return run(tip + 1, callsAtTime);
+    }
+
+    public synchronized List<Placed> run(long ledger, LongFunction<List<MockEvent>> callsAtTime) {
+        long time = clock.instant().getEpochSecond();
+        List<MockEvent> emitted = callsAtTime.apply(time);
         if (ledger <= tip || emitted.size() > MAX_TRANSACTION) {
             throw new IllegalArgumentException(
                     "ledger " + ledger + " cannot follow " + tip + " with " + emitted.size() + " events");
         }
         tip = ledger;
-        tipClosedAt = Instant.ofEpochSecond(clock.instant().getEpochSecond());
+        tipClosedAt = Instant.ofEpochSecond(time);
         List<Placed> placed = new ArrayList<>();
         for (MockEvent event : emitted) {
             placed.add(new Placed(EventId.of(ledger, placed.size() + 1, 0, 0), tipClosedAt, event));

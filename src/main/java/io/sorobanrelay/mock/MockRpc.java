@@ -64,8 +64,22 @@ public final class MockRpc implements AutoCloseable {
             case "getNetwork" ->
                 Json.object().put("passphrase", chain.network().passphrase()).put("protocolVersion", 27);
             case "getEvents" -> GetEvents.answer(chain, params);
+            case "getLedgerEntries", "simulateTransaction" -> state(method, params);
             default -> throw new RpcRefusal(-32601, "method not found");
         };
+    }
+
+    private JsonNode state(String method, JsonNode params) {
+        try {
+            synchronized (chain) {
+                long tip = chain.window().latest();
+                return method.equals("getLedgerEntries")
+                        ? chain.storage().ledgerEntries(params, tip)
+                        : chain.storage().simulate(params, tip);
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            throw RpcRefusal.badParameters("cannot unmarshal XDR");
+        }
     }
 
     private void handle(HttpExchange exchange) throws IOException {

@@ -6,6 +6,7 @@ import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import io.sorobanrelay.common.Host;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.OpsSettings;
 import java.io.PrintStream;
@@ -22,9 +23,8 @@ public final class Logs extends ContextAwareBase implements Configurator {
     }
 
     /** The service's log. */
-    @SuppressWarnings("SystemConsoleNull") // Main selects the console that is null off a terminal.
     public static void forService(Config config, PrintStream out) {
-        boolean json = config.find(OpsSettings.LOG_FORMAT).map("json"::equals).orElse(System.console() == null);
+        boolean json = config.find(OpsSettings.LOG_FORMAT).map("json"::equals).orElse(!Host.isTerminal());
         // Nothing is logged as fatal: an error that ends the process goes to stderr whatever the level.
         Level level = Level.toLevel(config.get(OpsSettings.LOG_LEVEL), Level.OFF);
         install(context(), level, new LogLineEncoder(json, Redactor.of(config)), out);

@@ -6,10 +6,11 @@ import java.time.Instant;
 import org.slf4j.Logger;
 
 /** What every part needs in order to report on itself. */
-public record Ops(Clock clock, Redactor redactor, Counters counters, LogSampler sampler) {
+public record Ops(Clock clock, Redactor redactor, Counters counters, LogSampler sampler, Meters meters) {
     public static Ops of(Config config, Clock clock) {
         Counters counters = new Counters();
-        return new Ops(clock, Redactor.of(config), counters, new LogSampler(config, clock, counters));
+        return new Ops(
+                clock, Redactor.of(config), counters, new LogSampler(config, clock, counters), new Meters(counters));
     }
 
     public Instant now() {

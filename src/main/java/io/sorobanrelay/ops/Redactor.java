@@ -6,6 +6,7 @@ import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.config.TelegramSettings;
 import java.net.URI;
@@ -48,6 +49,7 @@ public final class Redactor {
         });
         config.find(StorageSettings.DATABASE_URL).ifPresent(url -> secrets.addAll(url.secrets()));
         config.find(ChainSettings.RPC_URL).ifPresent(url -> secrets.addAll(secretParts(url)));
+        config.find(HttpSettings.OPS_TOKEN).ifPresent(secrets::add);
         return new Redactor(secrets);
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Text;
 import io.sorobanrelay.stellar.ScVal.ScAddress;
 import io.sorobanrelay.stellar.ScVal.ScBool;
 import io.sorobanrelay.stellar.ScVal.ScBytes;
@@ -38,7 +39,7 @@ public final class ScJson {
         } else if (value instanceof ScInt number) {
             return number.type().fitsJsonNumber()
                     ? NODES.numberNode(number.value().longValue())
-                    : NODES.textNode(number.value().toString());
+                    : NODES.textNode(Text.digits(number.value()));
         } else if (value instanceof ScMap map) {
             return map(map);
         } else if (value instanceof ScVec vector) {

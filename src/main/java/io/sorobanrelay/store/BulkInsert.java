@@ -1,5 +1,6 @@
 package io.sorobanrelay.store;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -8,9 +9,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts many rows in the way that each database is fastest at: arrays on PostgreSQL, a batch on SQLite. */
-final class BulkInsert<T> {
+public final class BulkInsert<T> {
     /** Reads one column's value from a row. */
-    interface Getter<T> {
+    public interface Getter<T> {
         @Nullable
         Object get(T row);
     }
@@ -20,16 +21,16 @@ final class BulkInsert<T> {
     private final String table;
     private final List<Column<T>> columns = new ArrayList<>();
 
-    BulkInsert(String table) {
+    public BulkInsert(String table) {
         this.table = table;
     }
 
-    BulkInsert<T> column(String name, String postgresType, Getter<T> getter) {
+    public BulkInsert<T> column(String name, String postgresType, Getter<T> getter) {
         columns.add(new Column<>(name, postgresType, getter));
         return this;
     }
 
-    Query query(Dialect dialect, List<T> rows, String onConflict) {
+    public Query query(Dialect dialect, List<T> rows, String onConflict) {
         if (rows.isEmpty()) {
             return Query.NOTHING;
         }
@@ -46,14 +47,22 @@ final class BulkInsert<T> {
     }
 
     /** A conflict clause that overwrites the row with the same key. */
-    String replacing(String key) {
+    public String replacing(String key) {
+        List<String> keyColumns = List.of(key.split(", ", -1));
         return "on conflict (" + key + ") do update set "
-                + join(column -> column.name() + " = excluded." + column.name());
+                + columns.stream()
+                        .map(Column::name)
+                        .filter(name -> !keyColumns.contains(name))
+                        .map(name -> name + " = excluded." + name)
+                        .collect(Collectors.joining(", "));
     }
 
     private List<@Nullable Object> values(T row) {
         List<@Nullable Object> values = new ArrayList<>(columns.size());
-        columns.forEach(column -> values.add(column.getter().get(row)));
+        for (Column<T> column : columns) {
+            Object value = column.getter().get(row);
+            values.add(value instanceof BigInteger number ? Dialect.SQLITE.wide(number) : value);
+        }
         return values;
     }
 

@@ -47,6 +47,33 @@ public final class ContractTable {
         return SAVE.query(dialect, states, SAVE.replacing("contract_id"));
     }
 
+    /** For {@link ContractProgress}. */
+    public static Query progress() {
+        return Query.of(
+                "select *, (select count(*) from failed_events f where f.contract_id = c.contract_id) as failed from contracts c");
+    }
+
+    /** Notes where new contracts begin. */
+    public static Query recordFirstLedgers() {
+        return Query.of("update contracts set first_ledger = start_ledger where first_ledger is null");
+    }
+
+    /** @param incomplete whether streams are known to be missing until the walk is done */
+    public static Query askForWalk(String contractId, boolean incomplete) {
+        return Query.of(
+                "update contracts set walk_asked = walk_asked + 1, incomplete = incomplete or ? where contract_id = ?",
+                incomplete,
+                contractId);
+    }
+
+    /** Ends a walk. It settles the request that it began with, but not one that was made since. */
+    public static Query walked(String contractId, long request) {
+        return Query.of(
+                "update contracts set walk_asked = case when walk_asked = ? then 0 else walk_asked end, incomplete = false where contract_id = ?",
+                request,
+                contractId);
+    }
+
     /** Records the contract's chats, and gives those recorded before. */
     public static List<String> swapChats(Sql transaction, String contractId, List<String> chats) {
         String before = transaction.read(select(List.of(contractId))).get(0).text("chats");
@@ -55,7 +82,7 @@ public final class ContractTable {
         return before.isEmpty() ? List.of() : List.of(before.split(",", -1));
     }
 
-    private static ContractState state(Row row) {
+    static ContractState state(Row row) {
         String cursor = row.textOrNull("rpc_cursor");
         String mark = row.textOrNull("high_water");
         return new ContractState(

@@ -2,8 +2,9 @@ package io.sorobanrelay.store;
 
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every event of every followed contract, with its raw XDR. */
 public final class EventTable {
@@ -25,7 +26,7 @@ public final class EventTable {
     private EventTable() {}
 
     public static Query insert(Dialect dialect, List<StoredEvent> events) {
-        return INSERT.query(dialect, events, "on conflict (contract_id, event_id) do nothing");
+        return INSERT.query(dialect, events, "on conflict (contract_id, ledger, event_id) do nothing");
     }
 
     /** The {@code contract_id} and {@code event_id} of stored events that have one of these events' keys. */
@@ -35,10 +36,30 @@ public final class EventTable {
         }
         List<String> contracts =
                 events.stream().map(RawEvent::contractId).distinct().toList();
-        return Query.with(
-                "select contract_id, event_id from events where contract_id in (" + Query.marks(contracts.size())
-                        + ") and event_id in (" + Query.marks(events.size()) + ")",
-                Stream.concat(contracts.stream(), events.stream().map(RawEvent::key))
+        return new Where()
+                .and("contract_id in (" + Query.marks(contracts.size()) + ")", contracts.toArray())
+                .and(
+                        "ledger >= ?",
+                        events.stream().mapToLong(RawEvent::ledger).min().orElseThrow())
+                .and(
+                        "event_id in (" + Query.marks(events.size()) + ")",
+                        events.stream().map(RawEvent::key).toArray())
+                .query("select contract_id, event_id from events", "");
+    }
+
+    /** Replaces what was made of stored events. There must be at least one. */
+    public static Query reread(List<StoredEvent> events) {
+        return new Query(
+                "update events set name = ?, subject = ?, topics_json = ?, value_json = ? where contract_id = ? and ledger = ? and event_id = ?",
+                events.stream()
+                        .map(event -> Arrays.<@Nullable Object>asList(
+                                event.name(),
+                                event.subject(),
+                                event.topicsJson(),
+                                event.valueJson(),
+                                event.raw().contractId(),
+                                event.raw().ledger(),
+                                event.raw().key()))
                         .toList());
     }
 

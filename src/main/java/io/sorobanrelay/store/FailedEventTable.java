@@ -3,11 +3,20 @@ package io.sorobanrelay.store;
 import io.sorobanrelay.stellar.RawEvent;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Events that could not be decoded or applied, each with its reason. */
 public final class FailedEventTable {
-    /** One failure of one event. */
-    public record Failure(RawEvent event, String reason) {}
+    /**
+     * One failure of one event.
+     *
+     * @param retryAt when the service tries again by itself; null for an event that could not be decoded
+     */
+    public record Failure(
+            RawEvent event, String reason, @Nullable Instant retryAt) {}
+
+    /** @param decoded whether it was decoded, and so announced, when it arrived */
+    public record Failed(RawEvent event, String reason, int failures, boolean decoded) {}
 
     private FailedEventTable() {}
 
@@ -17,10 +26,44 @@ public final class FailedEventTable {
                 .column("event_id", "text", failure -> failure.event().key())
                 .column("ledger", "bigint", failure -> failure.event().ledger())
                 .column("reason", "text", Failure::reason)
+                .column("retry_at", "bigint", Failure::retryAt)
                 .column("first_failed_at", "bigint", failure -> now)
                 .column("last_failed_at", "bigint", failure -> now)
                 .query(dialect, failures, """
-                        on conflict (contract_id, event_id) do update set reason = excluded.reason,
-                            last_failed_at = excluded.last_failed_at, failure_count = failed_events.failure_count + 1""");
+                        on conflict (contract_id, event_id) do update set reason = excluded.reason, retry_at = excluded.retry_at,
+                        last_failed_at = excluded.last_failed_at, failure_count = failed_events.failure_count + 1""");
+    }
+
+    /** In ledger order. The conditions may name the failure as {@code f}. */
+    public static List<Failed> oldest(Sql sql, Where where, int limit) {
+        return sql.read(where.query("""
+                select e.*, f.reason, f.failure_count, f.retry_at from failed_events f
+                join events e on e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id""", "order by f.ledger, f.event_id limit ?", limit)).stream()
+                .map(row -> new Failed(
+                        EventTable.event(row).raw(),
+                        row.text("reason"),
+                        (int) row.number("failure_count"),
+                        row.numberOrNull("retry_at") != null))
+                .toList();
+    }
+
+    public static boolean holds(Sql sql, RawEvent event) {
+        return !sql.read(Query.of(
+                        "select 1 from failed_events where contract_id = ? and event_id = ?",
+                        event.contractId(),
+                        event.key()))
+                .isEmpty();
+    }
+
+    public static Query clear(RawEvent event) {
+        return Query.of(
+                "delete from failed_events where contract_id = ? and event_id = ?", event.contractId(), event.key());
+    }
+
+    /** Forgets failures, but not their events. Gives how many. */
+    public static int prune(Sql sql, Instant firstFailedBefore, boolean dryRun) {
+        String which = " from failed_events where first_failed_at < ?";
+        return sql.write(Query.of(dryRun ? "select 1" + which : "delete" + which + " returning 1", firstFailedBefore))
+                .size();
     }
 }

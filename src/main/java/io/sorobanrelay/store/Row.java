@@ -2,6 +2,8 @@ package io.sorobanrelay.store;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -40,5 +42,25 @@ public record Row(Map<String, Object> columns) {
 
     public @Nullable Instant instantOrNull(String column) {
         return columns.get(column) == null ? null : instant(column);
+    }
+
+    /** A value that was stored as {@link Dialect#wide}. */
+    public BigInteger wide(String column) {
+        Object value = requireNonNull(columns.get(column), column);
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toBigIntegerExact();
+        }
+        return value instanceof Number number
+                ? BigInteger.valueOf(number.longValue())
+                : new BigInteger(value.toString());
+    }
+
+    /** Puts together what {@link Dialect#exactSum} selected. */
+    public BigInteger exactSum(String column) {
+        BigInteger sum = BigInteger.ZERO;
+        for (int limb = 0; limb < Dialect.LIMBS && columns.containsKey(column + "_" + limb); limb++) {
+            sum = sum.add(wide(column + "_" + limb).multiply(BigInteger.TEN.pow(limb * Dialect.LIMB_DIGITS)));
+        }
+        return sum;
     }
 }

@@ -14,4 +14,8 @@ public record StoredEvent(
         @Nullable String name,
         @Nullable String subject,
         @Nullable String topicsJson,
-        @Nullable String valueJson) {}
+        @Nullable String valueJson) {
+    public StoredEvent at(long position) {
+        return new StoredEvent(position, raw, name, subject, topicsJson, valueJson);
+    }
+}

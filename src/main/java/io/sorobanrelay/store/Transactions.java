@@ -2,6 +2,7 @@ package io.sorobanrelay.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.apache.camel.Exchange;
 import org.apache.camel.NamedNode;
@@ -10,10 +11,13 @@ import org.apache.camel.Route;
 import org.apache.camel.component.jdbc.ConnectionStrategy;
 import org.apache.camel.spi.Policy;
 import org.apache.camel.support.processor.DelegateProcessor;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the {@code jdbc:} steps under its {@code policy} one transaction. They must stay on one thread. */
 public final class Transactions implements Policy, ConnectionStrategy {
     private final DataSource writer;
+    private final AtomicBoolean probing = new AtomicBoolean();
+    private volatile @Nullable SQLException outage;
 
     @SuppressWarnings("ThreadLocalUsage") // One for each database; it is cleared when a transaction ends.
     private final ThreadLocal<Connection> current = new ThreadLocal<>();
@@ -49,7 +53,27 @@ public final class Transactions implements Policy, ConnectionStrategy {
     @Override
     public Connection getConnection(DataSource pool) throws SQLException {
         Connection connection = current.get();
-        return connection != null ? connection : pool.getConnection();
+        if (connection != null) {
+            return connection;
+        }
+        // During an outage one caller waits for the pool and the rest fail at once, so that probes still find a thread.
+        SQLException known = outage;
+        if (known != null && !probing.compareAndSet(false, true)) {
+            throw known;
+        }
+        try {
+            connection = pool.getConnection();
+            outage = null;
+            return connection;
+        } catch (SQLException e) {
+            // A pool that is only busy gives no cause.
+            outage = e.getCause() == null ? null : e;
+            throw e;
+        } finally {
+            if (known != null) {
+                probing.set(false);
+            }
+        }
     }
 
     @Override

@@ -10,8 +10,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 
 /** One command, run in this JVM with a world's settings. */
-record Cli(int exitCode, String out, String err) {
-    static Cli run(World world, String... args) {
+public record Cli(int exitCode, String out, String err) {
+    public static Cli run(World world, String... args) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Main.commandLine(new Session(
@@ -22,16 +22,16 @@ record Cli(int exitCode, String out, String err) {
         return result;
     }
 
-    Cli succeeded() {
+    public Cli succeeded() {
         assertThat(exitCode).as(err).isZero();
         return this;
     }
 
-    JsonNode json() {
+    public JsonNode json() {
         return World.json(succeeded().out);
     }
 
-    void assertFailed(int expectedCode, String cause) {
+    public void assertFailed(int expectedCode, String cause) {
         assertThat(err).contains(cause);
         assertThat(exitCode).isEqualTo(expectedCode);
     }

@@ -11,6 +11,7 @@ import io.sorobanrelay.support.World;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,9 @@ class LogsTest {
         LOG.atWarn()
                 .addKeyValue("why", "key-in-the-query")
                 .addKeyValue("ledger", 5)
-                .setCause(new IllegalStateException("outer", new IOException("bot1:short-token p@ssword1 p%40ssword1")))
+                .setCause(new IllegalStateException(
+                        "outer",
+                        new IOException("bot1:short-token p@ssword1 " + URLEncoder.encode("p@ssword1", UTF_8))))
                 .log("line one\n{} on mainnet", "key-in-the-path");
         LOG.debug("below the level");
 

@@ -96,6 +96,10 @@ public final class Rig extends World {
         until(() -> assertThat(count("outbox where dead_at is null")).isZero());
     }
 
+    public long now() {
+        return clock.instant().getEpochSecond();
+    }
+
     public String url() {
         return relay.url().orElseThrow();
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,9 +28,24 @@ public final class TestPostgres {
                 + name + "?schema=public";
     }
 
+    /** Ends the database's sessions and refuses new ones, until the returned action is run. */
+    public static Runnable cutOff(String url) {
+        execute("alter database " + name(url) + " allow_connections false");
+        execute("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = '" + name(url) + "'");
+        return () -> execute("alter database " + name(url) + " allow_connections true");
+    }
+
+    public static String name(String url) {
+        return URI.create(url).getPath().substring(1);
+    }
+
     /** Runs a statement from outside the databases that tests use. */
     public static void execute(String sql) {
-        try (Connection connection = server().getPostgresDatabase().getConnection();
+        executeIn("/postgres", sql);
+    }
+
+    public static void executeIn(String url, String sql) {
+        try (Connection connection = server().getDatabase("postgres", name(url)).getConnection();
                 var statement = connection.createStatement()) {
             statement.execute(sql);
         } catch (SQLException e) {

@@ -1,0 +1,121 @@
+# TricklePay's read API, from the database alone, and the upkeep of the mirror behind it.
+
+- route:
+    id: http-streams
+    description: A page of streams
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/streams
+      steps:
+        - setProperty:
+            name: query
+            method: {ref: streamsApi, method: parse}
+        - filter:
+            method: {ref: streamsApi, method: needsTotals}
+            steps:
+              - to: direct:stream-totals
+        - bean: {ref: streamsApi, method: list}
+        - to: jdbc:reader
+        - bean: {ref: streamsApi, method: page}
+        - to: direct:reply
+
+- route:
+    id: http-stream
+    description: One stream, or the summary of all, whose path has the same form
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/streams/{id}
+      steps:
+        - choice:
+            when:
+              - method: {ref: streamsApi, method: asksForSummary}
+                steps:
+                  - setProperty:
+                      name: query
+                      method: {ref: streamsApi, method: everything}
+                  - to: direct:stream-totals
+                  - bean: {ref: streamsApi, method: summary}
+            otherwise:
+              steps:
+                - bean: {ref: streamsApi, method: find}
+                - to: jdbc:reader
+                - bean: {ref: streamsApi, method: one}
+        - to: direct:reply
+
+- route:
+    id: stream-totals
+    description: Counts and sums a filter's streams, unless the last count is still true
+    errorHandler:
+      noErrorHandler: {}
+    from:
+      uri: direct:stream-totals
+      steps:
+        - bean: {ref: totalsCache, method: readVersion}
+        - to: jdbc:reader
+        - bean: {ref: totalsCache, method: noteVersion}
+        - filter:
+            method: {ref: totalsCache, method: lacks}
+            steps:
+              - policy:
+                  ref: totalsCache
+                  steps:
+                    # The caller ahead may have counted the same filter.
+                    - filter:
+                        method: {ref: totalsCache, method: lacks}
+                        steps:
+                          - bean: {ref: totalsCache, method: count}
+                          - to: jdbc:reader
+                          - bean: {ref: totalsCache, method: keep}
+
+- route:
+    id: http-stream-events
+    description: One stream's history
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/streams/{id}/events
+      steps:
+        - bean: {ref: streamsApi, method: find}
+        - to: jdbc:reader
+        - bean: {ref: streamsApi, method: requireFound}
+        - bean: {ref: streamEventsApi, method: list}
+        - to: jdbc:reader
+        - bean: {ref: streamEventsApi, method: history}
+        - to: direct:reply
+
+- route:
+    id: http-account-summary
+    description: Sums of the streams to and from one address
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/accounts/{address}/summary
+      steps:
+        - setProperty:
+            name: sums
+            method: {ref: accountApi, method: begin}
+        - loop:
+            doWhile: true
+            method: {ref: accountApi, method: hasMore}
+            steps:
+              - bean: {ref: accountApi, method: nextBatch}
+              - to: jdbc:reader
+              - bean: {ref: accountApi, method: add}
+        - bean: {ref: accountApi, method: answer}
+        - to: direct:reply
+
+- route:
+    id: mirror-reconcile
+    description: Reads streams from the chain after a gap, or when the contract has more than the mirror
+    routePolicy: leaderOnly
+    from:
+      uri: timer:mirror-reconcile?period=500&delay=0
+      steps:
+        - bean: {ref: mirrorKeeper, method: work}
+
+- route:
+    id: mirror-retry
+    description: Tries again the events that failed because the chain could not be read
+    routePolicy: leaderOnly
+    from:
+      uri: timer:mirror-retry?period=1000
+      steps:
+        - bean: {ref: failedEventReplay, method: retryDue}

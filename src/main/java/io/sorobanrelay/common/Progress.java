@@ -1,0 +1,67 @@
+package io.sorobanrelay.common;
+
+import java.io.PrintStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Shows how far a long job is: a bar that redraws itself on a terminal, an occasional line elsewhere. */
+public final class Progress {
+    private static final int WIDTH = 24;
+    private static final Duration REDRAW = Duration.ofMillis(100);
+    private static final Duration LINE = Duration.ofSeconds(10);
+
+    private final String unit;
+    private final Clock clock;
+    private final @Nullable PrintStream terminal;
+    private final Consumer<String> lines;
+    private final Instant started;
+    private Instant shown;
+
+    /** @param terminal null where a bar cannot be redrawn */
+    public Progress(String unit, Clock clock, @Nullable PrintStream terminal, Consumer<String> lines) {
+        this.unit = unit;
+        this.clock = clock;
+        this.terminal = terminal;
+        this.lines = lines;
+        this.started = clock.instant();
+        this.shown = started;
+    }
+
+    /** @param fraction of the whole job, from 0 to 1 */
+    public void update(long count, double fraction) {
+        Instant now = clock.instant();
+        if (now.isBefore(shown.plus(terminal == null ? LINE : REDRAW))) {
+            return;
+        }
+        shown = now;
+        double done = Math.min(1, Math.max(fraction, 1e-6));
+        long millis = Duration.between(started, now).toMillis();
+        String text = String.format(
+                Locale.ROOT,
+                "%d%%, %,d %s, %,d/s, %s left",
+                (int) (done * 100),
+                count,
+                unit,
+                count * 1000 / millis,
+                Text.span(Duration.ofMillis((long) (millis / done) - millis)));
+        if (terminal == null) {
+            lines.accept(text);
+        } else {
+            int filled = (int) (done * WIDTH);
+            terminal.print("\r\033[K[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + text);
+            terminal.flush();
+        }
+    }
+
+    /** Removes the bar, so that a line can be printed. */
+    public void clear() {
+        if (terminal != null) {
+            terminal.print("\r\033[K");
+            terminal.flush();
+        }
+    }
+}

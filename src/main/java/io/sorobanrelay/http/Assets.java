@@ -1,0 +1,46 @@
+package io.sorobanrelay.http;
+
+import io.sorobanrelay.common.Resources;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The pages and scripts in the jar. Only the names listed here can be asked for. */
+final class Assets {
+    private static final String SWAGGER = "META-INF/resources/webjars/swagger-ui/5.35.1/";
+    private static final Map<String, String> DOCS = Map.of(
+            "",
+            "web/docs/index.html",
+            "start.js",
+            "web/docs/start.js",
+            "swagger-ui-bundle.js",
+            SWAGGER + "swagger-ui-bundle.js",
+            "swagger-ui.css",
+            SWAGGER + "swagger-ui.css");
+    private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; ";
+
+    private static final Map<String, Reply> LOADED = new ConcurrentHashMap<>();
+
+    private Assets() {}
+
+    static Reply docs(String name) {
+        return file(DOCS.get(name), "style-src 'self' 'unsafe-inline'; img-src 'self' data:");
+    }
+
+    private static Reply file(@Nullable String resource, String policy) {
+        if (resource == null) {
+            throw new Refusal(404, "no such file");
+        }
+        return LOADED.computeIfAbsent(
+                resource,
+                name -> Reply.of(
+                                TYPES.get(name.substring(name.lastIndexOf('.') + 1)) + "; charset=utf-8",
+                                Resources.bytes(name))
+                        .with("Content-Security-Policy", POLICY + policy)
+                        .with("Referrer-Policy", "no-referrer")
+                        .with("Cache-Control", "no-cache"));
+    }
+}

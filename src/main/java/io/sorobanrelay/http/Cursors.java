@@ -1,0 +1,22 @@
+package io.sorobanrelay.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.common.Json;
+import java.util.Base64;
+
+/** Page cursors: JSON in unpadded base64url. */
+final class Cursors {
+    private Cursors() {}
+
+    static String write(JsonNode position) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(Json.bytes(position));
+    }
+
+    static JsonNode read(String cursor) {
+        try {
+            return Json.parseOrMissing(Base64.getUrlDecoder().decode(cursor));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid("invalid cursor");
+        }
+    }
+}

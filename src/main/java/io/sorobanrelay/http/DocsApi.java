@@ -1,0 +1,58 @@
+package io.sorobanrelay.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Resources;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** The service's index and its OpenAPI document. */
+public final class DocsApi {
+    private static final String DOCUMENT = "web/openapi.yaml";
+
+    private final boolean mirror;
+
+    public DocsApi(boolean mirror) {
+        this.mirror = mirror;
+    }
+
+    /** Parsed on first use, to keep it out of start-up. */
+    private static final class Parsed {
+        static final JsonNode OPEN_API =
+                Json.MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(source()));
+    }
+
+    private static String source() {
+        return Resources.text(DOCUMENT).replace("RELAY_VERSION", Resources.version());
+    }
+
+    public Reply index(Request request) {
+        ObjectNode index = Json.object()
+                .put("name", mirror ? "tricklepay-backend" : "soroban-relay")
+                .put("version", Resources.version())
+                .put("description", Parsed.OPEN_API.at("/info/summary").asText());
+        ArrayNode endpoints = index.putArray("endpoints");
+        Parsed.OPEN_API.path("paths").forEachEntry((path, item) -> {
+            if (mirror || !item.at("/get/tags/0").asText().equals("streams")) {
+                endpoints
+                        .addObject()
+                        .put("method", "GET")
+                        .put("path", path.replaceAll("\\{(\\w+)}", ":$1"))
+                        .put("description", item.at("/get/summary").asText());
+            }
+        });
+        return Reply.json(200, index);
+    }
+
+    public Reply file(Request request) {
+        return switch (request.pathValue()) {
+            case "json" -> Reply.json(200, Parsed.OPEN_API);
+            case "yaml" -> Reply.of("application/yaml; charset=utf-8", source().getBytes(UTF_8));
+            default -> Assets.docs(request.pathValue());
+        };
+    }
+}

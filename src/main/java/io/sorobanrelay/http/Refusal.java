@@ -1,0 +1,36 @@
+package io.sorobanrelay.http;
+
+import io.sorobanrelay.common.Json;
+
+/** A request that gets an error in place of an answer. Its message is for the caller. */
+final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final int status;
+
+    Refusal(int status, String message) {
+        super(message, null, false, false);
+        this.status = status;
+    }
+
+    static Refusal invalid(String message) {
+        return new Refusal(400, message);
+    }
+
+    /** In TricklePay's envelope. */
+    Reply toReply(String requestId) {
+        String code = switch (status) {
+            case 400 -> "VALIDATION_ERROR";
+            case 404 -> "NOT_FOUND";
+            default -> status < 500 ? "REQUEST_ERROR" : "INTERNAL_SERVER_ERROR";
+        };
+        Reply reply = Reply.json(
+                status,
+                Json.object().put("code", code).put("error", getMessage()).put("requestId", requestId));
+        return switch (status) {
+            case 401 -> reply.with("WWW-Authenticate", "Bearer");
+            case 503 -> reply.retryLater();
+            default -> reply;
+        };
+    }
+}

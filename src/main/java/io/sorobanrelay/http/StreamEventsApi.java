@@ -1,0 +1,101 @@
+package io.sorobanrelay.http;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.StoredEvent;
+import io.sorobanrelay.store.Where;
+import io.sorobanrelay.stream.StreamEvent;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+import org.jspecify.annotations.Nullable;
+
+/** One stream's history, in the shape that TricklePay's web client reads. */
+public final class StreamEventsApi {
+    /** The body is a bare array, so a longer history goes on at the address in the Link header. */
+    private static final int MAX_EVENTS = 5000;
+
+    /** Each key of the answer, and the event fields that can fill it. */
+    private static final List<List<String>> KEYS = List.of(
+            List.of("sender", "sender"),
+            List.of("recipient", "recipient", "new_recipient"),
+            List.of("token", "token"),
+            List.of("totalAmount", "total_amount", "new_total_amount"),
+            List.of("amount", "amount", "added_amount"),
+            List.of("recipientAmount", "recipient_amount"),
+            List.of("senderRefund", "sender_refund"),
+            List.of("startTime", "start_time"),
+            List.of("endTime", "end_time", "new_end_time"),
+            List.of("cliffTime", "cliff_time"));
+
+    private final Followed contract;
+
+    public StreamEventsApi(Followed contract) {
+        this.contract = contract;
+    }
+
+    public Query list(@ExchangeProperty("request") Request request) {
+        Where where = new Where()
+                .and("subject = ?", StreamQuery.streamId(request.pathValue()).toString())
+                .and("contract_id = ? and in_successful_call", contract.id())
+                .ifGiven("name = ?", kind(request));
+        return EventCursor.page(where, request, true, MAX_EVENTS);
+    }
+
+    public Reply history(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
+        List<StoredEvent> stored =
+                Row.all(found).stream().limit(MAX_EVENTS).map(EventTable::event).toList();
+        ArrayNode events = Json.array();
+        for (StoredEvent row : stored) {
+            DecodedEvent event = contract.decode(row.raw());
+            if (event.reading() instanceof DecodedEvent.Matched matched) {
+                events.add(toJson(event, matched.fields()));
+            }
+        }
+        if (found.size() <= MAX_EVENTS) {
+            return Reply.live(events);
+        }
+        String next = "?cursor=" + EventCursor.after(stored.get(MAX_EVENTS - 1))
+                + (kind(request) == null ? "" : "&kind=" + kind(request));
+        return Reply.live(events).with("Link", "<" + next + ">; rel=\"next\"");
+    }
+
+    private static @Nullable String kind(Request request) {
+        return request.oneOf("kind", StreamEvent.KINDS.toArray(String[]::new));
+    }
+
+    private static ObjectNode toJson(DecodedEvent event, Map<String, ScVal> fields) {
+        RawEvent raw = event.raw();
+        ObjectNode json = Json.object()
+                .put("eventId", raw.key())
+                .put("kind", event.name())
+                .put("streamId", event.subject())
+                .put("ledger", raw.ledger())
+                .put("txHash", raw.txHash());
+        for (List<String> key : KEYS) {
+            json.set(
+                    key.get(0),
+                    ScJson.of(key.stream()
+                            .skip(1)
+                            .map(fields::get)
+                            .filter(Objects::nonNull)
+                            .findFirst()
+                            .orElse(ScVoid.VOID)));
+        }
+        return json.put(
+                "closedAt",
+                raw.closedAt() == null ? null : Long.toString(raw.closedAt().getEpochSecond()));
+    }
+}

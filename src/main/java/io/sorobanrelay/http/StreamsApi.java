@@ -1,0 +1,147 @@
+package io.sorobanrelay.http;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.stream.StreamFilter;
+import io.sorobanrelay.stream.StreamState;
+import io.sorobanrelay.stream.StreamStatus;
+import io.sorobanrelay.stream.StreamTable;
+import io.sorobanrelay.stream.StreamTotals;
+import java.math.BigInteger;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+
+/** The stream routes' steps. What vests with time is worked out for each request, and no cache may keep it. */
+public final class StreamsApi {
+    private final StreamTable table;
+    private final Clock clock;
+
+    public StreamsApi(StreamTable table, Clock clock) {
+        this.table = table;
+        this.clock = clock;
+    }
+
+    public StreamQuery parse(Request request) {
+        return StreamQuery.parse(request, now());
+    }
+
+    public boolean needsTotals(@ExchangeProperty("query") StreamQuery query) {
+        return query.needsTotals();
+    }
+
+    /** One more row than asked for tells whether there is a next page. */
+    public Query list(@ExchangeProperty("query") StreamQuery query) {
+        BigInteger lowest = null;
+        BigInteger below = query.cursor;
+        if (query.totals != null) {
+            List<StreamTotals.Group> groups =
+                    groups(query).filter(group -> group.count() > 0).toList();
+            if (groups.isEmpty()) {
+                return Query.NOTHING;
+            }
+            lowest = groups.stream()
+                    .map(StreamTotals.Group::lowest)
+                    .reduce(BigInteger::min)
+                    .orElseThrow();
+            BigInteger past = groups.stream()
+                    .map(StreamTotals.Group::highest)
+                    .reduce(BigInteger::max)
+                    .orElseThrow()
+                    .add(BigInteger.ONE);
+            below = below == null ? past : below.min(past);
+        }
+        return query.filter.list(
+                table, query.statuses, query.now, new StreamFilter.Slice(lowest, below, query.offset, query.limit + 1));
+    }
+
+    public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("query") StreamQuery query) {
+        ObjectNode page = Json.object();
+        ArrayNode streams = page.putArray("streams");
+        Row.all(found).stream().limit(query.limit).forEach(row -> streams.add(toJson(row, query.now)));
+        if (query.includeTotal) {
+            page.put("total", groups(query).mapToLong(StreamTotals.Group::count).sum());
+        }
+        if (found.size() > query.limit && query.limit > 0) {
+            page.put(
+                    "nextCursor",
+                    Cursors.write(Json.object()
+                            .set("streamId", streams.get(query.limit - 1).get("id"))));
+        }
+        return Reply.live(page.put("limit", query.limit).put("offset", query.offset));
+    }
+
+    public boolean asksForSummary(Request request) {
+        return request.pathValue().equals("summary");
+    }
+
+    public StreamQuery everything() {
+        return new StreamQuery(StreamFilter.ALL, now());
+    }
+
+    public Reply summary(@ExchangeProperty("query") StreamQuery query) {
+        ObjectNode summary = Json.object();
+        for (StreamStatus status : StreamStatus.values()) {
+            StreamTotals.Group group = requireNonNull(query.totals).of(status);
+            summary.putObject(status.label())
+                    .put("count", group.count())
+                    .put("totalAmount", group.total().toString())
+                    .put("withdrawn", group.withdrawn().toString());
+        }
+        return Reply.live(summary);
+    }
+
+    public Query find(Request request) {
+        return table.select(List.of(StreamQuery.streamId(request.pathValue())));
+    }
+
+    public void requireFound(List<Map<String, Object>> found) {
+        if (found.isEmpty()) {
+            throw new Refusal(404, "stream not found");
+        }
+    }
+
+    public Reply one(List<Map<String, Object>> found) {
+        requireFound(found);
+        return Reply.live(toJson(new Row(found.get(0)), now()));
+    }
+
+    private static Stream<StreamTotals.Group> groups(StreamQuery query) {
+        return query.statuses.stream().map(requireNonNull(query.totals)::of);
+    }
+
+    private static ObjectNode toJson(Row row, long second) {
+        StreamState stream = StreamTable.state(row);
+        BigInteger now = BigInteger.valueOf(second);
+        BigInteger vested = stream.vested(now);
+        return Json.object()
+                .put("id", Text.digits(row.wide("id")))
+                .put("sender", stream.sender())
+                .put("recipient", stream.recipient())
+                .put("token", stream.token())
+                .put("totalAmount", Text.digits(stream.total()))
+                .put("withdrawn", Text.digits(stream.withdrawn()))
+                .put("vested", Text.digits(vested))
+                .put("withdrawable", Text.digits(stream.withdrawable(vested)))
+                .put("locked", Text.digits(stream.total().subtract(vested)))
+                .put("progress", stream.progress(vested))
+                .put("startTime", Text.digits(stream.start()))
+                .put("endTime", Text.digits(stream.end()))
+                .put("cliffTime", Text.digits(stream.cliff()))
+                .put("cancelled", stream.cancelled())
+                .put("status", stream.status(now).label());
+    }
+
+    private long now() {
+        return clock.instant().getEpochSecond();
+    }
+}

@@ -1,0 +1,170 @@
+package io.sorobanrelay.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.ContractTable;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.FailedEventTable;
+import io.sorobanrelay.store.OutboxTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.store.Where;
+import io.sorobanrelay.stream.ChainStreams;
+import io.sorobanrelay.stream.Fold;
+import io.sorobanrelay.stream.Snapshot;
+import io.sorobanrelay.stream.StreamEvent;
+import io.sorobanrelay.stream.StreamTable;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tries failed events again from their stored XDR. It is safe beside ingest, and beside another replay. */
+public final class FailedEventReplay {
+    private static final Logger LOG = LoggerFactory.getLogger(FailedEventReplay.class);
+    private static final int BATCH = 200;
+
+    static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(5), Duration.ofHours(6));
+
+    private final Database database;
+    private final Watchlist watchlist;
+    private final @Nullable ChainStreams chain;
+    private final Announcer announcer;
+    private final Ops ops;
+
+    /** @param failure null when the event has been dealt with */
+    public record Result(
+            FailedEventTable.Failed failed, @Nullable String failure) {}
+
+    public FailedEventReplay(
+            Database database, Watchlist watchlist, @Nullable ChainStreams chain, Announcer announcer, Ops ops) {
+        this.database = database;
+        this.watchlist = watchlist;
+        this.chain = chain;
+        this.announcer = announcer;
+        this.ops = ops;
+    }
+
+    /** The oldest failures of the contracts that are followed now. */
+    public List<FailedEventTable.Failed> oldest(Where where, int limit) {
+        Object[] ids = watchlist.contracts().stream().map(Followed::id).toArray();
+        return FailedEventTable.oldest(
+                database, where.and("f.contract_id in (" + Query.marks(ids.length) + ")", ids), limit);
+    }
+
+    /** The service's own retries, of events that failed only because the chain could not be read. */
+    public void retryDue() {
+        try {
+            long mended = replay(oldest(new Where().and("f.retry_at <= ?", ops.now()), BATCH)).stream()
+                    .filter(result -> result.failure() == null)
+                    .count();
+            if (mended > 0) {
+                LOG.info("applied {} that had failed", Text.count(mended, "event"));
+            }
+        } catch (StoreException e) {
+            ops.warnSampled(
+                    LOG,
+                    "replay",
+                    "cannot retry failed events: " + ops.redactor().describe(e));
+        }
+    }
+
+    public List<Result> replay(List<FailedEventTable.Failed> failed) {
+        List<Result> results = new ArrayList<>();
+        for (int from = 0; from < failed.size(); from += BATCH) {
+            List<FailedEventTable.Failed> batch = failed.subList(from, Math.min(failed.size(), from + BATCH));
+            Map<BigInteger, Snapshot> snapshots = new HashMap<>();
+            Set<BigInteger> wanted;
+            while (!(wanted = database.transaction(sql -> attempt(sql, batch, snapshots, results))).isEmpty()) {
+                snapshots.putAll(requireNonNull(chain).read(wanted));
+            }
+        }
+        return results;
+    }
+
+    /** Writes nothing when it gives streams that must be read from the chain first. */
+    private Set<BigInteger> attempt(
+            Sql sql, List<FailedEventTable.Failed> batch, Map<BigInteger, Snapshot> snapshots, List<Result> results) {
+        ControlTable.lock(sql);
+        Map<FailedEventTable.Failed, DecodedEvent> events = new LinkedHashMap<>();
+        batch.stream()
+                .filter(failed -> FailedEventTable.holds(sql, failed.event()))
+                .forEach(failed -> events.put(failed, contract(failed.event()).decode(failed.event())));
+        List<StreamEvent> changes = events.values().stream()
+                .filter(event -> contract(event.raw()).role() == Followed.Role.STREAM)
+                .map(StreamEvent::of)
+                .filter(Objects::nonNull)
+                .toList();
+        StreamTable streams = new StreamTable(sql.dialect(), chain == null ? "" : chain.contractId());
+        Fold fold = new Fold(
+                streams.read(sql, changes.stream().map(StreamEvent::streamId).toList()), snapshots, changes);
+        if (!fold.wanted().isEmpty()) {
+            return fold.wanted();
+        }
+        streams.write(sql, fold.changed());
+        Map<RawEvent, String> unapplied = new HashMap<>();
+        fold.results().stream()
+                .filter(result -> result.outcome() == Fold.Outcome.MISSING)
+                .forEach(result -> unapplied.put(result.event().decoded().raw(), result.reason()));
+        Map<String, ContractState> states = ContractTable.all(sql);
+        events.forEach((failed, event) -> results.add(new Result(
+                failed,
+                settle(
+                        sql,
+                        failed,
+                        event,
+                        unapplied.get(event.raw()),
+                        requireNonNull(states.get(event.raw().contractId()))))));
+        return Set.of();
+    }
+
+    private @Nullable String settle(
+            Sql sql,
+            FailedEventTable.Failed failed,
+            DecodedEvent event,
+            @Nullable String unapplied,
+            ContractState state) {
+        FailedEventTable.Failure failure = null;
+        if (event.reading() instanceof DecodedEvent.Malformed malformed) {
+            failure = new FailedEventTable.Failure(event.raw(), malformed.reason(), null);
+        } else if (unapplied != null) {
+            failure = new FailedEventTable.Failure(
+                    event.raw(), unapplied, ops.now().plus(BACKOFF.after(failed.failures() + 1)));
+        }
+        if (!failed.decoded() && !(event.reading() instanceof DecodedEvent.Malformed)) {
+            Followed contract = contract(event.raw());
+            sql.write(EventTable.reread(List.of(event.stored(0))));
+            if (event.raw().ledger() >= state.announceFrom()) {
+                sql.write(OutboxTable.enqueue(sql.dialect(), announcer.letters(contract, event), ops.now()));
+            }
+        }
+        sql.write(
+                failure == null
+                        ? FailedEventTable.clear(event.raw())
+                        : FailedEventTable.record(sql.dialect(), List.of(failure), ops.now()));
+        return failure == null ? null : failure.reason();
+    }
+
+    private Followed contract(RawEvent event) {
+        return watchlist.find(event.contractId()).orElseThrow();
+    }
+}

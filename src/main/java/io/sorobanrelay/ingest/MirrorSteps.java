@@ -1,0 +1,77 @@
+package io.sorobanrelay.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.stream.ChainStreams;
+import io.sorobanrelay.stream.Fold;
+import io.sorobanrelay.stream.StreamEvent;
+import io.sorobanrelay.stream.StreamTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The stream mirror's steps in a page's transaction, and the chain read that may have to come before it. */
+public final class MirrorSteps {
+    private final @Nullable ChainStreams chain;
+    private final StreamTable table;
+
+    /** @param chain null while the mirror is off */
+    public MirrorSteps(@Nullable ChainStreams chain, Dialect dialect) {
+        this.chain = chain;
+        this.table = new StreamTable(dialect, chain == null ? "" : chain.contractId());
+    }
+
+    public boolean hasStreamEvents(@ExchangeProperty("page") Page page) {
+        page.fold = null;
+        return page.fresh.stream().anyMatch(arrival -> arrival.streamEvent != null);
+    }
+
+    public Query readStreams(@ExchangeProperty("page") Page page) {
+        return table.select(
+                events(page).stream().map(StreamEvent::streamId).collect(Collectors.toCollection(TreeSet::new)));
+    }
+
+    public void fold(@Body List<Map<String, Object>> rows, @ExchangeProperty("page") Page page) {
+        page.fold = new Fold(StreamTable.rows(Row.all(rows)), page.snapshots, events(page));
+    }
+
+    public boolean needsChain(@ExchangeProperty("page") Page page) {
+        return page.fold != null && !page.fold.wanted().isEmpty();
+    }
+
+    public boolean isSettled(@ExchangeProperty("page") Page page) {
+        return !needsChain(page);
+    }
+
+    public void readChain(@ExchangeProperty("page") Page page) {
+        page.snapshots.putAll(
+                requireNonNull(chain).read(requireNonNull(page.fold).wanted()));
+    }
+
+    public boolean hasChanges(@ExchangeProperty("page") Page page) {
+        return page.fold != null && !page.fold.changed().isEmpty();
+    }
+
+    public Query saveStreams(@ExchangeProperty("page") Page page) {
+        return table.save(requireNonNull(page.fold).changed());
+    }
+
+    public Query markChanged() {
+        return StreamTable.markChanged();
+    }
+
+    private static List<StreamEvent> events(Page page) {
+        return page.fresh.stream()
+                .map(arrival -> arrival.streamEvent)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+}

@@ -1,0 +1,28 @@
+package io.sorobanrelay.mock;
+
+import java.util.List;
+import java.util.Map;
+import org.stellar.sdk.xdr.SCVal;
+
+/** A SEP-41 token with seven decimals, whose transfers take both of the shapes that the standard allows. */
+public final class TokenScenario {
+    public static final String CONTRACT = Vals.contract("token");
+
+    private static final long UNIT = 10_000_000;
+    private static final long[] AMOUNTS = {250, 25_000, 9_999, 10_000, 12};
+
+    private TokenScenario() {}
+
+    /** The transfers repeat in a cycle of five, two of which are of 10,000 or more. */
+    public static MockEvent transfer(String contractId, int n) {
+        SCVal amount = Vals.i128(AMOUNTS[n % AMOUNTS.length] * UNIT);
+        return MockEvent.of(
+                contractId,
+                "transfer",
+                List.of(
+                        Vals.address(Vals.account("payer" + n % 3)),
+                        Vals.address(Vals.account("payee" + n % 4)),
+                        Vals.text("USDC:" + Vals.account("issuer"))),
+                n % AMOUNTS.length == 3 ? Vals.struct(Map.of("amount", amount, "to_muxed_id", Vals.u64(n))) : amount);
+    }
+}

@@ -1,0 +1,95 @@
+package io.sorobanrelay.ops;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** The registry behind /metrics, and the meters that have labels. The {@code tricklepay_} names are that backend's. */
+public final class Meters {
+    private static final double[] REQUEST_MILLIS = {5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000};
+    private static final double[] DELIVERY_SECONDS = {1, 2.5, 5, 10, 30, 60, 300, 3600};
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Map<List<Object>, RequestMeters> requests = new ConcurrentHashMap<>();
+    private final DistributionSummary delivery = DistributionSummary.builder("relay_delivery_seconds")
+            .description("Time from a ledger's close to the delivery of its event")
+            .serviceLevelObjectives(DELIVERY_SECONDS)
+            .register(registry);
+
+    private record RequestMeters(Counter count, DistributionSummary millis) {}
+
+    Meters(Counters counters) {
+        for (Tally tally : Tally.values()) {
+            FunctionCounter.builder(
+                            "relay_" + tally.name().toLowerCase(Locale.ROOT), counters, all -> (double) all.get(tally))
+                    .description(tally.description())
+                    .register(registry);
+        }
+        // A series that starts at zero lets an alert see its first increase.
+        List.of("pages_fetched", "poll_errors", "poll_success")
+                .forEach(name -> registry.counter("tricklepay_indexer_" + name));
+        registry.counter("tricklepay_rpc_errors", "operation", "getContractEvents");
+        registry.counter("relay_rpc_errors", "method", "getEvents");
+        for (String kind : List.of("created", "withdrawn", "cancelled")) {
+            streamEvents(kind, "applied", 0);
+            streamFailures(kind, 0);
+        }
+    }
+
+    public MeterRegistry registry() {
+        return registry;
+    }
+
+    public String scrape() {
+        return registry.scrape();
+    }
+
+    public void streamEvents(String kind, String outcome, long count) {
+        registry.counter("tricklepay_indexer_events_applied", "kind", kind, "outcome", outcome)
+                .increment((double) count);
+    }
+
+    public void streamFailures(String kind, long count) {
+        registry.counter("tricklepay_indexer_events_failed", "kind", kind).increment((double) count);
+    }
+
+    public void rpcFailed(String method) {
+        registry.counter("relay_rpc_errors", "method", method).increment();
+        registry.counter(
+                        "tricklepay_rpc_errors", "operation", method.equals("getEvents") ? "getContractEvents" : method)
+                .increment();
+    }
+
+    public void delivered(Duration sinceClose) {
+        delivery.record((double) Math.max(0, sinceClose.toMillis()) / 1000);
+    }
+
+    /** @param method like the route, one of a fixed few, so that callers cannot add series */
+    public void request(String method, String route, int status, double millis) {
+        RequestMeters meters = requests.computeIfAbsent(List.of(method, route, status), key -> {
+            String[] tags = {"method", method, "route", route, "status", Integer.toString(status)};
+            return new RequestMeters(
+                    registry.counter("tricklepay_http_requests", tags),
+                    DistributionSummary.builder("tricklepay_http_request_duration_ms")
+                            .tags(tags)
+                            .serviceLevelObjectives(REQUEST_MILLIS)
+                            .register(registry));
+        });
+        meters.count().increment();
+        meters.millis().record(millis);
+    }
+
+    public void gauge(String name, String description, Supplier<Number> value, String... tags) {
+        Gauge.builder(name, value).description(description).tags(tags).register(registry);
+    }
+}

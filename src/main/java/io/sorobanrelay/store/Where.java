@@ -1,0 +1,40 @@
+package io.sorobanrelay.store;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a query's conditions. Only the code's own text goes into the SQL; every value is a parameter. */
+public final class Where {
+    private final List<String> conditions = new ArrayList<>();
+    private final List<Object> parameters = new ArrayList<>();
+
+    public Where and(String condition, Object... values) {
+        conditions.add(condition);
+        parameters.addAll(List.of(values));
+        return this;
+    }
+
+    public Where ifGiven(String condition, @Nullable Object value) {
+        return value == null ? this : and(condition, value);
+    }
+
+    public Where among(Dialect dialect, String column, Collection<BigInteger> values) {
+        if (dialect == Dialect.POSTGRESQL && values.size() > 1) {
+            Object array = values.stream().map(BigInteger::toString).toArray(String[]::new);
+            return and(column + " = any(cast(? as numeric[]))", array);
+        }
+        return and(
+                column + " in (" + Query.marks(values.size()) + ")",
+                values.stream().map(dialect::wide).toArray());
+    }
+
+    public Query query(String head, String tail, Object... tailValues) {
+        List<Object> all = new ArrayList<>(parameters);
+        all.addAll(List.of(tailValues));
+        return Query.with(
+                head + (conditions.isEmpty() ? " " : " where " + String.join(" and ", conditions) + " ") + tail, all);
+    }
+}

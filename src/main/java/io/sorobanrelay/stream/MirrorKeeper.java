@@ -1,0 +1,142 @@
+package io.sorobanrelay.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.ContractReader;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.ContractTable;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Makes the mirror whole by itself: after a gap, and when it has first caught up but lacks streams. */
+public final class MirrorKeeper {
+    private static final Logger LOG = LoggerFactory.getLogger(MirrorKeeper.class);
+    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
+
+    /** After this many tries of one batch the walk goes on without what it could not read, and is repeated later. */
+    private static final int TRIES = 3;
+
+    private static final Duration REPEAT = Duration.ofMinutes(10);
+
+    private final Database database;
+    private final ChainStreams chain;
+    private final Reconciler reconciler;
+    private final Ops ops;
+    private final BooleanSupplier leading;
+
+    private ChainStreams.@Nullable Count count;
+    private boolean counted;
+    private @Nullable Walk walk;
+    private int failures;
+    private Instant notBefore = Instant.MIN;
+
+    /** @param request the value of {@code walk_asked} that this walk answers */
+    private record Walk(long request, long count, long next, long repaired, long unread) {}
+
+    public MirrorKeeper(Database database, ChainStreams chain, BooleanSupplier leading, Ops ops) {
+        this.leading = leading;
+        this.database = database;
+        this.chain = chain;
+        this.reconciler = new Reconciler(database, chain);
+        this.ops = ops;
+    }
+
+    /** Works for as long as there is work, and it is let. */
+    public synchronized void work() {
+        boolean more = true;
+        while (more && leading.getAsBoolean()) {
+            more = step();
+        }
+    }
+
+    private boolean step() {
+        if (ops.now().isBefore(notBefore)) {
+            return false;
+        }
+        try {
+            boolean more = walk == null ? decide() : advance(walk);
+            failures = 0;
+            return more;
+        } catch (RpcException | OperatorError | StoreException e) {
+            notBefore = ops.now().plus(BACKOFF.after(++failures));
+            ops.warnSampled(
+                    LOG,
+                    "reconcile",
+                    "cannot compare the mirror with the chain yet: "
+                            + ops.redactor().describe(e));
+            return false;
+        }
+    }
+
+    private boolean decide() {
+        List<Row> rows = database.read(ContractTable.select(List.of(chain.contractId())));
+        long asked = rows.get(0).number("walk_asked");
+        if (asked > 0) {
+            walk = new Walk(asked, reconciler.streamsOnChain(), 0, 0, 0);
+            LOG.info("reading {} from the chain", Text.count(walk.count(), "stream"));
+            return true;
+        }
+        ContractState state = requireNonNull(ContractTable.byId(rows).get(chain.contractId()));
+        if (counted || !Objects.equals(state.scanLag(), 0L)) {
+            return false;
+        }
+        if (count == null) {
+            count = chain.count();
+        }
+        // Until the mirror has reached the count's ledger, a stream may be missing only because it is new.
+        EventId read = state.position().readThrough();
+        if (read == null || EventId.endOf(count.ledger()).isAfter(read)) {
+            return false;
+        }
+        if (count.streams() > new StreamTable(database.dialect(), chain.contractId()).count(database)) {
+            database.write(ContractTable.askForWalk(chain.contractId(), true));
+        }
+        counted = true;
+        return true;
+    }
+
+    private boolean advance(Walk at) {
+        if (at.next() >= at.count()) {
+            database.write(ContractTable.walked(chain.contractId(), at.unread() == 0 ? at.request() : 0));
+            LOG.atLevel(at.unread() == 0 ? Level.INFO : Level.WARN)
+                    .log(
+                            "the mirror was compared with the chain: {} repaired, {} could not be read",
+                            at.repaired(),
+                            at.unread());
+            notBefore = at.unread() == 0 ? notBefore : ops.now().plus(REPEAT);
+            walk = null;
+            return false;
+        }
+        Reconciler.Batch batch = reconciler.step(at.next(), at.count(), true);
+        long repaired = at.repaired() + batch.differences().size();
+        boolean readNothing = batch.unread().size() == ContractReader.MAX_KEYS
+                || batch.unread().size() == at.count();
+        if (!batch.unread().isEmpty() && (readNothing || failures + 1 < TRIES)) {
+            walk = new Walk(at.request(), at.count(), at.next(), repaired, at.unread());
+            throw new OperatorError(batch.unread().values().iterator().next());
+        }
+        walk = new Walk(
+                at.request(),
+                at.count(),
+                batch.next(),
+                repaired,
+                at.unread() + batch.unread().size());
+        return true;
+    }
+}

@@ -1,0 +1,268 @@
+openapi: 3.1.0
+info:
+  title: Soroban Relay
+  version: "RELAY_VERSION"
+  summary: Events and state of Soroban contracts, read from the relay's database.
+  description: Integers wider than 32 bits are decimal strings. The stream routes exist while STREAM_CONTRACT_ID is set.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+
+paths:
+  /:
+    get:
+      tags: [service]
+      summary: The service's name and routes
+      responses:
+        "200": {description: The index, content: {application/json: {schema: {$ref: "#/components/schemas/Index"}}}}
+  /health:
+    get:
+      tags: [service]
+      summary: Whether polling and delivery work, and if not, why
+      description: Never reads the database. With the mirror on and Mimir off it answers 200 whatever it reports.
+      responses:
+        "200": {description: The report, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+        "503": {description: Degraded or stopped, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+  /livez:
+    get:
+      tags: [service]
+      summary: Whether the process answers at all
+      responses:
+        "200": {description: Alive, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+  /ready:
+    get:
+      tags: [service]
+      summary: Whether the database answers and the mirror is whole
+      responses:
+        "200": {description: Ready, content: {application/json: {schema: {$ref: "#/components/schemas/Ready"}}}}
+        "503": {description: Not ready, content: {application/json: {schema: {$ref: "#/components/schemas/Ready"}}}}
+  /status:
+    get:
+      tags: [service]
+      summary: Progress of the stream contract, or else of the contract furthest behind
+      responses:
+        "200": {description: As of the last poll, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      tags: [service]
+      summary: Prometheus metrics
+      security: [{}, {opsToken: []}]
+      responses:
+        "200": {description: Text exposition format, content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /docs:
+    get:
+      tags: [service]
+      summary: Swagger UI; the document itself is at /docs/json and /docs/yaml
+      responses:
+        "200": {description: A web page, content: {text/html: {schema: {type: string}}}}
+  /streams:
+    get:
+      tags: [streams]
+      summary: Streams, highest id first
+      parameters:
+        - {name: sender, in: query, description: A G or C address in any letter case, schema: {type: string}}
+        - {name: recipient, in: query, schema: {type: string}}
+        - {name: token, in: query, schema: {type: string}}
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/StreamStatus"}}
+        - {name: cancelled, in: query, schema: {type: boolean}}
+        - {name: ids, in: query, description: Up to 100 ids separated by commas, schema: {type: string}}
+        - {name: minAmount, in: query, description: Least totalAmount, schema: {$ref: "#/components/schemas/Digits"}}
+        - {name: maxAmount, in: query, description: Greatest totalAmount, schema: {$ref: "#/components/schemas/Digits"}}
+        - {name: limit, in: query, description: A larger value gives 100, schema: {type: integer, default: 50}}
+        - {name: offset, in: query, description: Ignored with a cursor, schema: {type: integer, default: 0, maximum: 10000}}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {name: includeTotal, in: query, description: Count all that match the filter, schema: {type: boolean}}
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/StreamPage"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /streams/summary:
+    get:
+      tags: [streams]
+      summary: Exact counts and sums for each status, over all tokens
+      responses:
+        "200": {description: The totals, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /streams/{id}:
+    get:
+      tags: [streams]
+      summary: One stream
+      parameters: [{$ref: "#/components/parameters/StreamId"}]
+      responses:
+        "200": {description: The stream, content: {application/json: {schema: {$ref: "#/components/schemas/Stream"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /streams/{id}/events:
+    get:
+      tags: [streams]
+      summary: One stream's stored events, oldest first
+      description: After 5,000 events, the Link header gives the next page.
+      parameters:
+        - {$ref: "#/components/parameters/StreamId"}
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/Kind"}}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: The events, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamEvent"}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /accounts/{address}/summary:
+    get:
+      tags: [streams]
+      summary: Sums of the streams to and from one address, over all tokens
+      parameters: [{name: address, in: path, required: true, schema: {type: string}}]
+      responses:
+        "200": {description: The sums, content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    opsToken: {type: http, scheme: bearer, description: OPS_TOKEN}
+  parameters:
+    StreamId: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/Digits"}}
+    Cursor: {name: cursor, in: query, description: From the previous page, schema: {type: string}}
+  responses:
+    Error:
+      description: A bad request (400), an unknown id (404) or an unavailable database (503)
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  schemas:
+    Digits: {type: string, pattern: "^(0|[1-9][0-9]*)$"}
+    MaybeText: {type: [string, "null"]}
+    MaybeCount: {type: [integer, "null"], minimum: 0}
+    Address: {type: string, pattern: "^[GCMBL][A-Z2-7]+$"}
+    StreamStatus: {type: string, enum: [pending, streaming, completed, cancelled]}
+    Kind: {type: string, enum: [created, withdrawn, cancelled, topped_up, recipient_transferred]}
+    Error:
+      type: object
+      required: [code, error, requestId]
+      properties:
+        code: {type: string, enum: [VALIDATION_ERROR, NOT_FOUND, REQUEST_ERROR, INTERNAL_SERVER_ERROR]}
+        error: {type: string}
+        requestId: {type: string}
+    Index:
+      type: object
+      required: [name, version, description, endpoints]
+      properties:
+        name: {type: string}
+        version: {type: string}
+        description: {type: string}
+        endpoints:
+          type: array
+          items:
+            type: object
+            required: [method, path, description]
+            properties: {method: {type: string}, path: {type: string}, description: {type: string}}
+    Health:
+      type: object
+      required: [ok, status, service, version, checkedAt]
+      properties:
+        ok: {type: boolean}
+        status: {type: string, enum: [ok, degraded, stopped, live]}
+        service: {type: string}
+        version: {type: string}
+        checkedAt: {type: string, format: date-time}
+        network: {type: string}
+        uptimeMs: {type: integer}
+        role: {type: string, enum: [leader, standby, api]}
+        problems: {type: array, items: {type: string}}
+        poller: {type: object}
+        config: {type: object, description: Where each setting came from; never its value}
+    Ready:
+      type: object
+      required: [status, database]
+      properties:
+        status: {type: string, enum: [ready, not_ready]}
+        database: {type: string, enum: [up, down]}
+        indexer: {type: object, required: [lagLedgers], properties: {lagLedgers: {$ref: "#/components/schemas/MaybeCount"}}}
+        error: {type: string}
+    Status:
+      type: object
+      required: [indexer, chain, lagLedgers, scanLagLedgers, failedEventCount]
+      properties:
+        indexer:
+          type: object
+          required: [initialized, lastLedger, cursor, updatedAt]
+          properties:
+            initialized: {type: boolean}
+            lastLedger: {type: integer, description: "The last event's ledger, or the one before reading began"}
+            cursor: {$ref: "#/components/schemas/MaybeText"}
+            updatedAt: {$ref: "#/components/schemas/MaybeText"}
+        chain: {type: object, required: [latestLedger], properties: {latestLedger: {type: integer}}}
+        lagLedgers: {$ref: "#/components/schemas/MaybeCount", description: The tip minus lastLedger; it grows on a quiet contract}
+        scanLagLedgers: {$ref: "#/components/schemas/MaybeCount", description: The tip minus the cursor's ledger; alert on this}
+        failedEventCount: {type: integer}
+    Stream:
+      type: object
+      required: [id, sender, recipient, token, totalAmount, withdrawn, vested, withdrawable, locked, progress, startTime, endTime, cliffTime, cancelled, status]
+      properties:
+        id: {$ref: "#/components/schemas/Digits"}
+        sender: {$ref: "#/components/schemas/Address"}
+        recipient: {$ref: "#/components/schemas/Address"}
+        token: {$ref: "#/components/schemas/Address"}
+        totalAmount: {$ref: "#/components/schemas/Digits"}
+        withdrawn: {$ref: "#/components/schemas/Digits"}
+        vested: {$ref: "#/components/schemas/Digits"}
+        withdrawable: {$ref: "#/components/schemas/Digits"}
+        locked: {$ref: "#/components/schemas/Digits"}
+        progress: {type: integer, minimum: 0, maximum: 10000, description: Basis points vested}
+        startTime: {$ref: "#/components/schemas/Digits"}
+        endTime: {$ref: "#/components/schemas/Digits"}
+        cliffTime: {$ref: "#/components/schemas/Digits"}
+        cancelled: {type: boolean}
+        status: {$ref: "#/components/schemas/StreamStatus"}
+    StreamPage:
+      type: object
+      required: [streams, limit, offset]
+      properties:
+        streams: {type: array, items: {$ref: "#/components/schemas/Stream"}}
+        total: {type: integer}
+        nextCursor: {type: string, description: Absent on the last page}
+        limit: {type: integer}
+        offset: {type: integer}
+    Totals:
+      type: object
+      required: [count, totalAmount, withdrawn]
+      properties:
+        count: {type: integer}
+        totalAmount: {$ref: "#/components/schemas/Digits"}
+        withdrawn: {$ref: "#/components/schemas/Digits"}
+    Summary:
+      type: object
+      required: [pending, streaming, completed, cancelled]
+      properties:
+        pending: {$ref: "#/components/schemas/Totals"}
+        streaming: {$ref: "#/components/schemas/Totals"}
+        completed: {$ref: "#/components/schemas/Totals"}
+        cancelled: {$ref: "#/components/schemas/Totals"}
+    Direction:
+      type: object
+      required: [count, totalAmount, total, withdrawn, vested, withdrawable]
+      properties:
+        count: {type: integer}
+        totalAmount: {$ref: "#/components/schemas/Digits"}
+        total: {$ref: "#/components/schemas/Digits"}
+        withdrawn: {$ref: "#/components/schemas/Digits"}
+        vested: {$ref: "#/components/schemas/Digits"}
+        withdrawable: {$ref: "#/components/schemas/Digits"}
+    Account:
+      type: object
+      required: [incoming, outgoing]
+      properties:
+        incoming: {$ref: "#/components/schemas/Direction"}
+        outgoing: {$ref: "#/components/schemas/Direction"}
+    StreamEvent:
+      type: object
+      required: [eventId, kind, streamId, ledger, txHash, sender, recipient, token, totalAmount, amount, recipientAmount, senderRefund, startTime, endTime, cliffTime, closedAt]
+      properties:
+        eventId: {type: string}
+        kind: {$ref: "#/components/schemas/Kind"}
+        streamId: {$ref: "#/components/schemas/Digits"}
+        ledger: {type: integer}
+        txHash: {type: string}
+        sender: {$ref: "#/components/schemas/MaybeText"}
+        recipient: {$ref: "#/components/schemas/MaybeText", description: "After a transfer, the new one"}
+        token: {$ref: "#/components/schemas/MaybeText"}
+        totalAmount: {$ref: "#/components/schemas/MaybeText", description: "After a top-up, the new total"}
+        amount: {$ref: "#/components/schemas/MaybeText", description: Withdrawn or added}
+        recipientAmount: {$ref: "#/components/schemas/MaybeText"}
+        senderRefund: {$ref: "#/components/schemas/MaybeText"}
+        startTime: {$ref: "#/components/schemas/MaybeText"}
+        endTime: {$ref: "#/components/schemas/MaybeText"}
+        cliffTime: {$ref: "#/components/schemas/MaybeText"}
+        closedAt: {$ref: "#/components/schemas/MaybeText", description: Unix seconds}

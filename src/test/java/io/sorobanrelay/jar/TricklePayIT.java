@@ -1,0 +1,73 @@
+package io.sorobanrelay.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Configs;
+import io.sorobanrelay.support.JarProcess;
+import io.sorobanrelay.support.StreamHistory;
+import io.sorobanrelay.support.TestPostgres;
+import io.sorobanrelay.support.World;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TricklePayIT {
+    @TempDir
+    Path dir;
+
+    @Test
+    void withOnlyTricklePaysVariablesItBackfillsBesideTheOldTablesAndServes() throws Exception {
+        try (World world = new World(dir, Dialect.POSTGRESQL, Clock.systemUTC())) {
+            StreamHistory history = new StreamHistory(world.chain, 7);
+            IntStream.range(0, 500).forEach(ledger -> world.chain.run(time -> history.calls(200, time)));
+            TestPostgres.executeIn(
+                    world.env.get("DATABASE_URL"), "create table \"Stream\" as select 1 as \"streamId\"");
+            Map<String, String> env = Configs.map(
+                    "DATABASE_URL=" + world.env.get("DATABASE_URL"),
+                    "STREAM_CONTRACT_ID=" + StreamHistory.CONTRACT,
+                    "NETWORK=testnet",
+                    "SOROBAN_RPC_URL=" + world.rpc.url(),
+                    "INDEXER_START_LEDGER=" + World.START,
+                    "PORT=0",
+                    "HOST=127.0.0.1",
+                    "CORS_ORIGIN=https://app.test");
+
+            try (JarProcess relay = JarProcess.launcher(dir, env, "run")) {
+                String url = relay.url();
+                await().atMost(World.PATIENCE.multipliedBy(2))
+                        .until(() -> World.json(
+                                        world.request("GET", url + "/status").body())
+                                .at("/indexer/cursor")
+                                .asText()
+                                .equals(EventId.endOf(world.chain.window().latest())
+                                        .toString()));
+
+                List<JsonNode> served = StreamHistory.listAll(world, url + "/streams?limit=100");
+                List<JsonNode> expected = history.expected(0);
+                Stream.concat(served.stream(), expected.stream())
+                        .forEach(stream -> ((ObjectNode) stream)
+                                .remove(List.of("vested", "withdrawable", "locked", "progress", "status")));
+                assertThat(served).isEqualTo(expected);
+                assertThat(world.count("events")).isEqualTo(100_000);
+                assertThat(world.count("public.\"Stream\"")).isOne();
+                assertThat(world.request("GET", url + "/docs/swagger-ui-bundle.js")
+                                .headers()
+                                .allValues("Access-Control-Allow-Origin"))
+                        .containsExactly("https://app.test");
+                assertThat(relay.out()).contains("\"module\":\"indexer\",\"newEvents\":");
+                relay.terminate();
+                assertThat(relay.exitCode()).isZero();
+            }
+        }
+    }
+}
