@@ -45,6 +45,36 @@
         - to: direct:reply
 
 - route:
+    id: http-healthz
+    description: The same as /health
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/healthz
+      steps:
+        - bean: {ref: healthApi, method: health}
+        - to: direct:reply
+
+- route:
+    id: http-health-live
+    description: The same as /livez
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/health/live
+      steps:
+        - bean: {ref: healthApi, method: live}
+        - to: direct:reply
+
+- route:
+    id: http-health-diag
+    description: The state and the recent log, as text
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/health/diag
+      steps:
+        - bean: {ref: healthApi, method: diagnostics}
+        - to: direct:reply
+
+- route:
     id: http-ready
     description: Whether the database answers and the mirror is whole
     routeConfigurationId: http

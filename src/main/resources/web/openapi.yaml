@@ -21,6 +21,14 @@ paths:
       responses:
         "200": {description: The report, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
         "503": {description: Degraded or stopped, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+  /health/diag:
+    get:
+      tags: [service]
+      summary: The state and the recent log; without OPS_TOKEN, only on a loopback bind
+      security: [{}, {opsToken: []}]
+      responses:
+        "200": {description: The report, content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
   /livez:
     get:
       tags: [service]

@@ -1,45 +1,96 @@
 package io.sorobanrelay;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.common.Wakeup;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Route;
 import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.support.service.ServiceHelper;
 
-/** The route policy of work that only one instance may do. Its routes run while this instance leads. */
+/**
+ * The route policy of work that only one instance may do. Its routes run while this instance leads. One that an operator
+ * stopped stays stopped through a change of leader.
+ */
 final class LeaderOnly extends RoutePolicySupport {
     private static final Duration LONGEST_WAIT = Duration.ofMillis(300);
 
-    private final List<Route> routes = new CopyOnWriteArrayList<>();
+    private final Map<String, Route> routes = new ConcurrentHashMap<>();
+    private final Set<String> held = ConcurrentHashMap.newKeySet();
+    private volatile boolean leading;
 
     @Override
     public void onInit(Route route) {
         route.setAutoStartup(false);
-        routes.add(route);
+        routes.put(route.getId(), route);
     }
 
     synchronized void lead() {
-        for (Route route : routes) {
-            try {
-                startRoute(route);
-            } catch (Exception e) {
-                throw new IllegalStateException("cannot start the route " + route.getId(), e);
-            }
-        }
+        routes.values().stream().filter(route -> !held.contains(route.getId())).forEach(this::start);
+        leading = true;
     }
 
     synchronized void standBy() {
-        routes.forEach(route -> ServiceHelper.stopService(route.getConsumer()));
+        if (leading) {
+            held.clear();
+            routes.values().stream().filter(route -> !isRunning(route)).forEach(route -> held.add(route.getId()));
+        }
+        leading = false;
+        stop(routes.values());
+    }
+
+    /** Whether an operator has stopped the route, here or through its MBean. Any route that is not this policy's counts. */
+    boolean isHeld(String id) {
+        Route route = routes.get(id);
+        return route == null || (leading ? !isRunning(route) : held.contains(id));
+    }
+
+    /** Says whether that changed anything. */
+    synchronized boolean hold(String id, boolean hold) {
+        boolean changed = isHeld(id) != hold;
+        Route route = requireNonNull(routes.get(id));
+        if (hold) {
+            held.add(id);
+            stop(List.of(route));
+        } else {
+            held.remove(id);
+            if (leading) {
+                start(route);
+            }
+        }
+        return changed;
+    }
+
+    static boolean isRunning(Route route) {
+        return route.getCamelContext()
+                .getRouteController()
+                .getRouteStatus(route.getId())
+                .isStarted();
+    }
+
+    private void start(Route route) {
+        try {
+            startRoute(route);
+        } catch (Exception e) {
+            throw new IllegalStateException("cannot start the route " + route.getId(), e);
+        }
+    }
+
+    private void stop(Collection<Route> stopping) {
+        stopping.forEach(route -> ServiceHelper.stopService(route.getConsumer()));
         // Camel would look only once a second whether a route's last exchange has ended.
         Wakeup.awaitUntil(
-                () -> routes.stream()
+                () -> stopping.stream()
                         .allMatch(route ->
                                 route.getCamelContext().getInflightRepository().size(route.getId()) == 0),
                 LONGEST_WAIT);
-        for (Route route : routes) {
+        for (Route route : stopping) {
             try {
                 stopRoute(route, 1, TimeUnit.MILLISECONDS);
             } catch (Exception e) {

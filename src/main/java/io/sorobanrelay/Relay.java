@@ -1,102 +1,71 @@
 package io.sorobanrelay;
 
-import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.common.Resources;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.Provenance;
-import io.sorobanrelay.config.TelegramSettings;
-import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
-import io.sorobanrelay.delivery.ChatChanges;
-import io.sorobanrelay.delivery.Courier;
-import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.delivery.Lanes;
-import io.sorobanrelay.delivery.OutboxKeeper;
-import io.sorobanrelay.http.AccountApi;
-import io.sorobanrelay.http.DocsApi;
-import io.sorobanrelay.http.HealthApi;
-import io.sorobanrelay.http.Replies;
-import io.sorobanrelay.http.StatusApi;
-import io.sorobanrelay.http.StreamEventsApi;
-import io.sorobanrelay.http.StreamsApi;
-import io.sorobanrelay.http.TotalsCache;
 import io.sorobanrelay.http.WebServer;
-import io.sorobanrelay.ingest.Announcer;
-import io.sorobanrelay.ingest.ChainCheck;
-import io.sorobanrelay.ingest.ColdStart;
-import io.sorobanrelay.ingest.FailedEventReplay;
-import io.sorobanrelay.ingest.MirrorSteps;
-import io.sorobanrelay.ingest.PageReport;
-import io.sorobanrelay.ingest.PageWriter;
-import io.sorobanrelay.ingest.Poller;
-import io.sorobanrelay.ingest.RecentEvents;
-import io.sorobanrelay.ingest.Schedule;
-import io.sorobanrelay.ingest.Sorter;
+import io.sorobanrelay.ops.AuditKind;
+import io.sorobanrelay.ops.Controls;
+import io.sorobanrelay.ops.Diagnostics;
 import io.sorobanrelay.ops.Health;
+import io.sorobanrelay.ops.LogBuffer;
+import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.stellar.ContractReader;
-import io.sorobanrelay.stellar.LedgerWindow;
-import io.sorobanrelay.stellar.RpcEndpoint;
-import io.sorobanrelay.stellar.StellarRpc;
-import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.ops.RelayBean;
+import io.sorobanrelay.ops.StatusFile;
+import io.sorobanrelay.ops.StatusText;
+import io.sorobanrelay.stellar.RpcPool;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.InstanceLock;
-import io.sorobanrelay.store.QueryJdbcComponent;
-import io.sorobanrelay.store.Transactions;
-import io.sorobanrelay.stream.ChainStreams;
-import io.sorobanrelay.stream.MirrorKeeper;
-import io.sorobanrelay.stream.StreamTable;
-import io.sorobanrelay.telegram.BotApi;
-import io.sorobanrelay.telegram.SafeTelegramComponent;
-import io.sorobanrelay.telegram.TelegramChannel;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The running service. This is the one place where the parts are put together. */
+/** The running service: it opens what it needs, and closes it in the reverse order. */
 public final class Relay implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
-    private final Config config;
-    private final Watchlist watchlist;
-    private final Ops ops;
-    private final BoundedHttp http = new BoundedHttp();
-    private final ExecutorService workers = Executors.newCachedThreadPool();
+    private final Parts parts;
+    private final Duty duty;
+    private final Deque<Runnable> closers;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
-    private final Deque<Runnable> closers = new ArrayDeque<>();
-    private final AtomicLong epoch = new AtomicLong(-1);
-    private final Schedule schedule;
-    private final Lanes lanes;
-    private final TelegramChannel telegram;
-    private final LeaderOnly leaderOnly = new LeaderOnly();
-    private @Nullable WebServer web;
-    private volatile boolean working;
+    private final StatusFile statusFile;
+    private final @Nullable WebServer web;
 
-    private Relay(Config config, Watchlist watchlist, Clock clock) {
-        this.config = config;
-        this.watchlist = watchlist;
-        this.ops = Ops.of(config, clock);
-        this.schedule = new Schedule(config, clock);
-        this.telegram = new TelegramChannel(config);
-        this.lanes = new Lanes(announcesOnTelegram() ? Map.of(Destination.Kind.TELEGRAM, telegram) : Map.of(), clock);
+    private Relay(Parts parts, Deque<Runnable> closers) {
+        Config config = parts.config;
+        Ops ops = parts.ops;
+        this.parts = parts;
+        this.closers = closers;
+        duty = new Duty(parts);
+        Controls controls = new Switchboard(parts, duty);
+        Health health = new Health(config, controls::vitals, ops);
+        LogBuffer log = new LogBuffer(config, ops);
+        closers.push(Logs.copyInto(log));
+        statusFile = new StatusFile(config, health, ops);
+        web = HttpSettings.binding(config)
+                .map(binding -> new WebServer(config, binding, ops))
+                .orElse(null);
+        if (web != null) {
+            closers.push(web::close);
+        }
+        new Wiring(parts, duty, new Diagnostics(health, new StatusText(config, ops), log))
+                .wire(controls, statusFile, web);
+        closers.push(new RelayBean(health, controls).register());
     }
 
     /**
@@ -106,178 +75,56 @@ public final class Relay implements AutoCloseable {
      */
     public static Relay start(Config config, Clock clock) {
         Watchlist watchlist = Watchlist.forService(config);
-        Relay relay = new Relay(config.check(Config.SETTINGS, watchlist.problems()), watchlist, clock);
+        config.check(Config.SETTINGS, watchlist.problems());
+        Deque<Runnable> closers = new ArrayDeque<>();
         try {
+            boolean servesOnly = OpsSettings.servesOnly(config);
+            if (!servesOnly) {
+                closers.push(InstanceLock.acquire(config, clock)::close);
+            }
+            Database database = servesOnly ? Databases.open(config) : Databases.migrate(config);
+            closers.push(database::close);
+            ControlTable.checkNetwork(database, config.get(ChainSettings.NETWORK));
+            Relay relay = new Relay(new Parts(config, watchlist, database, clock), closers);
             relay.open();
             return relay;
         } catch (RuntimeException e) {
-            relay.release();
+            closers.forEach(Runnable::run);
             throw e;
         }
     }
 
     private void open() {
-        closers.push(InstanceLock.acquire(config, ops.clock())::close);
-        Database database = Databases.migrate(config);
-        closers.push(database::close);
-        ControlTable.checkNetwork(database, config.get(ChainSettings.NETWORK));
-        logStart(database);
-
-        Routes routes = new Routes()
-                .bind("workers", workers)
-                .bind("leaderOnly", leaderOnly)
-                .bind("metricsRegistry", ops.meters().registry());
-        wireStore(routes, database);
-        wireIngest(routes, database);
-        OutboxKeeper outbox = wireDelivery(routes);
-        HttpSettings.binding(config)
-                .ifPresent(binding ->
-                        wireHttp(routes, binding, new Health(config, schedule::status, outbox::status, ops)));
-        watchlist.streams().ifPresent(contract -> wireMirror(routes, database, contract));
-        closers.push(routes::close);
+        logStart();
+        closers.push(parts.routes::close);
         closers.push(this::stopWorkers);
-        routes.start();
+        parts.routes.start();
         if (web != null) {
             web.listen();
         }
-        workers.execute(() -> begin(database));
+        parts.ops.audit().record(AuditKind.BOOT, null, "version " + Resources.version());
+        parts.workers.execute(() -> {
+            try {
+                duty.run();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (RuntimeException e) {
+                ended.completeExceptionally(e);
+            }
+        });
     }
 
-    private void wireStore(Routes routes, Database database) {
-        Transactions transactions = new Transactions(database);
-        routes.bind("writer", database.writer())
-                .bind("reader", database.reader())
-                .bind("transaction", transactions)
-                .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
-    }
-
-    private void wireIngest(Routes routes, Database database) {
-        Announcer announcer = new Announcer(config);
-        RecentEvents recent = new RecentEvents(config.get(ChainSettings.DEDUP_WINDOW));
-        routes.load("ingest")
-                .bind("schedule", schedule)
-                .bind(
-                        "poller",
-                        new Poller(
-                                rpc(config.get(ChainSettings.RPC_TIMEOUT)),
-                                schedule,
-                                recent,
-                                new PageReport(announcer, ops),
-                                lanes,
-                                ops))
-                .bind("sorter", new Sorter())
-                .bind(
-                        "mirror",
-                        new MirrorSteps(
-                                watchlist.streams().map(this::chainStreams).orElse(null), database.dialect()))
-                .bind("recentEvents", recent)
-                .bind("announcer", announcer)
-                .bind("pageWriter", new PageWriter(config, database.dialect(), epoch::get, ops.clock()));
-    }
-
-    private OutboxKeeper wireDelivery(Routes routes) {
-        OutboxKeeper keeper = new OutboxKeeper(config, lanes, epoch::get, ops);
-        routes.load("delivery")
-                .bind("lanes", lanes)
-                .bind("outboxKeeper", keeper)
-                .bind("courier", new Courier(config, lanes, epoch::get, ops));
-        if (announcesOnTelegram()) {
-            routes.load("telegram")
-                    .bind("telegramChannel", telegram)
-                    .prepare(camel -> camel.addComponent(
-                            "telegram", new SafeTelegramComponent(new BotApi(config, http, ops.clock()))));
-        }
-        return keeper;
-    }
-
-    private void wireHttp(Routes routes, HttpSettings.Binding binding, Health health) {
-        web = new WebServer(config, binding, ops);
-        closers.push(web::close);
-        routes.load("http")
-                .prepare(web::attachTo)
-                .bind("replies", new Replies(ops))
-                .bind("statusApi", new StatusApi(watchlist))
-                .bind("docsApi", new DocsApi(watchlist.streams().isPresent()))
-                .bind(
-                        "healthApi",
-                        new HealthApi(
-                                config,
-                                health,
-                                watchlist.streams().isPresent() && !watchlist.has(Followed.Role.MIMIR),
-                                ops));
-    }
-
-    private void wireMirror(Routes routes, Database database, Followed contract) {
-        StreamTable table = new StreamTable(database.dialect(), contract.id());
-        routes.load("streams")
-                .bind("streamsApi", new StreamsApi(table, ops.clock()))
-                .bind("totalsCache", new TotalsCache(table, ops.clock()))
-                .bind("streamEventsApi", new StreamEventsApi(contract))
-                .bind("accountApi", new AccountApi(table, ops.clock()))
-                .bind("mirrorKeeper", new MirrorKeeper(database, chainStreams(contract), () -> working, ops))
-                .bind(
-                        "failedEventReplay",
-                        new FailedEventReplay(database, watchlist, chainStreams(contract), new Announcer(config), ops));
-    }
-
-    private ChainStreams chainStreams(Followed contract) {
-        return new ChainStreams(
-                new ContractReader(new RpcEndpoint(
-                        http, ChainSettings.rpcUrl(config), config.get(ChainSettings.RPC_TIMEOUT), ops.clock())),
-                contract.id(),
-                ops.redactor());
-    }
-
-    private boolean announcesOnTelegram() {
-        return config.get(TelegramSettings.NOTIFY_ENABLED)
-                && config.find(TelegramSettings.BOT_TOKEN).isPresent();
-    }
-
-    private StellarRpc rpc(Duration deadline) {
-        return new StellarRpc(new RpcEndpoint(http, ChainSettings.rpcUrl(config), deadline, ops.clock()));
-    }
-
-    private void logStart(Database database) {
+    private void logStart() {
         LOG.info(
                 "Soroban Relay {} on {}, RPC {}, database {}",
                 Resources.version(),
-                config.get(ChainSettings.NETWORK).label(),
-                RpcEndpoint.origin(ChainSettings.rpcUrl(config)),
-                database.name());
-        Provenance provenance = new Provenance(config);
+                parts.config.get(ChainSettings.NETWORK).label(),
+                parts.rpc.addresses().stream().map(RpcPool.Address::origin).collect(Collectors.joining(" then ")),
+                parts.database.name());
+        Provenance provenance = new Provenance(parts.config);
         LOG.info("config {}", provenance.summary());
         provenance.warnings().forEach(warning -> LOG.warn("config {}", warning));
-        watchlist.notes().forEach(LOG::info);
-    }
-
-    private void begin(Database database) {
-        try {
-            LedgerWindow window = new ChainCheck(config, this::rpc, ops).await();
-            Map<String, ContractState> states = database.transaction(sql -> {
-                epoch.set(ControlTable.takeOver(sql));
-                ControlTable.recordNetwork(sql, config.get(ChainSettings.NETWORK));
-                Map<String, ContractState> placed = new ColdStart(config).place(sql, watchlist.contracts(), window);
-                watchlist.contracts().forEach(contract -> ChatChanges.apply(sql, contract.id(), contract.chats(), ops));
-                return placed;
-            });
-            schedule.follow(watchlist.contracts(), states, window.latest());
-            LOG.info(
-                    "following {}; the RPC holds ledgers {}",
-                    Text.count(watchlist.contracts().size(), "contract"),
-                    window);
-            setWorking(true);
-            leaderOnly.lead();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (RuntimeException e) {
-            ended.completeExceptionally(e);
-        }
-    }
-
-    private synchronized void setWorking(boolean working) {
-        this.working = working && !ended.isDone();
-        schedule.setOpen(working && !ended.isDone());
-        lanes.setOpen(working && !ended.isDone());
+        parts.watchlist.notes().forEach(LOG::info);
     }
 
     /** Completes when the service is closed, and exceptionally when it cannot go on. */
@@ -293,26 +140,22 @@ public final class Relay implements AutoCloseable {
     @Override
     public void close() {
         ended.complete(null);
-        setWorking(false);
-        Duration limit = config.get(OpsSettings.SHUTDOWN_TIMEOUT);
-        Wakeup.awaitUntil(() -> schedule.isIdle() && lanes.isIdle(), limit);
-        leaderOnly.standBy();
+        Duration limit = parts.config.get(OpsSettings.SHUTDOWN_TIMEOUT);
+        duty.retire(limit);
         if (web != null) {
             web.drain(limit);
         }
-        release();
-    }
-
-    private void release() {
+        statusFile.write();
+        parts.ops.audit().record(AuditKind.SHUTDOWN, null, "");
         while (!closers.isEmpty()) {
             closers.pop().run();
         }
     }
 
     private void stopWorkers() {
-        workers.shutdownNow();
+        parts.workers.shutdownNow();
         try {
-            if (!workers.awaitTermination(1, TimeUnit.SECONDS)) {
+            if (!parts.workers.awaitTermination(1, TimeUnit.SECONDS)) {
                 LOG.warn("stopping with work in hand; it is done again at the next start");
             }
         } catch (InterruptedException e) {

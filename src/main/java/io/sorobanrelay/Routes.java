@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
+import org.apache.camel.ManagementMBeansLevel;
+import org.apache.camel.ManagementStatisticsLevel;
+import org.apache.camel.Route;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
@@ -38,7 +41,10 @@ final class Routes implements AutoCloseable {
                 .withAutoConfigurationEnvironmentVariablesEnabled(false)
                 .withRoutesIncludePattern(String.join(",", files))
                 .withStreamCachingEnabled(false)
-                .withJmxEnabled(false)
+                .withJmxEnabled(true)
+                // Timing each step, rather than each route, would be paid for on every event.
+                .withJmxManagementMBeansLevel(ManagementMBeansLevel.RoutesOnly)
+                .withJmxManagementStatisticsLevel(ManagementStatisticsLevel.RoutesOnly)
                 // The relay drains its own work before it stops Camel.
                 .withShutdownTimeout(1)
                 .withShutdownSuppressLoggingOnTimeout(true);
@@ -49,6 +55,14 @@ final class Routes implements AutoCloseable {
             }
         });
         main.start();
+    }
+
+    /** The routes that are not running, whoever stopped them. */
+    List<String> stopped() {
+        return main.getCamelContext().getRoutes().stream()
+                .filter(route -> !LeaderOnly.isRunning(route))
+                .map(Route::getId)
+                .toList();
     }
 
     @Override

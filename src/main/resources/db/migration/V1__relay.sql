@@ -5,7 +5,13 @@ create table control (
     id       integer primary key check (id = 1),
     -- Raised by each instance that takes over. Writes that carry an older epoch change nothing.
     epoch    bigint not null,
+    -- On PostgreSQL, when the holder of the epoch must have renewed its lease, by the server's clock.
+    lease_until bigint not null default 0,
     last_seq bigint not null,
+    -- The greatest seq that EVENT_RETENTION_DAYS or a reset has removed, so that a feed can say history is gone.
+    pruned_seq bigint not null default 0,
+    -- Whether the Mimir bot's files have had their one chance to be adopted.
+    adopted  boolean not null default false,
     -- The passphrase of the network that the data came from.
     network  text,
     -- Raised by every change to the streams table.
@@ -130,3 +136,9 @@ create table chat_moves (
     destination ${key} primary key,
     moved_to    text not null
 );
+
+-- What `relay cursor reset` has set aside. The service never reads these.
+create table retired_contracts as select cast(0 as bigint) as retired_at, contracts.* from contracts;
+create table retired_events as select cast(0 as bigint) as retired_at, events.* from events;
+create table retired_streams as select cast(0 as bigint) as retired_at, streams.* from streams;
+create table retired_failed_events as select cast(0 as bigint) as retired_at, failed_events.* from failed_events;

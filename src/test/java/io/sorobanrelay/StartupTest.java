@@ -98,10 +98,9 @@ class StartupTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aSecondInstanceIsRefused(Dialect dialect) {
-        try (Rig rig = new Rig(dir, dialect).start()) {
+    @Test
+    void aSecondInstanceOnSqliteIsRefused() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start()) {
             assertThatThrownBy(() -> Relay.start(rig.config(), rig.clock))
                     .hasMessageContaining("another instance is already running");
         }

@@ -12,8 +12,8 @@ import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.RpcEndpoint;
 import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.stellar.RpcPool;
 import io.sorobanrelay.stellar.StellarRpc;
 import java.io.PrintStream;
 import java.util.HashSet;
@@ -42,9 +42,10 @@ final class Chain {
             Position end) {}
 
     Chain(Config config, PrintStream warnings) {
-        rpc = new StellarRpc(Toolbox.transport(config));
-        origin = RpcEndpoint.origin(ChainSettings.rpcUrl(config));
+        RpcPool pool = Toolbox.transport(config);
+        rpc = new StellarRpc(pool);
         window = rpc.window();
+        origin = pool.inUse();
         network = new Network(rpc.passphrase());
         if (!network.equals(config.get(ChainSettings.NETWORK))) {
             warnings.println("warning: the RPC serves the " + network.label() + " network, but the settings name "

@@ -15,7 +15,8 @@ final class ContractFlag {
     @Option(
             names = "--contract",
             paramLabel = "NAME|ID",
-            description = "Only this contract: market, squad, or any contract id (default: all configured).")
+            description =
+                    "Only this contract: market, squad, stream, a definition's name or any contract id (default: all configured).")
     private @Nullable String name;
 
     List<Followed> select(Config config, RelayCommand command) {

@@ -1,6 +1,7 @@
 package io.sorobanrelay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.config.Config;
@@ -8,8 +9,13 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The jar's entry point. Exit codes: 0 done, 1 failed, 2 bad usage. */
 @Command(
@@ -22,7 +28,14 @@ import picocli.CommandLine.Command;
         subcommands = {
             RunCommand.class,
             DemoCommand.class,
+            DoctorCommand.class,
+            StatusCommand.class,
+            HealthcheckCommand.class,
+            AuditCommand.class,
             ScanCommand.class,
+            ReplayCommand.class,
+            CursorCommand.class,
+            DeadLettersCommand.class,
             ReconcileCommand.class,
             ReplayFailedCommand.class,
             PruneFailedCommand.class,
@@ -30,8 +43,26 @@ import picocli.CommandLine.Command;
             MockRpcCommand.class,
             CommandLine.HelpCommand.class
         })
-public final class Main {
-    private Main() {}
+public final class Main implements Callable<Integer> {
+    private final Session session;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Option(names = "--status", description = "Same as `relay status`.")
+    private boolean status;
+
+    private Main(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public Integer call() {
+        if (!status) {
+            throw new CommandLine.ParameterException(requireNonNull(spec).commandLine(), "a command is needed");
+        }
+        return StatusCommand.print(session, false);
+    }
 
     public static void main(String[] args) {
         // Java 17 would follow the locale, and print "?" for every emoji under LC_ALL=C.
@@ -58,7 +89,7 @@ public final class Main {
                 return created;
             }
         };
-        return new CommandLine(new Main(), factory)
+        return new CommandLine(new Main(session), factory)
                 .setOut(new PrintWriter(session.out(), true, UTF_8))
                 .setErr(new PrintWriter(session.err(), true, UTF_8))
                 .setExpandAtFiles(false)

@@ -39,8 +39,10 @@ final class ReconcileCommand extends RelayCommand {
                 Reconciler.Batch batch = reconciler.step(next, count, !dryRun);
                 if (!batch.unread().isEmpty()) {
                     // Most often ingest overtook the answer, which a second read mends.
-                    batch.differences().forEach(difference -> report(difference, progress));
-                    differing += dryRun ? 0 : batch.differences().size();
+                    if (!dryRun) {
+                        batch.differences().forEach(difference -> report(difference, progress));
+                        differing += batch.differences().size();
+                    }
                     batch = reconciler.step(next, count, !dryRun);
                 }
                 if (batch.unread().size() == ContractReader.MAX_KEYS) {

@@ -24,8 +24,14 @@ final class RunCommand extends RelayCommand {
     @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc` and print the messages.")
     private boolean mock;
 
+    @Option(names = "--status", description = "Same as `relay status`.")
+    private boolean status;
+
     @Override
     public Integer call() {
+        if (status) {
+            return StatusCommand.print(session(), mock);
+        }
         CompletableFuture<Void> stop = Signals.stopRequested();
         Config config = mock
                 ? session().config().with(OpsSettings.PROFILE, "mock")

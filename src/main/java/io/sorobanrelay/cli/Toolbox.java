@@ -6,15 +6,18 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.ContractReader;
-import io.sorobanrelay.stellar.RpcEndpoint;
-import io.sorobanrelay.stellar.RpcTransport;
-import io.sorobanrelay.stellar.StellarRpc;
+import io.sorobanrelay.stellar.RpcPool;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.store.InstanceLock;
+import io.sorobanrelay.store.Lease;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.stream.ChainStreams;
+import io.sorobanrelay.telegram.BotApi;
 import java.time.Clock;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a tool works with beside the service: the RPC, and the database, which is opened on first use and never migrated. */
@@ -23,7 +26,7 @@ final class Toolbox implements AutoCloseable {
     final Watchlist watchlist;
 
     private final Config config;
-    private final RpcTransport transport;
+    final RpcPool transport;
     private @Nullable Database database;
 
     Toolbox(Config config) {
@@ -33,12 +36,23 @@ final class Toolbox implements AutoCloseable {
         this.transport = transport(config);
     }
 
-    static RpcTransport transport(Config config) {
-        return new RpcEndpoint(
-                new BoundedHttp(),
-                ChainSettings.rpcUrl(config),
-                config.get(ChainSettings.RPC_TIMEOUT),
-                Clock.systemUTC());
+    static RpcPool transport(Config config) {
+        return ChainSettings.rpc(config, new BoundedHttp(), Clock.systemUTC(), method -> {});
+    }
+
+    BotApi telegram() {
+        return new BotApi(config, new BoundedHttp(), ops.clock());
+    }
+
+    /** One transaction that no running service may overlap. */
+    @SuppressWarnings("try") // The lock is only held.
+    <T> T whileStopped(Function<Sql, T> work) {
+        try (InstanceLock lock = InstanceLock.acquire(config, ops.clock())) {
+            return database().transaction(sql -> {
+                Lease.requireVacant(sql);
+                return work.apply(sql);
+            });
+        }
     }
 
     Database database() {
@@ -51,7 +65,7 @@ final class Toolbox implements AutoCloseable {
 
     /** Call it before anything from the RPC is written. */
     void verifyNetwork() {
-        config.get(ChainSettings.NETWORK).verify(new StellarRpc(transport));
+        transport.survey(config.get(ChainSettings.RPC_TIMEOUT));
     }
 
     Optional<ChainStreams> streams() {

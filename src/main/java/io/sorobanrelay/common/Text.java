@@ -76,6 +76,12 @@ public final class Text {
         return number.bitLength() < Long.SIZE ? Long.toString(number.longValue()) : number.toString();
     }
 
+    /** A chat as logs and reports may show it: its sign or @, and its last four characters. */
+    public static String maskChat(String chat) {
+        String prefix = chat.startsWith("-") || chat.startsWith("@") ? chat.substring(0, 1) : "";
+        return prefix + "…" + (chat.length() > prefix.length() + 4 ? chat.substring(chat.length() - 4) : "");
+    }
+
     /** "1 event", "2 events". */
     public static String count(long n, String noun) {
         return n + " " + noun + (n == 1 ? "" : "s");

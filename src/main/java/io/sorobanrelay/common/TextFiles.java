@@ -1,8 +1,11 @@
 package io.sorobanrelay.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -12,13 +15,24 @@ public final class TextFiles {
     private TextFiles() {}
 
     /** The file as UTF-8, without a byte order mark. */
-    public static String read(Path file, long maxBytes) {
+    public static String read(Path file, int maxBytes) {
         try {
-            if (Files.size(file) > maxBytes) {
+            String text = UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(bytes(file, maxBytes)))
+                    .toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (IOException e) {
+            throw new OperatorError("cannot read " + file + ": " + Causes.describe(e));
+        }
+    }
+
+    public static byte[] bytes(Path file, int maxBytes) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
                 throw new OperatorError(file + " is larger than the limit of " + maxBytes + " bytes");
             }
-            String text = Files.readString(file);
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            return bytes;
         } catch (IOException e) {
             throw new OperatorError("cannot read " + file + ": " + Causes.describe(e));
         }

@@ -1,12 +1,16 @@
 package io.sorobanrelay.config;
 
+import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.stellar.RpcPool;
 import java.net.URI;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 
 /** Which network and contracts to follow, and how. */
 public final class ChainSettings {
@@ -41,10 +45,10 @@ public final class ChainSettings {
                             : Network.TESTNET)
             .byDefault(Network.TESTNET.passphrase())
             .inMockProfile(Network.MOCK.passphrase());
-    public static final Setting<URI> RPC_URL = GROUP.declare(
+    public static final Setting<List<URI>> RPC_URL = GROUP.declare(
                     "STELLAR_RPC_URL",
-                    Parsers::url,
-                    "The Stellar RPC. Defaults to `https://mainnet.sorobanrpc.com` on Mainnet, else `https://soroban-testnet.stellar.org`.")
+                    Parsers.listOf(Parsers::url),
+                    "The Stellar RPC, or a comma list to fail over through. Defaults to `https://mainnet.sorobanrpc.com` on Mainnet, else `https://soroban-testnet.stellar.org`.")
             .alias("SOROBAN_RPC_URL")
             .derivedFrom(NETWORK)
             .inMockProfile("http://127.0.0.1:" + MOCK_RPC_PORT)
@@ -100,12 +104,18 @@ public final class ChainSettings {
 
     private ChainSettings() {}
 
-    public static URI rpcUrl(Config config) {
+    public static List<URI> rpcUrls(Config config) {
         return config.find(RPC_URL)
-                .orElseGet(() -> URI.create(
+                .filter(urls -> !urls.isEmpty())
+                .orElseGet(() -> List.of(URI.create(
                         config.get(NETWORK).equals(Network.MAINNET)
                                 ? "https://mainnet.sorobanrpc.com"
-                                : "https://soroban-testnet.stellar.org"));
+                                : "https://soroban-testnet.stellar.org")));
+    }
+
+    /** @param failures hears the method of each call that fails at any address */
+    public static RpcPool rpc(Config config, BoundedHttp http, Clock clock, Consumer<String> failures) {
+        return new RpcPool(http, rpcUrls(config), config.get(NETWORK), config.get(RPC_TIMEOUT), clock, failures);
     }
 
     public static Explorer explorer(Config config) {

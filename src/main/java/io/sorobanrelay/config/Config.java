@@ -68,6 +68,13 @@ public final class Config {
         return source(setting).compareTo(Source.BUILT_IN_DEFAULT) < 0;
     }
 
+    /** Whether the highest layer that names it leaves it empty. */
+    boolean isBlank(String name) {
+        return environment
+                .getOrDefault(name, file.values().getOrDefault(name, "unset"))
+                .isBlank();
+    }
+
     public boolean isInvalid(Setting<?> setting) {
         return problems.containsKey(setting);
     }

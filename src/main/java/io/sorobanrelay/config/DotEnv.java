@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 public record DotEnv(boolean present, Map<String, String> values, List<String> problems) {
     public static final DotEnv ABSENT = new DotEnv(false, Map.of(), List.of());
 
-    private static final long MAX_BYTES = 1 << 20;
+    private static final int MAX_BYTES = 1 << 20;
     private static final Pattern ENTRY = Pattern.compile("(?is)(?:export\\s+)?([a-z_][\\w.-]*)\\s*=(.*)");
     private static final Pattern COMMENT = Pattern.compile("\\s#");
 

@@ -10,6 +10,11 @@ public final class OpsSettings {
             "MIMIR_PROFILE",
             Parsers.oneOf("mock"),
             "`mock` fills unset settings for `./relay mock-rpc`, keeps state in `$DATA_DIR/mock/` and prints sends.");
+    public static final Setting<String> ROLE = GROUP.declare(
+                    "RELAY_ROLE",
+                    Parsers.oneOf("all", "api"),
+                    "`api` only serves HTTP: it never leads, migrates or writes, so it works on a read-only replica.")
+            .byDefault("all");
     public static final Setting<String> LOG_LEVEL = GROUP.declare(
                     "LOG_LEVEL",
                     Parsers.oneOf("trace", "debug", "info", "warn", "error", "fatal", "silent"),
@@ -27,6 +32,11 @@ public final class OpsSettings {
     public static final Setting<Duration> LOG_SAMPLE_WINDOW = GROUP.declare(
                     "LOG_SAMPLE_WINDOW_MS", Parsers.millis(1000), "The length of that window.")
             .byDefault(300_000);
+    public static final Setting<Integer> LOG_BUFFER_LINES = GROUP.declare(
+                    "LOG_BUFFER_LINES",
+                    Parsers.count(0),
+                    "Log lines kept for `/export` and `/health/diag`. 0 turns both off.")
+            .byDefault(500);
     public static final Setting<Duration> HEALTH_STALE = GROUP.declare(
                     "HEALTH_STALE_MS",
                     Parsers.millis(0),
@@ -39,4 +49,8 @@ public final class OpsSettings {
             .byDefault(10_000);
 
     private OpsSettings() {}
+
+    public static boolean servesOnly(Config config) {
+        return config.get(ROLE).equals("api");
+    }
 }

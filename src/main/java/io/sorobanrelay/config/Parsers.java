@@ -111,6 +111,14 @@ public final class Parsers {
         return text;
     }
 
+    static String user(String text) {
+        if (Set.of("1087968824", "136817688", "777000").contains(text)) {
+            throw new IllegalArgumentException("is an id that Telegram shares among anonymous senders; use your own");
+        }
+        return matching("[1-9]\\d{0,15}", "must be a numeric user id, as @userinfobot gives it")
+                .parse(text);
+    }
+
     /** Entries between commas or spaces; a repeated one counts once. */
     static <T> Parser<List<T>> listOf(Parser<T> entry) {
         return text -> {

@@ -53,7 +53,8 @@ public final class Provenance {
         List<String> warnings = new ArrayList<>();
         for (Setting<?> setting : Config.SETTINGS) {
             // A blank with nothing behind it is how a template says "optional".
-            if (setting.names().stream().anyMatch(this::isBlank)
+            if (setting.names().stream().anyMatch(config::isBlank)
+                    && !setting.equals(StorageSettings.AUDIT_FILE)
                     && source(setting) != Source.UNSET
                     && source(setting) != Source.PROCESS_ENV
                     && !(source(setting) == Source.ENV_FILE
@@ -68,12 +69,6 @@ public final class Provenance {
             warnings.add("the mock profile is active: state is kept apart from the real service's");
         }
         return warnings;
-    }
-
-    private boolean isBlank(String name) {
-        return config.environment()
-                .getOrDefault(name, config.file().values().getOrDefault(name, "unset"))
-                .isBlank();
     }
 
     private String supplier(Setting<?> setting) {

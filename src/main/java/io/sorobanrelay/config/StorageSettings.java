@@ -21,6 +21,32 @@ public final class StorageSettings {
                     "Keeps a second instance off a SQLite database. Defaults to `$DATA_DIR/poller.lock`.")
             .derivedFrom(DATA_DIR);
 
+    public static final Setting<Path> CURSOR_FILE = GROUP.declare(
+                    "CURSOR_FILE",
+                    Parsers::path,
+                    "The Mimir bot's position, adopted at the first start. Defaults to `$DATA_DIR/cursor.json`.")
+            .derivedFrom(DATA_DIR);
+    public static final Setting<Path> DEAD_LETTER_FILE = GROUP.declare(
+                    "DEAD_LETTER_FILE",
+                    Parsers::path,
+                    "The Mimir bot's unsent messages, adopted at the first start. Defaults to `$DATA_DIR/dead-letter.json`.")
+            .derivedFrom(DATA_DIR);
+    public static final Setting<Path> STATUS_FILE = GROUP.declare(
+                    "STATUS_FILE",
+                    Parsers::path,
+                    "The snapshot that `./relay status` prints. Defaults to `$DATA_DIR/status.json`.")
+            .derivedFrom(DATA_DIR);
+    public static final Setting<Path> AUDIT_FILE = GROUP.declare(
+                    "AUDIT_FILE",
+                    Parsers::path,
+                    "The audit trail. Defaults to `$DATA_DIR/audit.jsonl`; a blank value turns it off.")
+            .derivedFrom(DATA_DIR);
+    public static final Setting<Integer> RETENTION_DAYS = GROUP.declare(
+                    "EVENT_RETENTION_DAYS",
+                    Parsers.count(0),
+                    "Delete events this many days after their ledger closed. 0 keeps them all.")
+            .byDefault(0);
+
     private StorageSettings() {}
 
     public static Path dataDir(Config config) {
@@ -33,6 +59,24 @@ public final class StorageSettings {
 
     public static Path lockFile(Config config) {
         return stateFile(config, LOCK_FILE, "poller.lock");
+    }
+
+    public static Path cursorFile(Config config) {
+        return stateFile(config, CURSOR_FILE, "cursor.json");
+    }
+
+    public static Path deadLetterFile(Config config) {
+        return stateFile(config, DEAD_LETTER_FILE, "dead-letter.json");
+    }
+
+    public static Path statusFile(Config config) {
+        return stateFile(config, STATUS_FILE, "status.json");
+    }
+
+    public static Optional<Path> auditFile(Config config) {
+        return config.isBlank(AUDIT_FILE.name())
+                ? Optional.empty()
+                : Optional.of(stateFile(config, AUDIT_FILE, "audit.jsonl"));
     }
 
     /** A drill ignores explicit paths too: they come from the real service's settings and name its files. */

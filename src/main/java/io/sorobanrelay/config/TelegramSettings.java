@@ -97,6 +97,21 @@ public final class TelegramSettings {
                     Parsers.count(1),
                     "Dead letters kept. Beyond it the oldest is dropped and counted.")
             .byDefault(10_000);
+    public static final Setting<Boolean> COMMANDS = GROUP.declare(
+                    "BOT_COMMANDS",
+                    Parsers::flag,
+                    "`false` leaves the bot's updates unread, for a token that another program polls.")
+            .byDefault(true);
+    public static final Setting<String> OPERATOR = GROUP.declare(
+                    "OPERATOR_TELEGRAM_USER_ID",
+                    Parsers::user,
+                    "The one user who may send `/audit`, `/export`, `/pause` and `/resume`.")
+            .secret();
+    public static final Setting<List<String>> ALLOWED_CHATS = GROUP.declare(
+                    "ALLOWED_CHAT_IDS",
+                    Parsers.listOf(Parsers::chat),
+                    "Chats in which `/status`, `/health`, `/contracts` and `/preview` are answered. Unset means all.")
+            .secret();
     public static final Setting<URI> API_ROOT = GROUP.declare(
             "TELEGRAM_API_ROOT",
             Parsers::url,

@@ -6,6 +6,7 @@ import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.store.StoredEvent;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,19 @@ public record DecodedEvent(
 
     /** The XDR is unreadable, or is not what the definition says. */
     public record Malformed(String reason) implements Reading {}
+
+    /** An event of this kind with made-up values. */
+    static DecodedEvent sample(String contractId, EventDefinition definition) {
+        Map<String, ScVal> fields = new LinkedHashMap<>();
+        definition
+                .allFields()
+                .forEach(field -> fields.put(field.name(), field.type().sample(field.name())));
+        return new DecodedEvent(
+                new RawEvent(contractId, "sample", null, 1, null, "", true, List.of(), ""),
+                definition.name(),
+                null,
+                new Matched(definition, fields));
+    }
 
     public @Nullable String subject() {
         if (reading instanceof Matched matched && matched.definition().subject() != null) {

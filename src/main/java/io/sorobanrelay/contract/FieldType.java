@@ -1,6 +1,7 @@
 package io.sorobanrelay.contract;
 
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.stellar.IntType;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScAddress;
@@ -11,6 +12,7 @@ import io.sorobanrelay.stellar.StrKeys;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,26 @@ public record FieldType(
             return "is a kind of address that is not allowed";
         }
         return null;
+    }
+
+    /** A made-up value of this type, for previews. */
+    ScVal sample(String name) {
+        if (INTEGERS.contains(wire)) {
+            BigInteger plain = time
+                    ? BigInteger.valueOf(1_787_306_400)
+                    : BigInteger.valueOf(7).multiply(BigInteger.TEN.pow(decimals));
+            return new ScInt(
+                    IntType.I128,
+                    labels.keySet().stream()
+                            .filter(key -> key.signum() > 0)
+                            .min(Comparator.naturalOrder())
+                            .orElse(plain));
+        }
+        return switch (wire) {
+            case "bool" -> new ScVal.ScBool(true);
+            case "address" -> new ScAddress(StrKeys.account(new byte[32]));
+            default -> new ScText(false, "sample " + name);
+        };
     }
 
     /** The value for a reader: one clipped line, not yet escaped. Amounts are exact. */

@@ -9,6 +9,7 @@ import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.telegram.TelegramHtml;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an event's message: its template, then a footer with the ledger and a link to the transaction. */
@@ -31,6 +32,18 @@ public final class MessageRenderer {
         String footer = "<i>ledger " + event.raw().ledger() + "</i>"
                 + (link == null ? "" : " · <a href=\"" + TelegramHtml.escape(link) + "\">tx</a>");
         return new Message((previewBadge ? PREVIEW_BADGE : "") + body(contract, event, matched) + "\n" + footer, link);
+    }
+
+    /** How the contract's first announced event would look, with made-up values. */
+    public Optional<String> sample(Followed contract) {
+        return contract.definition().events().values().stream()
+                .filter(EventDefinition::announced)
+                .findFirst()
+                .map(definition -> {
+                    DecodedEvent event = DecodedEvent.sample(contract.id(), definition);
+                    return render(contract.definition(), event, (DecodedEvent.Matched) event.reading())
+                            .html();
+                });
     }
 
     /** The same facts as one line of plain text, for reports. */

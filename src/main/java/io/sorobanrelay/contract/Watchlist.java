@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.delivery.Destination;
@@ -128,7 +129,7 @@ public record Watchlist(List<Followed> contracts, List<String> notes, List<Strin
             List<Destination> chats =
                     config.list(chatSetting).stream().map(Destination::chat).toList();
             boolean announced = config.get(TelegramSettings.NOTIFY_ENABLED) && config.get(mimir.announced());
-            if (announced) {
+            if (announced && !OpsSettings.servesOnly(config)) {
                 requireToken();
                 if (chats.isEmpty() && !config.isInvalid(chatSetting)) {
                     problems.add("TELEGRAM_CHAT_ID is required: the chat or channel to announce in");
@@ -164,7 +165,7 @@ public record Watchlist(List<Followed> contracts, List<String> notes, List<Strin
         }
 
         private void requireToken() {
-            if (!config.isSet(TelegramSettings.BOT_TOKEN)) {
+            if (!OpsSettings.servesOnly(config) && !config.isSet(TelegramSettings.BOT_TOKEN)) {
                 problems.add(
                         "BOT_TOKEN is required: the token from @BotFather (or set NOTIFY_ENABLED=false to store events only)");
             }

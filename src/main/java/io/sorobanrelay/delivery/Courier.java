@@ -11,8 +11,10 @@ import io.sorobanrelay.delivery.SendFailure.DestinationFault;
 import io.sorobanrelay.delivery.SendFailure.MarkupRejected;
 import io.sorobanrelay.delivery.SendFailure.MessageFault;
 import io.sorobanrelay.delivery.SendFailure.Moved;
+import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Tally;
+import io.sorobanrelay.ops.Trouble;
 import io.sorobanrelay.store.OutboxRow;
 import io.sorobanrelay.store.OutboxTable;
 import io.sorobanrelay.store.Query;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
@@ -90,6 +93,10 @@ public final class Courier {
                 epoch.getAsLong(), shipment.rows().stream().map(OutboxRow::id).toList()));
         lane.waitUntil(ops.now().plus(lanes.channel(lane).pace()));
         ops.count(Tally.NOTIFICATIONS_SENT, shipment.rows().size());
+        shipment.rows().stream()
+                .map(row -> row.letter().closedAt())
+                .filter(Objects::nonNull)
+                .forEach(closed -> ops.meters().delivered(Duration.between(closed, ops.now())));
         Lane.Trouble ended = lane.untroubled();
         if (ended != null) {
             LOG.info(
@@ -107,6 +114,11 @@ public final class Courier {
         Lane lane = shipment.lane();
         ops.count(Tally.NOTIFICATIONS_FAILED, 1);
         lane.waitUntil(ops.now().plus(lanes.channel(lane).pace()));
+        ops.audit()
+                .record(
+                        AuditKind.SEND_FAILED,
+                        null,
+                        describe(shipment.first()) + " to " + lane.destination() + ": " + failure.reason());
         lane.hold(outcome(shipment, failure, ops.redactor().brief(failure.reason())));
     }
 
@@ -168,6 +180,7 @@ public final class Courier {
                 Text.count(attempts, "time"),
                 reason);
         ops.count(Tally.DEAD_LETTERS_ENQUEUED, 1);
+        ops.audit().record(AuditKind.DEAD_LETTERED, null, describe(row) + " to " + lane.destination() + ": " + reason);
         return OutboxTable.rejected(epoch.getAsLong(), row.id(), reason, ops.now());
     }
 
@@ -181,11 +194,18 @@ public final class Courier {
 
     public void recorded(@ExchangeProperty("lane") Lane lane) {
         lane.recorded();
+        ops.troubles().clear(Trouble.OUTBOX);
     }
 
     /** The queue could not be read, or an outcome could not be written. */
     public void storeFailed(@ExchangeProperty("lane") Lane lane, Exception thrown) {
         lane.waitUntil(ops.now().plus(RETRY));
+        if (lane.hasUnrecorded()) {
+            ops.troubles()
+                    .raise(
+                            Trouble.OUTBOX,
+                            "a send cannot be recorded: " + ops.redactor().describe(thrown));
+        }
         ops.warnSampled(
                 LOG,
                 "outbox",

@@ -1,6 +1,8 @@
 package io.sorobanrelay.delivery;
 
+import io.sorobanrelay.common.Text;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Where a message goes. Its {@link #key} is what the outbox stores. */
 public record Destination(Kind kind, String address) {
@@ -22,14 +24,17 @@ public record Destination(Kind kind, String address) {
         return kind.name().toLowerCase(Locale.ROOT) + ":" + address;
     }
 
-    /** A chat as logs and reports may show it: its sign or @, and its last four characters. */
-    public static String mask(String chat) {
-        String prefix = chat.startsWith("-") || chat.startsWith("@") ? chat.substring(0, 1) : "";
-        return prefix + "…" + (chat.length() > prefix.length() + 4 ? chat.substring(chat.length() - 4) : "");
+    /** A chat's address is its id, and then a slash and a number if it names a forum topic. */
+    public String chatId() {
+        return address.split("/", 2)[0];
+    }
+
+    public @Nullable Long topic() {
+        return address.contains("/") ? Long.valueOf(address.substring(address.indexOf('/') + 1)) : null;
     }
 
     @Override
     public String toString() {
-        return "chat " + mask(address);
+        return "chat " + Text.maskChat(chatId()) + (topic() == null ? "" : " topic " + topic());
     }
 }

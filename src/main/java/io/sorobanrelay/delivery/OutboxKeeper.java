@@ -3,6 +3,7 @@ package io.sorobanrelay.delivery;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.DestinationStatus;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.ops.Ops;
@@ -62,9 +63,10 @@ public final class OutboxKeeper {
     }
 
     public boolean hasOverdue() {
-        return backlogs.stream()
-                .anyMatch(
-                        backlog -> backlog.oldest() != null && backlog.oldest().isBefore(cutOff()));
+        return lanes.isOpen()
+                && backlogs.stream()
+                        .anyMatch(backlog ->
+                                backlog.oldest() != null && backlog.oldest().isBefore(cutOff()));
     }
 
     public Query expire() {
@@ -75,6 +77,7 @@ public final class OutboxKeeper {
     public void expired(List<Map<String, Object>> rows) {
         if (!rows.isEmpty()) {
             ops.count(Tally.DEAD_LETTERS_ENQUEUED, rows.size());
+            ops.audit().record(AuditKind.DEAD_LETTERED, null, Text.count(rows.size(), "message") + " waited too long");
             ops.warnSampled(
                     LOG,
                     "expired",
@@ -84,7 +87,7 @@ public final class OutboxKeeper {
     }
 
     public boolean hasTooManyDead() {
-        return backlogs.stream().mapToLong(Backlog::dead).sum() > maxDead;
+        return lanes.isOpen() && backlogs.stream().mapToLong(Backlog::dead).sum() > maxDead;
     }
 
     public Query trimDead() {
@@ -94,6 +97,11 @@ public final class OutboxKeeper {
     public void trimmed(List<Map<String, Object>> rows) {
         if (!rows.isEmpty()) {
             ops.count(Tally.DEAD_LETTERS_DROPPED, rows.size());
+            ops.audit()
+                    .record(
+                            AuditKind.DEAD_LETTER_DROPPED,
+                            null,
+                            Text.count(rows.size(), "dead letter") + " beyond DEAD_LETTER_MAX");
             ops.warnSampled(
                     LOG,
                     "trimmed",

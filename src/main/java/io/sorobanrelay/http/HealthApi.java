@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
+import io.sorobanrelay.ops.Diagnostics;
 import io.sorobanrelay.ops.Health;
 import io.sorobanrelay.ops.Ops;
 import java.security.MessageDigest;
@@ -15,10 +16,16 @@ public final class HealthApi {
     private final Health health;
     private final Ops ops;
     private final boolean livenessOnly;
+    private final Diagnostics diagnostics;
+    private final boolean loopback;
     private final @Nullable String token;
 
     /** @param livenessOnly whether /health keeps TricklePay's meaning, and answers 200 whatever it reports */
-    public HealthApi(Config config, Health health, boolean livenessOnly, Ops ops) {
+    public HealthApi(Config config, Health health, Diagnostics diagnostics, boolean livenessOnly, Ops ops) {
+        this.diagnostics = diagnostics;
+        this.loopback = HttpSettings.binding(config)
+                .filter(HttpSettings.Binding::isLoopback)
+                .isPresent();
         this.health = health;
         this.ops = ops;
         this.livenessOnly = livenessOnly;
@@ -39,6 +46,15 @@ public final class HealthApi {
         return Reply.of(
                 "text/plain; version=0.0.4; charset=utf-8",
                 ops.meters().scrape().getBytes(UTF_8));
+    }
+
+    public Reply diagnostics(Request request) {
+        requireToken(request);
+        if (token == null && !loopback) {
+            throw new Refusal(404, "set OPS_TOKEN to serve this route beyond loopback");
+        }
+        String report = diagnostics.report().orElseThrow(() -> new Refusal(404, "LOG_BUFFER_LINES is 0"));
+        return Reply.of(Reply.TEXT, report.getBytes(UTF_8)).with("Cache-Control", "no-store");
     }
 
     private void requireToken(Request request) {

@@ -7,6 +7,7 @@ import io.vertx.core.buffer.Buffer;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;
 import org.slf4j.Logger;
@@ -36,7 +37,8 @@ public final class Replies {
     }
 
     /** A buffer goes out in one write; any other body is pumped as a stream. */
-    public Buffer close(byte[] body) {
+    public Buffer close(@Body byte[] body, @ExchangeProperty("request") Request request) {
+        request.raw.response().putHeader("Content-Length", Integer.toString(body.length));
         return Buffer.buffer(body);
     }
 

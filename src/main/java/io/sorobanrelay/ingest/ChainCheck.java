@@ -7,12 +7,11 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.stellar.StellarRpc;
+import io.sorobanrelay.stellar.RpcPool;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,12 +22,12 @@ public final class ChainCheck {
     private static final Duration SHORTEST_CALL = Duration.ofSeconds(2);
 
     private final Config config;
-    private final Function<Duration, StellarRpc> rpcWithDeadline;
+    private final RpcPool rpc;
     private final Ops ops;
 
-    public ChainCheck(Config config, Function<Duration, StellarRpc> rpcWithDeadline, Ops ops) {
+    public ChainCheck(Config config, RpcPool rpc, Ops ops) {
         this.config = config;
-        this.rpcWithDeadline = rpcWithDeadline;
+        this.rpc = rpc;
         this.ops = ops;
     }
 
@@ -45,11 +44,8 @@ public final class ChainCheck {
         while (true) {
             Duration call = Collections.min(List.of(
                     config.get(ChainSettings.RPC_TIMEOUT), Collections.max(List.of(left.get(), SHORTEST_CALL))));
-            StellarRpc rpc = rpcWithDeadline.apply(call);
             try {
-                LedgerWindow window = rpc.window();
-                config.get(ChainSettings.NETWORK).verify(rpc);
-                return window;
+                return rpc.survey(call);
             } catch (RpcException e) {
                 String reason = ops.redactor().describe(e);
                 if (left.get().compareTo(retry) <= 0) {

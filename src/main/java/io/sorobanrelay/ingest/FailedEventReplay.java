@@ -93,10 +93,13 @@ public final class FailedEventReplay {
         for (int from = 0; from < failed.size(); from += BATCH) {
             List<FailedEventTable.Failed> batch = failed.subList(from, Math.min(failed.size(), from + BATCH));
             Map<BigInteger, Snapshot> snapshots = new HashMap<>();
-            Set<BigInteger> wanted;
-            while (!(wanted = database.transaction(sql -> attempt(sql, batch, snapshots, results))).isEmpty()) {
-                snapshots.putAll(requireNonNull(chain).read(wanted));
-            }
+            Set<BigInteger> wanted = Set.of();
+            do {
+                if (!wanted.isEmpty()) {
+                    snapshots.putAll(requireNonNull(chain).read(wanted));
+                }
+                wanted = database.transaction(sql -> attempt(sql, batch, snapshots, results));
+            } while (!wanted.isEmpty());
         }
         return results;
     }

@@ -2,6 +2,7 @@ package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.ops.ContractStatus;
+import io.sorobanrelay.ops.CursorHealth;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.store.ContractState;
 import java.time.Instant;
@@ -28,9 +29,13 @@ final class Follower {
     /** Set by a failure that this contract may have caused, so that it cannot fail others' requests. */
     boolean suspect;
 
+    String correlationId = "";
+    CursorHealth cursor = CursorHealth.SOUND;
+
     Follower(Followed contract, ContractState state) {
         this.contract = contract;
         this.state = state;
+        this.cursor = state.rewound() ? cursor.refused("reading resumes from the RPC's floor") : cursor;
     }
 
     void endPoll(Instant nextPoll) {
@@ -41,6 +46,6 @@ final class Follower {
 
     ContractStatus status() {
         return new ContractStatus(
-                contract.source(), contract.definition().name(), state, failures, lastError, lastSuccessAt);
+                contract.source(), contract.definition().name(), state, failures, lastError, lastSuccessAt, cursor);
     }
 }

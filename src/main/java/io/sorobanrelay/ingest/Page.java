@@ -32,6 +32,7 @@ public final class Page {
     Fold fold;
 
     long lastSeq;
+    boolean displaced;
     Map<String, ContractState> states = Map.of();
     List<Arrival> toStore = List.of();
     List<Arrival> fresh = List.of();

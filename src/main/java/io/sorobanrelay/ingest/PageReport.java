@@ -6,26 +6,38 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.ops.AuditKind;
+import io.sorobanrelay.ops.ContractStatus;
+import io.sorobanrelay.ops.CursorHealth;
+import io.sorobanrelay.ops.Incident;
+import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Tally;
+import io.sorobanrelay.ops.Trouble;
 import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.FailedEventTable;
 import io.sorobanrelay.stream.Fold;
 import io.sorobanrelay.stream.StreamEvent;
+import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
-/** Counts and logs what a committed page held. */
+/** Counts, logs and audits how each page went. */
 public final class PageReport {
     private static final Logger LOG = LoggerFactory.getLogger(PageReport.class);
 
     /** A page of nothing but bad events must not become ten thousand log lines. */
     private static final int MAX_SKIP_LINES = 20;
+
+    private static final Set<Integer> STREAKS = Set.of(5, 10, 25, 50, 100);
 
     private final Announcer announcer;
     private final Ops ops;
@@ -35,7 +47,64 @@ public final class PageReport {
         this.ops = ops;
     }
 
-    void committed(Page page) {
+    /** @param wait until the next try; null when the cursor was moved, which has been logged */
+    void failed(Poll poll, String reason, boolean storage, @Nullable Duration wait, int failures) {
+        MDC.put(Logs.CORRELATION_ID, poll.correlationId());
+        try {
+            ops.count(Tally.POLLS, 1);
+            ops.polls().failed(poll.correlationId(), new Incident(ops.now(), poll.label() + ": " + reason));
+            ops.audit().record(AuditKind.CYCLE_FAILED, poll.label(), reason);
+            if (storage) {
+                ops.troubles().raise(Trouble.PAGES, reason);
+            }
+            if (wait != null) {
+                ops.warnSampled(
+                        LOG,
+                        "scan:" + poll.label(),
+                        poll.label() + ": " + reason + ". The cursor is unchanged; next try in " + Text.span(wait));
+            }
+            if (STREAKS.contains(failures)) {
+                LOG.atWarn()
+                        .addKeyValue("consecutiveFailures", failures)
+                        .log(
+                                "{}: {} polls in a row have failed; the cursor is intact. Last error: {}",
+                                poll.label(),
+                                failures,
+                                reason);
+            }
+        } finally {
+            MDC.remove(Logs.CORRELATION_ID);
+        }
+    }
+
+    /** @param failures how many polls had failed in a row before this page */
+    void committed(Page page, boolean ended, int failures, List<ContractStatus> contracts) {
+        MDC.put(Logs.CORRELATION_ID, page.poll.correlationId());
+        try {
+            ops.count(Tally.POLLS, ended ? 1 : 0);
+            ops.polls().committed(page.poll.correlationId(), page.fetched);
+            ops.troubles().clear(Trouble.PAGES);
+            if (failures > 0) {
+                LOG.info("{}: polling works again after {}", page.poll.label(), Text.count(failures, "failure"));
+                ops.audit()
+                        .record(
+                                AuditKind.CYCLE_RECOVERED,
+                                page.poll.label(),
+                                "after " + Text.count(failures, "failure"));
+            }
+            contracts.stream()
+                    .filter(contract -> contract.cursor().pollsWithoutAdvance() == CursorHealth.STALL_POLLS)
+                    .forEach(contract -> LOG.warn(
+                            "{}: CURSOR STALLED: the RPC answers, but has not moved it for {} polls although the tip is ahead. It is unchanged; try another RPC",
+                            contract.source(),
+                            CursorHealth.STALL_POLLS));
+            reportEvents(page);
+        } finally {
+            MDC.remove(Logs.CORRELATION_ID);
+        }
+    }
+
+    private void reportEvents(Page page) {
         ops.count(Tally.PAGES, 1);
         ops.count(Tally.EMPTY_PAGES, page.fetched.events().isEmpty() ? 1 : 0);
         ops.count(Tally.EVENTS_STORED, page.fresh.size());
@@ -109,6 +178,8 @@ public final class PageReport {
                     lines - MAX_SKIP_LINES);
         }
         if (capped > 0) {
+            ops.audit()
+                    .record(AuditKind.CAP_REACHED, page.poll.label(), Text.count(capped, "event") + " not announced");
             LOG.warn(
                     "{}: {} beyond MAX_NOTIFICATIONS_PER_CYCLE stored and not announced, as NOTIFY_OVERFLOW=skip asks",
                     page.poll.label(),
@@ -119,6 +190,11 @@ public final class PageReport {
     private void logSkipped(Arrival arrival, boolean malformed) {
         String reason = requireNonNullElse(
                 announcer.reasonToSkip(arrival.contract(), arrival.decoded()), "announcing is switched off");
+        ops.audit()
+                .record(
+                        AuditKind.EVENT_SKIPPED,
+                        arrival.contract().source(),
+                        arrival.decoded().label() + " in ledger " + arrival.raw.ledger() + ": " + reason);
         (malformed ? LOG.atWarn() : LOG.atInfo())
                 .addKeyValue("eventId", arrival.raw.key())
                 .addKeyValue("ledger", arrival.raw.ledger())

@@ -43,13 +43,11 @@ public final class PageWriter {
     }
 
     public Query lockControl(@ExchangeProperty("page") Page page) {
-        return ControlTable.reserve(epoch.getAsLong(), page.kept.size());
+        return ControlTable.reserve(dialect, epoch.getAsLong(), page.kept.size());
     }
 
     public Query readMarks(@Body List<Map<String, Object>> control, @ExchangeProperty("page") Page page) {
-        if (control.isEmpty()) {
-            throw new IllegalStateException("another instance has taken over this database");
-        }
+        ControlTable.requireLeader(control);
         page.lastSeq = new Row(control.get(0)).number("last_seq");
         return ContractTable.select(List.copyOf(page.poll.members().keySet()));
     }
@@ -70,6 +68,7 @@ public final class PageWriter {
         Set<String> current = page.poll.members().keySet().stream()
                 .filter(id -> isCurrent(page, id))
                 .collect(Collectors.toSet());
+        page.displaced = current.size() < page.poll.members().size();
         page.toStore = page.kept.values().stream()
                 .filter(arrival -> current.contains(arrival.raw.contractId()))
                 .toList();

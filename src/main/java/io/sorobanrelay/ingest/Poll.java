@@ -11,9 +11,10 @@ import java.util.Map;
  * One getEvents request, and the contracts that share it.
  *
  * @param members by contract id
+ * @param correlationId the same for every page of one poll
  * @param announced how many events earlier pages of the same poll announced
  */
-public record Poll(Map<String, Member> members, Position from, int announced) {
+public record Poll(Map<String, Member> members, Position from, int announced, String correlationId) {
     /** A contract, and its state when the request was planned. */
     record Member(Followed contract, ContractState state) {}
 

@@ -1,34 +1,39 @@
 package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.Lanes;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.ops.Tally;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
+import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.stellar.StellarRpc;
 import io.sorobanrelay.store.Letter;
 import java.time.Duration;
 import org.apache.camel.ExchangeProperty;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The two ends of a page's journey: fetching it, and taking in how it went. */
 public final class Poller {
-    private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
 
     private final StellarRpc rpc;
     private final Schedule schedule;
     private final RecentEvents recent;
     private final PageReport report;
     private final Lanes lanes;
+    private final Recovery recovery;
     private final Ops ops;
     private final PageSizer sizer = new PageSizer();
 
-    public Poller(StellarRpc rpc, Schedule schedule, RecentEvents recent, PageReport report, Lanes lanes, Ops ops) {
+    public Poller(
+            StellarRpc rpc,
+            Schedule schedule,
+            RecentEvents recent,
+            PageReport report,
+            Lanes lanes,
+            Recovery recovery,
+            Ops ops) {
+        this.recovery = recovery;
         this.rpc = rpc;
         this.schedule = schedule;
         this.recent = recent;
@@ -42,6 +47,10 @@ public final class Poller {
             EventQuery query = poll.query(sizer.limit(poll.members().keySet()));
             try {
                 EventPage page = rpc.events(query);
+                Long from = poll.from().knownLedger();
+                if (from != null && page.oldestLedger() != null && from + 1 < page.oldestLedger()) {
+                    throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
+                }
                 sizer.succeeded(query, page);
                 return new Page(poll, page);
             } catch (RpcException e) {
@@ -60,6 +69,10 @@ public final class Poller {
     /** Says whether the page ended its poll. */
     public boolean committed(@ExchangeProperty("page") Page page) {
         int failures = schedule.failures(page.poll);
+        // A database that went back in time no longer has the events that the window remembers.
+        if (page.displaced) {
+            recent.clear();
+        }
         recent.learn(page.toStore);
         page.announced.stream()
                 .flatMap(arrival -> arrival.letters.stream())
@@ -67,11 +80,7 @@ public final class Poller {
                 .distinct()
                 .forEach(lanes::wake);
         boolean ended = schedule.advanced(page.poll, page.fetched, page.states, page.announced.size());
-        ops.count(Tally.POLLS, ended ? 1 : 0);
-        if (failures > 0) {
-            LOG.info("{}: polling works again after {}", page.poll.label(), Text.count(failures, "failure"));
-        }
-        report.committed(page);
+        report.committed(page, ended, failures, schedule.status(page.poll));
         return ended;
     }
 
@@ -85,10 +94,19 @@ public final class Poller {
                 new Incident(ops.now(), reason),
                 suspect,
                 rpcFailure == null ? Duration.ZERO : rpcFailure.retryAfter());
-        ops.count(Tally.POLLS, 1);
-        ops.warnSampled(
-                LOG,
-                "scan:" + poll.label(),
-                poll.label() + ": " + reason + ". The cursor is unchanged; next try in " + Text.span(wait));
+        boolean moved = false;
+        // Contracts that were refused together now try alone, and each is judged then.
+        if (rpcFailure != null
+                && rpcFailure.window().isPresent()
+                && poll.members().size() == 1) {
+            Recovery.Finding finding = recovery.diagnose(
+                    poll.members().values().iterator().next(),
+                    schedule.status(poll).get(0),
+                    rpcFailure.window().get());
+            schedule.diagnosed(poll, finding);
+            reason = finding.explanation();
+            moved = finding.moved() != null;
+        }
+        report.failed(poll, reason, rpcFailure == null, moved ? null : wait, schedule.failures(poll));
     }
 }

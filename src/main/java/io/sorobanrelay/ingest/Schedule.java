@@ -1,6 +1,7 @@
 package io.sorobanrelay.ingest;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Wakeup;
@@ -22,6 +23,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.camel.ExchangeProperty;
 
@@ -122,8 +124,12 @@ public final class Schedule {
     }
 
     private static Poll claim(List<Follower> group) {
+        String id = group.get(0).pagesThisPoll > 0
+                ? group.get(0).correlationId
+                : UUID.randomUUID().toString();
         Map<String, Poll.Member> members = new LinkedHashMap<>();
         for (Follower follower : group) {
+            follower.correlationId = id;
             follower.claimed = true;
             members.put(follower.contract.id(), new Poll.Member(follower.contract, follower.state));
         }
@@ -133,7 +139,8 @@ public final class Schedule {
                 group.stream()
                         .mapToInt(follower -> follower.announcedThisPoll)
                         .max()
-                        .orElse(0));
+                        .orElse(0),
+                id);
     }
 
     public synchronized void release(@ExchangeProperty("poll") Poll poll) {
@@ -150,7 +157,11 @@ public final class Schedule {
                 || !moved
                 || followers(poll).stream().anyMatch(follower -> follower.pagesThisPoll + 1 >= maxPages);
         for (Follower follower : followers(poll)) {
-            follower.state = requireNonNull(states.get(follower.contract.id()));
+            ContractState state = requireNonNull(states.get(follower.contract.id()));
+            follower.cursor = follower.cursor.polled(
+                    !state.position().equals(follower.state.position()),
+                    page.latestLedger() - requireNonNullElse(state.position().knownLedger(), page.latestLedger()));
+            follower.state = state;
             follower.failures = 0;
             follower.suspect = false;
             follower.lastError = null;
@@ -186,14 +197,24 @@ public final class Schedule {
         return wait;
     }
 
-    /** Makes the poll's contracts due again with no back-off. */
-    synchronized void retryNow(Poll poll) {
-        followers(poll).forEach(follower -> follower.dueAt = clock.instant());
+    /** Makes every contract due, whatever its back-off. */
+    public synchronized void hurry() {
+        followers.values().forEach(follower -> follower.dueAt = clock.instant());
+        wakeup.signal();
     }
 
-    /** Takes a state that was written outside a page. */
-    synchronized void adopt(ContractState state) {
-        requireNonNull(followers.get(state.contractId())).state = state;
+    /** Takes in what a refusal of the one contract's position turned out to mean. */
+    synchronized void diagnosed(Poll poll, Recovery.Finding finding) {
+        Follower follower = followers(poll).get(0);
+        follower.cursor = finding.cursor();
+        if (finding.moved() != null) {
+            follower.state = finding.moved();
+            follower.dueAt = clock.instant();
+        }
+    }
+
+    synchronized List<ContractStatus> status(Poll poll) {
+        return followers(poll).stream().map(Follower::status).toList();
     }
 
     synchronized int failures(Poll poll) {

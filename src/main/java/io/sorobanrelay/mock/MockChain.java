@@ -95,6 +95,7 @@ public final class MockChain {
             placed.add(new Placed(EventId.of(ledger, placed.size() + 1, 0, 0), tipClosedAt, event));
         }
         placed.forEach(event -> events.put(event.id(), event));
+        emitted.forEach(event -> storage.deployEmpty(event.contractId()));
         return placed;
     }
 

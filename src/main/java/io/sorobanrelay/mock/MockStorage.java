@@ -47,6 +47,12 @@ public final class MockStorage {
         contracts.put(contractId, contract);
     }
 
+    /** Makes a contract exist, with no state, unless it does already. */
+    public void deployEmpty(String contractId) {
+        contracts.putIfAbsent(
+                contractId, key -> key.equals(Scv.toLedgerKeyContractInstance()) ? instance(Map.of()) : null);
+    }
+
     /** The value of a contract's own entry. */
     public static SCVal instance(Map<SCVal, SCVal> storage) {
         ContractExecutable code = new ContractExecutable.Builder()

@@ -8,8 +8,11 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +27,8 @@ public final class MockTelegram implements AutoCloseable {
     private final Map<Integer, CompletableFuture<Void>> milestones = new HashMap<>();
     private volatile Interceptor interceptor = Interceptor.NONE;
     private int posts;
+    private final NavigableMap<Long, JsonNode> updates = new TreeMap<>();
+    private long lastUpdate;
 
     public MockTelegram(Consumer<ChatPost> listener) {
         this.listener = listener;
@@ -55,6 +60,27 @@ public final class MockTelegram implements AutoCloseable {
         listener.accept(ChatPost.accept(request));
         Optional.ofNullable(milestones.remove(++posts)).ifPresent(milestone -> milestone.complete(null));
         return posts;
+    }
+
+    /** Queues an update for the bot, and numbers it. */
+    public synchronized void deliver(ObjectNode update) {
+        updates.put(++lastUpdate, update.put("update_id", lastUpdate));
+        notifyAll();
+    }
+
+    /** A long poll. The offset confirms everything below it. */
+    private synchronized JsonNode updates(JsonNode request) {
+        updates.headMap(request.path("offset").asLong()).clear();
+        long end = System.nanoTime()
+                + TimeUnit.SECONDS.toNanos(request.path("timeout").asLong());
+        try {
+            while (updates.isEmpty() && System.nanoTime() < end) {
+                TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return Json.array().addAll(updates.values().stream().limit(100).toList());
     }
 
     /** Answers with an error in the Bot API's form. */
@@ -91,6 +117,12 @@ public final class MockTelegram implements AutoCloseable {
     private @Nullable JsonNode result(String method, JsonNode request) {
         return switch (method) {
             case "sendMessage" -> Json.object().put("message_id", post(request));
+            case "getUpdates" -> updates(request);
+            case "getMe" -> Json.object().put("id", 7).put("is_bot", true).put("username", "mock_relay_bot");
+            case "setMyCommands" -> Json.MAPPER.valueToTree(true);
+            case "getWebhookInfo" -> Json.object().put("url", "");
+            case "getChat" -> Json.object().put("type", "channel");
+            case "getChatMember" -> Json.object().put("status", "administrator").put("can_post_messages", true);
             default -> null;
         };
     }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Reads a file of saved events: JSON lines, an array or getEvents replies, each event bare or under "event". */
 public final class SavedEvents {
-    private static final long MAX_BYTES = 128L << 20;
+    private static final int MAX_BYTES = 128 << 20;
 
     /** Fits the mock's retention, with room for its floor to rise. */
     private static final int MAX_LEDGERS = 100_000;

@@ -15,4 +15,11 @@ public record ContractStatus(
         ContractState state,
         int failures,
         @Nullable Incident lastError,
-        @Nullable Instant lastSuccessAt) {}
+        @Nullable Instant lastSuccessAt,
+        CursorHealth cursor) {
+
+    /** The floor that reading resumes from, until a page from there has committed. */
+    public @Nullable Long rewindFromLedger() {
+        return state.rewound() ? state.position().knownLedger() : null;
+    }
+}

@@ -2,7 +2,6 @@ package io.sorobanrelay.ops;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Resources;
@@ -15,29 +14,36 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Says whether the service is doing its job, from what its parts report. It never reads the database. */
 public final class Health {
     private static final String SERVICE = "mimir-telegram-bot";
+    private static final Duration STUCK = Duration.ofMinutes(3);
 
-    private final Supplier<List<ContractStatus>> contracts;
-    private final Supplier<List<DestinationStatus>> destinations;
+    private final Supplier<Vitals> vitals;
     private final Config config;
     private final Ops ops;
     private final Instant startedAt;
     private final String version = Resources.version();
 
-    public Health(
-            Config config,
-            Supplier<List<ContractStatus>> contracts,
-            Supplier<List<DestinationStatus>> destinations,
-            Ops ops) {
+    /** @param status ok, degraded or stopped */
+    public record Checkup(Vitals vitals, String status, List<String> problems, Duration uptime) {}
+
+    public Health(Config config, Supplier<Vitals> vitals, Ops ops) {
         this.config = config;
-        this.contracts = contracts;
-        this.destinations = destinations;
+        this.vitals = vitals;
         this.ops = ops;
         this.startedAt = ops.now();
+    }
+
+    public Checkup check() {
+        Vitals now = vitals.get();
+        List<String> problems = problems(now);
+        String status = now.phase() == Vitals.Phase.STOPPED ? "stopped" : problems.isEmpty() ? "ok" : "degraded";
+        return new Checkup(now, status, problems, Duration.between(startedAt, ops.now()));
     }
 
     public ObjectNode liveness() {
@@ -45,27 +51,13 @@ public final class Health {
     }
 
     public ObjectNode report() {
-        List<ContractStatus> followed = contracts.get();
-        List<String> problems = problems(followed);
-        ObjectNode report = head(problems.isEmpty(), problems.isEmpty() ? "ok" : "degraded")
+        Checkup checkup = check();
+        ObjectNode report = head(checkup.status().equals("ok"), checkup.status())
                 .put("network", config.get(ChainSettings.NETWORK).label())
-                .put("uptimeMs", Duration.between(startedAt, ops.now()).toMillis());
-        problems.forEach(report.putArray("problems")::add);
-        ArrayNode targets = report.putObject("poller")
-                .put("cycles", ops.counters().get(Tally.POLLS))
-                .put("notificationsSent", ops.counters().get(Tally.NOTIFICATIONS_SENT))
-                .put("notificationsFailed", ops.counters().get(Tally.NOTIFICATIONS_FAILED))
-                .put("eventsSkipped", ops.counters().get(Tally.EVENTS_SKIPPED))
-                .put("eventsDeduplicated", ops.counters().get(Tally.EVENTS_DEDUPLICATED))
-                .putArray("targets");
-        for (ContractStatus contract : followed) {
-            targets.addObject()
-                    .put("source", contract.source())
-                    .put("contractId", contract.state().contractId())
-                    .put("lastEventLedger", contract.state().lastEventLedger())
-                    .put("scanLagLedgers", contract.state().scanLag())
-                    .put("hasError", contract.lastError() != null);
-        }
+                .put("uptimeMs", checkup.uptime().toMillis())
+                .put("role", checkup.vitals().role().name().toLowerCase(Locale.ROOT));
+        checkup.problems().forEach(report.putArray("problems")::add);
+        report.set("poller", PollerReport.of(checkup.vitals(), config, ops));
         return report.set("config", new Provenance(config).toJson());
     }
 
@@ -78,23 +70,49 @@ public final class Health {
                 .put("checkedAt", Text.iso(ops.now()));
     }
 
-    private List<String> problems(List<ContractStatus> followed) {
-        List<String> problems = new ArrayList<>();
-        if (followed.isEmpty()) {
-            problems.add("waiting for the RPC");
+    private List<String> problems(Vitals now) {
+        if (now.phase() != Vitals.Phase.RUNNING) {
+            return now.phase() == Vitals.Phase.STARTING ? List.of("waiting for the RPC") : List.of();
         }
-        Duration stale = config.get(OpsSettings.HEALTH_STALE);
-        for (ContractStatus contract : followed) {
-            Duration since = Duration.between(requireNonNullElse(contract.lastSuccessAt(), startedAt), ops.now());
-            if (!stale.isZero() && since.compareTo(stale) > 0) {
-                problems.add(contract.source() + ": no good poll for " + Text.span(since));
-            }
+        List<String> problems = new ArrayList<>(ops.troubles().all());
+        now.stoppedRoutes().forEach(route -> problems.add("the route " + route + " has been stopped"));
+        if (now.role() != Vitals.Role.LEADER) {
+            return problems;
         }
-        for (DestinationStatus destination : destinations.get()) {
-            if (destination.failing() != null && destination.needsOperator()) {
-                problems.add(destination.name() + ": " + destination.failing().message());
+        if (!now.paused()) {
+            now.contracts()
+                    .forEach(contract ->
+                            problem(contract).ifPresent(problem -> problems.add(contract.source() + ": " + problem)));
+        }
+        for (DestinationStatus destination : now.destinations()) {
+            Incident failing = destination.failing();
+            if (failing != null
+                    && (destination.needsOperator() || failing.at().plus(STUCK).isBefore(ops.now()))) {
+                problems.add(destination.name() + " has taken nothing for "
+                        + Text.span(Duration.between(failing.at(), ops.now())) + ": " + failing.message());
             }
         }
         return problems;
+    }
+
+    private Optional<String> problem(ContractStatus contract) {
+        if (contract.cursor().isStale()) {
+            return Optional.ofNullable(contract.cursor().refusal());
+        }
+        if (contract.cursor().isStalled()) {
+            return Optional.of(
+                    "the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls");
+        }
+        Duration stale = config.get(OpsSettings.HEALTH_STALE);
+        Duration since = Duration.between(requireNonNullElse(contract.lastSuccessAt(), startedAt), ops.now());
+        long tolerated = Math.max(3, (long) Math.ceil(
+                60_000.0 / (double) config.get(ChainSettings.POLL_INTERVAL).toMillis()));
+        boolean failing = contract.failures() >= tolerated || (!stale.isZero() && since.compareTo(stale) > 0);
+        return failing
+                ? Optional.of("no good poll for " + Text.span(since)
+                        + (contract.lastError() == null
+                                ? ""
+                                : ": " + contract.lastError().message()))
+                : Optional.empty();
     }
 }

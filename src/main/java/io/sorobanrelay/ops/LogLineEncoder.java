@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.event.KeyValuePair;
@@ -51,6 +52,8 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
         if (own.matches()) {
             line.put("module", own.group(1).matches("ingest|stream") ? "indexer" : own.group(1));
         }
+        Optional.ofNullable(event.getMDCPropertyMap().get(Logs.CORRELATION_ID))
+                .ifPresent(id -> line.put(Logs.CORRELATION_ID, id));
         for (KeyValuePair pair : requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of())) {
             JsonNode value = Json.MAPPER.valueToTree(pair.value);
             line.set(pair.key, value.isTextual() ? line.textNode(redactor.brief(value.textValue())) : value);

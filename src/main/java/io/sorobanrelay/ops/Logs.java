@@ -16,6 +16,9 @@ import org.slf4j.LoggerFactory;
 
 /** Sets up logging. Logback finds this class as a service, which spares it a search for XML at start-up. */
 public final class Logs extends ContextAwareBase implements Configurator {
+    /** The key under which a poll's id joins its log lines. */
+    public static final String CORRELATION_ID = "correlationId";
+
     @Override
     public ExecutionStatus configure(LoggerContext context) {
         install(context, Level.WARN, new LogLineEncoder(false, new Redactor(List.of())), System.err);
@@ -33,6 +36,22 @@ public final class Logs extends ContextAwareBase implements Configurator {
     /** A tool's log: warnings on stderr, so that stdout holds only its result. */
     public static void forTool(Config config) {
         install(context(), Level.WARN, new LogLineEncoder(false, Redactor.of(config)), System.err);
+    }
+
+    /** Copies the service's log into the buffer, until the returned action is run. Requests would crowd out the rest. */
+    public static Runnable copyInto(LogBuffer buffer) {
+        AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
+            @Override
+            protected void append(ILoggingEvent event) {
+                if (!event.getLoggerName().endsWith(".http.Front")) {
+                    buffer.add(event.getLevel().toString(), String.valueOf(event.getFormattedMessage()));
+                }
+            }
+        };
+        appender.start();
+        var root = context().getLogger(Logger.ROOT_LOGGER_NAME);
+        root.addAppender(appender);
+        return () -> root.detachAppender(appender);
     }
 
     private static LoggerContext context() {

@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
@@ -29,6 +30,8 @@ public final class Meters {
     private record RequestMeters(Counter count, DistributionSummary millis) {}
 
     Meters(Counters counters) {
+        // The micrometer: steps add this tag, which would split their series from the ones registered here.
+        registry.config().meterFilter(MeterFilter.ignoreTags("camelContext"));
         for (Tally tally : Tally.values()) {
             FunctionCounter.builder(
                             "relay_" + tally.name().toLowerCase(Locale.ROOT), counters, all -> (double) all.get(tally))

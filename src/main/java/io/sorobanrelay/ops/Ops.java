@@ -1,16 +1,33 @@
 package io.sorobanrelay.ops;
 
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.StorageSettings;
 import java.time.Clock;
 import java.time.Instant;
 import org.slf4j.Logger;
 
 /** What every part needs in order to report on itself. */
-public record Ops(Clock clock, Redactor redactor, Counters counters, LogSampler sampler, Meters meters) {
+public record Ops(
+        Clock clock,
+        Redactor redactor,
+        Counters counters,
+        LogSampler sampler,
+        Meters meters,
+        Audit audit,
+        PollHistory polls,
+        Troubles troubles) {
     public static Ops of(Config config, Clock clock) {
         Counters counters = new Counters();
+        Redactor redactor = Redactor.of(config);
         return new Ops(
-                clock, Redactor.of(config), counters, new LogSampler(config, clock, counters), new Meters(counters));
+                clock,
+                redactor,
+                counters,
+                new LogSampler(config, clock, counters),
+                new Meters(counters),
+                new Audit(StorageSettings.auditFile(config).orElse(null), redactor, clock),
+                new PollHistory(clock),
+                new Troubles());
     }
 
     public Instant now() {

@@ -48,7 +48,7 @@ public final class Redactor {
             secrets.add(token.substring(token.indexOf(':') + 1));
         });
         config.find(StorageSettings.DATABASE_URL).ifPresent(url -> secrets.addAll(url.secrets()));
-        config.find(ChainSettings.RPC_URL).ifPresent(url -> secrets.addAll(secretParts(url)));
+        config.list(ChainSettings.RPC_URL).forEach(url -> secrets.addAll(secretParts(url)));
         config.find(HttpSettings.OPS_TOKEN).ifPresent(secrets::add);
         return new Redactor(secrets);
     }

@@ -19,7 +19,7 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC over HTTP to one address, with a deadline and a size limit on every call. */
-public final class RpcEndpoint implements RpcTransport {
+final class RpcEndpoint implements RpcTransport {
     /** A full page of ordinary events is 6 to 9 MB. A larger reply is dropped and a smaller page is asked for. */
     public static final int MAX_REPLY_BYTES = 16 << 20;
 

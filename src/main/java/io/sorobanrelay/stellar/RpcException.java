@@ -52,6 +52,14 @@ public final class RpcException extends RuntimeException {
         return new RpcException(kind, call + " failed with error " + code + ": " + message);
     }
 
+    /** For a node that answers a position below its floor with a page, where most refuse it. */
+    public static RpcException belowFloor(LedgerWindow window) {
+        return new RpcException(
+                Kind.OUT_OF_RANGE,
+                "getEvents passed over a position that is not within the ledger range: " + window.oldest() + " - "
+                        + window.latest());
+    }
+
     public Kind kind() {
         return kind;
     }

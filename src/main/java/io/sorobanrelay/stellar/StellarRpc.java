@@ -36,6 +36,6 @@ public final class StellarRpc {
     }
 
     public EventPage events(EventQuery query) {
-        return transport.call("getEvents", query.toParams(), new EventPageReader(query));
+        return transport.call("getEvents", query.toParams(), parser -> new EventPageReader(query).read(parser));
     }
 }

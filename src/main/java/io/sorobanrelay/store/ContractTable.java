@@ -2,6 +2,7 @@ package io.sorobanrelay.store;
 
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -72,6 +73,24 @@ public final class ContractTable {
                 "update contracts set walk_asked = case when walk_asked = ? then 0 else walk_asked end, incomplete = false where contract_id = ?",
                 request,
                 contractId);
+    }
+
+    /** Moves everything that is known of a contract into the retired tables. Gives how many events that was. */
+    public static long retire(Sql transaction, String contractId, Instant now) {
+        long events = transaction
+                .read(Query.of("select count(*) as n from events where contract_id = ?", contractId))
+                .get(0)
+                .number("n");
+        transaction.write(Query.of("update control set mirror_version = mirror_version + 1, pruned_seq = last_seq"));
+        for (String table : List.of("contracts", "events", "streams", "failed_events")) {
+            transaction.write(Query.of(
+                    "insert into retired_" + table + " select cast(? as bigint), t.* from " + table
+                            + " t where contract_id = ?",
+                    now,
+                    contractId));
+            transaction.write(Query.of("delete from " + table + " where contract_id = ?", contractId));
+        }
+        return events;
     }
 
     /** Records the contract's chats, and gives those recorded before. */

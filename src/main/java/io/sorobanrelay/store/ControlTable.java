@@ -2,6 +2,7 @@ package io.sorobanrelay.store;
 
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.stellar.Network;
+import java.util.List;
 
 /** The control row: the network, the epoch of the instance that may write, and the counter behind {@code seq}. */
 public final class ControlTable {
@@ -10,21 +11,44 @@ public final class ControlTable {
 
     private ControlTable() {}
 
-    /** Takes over from every earlier instance, and gives the new epoch. */
-    public static long takeOver(Sql sql) {
-        return sql.write(Query.of("update control set epoch = epoch + 1 returning epoch"))
-                .get(0)
-                .number("epoch");
+    /** Locks the row and reserves seq numbers up to the {@code last_seq} returned. No row comes back to an old epoch. */
+    public static Query reserve(Dialect dialect, long epoch, int events) {
+        return Query.of(
+                "update control set last_seq = last_seq + ? where epoch = ? returning last_seq" + idleLimit(dialect),
+                events,
+                epoch);
     }
 
-    /** Locks the row and reserves seq numbers up to the {@code last_seq} returned. No row comes back to an old epoch. */
-    public static Query reserve(long epoch, int events) {
-        return Query.of("update control set last_seq = last_seq + ? where epoch = ? returning last_seq", events, epoch);
+    /** Begins a transaction that only the leader may commit. */
+    public static void lockAsLeader(Sql transaction, long epoch) {
+        requireLeader(transaction.write(reserve(transaction.dialect(), epoch, 0)));
+    }
+
+    /** @param reserved the rows that {@link #reserve} gave */
+    public static void requireLeader(List<?> reserved) {
+        if (reserved.isEmpty()) {
+            throw new IllegalStateException("another instance has taken over this database");
+        }
     }
 
     /** Makes a tool's transaction wait for, and hold off, a page's. */
     public static void lock(Sql transaction) {
-        transaction.write(Query.of("update control set id = 1"));
+        transaction.write(Query.of("update control set id = 1 returning id" + idleLimit(transaction.dialect())));
+    }
+
+    /** Has the server end a transaction whose client has frozen, before that client's lease runs out. */
+    private static String idleLimit(Dialect dialect) {
+        return dialect == Dialect.SQLITE
+                ? ""
+                : ", set_config('idle_in_transaction_session_timeout', '" + Lease.IDLE_LIMIT.toMillis() + "', true)";
+    }
+
+    public static boolean hasAdopted(Sql sql) {
+        return sql.read(Query.of("select adopted from control")).get(0).flag("adopted");
+    }
+
+    public static void markAdopted(Sql transaction) {
+        transaction.write(Query.of("update control set adopted = true"));
     }
 
     /** Refuses a database that holds another network's data. */

@@ -19,8 +19,10 @@ public final class Database implements Sql, AutoCloseable {
     private final String name;
     private final HikariDataSource writer;
     private final HikariDataSource reader;
+    private final HikariDataSource lease;
 
-    Database(Dialect dialect, String name, HikariDataSource writer, HikariDataSource reader) {
+    Database(Dialect dialect, String name, HikariDataSource writer, HikariDataSource reader, HikariDataSource lease) {
+        this.lease = lease;
         this.dialect = dialect;
         this.name = name;
         this.writer = writer;
@@ -55,6 +57,11 @@ public final class Database implements Sql, AutoCloseable {
         return autoCommitted(writer, query);
     }
 
+    /** On a connection of its own, so that a busy writer pool cannot cost the leader its lease. */
+    List<Row> writeLease(Query query) {
+        return autoCommitted(lease, query);
+    }
+
     /** Commits what the work wrote, or nothing if it throws. */
     public <T> T transaction(Function<Sql, T> work) {
         // The pool rolls back a connection that is closed with uncommitted work.
@@ -78,6 +85,7 @@ public final class Database implements Sql, AutoCloseable {
 
     @Override
     public void close() {
+        lease.close();
         reader.close();
         writer.close();
     }

@@ -39,10 +39,24 @@ public final class Databases {
         return open(config, false);
     }
 
-    private static Database open(Config config, boolean migrate) {
-        Database database = StorageSettings.postgres(config)
+    /** Whether the database, which must be reachable, still lacks tables that {@link #migrate} would make. */
+    public static boolean awaitsMigration(Config config) {
+        if (StorageSettings.postgres(config).isEmpty() && !Files.exists(sqliteFile(config))) {
+            return true;
+        }
+        try (Database database = connect(config, false)) {
+            return schemaVersion(database) < SCHEMA_VERSION;
+        }
+    }
+
+    private static Database connect(Config config, boolean create) {
+        return StorageSettings.postgres(config)
                 .map(Databases::postgres)
-                .orElseGet(() -> sqlite(sqliteFile(config), migrate));
+                .orElseGet(() -> sqlite(sqliteFile(config), create));
+    }
+
+    private static Database open(Config config, boolean migrate) {
+        Database database = connect(config, migrate);
         try {
             database.read(Query.NOTHING);
             if (migrate && schemaVersion(database) < SCHEMA_VERSION) {
@@ -65,10 +79,15 @@ public final class Databases {
         var flyway = Flyway.configure()
                 .dataSource(database.writer())
                 .placeholders(database.dialect().columnTypes());
-        if (database.dialect() == Dialect.POSTGRESQL) {
-            flyway.schemas(SCHEMA);
+        if (database.dialect() == Dialect.SQLITE) {
+            flyway.load().migrate();
+            return;
         }
-        flyway.load().migrate();
+        // Flyway's own lock does not cover making the schema, so instances that start together take turns.
+        database.transaction(sql -> {
+            sql.read(Query.of("select 1 from pg_advisory_xact_lock(hashtext(?))", SCHEMA));
+            return flyway.schemas(SCHEMA).load().migrate();
+        });
     }
 
     private static void checkVersion(Database database) {
@@ -123,24 +142,27 @@ public final class Databases {
                 "67108864",
                 "jdbc.get_generated_keys",
                 "false");
+        HikariDataSource writer = new HikariDataSource(pool("writer", url, writing, 1, 15_000));
         return new Database(
                 Dialect.SQLITE,
                 file.toString(),
-                new HikariDataSource(pool("writer", url, writing, 1, 15_000)),
-                new HikariDataSource(pool("reader", url, reading, SQLITE_READERS, 3000)));
+                writer,
+                new HikariDataSource(pool("reader", url, reading, SQLITE_READERS, 3000)),
+                writer);
     }
 
     private static Database postgres(DatabaseUrl url) {
-        int readers = Math.max(1, url.poolSize() - POSTGRES_WRITERS);
+        int readers = Math.max(1, url.poolSize() - POSTGRES_WRITERS - 1);
         return new Database(
                 Dialect.POSTGRESQL,
                 url.toString(),
                 new HikariDataSource(pool("writer", url.jdbcUrl(), driverProperties(url, 60), POSTGRES_WRITERS, 5000)),
-                new HikariDataSource(pool("reader", url.jdbcUrl(), driverProperties(url, 10), readers, 3000)));
+                new HikariDataSource(pool("reader", url.jdbcUrl(), driverProperties(url, 10), readers, 3000)),
+                new HikariDataSource(pool("lease", url.jdbcUrl(), driverProperties(url, 5), 1, 2000)));
     }
 
     /** Without a socket timeout, a server that vanishes would hold a thread for good. */
-    static Map<String, String> driverProperties(DatabaseUrl url, int socketTimeoutSeconds) {
+    private static Map<String, String> driverProperties(DatabaseUrl url, int socketTimeoutSeconds) {
         Map<String, String> properties = new HashMap<>(Map.of(
                 "ApplicationName",
                 "soroban-relay",

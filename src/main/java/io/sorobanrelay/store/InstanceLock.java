@@ -4,13 +4,13 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.StorageSettings;
 import java.time.Clock;
 
-/** Keeps a second instance off the same data. It dies with the process, so a crash leaves nothing to clean up. */
+/** Keeps a second instance off a SQLite database; on PostgreSQL the {@link Lease} does that. It dies with the process, so a crash leaves nothing to clean up. */
 public interface InstanceLock extends AutoCloseable {
     /** @throws OperatorError if another instance holds it */
     static InstanceLock acquire(Config config, Clock clock) {
-        return StorageSettings.postgres(config)
-                .<InstanceLock>map(AdvisoryLock::acquire)
-                .orElseGet(() -> LockFile.acquire(StorageSettings.lockFile(config), clock));
+        return StorageSettings.postgres(config).isPresent()
+                ? () -> {}
+                : LockFile.acquire(StorageSettings.lockFile(config), clock);
     }
 
     @Override

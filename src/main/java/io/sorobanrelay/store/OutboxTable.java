@@ -113,6 +113,13 @@ public final class OutboxTable {
                 keep);
     }
 
+    /** The event id and ledger of a contract's oldest waiting message, if there is one. */
+    public static Query oldestWaiting(String contractId) {
+        return Query.of(
+                "select event_id, ledger from outbox where contract_id = ? and dead_at is null order by ledger, event_id limit 1",
+                contractId);
+    }
+
     /** Hands a contract's waiting and dead messages to another destination, and returns a row for each. */
     public static Query readdress(String contractId, String from, String to) {
         return Query.of(

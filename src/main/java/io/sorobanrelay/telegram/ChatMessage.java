@@ -13,6 +13,7 @@ public final class ChatMessage extends OutgoingTextMessage {
     private static final long serialVersionUID = 1L;
 
     private @Nullable String previewUrl;
+    private @Nullable Long topic;
 
     private ChatMessage(String chat, String text) {
         setChatId(chat);
@@ -28,6 +29,17 @@ public final class ChatMessage extends OutgoingTextMessage {
         ChatMessage message = new ChatMessage(chat, html);
         message.setParseMode("HTML");
         return message;
+    }
+
+    /** In a forum topic. Telegram refuses the id of General, which is where a message goes without one. */
+    public ChatMessage inTopic(@Nullable Long id) {
+        topic = id == null || id == 1 ? null : id;
+        return this;
+    }
+
+    @JsonProperty("message_thread_id")
+    public @Nullable Long topic() {
+        return topic;
     }
 
     /** Adds a button to the page, and its preview. */

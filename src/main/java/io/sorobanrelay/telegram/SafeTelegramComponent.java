@@ -11,13 +11,16 @@ import org.apache.camel.component.telegram.TelegramService;
 public final class SafeTelegramComponent extends TelegramComponent {
     private final BotApi api;
 
-    public SafeTelegramComponent(BotApi api) {
+    private final UpdateFeed feed;
+
+    public SafeTelegramComponent(BotApi api, UpdateFeed feed) {
+        this.feed = feed;
         this.api = api;
     }
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
-        TelegramService service = new BotApiService(api);
+        TelegramService service = new BotApiService(api, feed);
         TelegramConfiguration configuration = new TelegramConfiguration();
         configuration.setType(remaining);
         TelegramEndpoint endpoint = new TelegramEndpoint(uri, this, configuration, null) {

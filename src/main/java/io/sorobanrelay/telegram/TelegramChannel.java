@@ -3,6 +3,7 @@ package io.sorobanrelay.telegram;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.delivery.Channel;
+import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Shipment;
 import io.sorobanrelay.store.Letter;
 import io.sorobanrelay.store.OutboxRow;
@@ -44,20 +45,34 @@ public final class TelegramChannel implements Channel {
     }
 
     public ChatMessage compose(Shipment shipment) {
-        Letter first = shipment.first().letter();
-        ChatMessage message;
-        if (shipment.isPack()) {
-            message = ChatMessage.html(
+        if (!shipment.isPack()) {
+            return single(
                     shipment.address(),
-                    shipment.rows().stream().map(row -> row.letter().body()).collect(Collectors.joining(BETWEEN)));
-        } else if (shipment.first().plain()) {
-            message = ChatMessage.plain(shipment.address(), TelegramHtml.plainText(first.body()));
-        } else {
-            message = ChatMessage.html(shipment.address(), first.body()).linking(first.link());
+                    shipment.first().letter(),
+                    shipment.first().plain());
         }
-        if (shipment.rows().stream().allMatch(row -> row.letter().silent())) {
+        List<Letter> letters = shipment.rows().stream().map(OutboxRow::letter).toList();
+        return finish(
+                ChatMessage.html(
+                        Destination.chat(shipment.address()).chatId(),
+                        letters.stream().map(Letter::body).collect(Collectors.joining(BETWEEN))),
+                letters);
+    }
+
+    /** @param address the letter's own, or the one that its chat has moved to */
+    public static ChatMessage single(String address, Letter letter, boolean plain) {
+        String chat = Destination.chat(address).chatId();
+        return finish(
+                plain
+                        ? ChatMessage.plain(chat, TelegramHtml.plainText(letter.body()))
+                        : ChatMessage.html(chat, letter.body()).linking(letter.link()),
+                List.of(letter));
+    }
+
+    private static ChatMessage finish(ChatMessage message, List<Letter> letters) {
+        if (letters.stream().allMatch(Letter::silent)) {
             message.setDisableNotification(true);
         }
-        return message;
+        return message.inTopic(Destination.ofKey(letters.get(0).destination()).topic());
     }
 }

@@ -89,7 +89,7 @@ class ConfigTest {
         assertThat(config("NOTIFY_CATEGORIES=Crypto politics\nCLAIM_CATEGORIES=art,")
                         .get(TelegramSettings.CATEGORIES))
                 .containsExactly("crypto", "politics", "art");
-        assertThat(ChainSettings.rpcUrl(config("NETWORK=mainnet"))).hasHost("mainnet.sorobanrpc.com");
+        assertThat(ChainSettings.rpcUrls(config("NETWORK=mainnet")).get(0)).hasHost("mainnet.sorobanrpc.com");
         assertThatThrownBy(() -> config("NETWORK=mainnet\nSTELLAR_NETWORK_PASSPHRASE=other")
                         .check())
                 .hasMessageContaining("STELLAR_NETWORK_PASSPHRASE and NETWORK are one setting but disagree");

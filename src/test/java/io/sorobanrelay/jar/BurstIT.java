@@ -11,6 +11,7 @@ import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -69,7 +70,9 @@ class BurstIT {
             world.emitClaims(151, 300);
             try (JarProcess second = JarProcess.jar(dir, world.env, "run")) {
                 await().atMost(PATIENCE).until(() -> world.claims().contains(300L));
-                output.append(world.request("GET", second.url() + "/health").body());
+                HttpResponse<String> health = world.request("GET", second.url() + "/health");
+                assertThat(health.statusCode()).as(health.body()).isEqualTo(200);
+                output.append(health.body());
                 second.terminate();
                 assertThat(second.exitCode()).isZero();
                 assertThat(second.err()).isEmpty();

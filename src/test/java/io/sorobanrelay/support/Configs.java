@@ -11,8 +11,8 @@ public final class Configs {
 
     /** From {@code NAME=value} entries. */
     public static Config of(String... entries) {
-        Map<String, String> environment = new HashMap<>(
-                Map.of("STELLAR_RPC_URL", "http://127.0.0.1:9", "TELEGRAM_API_ROOT", "http://127.0.0.1:9"));
+        Map<String, String> environment = new HashMap<>(Map.of(
+                "STELLAR_RPC_URL", "http://127.0.0.1:9", "TELEGRAM_API_ROOT", "http://127.0.0.1:9", "AUDIT_FILE", ""));
         environment.putAll(map(entries));
         return new Config(environment, DotEnv.ABSENT);
     }

@@ -112,6 +112,17 @@ public final class Rig extends World {
         return json(get(path).body());
     }
 
+    public void untilHealth(int status, String... words) {
+        until(() -> {
+            HttpResponse<String> health = get("/health");
+            assertThat(health.statusCode()).as(health.body()).isEqualTo(status);
+            assertThat(words)
+                    .allSatisfy(word -> assertThat(
+                                    json(health.body()).path("problems").toString())
+                            .contains(word));
+        });
+    }
+
     public JsonNode poller() {
         return getJson("/health").path("poller");
     }

@@ -22,6 +22,7 @@ import io.sorobanrelay.store.Row;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -109,6 +110,16 @@ public class World implements AutoCloseable {
                 .toList());
     }
 
+    /** Has the mock Telegram refuse every such call. */
+    public void refuseTelegram(String refused, int status, String description) {
+        telegram.intercept((method, request, exchange) -> {
+            if (method.equals(refused)) {
+                MockTelegram.refuse(exchange, status, description, Map.of());
+            }
+            return method.equals(refused);
+        });
+    }
+
     public static List<Long> ids(long first, long last) {
         return LongStream.rangeClosed(first, last).boxed().toList();
     }
@@ -190,6 +201,12 @@ public class World implements AutoCloseable {
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    public static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
         }
     }
 

@@ -3,6 +3,7 @@ package io.sorobanrelay.telegram;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.common.BoundedHttp;
+import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
@@ -11,6 +12,7 @@ import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.World;
@@ -43,10 +45,12 @@ class TelegramEndpointTest extends CamelTestSupport {
                         "BOT_TOKEN=" + World.TOKEN,
                         "TELEGRAM_API_ROOT=" + telegram.url(),
                         "TELEGRAM_SEND_TIMEOUT_MS=3000");
+                BotApi api = new BotApi(config, new BoundedHttp(), new MovableClock());
                 getContext()
                         .addComponent(
                                 "telegram",
-                                new SafeTelegramComponent(new BotApi(config, new BoundedHttp(), new MovableClock())));
+                                new SafeTelegramComponent(
+                                        api, new UpdateFeed(api, Json.array(), Ops.of(config, new MovableClock()))));
                 errorHandler(deadLetterChannel("mock:failed"));
                 from("direct:send").to("telegram:bots").to("mock:sent");
             }

@@ -1,0 +1,62 @@
+# STREAM_CONTRACT_ID=C… docker compose up       the stream mirror, with no .env
+# docker compose up                             whatever .env asks for
+# docker compose --profile replicas up          the same with two more instances, on ports 3001 and 3002
+
+x-relay: &relay
+  build: .
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    STREAM_CONTRACT_ID:
+    DATABASE_URL: postgresql://soroban:${POSTGRES_PASSWORD:-unpublished-database}@postgres:5432/soroban
+    DATA_DIR: /app/data
+    CONTRACTS_DIR: /app/contracts
+    HOST: 0.0.0.0
+    PORT: "3000"
+    HEALTH_HOST: 0.0.0.0
+    HEALTH_PORT: "3000"
+  depends_on:
+    postgres:
+      condition: service_healthy
+  restart: unless-stopped
+  # SHUTDOWN_TIMEOUT_MS, and the ten seconds that closing may take after it.
+  stop_grace_period: 25s
+
+services:
+  relay:
+    <<: *relay
+    ports:
+      - "3000:3000"
+    volumes:
+      - relay-data:/app/data
+      - ./data/contracts:/app/contracts:ro
+
+  replica:
+    <<: *relay
+    profiles: [replicas]
+    deploy:
+      replicas: 2
+    ports:
+      - "3001-3002:3000"
+    volumes:
+      - ./data/contracts:/app/contracts:ro
+
+  postgres:
+    image: postgres:16-alpine
+    environment:
+      POSTGRES_USER: soroban
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-unpublished-database}
+    volumes:
+      - postgres-data:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the server that the image runs during its first set-up listens only on a socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, soroban]
+      interval: 2s
+      timeout: 3s
+      retries: 30
+    restart: unless-stopped
+
+volumes:
+  relay-data:
+  postgres-data:

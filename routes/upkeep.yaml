@@ -1,0 +1,31 @@
+# Work that belongs to no event and no request.
+
+- route:
+    id: read-standing
+    description: Reads every contract's position, for health and metrics
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: bean:standing?method=failed
+    from:
+      uri: timer:read-standing?period=1000&delay=0
+      steps:
+        - bean: {ref: standing, method: read}
+        - to: jdbc:reader
+        - bean: {ref: standing, method: take}
+
+- route:
+    id: write-status
+    description: Keeps status.json current
+    from:
+      uri: timer:write-status?period=500&delay=0
+      steps:
+        - bean: {ref: statusFile, method: refresh}
+
+- route:
+    id: prune-events
+    description: Deletes events past EVENT_RETENTION_DAYS
+    routePolicy: leaderOnly
+    from:
+      uri: timer:prune-events?period=1000
+      steps:
+        - bean: {ref: retention, method: prune}

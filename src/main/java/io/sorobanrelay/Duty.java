@@ -1,0 +1,160 @@
+package io.sorobanrelay;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.config.OpsSettings;
+import io.sorobanrelay.ingest.ChainCheck;
+import io.sorobanrelay.ingest.Takeover;
+import io.sorobanrelay.ops.AuditKind;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.ops.Trouble;
+import io.sorobanrelay.ops.Vitals;
+import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Whether this instance is the one that polls, delivers and answers commands: it claims the lease, and acts on the answer. */
+final class Duty {
+    private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
+    private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
+    private static final Duration TRY_EVERY = Duration.ofMillis(250);
+
+    private final Parts parts;
+    private final Ops ops;
+    private final CountDownLatch retired = new CountDownLatch(1);
+    private volatile Vitals.Phase phase = Vitals.Phase.STARTING;
+    private volatile @Nullable Instant leadingSince;
+    private long preparedEpoch;
+
+    Duty(Parts parts) {
+        this.parts = parts;
+        this.ops = parts.ops;
+    }
+
+    /** Runs until {@link #retire}. Throws what the service cannot go on after. */
+    void run() throws InterruptedException {
+        if (OpsSettings.servesOnly(parts.config)) {
+            began("serving the API only");
+            return;
+        }
+        LedgerWindow window = new ChainCheck(parts.config, parts.rpc, ops).await();
+        ops.polls().sawFloor(window.oldest());
+        do {
+            tend(window);
+        } while (!retired.await((leadingSince == null ? TRY_EVERY : RENEW_EVERY).toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    private void tend(LedgerWindow window) {
+        try {
+            if (parts.lease.claim()) {
+                lead(window);
+            } else {
+                standBy("another instance holds the lease");
+                began("standing by: another instance leads");
+            }
+            ops.troubles().clear(Trouble.LEASE);
+        } catch (StoreException | IllegalStateException e) {
+            String reason = "cannot write to the database: " + ops.redactor().describe(e);
+            ops.troubles().raise(Trouble.LEASE, reason);
+            ops.warnSampled(LOG, "lease", reason);
+            if (!parts.lease.isFresh()) {
+                standBy("its lease ran out");
+            }
+            began("waiting for the database");
+        }
+    }
+
+    private synchronized void lead(LedgerWindow window) {
+        long epoch = parts.lease.epoch();
+        if (isEnding() || (leadingSince != null && epoch == preparedEpoch)) {
+            return;
+        }
+        // With the same epoch nobody else has written, so what is in memory still holds.
+        if (epoch != preparedEpoch) {
+            parts.schedule.follow(
+                    parts.watchlist.contracts(),
+                    new Takeover(parts.config, parts.watchlist, ops).prepare(parts.database, epoch, window),
+                    window.latest());
+            parts.recent.clear();
+            preparedEpoch = epoch;
+        }
+        if (phase == Vitals.Phase.RUNNING) {
+            ops.audit().record(AuditKind.LEADERSHIP, null, "leading, with epoch " + epoch);
+        }
+        leadingSince = ops.now();
+        phase = Vitals.Phase.RUNNING;
+        setOpen(true);
+        parts.leaderOnly.lead();
+        LOG.info(
+                "following {}; the RPC holds ledgers {}",
+                Text.count(parts.watchlist.contracts().size(), "contract"),
+                window);
+    }
+
+    private synchronized void standBy(String why) {
+        if (leadingSince != null && !isEnding()) {
+            leadingSince = null;
+            setOpen(false);
+            parts.leaderOnly.standBy();
+            List.of(Trouble.PAGES, Trouble.OUTBOX, Trouble.TOKEN).forEach(ops.troubles()::clear);
+            LOG.warn("this instance no longer leads: {}", why);
+            ops.audit().record(AuditKind.LEADERSHIP, null, "standing by: " + why);
+        }
+    }
+
+    private synchronized void began(String how) {
+        if (phase == Vitals.Phase.STARTING) {
+            phase = Vitals.Phase.RUNNING;
+            LOG.info(how);
+        }
+    }
+
+    private void setOpen(boolean open) {
+        parts.schedule.setOpen(open);
+        parts.lanes.setOpen(open);
+    }
+
+    private boolean isEnding() {
+        return phase.compareTo(Vitals.Phase.STOPPING) >= 0;
+    }
+
+    /** Starts nothing new, waits for the page and the sends in hand, and hands the lease on. */
+    void retire(Duration limit) {
+        synchronized (this) {
+            phase = Vitals.Phase.STOPPING;
+            setOpen(false);
+        }
+        Wakeup.awaitUntil(() -> parts.schedule.isIdle() && parts.lanes.isIdle(), limit);
+        retired.countDown();
+        parts.leaderOnly.standBy();
+        try {
+            parts.lease.release();
+        } catch (StoreException e) {
+            LOG.debug("the lease is left to run out", e);
+        }
+        phase = Vitals.Phase.STOPPED;
+    }
+
+    /** Empty unless this instance leads, and its lease cannot have run out unnoticed. */
+    Optional<Instant> leadingSince() {
+        return Optional.ofNullable(leadingSince).filter(since -> parts.lease.isFresh() && !isEnding());
+    }
+
+    Vitals.Phase phase() {
+        return phase;
+    }
+
+    Vitals.Role role() {
+        return OpsSettings.servesOnly(parts.config)
+                ? Vitals.Role.API
+                : leadingSince == null ? Vitals.Role.STANDBY : Vitals.Role.LEADER;
+    }
+}

@@ -1,0 +1,58 @@
+package io.sorobanrelay;
+
+import io.sorobanrelay.common.BoundedHttp;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Lanes;
+import io.sorobanrelay.delivery.OutboxKeeper;
+import io.sorobanrelay.ingest.RecentEvents;
+import io.sorobanrelay.ingest.Schedule;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.ops.Standing;
+import io.sorobanrelay.stellar.RpcPool;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Lease;
+import io.sorobanrelay.telegram.TelegramChannel;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** The objects that more than one flow shares. */
+final class Parts {
+    final Config config;
+    final Watchlist watchlist;
+    final Database database;
+    final Ops ops;
+    final Lease lease;
+    final RpcPool rpc;
+    final Schedule schedule;
+    final Lanes lanes;
+    final RecentEvents recent;
+    final OutboxKeeper outbox;
+    final Standing standing;
+    final TelegramChannel telegram;
+    final BoundedHttp http = new BoundedHttp();
+    final ExecutorService workers = Executors.newCachedThreadPool();
+    final LeaderOnly leaderOnly = new LeaderOnly();
+    final Routes routes = new Routes();
+
+    Parts(Config config, Watchlist watchlist, Database database, Clock clock) {
+        this.config = config;
+        this.watchlist = watchlist;
+        this.database = database;
+        ops = Ops.of(config, clock);
+        lease = new Lease(database);
+        rpc = ChainSettings.rpc(config, http, clock, ops.meters()::rpcFailed);
+        schedule = new Schedule(config, clock);
+        telegram = new TelegramChannel(config);
+        boolean announces = config.get(TelegramSettings.NOTIFY_ENABLED) && config.isSet(TelegramSettings.BOT_TOKEN);
+        lanes = new Lanes(announces ? Map.of(Destination.Kind.TELEGRAM, telegram) : Map.of(), clock);
+        recent = new RecentEvents(config.get(ChainSettings.DEDUP_WINDOW));
+        outbox = new OutboxKeeper(config, lanes, lease::epoch, ops);
+        standing = new Standing(ops);
+    }
+}

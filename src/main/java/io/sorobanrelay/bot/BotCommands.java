@@ -1,0 +1,138 @@
+package io.sorobanrelay.bot;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.contract.MessageRenderer;
+import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.ops.Controls;
+import io.sorobanrelay.ops.Diagnostics;
+import io.sorobanrelay.ops.Health;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.Explorer;
+import io.sorobanrelay.telegram.TelegramHtml;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The one list of commands, from which come their handlers, the help and Telegram's menu. */
+public final class BotCommands {
+    private static final int AUDIT_TAIL = 10;
+    private static final String ABOUT =
+            "I follow Soroban contracts on Stellar and announce their events. I only read: I hold no keys and sign nothing.";
+
+    private final List<Entry> entries;
+    private final Config config;
+    private final Watchlist watchlist;
+
+    enum Access {
+        ANYONE,
+        ALLOWED_CHATS,
+        OPERATOR
+    }
+
+    /**
+     * @param description empty to leave it out of the help and the menu
+     * @param handler from the words after the command to the reply, in Telegram HTML
+     */
+    record Entry(String name, Access access, String description, UnaryOperator<String> handler) {}
+
+    public BotCommands(Config config, Watchlist watchlist, Controls controls, Diagnostics diagnostics, Ops ops) {
+        this.config = config;
+        this.watchlist = watchlist;
+        Health health = diagnostics.health();
+        entries = List.of(
+                new Entry("start", Access.ANYONE, "What this bot is", words -> help()),
+                new Entry("help", Access.ANYONE, "The list of commands", words -> help()),
+                new Entry(
+                        "status",
+                        Access.ALLOWED_CHATS,
+                        "Ledgers, cursors, counters and the last error",
+                        words -> TelegramHtml.escape(diagnostics.text().status(health.check()))),
+                new Entry(
+                        "health",
+                        Access.ALLOWED_CHATS,
+                        "Whether all is well, and if not, why",
+                        words -> TelegramHtml.escape(diagnostics.text().health(health.check()))),
+                new Entry("contracts", Access.ALLOWED_CHATS, "The contracts that are followed", words -> contracts()),
+                new Entry(
+                        "preview", Access.ALLOWED_CHATS, "A sample announcement; add a contract's name", this::preview),
+                new Entry(
+                        "audit",
+                        Access.OPERATOR,
+                        "Operator only: recent failures and skips",
+                        words -> TelegramHtml.escape(ops.audit().report().toText(AUDIT_TAIL))),
+                new Entry(
+                        "export",
+                        Access.OPERATOR,
+                        "",
+                        words -> TelegramHtml.escape(
+                                diagnostics.report().orElse("No log is kept: LOG_BUFFER_LINES is 0."))),
+                new Entry(
+                        "pause",
+                        Access.OPERATOR,
+                        "Operator only: stop polling",
+                        words -> controls.pause()
+                                ? "Polling is paused. Queued messages are still sent. /resume or a restart ends the pause."
+                                : "Polling is already paused."),
+                new Entry(
+                        "resume",
+                        Access.OPERATOR,
+                        "Operator only: poll again now",
+                        words -> controls.resume()
+                                ? "Polling has resumed from the stored cursors."
+                                : "Polling is already running."));
+    }
+
+    Optional<Entry> find(String name) {
+        return entries.stream()
+                .filter(entry -> entry.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    public JsonNode menu() {
+        ArrayNode menu = Json.array();
+        listed().forEach(
+                        entry -> menu.addObject().put("command", entry.name()).put("description", entry.description()));
+        return menu;
+    }
+
+    private Stream<Entry> listed() {
+        return entries.stream()
+                .filter(entry -> !entry.description().isEmpty()
+                        && (entry.access() != Access.OPERATOR || config.isSet(TelegramSettings.OPERATOR)));
+    }
+
+    private String help() {
+        return ABOUT + "\n"
+                + listed().map(entry -> "\n/" + entry.name() + " — " + TelegramHtml.escape(entry.description()))
+                        .collect(Collectors.joining());
+    }
+
+    private String contracts() {
+        Explorer explorer = ChainSettings.explorer(config);
+        return watchlist.contracts().stream()
+                .map(contract -> (contract.source().equals(contract.id())
+                                ? ""
+                                : "<b>"
+                                        + TelegramHtml.escape(
+                                                contract.definition().name()) + "</b>\n")
+                        + "<code>" + contract.id() + "</code> · <a href=\""
+                        + TelegramHtml.escape(explorer.address(contract.id())) + "\">explorer</a>")
+                .collect(Collectors.joining("\n\n"));
+    }
+
+    private String preview(String name) {
+        MessageRenderer renderer = new MessageRenderer(config);
+        return (name.isEmpty() ? watchlist.contracts().stream() : watchlist.find(name).stream())
+                .flatMap(contract -> renderer.sample(contract).stream())
+                .findFirst()
+                .map(sample -> "<i>A preview, with made-up values:</i>\n\n" + sample)
+                .orElse("No contract of that name has announcements. /contracts lists the names.");
+    }
+}

@@ -1,0 +1,49 @@
+package io.sorobanrelay.bot;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Rations replies, which count against the same flood limits as announcements: 20 a minute in a group, 30 a second in all. */
+final class ReplyBudget {
+    private static final int BURST = 12;
+    private static final Duration IN_ONE_CHAT = Duration.ofSeconds(10);
+    private static final Duration IN_ALL = Duration.ofMillis(200);
+    private static final int BURST_IN_ALL = 20;
+
+    private final Clock clock;
+
+    /** When each chat's allowance will be whole again. */
+    private final Map<String, Instant> wholeAt = new HashMap<>();
+
+    private Instant allWholeAt = Instant.MIN;
+
+    ReplyBudget(Clock clock) {
+        this.clock = clock;
+    }
+
+    synchronized boolean spend(String chat) {
+        Instant now = clock.instant();
+        wholeAt.values().removeIf(now::isAfter);
+        Instant chatNext = wholeAt.getOrDefault(chat, now).plus(IN_ONE_CHAT);
+        Instant allNext = Collections.max(List.of(allWholeAt, now)).plus(IN_ALL);
+        if (chatNext.isAfter(now.plus(IN_ONE_CHAT.multipliedBy(BURST)))
+                || allNext.isAfter(now.plus(IN_ALL.multipliedBy(BURST_IN_ALL)))) {
+            return false;
+        }
+        wholeAt.put(chat, chatNext);
+        allWholeAt = allNext;
+        return true;
+    }
+
+    /** Telegram has asked for a wait. */
+    synchronized void hush(String chat, Duration wait) {
+        if (!wait.isZero()) {
+            wholeAt.put(chat, clock.instant().plus(wait).plus(IN_ONE_CHAT.multipliedBy(BURST - 1)));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.SendException;
+import io.sorobanrelay.delivery.SendFailure;
+import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.store.Letter;
+import io.sorobanrelay.telegram.BotApi;
+import io.sorobanrelay.telegram.TelegramChannel;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/** Posts for {@code replay --send}, which has no database and so no outbox. It paces itself and retries a few times. */
+final class DirectSender {
+    private static final int RETRIES = 3;
+    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(4));
+
+    private final BotApi api;
+    private final Duration pace;
+    private final Redactor redactor;
+    private final PrintStream warnings;
+    private Duration wait = Duration.ZERO;
+
+    DirectSender(Config config, Toolbox tools, PrintStream warnings) {
+        this.api = tools.telegram();
+        this.pace = config.get(TelegramSettings.SEND_DELAY);
+        this.redactor = tools.ops.redactor();
+        this.warnings = warnings;
+    }
+
+    /** Whether there was something to post, and all of it was. */
+    boolean send(List<Letter> letters) {
+        return !letters.isEmpty() && letters.stream().filter(this::send).count() == letters.size();
+    }
+
+    private boolean send(Letter letter) {
+        Destination destination = Destination.ofKey(letter.destination());
+        String address = destination.address();
+        boolean plain = false;
+        for (int tries = 1; ; tries++) {
+            try {
+                Thread.sleep(wait.toMillis());
+                wait = pace;
+                api.call("sendMessage", TelegramChannel.single(address, letter, plain));
+                return true;
+            } catch (SendException e) {
+                boolean again = true;
+                if (e.failure() instanceof SendFailure.DestinationFault fault && !fault.needsOperator()) {
+                    wait = Collections.max(List.of(fault.retryAfter(), BACKOFF.after(tries)));
+                } else if (e.failure() instanceof SendFailure.Moved moved) {
+                    address = moved.address();
+                } else {
+                    again = e.failure() instanceof SendFailure.MarkupRejected && !plain;
+                    plain = true;
+                }
+                if (!again || tries > RETRIES) {
+                    warnings.println("warning: " + letter.eventName() + " of ledger " + letter.ledger()
+                            + " did not reach " + destination + ": " + redactor.describe(e));
+                    return false;
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return false;
+            }
+        }
+    }
+}

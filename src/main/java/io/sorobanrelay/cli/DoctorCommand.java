@@ -1,0 +1,161 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
+import io.sorobanrelay.config.Provenance;
+import io.sorobanrelay.config.StorageSettings;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.SendException;
+import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.stellar.ContractReader;
+import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.stellar.RpcPool;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.store.DeadLetters;
+import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.telegram.BotRights;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "doctor",
+        description =
+                "Check the settings, RPC, contracts, database, token and chats, and say how to mend each failure.")
+final class DoctorCommand extends RelayCommand {
+    private int failures;
+
+    @Override
+    public Integer call() {
+        Config config = session().config();
+        Logs.forTool(config);
+        Watchlist watchlist = Watchlist.forService(config);
+        Redactor redactor = Redactor.of(config);
+        if (check(redactor, "settings", "See docs/configuration.md.", () -> {
+            config.check(Config.SETTINGS, watchlist.problems());
+            return new Provenance(config).summary();
+        })) {
+            try (Toolbox tools = new Toolbox(config)) {
+                chain(config, watchlist, tools);
+                check(
+                        redactor,
+                        "database",
+                        "Check DATABASE_URL, or that DATA_DIR can be written.",
+                        () -> database(config, tools));
+                if (config.isSet(TelegramSettings.BOT_TOKEN)
+                        && !(config.isMock() && !config.isSet(TelegramSettings.API_ROOT))) {
+                    telegram(config, watchlist, tools);
+                }
+            }
+        }
+        out().println(failures == 0 ? "All is well." : Text.count(failures, "check") + " failed.");
+        return failures == 0 ? DONE : FAILED;
+    }
+
+    private boolean check(Redactor redactor, String what, String remedy, Supplier<String> probe) {
+        try {
+            out().println("ok    " + what + ": " + redactor.redact(probe.get()));
+            return true;
+        } catch (OperatorError | RpcException | SendException | StoreException e) {
+            failures++;
+            out().println("FAIL  " + what + ": "
+                    + (e instanceof OperatorError
+                            ? redactor.redact(String.valueOf(e.getMessage()))
+                            : redactor.describe(e))
+                    + "\n      " + remedy);
+            return false;
+        }
+    }
+
+    private void chain(Config config, Watchlist watchlist, Toolbox tools) {
+        boolean reached = false;
+        for (URI url : ChainSettings.rpcUrls(config)) {
+            RpcPool one = Toolbox.transport(config.with(ChainSettings.RPC_URL, url.toString()));
+            reached |= check(
+                    tools.ops.redactor(),
+                    "RPC " + one.inUse(),
+                    "Check STELLAR_RPC_URL and NETWORK.",
+                    () -> "serves " + config.get(ChainSettings.NETWORK).label() + ", ledgers "
+                            + one.survey(config.get(ChainSettings.RPC_TIMEOUT)));
+        }
+        for (Followed contract : reached ? watchlist.contracts() : List.<Followed>of()) {
+            check(
+                    tools.ops.redactor(),
+                    "contract " + contract.source(),
+                    "Check the id and NETWORK. After a Testnet reset, a contract must be deployed again.",
+                    () -> {
+                        if (new ContractReader(tools.transport)
+                                .instance(contract.id())
+                                .found()
+                                .isEmpty()) {
+                            throw new OperatorError("this network has no contract " + contract.id());
+                        }
+                        return "deployed";
+                    });
+        }
+    }
+
+    private static String database(Config config, Toolbox tools) {
+        Path file = Databases.sqliteFile(config).toAbsolutePath();
+        if (StorageSettings.postgres(config).isEmpty()) {
+            Path nearest = Stream.iterate(file, Objects::nonNull, Path::getParent)
+                    .filter(Files::exists)
+                    .findFirst()
+                    .orElseThrow();
+            if (!Files.isWritable(nearest) || !(nearest.equals(file) || Files.isDirectory(nearest))) {
+                throw new OperatorError("cannot write to " + nearest);
+            }
+        }
+        if (Databases.awaitsMigration(config)) {
+            return "ready; the first `./relay run` creates the tables";
+        }
+        if (!OpsSettings.servesOnly(config)) {
+            tools.database().transaction(sql -> {
+                ControlTable.lock(sql);
+                return true;
+            });
+        }
+        return tools.database().name() + ", " + Text.count(new DeadLetters(tools.database()).count(), "dead letter");
+    }
+
+    private void telegram(Config config, Watchlist watchlist, Toolbox tools) {
+        BotRights rights = new BotRights(tools.telegram());
+        Redactor redactor = tools.ops.redactor();
+        if (!check(
+                redactor,
+                "bot token",
+                "Copy BOT_TOKEN again from @BotFather, and check that Telegram can be reached.",
+                rights::name)) {
+            return;
+        }
+        if (config.get(TelegramSettings.COMMANDS)) {
+            check(
+                    redactor,
+                    "bot commands",
+                    "Call the Bot API's deleteWebhook, or set BOT_COMMANDS=false.",
+                    rights::updates);
+        }
+        watchlist.contracts().stream()
+                .flatMap(contract -> contract.destinations().stream())
+                .filter(destination -> destination.kind() == Destination.Kind.TELEGRAM)
+                .distinct()
+                .forEach(chat -> check(
+                        redactor,
+                        chat.toString(),
+                        "Check the id, and add the bot to the chat; in a channel, as an administrator who may post.",
+                        () -> rights.in(chat.chatId())));
+    }
+}

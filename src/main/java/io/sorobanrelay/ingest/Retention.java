@@ -1,0 +1,77 @@
+package io.sorobanrelay.ingest;
+
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.StorageSettings;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes events past EVENT_RETENTION_DAYS. The high-water marks and the mirror stay, so nothing is announced again. */
+public final class Retention {
+    private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+    private static final int BATCH = 5000;
+    private static final Duration EVERY = Duration.ofMinutes(10);
+
+    /** A failed event's XDR is kept until it is dealt with, and an event with no id is its own duplicate guard. */
+    private static final String PRUNABLE = """
+closed_at < ? and event_id not like 'v2:%' and not exists
+(select 1 from failed_events f where f.contract_id = events.contract_id and f.event_id = events.event_id)""";
+
+    private final int days;
+    private final Database database;
+    private final LongSupplier epoch;
+    private final Ops ops;
+    private Instant notBefore = Instant.MIN;
+
+    public Retention(Config config, Database database, LongSupplier epoch, Ops ops) {
+        this.days = config.get(StorageSettings.RETENTION_DAYS);
+        this.database = database;
+        this.epoch = epoch;
+        this.ops = ops;
+    }
+
+    /** One batch, so that a page never waits long for the lock. */
+    public void prune() {
+        if (days == 0 || ops.now().isBefore(notBefore)) {
+            return;
+        }
+        Instant cutOff = ops.now().minus(Duration.ofDays(days));
+        try {
+            // Ledger order is time order, so the search ends at the first event that is young enough.
+            Object[] old = database
+                    .read(Query.of(
+                            "select seq from events where ledger < coalesce((select ledger from events where closed_at >= ? order by ledger limit 1), ?) and "
+                                    + PRUNABLE + " order by ledger limit ?",
+                            cutOff,
+                            Long.MAX_VALUE,
+                            cutOff,
+                            BATCH))
+                    .stream()
+                    .map(row -> row.number("seq"))
+                    .sorted()
+                    .toArray();
+            if (old.length > 0) {
+                database.transaction(sql -> {
+                    ControlTable.lockAsLeader(sql, epoch.getAsLong());
+                    sql.write(Query.of(
+                            "update control set pruned_seq = ? where pruned_seq < ?",
+                            old[old.length - 1],
+                            old[old.length - 1]));
+                    return sql.write(
+                            Query.of("delete from events where seq in (" + Query.marks(old.length) + ")", old));
+                });
+            }
+            notBefore = old.length == BATCH ? notBefore : ops.now().plus(EVERY);
+        } catch (StoreException | IllegalStateException e) {
+            ops.warnSampled(
+                    LOG, "retention", "cannot prune events: " + ops.redactor().describe(e));
+        }
+    }
+}

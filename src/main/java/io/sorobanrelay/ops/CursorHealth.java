@@ -1,0 +1,44 @@
+package io.sorobanrelay.ops;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known to be wrong with a contract's position.
+ *
+ * @param refusal why the RPC refuses it; null again once a page has committed
+ * @param rewinds moves to the RPC's floor since the last good poll
+ * @param gap the last loss of ledgers in this process
+ */
+public record CursorHealth(
+        @Nullable String refusal,
+        int rewinds,
+        int pollsWithoutAdvance,
+        @Nullable Gap gap) {
+    public static final CursorHealth SOUND = new CursorHealth(null, 0, 0, null);
+    public static final int STALL_POLLS = 5;
+    private static final int STALL_LAG_LEDGERS = 2;
+
+    /** Ledgers that expired from the RPC before they were read. */
+    public record Gap(Instant at, String source, long cursorLedger, long oldestLedger, long missedLedgers) {}
+
+    public boolean isStale() {
+        return refusal != null;
+    }
+
+    public boolean isStalled() {
+        return pollsWithoutAdvance >= STALL_POLLS;
+    }
+
+    public CursorHealth polled(boolean advanced, long lag) {
+        return new CursorHealth(null, 0, advanced || lag < STALL_LAG_LEDGERS ? 0 : pollsWithoutAdvance + 1, gap);
+    }
+
+    public CursorHealth refused(String why) {
+        return new CursorHealth(why, rewinds, pollsWithoutAdvance, gap);
+    }
+
+    public CursorHealth rewound(String why, @Nullable Gap lost) {
+        return new CursorHealth(why, rewinds + 1, 0, lost == null ? gap : lost);
+    }
+}

@@ -1,0 +1,100 @@
+package io.sorobanrelay.ops;
+
+import io.sorobanrelay.stellar.RpcPool;
+import io.sorobanrelay.store.ContractProgress;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Registers the metrics that are read, rather than counted. */
+public final class Gauges {
+    private Gauges() {}
+
+    /**
+     * @param sources the short name of each followed contract, by id
+     * @param lead the contract that TricklePay's figures are about
+     */
+    public static void register(
+            Health health,
+            Standing standing,
+            Map<String, String> sources,
+            Supplier<Optional<ContractProgress>> lead,
+            Ops ops) {
+        Meters meters = ops.meters();
+        Supplier<Vitals> vitals = () -> health.check().vitals();
+        meters.gauge(
+                "tricklepay_indexer_lag_ledgers",
+                "The tip minus the last event's ledger",
+                () -> lead.get().map(ContractProgress::lag).orElse(0L));
+        meters.gauge(
+                "tricklepay_indexer_poll_last_success_timestamp_seconds",
+                "When a poll last succeeded",
+                () -> polledAt(lead.get()));
+        sources.forEach((id, source) -> {
+            Supplier<Optional<ContractProgress>> row =
+                    () -> Optional.ofNullable(standing.contracts().get(id));
+            meters.gauge(
+                    "relay_scan_lag_ledgers",
+                    "The tip minus the cursor's ledger",
+                    () -> row.get().map(known -> known.state().scanLag()).orElse(0L),
+                    "contract",
+                    source);
+            meters.gauge(
+                    "relay_last_poll_timestamp_seconds",
+                    "When a page last committed",
+                    () -> polledAt(row.get()),
+                    "contract",
+                    source);
+            meters.gauge(
+                    "relay_failed_events",
+                    "Events kept because they could not be decoded or applied",
+                    () -> row.get().map(ContractProgress::failedEvents).orElse(0L),
+                    "contract",
+                    source);
+        });
+        meters.gauge(
+                "relay_healthy",
+                "1 while /health says ok",
+                () -> health.check().status().equals("ok") ? 1 : 0);
+        meters.gauge(
+                "relay_leader",
+                "1 on the instance that polls and delivers",
+                () -> vitals.get().role() == Vitals.Role.LEADER ? 1 : 0);
+        meters.gauge(
+                "relay_paused", "1 while polling is paused", () -> vitals.get().paused() ? 1 : 0);
+        meters.gauge(
+                "relay_outbox_depth", "Messages waiting", () -> vitals.get().waiting());
+        meters.gauge(
+                "relay_outbox_oldest_age_seconds",
+                "How long the oldest message has waited",
+                () -> age(vitals.get().oldestWaiting(), ops));
+        meters.gauge(
+                "relay_dead_letters", "Dead letters kept", () -> vitals.get().dead());
+        meters.gauge(
+                "relay_chain_clock_skew_seconds",
+                "The age of the newest ledger seen",
+                () -> age(Optional.ofNullable(vitals.get().chainTime()), ops));
+        vitals.get().rpc().stream()
+                .map(RpcPool.Address::origin)
+                .distinct()
+                .forEach(origin -> meters.gauge(
+                        "relay_rpc_in_use",
+                        "1 for the RPC that answered last",
+                        () -> vitals.get().rpcInUse().equals(origin) ? 1 : 0,
+                        "host",
+                        URI.create(origin).getAuthority()));
+    }
+
+    private static long polledAt(Optional<ContractProgress> row) {
+        return row.map(known -> known.state().polledAt())
+                .map(Instant::getEpochSecond)
+                .orElse(0L);
+    }
+
+    private static long age(Optional<Instant> time, Ops ops) {
+        return time.map(then -> Duration.between(then, ops.now()).toSeconds()).orElse(0L);
+    }
+}

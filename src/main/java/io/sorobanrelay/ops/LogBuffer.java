@@ -1,0 +1,40 @@
+package io.sorobanrelay.ops;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** The newest log lines, made safe to paste before they are kept. */
+public final class LogBuffer {
+    private static final int MAX_LINE_CHARS = 400;
+
+    private final Deque<Line> lines = new ArrayDeque<>();
+    private final int capacity;
+    private final Ops ops;
+
+    record Line(Instant at, String level, String text) {}
+
+    public LogBuffer(Config config, Ops ops) {
+        this.capacity = config.get(OpsSettings.LOG_BUFFER_LINES);
+        this.ops = ops;
+    }
+
+    synchronized void add(String level, String text) {
+        lines.add(new Line(ops.now(), level, Text.clip(ops.redactor().redact(Text.oneLine(text)), MAX_LINE_CHARS)));
+        if (lines.size() > capacity) {
+            lines.remove();
+        }
+    }
+
+    int capacity() {
+        return capacity;
+    }
+
+    synchronized List<Line> lines() {
+        return List.copyOf(lines);
+    }
+}

@@ -1,0 +1,133 @@
+package io.sorobanrelay.ops;
+
+import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Provenance;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The state of the service in words, for the bot's replies and the diagnostic report. Plain text. */
+public record StatusText(Config config, Ops ops) {
+
+    public String health(Health.Checkup checkup) {
+        Vitals vitals = checkup.vitals();
+        List<String> lines = new ArrayList<>(headline(checkup));
+        lines.add("Last good poll: " + ago(vitals.lastSuccessAt()) + "; failures in a row: "
+                + vitals.consecutiveFailures());
+        lines.add(outbox(vitals));
+        lines.addAll(recoveries());
+        vitals.contracts()
+                .forEach(contract -> notes(contract).forEach(note -> lines.add(contract.source() + ": " + note)));
+        return String.join("\n", lines);
+    }
+
+    public String status(Health.Checkup checkup) {
+        Vitals vitals = checkup.vitals();
+        PollHistory.Latest polls = ops.polls().latest();
+        Instant chainTime = vitals.chainTime();
+        List<String> lines = new ArrayList<>(headline(checkup));
+        lines.add("Chain tip: " + known(vitals.latestLedger()) + "; RPC floor: " + known(polls.oldestLedger()));
+        lines.add("Chain clock skew: "
+                + (chainTime == null
+                        ? "unknown"
+                        : Duration.between(chainTime, ops.now()).toSeconds() + "s"));
+        lines.add("Last poll: " + ago(polls.pollAt()) + " (" + known(polls.correlationId()) + "); last success: "
+                + ago(vitals.lastSuccessAt()));
+        lines.add("Cycles " + count(Tally.POLLS) + " · sent " + count(Tally.NOTIFICATIONS_SENT) + " · failed "
+                + count(Tally.NOTIFICATIONS_FAILED) + " · skipped " + count(Tally.EVENTS_SKIPPED) + " · deduped "
+                + count(Tally.EVENTS_DEDUPLICATED) + " · failures in a row " + vitals.consecutiveFailures());
+        lines.add("Pages: " + count(Tally.PAGES) + " (" + count(Tally.EMPTY_PAGES) + " empty); last cycle "
+                + polls.pages() + " (" + polls.emptyPages() + " empty)");
+        lines.add(outbox(vitals));
+        lines.addAll(recoveries());
+        lines.add("Last error: "
+                + (polls.error() == null
+                        ? "none"
+                        : ago(polls.error().at()) + ", " + polls.error().message()));
+        for (ContractStatus contract : vitals.contracts()) {
+            lines.add("\n" + contract.name()
+                    + (contract.name().equals(contract.state().contractId())
+                            ? ""
+                            : " " + contract.state().contractId()));
+            lines.add("last event ledger: " + known(contract.state().lastEventLedger()) + "; behind the tip: "
+                    + known(contract.state().scanLag()));
+            lines.add("cursor: " + Text.brief(known(contract.state().position().cursor()), 64));
+            lines.addAll(notes(contract));
+        }
+        lines.add("\nConfig: " + new Provenance(config).summary());
+        return String.join("\n", lines);
+    }
+
+    private List<String> headline(Health.Checkup checkup) {
+        Vitals vitals = checkup.vitals();
+        String state = vitals.paused() && vitals.phase() == Vitals.Phase.RUNNING
+                ? "paused"
+                : vitals.phase().name().toLowerCase(Locale.ROOT);
+        return Stream.concat(
+                        Stream.of("Soroban Relay " + Resources.version() + " on "
+                                + config.get(ChainSettings.NETWORK).label() + ": " + state + ", " + checkup.status()
+                                + ", up " + Text.span(checkup.uptime())),
+                        checkup.problems().stream().map(problem -> "⚠️ " + problem))
+                .toList();
+    }
+
+    private String outbox(Vitals vitals) {
+        return "Outbox: " + vitals.waiting() + " waiting; dead letters: " + vitals.dead() + " (replayed "
+                + count(Tally.DEAD_LETTERS_REPLAYED) + ", dropped " + count(Tally.DEAD_LETTERS_DROPPED) + ")";
+    }
+
+    private List<String> recoveries() {
+        return count(Tally.CURSOR_REWINDS) == 0
+                ? List.of()
+                : List.of(
+                        "Cursors rewound to the retained floor: " + count(Tally.CURSOR_REWINDS),
+                        "Restart gaps detected since start: " + count(Tally.RESTART_GAPS));
+    }
+
+    private List<String> notes(ContractStatus contract) {
+        CursorHealth cursor = contract.cursor();
+        return Stream.of(
+                        cursor.gap() == null
+                                ? null
+                                : "restart gap: " + cursor.gap().missedLedgers()
+                                        + " ledgers unrecoverable, cursor reset "
+                                        + ago(cursor.gap().at()),
+                        cursor.isStalled()
+                                ? "cursor stalled: " + cursor.pollsWithoutAdvance() + " polls without advancing"
+                                : null,
+                        cursor.isStale()
+                                ? "cursor stale: "
+                                        + (contract.rewindFromLedger() == null
+                                                ? "it is unchanged"
+                                                : "resuming from ledger " + contract.rewindFromLedger())
+                                : null,
+                        contract.state().position().knownLedger() == null
+                                ? "cursor unreadable: it is passed on unchanged"
+                                : null,
+                        contract.lastError() == null
+                                ? null
+                                : "error: " + contract.lastError().message())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private long count(Tally tally) {
+        return ops.counters().get(tally);
+    }
+
+    private static String known(@Nullable Object value) {
+        return Objects.toString(value, "none yet");
+    }
+
+    private String ago(@Nullable Instant time) {
+        return time == null ? "never" : Text.span(Duration.between(time, ops.now())) + " ago";
+    }
+}

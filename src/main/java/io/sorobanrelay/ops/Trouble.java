@@ -1,0 +1,14 @@
+package io.sorobanrelay.ops;
+
+/** A fault outside any one contract or destination, which makes the service degraded while it lasts. */
+public enum Trouble {
+    PAGES,
+    OUTBOX,
+    LEASE,
+    READS,
+    TOKEN;
+
+    boolean isStorage() {
+        return this != TOKEN;
+    }
+}
