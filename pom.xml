@@ -172,6 +172,12 @@
       <artifactId>camel-test-junit5</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- A component that is not in the jar, to test adding one. -->
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-stream</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>

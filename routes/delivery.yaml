@@ -74,7 +74,17 @@
       uri: direct:send
       steps:
         - setBody: {exchangeProperty: shipment}
-        - to: direct:send-telegram
+        - choice:
+            when:
+              - simple: "${body.kind} == 'WEBHOOK'"
+                steps:
+                  - bean: {ref: webhookChannel, method: post}
+              - simple: "${body.kind} == 'ROUTE'"
+                steps:
+                  - bean: {ref: routeChannel, method: feed}
+            otherwise:
+              steps:
+                - to: direct:send-telegram
         - bean: {ref: courier, method: delivered}
 
 - route:

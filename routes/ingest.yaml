@@ -76,7 +76,14 @@
                     - filter:
                         method: {ref: announcer, method: wants}
                         steps:
-                          - bean: {ref: announcer, method: render}
+                          - bean: {ref: sorter, method: select}
+        # Look-ups are made for the whole page at once.
+        - split:
+            method: {ref: sorter, method: lookUp}
+            stopOnException: true
+            streaming: true
+            steps:
+              - bean: {ref: announcer, method: render}
 
 - route:
     id: commit-page

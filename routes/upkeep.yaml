@@ -29,3 +29,12 @@
       uri: timer:prune-events?period=1000
       steps:
         - bean: {ref: retention, method: prune}
+
+- route:
+    id: redecode-events
+    description: Reads stored events again after their definition has changed
+    routePolicy: leaderOnly
+    from:
+      uri: timer:redecode-events?period=5000&delay=0
+      steps:
+        - bean: {ref: redecoder, method: work}

@@ -12,6 +12,13 @@ types:
     labels: {0: unresolved, 1: creator, 2: challengers, 3: draw, 4: unresolvable}
     otherLabel: side
 
+lookups:
+  claim:
+    storage: [Claim, $subject]
+    fields: {question: text}
+    # An invite-only claim's question can be read on chain, but is not for a channel.
+    onlyIf: {market.is_private: false}
+
 events:
   claim_created:
     topics: {claim_id: id, creator: holder}
@@ -19,6 +26,9 @@ events:
     subject: claim_id
     template: |
       🆕 <b>New claim</b> <code>#{{claim_id}}</code>
+      {{#claim.question}}
+      ❓ {{claim.question}}
+      {{/claim.question}}
       Category: {{category}}
       Creator: <code>{{creator}}</code>
 
@@ -28,6 +38,9 @@ events:
     subject: claim_id
     template: |
       ⚔️ Claim <code>#{{claim_id}}</code> challenged
+      {{#claim.question}}
+      ❓ {{claim.question}}
+      {{/claim.question}}
       Stake: <b>{{stake}}</b>
       Challenger: <code>{{challenger}}</code>
 
@@ -37,6 +50,9 @@ events:
     subject: claim_id
     template: |
       ⚖️ Claim <code>#{{claim_id}}</code> resolved — winner: <b>{{winner_side}}</b>
+      {{#claim.question}}
+      ❓ {{claim.question}}
+      {{/claim.question}}
       Confidence: {{confidence}}%
       {{#summary}}
       <i>{{summary}}</i>
@@ -48,6 +64,9 @@ events:
     subject: claim_id
     template: |
       🚫 Claim <code>#{{claim_id}}</code> cancelled
+      {{#claim.question}}
+      ❓ {{claim.question}}
+      {{/claim.question}}
       Stakes are returned.
 
   market_settled:
@@ -56,6 +75,9 @@ events:
     subject: claim_id
     template: |
       🧾 Claim <code>#{{claim_id}}</code> settled
+      {{#claim.question}}
+      ❓ {{claim.question}}
+      {{/claim.question}}
       Paid: <b>{{total_paid}}</b>
       Fees: {{total_fees}}
       Owed to challengers: {{owed_to_challengers}}
@@ -66,6 +88,9 @@ events:
     subject: claim_id
     template: |
       💸 Challenger paid on claim <code>#{{claim_id}}</code>
+      {{#claim.question}}
+      ❓ {{claim.question}}
+      {{/claim.question}}
       Challenger: <code>{{challenger}}</code>
       Stake: {{stake}}
       Net: <b>{{net}}</b> (gross {{gross}}, fee {{fee}})

@@ -11,6 +11,10 @@ types:
   side: {type: u32, labels: {1: Side A, 2: Side B}, otherLabel: side}
   result: {type: u32, labels: {0: pending, 1: Side A, 2: Side B, 3: cancelled}, otherLabel: side}
 
+lookups:
+  # The stored market has no question; only its opening event does.
+  market: {event: market_created}
+
 events:
   market_created:
     topics: {market_id: id, captain: holder}
@@ -31,6 +35,9 @@ events:
     subject: market_id
     template: |
       📥 Deposit in squad market <code>#{{market_id}}</code>
+      {{#market.question}}
+      ❓ {{market.question}}
+      {{/market.question}}
       <b>{{amount}}</b> on {{side}}
       Participant: <code>{{participant}}</code>
 
@@ -40,6 +47,9 @@ events:
     subject: market_id
     template: |
       ↩️ Withdrawal from squad market <code>#{{market_id}}</code>
+      {{#market.question}}
+      ❓ {{market.question}}
+      {{/market.question}}
       <b>{{amount}}</b> from {{side}}
       Participant: <code>{{participant}}</code>
 
@@ -49,6 +59,9 @@ events:
     subject: market_id
     template: |
       🏆 Squad market <code>#{{market_id}}</code> resolved — result: <b>{{result}}</b>
+      {{#market.question}}
+      ❓ {{market.question}}
+      {{/market.question}}
       Pool A: {{pool_a}}
       Pool B: {{pool_b}}
 
@@ -58,6 +71,9 @@ events:
     subject: market_id
     template: |
       💰 Payout from squad market <code>#{{market_id}}</code>
+      {{#market.question}}
+      ❓ {{market.question}}
+      {{/market.question}}
       Participant: <code>{{participant}}</code>
       Net: <b>{{net}}</b> (gross {{gross}}, fee {{fee}})
 

@@ -63,6 +63,45 @@ paths:
       summary: Swagger UI; the document itself is at /docs/json and /docs/yaml
       responses:
         "200": {description: A web page, content: {text/html: {schema: {type: string}}}}
+  /events:
+    get:
+      tags: [events]
+      summary: Stored events in chain order, newest first
+      parameters:
+        - {$ref: "#/components/parameters/Contract"}
+        - {$ref: "#/components/parameters/Name"}
+        - {$ref: "#/components/parameters/Subject"}
+        - {$ref: "#/components/parameters/FromLedger"}
+        - {$ref: "#/components/parameters/ToLedger"}
+        - {name: order, in: query, schema: {type: string, enum: [asc, desc], default: desc}}
+        - {name: limit, in: query, description: "A larger value gives 1,000", schema: {type: integer, minimum: 1, default: 50}}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/EventPage"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /events/stream:
+    get:
+      tags: [events]
+      summary: Events as they are stored, as Server-Sent Events
+      description: Each message's data is an Event. A message of the type gap says that history is gone.
+      parameters:
+        - {$ref: "#/components/parameters/Contract"}
+        - {$ref: "#/components/parameters/Name"}
+        - {$ref: "#/components/parameters/Subject"}
+        - {$ref: "#/components/parameters/FromLedger"}
+        - {$ref: "#/components/parameters/ToLedger"}
+        - {name: Last-Event-ID, in: header, description: Resume after this id, schema: {type: integer}}
+        - {name: after, in: query, description: The same when the header is absent, schema: {type: integer}}
+      responses:
+        "200": {description: The feed, content: {text/event-stream: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /contracts:
+    get:
+      tags: [events]
+      summary: What is followed, with positions and lag
+      responses:
+        "200": {description: The contracts, content: {application/json: {schema: {$ref: "#/components/schemas/Contracts"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /streams:
     get:
       tags: [streams]
@@ -124,6 +163,11 @@ components:
     opsToken: {type: http, scheme: bearer, description: OPS_TOKEN}
   parameters:
     StreamId: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/Digits"}}
+    Contract: {name: contract, in: query, description: A name or a contract id, schema: {type: string}}
+    Name: {name: name, in: query, description: The first topic, schema: {type: string}}
+    Subject: {name: subject, in: query, description: The value of the field that the definition names as subject, schema: {type: string}}
+    FromLedger: {name: fromLedger, in: query, description: Inclusive, schema: {type: integer}}
+    ToLedger: {name: toLedger, in: query, description: Inclusive, schema: {type: integer}}
     Cursor: {name: cursor, in: query, description: From the previous page, schema: {type: string}}
   responses:
     Error:
@@ -274,3 +318,45 @@ components:
         endTime: {$ref: "#/components/schemas/MaybeText"}
         cliffTime: {$ref: "#/components/schemas/MaybeText"}
         closedAt: {$ref: "#/components/schemas/MaybeText", description: Unix seconds}
+    Event:
+      type: object
+      required: [id, contract, contractId, ledger, closedAt, txHash, name, topics, value]
+      properties:
+        id: {type: string}
+        contract: {type: string, description: "The definition's name, or else the id"}
+        contractId: {$ref: "#/components/schemas/Address"}
+        ledger: {type: integer}
+        closedAt: {$ref: "#/components/schemas/MaybeText", description: ISO 8601}
+        txHash: {type: string}
+        name: {$ref: "#/components/schemas/MaybeText"}
+        topics: {type: [array, "null"], description: "Null, like value, when the XDR cannot be read"}
+        value: {}
+        fields: {type: object, description: Present when a definition matched. Amounts are in base units}
+        inSuccessfulContractCall: {const: false, description: Present only on the event of a call that failed}
+    EventPage:
+      type: object
+      required: [events, nextCursor]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        nextCursor: {$ref: "#/components/schemas/MaybeText", description: Null on the last page}
+    Contracts:
+      type: object
+      required: [contracts, explorer]
+      properties:
+        explorer: {type: string, description: "Links are this, then /tx/, /contract/ or /account/, then the id"}
+        contracts:
+          type: array
+          items:
+            type: object
+            required: [name, contractId, cursor, ledger, latestLedger, lastEventLedger, lagLedgers, scanLagLedgers, failedEventCount, updatedAt]
+            properties:
+              name: {type: string}
+              contractId: {$ref: "#/components/schemas/Address"}
+              cursor: {$ref: "#/components/schemas/MaybeText"}
+              ledger: {$ref: "#/components/schemas/MaybeCount", description: The cursor's ledger}
+              latestLedger: {$ref: "#/components/schemas/MaybeCount"}
+              lastEventLedger: {$ref: "#/components/schemas/MaybeCount"}
+              lagLedgers: {$ref: "#/components/schemas/MaybeCount"}
+              scanLagLedgers: {$ref: "#/components/schemas/MaybeCount"}
+              failedEventCount: {type: integer}
+              updatedAt: {$ref: "#/components/schemas/MaybeText"}

@@ -5,9 +5,12 @@ import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.delivery.Channel;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Lanes;
 import io.sorobanrelay.delivery.OutboxKeeper;
+import io.sorobanrelay.delivery.RouteChannel;
+import io.sorobanrelay.delivery.WebhookChannel;
 import io.sorobanrelay.ingest.RecentEvents;
 import io.sorobanrelay.ingest.Schedule;
 import io.sorobanrelay.ops.Ops;
@@ -17,6 +20,7 @@ import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.telegram.TelegramChannel;
 import java.time.Clock;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -35,6 +39,8 @@ final class Parts {
     final OutboxKeeper outbox;
     final Standing standing;
     final TelegramChannel telegram;
+    final WebhookChannel webhooks;
+    final RouteChannel ownRoutes = new RouteChannel();
     final BoundedHttp http = new BoundedHttp();
     final ExecutorService workers = Executors.newCachedThreadPool();
     final LeaderOnly leaderOnly = new LeaderOnly();
@@ -50,7 +56,13 @@ final class Parts {
         schedule = new Schedule(config, clock);
         telegram = new TelegramChannel(config);
         boolean announces = config.get(TelegramSettings.NOTIFY_ENABLED) && config.isSet(TelegramSettings.BOT_TOKEN);
-        lanes = new Lanes(announces ? Map.of(Destination.Kind.TELEGRAM, telegram) : Map.of(), clock);
+        webhooks = new WebhookChannel(config, watchlist.webhooks(), http, clock);
+        Map<Destination.Kind, Channel> channels =
+                new EnumMap<>(Map.of(Destination.Kind.WEBHOOK, webhooks, Destination.Kind.ROUTE, ownRoutes));
+        if (announces) {
+            channels.put(Destination.Kind.TELEGRAM, telegram);
+        }
+        lanes = new Lanes(channels, clock);
         recent = new RecentEvents(config.get(ChainSettings.DEDUP_WINDOW));
         outbox = new OutboxKeeper(config, lanes, lease::epoch, ops);
         standing = new Standing(ops);

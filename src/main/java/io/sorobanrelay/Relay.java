@@ -7,6 +7,7 @@ import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.Provenance;
 import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.http.WebServer;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Controls;
@@ -28,9 +29,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,7 +101,15 @@ public final class Relay implements AutoCloseable {
         logStart();
         closers.push(parts.routes::close);
         closers.push(this::stopWorkers);
-        parts.routes.start();
+        OwnRoutes own = new OwnRoutes(parts.config);
+        CamelContext camel = parts.routes.prepare(own::addLibraries).start();
+        Set<String> named = parts.watchlist.contracts().stream()
+                .flatMap(contract -> contract.destinations().stream())
+                .filter(destination ->
+                        destination.kind() == Destination.Kind.ROUTE && !OpsSettings.servesOnly(parts.config))
+                .map(Destination::address)
+                .collect(Collectors.toSet());
+        parts.ownRoutes.open(camel, own.start(camel, named));
         if (web != null) {
             web.listen();
         }

@@ -32,7 +32,7 @@ final class Routes implements AutoCloseable {
         return this;
     }
 
-    void start() {
+    CamelContext start() {
         // The settings are the relay's own; nothing in the environment or the working directory configures Camel.
         main.setDefaultPropertyPlaceholderLocation("false");
         main.configure().setAutowiredEnabled(false);
@@ -55,6 +55,7 @@ final class Routes implements AutoCloseable {
             }
         });
         main.start();
+        return main.getCamelContext();
     }
 
     /** The routes that are not running, whoever stopped them. */

@@ -9,7 +9,9 @@ import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.delivery.Courier;
 import io.sorobanrelay.http.AccountApi;
 import io.sorobanrelay.http.DocsApi;
+import io.sorobanrelay.http.EventsApi;
 import io.sorobanrelay.http.HealthApi;
+import io.sorobanrelay.http.LiveFeed;
 import io.sorobanrelay.http.Replies;
 import io.sorobanrelay.http.StatusApi;
 import io.sorobanrelay.http.StreamEventsApi;
@@ -18,11 +20,13 @@ import io.sorobanrelay.http.TotalsCache;
 import io.sorobanrelay.http.WebServer;
 import io.sorobanrelay.ingest.Announcer;
 import io.sorobanrelay.ingest.FailedEventReplay;
+import io.sorobanrelay.ingest.Lookups;
 import io.sorobanrelay.ingest.MirrorSteps;
 import io.sorobanrelay.ingest.PageReport;
 import io.sorobanrelay.ingest.PageWriter;
 import io.sorobanrelay.ingest.Poller;
 import io.sorobanrelay.ingest.Recovery;
+import io.sorobanrelay.ingest.Redecoder;
 import io.sorobanrelay.ingest.Retention;
 import io.sorobanrelay.ingest.Sorter;
 import io.sorobanrelay.ops.Controls;
@@ -105,7 +109,7 @@ final class Wiring {
                                 parts.lanes,
                                 recovery,
                                 ops))
-                .bind("sorter", new Sorter())
+                .bind("sorter", new Sorter(new Lookups(new ContractReader(parts.rpc), database, ops)))
                 .bind(
                         "mirror",
                         new MirrorSteps(
@@ -119,6 +123,8 @@ final class Wiring {
         routes.load("delivery")
                 .bind("lanes", parts.lanes)
                 .bind("outboxKeeper", parts.outbox)
+                .bind("webhookChannel", parts.webhooks)
+                .bind("routeChannel", parts.ownRoutes)
                 .bind("courier", new Courier(config, parts.lanes, parts.lease::epoch, ops));
     }
 
@@ -126,6 +132,14 @@ final class Wiring {
         routes.load("upkeep")
                 .bind("standing", parts.standing)
                 .bind("statusFile", statusFile)
+                .bind(
+                        "redecoder",
+                        new Redecoder(
+                                watchlist,
+                                database,
+                                parts.lease::epoch,
+                                () -> duty.leadingSince().isPresent(),
+                                ops))
                 .bind("retention", new Retention(config, database, parts.lease::epoch, ops));
         Gauges.register(
                 health,
@@ -149,7 +163,12 @@ final class Wiring {
 
     private void http(WebServer web) {
         boolean mirror = watchlist.streams().isPresent();
+        LiveFeed feed = new LiveFeed(config, watchlist, database, ops);
+        web.serve(feed);
         routes.load("http")
+                .load("events")
+                .bind("eventsApi", new EventsApi(config, watchlist))
+                .bind("liveFeed", feed)
                 .prepare(web::attachTo)
                 .bind("replies", new Replies(ops))
                 .bind("statusApi", new StatusApi(watchlist))

@@ -37,8 +37,10 @@ create table contracts (
     chain_ledger      bigint,
     chain_time        bigint,
     polled_at         bigint,
-    -- The chats configured at the last start, to tell when one has been replaced.
-    chats             text not null default '',
+    -- The destinations configured at the last start, to tell when one has been replaced.
+    destinations      text not null default '',
+    -- The fingerprint of the definition that the stored events were read by.
+    decoded_with      text,
     -- Above 0 while the mirror waits to be compared with the chain. Each request raises it, so none is lost to a walk under way.
     walk_asked        bigint not null default 0,
     -- Whether streams are known to be missing from the mirror.

@@ -34,7 +34,7 @@ final class ContractFlag {
                 throw new OperatorError(wanted.toUpperCase(Locale.ROOT) + "_CONTRACT_ID is not set");
             }
             try {
-                return Watchlist.storedOnly(Parsers.contractId(wanted), null);
+                return Watchlist.storedOnly(Parsers.contractId(wanted));
             } catch (IllegalArgumentException e) {
                 throw command.badUsage(
                         "--contract is not the name of a configured contract, and as an id it " + e.getMessage());

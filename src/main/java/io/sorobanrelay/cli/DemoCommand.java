@@ -2,6 +2,7 @@ package io.sorobanrelay.cli;
 
 import io.sorobanrelay.Relay;
 import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
@@ -21,7 +22,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -79,11 +79,7 @@ final class DemoCommand extends RelayCommand {
                 }
             }
         } finally {
-            try (Stream<Path> files = Files.walk(data)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
+            TextFiles.deleteFolder(data);
         }
         return DONE;
     }

@@ -3,10 +3,15 @@ package io.sorobanrelay.cli;
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
+import io.sorobanrelay.ingest.Lookups;
 import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.stellar.ContractReader;
+import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.store.Letter;
 import io.sorobanrelay.telegram.BotApi;
 import io.sorobanrelay.telegram.TelegramChannel;
@@ -14,6 +19,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /** Posts for {@code replay --send}, which has no database and so no outbox. It paces itself and retries a few times. */
 final class DirectSender {
@@ -21,6 +27,7 @@ final class DirectSender {
     private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(4));
 
     private final BotApi api;
+    private final Lookups lookups;
     private final Duration pace;
     private final Redactor redactor;
     private final PrintStream warnings;
@@ -28,6 +35,7 @@ final class DirectSender {
 
     DirectSender(Config config, Toolbox tools, PrintStream warnings) {
         this.api = tools.telegram();
+        this.lookups = new Lookups(new ContractReader(tools.transport), null, tools.ops);
         this.pace = config.get(TelegramSettings.SEND_DELAY);
         this.redactor = tools.ops.redactor();
         this.warnings = warnings;
@@ -35,7 +43,15 @@ final class DirectSender {
 
     /** Whether there was something to post, and all of it was. */
     boolean send(List<Letter> letters) {
-        return !letters.isEmpty() && letters.stream().filter(this::send).count() == letters.size();
+        List<Letter> forChats = letters.stream()
+                .filter(letter -> Destination.ofKey(letter.destination()).isChat())
+                .toList();
+        return !forChats.isEmpty() && forChats.stream().filter(this::send).count() == forChats.size();
+    }
+
+    Map<String, ScVal> facts(Followed contract, DecodedEvent event) {
+        return lookups.find(contract, List.of(event), List.of(), System.nanoTime())
+                .apply(event);
     }
 
     private boolean send(Letter letter) {

@@ -28,6 +28,7 @@ import picocli.CommandLine.Spec;
         subcommands = {
             RunCommand.class,
             DemoCommand.class,
+            CheckCommand.class,
             DoctorCommand.class,
             StatusCommand.class,
             HealthcheckCommand.class,
@@ -39,6 +40,7 @@ import picocli.CommandLine.Spec;
             ReconcileCommand.class,
             ReplayFailedCommand.class,
             PruneFailedCommand.class,
+            BackupCommand.class,
             MigrateCommand.class,
             MockRpcCommand.class,
             CommandLine.HelpCommand.class

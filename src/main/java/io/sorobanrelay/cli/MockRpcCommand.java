@@ -9,6 +9,7 @@ import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.SavedEvents;
+import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.stellar.Network;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -16,13 +17,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "mock-rpc", description = "Serve a Stellar RPC on loopback, with a Mimir scenario or saved events.")
+@Command(
+        name = "mock-rpc",
+        description = "Serve a Stellar RPC on loopback, with a Mimir scenario, a token or saved events.")
 final class MockRpcCommand extends RelayCommand {
     @Option(names = "--port", paramLabel = "N", description = "Port (default: ${DEFAULT-VALUE}); 0 takes any free one.")
     private int port = ChainSettings.MOCK_RPC_PORT;
@@ -39,6 +44,9 @@ final class MockRpcCommand extends RelayCommand {
             description = "The network passphrase to report (default: the mock profile's).")
     private String passphrase = Network.MOCK.passphrase();
 
+    @Option(names = "--token", description = "Serve a SEP-41 token instead, with a new transfer every two seconds.")
+    private boolean token;
+
     @Mixin
     private final FaultFlags faults = new FaultFlags();
 
@@ -47,7 +55,10 @@ final class MockRpcCommand extends RelayCommand {
         requireRange("--port", port, 0, 65535);
         CompletableFuture<Void> stop = Signals.stopRequested();
         MockChain chain = new MockChain(new Network(passphrase), Clock.systemUTC());
-        Map<String, String> settings = events == null ? scenario(chain) : saved(chain, events);
+        if (token && (events != null || faults.malformed)) {
+            throw badUsage("--token cannot go with --events or --malformed");
+        }
+        Map<String, String> settings = token ? token(chain) : events == null ? scenario(chain) : saved(chain, events);
         try (MockRpc rpc = new MockRpc(chain, port)) {
             faults.applyTo(rpc, Integer.MAX_VALUE, this);
             StringBuilder text = new StringBuilder("# A mock Stellar RPC with " + Text.count(chain.size(), "event")
@@ -56,6 +67,15 @@ final class MockRpcCommand extends RelayCommand {
             settings.forEach(
                     (name, value) -> text.append(name).append('=').append(value).append('\n'));
             out().print(text);
+            for (int n = TokenScenario.CYCLE;
+                    token
+                            && !stop.copy()
+                                    .thenApply(done -> true)
+                                    .completeOnTimeout(false, 2, TimeUnit.SECONDS)
+                                    .join();
+                    n++) {
+                chain.close(List.of(TokenScenario.transfer(TokenScenario.CONTRACT, n)));
+            }
             stop.join();
         }
         return DONE;
@@ -71,6 +91,13 @@ final class MockRpcCommand extends RelayCommand {
         String squad = config.get(ChainSettings.SQUAD_CONTRACT_ID);
         new MimirScenario(market, squad).ledgers(faults.malformed).forEach(chain::close);
         return new TreeMap<>(Map.of("MIMIR_PROFILE", "mock", "MARKET_CONTRACT_ID", market, "SQUAD_CONTRACT_ID", squad));
+    }
+
+    private static Map<String, String> token(MockChain chain) {
+        IntStream.range(0, TokenScenario.CYCLE)
+                .forEach(n ->
+                        chain.close(MimirScenario.TIP + n, List.of(TokenScenario.transfer(TokenScenario.CONTRACT, n))));
+        return new TreeMap<>(Map.of("MIMIR_PROFILE", "mock", "TOKEN_CONTRACT_ID", TokenScenario.CONTRACT));
     }
 
     private Map<String, String> saved(MockChain chain, Path file) {

@@ -152,7 +152,11 @@ final class ReplayCommand extends RelayCommand {
             } else if (counts.merge("due", 1L, Long::sum) > limit) {
                 outcome = "capped";
             } else {
-                outcome = sender == null ? "dry" : sender.send(announcer.letters(followed, event)) ? "sent" : "skipped";
+                outcome = sender == null
+                        ? "dry"
+                        : sender.send(announcer.letters(followed, event, sender.facts(followed, event)))
+                                ? "sent"
+                                : "skipped";
             }
             List.of("events", outcome).forEach(key -> counts.merge(key, 1L, Long::sum));
             lastLedger.set(raw.ledger());

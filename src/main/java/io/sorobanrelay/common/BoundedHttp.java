@@ -1,8 +1,10 @@
 package io.sorobanrelay.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.net.ConnectException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
@@ -15,6 +17,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -85,8 +88,30 @@ public final class BoundedHttp {
         return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
     }
 
+    /** With the URL's user and password as Basic authentication. No charset is named, since the RPC refuses "UTF-8". */
+    public static HttpRequest.Builder postJson(URI url, byte[] body) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(url)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+        return url.getUserInfo() == null
+                ? request
+                : request.header(
+                        "Authorization",
+                        "Basic "
+                                + Base64.getEncoder()
+                                        .encodeToString(url.getUserInfo().getBytes(UTF_8)));
+    }
+
     public Reply send(HttpRequest request, Duration deadline, int maxBytes) throws NoReply {
-        CompletableFuture<HttpResponse<byte[]>> call = client.sendAsync(request, info -> new CappedBody(maxBytes));
+        return send(request, deadline, info -> new CappedBody(maxBytes));
+    }
+
+    public Reply sendIgnoringBody(HttpRequest request, Duration deadline) throws NoReply {
+        return send(request, deadline, HttpResponse.BodyHandlers.replacing(new byte[0]));
+    }
+
+    private Reply send(HttpRequest request, Duration deadline, HttpResponse.BodyHandler<byte[]> body) throws NoReply {
+        CompletableFuture<HttpResponse<byte[]>> call = client.sendAsync(request, body);
         try {
             HttpResponse<byte[]> response = call.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
             return new Reply(response.statusCode(), response.headers(), response.body());

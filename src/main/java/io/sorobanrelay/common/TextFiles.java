@@ -9,6 +9,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads files that people edit, and writes files that other programs read. */
 public final class TextFiles {
@@ -38,6 +42,32 @@ public final class TextFiles {
         }
     }
 
+    /**
+     * A folder's files by name, without hidden ones.
+     *
+     * @param setting the one that names the folder, which must then exist; null for a default
+     */
+    public static List<Path> list(Path folder, @Nullable String setting) {
+        if (!Files.isDirectory(folder)) {
+            if (setting != null) {
+                throw new OperatorError(setting + " names " + folder + ", which is not a folder");
+            }
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> !Files.isDirectory(file)
+                            && !String.valueOf(file.getFileName()).startsWith("."))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new OperatorError("cannot read " + folder + ": " + Causes.describe(e));
+        }
+    }
+
+    public static boolean isYaml(Path file) {
+        return file.toString().matches("(?is).*\\.ya?ml");
+    }
+
     /** Writes beside the file and renames, so that a reader never sees half of it. */
     public static void replace(Path file, String text) throws IOException {
         Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
@@ -51,6 +81,14 @@ public final class TextFiles {
         // createDirectories refuses a symbolic link to a directory before Java 20.
         if (!Files.isDirectory(parent)) {
             Files.createDirectories(parent);
+        }
+    }
+
+    public static void deleteFolder(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
         }
     }
 }

@@ -7,15 +7,22 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The value of every setting: the environment over {@code .env} over the profile over the default. Blank is unset. */
 public final class Config {
     public static final List<SettingGroup> GROUPS = List.of(
-            ChainSettings.GROUP, TelegramSettings.GROUP, StorageSettings.GROUP, HttpSettings.GROUP, OpsSettings.GROUP);
+            ChainSettings.GROUP,
+            TelegramSettings.GROUP,
+            WebhookSettings.GROUP,
+            StorageSettings.GROUP,
+            HttpSettings.GROUP,
+            OpsSettings.GROUP);
     public static final List<Setting<?>> SETTINGS =
             GROUPS.stream().flatMap(group -> group.settings().stream()).toList();
 
@@ -73,6 +80,18 @@ public final class Config {
         return environment
                 .getOrDefault(name, file.values().getOrDefault(name, "unset"))
                 .isBlank();
+    }
+
+    /** Any variable of the environment or .env, for a definition's {@code ${NAME}}. */
+    public Optional<String> variable(String name) {
+        String upper = name.toUpperCase(Locale.ROOT);
+        return Stream.of(
+                        environment.get(name),
+                        environment.get(upper),
+                        file.values().get(upper))
+                .filter(value -> value != null && !value.isBlank())
+                .map(String::strip)
+                .findFirst();
     }
 
     public boolean isInvalid(Setting<?> setting) {

@@ -40,6 +40,11 @@ public final class HttpSettings {
             "TRUSTED_PROXIES",
             Parsers.listOf(AddressRange::parse),
             "Comma list of IPs or CIDRs whose `X-Forwarded-For` names the client in the log.");
+    public static final Setting<Integer> FEED_CLIENTS = GROUP.declare(
+                    "SSE_MAX_CLIENTS",
+                    Parsers.count(0),
+                    "Connections to `/events/stream` at once. One more gets a 503.")
+            .byDefault(100);
     public static final Setting<String> OPS_TOKEN = GROUP.declare(
                     "OPS_TOKEN",
                     Parsers::text,

@@ -57,7 +57,7 @@ public final class Parsers {
                 .parse(text.toLowerCase(Locale.ROOT));
     }
 
-    static Parser<String> matching(String pattern, String expectation) {
+    public static Parser<String> matching(String pattern, String expectation) {
         return text -> {
             if (!text.matches(pattern)) {
                 throw new IllegalArgumentException(expectation);
@@ -111,6 +111,13 @@ public final class Parsers {
         return text;
     }
 
+    public static String webhookSecret(String text) {
+        return matching(
+                        "whsec_([A-Za-z0-9+/]{4}){1,64}([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?",
+                        "must be whsec_ and then base64; make one with `echo whsec_$(openssl rand -base64 32)`")
+                .parse(text);
+    }
+
     static String user(String text) {
         if (Set.of("1087968824", "136817688", "777000").contains(text)) {
             throw new IllegalArgumentException("is an id that Telegram shares among anonymous senders; use your own");
@@ -120,7 +127,7 @@ public final class Parsers {
     }
 
     /** Entries between commas or spaces; a repeated one counts once. */
-    static <T> Parser<List<T>> listOf(Parser<T> entry) {
+    public static <T> Parser<List<T>> listOf(Parser<T> entry) {
         return text -> {
             List<String> texts = Pattern.compile("[,\\s]+")
                     .splitAsStream(text)

@@ -41,6 +41,12 @@ public final class StorageSettings {
                     Parsers::path,
                     "The audit trail. Defaults to `$DATA_DIR/audit.jsonl`; a blank value turns it off.")
             .derivedFrom(DATA_DIR);
+    public static final Setting<Path> CONTRACTS_DIR = GROUP.declare(
+                    "CONTRACTS_DIR", Parsers::path, "Folder of definition files. Defaults to `$DATA_DIR/contracts`.")
+            .derivedFrom(DATA_DIR);
+    public static final Setting<Path> ROUTES_DIR = GROUP.declare(
+                    "ROUTES_DIR", Parsers::path, "Folder of your own Camel routes. Defaults to `$DATA_DIR/routes`.")
+            .derivedFrom(DATA_DIR);
     public static final Setting<Integer> RETENTION_DAYS = GROUP.declare(
                     "EVENT_RETENTION_DAYS",
                     Parsers.count(0),
@@ -59,6 +65,19 @@ public final class StorageSettings {
 
     public static Path lockFile(Config config) {
         return stateFile(config, LOCK_FILE, "poller.lock");
+    }
+
+    /** Not state, so a drill reads the same folder as the service. */
+    public static Path contractsDir(Config config) {
+        return config.find(CONTRACTS_DIR)
+                .orElse(config.get(DATA_DIR).resolve("contracts"))
+                .normalize();
+    }
+
+    public static Path routesDir(Config config) {
+        return config.find(ROUTES_DIR)
+                .orElse(config.get(DATA_DIR).resolve("routes"))
+                .normalize();
     }
 
     public static Path cursorFile(Config config) {

@@ -51,11 +51,14 @@ public record DecodedEvent(
     }
 
     public @Nullable String subject() {
-        if (reading instanceof Matched matched && matched.definition().subject() != null) {
-            ScVal value = matched.fields().getOrDefault(matched.definition().subject(), ScVoid.VOID);
-            return value instanceof ScVoid ? null : Text.clip(ScJson.text(value), MAX_KEY_CHARS);
-        }
-        return null;
+        ScVal value = subjectValue();
+        return value instanceof ScVoid ? null : Text.clip(ScJson.text(value), MAX_KEY_CHARS);
+    }
+
+    public ScVal subjectValue() {
+        return reading instanceof Matched matched && matched.definition().subject() != null
+                ? matched.fields().getOrDefault(matched.definition().subject(), ScVoid.VOID)
+                : ScVoid.VOID;
     }
 
     /** The name as a log line or a report may show it. */

@@ -2,18 +2,48 @@ package io.sorobanrelay.contract;
 
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.stellar.XdrReader;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 
-/** What a definition file says about a contract's events. */
+/**
+ * What a definition file says about a contract's events.
+ *
+ * @param events none means that every event is announced in its generic form
+ */
 public record Definition(String name, Limits limits, Map<String, EventDefinition> events) {
-    /** For a contract that is only stored. */
+    static final List<String> BUILT_IN = List.of("mimir-market", "mimir-squad", "tricklepay-stream", "sep41-token");
+
+    /** For a contract that has no file. */
     public static Definition none(String contractId) {
         return new Definition(contractId, Limits.NETWORK, Map.of());
     }
 
     public static Definition builtIn(String name) {
-        String file = "contracts/" + name + ".yaml";
-        return DefinitionReader.read(YamlNode.parse(file, Resources.text(file)));
+        return DefinitionReader.read(name, source(name));
+    }
+
+    static YamlNode source(String builtIn) {
+        String file = "contracts/" + builtIn + ".yaml";
+        return YamlNode.parse("built-in " + file, Resources.text(file));
+    }
+
+    /** Changes whenever stored events would be read differently. Wording and conditions do not change it. */
+    public String fingerprint() {
+        return DigestUtils.sha256Hex(limits
+                + events.values().stream()
+                        .map(event -> event.name()
+                                + event.topics().size()
+                                + new TreeSet<>(event.shapes())
+                                + event.subject()
+                                + event.allFields().stream()
+                                        .map(field ->
+                                                field.name() + field.type().constraints())
+                                        .toList())
+                        .sorted()
+                        .collect(Collectors.joining("\n")));
     }
 
     /** An event past one of these is malformed. */

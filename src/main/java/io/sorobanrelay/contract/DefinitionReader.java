@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns a definition file into a {@link Definition}, or says at which line it is wrong. */
 final class DefinitionReader {
@@ -21,15 +22,51 @@ final class DefinitionReader {
 
     private DefinitionReader() {}
 
-    static Definition read(YamlNode file) {
-        file.allowing("name", "limits", "types", "events");
+    static Definition read(String name, YamlNode file) {
         FieldTypes types = new FieldTypes(file.children("types"));
+        List<Lookup> lookups = file.children("lookups").stream()
+                .map(lookup -> lookup(lookup, file, types))
+                .toList();
         Map<String, EventDefinition> events = new LinkedHashMap<>();
-        file.children("events").forEach(event -> events.put(event.name(), event(event, types)));
+        file.children("events").forEach(event -> events.put(event.name(), event(event, types, lookups)));
         return new Definition(
-                file.get("name").text(),
-                file.find("limits").map(DefinitionReader::limits).orElse(Definition.Limits.NETWORK),
-                events);
+                name, file.find("limits").map(DefinitionReader::limits).orElse(Definition.Limits.NETWORK), events);
+    }
+
+    private static Lookup lookup(YamlNode node, YamlNode file, FieldTypes types) {
+        if (!FIELD_NAME.matcher(node.name()).matches() || node.name().equals("event")) {
+            throw node.error("a look-up's name is letters, digits and _, and is not `event`");
+        }
+        Map<String, Field> fields = new LinkedHashMap<>();
+        Lookup.Origin origin;
+        if (node.allowing("event", "storage", "fields", "onlyIf").find("event").isPresent()) {
+            YamlNode named = node.allowing("event").get("event");
+            YamlNode opening = file.find("events")
+                    .flatMap(events -> events.find(named.text()))
+                    .filter(event -> event.find("subject").isPresent())
+                    .orElseThrow(() -> named.error("there is no event `" + named.text() + "` with a subject"));
+            fields(opening.children("topics"), types, fields);
+            fields(opening.children("fields"), types, fields);
+            origin = new Lookup.OpeningEvent(named.text());
+        } else {
+            List<String> key = node.get("storage").items().stream()
+                    .map(part ->
+                            part.as(Parsers.matching("\\w{1,32}|\\$subject", "must be a list of symbols and $subject")))
+                    .toList();
+            if (!key.contains(Lookup.SUBJECT)) {
+                throw node.get("storage").error("the key must hold $subject");
+            }
+            fields(node.get("fields").entries().values(), types, fields);
+            origin = new Lookup.StorageEntry(
+                    key, node.children("onlyIf").stream().collect(Collectors.toMap(YamlNode::name, YamlNode::text)));
+        }
+        return new Lookup(
+                node.name(),
+                origin,
+                fields.values().stream()
+                        .map(field -> new Field(
+                                node.name() + "." + field.name(), field.type().asOptional()))
+                        .toList());
     }
 
     private static Definition.Limits limits(YamlNode node) {
@@ -39,23 +76,37 @@ final class DefinitionReader {
         return new Definition.Limits(limit.apply("valueBytes"), limit.apply("topicBytes"), limit.apply("textChars"));
     }
 
-    private static EventDefinition event(YamlNode node, FieldTypes types) {
-        node.allowing("topics", "fields", "value", "subject", "announce", "template");
+    private static EventDefinition event(YamlNode node, FieldTypes types, List<Lookup> lookups) {
+        node.allowing("topics", "fields", "value", "subject", "announce", "silent", "when", "template");
         Map<String, Field> all = new LinkedHashMap<>();
         List<Field> topics = fields(node.children("topics"), types, all);
         List<Field> fields = fields(node.children("fields"), types, all);
+        String subject = node.find("subject")
+                .map(named -> field(named, named.text(), all).name())
+                .orElse(null);
+        List<Field> shown = Stream.concat(
+                        all.values().stream(),
+                        lookups.stream().filter(lookup -> subject != null).flatMap(lookup -> lookup.fields().stream()))
+                .toList();
+        MessageTemplate template = node.find("template")
+                .map(source -> MessageTemplate.read(source, shown))
+                .orElseGet(() -> MessageTemplate.standard(all.values()));
         return new EventDefinition(
                 node.name(),
                 topics,
                 fields,
                 node.find("value").map(DefinitionReader::shapes).orElse(Set.of(Shape.MAP)),
-                node.find("subject")
-                        .map(subject -> field(subject, subject.text(), all).name())
-                        .orElse(null),
+                subject,
                 node.find("announce").map(YamlNode::flag).orElse(true),
-                node.find("template")
-                        .map(template -> MessageTemplate.read(template, all.values()))
-                        .orElseGet(() -> MessageTemplate.standard(all.values())));
+                node.find("silent").map(YamlNode::flag).orElse(false),
+                node.children("when").stream()
+                        .flatMap(condition ->
+                                Condition.read(condition, field(condition, condition.name(), all)).stream())
+                        .toList(),
+                template,
+                lookups.stream()
+                        .filter(lookup -> lookup.fields().stream().anyMatch(template::shows))
+                        .toList());
     }
 
     private static List<Field> fields(Collection<YamlNode> nodes, FieldTypes types, Map<String, Field> all) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param topics those after the name, in order
  * @param shapes the forms that the value may take
  * @param subject the field that says which claim, market or stream the event is about
+ * @param lookups those that the template uses
  */
 public record EventDefinition(
         String name,
@@ -19,7 +20,10 @@ public record EventDefinition(
         Set<Shape> shapes,
         @Nullable String subject,
         boolean announced,
-        MessageTemplate template) {
+        boolean silent,
+        List<Condition> conditions,
+        MessageTemplate template,
+        List<Lookup> lookups) {
 
     /** How a value holds its fields. */
     public enum Shape {

@@ -49,6 +49,15 @@ public record FieldType(
         return new FieldType(wire, false, 0, "", Map.of(), "", wire.equals("timepoint"), null, null, "");
     }
 
+    boolean isInteger() {
+        return INTEGERS.contains(wire);
+    }
+
+    /** All that decides whether a value matches. */
+    String constraints() {
+        return wire + optional + min + ":" + max + addressPrefixes;
+    }
+
     FieldType asOptional() {
         return new FieldType(wire, true, decimals, symbol, labels, otherLabel, time, min, max, addressPrefixes);
     }
@@ -117,7 +126,7 @@ public record FieldType(
         return value instanceof ScVoid ? "" : Text.brief(ScJson.text(value), SHOWN_CODE_POINTS);
     }
 
-    private String show(BigInteger number) {
+    String show(BigInteger number) {
         if (!labels.isEmpty()) {
             return labels.getOrDefault(number, (otherLabel + " " + number).strip());
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A contract that the service follows.
  *
  * @param source its short name in logs, reports and flags
- * @param chats every chat configured for it, whether or not announcing is switched on
+ * @param configured every destination that the settings give it, whether or not announcing is switched on
  * @param destinations where its events go now
  * @param startLedger where a cold start begins, when that is not near the tip
  */
@@ -18,7 +18,7 @@ public record Followed(
         String source,
         Role role,
         Definition definition,
-        List<Destination> chats,
+        List<Destination> configured,
         List<Destination> destinations,
         @Nullable Long startLedger) {
 

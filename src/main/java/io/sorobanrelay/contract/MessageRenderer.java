@@ -8,13 +8,22 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScMap;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.telegram.TelegramHtml;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an event's message: its template, then a footer with the ledger and a link to the transaction. */
 public final class MessageRenderer {
     private static final String PREVIEW_BADGE = "🧪 <b>Channel preview</b>\n";
+
+    private static final int MAX_GENERIC_LINES = 12;
 
     private final Explorer explorer;
     private final boolean previewBadge;
@@ -27,11 +36,12 @@ public final class MessageRenderer {
         this.previewBadge = config.get(TelegramSettings.PREVIEW_MODE);
     }
 
-    public Message render(Definition contract, DecodedEvent event, DecodedEvent.Matched matched) {
+    /** @param facts what look-ups found, under the names that templates use */
+    public Message render(Definition contract, DecodedEvent event, Map<String, ScVal> facts) {
         String link = explorer.transaction(event.raw().txHash());
         String footer = "<i>ledger " + event.raw().ledger() + "</i>"
                 + (link == null ? "" : " · <a href=\"" + TelegramHtml.escape(link) + "\">tx</a>");
-        return new Message((previewBadge ? PREVIEW_BADGE : "") + body(contract, event, matched) + "\n" + footer, link);
+        return new Message((previewBadge ? PREVIEW_BADGE : "") + body(contract, event, facts) + "\n" + footer, link);
     }
 
     /** How the contract's first announced event would look, with made-up values. */
@@ -41,8 +51,7 @@ public final class MessageRenderer {
                 .findFirst()
                 .map(definition -> {
                     DecodedEvent event = DecodedEvent.sample(contract.id(), definition);
-                    return render(contract.definition(), event, (DecodedEvent.Matched) event.reading())
-                            .html();
+                    return render(contract.definition(), event, Map.of()).html();
                 });
     }
 
@@ -50,7 +59,7 @@ public final class MessageRenderer {
     public String summary(Definition contract, DecodedEvent event) {
         if (event.reading() instanceof DecodedEvent.Matched matched
                 && matched.definition().announced()) {
-            return TelegramHtml.visibleText(body(contract, event, matched)).replace("\n", " · ");
+            return TelegramHtml.visibleText(body(contract, event, Map.of())).replace("\n", " · ");
         }
         if (event.reading() instanceof DecodedEvent.Malformed malformed) {
             return event.label() + " is malformed: " + malformed.reason();
@@ -59,7 +68,30 @@ public final class MessageRenderer {
         return Text.brief(ScJson.of(content.topics()) + " " + ScJson.of(content.value()), Text.MAX_ERROR_CHARS);
     }
 
-    private String body(Definition contract, DecodedEvent event, DecodedEvent.Matched matched) {
-        return matched.definition().template().render(contract.name(), event, matched.fields(), explorer);
+    private String body(Definition contract, DecodedEvent event, Map<String, ScVal> facts) {
+        if (event.reading() instanceof DecodedEvent.Matched matched) {
+            Map<String, ScVal> values = new HashMap<>(facts);
+            values.putAll(matched.fields());
+            return matched.definition().template().render(contract.name(), event, values, explorer);
+        }
+        DecodedEvent.Content content = requireNonNull(event.content());
+        List<String> lines = new ArrayList<>(List.of(
+                "🔔 <b>" + TelegramHtml.escape(event.label()) + "</b> on " + TelegramHtml.escape(contract.name())));
+        content.topics().stream()
+                .skip(event.name() == null ? 0 : 1)
+                .limit(MAX_GENERIC_LINES)
+                .forEach(topic -> lines.add(generic(topic)));
+        if (content.value() instanceof ScMap map) {
+            map.entries().stream()
+                    .limit(MAX_GENERIC_LINES)
+                    .forEach(entry -> lines.add(generic(entry.key()) + ": " + generic(entry.value())));
+        } else if (!(content.value() instanceof ScVoid)) {
+            lines.add("value: " + generic(content.value()));
+        }
+        return String.join("\n", lines);
+    }
+
+    private static String generic(ScVal value) {
+        return TelegramHtml.escape(FieldType.plain(value.typeName()).show(value));
     }
 }

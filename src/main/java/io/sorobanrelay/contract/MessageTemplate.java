@@ -15,12 +15,15 @@ import io.sorobanrelay.stellar.ScVal.ScBool;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.telegram.TelegramHtml;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A Mustache template in Telegram HTML. Values are escaped before the template sees them, so no form of tag, not even
@@ -44,6 +47,8 @@ public final class MessageTemplate {
     private final Template template;
     private final Map<String, Variable> variables = new LinkedHashMap<>();
 
+    private final Set<String> used = new HashSet<>();
+
     /** One way of showing one field. */
     private interface Variable {
         Object value(Map<String, ScVal> fields, Explorer explorer);
@@ -58,6 +63,14 @@ public final class MessageTemplate {
         try {
             MessageTemplate template = new MessageTemplate(node.text(), fields);
             template.template.visit(template.new Checker(node));
+            // With every section shown and with none, which finds a tag that opens in one and closes outside it.
+            for (Object value : List.of("x", "")) {
+                String problem =
+                        TelegramHtml.problem(template.template.execute((Mustache.CustomContext) name -> value));
+                if (problem != null) {
+                    throw node.error("the template is not Telegram HTML: " + problem);
+                }
+            }
             return template;
         } catch (MustacheException e) {
             throw node.error("the template is not valid Mustache: " + e.getMessage());
@@ -72,6 +85,10 @@ public final class MessageTemplate {
             source.append(("{{#@.full}}\n@: " + value + "{{/@.full}}").replace("@", field.name()));
         }
         return new MessageTemplate(source.toString(), fields);
+    }
+
+    boolean shows(Field field) {
+        return Stream.of("", ".full", ".url").anyMatch(form -> used.contains(field.name() + form));
     }
 
     private void declare(Field field) {
@@ -118,6 +135,7 @@ public final class MessageTemplate {
 
         @Override
         public void visitVariable(String name) {
+            used.add(name);
             if (!variables.containsKey(name) && !EVENT_VARIABLES.contains(name)) {
                 throw node.error("the template uses {{" + name + "}}, which does not exist; the fields are "
                         + variables.keySet().stream()

@@ -52,7 +52,9 @@ final class YamlNode {
             return root.fill(document, 0, new AtomicInteger());
         } catch (MarkedYamlEngineException e) {
             int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
-            throw new YamlNode(file, line, "").error("this is not valid YAML: " + e.getProblem());
+            throw new YamlNode(file, line, "")
+                    .error("this is not valid YAML: " + e.getProblem()
+                            + ". Indent with spaces, and quote a value that starts with @ or holds { or ?");
         } catch (YamlEngineException e) {
             throw root.error("this is not valid YAML: " + e.getMessage());
         } catch (StackOverflowError e) {
@@ -93,6 +95,18 @@ final class YamlNode {
 
     private static int lineOf(Node node) {
         return node.getStartMark().map(mark -> mark.getLine() + 1).orElse(1);
+    }
+
+    /** This node laid over another: maps are merged key by key, and anything else replaces what was there. */
+    YamlNode over(YamlNode base) {
+        if (base.entries == null || (entries == null && !"".equals(scalar))) {
+            return this;
+        }
+        YamlNode merged = new YamlNode(file, line, name);
+        Map<String, YamlNode> all = new LinkedHashMap<>(base.entries);
+        entries().forEach((key, node) -> all.merge(key, node, (old, own) -> own.over(old)));
+        merged.entries = all;
+        return merged;
     }
 
     OperatorError error(String cause) {

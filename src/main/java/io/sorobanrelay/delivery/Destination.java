@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** Where a message goes. Its {@link #key} is what the outbox stores. */
 public record Destination(Kind kind, String address) {
     public enum Kind {
-        TELEGRAM
+        TELEGRAM,
+        WEBHOOK,
+        ROUTE
     }
 
     public static Destination chat(String chat) {
@@ -18,6 +20,10 @@ public record Destination(Kind kind, String address) {
         int colon = key.indexOf(':');
         return new Destination(
                 Kind.valueOf(key.substring(0, colon).toUpperCase(Locale.ROOT)), key.substring(colon + 1));
+    }
+
+    public boolean isChat() {
+        return kind == Kind.TELEGRAM;
     }
 
     public String key() {
@@ -35,6 +41,9 @@ public record Destination(Kind kind, String address) {
 
     @Override
     public String toString() {
+        if (!isChat()) {
+            return kind.name().toLowerCase(Locale.ROOT) + " " + address;
+        }
         return "chat " + Text.maskChat(chatId()) + (topic() == null ? "" : " topic " + topic());
     }
 }

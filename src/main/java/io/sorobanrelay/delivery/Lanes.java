@@ -47,6 +47,7 @@ public final class Lanes {
         return lanes.values().stream()
                 .filter(lane -> (open || lane.hasUnrecorded())
                         && channels.containsKey(lane.destination().kind())
+                        && channel(lane).reaches(lane.destination())
                         && lane.claim(now))
                 .toList();
     }

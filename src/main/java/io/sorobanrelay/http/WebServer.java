@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
 /** The server under the {@code platform-http:} routes. Camel's own only logs a busy port and runs on without HTTP. */
 public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
-    private static final int IDLE_SECONDS = 72;
+
     private static final int THREADS = 64;
 
     private final Vertx vertx;
@@ -40,6 +40,7 @@ public final class WebServer implements AutoCloseable {
     private final HttpSettings.Binding binding;
 
     private final Front front;
+    private Runnable endFeeds = () -> {};
 
     public WebServer(Config config, HttpSettings.Binding binding, Ops ops) {
         this.front = new Front(config, binding, ops);
@@ -52,15 +53,16 @@ public final class WebServer implements AutoCloseable {
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
         router = Router.router(vertx);
-        router.route().handler(front);
+        Connections connections = new Connections();
+        vertx.setPeriodic(1000, timer -> connections.cutOverdue());
+        router.route().handler(connections::admit).handler(front);
         router.errorHandler(404, front::notFound).errorHandler(405, front::notFound);
         router.errorHandler(
                 400, context -> Front.refuseAndClose(context.request(), Refusal.invalid("the request is malformed")));
         server = vertx.createHttpServer(new HttpServerOptions()
-                .setIdleTimeout(IDLE_SECONDS)
                 .setHttp2ClearTextEnabled(false)
                 .setMaxInitialLineLength(Front.MAX_REQUEST_LINE));
-        server.invalidRequestHandler(WebServer::refuseUnreadable);
+        server.connectionHandler(connections::opened).invalidRequestHandler(WebServer::refuseUnreadable);
     }
 
     private static void refuseUnreadable(HttpServerRequest request) {
@@ -77,7 +79,17 @@ public final class WebServer implements AutoCloseable {
 
     /** Takes no new requests, and waits for those under way. */
     public void drain(Duration limit) {
-        Wakeup.awaitUntil(front::drain, limit);
+        Wakeup.awaitUntil(
+                () -> {
+                    endFeeds.run();
+                    return front.drain();
+                },
+                limit);
+    }
+
+    public void serve(LiveFeed feed) {
+        router.get("/events/stream").handler(feed::accept);
+        endFeeds = feed::endAll;
     }
 
     public void attachTo(CamelContext camel) {

@@ -9,6 +9,7 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.store.ContractState;
@@ -126,7 +127,8 @@ final class Adoption {
     private static List<Letter> letters(Followed contract, JsonNode entry) {
         String text = entry.path("text").asText("").replace('\0', ' ');
         List<String> parts = text.isBlank() ? List.of() : TelegramHtml.split(MarkdownV2.toHtml(text));
-        return contract.chats().stream()
+        return contract.configured().stream()
+                .filter(Destination::isChat)
                 .flatMap(chat -> parts.stream()
                         .map(part -> new Letter(
                                 chat.key(),

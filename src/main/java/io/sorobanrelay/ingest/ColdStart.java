@@ -46,7 +46,8 @@ public final class ColdStart {
                 contract.startLedger(), contract.role() == Followed.Role.STREAM ? window.latest() : announceFrom);
         if (start > window.latest()) {
             throw new OperatorError(contract.source() + " is to start at ledger " + start + ", but the chain's tip is "
-                    + window.latest() + ". Correct INDEXER_START_LEDGER, or check the network.");
+                    + window.latest()
+                    + ". Correct INDEXER_START_LEDGER or the definition's startLedger, or check the network.");
         }
         if (start < window.oldest()) {
             LOG.warn(

@@ -157,7 +157,7 @@ public final class FailedEventReplay {
             Followed contract = contract(event.raw());
             sql.write(EventTable.reread(List.of(event.stored(0))));
             if (event.raw().ledger() >= state.announceFrom()) {
-                sql.write(OutboxTable.enqueue(sql.dialect(), announcer.letters(contract, event), ops.now()));
+                sql.write(OutboxTable.enqueue(sql.dialect(), announcer.letters(contract, event, Map.of()), ops.now()));
             }
         }
         sql.write(

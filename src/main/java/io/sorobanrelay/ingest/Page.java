@@ -3,8 +3,10 @@ package io.sorobanrelay.ingest;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.FailedEventTable;
+import io.sorobanrelay.store.Letter;
 import io.sorobanrelay.stream.Fold;
 import io.sorobanrelay.stream.Snapshot;
 import java.math.BigInteger;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One fetched page, from decoding to commit. It lives on one thread, and is thrown away if anything fails. */
@@ -27,6 +30,11 @@ public final class Page {
     /** Streams that a try of the transaction found it needed, as the chain then gave them. */
     final Map<BigInteger, Snapshot> snapshots = new HashMap<>();
 
+    /** The kept events that passed the filter, and by contract what their look-ups found. */
+    final List<Arrival> selected = new ArrayList<>();
+
+    final Map<String, Function<DecodedEvent, Map<String, ScVal>>> facts = new HashMap<>();
+
     // Set inside the transaction.
     @Nullable
     Fold fold;
@@ -36,7 +44,12 @@ public final class Page {
     Map<String, ContractState> states = Map.of();
     List<Arrival> toStore = List.of();
     List<Arrival> fresh = List.of();
-    List<Arrival> announced = List.of();
+    List<Letter> letters = List.of();
+
+    /** The new events that chats hear of, and those that NOTIFY_OVERFLOW=skip keeps from them. */
+    int announced;
+
+    int capped;
 
     Page(Poll poll, EventPage fetched) {
         this.poll = poll;
@@ -66,6 +79,10 @@ public final class Page {
                 })
                 .count();
         return fetched.events().size() - shared - fresh.size();
+    }
+
+    Map<String, ScVal> facts(Arrival arrival) {
+        return facts.getOrDefault(arrival.raw.contractId(), event -> Map.of()).apply(arrival.decoded());
     }
 
     List<Fold.Result> streamResults() {

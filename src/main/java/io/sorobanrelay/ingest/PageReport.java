@@ -19,7 +19,6 @@ import io.sorobanrelay.store.FailedEventTable;
 import io.sorobanrelay.stream.Fold;
 import io.sorobanrelay.stream.StreamEvent;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -121,10 +120,10 @@ public final class PageReport {
                                 .reduce(0L, Math::max))
                 .addKeyValue("ledger", page.fetched.next().knownLedger())
                 .log(
-                        "{}: stored {}, {} to announce, through ledger {} of {}",
+                        "{}: stored {}, queued {}, through ledger {} of {}",
                         page.poll.label(),
                         Text.count(page.fresh.size(), "event"),
-                        page.announced.size(),
+                        Text.count(page.letters.size(), "message"),
                         Objects.toString(page.fetched.next().knownLedger(), "?"),
                         page.fetched.latestLedger());
     }
@@ -154,20 +153,18 @@ public final class PageReport {
     }
 
     private void reportSkipped(Page page) {
-        Set<Arrival> announced = new HashSet<>(page.announced);
         int lines = 0;
-        int capped = 0;
+        int capped = page.capped;
+        ops.count(Tally.EVENTS_SKIPPED, capped);
         for (Arrival arrival : page.fresh) {
             boolean malformed = arrival.decoded().reading() instanceof DecodedEvent.Malformed;
-            boolean expected = arrival.isNews()
-                    && !announced.contains(arrival)
-                    && (arrival.contract().role() == Followed.Role.MIMIR
-                            || !arrival.contract().destinations().isEmpty());
-
-            ops.count(Tally.EVENTS_SKIPPED, expected ? 1 : 0);
-            if (expected && !arrival.letters.isEmpty()) {
-                capped++;
-            } else if ((expected || malformed) && ++lines <= MAX_SKIP_LINES) {
+            boolean mimir = arrival.contract().role() == Followed.Role.MIMIR;
+            boolean skipped = arrival.isNews()
+                    && arrival.letters.isEmpty()
+                    && (mimir || !arrival.contract().destinations().isEmpty());
+            ops.count(Tally.EVENTS_SKIPPED, skipped ? 1 : 0);
+            // Another contract's filter may pass over nearly everything, which is no news.
+            if (((skipped && mimir) || malformed) && ++lines <= MAX_SKIP_LINES) {
                 logSkipped(arrival, malformed);
             }
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ContractState;
@@ -12,6 +13,7 @@ import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.EventTable;
 import io.sorobanrelay.store.FailedEventTable;
+import io.sorobanrelay.store.Letter;
 import io.sorobanrelay.store.OutboxTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -79,10 +81,26 @@ public final class PageWriter {
                     return id == null ? !stored.contains(arrival.key()) : mark == null || id.isAfter(mark);
                 })
                 .toList();
-        page.announced = page.fresh.stream()
-                .filter(arrival -> !arrival.letters.isEmpty())
-                .limit(Math.max(0, announcementsPerPoll - page.poll.announced()))
-                .toList();
+        pickLetters(page);
+    }
+
+    private void pickLetters(Page page) {
+        page.letters = new ArrayList<>();
+        page.announced = 0;
+        page.capped = 0;
+        for (Arrival arrival : page.fresh) {
+            boolean room = page.announced < announcementsPerPoll - page.poll.announced();
+            boolean forChats = false;
+            for (Letter letter : arrival.letters) {
+                boolean chat = Destination.ofKey(letter.destination()).isChat();
+                forChats |= chat;
+                if (room || !chat) {
+                    page.letters.add(letter);
+                }
+            }
+            page.announced += forChats && room ? 1 : 0;
+            page.capped += forChats && !room ? 1 : 0;
+        }
     }
 
     public Query insertEvents(@ExchangeProperty("page") Page page) {
@@ -99,12 +117,7 @@ public final class PageWriter {
     }
 
     public Query insertMessages(@ExchangeProperty("page") Page page) {
-        return OutboxTable.enqueue(
-                dialect,
-                page.announced.stream()
-                        .flatMap(arrival -> arrival.letters.stream())
-                        .toList(),
-                clock.instant());
+        return OutboxTable.enqueue(dialect, page.letters, clock.instant());
     }
 
     public Query moveCursors(@ExchangeProperty("page") Page page) {

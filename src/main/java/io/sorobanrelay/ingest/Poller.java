@@ -74,12 +74,8 @@ public final class Poller {
             recent.clear();
         }
         recent.learn(page.toStore);
-        page.announced.stream()
-                .flatMap(arrival -> arrival.letters.stream())
-                .map(Letter::destination)
-                .distinct()
-                .forEach(lanes::wake);
-        boolean ended = schedule.advanced(page.poll, page.fetched, page.states, page.announced.size());
+        page.letters.stream().map(Letter::destination).distinct().forEach(lanes::wake);
+        boolean ended = schedule.advanced(page.poll, page.fetched, page.states, page.announced);
         report.committed(page, ended, failures, schedule.status(page.poll));
         return ended;
     }

@@ -6,16 +6,17 @@ import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
-import io.sorobanrelay.delivery.ChatChanges;
+import io.sorobanrelay.delivery.DestinationChanges;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.ContractTable;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import java.util.Map;
 
-/** What a new leader settles before it polls: the network, each contract's position, and changes of chats. */
+/** What a new leader settles before it polls: the network, each contract's position, and changes of destinations. */
 public record Takeover(Config config, Watchlist watchlist, Ops ops) {
 
     /** Gives the state of every contract. */
@@ -26,7 +27,13 @@ public record Takeover(Config config, Watchlist watchlist, Ops ops) {
             ControlTable.recordNetwork(sql, config.get(ChainSettings.NETWORK));
             adoption.adopt(sql);
             Map<String, ContractState> placed = new ColdStart(config).place(sql, watchlist.contracts(), window);
-            watchlist.contracts().forEach(contract -> ChatChanges.apply(sql, contract.id(), contract.chats(), ops));
+            for (Followed contract : watchlist.contracts()) {
+                DestinationChanges.apply(sql, contract.id(), contract.configured(), ops);
+                if (requireNonNull(placed.get(contract.id())).lastEventLedger() == null) {
+                    sql.write(ContractTable.decodedWith(
+                            contract.id(), contract.definition().fingerprint()));
+                }
+            }
             return placed;
         });
         adoption.committed();

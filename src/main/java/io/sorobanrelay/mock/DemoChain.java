@@ -3,12 +3,22 @@ package io.sorobanrelay.mock;
 import io.sorobanrelay.config.ChainSettings;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.stellar.sdk.scval.Scv;
+import org.stellar.sdk.xdr.SCVal;
 
 /** Plays the scenario onto a mock chain, closing ledgers as time passes, and then keeps it alive with new claims. */
 public final class DemoChain implements AutoCloseable {
     private static final Duration SCENARIO_STEP = Duration.ofMillis(600);
     private static final Duration LEDGER = Duration.ofSeconds(5);
     private static final List<String> CATEGORIES = List.of("crypto", "sports", "weather", "science");
+
+    private static final List<String> QUESTIONS = List.of(
+            "Will XLM end the month higher?",
+            "Will the final go to penalties?",
+            "Will it snow in Lisbon?",
+            "Will the probe land on time?");
+    private static final long FIRST_LATER_CLAIM = 8;
 
     private final MimirScenario mimir = new MimirScenario(ChainSettings.MOCK_MARKET, ChainSettings.MOCK_SQUAD);
     private final MockChain chain;
@@ -23,6 +33,7 @@ public final class DemoChain implements AutoCloseable {
         this.goesOn = goesOn;
         this.streams = new StreamScenario(chain, StreamScenario.CONTRACT);
         chain.run(MimirScenario.FIRST_LEDGER - 1, streams::opening);
+        chain.storage().deploy(mimir.market(), DemoChain::laterClaim);
     }
 
     /** How many messages the scenario causes. */
@@ -50,8 +61,16 @@ public final class DemoChain implements AutoCloseable {
         }
     }
 
+    /** The scenario's own claims have no entry, as if archived, so their messages show how one reads without its question. */
+    private static @Nullable SCVal laterClaim(SCVal key) {
+        long id = key.getVec() == null
+                ? 0
+                : Scv.fromUint64(key.getVec().getSCVec()[1]).longValue();
+        return id < FIRST_LATER_CLAIM ? null : MimirScenario.claim(QUESTIONS.get((int) (id % QUESTIONS.size())), false);
+    }
+
     private List<MockEvent> later(int step, long time) {
-        long claim = 8L + step / 4;
+        long claim = FIRST_LATER_CLAIM + step / 4;
         return List.of(
                 switch (step % 4) {
                     case 0 -> mimir.claimCreated(claim, CATEGORIES.get(step / 4 % CATEGORIES.size()));

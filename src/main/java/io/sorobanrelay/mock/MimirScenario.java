@@ -30,6 +30,19 @@ public record MimirScenario(String market, String squad) {
         return market("claim_created", List.of(u64(id), address(CREATOR)), Map.of("category", text(category)));
     }
 
+    /** A claim as the market contract stores it, as far as its messages need. */
+    public static SCVal claim(String question, boolean isPrivate) {
+        return struct(
+                Map.of("question", text(question), "market", struct(Map.of("is_private", Scv.toBoolean(isPrivate)))));
+    }
+
+    public MockEvent marketCreated(long id, String question) {
+        return squad(
+                "market_created",
+                List.of(u64(id), address(CREATOR)),
+                Map.of("deadline", u64(1_787_306_400), "fee_bps", u32(250), "question", text(question)));
+    }
+
     public MockEvent claimChallenged(long id, long stake) {
         return market("claim_challenged", List.of(u64(id), address(CHALLENGER)), Map.of("stake", i128(stake)));
     }
@@ -106,19 +119,7 @@ public record MimirScenario(String market, String squad) {
                         market("withdrawal_pending", List.of(creator), Map.of("amount", i128(15_000_000))),
                         market("withdrawal", List.of(creator), Map.of("amount", i128(15_000_000)))));
         ledgers.put(
-                TIP - 2,
-                List.of(
-                        squad(
-                                "market_created",
-                                List.of(u64(3), creator),
-                                Map.of(
-                                        "deadline",
-                                        u64(1_787_306_400),
-                                        "fee_bps",
-                                        u32(250),
-                                        "question",
-                                        text("Will XLM close the week above $0.50?"))),
-                        deposited(3, 60_000_000)));
+                TIP - 2, List.of(marketCreated(3, "Will XLM close the week above $0.50?"), deposited(3, 60_000_000)));
         ledgers.put(
                 TIP - 1,
                 List.of(

@@ -8,6 +8,7 @@ import org.stellar.sdk.xdr.SCVal;
 public final class TokenScenario {
     public static final String CONTRACT = Vals.contract("token");
 
+    public static final int CYCLE = 5;
     private static final long UNIT = 10_000_000;
     private static final long[] AMOUNTS = {250, 25_000, 9_999, 10_000, 12};
 

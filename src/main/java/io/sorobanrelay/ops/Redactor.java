@@ -9,6 +9,7 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.config.WebhookSettings;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ public final class Redactor {
         });
         config.find(StorageSettings.DATABASE_URL).ifPresent(url -> secrets.addAll(url.secrets()));
         config.list(ChainSettings.RPC_URL).forEach(url -> secrets.addAll(secretParts(url)));
+        config.find(WebhookSettings.SECRET).ifPresent(secret -> secrets.add(secret.substring("whsec_".length())));
         config.find(HttpSettings.OPS_TOKEN).ifPresent(secrets::add);
         return new Redactor(secrets);
     }

@@ -1,7 +1,5 @@
 package io.sorobanrelay.stellar;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -12,10 +10,8 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.stellar.RpcException.Kind;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC over HTTP to one address, with a deadline and a size limit on every call. */
@@ -67,19 +63,8 @@ final class RpcEndpoint implements RpcTransport {
         if (params != null) {
             body.set("params", params);
         }
-        // The RPC answers 415 to "charset=UTF-8", so no charset is named.
-        HttpRequest.Builder request = HttpRequest.newBuilder(url)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)));
-        if (url.getUserInfo() != null) {
-            request.header(
-                    "Authorization",
-                    "Basic "
-                            + Base64.getEncoder()
-                                    .encodeToString(url.getUserInfo().getBytes(UTF_8)));
-        }
         try {
-            return http.send(request.build(), deadline, MAX_REPLY_BYTES);
+            return http.send(BoundedHttp.postJson(url, Json.bytes(body)).build(), deadline, MAX_REPLY_BYTES);
         } catch (BoundedHttp.NoReply e) {
             Kind kind = switch (e.reason()) {
                 case UNREACHABLE -> Kind.UNAVAILABLE;

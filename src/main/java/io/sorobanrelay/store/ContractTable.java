@@ -93,12 +93,19 @@ public final class ContractTable {
         return events;
     }
 
-    /** Records the contract's chats, and gives those recorded before. */
-    public static List<String> swapChats(Sql transaction, String contractId, List<String> chats) {
-        String before = transaction.read(select(List.of(contractId))).get(0).text("chats");
-        transaction.write(
-                Query.of("update contracts set chats = ? where contract_id = ?", String.join(",", chats), contractId));
-        return before.isEmpty() ? List.of() : List.of(before.split(",", -1));
+    /** The keys of the destinations that the contract had at the last start. */
+    public static List<String> destinations(Sql sql, String contractId) {
+        String keys = sql.read(select(List.of(contractId))).get(0).text("destinations");
+        return keys.isEmpty() ? List.of() : List.of(keys.split(",", -1));
+    }
+
+    public static Query recordDestinations(String contractId, List<String> keys) {
+        return Query.of(
+                "update contracts set destinations = ? where contract_id = ?", String.join(",", keys), contractId);
+    }
+
+    public static Query decodedWith(String contractId, String fingerprint) {
+        return Query.of("update contracts set decoded_with = ? where contract_id = ?", fingerprint, contractId);
     }
 
     static ContractState state(Row row) {

@@ -2,6 +2,7 @@ package io.sorobanrelay.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
@@ -12,6 +13,7 @@ import io.sorobanrelay.config.StorageSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import org.flywaydb.core.Flyway;
@@ -188,6 +190,14 @@ public final class Databases {
         pool.setConnectionTimeout(waitMillis);
         pool.setValidationTimeout(1000);
         pool.setInitializationFailTimeout(-1);
+        // A session stays read-only after its database no longer is, and after a full disk SQLite's driver believes in
+        // a transaction that has ended.
+        pool.setExceptionOverride(new SQLExceptionOverride() {
+            @java.lang.Override
+            public SQLExceptionOverride.Override adjudicate(SQLException failure) {
+                return SQLExceptionOverride.Override.MUST_EVICT;
+            }
+        });
         return pool;
     }
 }

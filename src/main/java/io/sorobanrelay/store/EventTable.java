@@ -47,6 +47,26 @@ public final class EventTable {
                 .query("select contract_id, event_id from events", "");
     }
 
+    /** The next events in commit order, each with the control row's {@code pruned_seq}. */
+    public static Query after(long seq, int limit) {
+        return Query.of(
+                "select *, (select pruned_seq from control) as pruned_seq from events where seq > ? order by seq limit ?",
+                seq,
+                limit);
+    }
+
+    public static Query between(long afterSeq, long throughSeq) {
+        return Query.of("select * from events where seq > ? and seq <= ?", afterSeq, throughSeq);
+    }
+
+    /** A contract's events of one name about these subjects, oldest first. The concatenations keep SQLite on the subject's index. */
+    public static Query named(String contractId, String name, List<String> subjects) {
+        return new Where()
+                .and("subject in (" + Query.marks(subjects.size()) + ")", subjects.toArray())
+                .and("contract_id || '' = ? and name || '' = ?", contractId, name)
+                .query("select * from events", "order by ledger, event_id");
+    }
+
     /** Replaces what was made of stored events. There must be at least one. */
     public static Query reread(List<StoredEvent> events) {
         return new Query(

@@ -3,6 +3,9 @@ package io.sorobanrelay.store;
 import io.sorobanrelay.stellar.RawEvent;
 import java.time.Instant;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Events that could not be decoded or applied, each with its reason. */
@@ -45,6 +48,19 @@ public final class FailedEventTable {
                         (int) row.number("failure_count"),
                         row.numberOrNull("retry_at") != null))
                 .toList();
+    }
+
+    /** The ids of a contract's events in these ledgers that could not be decoded. */
+    public static Set<String> undecoded(Sql sql, String contractId, LongSummaryStatistics ledgers) {
+        return sql
+                .read(Query.of(
+                        "select event_id from failed_events where contract_id = ? and ledger between ? and ? and retry_at is null",
+                        contractId,
+                        ledgers.getMin(),
+                        ledgers.getMax()))
+                .stream()
+                .map(row -> row.text("event_id"))
+                .collect(Collectors.toSet());
     }
 
     public static boolean holds(Sql sql, RawEvent event) {

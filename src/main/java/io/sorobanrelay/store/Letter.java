@@ -1,6 +1,7 @@
 package io.sorobanrelay.store;
 
 import java.time.Instant;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,4 +18,10 @@ public record Letter(
         @Nullable Instant closedAt,
         String body,
         @Nullable String link,
-        boolean silent) {}
+        boolean silent) {
+
+    /** The same for every retry. An event id alone can come again after a network reset. */
+    public String messageId() {
+        return "msg_" + DigestUtils.sha256Hex(contractId + eventId + closedAt).substring(0, 32);
+    }
+}

@@ -44,9 +44,7 @@ public final class BotApi {
     }
 
     JsonNode call(String method, Object parameters, Duration longPoll) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(base + method))
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(parameters)))
+        HttpRequest request = BoundedHttp.postJson(URI.create(base + method), Json.bytes(parameters))
                 .build();
         try {
             BoundedHttp.Reply reply = http.send(request, deadline.plus(longPoll), MAX_REPLY_BYTES);

@@ -1,12 +1,14 @@
 package io.sorobanrelay.telegram;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ public final class TelegramHtml {
             Pattern.compile("<(/?)([\\w-]+)[^<>]*>|&(?:lt|gt|amp|quot|#\\d{1,7}|#x\\p{XDigit}{1,6});|(?s:.)");
 
     private static final Pattern LINK = Pattern.compile("<a href=\"([^\"]*)\">(.*?)</a>");
+
+    private static final Pattern OPENING_TAG = Pattern.compile(
+            "<(b|strong|i|em|u|ins|s|strike|del|code|pre|blockquote|tg-spoiler|a href=\"[^\"]*\"|span class=\"tg-spoiler\"|code class=\"[^\"]*\"|tg-emoji emoji-id=\"\\d+\")>");
 
     private TelegramHtml() {}
 
@@ -93,6 +98,25 @@ public final class TelegramHtml {
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
                 .replace("\"", "&quot;");
+    }
+
+    /** Why Telegram would refuse the markup, or null. */
+    public static @Nullable String problem(String html) {
+        Deque<String> open = new ArrayDeque<>();
+        for (Atom atom : atoms(html)) {
+            if (atom.source().equals("<") || atom.source().equals("&")) {
+                return "write " + atom.source() + " as " + escape(atom.source());
+            }
+            if (atom.opens() && !OPENING_TAG.matcher(atom.source()).matches()) {
+                return "Telegram has no tag " + atom.source();
+            }
+            if (atom.opens()) {
+                open.push(requireNonNull(atom.tag()));
+            } else if (atom.closes() && !Objects.equals(atom.tag(), open.poll())) {
+                return atom.source() + " closes nothing that is open";
+            }
+        }
+        return open.isEmpty() ? null : "<" + open.peek() + "> is not closed";
     }
 
     /** What a reader sees. */

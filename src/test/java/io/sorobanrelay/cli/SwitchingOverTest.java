@@ -25,10 +25,6 @@ class SwitchingOverTest {
     @TempDir
     Path dir;
 
-    private Path write(String name, String text) throws IOException {
-        return Files.writeString(Files.createDirectories(dir.resolve("data")).resolve(name), text);
-    }
-
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -39,7 +35,7 @@ class SwitchingOverTest {
             })
     void everythingAfterTheBotsCursorIsAnnouncedOnce(String form) throws IOException {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
-            write(
+            rig.write(
                     "cursor.json",
                     form.replace('\'', '"')
                             .replace("@", rig.emitClaims(1, 4).get(1).id().toString()));
@@ -63,7 +59,7 @@ class SwitchingOverTest {
             })
     void aCorruptOrFutureFileIsQuarantinedAndNeverRestored(String text) throws IOException {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
-            Path file = write("cursor.json", text);
+            Path file = rig.write("cursor.json", text);
             Cli.run(rig, "cursor", "restore", "--from", file.toString(), "--force")
                     .assertFailed(1, "is not a cursor file");
             rig.start().settle();
@@ -86,7 +82,7 @@ class SwitchingOverTest {
                     .put(
                             "text",
                             "🆕 *New claim* `\\#1`\nStake: 2\\.5 <a\\_b>\n_ledger 9_ · [tx](https://x.test/tx/1) *cut");
-            Path file = write("dead-letter.json", queue.toString());
+            Path file = rig.write("dead-letter.json", queue.toString());
             rig.emitClaims(2, 2);
             rig.start().settle();
             rig.restart().settle();

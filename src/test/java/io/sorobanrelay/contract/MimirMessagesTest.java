@@ -41,8 +41,7 @@ class MimirMessagesTest {
 
     private static MessageRenderer.Message render(MockEvent event, long ledger, String txHash, String... settings) {
         DecodedEvent decoded = decode(event, ledger, txHash);
-        return new MessageRenderer(Configs.of(settings))
-                .render(definition(event), decoded, (DecodedEvent.Matched) decoded.reading());
+        return new MessageRenderer(Configs.of(settings)).render(definition(event), decoded, Map.of());
     }
 
     private static String html(MockEvent event) {

@@ -28,7 +28,7 @@ class ScheduleTest {
 
     private void follow(long... ledgers) {
         List<Followed> contracts = IntStream.range(0, ledgers.length)
-                .mapToObj(i -> Watchlist.storedOnly("c" + i, null))
+                .mapToObj(i -> Watchlist.storedOnly("c" + i))
                 .toList();
         schedule.follow(
                 contracts,

@@ -34,6 +34,7 @@ class JmxIT {
     Path dir;
 
     @Test
+    @SuppressWarnings("BanJNDI") // The server is the test's own.
     void routesAndTheRelayAreManagedOverAConnectionThatNeedsAPassword() throws Exception {
         int port = World.freePort();
         Files.setPosixFilePermissions(

@@ -30,7 +30,9 @@ class NewUserIT {
                 dir.resolve(".env"), "DATABASE_URL=postgresql://127.0.0.1:9/real\nNOTIFY_ENABLED=false\nbroken line");
         try (JarProcess demo = JarProcess.launcher(dir, Map.of(), "demo", "--once", "--malformed", "--rate-limit")) {
             assertThat(demo.exitCode()).isZero();
-            assertThat(demo.out()).contains(Resources.text("mimir-messages.txt").split("\n\n", -1));
+            assertThat(demo.out()).contains("Deposit in squad market #3\n❓ Will XLM close");
+            assertThat(demo.out().replaceAll("❓.*\n", ""))
+                    .contains(Resources.text("mimir-messages.txt").split("\n\n", -1));
             assertThat(demo.err()).contains("HTTP 429", "malformed");
             String shown = Files.readString(Path.of("README.md"))
                     .split("```text\n", -1)[1]

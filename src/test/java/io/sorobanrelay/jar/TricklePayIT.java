@@ -3,8 +3,6 @@ package io.sorobanrelay.jar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Configs;
@@ -14,10 +12,8 @@ import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,12 +48,8 @@ class TricklePayIT {
                                 .equals(EventId.endOf(world.chain.window().latest())
                                         .toString()));
 
-                List<JsonNode> served = StreamHistory.listAll(world, url + "/streams?limit=100");
-                List<JsonNode> expected = history.expected(0);
-                Stream.concat(served.stream(), expected.stream())
-                        .forEach(stream -> ((ObjectNode) stream)
-                                .remove(List.of("vested", "withdrawable", "locked", "progress", "status")));
-                assertThat(served).isEqualTo(expected);
+                assertThat(StreamHistory.stored(StreamHistory.listAll(world, url + "/streams?limit=100")))
+                        .isEqualTo(StreamHistory.stored(history.expected(0)));
                 assertThat(world.count("events")).isEqualTo(100_000);
                 assertThat(world.count("public.\"Stream\"")).isOne();
                 assertThat(world.request("GET", url + "/docs/swagger-ui-bundle.js")

@@ -101,6 +101,28 @@ public final class JarProcess implements AutoCloseable {
         return process.isAlive();
     }
 
+    /** @param name such as STOP */
+    public void signal(String name) {
+        run("sh", "-c", "kill -" + name + " " + pid());
+    }
+
+    /** Runs another program, which must succeed. */
+    public static void run(String... command) {
+        try {
+            Process other =
+                    new ProcessBuilder(command).redirectErrorStream(true).start();
+            String output = new String(other.getInputStream().readAllBytes(), UTF_8);
+            assertThat(other.onExit().join().exitValue()).as(output).isZero();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static boolean isInstalled(String program) {
+        return Stream.of(System.getenv("PATH").split(":", -1))
+                .anyMatch(dir -> Files.isExecutable(Path.of(dir, program)));
+    }
+
     /** Sends SIGTERM. */
     public void terminate() {
         process.destroy();

@@ -3,6 +3,7 @@ package io.sorobanrelay.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
@@ -126,6 +127,13 @@ public final class StreamHistory {
                     .put("status", stream.cancelled ? "cancelled" : status));
         });
         return all;
+    }
+
+    /** Without the keys that move with the clock. */
+    public static List<JsonNode> stored(List<JsonNode> streams) {
+        streams.forEach(stream ->
+                ((ObjectNode) stream).remove(List.of("vested", "withdrawable", "locked", "progress", "status")));
+        return streams;
     }
 
     public static String sum(Collection<JsonNode> streams, String key) {

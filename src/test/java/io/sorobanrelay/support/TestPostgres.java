@@ -22,10 +22,32 @@ public final class TestPostgres {
 
     /** A URL as Prisma spells it. */
     public static String newDatabase() {
+        return newDatabase(server());
+    }
+
+    public static String newDatabase(EmbeddedPostgres on) {
         String name = "relay_" + DATABASES.incrementAndGet();
-        execute("create database " + name);
-        return "postgresql://postgres:" + URLEncoder.encode(PASSWORD, UTF_8) + "@127.0.0.1:" + server().getPort() + "/"
-                + name + "?schema=public";
+        execute(on, "postgres", "create database " + name);
+        return "postgresql://postgres:" + URLEncoder.encode(PASSWORD, UTF_8) + "@127.0.0.1:" + on.getPort() + "/" + name
+                + "?schema=public";
+    }
+
+    /** Makes the database's sessions read-only, as on a hot standby, until the returned action is run. */
+    public static Runnable readOnly(String url) {
+        execute("alter database " + name(url) + " set default_transaction_read_only = on");
+        execute("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = '" + name(url) + "'");
+        return () -> execute("alter database " + name(url) + " reset default_transaction_read_only");
+    }
+
+    /** A server of the caller's own, to crash. Unlike the library's default, it does not forget commits. */
+    public static EmbeddedPostgres start() {
+        try {
+            return EmbeddedPostgres.builder()
+                    .setServerConfig("synchronous_commit", "on")
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Ends the database's sessions and refuses new ones, until the returned action is run. */
@@ -45,7 +67,11 @@ public final class TestPostgres {
     }
 
     public static void executeIn(String url, String sql) {
-        try (Connection connection = server().getDatabase("postgres", name(url)).getConnection();
+        execute(server(), name(url), sql);
+    }
+
+    private static void execute(EmbeddedPostgres on, String database, String sql) {
+        try (Connection connection = on.getDatabase("postgres", database).getConnection();
                 var statement = connection.createStatement()) {
             statement.execute(sql);
         } catch (SQLException e) {
@@ -55,11 +81,7 @@ public final class TestPostgres {
 
     private static synchronized EmbeddedPostgres server() {
         if (server == null) {
-            try {
-                server = EmbeddedPostgres.builder().start();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            server = start();
         }
         return server;
     }

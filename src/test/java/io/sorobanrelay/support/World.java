@@ -28,6 +28,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -88,6 +89,17 @@ public class World implements AutoCloseable {
     /** Takes {@code NAME=value} entries, for the next start. */
     public final void set(String... entries) {
         env.putAll(Configs.map(entries));
+    }
+
+    /** Puts a file in the data folder. */
+    public Path write(String name, String text) {
+        try {
+            Path file = dir.resolve("data").resolve(name);
+            Files.createDirectories(file.getParent());
+            return Files.writeString(file, text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public void withoutMimir() {
@@ -224,11 +236,16 @@ public class World implements AutoCloseable {
         return true;
     }
 
-    @Override
-    public void close() {
+    public synchronized void closeDatabase() {
         if (database != null) {
             database.close();
+            database = null;
         }
+    }
+
+    @Override
+    public void close() {
+        closeDatabase();
         rpc.close();
         telegram.close();
     }

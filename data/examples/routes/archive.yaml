@@ -1,0 +1,7 @@
+# Appends each event to a file. It needs camel-stream's jar in the lib folder beside it; see docs/destinations.md.
+- route:
+    id: archive
+    from:
+      uri: direct:archive
+      steps:
+        - to: stream:file?fileName=events.jsonl&encoding=UTF-8

@@ -1,0 +1,34 @@
+# Any contract's stored events, over HTTP.
+
+- route:
+    id: http-events
+    description: A page of events
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/events
+      steps:
+        - bean: {ref: eventsApi, method: list}
+        - to: jdbc:reader
+        - bean: {ref: eventsApi, method: page}
+        - to: direct:reply
+
+- route:
+    id: http-contracts
+    description: What is followed, and how far each has been read
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/contracts
+      steps:
+        - bean: {ref: statusApi, method: read}
+        - to: jdbc:reader
+        - bean: {ref: eventsApi, method: contracts}
+        - to: direct:reply
+
+- route:
+    id: live-feed
+    description: Sends new events to the open connections of /events/stream
+    from:
+      # pump does the waiting, so that a client that is behind need not.
+      uri: timer:live-feed?period=1&delay=0
+      steps:
+        - bean: {ref: liveFeed, method: pump}

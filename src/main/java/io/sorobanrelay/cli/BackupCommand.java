@@ -1,0 +1,36 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.StorageSettings;
+import io.sorobanrelay.store.Query;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "backup", description = "Copy the SQLite database as of one moment, even while the service runs.")
+final class BackupCommand extends RelayCommand {
+    @Parameters(paramLabel = "FILE", description = "The copy, which must not exist yet.")
+    private Path file = Path.of("");
+
+    @Override
+    public Integer call() throws IOException {
+        Config config = toolConfig(false);
+        if (StorageSettings.postgres(config).isPresent()) {
+            throw new OperatorError("for PostgreSQL use `pg_dump -Fc -n soroban_relay`; see docs/operations.md");
+        }
+        if (Files.exists(file)) {
+            throw new OperatorError(file + " exists already");
+        }
+        try (Toolbox tools = new Toolbox(config)) {
+            TextFiles.createParent(file);
+            tools.database()
+                    .read(Query.of("vacuum into ?", file.toAbsolutePath().toString()));
+        }
+        out().println("Wrote " + file + ".");
+        return DONE;
+    }
+}

@@ -1,0 +1,132 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Definition;
+import io.sorobanrelay.contract.DefinitionFile;
+import io.sorobanrelay.contract.EventDefinition;
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.contract.MessageRenderer;
+import io.sorobanrelay.ingest.Announcer;
+import io.sorobanrelay.ingest.Lookups;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.ContractReader;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.telegram.TelegramHtml;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description = "Validate a definition file and preview its messages on recent events. Sends and stores nothing.")
+final class CheckCommand extends RelayCommand {
+    private static final int RECENT_LEDGERS = 720;
+    private static final int PAGES = 20;
+
+    @Parameters(paramLabel = "FILE", description = "The definition.")
+    private Path path = Path.of("");
+
+    @Option(
+            names = "--show",
+            paramLabel = "N",
+            description = "Messages to preview; 0 asks no RPC (default: ${DEFAULT-VALUE}).")
+    private int show = 5;
+
+    @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc`.")
+    private boolean mock;
+
+    @Override
+    public Integer call() {
+        requireRange("--show", show, 0, 200);
+        Config config = toolConfig(mock);
+        DefinitionFile file = DefinitionFile.read(path, config);
+        Definition definition = file.definition();
+        Optional<String> id = Optional.ofNullable(file.id())
+                .or(() -> config.variable(definition.name().replaceFirst(".*-", "") + "_CONTRACT_ID"));
+        out().println(definition.name() + " is valid"
+                + id.map(known -> ", for the contract " + known).orElse("") + ".");
+        for (EventDefinition event : definition.events().values()) {
+            out().println("  " + event.name() + ": " + (event.announced() ? "announced" : "stored only")
+                    + event.conditions().stream()
+                            .map(condition -> "; " + condition.description())
+                            .collect(Collectors.joining()));
+        }
+        String destinations = Stream.concat(file.destinations().stream(), file.webhooks().stream())
+                .map(Object::toString)
+                .collect(Collectors.joining(", "));
+        out().println("  destinations in this file: " + (destinations.isEmpty() ? "none" : destinations));
+        Followed contract = new Followed(
+                id.orElse("").toUpperCase(Locale.ROOT),
+                definition.name(),
+                Followed.Role.OTHER,
+                definition,
+                List.of(),
+                List.of(),
+                null);
+        if (show > 0 && (id.isEmpty() || !previewRecent(config, contract))) {
+            new MessageRenderer(config)
+                    .sample(contract)
+                    .ifPresent(html -> out().println("\nWith made-up values:\n\n" + TelegramHtml.visibleText(html)));
+        }
+        return DONE;
+    }
+
+    /** Says whether there was anything to show. */
+    private boolean previewRecent(Config config, Followed contract) {
+        Ops ops = Ops.of(config, Clock.systemUTC());
+        List<DecodedEvent> events = new ArrayList<>();
+        try {
+            Chain chain = new Chain(config, err());
+            // The last hour, or for a quiet contract all that the RPC has.
+            for (long from : List.of(
+                    Math.max(chain.window().oldest(), chain.window().latest() - RECENT_LEDGERS),
+                    chain.window().oldest())) {
+                if (events.isEmpty()) {
+                    chain.walk(
+                            contract.id(),
+                            new Position.FromLedger(from),
+                            chain.window().latest(),
+                            PAGES,
+                            raw -> events.add(contract.decode(raw)));
+                }
+            }
+        } catch (RpcException e) {
+            err().println("warning: no preview on real events: "
+                    + ops.redactor().describe(e));
+            return false;
+        }
+        Announcer announcer = new Announcer(config);
+        List<DecodedEvent> wanted = events.stream()
+                .filter(event -> announcer.reasonToSkip(contract, event) == null)
+                .toList();
+        out().println("\nOf " + Text.count(events.size(), "recent event") + ", " + wanted.size()
+                + " would be announced.");
+        events.stream()
+                .filter(event -> announcer.reasonToSkip(contract, event) != null)
+                .collect(Collectors.groupingBy(
+                        event -> event.label() + ": " + announcer.reasonToSkip(contract, event),
+                        TreeMap::new,
+                        Collectors.counting()))
+                .forEach((reason, count) -> out().println("  " + count + " × " + reason));
+        List<DecodedEvent> shown = wanted.subList(Math.max(0, wanted.size() - show), wanted.size());
+        var facts = new Lookups(new ContractReader(Toolbox.transport(config)), null, ops)
+                .find(contract, shown, events, System.nanoTime());
+        MessageRenderer renderer = new MessageRenderer(config);
+        shown.forEach(event -> out().println("\n"
+                + TelegramHtml.visibleText(renderer.render(contract.definition(), event, facts.apply(event))
+                        .html())));
+        return !shown.isEmpty();
+    }
+}

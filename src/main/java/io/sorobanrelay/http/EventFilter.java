@@ -1,0 +1,57 @@
+package io.sorobanrelay.http;
+
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.store.StoredEvent;
+import io.sorobanrelay.store.Where;
+import org.jspecify.annotations.Nullable;
+
+/** Which events a request is about. A null part selects everything. */
+record EventFilter(
+        @Nullable String contractId,
+        @Nullable String name,
+        @Nullable String subject,
+        @Nullable Long fromLedger,
+        @Nullable Long toLedger) {
+
+    static EventFilter parse(Request request, Watchlist watchlist) {
+        String contract = request.text("contract");
+        return new EventFilter(
+                contract == null
+                        ? null
+                        : watchlist.find(contract).map(Followed::id).orElseGet(() -> id(contract)),
+                request.text("name"),
+                request.text("subject"),
+                request.number("fromLedger", 0, 0xFFFFFFFFL),
+                request.number("toLedger", 0, 0xFFFFFFFFL));
+    }
+
+    private static String id(String text) {
+        try {
+            return Parsers.contractId(text);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid("contract must be a name from /contracts, or a contract id");
+        }
+    }
+
+    Where where() {
+        // SQLite keeps no statistics here, and would rather scan a contract than use the subject's few rows.
+        String weak = subject == null ? "" : " || ''";
+        return new Where()
+                .ifGiven("contract_id" + weak + " = ?", contractId)
+                .ifGiven("name" + weak + " = ?", name)
+                .ifGiven("subject = ?", subject)
+                .ifGiven("ledger >= ?", fromLedger)
+                .ifGiven("ledger <= ?", toLedger);
+    }
+
+    boolean accepts(StoredEvent event) {
+        long ledger = event.raw().ledger();
+        return (contractId == null || contractId.equals(event.raw().contractId()))
+                && (name == null || name.equals(event.name()))
+                && (subject == null || subject.equals(event.subject()))
+                && (fromLedger == null || ledger >= fromLedger)
+                && (toLedger == null || ledger <= toLedger);
+    }
+}

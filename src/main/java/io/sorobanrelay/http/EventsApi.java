@@ -1,0 +1,96 @@
+package io.sorobanrelay.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.EventJson;
+import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.stellar.Explorer;
+import io.sorobanrelay.store.ContractProgress;
+import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.StoredEvent;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+
+/** The stored events of any contract, and the list of contracts. */
+public final class EventsApi {
+    private static final long DEFAULT_LIMIT = 50;
+    private static final int MAX_LIMIT = 1000;
+
+    private final Watchlist watchlist;
+    private final Explorer explorer;
+
+    public EventsApi(Config config, Watchlist watchlist) {
+        this.watchlist = watchlist;
+        this.explorer = ChainSettings.explorer(config);
+    }
+
+    public Query list(Request request) {
+        return EventCursor.page(
+                EventFilter.parse(request, watchlist).where(),
+                request,
+                "asc".equals(request.oneOf("order", "asc", "desc")),
+                limit(request));
+    }
+
+    public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
+        List<StoredEvent> events = Row.all(found).stream()
+                .limit(limit(request))
+                .map(EventTable::event)
+                .toList();
+        ObjectNode page = Json.object();
+        ArrayNode all = page.putArray("events");
+        events.forEach(
+                event -> all.add(EventJson.of(watchlist.withId(event.raw().contractId()), event)));
+        return Reply.live(page.put(
+                "nextCursor", found.size() > events.size() ? EventCursor.after(events.get(events.size() - 1)) : null));
+    }
+
+    private static int limit(Request request) {
+        return (int)
+                Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
+    }
+
+    public Reply contracts(List<Map<String, Object>> rows) {
+        Map<String, ContractProgress> progress = ContractProgress.byId(Row.all(rows));
+        ObjectNode body = Json.object();
+        ArrayNode contracts = body.putArray("contracts");
+        for (Followed contract : watchlist.contracts()) {
+            Optional<ContractProgress> row = Optional.ofNullable(progress.get(contract.id()));
+            Optional<ContractState> state = row.map(ContractProgress::state);
+            contracts
+                    .addObject()
+                    .put("name", contract.definition().name())
+                    .put("contractId", contract.id())
+                    .put("cursor", state.map(known -> known.position().cursor()).orElse(null))
+                    .put(
+                            "ledger",
+                            state.map(known -> known.position().knownLedger()).orElse(null))
+                    .put("latestLedger", state.map(ContractState::chainLedger).orElse(null))
+                    .put(
+                            "lastEventLedger",
+                            state.map(ContractState::lastEventLedger).orElse(null))
+                    .put("lagLedgers", row.map(ContractProgress::lag).orElse(null))
+                    .put("scanLagLedgers", state.map(ContractState::scanLag).orElse(null))
+                    .put(
+                            "failedEventCount",
+                            row.map(ContractProgress::failedEvents).orElse(0L))
+                    .put(
+                            "updatedAt",
+                            state.map(ContractState::polledAt).map(Text::iso).orElse(null));
+        }
+        return Reply.live(body.put("explorer", explorer.root()));
+    }
+}

@@ -1,0 +1,131 @@
+package io.sorobanrelay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.OpsSettings;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Lease;
+import io.sorobanrelay.store.OutboxTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.support.Feed;
+import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.TestPostgres;
+import io.sorobanrelay.support.World;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplicasTest {
+    @TempDir
+    Path dir;
+
+    private static JsonNode health(Rig rig, Relay relay) {
+        return World.json(
+                rig.request("GET", relay.url().orElseThrow() + "/health").body());
+    }
+
+    @Test
+    void instancesThatStartTogetherMigrateOnce() {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
+            Stream.generate(() -> CompletableFuture.runAsync(
+                            () -> Databases.migrate(rig.config()).close(), task -> new Thread(task).start()))
+                    .limit(4)
+                    .toList()
+                    .forEach(CompletableFuture::join);
+            assertThat(rig.count("flyway_schema_history where version is not null"))
+                    .isOne();
+        }
+    }
+
+    @Test
+    void aStandbyServesTheTruthAndTakesOverWhenTheLeaderStops() throws Exception {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start();
+                Relay standby = Relay.start(rig.config(), rig.clock);
+                Feed feed = new Feed(standby.url().orElseThrow() + "/events/stream")) {
+            String url = standby.url().orElseThrow();
+            rig.emitClaims(1, 2);
+            rig.settle();
+            rig.until(() -> assertThat(Stream.of("/role", "/status", "/poller/targets/0/lastEventLedger")
+                            .map(health(rig, standby)::at)
+                            .map(JsonNode::asText))
+                    .containsExactly("standby", "ok", "200001"));
+            assertThat(World.json(rig.request("GET", url + "/status").body())
+                            .at("/chain/latestLedger")
+                            .asLong())
+                    .isEqualTo(200_001);
+            assertThat(rig.request("GET", url + "/ready").statusCode()).isEqualTo(200);
+            assertThat(rig.request("GET", url + "/metrics").body())
+                    .contains("relay_leader 0", "last_success_timestamp_seconds 1.7");
+            rig.stop();
+            rig.emitClaims(3, 4);
+            rig.settle();
+            assertThat(health(rig, standby).path("role").asText()).isEqualTo("leader");
+            assertThat(rig.claims()).isEqualTo(World.ids(1, 4));
+            rig.until(() -> assertThat(feed.events()).hasSize(4));
+        }
+    }
+
+    @Test
+    void aLeaderFrozenInMidTransactionIsReplacedAndCanThenWriteNothing() {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL);
+                Database frozen = Databases.migrate(rig.config())) {
+            Lease old = new Lease(frozen);
+            assertThat(old.claim()).isTrue();
+            rig.refuseTelegram("sendMessage", 502, "Bad Gateway");
+            assertThatThrownBy(() -> frozen.transaction(sql -> {
+                        ControlTable.lockAsLeader(sql, old.epoch());
+                        rig.start().emitClaims(1, 1);
+                        rig.untilCaughtUp();
+                        return sql.write(Query.of("update control set last_seq = 999"));
+                    }))
+                    .isInstanceOf(StoreException.class);
+            long id = rig.rows("select id from outbox").get(0).number("id");
+            frozen.write(OutboxTable.delivered(old.epoch(), List.of(id)));
+            assertThat(frozen.read(OutboxTable.front(old.epoch(), "telegram:" + World.CHAT, Instant.EPOCH, 9, 9)))
+                    .isEmpty();
+            assertThat(frozen.write(ControlTable.reserve(Dialect.POSTGRESQL, old.epoch(), 1)))
+                    .isEmpty();
+            assertThat(old.claim()).isFalse();
+            assertThat(rig.count("outbox")).isOne();
+        }
+    }
+
+    @Test
+    void aReadOnlyDatabaseIsReportedAndClearsByItselfWhileAnApiInstanceDoesNotMind() {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
+            Config api = rig.config().with(OpsSettings.ROLE, "api").with(TelegramSettings.BOT_TOKEN, "");
+            assertThatThrownBy(() -> Relay.start(api, rig.clock)).hasMessageContaining("./relay migrate");
+            rig.start().emitClaims(1, 1);
+            rig.until(() ->
+                    assertThat(rig.poller().path("notificationsSent").asInt()).isOne());
+            Runnable mend = TestPostgres.readOnly(rig.env.get("DATABASE_URL"));
+            rig.emitClaims(2, 2);
+            try (Relay reader = Relay.start(api, rig.clock)) {
+                rig.untilHealth(503, "read-only");
+                rig.until(() -> assertThat(health(rig, reader).path("role").asText()
+                                + health(rig, reader).path("problems"))
+                        .isEqualTo("api[]"));
+                assertThat(World.json(rig.request("GET", reader.url().orElseThrow() + "/events")
+                                        .body())
+                                .path("events"))
+                        .hasSize(1);
+                mend.run();
+                rig.settle();
+                rig.untilHealth(200);
+                assertThat(rig.claims()).containsExactly(1L, 2L);
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.sorobanrelay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
+import io.sorobanrelay.mock.Interceptor;
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.RpcFault;
+import io.sorobanrelay.ops.RelayMXBean;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.World;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import javax.management.JMX;
+import javax.management.ObjectName;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
+
+/** Thousands of polls on a moved clock, through outages of the RPC and Telegram. */
+class SoakTest {
+    private static final long MOST_HEAP_GROWTH = 4 << 20;
+
+    @TempDir
+    Path dir;
+
+    private record Use(long heap, long threads, long connections) {}
+
+    private static Use use(Rig rig) {
+        rig.posts.clear();
+        System.gc();
+        return new Use(
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+                ManagementFactory.getThreadMXBean().getThreadCount(),
+                rig.count("pg_stat_activity where datname = current_database()"));
+    }
+
+    private static void cycles(Rig rig, int count) throws Exception {
+        RelayMXBean relay = JMX.newMXBeanProxy(
+                ManagementFactory.getPlatformMBeanServer(),
+                new ObjectName("io.sorobanrelay:type=Relay"),
+                RelayMXBean.class);
+        Semaphore polls = new Semaphore(0);
+        rig.rpc.intercept((method, params, exchange) -> {
+            polls.release(method.equals("getEvents") ? 1 : 0);
+            return false;
+        });
+        for (int cycle = 0; cycle < count; cycle++) {
+            if (cycle % 100 == 10) {
+                rig.rpc.fail("getEvents", RpcFault.values()[cycle / 100 % RpcFault.values().length], 10);
+            }
+            if (cycle % 100 == 50) {
+                rig.refuseTelegram("sendMessage", 502, "Bad Gateway");
+            }
+            if (cycle % 100 == 70) {
+                rig.telegram.intercept(Interceptor.NONE);
+            }
+            rig.emit(cycle % 3 == 0 ? new MockEvent[] {World.MIMIR.claimCreated(cycle, "crypto")} : new MockEvent[0]);
+            rig.clock.advance(Duration.ofSeconds(30));
+            polls.drainPermits();
+            // Resuming makes a poll due at once, which spares the wait until the schedule next looks at the clock.
+            do {
+                relay.resume();
+            } while (!polls.tryAcquire(5, TimeUnit.MILLISECONDS));
+        }
+        rig.settle();
+    }
+
+    private Use growth(int cycles, Consumer<Rig> plant) throws Exception {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start("EVENT_RETENTION_DAYS=1", "LOG_BUFFER_LINES=50")) {
+            cycles(rig, 200);
+            Use before = use(rig);
+            plant.accept(rig);
+            cycles(rig, cycles);
+            Use after = use(rig);
+            assertThat(rig.poller().path("cycles").asLong()).isGreaterThan(cycles);
+            assertThat(rig.count("outbox")).isZero();
+            Use growth = new Use(
+                    after.heap - before.heap, after.threads - before.threads, after.connections - before.connections);
+            System.out.println("soak of " + cycles + " cycles grew by " + growth);
+            return growth;
+        }
+    }
+
+    @Test
+    void heapThreadsAndConnectionsStayFlat() throws Exception {
+        Use growth = growth(Integer.getInteger("relay.cycles", 2000), rig -> {});
+        assertThat(growth.heap).isLessThan(MOST_HEAP_GROWTH);
+        assertThat(growth.threads).isLessThan(10);
+        assertThat(growth.connections).isLessThan(6);
+    }
+
+    @Test
+    void aLeakOnEveryLogLineTripsTheSameCheck() throws Exception {
+        List<byte[]> leaked = new CopyOnWriteArrayList<>();
+        Use growth = growth(200, rig -> {
+            var leak = new AppenderBase<ILoggingEvent>() {
+                @Override
+                protected void append(ILoggingEvent event) {
+                    leaked.add(new byte[128 << 10]);
+                }
+            };
+            leak.start();
+            ((LoggerContext) LoggerFactory.getILoggerFactory())
+                    .getLogger("ROOT")
+                    .addAppender(leak);
+        });
+        assertThat(growth.heap).as("after %d leaks", leaked.size()).isGreaterThan(MOST_HEAP_GROWTH);
+    }
+}

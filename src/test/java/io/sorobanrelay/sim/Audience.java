@@ -1,0 +1,122 @@
+package io.sorobanrelay.sim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sorobanrelay.mock.MockChain;
+import io.sorobanrelay.support.Receiver;
+import io.sorobanrelay.support.StreamHistory;
+import io.sorobanrelay.support.TestPostgres;
+import io.sorobanrelay.support.World;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Holds what was stored, mirrored and heard against what the chain really did. */
+record Audience(
+        World world, Receiver receiver, StreamHistory history, List<MockChain.Placed> emitted, Weather weather) {
+    static final String STREAM_CHAT = "-1009876543210";
+    private static final Pattern TX = Pattern.compile("/tx/(\\w{64})");
+
+    /** Each message of a destination, as the transactions that it announces. */
+    private Map<String, List<List<String>>> heard() {
+        Map<String, List<List<String>>> heard = new TreeMap<>(Map.of(
+                "webhook",
+                receiver.calls.stream()
+                        .map(call -> List.of(call.event().path("txHash").asText()))
+                        .toList()));
+        for (String chat : List.of(World.CHAT, STREAM_CHAT)) {
+            heard.put(
+                    chat,
+                    world.posts.stream()
+                            .filter(post -> post.chat().equals(chat))
+                            .map(post -> TX.matcher(post.request().path("text").asText())
+                                    .results()
+                                    .map(tx -> tx.group(1))
+                                    .toList())
+                            .toList());
+        }
+        return heard;
+    }
+
+    private static long repeats(List<List<String>> messages) {
+        Set<String> seen = new HashSet<>();
+        return messages.stream()
+                .filter(message -> message.stream().filter(tx -> !seen.add(tx)).count() > 0)
+                .count();
+    }
+
+    long repeats() {
+        return heard().values().stream().mapToLong(Audience::repeats).sum();
+    }
+
+    long messages() {
+        return heard().values().stream().mapToLong(List::size).sum();
+    }
+
+    /** Empty when the promise was kept. */
+    List<String> faults(String url) throws IOException {
+        List<String> faults = new ArrayList<>();
+        List<String> stored = world.rows("select * from events order by event_id").stream()
+                .map(row -> row.text("contract_id") + row.text("event_id") + row.text("value_xdr"))
+                .toList();
+        if (!stored.equals(emitted.stream()
+                .map(event ->
+                        event.event().contractId() + event.id() + event.event().value())
+                .toList())) {
+            faults.add("the events table differs: " + stored.size() + " rows for " + emitted.size());
+        }
+        if (!StreamHistory.stored(StreamHistory.listAll(world, url + "/streams?limit=100"))
+                .equals(StreamHistory.stored(history.expected(0)))) {
+            faults.add("the mirror differs");
+        }
+        // Each change of leader may leave one send of each destination unrecorded.
+        long handovers = world.rows("select epoch from control").get(0).number("epoch") - 1;
+        heard().forEach((destination, messages) -> {
+            for (String contract : List.of(World.MARKET, StreamHistory.CONTRACT)) {
+                List<String> all = emitted.stream()
+                        .filter(event -> event.event().contractId().equals(contract))
+                        .map(MockChain.Placed::txHash)
+                        .toList();
+                boolean hears = destination.equals("webhook")
+                        || destination.equals(World.CHAT) == contract.equals(World.MARKET);
+                List<String> got = messages.stream()
+                        .flatMap(List::stream)
+                        .distinct()
+                        .filter(Set.copyOf(all)::contains)
+                        .toList();
+                if (!got.equals(hears ? all : List.of())) {
+                    faults.add(destination + " heard " + got.size() + " of " + all.size() + ", or not in order");
+                }
+            }
+            long allowed = handovers + weather.unknownOutcomes.getOrDefault(destination, 0);
+            if (repeats(messages) > allowed) {
+                faults.add(destination + " heard " + repeats(messages) + " repeats, and " + allowed + " are allowed");
+            }
+        });
+        StringBuilder output =
+                new StringBuilder(world.request("GET", url + "/health").body()
+                        + world.request("GET", url + "/metrics").body()
+                        + world.request("GET", url + "/health/diag").body());
+        try (Stream<Path> files = Files.walk(world.dir)) {
+            for (Path file : files.filter(file -> file.toString().matches(".*\\.(log|json|jsonl|db|db-wal)"))
+                    .toList()) {
+                output.append(new String(Files.readAllBytes(file), UTF_8));
+            }
+        }
+        Stream.of(World.TOKEN, World.RPC_KEY, TestPostgres.PASSWORD, Receiver.KEY)
+                .filter(secret -> output.indexOf(secret) >= 0)
+                .forEach(secret -> faults.add("a secret was shown: " + secret));
+        if (output.indexOf("\\tat ") >= 0 || output.indexOf("\tat ") >= 0) {
+            faults.add("a stack trace was logged");
+        }
+        return faults;
+    }
+}

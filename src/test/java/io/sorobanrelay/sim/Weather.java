@@ -1,0 +1,147 @@
+package io.sorobanrelay.sim;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.mock.LoopbackServer;
+import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.support.Receiver;
+import io.sorobanrelay.support.World;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The faults of the RPC, Telegram and the webhook receiver in one run. The seed decides which call meets which. */
+final class Weather {
+    /** How many faults of each kind were dealt. */
+    final Map<String, Integer> dealt = new ConcurrentHashMap<>();
+
+    /** By destination, the sends that arrived although the service was not told so. */
+    final Map<String, Integer> unknownOutcomes = new ConcurrentHashMap<>();
+
+    /** Released when a page is about to be answered, or a message has arrived: the worst moments to die. */
+    final Semaphore pageServed = new Semaphore(0);
+
+    final Semaphore messageArrived = new Semaphore(0);
+
+    volatile boolean calm;
+
+    /** Makes the mock Telegram acknowledge one message and lose it. */
+    final AtomicBoolean plantLoss = new AtomicBoolean();
+
+    private final World world;
+    private final Random random;
+
+    Weather(World world, Receiver receiver, long seed) {
+        this.world = world;
+        this.random = new Random(seed);
+        world.rpc.intercept(this::rpc);
+        world.telegram.intercept(this::telegram);
+        receiver.status = call -> {
+            messageArrived.release();
+            if (draw(50, "webhook 500").isEmpty()) {
+                return 204;
+            }
+            unknownOutcomes.merge("webhook", 1, Integer::sum);
+            return 500;
+        };
+    }
+
+    private String draw(int oneIn, String... kinds) {
+        String kind = calm || random.nextInt(oneIn) > 0 ? "" : kinds[random.nextInt(kinds.length)];
+        if (!kind.isEmpty()) {
+            dealt.merge(kind, 1, Integer::sum);
+        }
+        return kind;
+    }
+
+    private boolean rpc(String method, JsonNode params, HttpExchange exchange) throws IOException {
+        EventId cursor = EventId.parse(params.at("/pagination/cursor").asText());
+        String kind = cursor == null
+                ? draw(8, "RPC error", "RPC 429", "RPC HTML", "RPC truncated")
+                : draw(
+                        4,
+                        "RPC error",
+                        "RPC 429",
+                        "RPC HTML",
+                        "RPC truncated",
+                        "RPC stall",
+                        "RPC overlap",
+                        "RPC overlap",
+                        "RPC lag");
+        switch (kind) {
+            case "RPC error" ->
+                LoopbackServer.reply(
+                        exchange,
+                        200,
+                        Json.object()
+                                .set(
+                                        "error",
+                                        Json.object()
+                                                .put("code", -32600)
+                                                .put("message", "db read failed at " + exchange.getRequestURI())));
+            case "RPC 429" -> LoopbackServer.reply(exchange, 429, "slow down");
+            case "RPC HTML" -> LoopbackServer.reply(exchange, 200, "<html>" + exchange.getRequestURI() + "</html>");
+            case "RPC truncated" -> {
+                String whole = world.rpc.reply(method, params).toString();
+                LoopbackServer.reply(exchange, 200, whole.substring(0, random.nextInt(whole.length() - 20)));
+            }
+            case "RPC stall" -> {
+                exchange.sendResponseHeaders(200, 0);
+                World.stall(new CountDownLatch(1));
+            }
+            case "RPC overlap" -> {
+                ObjectNode earlier = params.deepCopy();
+                earlier.withObject("/pagination")
+                        .put("cursor", EventId.endOf(cursor.ledger() - 5).toString());
+                LoopbackServer.reply(exchange, 200, world.rpc.reply(method, earlier));
+            }
+            case "RPC lag" ->
+                LoopbackServer.reply(
+                        exchange,
+                        200,
+                        Json.object()
+                                .set(
+                                        "error",
+                                        Json.object()
+                                                .put("code", -32600)
+                                                .put(
+                                                        "message",
+                                                        "startLedger must be within the ledger range: 80000 - "
+                                                                + (cursor.ledger() - 2))));
+            default -> pageServed.release(method.equals("getEvents") ? 1 : 0);
+        }
+        return !kind.isEmpty();
+    }
+
+    private boolean telegram(String method, JsonNode request, HttpExchange exchange) throws IOException {
+        if (!method.equals("sendMessage")) {
+            return false;
+        }
+        if (plantLoss.getAndSet(false)) {
+            LoopbackServer.reply(exchange, 200, Json.object().put("ok", true));
+            return true;
+        }
+        String kind = draw(
+                20, "Telegram 429", "Telegram 5xx", "Telegram 5xx after posting", "Telegram stall", "Telegram kicked");
+        if (kind.matches(".*(posting|stall)")) {
+            unknownOutcomes.merge(request.path("chat_id").asText(), 1, Integer::sum);
+            world.telegram.post(request);
+        }
+        switch (kind) {
+            case "Telegram 429" -> MockTelegram.refuse(exchange, 429, "Too Many Requests", Map.of("retry_after", 1));
+            case "Telegram kicked" ->
+                MockTelegram.refuse(exchange, 403, "Forbidden: bot was kicked from the channel chat", Map.of());
+            case "Telegram stall" -> World.stall(new CountDownLatch(1));
+            case "" -> messageArrived.release();
+            default -> LoopbackServer.reply(exchange, 502, "<html>" + exchange.getRequestURI() + "</html>");
+        }
+        return !kind.isEmpty();
+    }
+}
