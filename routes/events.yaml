@@ -13,6 +13,22 @@
         - to: direct:reply
 
 - route:
+    id: http-activity
+    description: Counts of events over the latest ledgers
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/events/activity
+      steps:
+        - filter:
+            method: {ref: activityApi, method: isStale}
+            steps:
+              - bean: {ref: activityApi, method: count}
+              - to: jdbc:reader
+              - bean: {ref: activityApi, method: keep}
+        - bean: {ref: activityApi, method: answer}
+        - to: direct:reply
+
+- route:
     id: http-contracts
     description: What is followed, and how far each has been read
     routeConfigurationId: http

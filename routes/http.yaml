@@ -143,3 +143,23 @@
       steps:
         - bean: {ref: docsApi, method: file}
         - to: direct:reply
+
+- route:
+    id: http-ui
+    description: The dashboard
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/ui
+      steps:
+        - bean: {ref: docsApi, method: dashboard}
+        - to: direct:reply
+
+- route:
+    id: http-ui-file
+    description: The dashboard's scripts and styles
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/ui/{file}
+      steps:
+        - bean: {ref: docsApi, method: dashboard}
+        - to: direct:reply

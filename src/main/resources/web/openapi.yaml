@@ -57,6 +57,12 @@ paths:
       responses:
         "200": {description: Text exposition format, content: {text/plain: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Error"}
+  /ui:
+    get:
+      tags: [service]
+      summary: The dashboard
+      responses:
+        "200": {description: A web page, content: {text/html: {schema: {type: string}}}}
   /docs:
     get:
       tags: [service]
@@ -94,6 +100,14 @@ paths:
         - {name: after, in: query, description: The same when the header is absent, schema: {type: integer}}
       responses:
         "200": {description: The feed, content: {text/event-stream: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /events/activity:
+    get:
+      tags: [events]
+      summary: Counts of events over the latest ledgers, in sixty buckets, up to four seconds old
+      parameters: [{name: ledgers, in: query, schema: {type: integer, enum: [120, 720, 17280], default: 720}}]
+      responses:
+        "200": {description: The counts, content: {application/json: {schema: {$ref: "#/components/schemas/Activity"}}}}
         default: {$ref: "#/components/responses/Error"}
   /contracts:
     get:
@@ -360,3 +374,11 @@ components:
               scanLagLedgers: {$ref: "#/components/schemas/MaybeCount"}
               failedEventCount: {type: integer}
               updatedAt: {$ref: "#/components/schemas/MaybeText"}
+              units: {type: object, description: "By event and field, the decimals and symbol that the definition gives an amount"}
+    Activity:
+      type: object
+      required: [fromLedger, bucketLedgers, counts]
+      properties:
+        fromLedger: {type: integer}
+        bucketLedgers: {type: integer}
+        counts: {type: array, items: {type: integer}}

@@ -19,7 +19,7 @@ import org.apache.camel.support.service.ServiceHelper;
  * stopped stays stopped through a change of leader.
  */
 final class LeaderOnly extends RoutePolicySupport {
-    private static final Duration LONGEST_WAIT = Duration.ofMillis(300);
+    
 
     private final Map<String, Route> routes = new ConcurrentHashMap<>();
     private final Set<String> held = ConcurrentHashMap.newKeySet();
@@ -83,16 +83,10 @@ final class LeaderOnly extends RoutePolicySupport {
     }
 
     private void stop(Collection<Route> stopping) {
-        stopping.forEach(route -> ServiceHelper.stopService(route.getConsumer()));
-        // Camel would look only once a second whether a route's last exchange has ended.
-        Wakeup.awaitUntil(
-                () -> stopping.stream()
-                        .allMatch(route ->
-                                route.getCamelContext().getInflightRepository().size(route.getId()) == 0),
-                LONGEST_WAIT);
+        Routes.quieten(stopping);
         for (Route route : stopping) {
             try {
-                stopRoute(route, 1, TimeUnit.MILLISECONDS);
+                stopRoute(route);
             } catch (Exception e) {
                 throw new IllegalStateException("cannot stop the route " + route.getId(), e);
             }

@@ -1,4 +1,8 @@
 package io.sorobanrelay;
+import java.util.Collection;
+import java.time.Duration;
+import org.apache.camel.support.service.ServiceHelper;
+import io.sorobanrelay.common.Wakeup;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +50,7 @@ final class Routes implements AutoCloseable {
                 .withJmxManagementMBeansLevel(ManagementMBeansLevel.RoutesOnly)
                 .withJmxManagementStatisticsLevel(ManagementStatisticsLevel.RoutesOnly)
                 // The relay drains its own work before it stops Camel.
-                .withShutdownTimeout(1)
+                .withShutdownTimeout(3)
                 .withShutdownSuppressLoggingOnTimeout(true);
         main.addMainListener(new MainListenerSupport() {
             @Override
@@ -66,8 +70,15 @@ final class Routes implements AutoCloseable {
                 .toList();
     }
 
-    @Override
+    /** Lets no new exchange begin and waits briefly for those under way. Camel would look only once a second. */
+static void quieten(Collection<Route> routes) {
+routes.forEach(route -> ServiceHelper.suspendService(route.getConsumer()));
+Wakeup.awaitUntil(() -> routes.stream().allMatch(route -> route.getCamelContext().getInflightRepository().size(route.getId()) == 0), Duration.ofMillis(300));
+}
+
+@Override
     public void close() {
-        main.stop();
+if (main.getCamelContext() != null) { quieten(main.getCamelContext().getRoutes().stream().filter(route -> route.getEndpoint().getEndpointUri().startsWith("timer:")).toList()); }
+main.stop();
     }
 }

@@ -1,4 +1,6 @@
 package io.sorobanrelay;
+import io.sorobanrelay.http.ActivityApi;
+import io.sorobanrelay.ingest.ReadAhead;
 
 import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.bot.BotCommands;
@@ -101,8 +103,7 @@ final class Wiring {
                 .bind("schedule", parts.schedule)
                 .bind(
                         "poller",
-                        new Poller(
-                                new StellarRpc(parts.rpc),
+                        new Poller(new ReadAhead(new StellarRpc(parts.rpc), parts.workers, ops.clock()),
                                 parts.schedule,
                                 parts.recent,
                                 new PageReport(announcer, ops),
@@ -168,7 +169,7 @@ final class Wiring {
         routes.load("http")
                 .load("events")
                 .bind("eventsApi", new EventsApi(config, watchlist))
-                .bind("liveFeed", feed)
+                .bind("liveFeed", feed).bind("activityApi", new ActivityApi(ops.clock()))
                 .prepare(web::attachTo)
                 .bind("replies", new Replies(ops))
                 .bind("statusApi", new StatusApi(watchlist))

@@ -1,4 +1,5 @@
 package io.sorobanrelay;
+import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,12 +36,13 @@ class SoakTest {
 
     private record Use(long heap, long threads, long connections) {}
 
-    private static Use use(Rig rig) {
+    /** @param earlier threads of other tests, whose ending would hide a leak */
+private static Use use(Rig rig, Set<Thread> earlier) {
         rig.posts.clear();
         System.gc();
         return new Use(
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
-                ManagementFactory.getThreadMXBean().getThreadCount(),
+                Thread.getAllStackTraces().keySet().stream().filter(thread -> !earlier.contains(thread)).count(),
                 rig.count("pg_stat_activity where datname = current_database()"));
     }
 
@@ -56,7 +58,7 @@ class SoakTest {
         });
         for (int cycle = 0; cycle < count; cycle++) {
             if (cycle % 100 == 10) {
-                rig.rpc.fail("getEvents", RpcFault.values()[cycle / 100 % RpcFault.values().length], 10);
+                rig.rpc.fail("getEvents", List.of(RpcFault.values()).get(cycle / 100 % RpcFault.values().length), 10);
             }
             if (cycle % 100 == 50) {
                 rig.refuseTelegram("sendMessage", 502, "Bad Gateway");
@@ -75,13 +77,13 @@ class SoakTest {
         rig.settle();
     }
 
-    private Use growth(int cycles, Consumer<Rig> plant) throws Exception {
+    private Use growth(int cycles, Consumer<Rig> plant) throws Exception { Set<Thread> earlier = Thread.getAllStackTraces().keySet();
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start("EVENT_RETENTION_DAYS=1", "LOG_BUFFER_LINES=50")) {
             cycles(rig, 200);
-            Use before = use(rig);
+            Use before = use(rig, earlier);
             plant.accept(rig);
             cycles(rig, cycles);
-            Use after = use(rig);
+            Use after = use(rig, earlier);
             assertThat(rig.poller().path("cycles").asLong()).isGreaterThan(cycles);
             assertThat(rig.count("outbox")).isZero();
             Use growth = new Use(

@@ -67,7 +67,7 @@ final class DemoCommand extends RelayCommand {
                         + (once ? "" : " Ctrl-C stops it."));
                 String url = relay.url().orElseThrow();
                 out().println("Try: "
-                        + Stream.of("/health", "/streams", "/docs")
+                        + Stream.of("/ui", "/streams", "/docs")
                                 .map(url::concat)
                                 .collect(Collectors.joining("  ")) + "\n");
                 demo.start();

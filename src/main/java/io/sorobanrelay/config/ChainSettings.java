@@ -64,7 +64,7 @@ public final class ChainSettings {
     public static final Setting<Duration> POLL_INTERVAL = GROUP.declare(
                     "POLL_INTERVAL_MS",
                     Parsers.millis(1000),
-                    "Wait between polls once caught up; at least 1000. If both names are set, the smaller wins.")
+                    "Wait between polls once caught up; at least 1000. While it is unset, polls follow the ledgers instead, two or three to each. If both names are set, the smaller wins.")
             .alias("INDEXER_POLL_INTERVAL_MS")
             .merging(BinaryOperator.minBy(Comparator.naturalOrder()))
             .byDefault(5000);

@@ -1,4 +1,5 @@
 package io.sorobanrelay.http;
+import java.util.Set;
 
 import io.sorobanrelay.common.Resources;
 import java.util.Map;
@@ -17,8 +18,9 @@ final class Assets {
             SWAGGER + "swagger-ui-bundle.js",
             "swagger-ui.css",
             SWAGGER + "swagger-ui.css");
-    private static final Map<String, String> TYPES =
-            Map.of("html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
+    private static final Set<String> DASHBOARD = Set.of("style.css", "main.js", "api.js", "dom.js", "format.js", "overview.js", "feed.js", "streams.js", "stream.js");
+private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "js", "text/javascript", "css", "text/css");
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; ";
 
@@ -30,7 +32,11 @@ final class Assets {
         return file(DOCS.get(name), "style-src 'self' 'unsafe-inline'; img-src 'self' data:");
     }
 
-    private static Reply file(@Nullable String resource, String policy) {
+    static Reply dashboard(String name) {
+return file(name.isEmpty() || DASHBOARD.contains(name) ? "web/ui/" + (name.isEmpty() ? "index.html" : name) : null, "style-src 'self'; img-src data:");
+}
+
+private static Reply file(@Nullable String resource, String policy) {
         if (resource == null) {
             throw new Refusal(404, "no such file");
         }

@@ -10,7 +10,7 @@ import io.sorobanrelay.common.Resources;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** The service's index and its OpenAPI document. */
+/** The service's index, its OpenAPI document and its dashboard. */
 public final class DocsApi {
     private static final String DOCUMENT = "web/openapi.yaml";
 
@@ -30,7 +30,10 @@ public final class DocsApi {
         return Resources.text(DOCUMENT).replace("RELAY_VERSION", Resources.version());
     }
 
-    public Reply index(Request request) {
+    public Reply dashboard(Request request) { return Assets.dashboard(request.pathValue()); }
+
+public Reply index(Request request) {
+if (request.header("Accept").contains("text/html")) { return Reply.of(Reply.TEXT, new byte[0]).withStatus(302).with("Location", "/ui").with("Cache-Control", "no-store"); }
         ObjectNode index = Json.object()
                 .put("name", mirror ? "tricklepay-backend" : "soroban-relay")
                 .put("version", Resources.version())

@@ -1,4 +1,5 @@
 package io.sorobanrelay.http;
+import io.sorobanrelay.contract.Definition;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -89,8 +90,15 @@ public final class EventsApi {
                             row.map(ContractProgress::failedEvents).orElse(0L))
                     .put(
                             "updatedAt",
-                            state.map(ContractState::polledAt).map(Text::iso).orElse(null));
+                            state.map(ContractState::polledAt).map(Text::iso).orElse(null)).set("units", units(contract.definition()));
         }
         return Reply.live(body.put("explorer", explorer.root()));
     }
+
+/** By event and field, how to show each amount. */
+private static ObjectNode units(Definition definition) {
+ObjectNode units = Json.object();
+definition.events().forEach((name, event) -> event.allFields().stream().filter(field -> field.type().decimals() > 0 || !field.type().symbol().isEmpty()).forEach(field -> units.withObjectProperty(name).putObject(field.name()).put("decimals", field.type().decimals()).put("symbol", field.type().symbol())));
+return units;
+}
 }

@@ -41,7 +41,7 @@ final class Front implements Handler<RoutingContext> {
             "/metrics",
             "/status",
             "/contracts",
-            "/overview");
+            "/events/activity");
 
     private final Ops ops;
     private final boolean mirror;

@@ -26,9 +26,7 @@ public final class Replies {
     /** Writes the status and headers, and leaves the body. No message header ever reaches the response. */
     public void open(Exchange exchange) {
         Reply reply = exchange.getMessage().getBody(Reply.class);
-        reply.headers()
-                .forEach(exchange.getProperty("request", Request.class).raw.response()::putHeader);
-        exchange.getMessage().setHeaders(new HashMap<>(Map.of(Exchange.HTTP_RESPONSE_CODE, reply.status())));
+        reply.headers().forEach(exchange.getProperty("request", Request.class).raw.response().setStatusCode(reply.status())::putHeader);
         exchange.getMessage().setBody(reply.body());
     }
 
@@ -36,11 +34,10 @@ public final class Replies {
         return body instanceof JsonNode;
     }
 
-    /** A buffer goes out in one write; any other body is pumped as a stream. */
-    public Buffer close(@Body byte[] body, @ExchangeProperty("request") Request request) {
-        request.raw.response().putHeader("Content-Length", Integer.toString(body.length));
-        return Buffer.buffer(body);
-    }
+    /** In one write with its length. Left to Camel, bytes are pumped as a chunked stream. */
+public void close(@Body byte[] body, @ExchangeProperty("request") Request request) {
+request.raw.response().putHeader("Content-Length", Integer.toString(body.length)).end(Buffer.buffer(body), done -> {});
+}
 
     public Reply failed(@ExchangeProperty("request") Request request, Exception thrown) {
         return Causes.find(thrown, Refusal.class)

@@ -38,11 +38,11 @@ public final class PageReport {
 
     private static final Set<Integer> STREAKS = Set.of(5, 10, 25, 50, 100);
 
-    private final Announcer announcer;
+    private final Announcer announcer; private final Backfills backfills;
     private final Ops ops;
 
     public PageReport(Announcer announcer, Ops ops) {
-        this.announcer = announcer;
+        this.announcer = announcer; this.backfills = new Backfills(ops.clock());
         this.ops = ops;
     }
 
@@ -110,7 +110,8 @@ public final class PageReport {
         ops.count(Tally.EVENTS_DEDUPLICATED, page.repeats());
         reportSkipped(page);
         reportStreams(page);
-        (page.fresh.isEmpty() ? LOG.atDebug() : LOG.atInfo())
+        boolean backfilling = backfills.advanced(page);
+(page.fresh.isEmpty() || backfilling ? LOG.atDebug() : LOG.atInfo())
                 .addKeyValue("newEvents", page.fresh.size())
                 .addKeyValue(
                         "lastLedger",

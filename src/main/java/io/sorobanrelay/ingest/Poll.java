@@ -1,4 +1,5 @@
 package io.sorobanrelay.ingest;
+import java.time.Instant;
 
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.stellar.EventQuery;
@@ -14,7 +15,7 @@ import java.util.Map;
  * @param correlationId the same for every page of one poll
  * @param announced how many events earlier pages of the same poll announced
  */
-public record Poll(Map<String, Member> members, Position from, int announced, String correlationId) {
+public record Poll(Map<String, Member> members, Position from, int announced, String correlationId, Instant plannedAt) {
     /** A contract, and its state when the request was planned. */
     record Member(Followed contract, ContractState state) {}
 

@@ -16,7 +16,7 @@ import org.apache.camel.ExchangeProperty;
 /** The two ends of a page's journey: fetching it, and taking in how it went. */
 public final class Poller {
 
-    private final StellarRpc rpc;
+    private final ReadAhead pages;
     private final Schedule schedule;
     private final RecentEvents recent;
     private final PageReport report;
@@ -25,8 +25,7 @@ public final class Poller {
     private final Ops ops;
     private final PageSizer sizer = new PageSizer();
 
-    public Poller(
-            StellarRpc rpc,
+    public Poller(ReadAhead pages,
             Schedule schedule,
             RecentEvents recent,
             PageReport report,
@@ -34,7 +33,7 @@ public final class Poller {
             Recovery recovery,
             Ops ops) {
         this.recovery = recovery;
-        this.rpc = rpc;
+        this.pages = pages;
         this.schedule = schedule;
         this.recent = recent;
         this.report = report;
@@ -46,12 +45,13 @@ public final class Poller {
         while (true) {
             EventQuery query = poll.query(sizer.limit(poll.members().keySet()));
             try {
-                EventPage page = rpc.events(query);
+                EventPage page = pages.fetch(query);
                 Long from = poll.from().knownLedger();
                 if (from != null && page.oldestLedger() != null && from + 1 < page.oldestLedger()) {
                     throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
                 }
                 sizer.succeeded(query, page);
+if (page.full() && !page.next().equals(poll.from())) { pages.begin(new EventQuery(query.contractIds(), page.next(), sizer.limit(query.contractIds()))); }
                 return new Page(poll, page);
             } catch (RpcException e) {
                 if (e.pageCeiling().isPresent()

@@ -22,17 +22,15 @@ public final class Meters {
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Map<List<Object>, RequestMeters> requests = new ConcurrentHashMap<>();
-    private final DistributionSummary delivery = DistributionSummary.builder("relay_delivery_seconds")
-            .description("Time from a ledger's close to the delivery of its event")
-            .serviceLevelObjectives(DELIVERY_SECONDS)
-            .register(registry);
+    private final DistributionSummary delivery;
 
     private record RequestMeters(Counter count, DistributionSummary millis) {}
 
     Meters(Counters counters) {
         // The micrometer: steps add this tag, which would split their series from the ones registered here.
         registry.config().meterFilter(MeterFilter.ignoreTags("camelContext"));
-        for (Tally tally : Tally.values()) {
+        delivery = DistributionSummary.builder("relay_delivery_seconds").description("Time from a ledger's close to the delivery of its event").serviceLevelObjectives(DELIVERY_SECONDS).register(registry);
+for (Tally tally : Tally.values()) {
             FunctionCounter.builder(
                             "relay_" + tally.name().toLowerCase(Locale.ROOT), counters, all -> (double) all.get(tally))
                     .description(tally.description())

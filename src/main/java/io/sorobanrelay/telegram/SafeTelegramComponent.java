@@ -34,7 +34,8 @@ public final class SafeTelegramComponent extends TelegramComponent {
                 return service;
             }
         };
-        setProperties(endpoint, parameters);
+        setProperties(configuration, parameters);
+setProperties(endpoint, parameters);
         return endpoint;
     }
 }

@@ -56,7 +56,7 @@ class TricklePayIT {
                                 .headers()
                                 .allValues("Access-Control-Allow-Origin"))
                         .containsExactly("https://app.test");
-                assertThat(relay.out()).contains("\"module\":\"indexer\",\"newEvents\":");
+                assertThat(relay.out()).containsPattern("\"module\":\"indexer\".*\"newEvents\":100000");
                 relay.terminate();
                 assertThat(relay.exitCode()).isZero();
             }

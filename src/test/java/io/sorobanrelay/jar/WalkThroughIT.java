@@ -123,7 +123,7 @@ class WalkThroughIT {
                 .toList();
         Map<String, Long> large = captures.stream()
                 .filter(capture -> capture.at("/expect/topics/0").asText().equals("transfer")
-                        && capture.at("/expect/value").asText().matches("\\d{12,}"))
+                        && capture.at("/expect/value/amount").asText().matches("\\d{12,}"))
                 .collect(Collectors.groupingBy(
                         capture -> capture.at("/event/contractId").asText(), TreeMap::new, Collectors.counting()));
         Function<String, Long> total = id -> captures.stream()

@@ -66,7 +66,7 @@ final class Simulation implements AutoCloseable {
         this.flags = flags;
         random = new Random(seed * 7919);
         chainRandom = new Random(seed * 104_729);
-        layout = Layout.values()[(int) (seed % 3)];
+        layout = List.of(Layout.values()).get((int) (seed % 3));
         world = new World(dir, Dialect.SQLITE, Clock.systemUTC());
         world.set(
                 "DATABASE_URL=" + (layout == Layout.SQLITE ? "" : TestPostgres.newDatabase(postgres.get())),
