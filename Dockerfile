@@ -12,9 +12,9 @@ WORKDIR /app
 COPY --from=build /src/target/soroban-relay.jar ./
 USER 10001
 # Each mode keeps its usual port: 3000 with the stream mirror, 8787 without.
-ENV HEALTH_HOST=0.0.0.0
+ENV HEALTH_HOST=0.0.0.0 MALLOC_ARENA_MAX=2
 EXPOSE 3000 8787
 HEALTHCHECK --interval=30s --timeout=10s --start-period=45s \
     CMD ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-jar", "soroban-relay.jar", "healthcheck"]
-ENTRYPOINT ["java", "-XX:+UseSerialGC", "-Xms32m", "-XX:+ExitOnOutOfMemoryError", "-jar", "soroban-relay.jar"]
+ENTRYPOINT ["java", "-XX:+UseSerialGC", "-Xms32m", "-XX:NewRatio=1", "-XX:-ShrinkHeapInSteps", "-XX:+ExitOnOutOfMemoryError", "-jar", "soroban-relay.jar"]
 CMD ["run"]

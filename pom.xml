@@ -20,6 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <relay.skipArchive>true</relay.skipArchive>
     <camel.version>4.18.0</camel.version>
     <flyway.version>13.13.0</flyway.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:MissingSummary:OFF</errorprone.flags>
@@ -275,6 +276,9 @@
         <version>3.6.1</version>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <!-- Most of a test's time is spent waiting. -->
+          <forkCount>2</forkCount>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>
         <executions>
           <!-- Classes named *IT run the packaged jar, so they come after it is built. -->
@@ -347,6 +351,29 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <!-- The classes that a demo loads, archived so that ./relay starts sooner. It runs without them too. -->
+          <execution>
+            <id>class-archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${relay.skipArchive}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <commandlineArgs>-XX:+UseSerialGC -XX:ArchiveClassesAtExit=soroban-relay.jsa -jar "${project.build.directory}/soroban-relay.jar" demo --once --port 0</commandlineArgs>
+              <outputFile>${project.build.directory}/class-archive.log</outputFile>
+              <successCodes>0,1</successCodes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -375,6 +402,7 @@
       <id>benchmark</id>
       <properties>
         <skipTests>true</skipTests>
+        <relay.skipArchive>false</relay.skipArchive>
         <parts>all</parts>
       </properties>
       <build>
@@ -382,7 +410,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.0</version>
             <executions>
               <execution>
                 <phase>verify</phase>

@@ -7,9 +7,13 @@
     from:
       uri: platform-http:/events
       steps:
-        - bean: {ref: eventsApi, method: list}
-        - to: jdbc:reader
-        - bean: {ref: eventsApi, method: page}
+        - to: direct:recall
+        - filter:
+            method: {ref: recentReplies, method: isUnanswered}
+            steps:
+              - bean: {ref: eventsApi, method: list}
+              - to: jdbc:reader
+              - bean: {ref: eventsApi, method: page}
         - to: direct:reply
 
 - route:

@@ -25,6 +25,21 @@
         - bean: {ref: replies, method: close}
 
 - route:
+    id: http-recall
+    description: Replaces a repeated request with its last reply, if nothing has changed since
+    errorHandler:
+      noErrorHandler: {}
+    from:
+      uri: direct:recall
+      steps:
+        - filter:
+            method: {ref: recentReplies, method: repeats}
+            steps:
+              - bean: {ref: recentReplies, method: readVersion}
+              - to: jdbc:reader
+              - bean: {ref: recentReplies, method: recall}
+
+- route:
     id: http-health
     description: Whether polling and delivery work, and if not, why
     routeConfigurationId: http

@@ -67,16 +67,17 @@
             stopOnException: true
             streaming: true
             steps:
-              - bean: {ref: sorter, method: decode}
+              - process: {ref: decodeEvent}
               - idempotentConsumer:
-                  method: {ref: sorter, method: key}
+                  ref: eventKey
                   idempotentRepository: recentEvents
+                  completionEager: true
                   steps:
-                    - bean: {ref: sorter, method: keep}
+                    - process: {ref: keepEvent}
                     - filter:
-                        method: {ref: announcer, method: wants}
+                        ref: isAnnounced
                         steps:
-                          - bean: {ref: sorter, method: select}
+                          - process: {ref: selectEvent}
         # Look-ups are made for the whole page at once.
         - split:
             method: {ref: sorter, method: lookUp}

@@ -7,16 +7,20 @@
     from:
       uri: platform-http:/streams
       steps:
-        - setProperty:
-            name: query
-            method: {ref: streamsApi, method: parse}
+        - to: direct:recall
         - filter:
-            method: {ref: streamsApi, method: needsTotals}
+            method: {ref: recentReplies, method: isUnanswered}
             steps:
-              - to: direct:stream-totals
-        - bean: {ref: streamsApi, method: list}
-        - to: jdbc:reader
-        - bean: {ref: streamsApi, method: page}
+              - setProperty:
+                  name: query
+                  method: {ref: streamsApi, method: parse}
+              - filter:
+                  method: {ref: streamsApi, method: needsTotals}
+                  steps:
+                    - to: direct:stream-totals
+              - bean: {ref: streamsApi, method: list}
+              - to: jdbc:reader
+              - bean: {ref: streamsApi, method: page}
         - to: direct:reply
 
 - route:

@@ -4,4 +4,4 @@
     from:
       uri: direct:archive
       steps:
-        - to: stream:file?fileName=events.jsonl&encoding=UTF-8
+        - to: stream:file?fileName=./events.jsonl&encoding=UTF-8

@@ -1,4 +1,5 @@
 package io.sorobanrelay;
+import io.sorobanrelay.http.RecentReplies;
 import io.sorobanrelay.http.ActivityApi;
 import io.sorobanrelay.ingest.ReadAhead;
 
@@ -99,7 +100,9 @@ final class Wiring {
     private void ingest() {
         Announcer announcer = new Announcer(config);
         Recovery recovery = new Recovery(config, parts.rpc, database, parts.lease::epoch, ops);
-        routes.load("ingest")
+        Sorter sorter = new Sorter(new Lookups(new ContractReader(parts.rpc), database, ops), announcer);
+sorter.eventSteps().forEach(routes::bind);
+routes.load("ingest")
                 .bind("schedule", parts.schedule)
                 .bind(
                         "poller",
@@ -110,7 +113,7 @@ final class Wiring {
                                 parts.lanes,
                                 recovery,
                                 ops))
-                .bind("sorter", new Sorter(new Lookups(new ContractReader(parts.rpc), database, ops)))
+                .bind("sorter", sorter)
                 .bind(
                         "mirror",
                         new MirrorSteps(
@@ -169,7 +172,7 @@ final class Wiring {
         routes.load("http")
                 .load("events")
                 .bind("eventsApi", new EventsApi(config, watchlist))
-                .bind("liveFeed", feed).bind("activityApi", new ActivityApi(ops.clock()))
+                .bind("liveFeed", feed).bind("recentReplies", new RecentReplies(ops.clock())).bind("activityApi", new ActivityApi(ops.clock()))
                 .prepare(web::attachTo)
                 .bind("replies", new Replies(ops))
                 .bind("statusApi", new StatusApi(watchlist))

@@ -65,9 +65,9 @@ create table events (
     topics_xdr         text not null,
     value_xdr          text not null,
     -- An event's id fixes its ledger, so this is the key (contract_id, event_id) in chain order.
-    unique (contract_id, ledger, event_id)
+    unique (ledger, event_id, contract_id)
 );
-create index events_by_ledger on events (ledger, event_id);
+create index events_by_contract on events (contract_id, ledger);
 create index events_by_name on events (name, ledger);
 create index events_by_subject on events (subject, ledger) where subject is not null;
 

@@ -1,9 +1,11 @@
 package io.sorobanrelay.common;
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 
-/** This machine's name, as logs and the lock file give it. */
+/** What the process knows of the machine: its name, its terminal and its memory. */
 public final class Host {
     public static final String NAME = name();
 
@@ -14,7 +16,19 @@ public final class Host {
         return System.console() != null;
     }
 
-    private static String name() {
+    /** The heap shrinks only in a full collection, which an idle service may never need, and then only as far as these allow. */
+public static synchronized void giveMemoryBack() {
+var vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+String least = vm.getVMOption("MinHeapFreeRatio").getValue();
+String most = vm.getVMOption("MaxHeapFreeRatio").getValue();
+vm.setVMOption("MinHeapFreeRatio", "0");
+vm.setVMOption("MaxHeapFreeRatio", "10");
+System.gc();
+vm.setVMOption("MaxHeapFreeRatio", most);
+vm.setVMOption("MinHeapFreeRatio", least);
+}
+
+private static String name() {
         try {
             return InetAddress.getLocalHost().getHostName();
         } catch (UnknownHostException e) {

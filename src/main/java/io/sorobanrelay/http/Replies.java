@@ -31,11 +31,12 @@ public final class Replies {
     }
 
     public boolean isJson(Object body) {
-        return body instanceof JsonNode;
+        return !(body instanceof byte[]);
     }
 
     /** In one write with its length. Left to Camel, bytes are pumped as a chunked stream. */
 public void close(@Body byte[] body, @ExchangeProperty("request") Request request) {
+if (request.raw.response().getStatusCode() == 200) { request.answered.accept(body); }
 request.raw.response().putHeader("Content-Length", Integer.toString(body.length)).end(Buffer.buffer(body), done -> {});
 }
 

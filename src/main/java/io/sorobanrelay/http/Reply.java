@@ -7,7 +7,7 @@ import java.util.Map;
 /**
  * An answer to a request.
  *
- * @param body a {@link JsonNode}, which the reply route marshals, or bytes
+ * @param body bytes, or anything else for the reply route to marshal as JSON
  */
 public record Reply(int status, Map<String, String> headers, Object body) {
     static final String JSON = "application/json; charset=utf-8";
@@ -18,7 +18,7 @@ public record Reply(int status, Map<String, String> headers, Object body) {
     }
 
     /** An answer that depends on the clock or the chain, which no cache may keep. */
-    static Reply live(JsonNode body) {
+    static Reply live(Object body) {
         return new Reply(200, Map.of("Content-Type", JSON, "Cache-Control", "no-store"), body);
     }
 

@@ -1,4 +1,5 @@
 package io.sorobanrelay.http;
+import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -15,6 +16,9 @@ public final class Request {
     private static final int MAX_PARAMETERS = 256;
 
     final HttpServerRequest raw;
+
+/** Hears the body of a successful answer. */
+Consumer<byte[]> answered = body -> {};
 
     private final Map<String, List<String>> query;
     private final String pathValue;

@@ -65,9 +65,8 @@ public final class StreamsApi {
     }
 
     public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("query") StreamQuery query) {
-        ObjectNode page = Json.object();
-        ArrayNode streams = page.putArray("streams");
-        Row.all(found).stream().limit(query.limit).forEach(row -> streams.add(toJson(row, query.now)));
+        List<Shown> streams = Row.all(found).stream().limit(query.limit).map(row -> show(row, query.now)).toList();
+ObjectNode page = Json.object().putPOJO("streams", streams);
         if (query.includeTotal) {
             page.put("total", groups(query).mapToLong(StreamTotals.Group::count).sum());
         }
@@ -75,7 +74,7 @@ public final class StreamsApi {
             page.put(
                     "nextCursor",
                     Cursors.write(Json.object()
-                            .set("streamId", streams.get(query.limit - 1).get("id"))));
+                            .put("streamId", streams.get(query.limit - 1).id())));
         }
         return Reply.live(page.put("limit", query.limit).put("offset", query.offset));
     }
@@ -112,34 +111,22 @@ public final class StreamsApi {
 
     public Reply one(List<Map<String, Object>> found) {
         requireFound(found);
-        return Reply.live(toJson(new Row(found.get(0)), now()));
+        return Reply.live(show(new Row(found.get(0)), now()));
     }
 
     private static Stream<StreamTotals.Group> groups(StreamQuery query) {
         return query.statuses.stream().map(requireNonNull(query.totals)::of);
     }
 
-    private static ObjectNode toJson(Row row, long second) {
-        StreamState stream = StreamTable.state(row);
-        BigInteger now = BigInteger.valueOf(second);
-        BigInteger vested = stream.vested(now);
-        return Json.object()
-                .put("id", Text.digits(row.wide("id")))
-                .put("sender", stream.sender())
-                .put("recipient", stream.recipient())
-                .put("token", stream.token())
-                .put("totalAmount", Text.digits(stream.total()))
-                .put("withdrawn", Text.digits(stream.withdrawn()))
-                .put("vested", Text.digits(vested))
-                .put("withdrawable", Text.digits(stream.withdrawable(vested)))
-                .put("locked", Text.digits(stream.total().subtract(vested)))
-                .put("progress", stream.progress(vested))
-                .put("startTime", Text.digits(stream.start()))
-                .put("endTime", Text.digits(stream.end()))
-                .put("cliffTime", Text.digits(stream.cliff()))
-                .put("cancelled", stream.cancelled())
-                .put("status", stream.status(now).label());
-    }
+    /** A stream as the API gives it. */
+record Shown(String id, String sender, String recipient, String token, String totalAmount, String withdrawn, String vested, String withdrawable, String locked, int progress, String startTime, String endTime, String cliffTime, boolean cancelled, String status) {}
+
+private static Shown show(Row row, long second) {
+StreamState stream = StreamTable.state(row);
+BigInteger now = BigInteger.valueOf(second);
+BigInteger vested = stream.vested(now);
+return new Shown(Text.digits(row.wide("id")), stream.sender(), stream.recipient(), stream.token(), Text.digits(stream.total()), Text.digits(stream.withdrawn()), Text.digits(vested), Text.digits(stream.withdrawable(vested)), Text.digits(stream.total().subtract(vested)), stream.progress(vested), Text.digits(stream.start()), Text.digits(stream.end()), Text.digits(stream.cliff()), stream.cancelled(), stream.status(now).label());
+}
 
     private long now() {
         return clock.instant().getEpochSecond();

@@ -28,7 +28,7 @@ public final class TotalsCache implements Policy {
     private static final int MAX_FILTERS = 256;
 
     /** Half of the server's threads. */
-    private static final int MAX_WAITING = 32;
+    private static final int MAX_WAITING = 20;
 
     private static final int WAIT_SECONDS = 20;
 

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
 
-    private static final int THREADS = 64;
+    private static final int THREADS = 40;
 
     private final Vertx vertx;
     private final Router router;

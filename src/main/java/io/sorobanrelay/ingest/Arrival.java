@@ -1,62 +1,42 @@
 package io.sorobanrelay.ingest;
-
-import static java.util.Objects.requireNonNull;
-
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
-import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Letter;
-import io.sorobanrelay.store.StoredEvent;
-import io.sorobanrelay.stream.StreamEvent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.StoredEvent;
+import io.sorobanrelay.stream.StreamEvent;
+import static java.util.Objects.requireNonNull;
 
 /** One event on its way through the decode route. The route's steps fill it in. */
 public final class Arrival {
-    final Page page;
-    final Poll.Member member;
-    final RawEvent raw;
+final Page page;
+final Poll.Member member;
+final RawEvent raw;
 
-    private @Nullable DecodedEvent decoded;
+/** Unique across contracts. */
+final String key;
 
-    private @Nullable StoredEvent row;
+List<Letter> letters = List.of();
+private @Nullable Decoding decoding;
 
-    @Nullable
-    StreamEvent streamEvent;
+/** @param decoding null unless the page was read ahead */
+Arrival(Page page, Poll.Member member, RawEvent raw, @Nullable Decoding decoding) {
+this.page = page; this.member = member; this.raw = raw; this.decoding = decoding;
+this.key = RecentEvents.key(raw.contractId(), raw.key());
+}
 
-    List<Letter> letters = List.of();
+void decode() { if (decoding == null) { decoding = Decoding.of(contract(), raw); } }
 
-    Arrival(Page page, Poll.Member member, RawEvent raw) {
-        this.page = page;
-        this.member = member;
-        this.raw = raw;
-    }
+StoredEvent row(long seq) { return requireNonNull(decoding).row().at(seq); }
 
-    void decode() {
-        decoded = member.contract().decode(raw);
-        row = decoded.stored(0);
-        streamEvent = member.contract().role() == Followed.Role.STREAM ? StreamEvent.of(decoded) : null;
-    }
+DecodedEvent decoded() { return requireNonNull(decoding).event(); }
 
-    StoredEvent row(long seq) {
-        return requireNonNull(row).at(seq);
-    }
+@Nullable StreamEvent streamEvent() { return requireNonNull(decoding).streamEvent(); }
 
-    DecodedEvent decoded() {
-        return requireNonNull(decoded);
-    }
+Followed contract() { return member.contract(); }
 
-    Followed contract() {
-        return member.contract();
-    }
-
-    /** Unique across contracts. */
-    String key() {
-        return RecentEvents.key(raw.contractId(), raw.key());
-    }
-
-    /** Whether it is news, rather than history from before the cold start. */
-    boolean isNews() {
-        return raw.ledger() >= member.state().announceFrom();
-    }
+/** Whether it is news, rather than history from before the cold start. */
+boolean isNews() { return raw.ledger() >= member.state().announceFrom(); }
 }

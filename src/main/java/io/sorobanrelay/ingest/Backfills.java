@@ -1,4 +1,7 @@
 package io.sorobanrelay.ingest;
+import java.util.concurrent.CompletableFuture;
+import io.sorobanrelay.stellar.EventQuery;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.time.Clock;
 import java.time.Duration;
@@ -40,6 +43,7 @@ return true;
 }
 run.progress().clear();
 runs.remove(label);
+if (events > 2L * PageSizer.LARGEST) { CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(Host::giveMemoryBack); }
 LOG.atInfo().addKeyValue("newEvents", events).addKeyValue("ledger", ledger).log("{}: caught up at ledger {}, with {} in {}", label, ledger, Text.count(events, "event"), Text.span(Duration.between(run.began(), clock.instant())));
 return true;
 }

@@ -31,12 +31,12 @@ public final class MirrorSteps {
 
     public boolean hasStreamEvents(@ExchangeProperty("page") Page page) {
         page.fold = null;
-        return page.fresh.stream().anyMatch(arrival -> arrival.streamEvent != null);
+        return page.fresh.stream().anyMatch(arrival -> arrival.streamEvent() != null);
     }
 
     public Query readStreams(@ExchangeProperty("page") Page page) {
         return table.select(
-                events(page).stream().map(StreamEvent::streamId).collect(Collectors.toCollection(TreeSet::new)));
+                events(page).stream().map(StreamEvent::streamId).distinct().toList());
     }
 
     public void fold(@Body List<Map<String, Object>> rows, @ExchangeProperty("page") Page page) {
@@ -57,11 +57,12 @@ public final class MirrorSteps {
     }
 
     public boolean hasChanges(@ExchangeProperty("page") Page page) {
-        return page.fold != null && !page.fold.changed().isEmpty();
+        return page.fold != null && page.fold.hasChanges();
     }
 
     public Query saveStreams(@ExchangeProperty("page") Page page) {
-        return table.save(requireNonNull(page.fold).changed());
+        Fold fold = requireNonNull(page.fold);
+return table.save(fold.changed(), fold.changesParties());
     }
 
     public Query markChanged() {
@@ -70,7 +71,7 @@ public final class MirrorSteps {
 
     private static List<StreamEvent> events(Page page) {
         return page.fresh.stream()
-                .map(arrival -> arrival.streamEvent)
+                .map(arrival -> arrival.streamEvent())
                 .filter(Objects::nonNull)
                 .toList();
     }

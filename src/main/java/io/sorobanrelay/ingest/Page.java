@@ -51,18 +51,17 @@ public final class Page {
 
     int capped;
 
-    Page(Poll poll, EventPage fetched) {
-        this.poll = poll;
-        this.fetched = fetched;
-    }
+    private final List<Decoding> decodedAhead;
+
+Page(Poll poll, ReadAhead.Fetched fetched) { this.poll = poll; this.fetched = fetched.page(); this.decodedAhead = fetched.decoded(); }
 
     /** The request began at the lowest cursor, so a contract further on leaves out what it has already read. */
     public List<Arrival> arrivals() {
         List<Arrival> arrivals = new ArrayList<>(fetched.events().size());
-        for (RawEvent event : fetched.events()) {
+        for (int i = 0; i < fetched.events().size(); i++) { RawEvent event = fetched.events().get(i);
             Poll.Member member = poll.members().get(event.contractId());
             if (member != null && !member.state().position().covers(event)) {
-                arrivals.add(new Arrival(this, member, event));
+                arrivals.add(new Arrival(this, member, event, decodedAhead.isEmpty() ? null : decodedAhead.get(i)));
             }
         }
         return arrivals;

@@ -78,7 +78,7 @@ public final class PageWriter {
                 .filter(arrival -> {
                     EventId id = arrival.raw.id();
                     EventId mark = state(page, arrival.raw.contractId()).highWater();
-                    return id == null ? !stored.contains(arrival.key()) : mark == null || id.isAfter(mark);
+                    return id == null ? !stored.contains(arrival.key) : mark == null || id.isAfter(mark);
                 })
                 .toList();
         pickLetters(page);
@@ -109,7 +109,7 @@ public final class PageWriter {
         for (Arrival arrival : page.toStore) {
             events.add(arrival.row(++seq));
         }
-        return EventTable.insert(dialect, events);
+        return EventTable.insert(dialect, events, page.fresh.size() == events.size());
     }
 
     public Query insertFailures(@ExchangeProperty("page") Page page) {

@@ -45,14 +45,15 @@ public final class Poller {
         while (true) {
             EventQuery query = poll.query(sizer.limit(poll.members().keySet()));
             try {
-                EventPage page = pages.fetch(query);
+                ReadAhead.Fetched fetched = pages.fetch(query);
+EventPage page = fetched.page();
                 Long from = poll.from().knownLedger();
                 if (from != null && page.oldestLedger() != null && from + 1 < page.oldestLedger()) {
                     throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
                 }
                 sizer.succeeded(query, page);
-if (page.full() && !page.next().equals(poll.from())) { pages.begin(new EventQuery(query.contractIds(), page.next(), sizer.limit(query.contractIds()))); }
-                return new Page(poll, page);
+if (page.full() && !page.next().equals(poll.from())) { pages.begin(new EventQuery(query.contractIds(), page.next(), sizer.limit(query.contractIds())), poll.members()); }
+                return new Page(poll, fetched);
             } catch (RpcException e) {
                 if (e.pageCeiling().isPresent()
                         && sizer.cap(query, e.pageCeiling().get())) {
@@ -73,7 +74,7 @@ if (page.full() && !page.next().equals(poll.from())) { pages.begin(new EventQuer
         if (page.displaced) {
             recent.clear();
         }
-        recent.learn(page.toStore);
+        recent.learn(page.toStore, page.poll.members().size());
         page.letters.stream().map(Letter::destination).distinct().forEach(lanes::wake);
         boolean ended = schedule.advanced(page.poll, page.fetched, page.states, page.announced);
         report.committed(page, ended, failures, schedule.status(page.poll));

@@ -55,8 +55,8 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
         Optional.ofNullable(event.getMDCPropertyMap().get(Logs.CORRELATION_ID))
                 .ifPresent(id -> line.put(Logs.CORRELATION_ID, id));
         for (KeyValuePair pair : requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of())) {
-            JsonNode value = Json.MAPPER.valueToTree(pair.value);
-            line.set(pair.key, value.isTextual() ? line.textNode(redactor.brief(value.textValue())) : value);
+            if (pair.value instanceof Number number) { line.put(pair.key, number.longValue()); }
+else { line.put(pair.key, pair.value == null ? null : redactor.brief(pair.value.toString())); }
         }
         if (event.getThrowableProxy() != null) {
             line.putObject("err")

@@ -1,4 +1,5 @@
 package io.sorobanrelay.stellar;
+import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -40,7 +41,10 @@ public final class XdrReader {
     private static final int MAX_SYMBOL_BYTES = 32;
     private static final int CONTRACT_DATA = 6;
 
-    private final ByteBuffer in;
+    /** Field names recur in every event, and would be most of a decoded page's memory. */
+private static final @Nullable ScText[] SYMBOLS = new ScText[1024];
+
+private final ByteBuffer in;
 
     private XdrReader(byte[] bytes) {
         in = ByteBuffer.wrap(bytes);
@@ -105,7 +109,7 @@ public final class XdrReader {
             case 13 -> new ScBytes(HexFormat.of().formatHex(opaque(MAX_BYTES)));
             // 22 is protocol 28's executable tag, a string on the wire.
             case 14, 22 -> new ScText(false, text(MAX_BYTES));
-            case 15 -> new ScText(true, text(MAX_SYMBOL_BYTES));
+            case 15 -> symbol(text(MAX_SYMBOL_BYTES));
             case 16 -> flag() ? vector(depth) : ScVoid.VOID;
             case 17 -> flag() ? map(depth) : ScVoid.VOID;
             case 18 -> new ScAddress(address());
@@ -116,7 +120,15 @@ public final class XdrReader {
         };
     }
 
-    private ScInt integer(int discriminant) throws XdrException {
+    private static ScText symbol(String name) {
+// Racing threads can only replace one immutable entry with another.
+int slot = name.hashCode() & (SYMBOLS.length - 1);
+ScText known = SYMBOLS[slot];
+if (known == null || !known.value().equals(name)) { known = new ScText(true, name); SYMBOLS[slot] = known; }
+return known;
+}
+
+private ScInt integer(int discriminant) throws XdrException {
         IntType type = IntType.of(discriminant);
         if (type == null) {
             throw new XdrException("unknown value type " + discriminant);

@@ -1,4 +1,5 @@
 package io.sorobanrelay.store;
+import java.util.stream.Stream;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -46,9 +47,9 @@ public final class BulkInsert<T> {
                 columns.stream().map(column -> array(column, rows)).toList());
     }
 
-    /** A conflict clause that overwrites the row with the same key. */
-    public String replacing(String key) {
-        List<String> keyColumns = List.of(key.split(", ", -1));
+    /** A conflict clause that overwrites the row with the same key, apart from the columns that are to be left. */
+public String replacing(String key, String... left) {
+List<String> keyColumns = Stream.concat(Stream.of(key.split(", ", -1)), Stream.of(left)).toList();
         return "on conflict (" + key + ") do update set "
                 + columns.stream()
                         .map(Column::name)

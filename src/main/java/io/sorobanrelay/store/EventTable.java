@@ -25,8 +25,9 @@ public final class EventTable {
 
     private EventTable() {}
 
-    public static Query insert(Dialect dialect, List<StoredEvent> events) {
-        return INSERT.query(dialect, events, "on conflict (contract_id, ledger, event_id) do nothing");
+    /** @param allNew whether they are all above the high-water mark, which spares the database a search for each */
+public static Query insert(Dialect dialect, List<StoredEvent> events, boolean allNew) {
+return INSERT.query(dialect, events, allNew ? "" : "on conflict (ledger, event_id, contract_id) do nothing");
     }
 
     /** The {@code contract_id} and {@code event_id} of stored events that have one of these events' keys. */

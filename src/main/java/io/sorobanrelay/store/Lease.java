@@ -25,7 +25,7 @@ and (select lease_until from control) <
 
     private final Database database;
     private volatile long epoch = -1;
-    private volatile long renewedAtNanos;
+    private volatile long renewedAtNanos; private boolean released;
 
     public Lease(Database database) {
         this.database = database;
@@ -37,7 +37,8 @@ and (select lease_until from control) <
     }
 
     /** Renews the lease, or takes it if it has run out. Says whether this instance holds it. */
-    public boolean claim() {
+    public synchronized boolean claim() {
+if (released) { return false; }
         if (database.dialect() == Dialect.SQLITE) {
             return epoch > 0
                     || took(database.writeLease(Query.of("update control set epoch = epoch + 1 returning epoch")));
@@ -70,8 +71,8 @@ and (select lease_until from control) <
                 && (database.dialect() == Dialect.SQLITE || System.nanoTime() - renewedAtNanos < TERM.toNanos());
     }
 
-    /** Lets a standby take over at once. */
-    public void release() {
+    /** Lets a standby take over at once. This instance claims nothing afterwards. */
+public synchronized void release() { released = true;
         if (epoch > 0 && database.dialect() == Dialect.POSTGRESQL) {
             database.writeLease(Query.of("update control set lease_until = 0 where epoch = ?", epoch));
         }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the {@code jdbc:} steps under its {@code policy} one transaction. They must stay on one thread. */
 public final class Transactions implements Policy, ConnectionStrategy {
-    private final DataSource writer;
+    private final DataSource writer; private final Dialect dialect;
     private final AtomicBoolean probing = new AtomicBoolean();
     private volatile @Nullable SQLException outage;
 
@@ -23,7 +23,7 @@ public final class Transactions implements Policy, ConnectionStrategy {
     private final ThreadLocal<Connection> current = new ThreadLocal<>();
 
     public Transactions(Database database) {
-        this.writer = database.writer();
+        this.writer = database.writer(); this.dialect = database.dialect();
     }
 
     @Override
@@ -34,7 +34,7 @@ public final class Transactions implements Policy, ConnectionStrategy {
                 // The pool rolls back a connection that is closed with uncommitted work.
                 try (Connection connection = writer.getConnection()) {
                     connection.setAutoCommit(false);
-                    current.set(connection);
+                    current.set(forCamel(connection));
                     steps.process(exchange);
                     // An error handler may have hidden the failure, which must still not commit half a page.
                     if (exchange.getException() == null && exchange.getProperty(Exchange.EXCEPTION_CAUGHT) == null) {
@@ -63,8 +63,7 @@ public final class Transactions implements Policy, ConnectionStrategy {
         }
         try {
             connection = pool.getConnection();
-            outage = null;
-            return connection;
+            outage = null; return forCamel(connection);
         } catch (SQLException e) {
             // A pool that is only busy gives no cause.
             outage = e.getCause() == null ? null : e;
@@ -76,8 +75,8 @@ public final class Transactions implements Policy, ConnectionStrategy {
         }
     }
 
-    @Override
-    public boolean isConnectionTransactional(Connection connection, DataSource pool) {
-        return connection != null && connection.equals(current.get());
-    }
+    private Connection forCamel(Connection connection) { return dialect == Dialect.POSTGRESQL ? Undescribed.of(connection) : connection; }
+
+/** Inside a transaction, every step was given its connection. */
+@Override public boolean isConnectionTransactional(Connection connection, DataSource pool) { return current.get() != null; }
 }

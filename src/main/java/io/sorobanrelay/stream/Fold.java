@@ -1,4 +1,5 @@
 package io.sorobanrelay.stream;
+import java.util.Comparator;
 
 import io.sorobanrelay.stellar.RawEvent;
 import java.math.BigInteger;
@@ -28,7 +29,7 @@ public final class Fold {
 
     private final Map<BigInteger, MirrorRow> rows = new HashMap<>();
     private final Map<BigInteger, Snapshot> snapshots;
-    private final Map<BigInteger, MirrorRow> changed = new TreeMap<>();
+    private final Map<BigInteger, MirrorRow> changed = new HashMap<>(); private boolean changesParties;
     private final Set<BigInteger> wanted = new LinkedHashSet<>();
     private final List<Result> results = new ArrayList<>();
 
@@ -43,9 +44,12 @@ public final class Fold {
         return wanted;
     }
 
-    public List<MirrorRow> changed() {
-        return List.copyOf(changed.values());
-    }
+    /** In id order, which is the table's. */
+public List<MirrorRow> changed() { return changed.values().stream().sorted(Comparator.comparing(MirrorRow::id)).toList(); }
+
+public boolean hasChanges() { return !changed.isEmpty(); }
+
+public boolean changesParties() { return changesParties; }
 
     public List<Result> results() {
         return results;
@@ -88,7 +92,8 @@ public final class Fold {
     }
 
     private void put(MirrorRow row) {
-        rows.put(row.id(), row);
-        changed.put(row.id(), row);
+        MirrorRow old = rows.put(row.id(), row);
+changesParties |= old != null && !old.state().hasPartiesOf(row.state());
+changed.put(row.id(), row);
     }
 }

@@ -48,8 +48,7 @@ public final class StreamEvent {
                 event,
                 number.value(),
                 event.reading() instanceof DecodedEvent.Matched matched
-                        ? change(
-                                event.label(),
+                        ? change(event.name(),
                                 new StreamFields(matched.fields()::get),
                                 event.raw().closedAt())
                         : new Change.Untold());

@@ -15,7 +15,9 @@ public record StreamState(
         boolean cancelled) {
     private static final BigInteger BASIS_POINTS = BigInteger.valueOf(10_000);
 
-    public BigInteger vested(BigInteger now) {
+    boolean hasPartiesOf(StreamState other) { return sender.equals(other.sender) && recipient.equals(other.recipient) && token.equals(other.token); }
+
+public BigInteger vested(BigInteger now) {
         if (now.compareTo(cliff) < 0 || now.compareTo(start) < 0) {
             return BigInteger.ZERO;
         }

@@ -28,7 +28,8 @@ public record StreamTable(Dialect dialect, String contractId) {
                 .query("select " + STATE + ", complete_through, updated_ledger, last_event_id from streams", "");
     }
 
-    public Query save(List<MirrorRow> rows) {
+    /** @param newParties whether any stored row's addresses change. SQLite rewrites the index of a column that is merely set */
+public Query save(List<MirrorRow> rows, boolean newParties) {
         BulkInsert<MirrorRow> insert = new BulkInsert<MirrorRow>("streams")
                 .column("contract_id", "text", row -> contractId)
                 .column("id", "numeric", MirrorRow::id)
@@ -44,7 +45,7 @@ public record StreamTable(Dialect dialect, String contractId) {
                 .column("complete_through", "bigint", MirrorRow::completeThrough)
                 .column("updated_ledger", "bigint", MirrorRow::updatedLedger)
                 .column("last_event_id", "text", row -> Objects.toString(row.lastEvent(), null));
-        return insert.query(dialect, rows, insert.replacing("contract_id, id"));
+        return insert.query(dialect, rows, newParties ? insert.replacing("contract_id, id") : insert.replacing("contract_id, id", "sender", "recipient", "token"));
     }
 
     /** Must follow every {@link #save}, in its transaction: it tells every instance that its totals are out of date. */
@@ -58,7 +59,7 @@ public record StreamTable(Dialect dialect, String contractId) {
 
     public void write(Sql transaction, List<MirrorRow> rows) {
         if (!rows.isEmpty()) {
-            transaction.write(save(rows));
+            transaction.write(save(rows, true));
             transaction.write(markChanged());
         }
     }

@@ -56,7 +56,7 @@ if (wanted.test("quiet")) { Timeliness.quietContracts(folder()); }
 if (wanted.test("announce")) { Timeliness.announcements(folder()); }
 List<Dialect> dialects = Stream.of(Dialect.POSTGRESQL, Dialect.SQLITE).filter(dialect -> wanted.test(dialect.name().toLowerCase(Locale.ROOT))).toList();
 if (dialects.isEmpty()) { return; }
-History full = new History(1_000_000);
+History full = new History(Integer.getInteger("relay.events", 1_000_000));
 for (Dialect dialect : dialects) {
 if (wanted.test("growth")) { backfill(dialect, new History(100_000), Duration.ZERO, false); }
 backfill(dialect, full, Duration.ZERO, true);
@@ -84,7 +84,7 @@ seconds = (double) (System.nanoTime() - firstRequest.join()) / 1e9;
 Collections.sort(reads);
 long peak = megabytes(relay, "VmHWM");
 history.check(world);
-TimeUnit.SECONDS.sleep(thorough ? 20 : 0);
+TimeUnit.SECONDS.sleep(thorough ? 8 : 0);
 report("%s, %,d events, RPC latency %d ms: %.1f s, %,.0f events/s, %.1f µs each; peak %d MB%s; /streams meanwhile: median %d ms, p99 %d ms", dialect, history.events, latency.toMillis(), seconds, history.events / seconds, seconds * 1e6 / history.events, peak, thorough ? ", then idle " + megabytes(relay, "VmRSS") + " MB" : "", reads.get(reads.size() / 2), reads.get(reads.size() * 99 / 100));
 relay.terminate();
 assertThat(relay.exitCode()).isZero();

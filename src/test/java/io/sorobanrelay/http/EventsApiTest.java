@@ -1,4 +1,5 @@
 package io.sorobanrelay.http;
+import io.sorobanrelay.mock.Interceptor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -175,4 +176,22 @@ class EventsApiTest {
             rig.until(() -> assertThat(rig.get("/metrics").body()).contains("relay_feed_clients 0"));
         }
     }
+
+@Test
+void aRepeatedRequestSeesACommitWithinTheSameSecond() {
+try (Rig rig = new Rig(dir, Dialect.SQLITE).start("NOTIFY_ENABLED=false")) {
+rig.untilCaughtUp();
+rig.emitClaims(1, 1);
+Runnable mend = rig.refuse("insert", "events");
+rig.until(() -> assertThat(rig.log()).contains("planted fault"));
+rig.rpc.intercept((method, params, exchange) -> {
+IntStream.range(0, 3).forEach(repeat -> rig.get("/events"));
+mend.run();
+rig.rpc.intercept(Interceptor.NONE);
+return false;
+});
+rig.clock.advance(Duration.ofMinutes(1));
+rig.untilStill(() -> assertThat(claims(rig.getJson("/events").path("events"))).containsExactly(1L));
+}
+}
 }

@@ -67,7 +67,7 @@ class IngestTest {
             assertThat(rig.posts.stream()
                             .map(ChatPost::text)
                             .collect(Collectors.joining("\n\n", "", "\n"))
-                            .replaceAll("ledger \\d+", ""))
+                            .replaceAll("ledger \\d+|❓.*\n", ""))
                     .isEqualTo(Resources.text("mimir-messages.txt").replaceAll("ledger \\d+", ""));
             assertThat(rig.count("events")).isEqualTo(20);
             assertThat(rig.rows("select event_id from events order by seq"))

@@ -65,9 +65,7 @@ final class Weather {
         EventId cursor = EventId.parse(params.at("/pagination/cursor").asText());
         String kind = cursor == null
                 ? draw(8, "RPC error", "RPC 429", "RPC HTML", "RPC truncated")
-                : draw(
-                        4,
-                        "RPC error",
+                : draw(3, "RPC error",
                         "RPC 429",
                         "RPC HTML",
                         "RPC truncated",

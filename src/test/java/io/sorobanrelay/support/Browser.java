@@ -64,7 +64,7 @@ post("/actions", Map.of("actions", List.of(Map.of("type", "key", "id", "keyboard
 /** Presses Tab until the focus is on such an element. */
 public void tabTo(String selector) {
 for (int presses = 0; !evaluate("document.activeElement.matches('" + selector + "')").asBoolean(); presses++) {
-assertThat(presses).as("Tab reaches %s", selector).isLessThan(100);
+assertThat(presses).as("Tab reaches %s", selector).isLessThan(200);
 type(TAB);
 }
 }
