@@ -2,24 +2,19 @@ package io.sorobanrelay;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Wakeup;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import org.apache.camel.Route;
 import org.apache.camel.support.RoutePolicySupport;
-import org.apache.camel.support.service.ServiceHelper;
 
 /**
  * The route policy of work that only one instance may do. Its routes run while this instance leads. One that an operator
  * stopped stays stopped through a change of leader.
  */
 final class LeaderOnly extends RoutePolicySupport {
-    
 
     private final Map<String, Route> routes = new ConcurrentHashMap<>();
     private final Set<String> held = ConcurrentHashMap.newKeySet();

@@ -79,7 +79,8 @@ final class OwnRoutes {
         String text = TextFiles.read(file, MAX_BYTES);
         try {
             PluginHelper.getRoutesLoader(camel)
-                    .loadRoutes(ResourceHelper.fromString(String.valueOf(file.getFileName()).replaceAll("\\W", "_") + ".yaml", text));
+                    .loadRoutes(ResourceHelper.fromString(
+                            String.valueOf(file.getFileName()).replaceAll("\\W", "_") + ".yaml", text));
         } catch (Exception | LinkageError e) {
             throw new OperatorError(file + " cannot be loaded: " + Text.brief(Causes.describe(e), 600));
         }

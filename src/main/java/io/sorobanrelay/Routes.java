@@ -1,10 +1,9 @@
 package io.sorobanrelay;
-import java.util.Collection;
-import java.time.Duration;
-import org.apache.camel.support.service.ServiceHelper;
-import io.sorobanrelay.common.Wakeup;
 
+import io.sorobanrelay.common.Wakeup;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
@@ -14,6 +13,7 @@ import org.apache.camel.Route;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.support.service.ServiceHelper;
 
 /** The Camel context, with the route files and beans of the parts that are on. */
 final class Routes implements AutoCloseable {
@@ -71,14 +71,22 @@ final class Routes implements AutoCloseable {
     }
 
     /** Lets no new exchange begin and waits briefly for those under way. Camel would look only once a second. */
-static void quieten(Collection<Route> routes) {
-routes.forEach(route -> ServiceHelper.suspendService(route.getConsumer()));
-Wakeup.awaitUntil(() -> routes.stream().allMatch(route -> route.getCamelContext().getInflightRepository().size(route.getId()) == 0), Duration.ofMillis(300));
-}
+    static void quieten(Collection<Route> routes) {
+        routes.forEach(route -> ServiceHelper.suspendService(route.getConsumer()));
+        Wakeup.awaitUntil(
+                () -> routes.stream()
+                        .allMatch(route ->
+                                route.getCamelContext().getInflightRepository().size(route.getId()) == 0),
+                Duration.ofMillis(300));
+    }
 
-@Override
+    @Override
     public void close() {
-if (main.getCamelContext() != null) { quieten(main.getCamelContext().getRoutes().stream().filter(route -> route.getEndpoint().getEndpointUri().startsWith("timer:")).toList()); }
-main.stop();
+        if (main.getCamelContext() != null) {
+            quieten(main.getCamelContext().getRoutes().stream()
+                    .filter(route -> route.getEndpoint().getEndpointUri().startsWith("timer:"))
+                    .toList());
+        }
+        main.stop();
     }
 }

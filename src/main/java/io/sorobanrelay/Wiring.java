@@ -1,7 +1,4 @@
 package io.sorobanrelay;
-import io.sorobanrelay.http.RecentReplies;
-import io.sorobanrelay.http.ActivityApi;
-import io.sorobanrelay.ingest.ReadAhead;
 
 import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.bot.BotCommands;
@@ -11,10 +8,12 @@ import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.delivery.Courier;
 import io.sorobanrelay.http.AccountApi;
+import io.sorobanrelay.http.ActivityApi;
 import io.sorobanrelay.http.DocsApi;
 import io.sorobanrelay.http.EventsApi;
 import io.sorobanrelay.http.HealthApi;
 import io.sorobanrelay.http.LiveFeed;
+import io.sorobanrelay.http.RecentReplies;
 import io.sorobanrelay.http.Replies;
 import io.sorobanrelay.http.StatusApi;
 import io.sorobanrelay.http.StreamEventsApi;
@@ -28,6 +27,7 @@ import io.sorobanrelay.ingest.MirrorSteps;
 import io.sorobanrelay.ingest.PageReport;
 import io.sorobanrelay.ingest.PageWriter;
 import io.sorobanrelay.ingest.Poller;
+import io.sorobanrelay.ingest.ReadAhead;
 import io.sorobanrelay.ingest.Recovery;
 import io.sorobanrelay.ingest.Redecoder;
 import io.sorobanrelay.ingest.Retention;
@@ -101,12 +101,13 @@ final class Wiring {
         Announcer announcer = new Announcer(config);
         Recovery recovery = new Recovery(config, parts.rpc, database, parts.lease::epoch, ops);
         Sorter sorter = new Sorter(new Lookups(new ContractReader(parts.rpc), database, ops), announcer);
-sorter.eventSteps().forEach(routes::bind);
-routes.load("ingest")
+        sorter.eventSteps().forEach(routes::bind);
+        routes.load("ingest")
                 .bind("schedule", parts.schedule)
                 .bind(
                         "poller",
-                        new Poller(new ReadAhead(new StellarRpc(parts.rpc), parts.workers, ops.clock()),
+                        new Poller(
+                                new ReadAhead(new StellarRpc(parts.rpc), parts.workers, ops.clock()),
                                 parts.schedule,
                                 parts.recent,
                                 new PageReport(announcer, ops),
@@ -172,7 +173,9 @@ routes.load("ingest")
         routes.load("http")
                 .load("events")
                 .bind("eventsApi", new EventsApi(config, watchlist))
-                .bind("liveFeed", feed).bind("recentReplies", new RecentReplies(ops.clock())).bind("activityApi", new ActivityApi(ops.clock()))
+                .bind("liveFeed", feed)
+                .bind("recentReplies", new RecentReplies(ops.clock()))
+                .bind("activityApi", new ActivityApi(ops.clock()))
                 .prepare(web::attachTo)
                 .bind("replies", new Replies(ops))
                 .bind("statusApi", new StatusApi(watchlist))

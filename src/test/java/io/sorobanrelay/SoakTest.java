@@ -1,5 +1,4 @@
 package io.sorobanrelay;
-import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -37,12 +37,14 @@ class SoakTest {
     private record Use(long heap, long threads, long connections) {}
 
     /** @param earlier threads of other tests, whose ending would hide a leak */
-private static Use use(Rig rig, Set<Thread> earlier) {
+    private static Use use(Rig rig, Set<Thread> earlier) {
         rig.posts.clear();
         System.gc();
         return new Use(
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
-                Thread.getAllStackTraces().keySet().stream().filter(thread -> !earlier.contains(thread)).count(),
+                Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> !earlier.contains(thread))
+                        .count(),
                 rig.count("pg_stat_activity where datname = current_database()"));
     }
 
@@ -77,7 +79,8 @@ private static Use use(Rig rig, Set<Thread> earlier) {
         rig.settle();
     }
 
-    private Use growth(int cycles, Consumer<Rig> plant) throws Exception { Set<Thread> earlier = Thread.getAllStackTraces().keySet();
+    private Use growth(int cycles, Consumer<Rig> plant) throws Exception {
+        Set<Thread> earlier = Thread.getAllStackTraces().keySet();
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start("EVENT_RETENTION_DAYS=1", "LOG_BUFFER_LINES=50")) {
             cycles(rig, 200);
             Use before = use(rig, earlier);

@@ -67,9 +67,8 @@ final class DemoCommand extends RelayCommand {
                         + (once ? "" : " Ctrl-C stops it."));
                 String url = relay.url().orElseThrow();
                 out().println("Try: "
-                        + Stream.of("/ui", "/streams", "/docs")
-                                .map(url::concat)
-                                .collect(Collectors.joining("  ")) + "\n");
+                        + Stream.of("/ui", "/streams", "/docs").map(url::concat).collect(Collectors.joining("  "))
+                        + "\n");
                 demo.start();
                 CompletableFuture<Void> delivered =
                         once ? telegram.received(demo.announcements()) : new CompletableFuture<>();

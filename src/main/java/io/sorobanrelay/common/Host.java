@@ -1,7 +1,7 @@
 package io.sorobanrelay.common;
+
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
-
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 
@@ -17,18 +17,18 @@ public final class Host {
     }
 
     /** The heap shrinks only in a full collection, which an idle service may never need, and then only as far as these allow. */
-public static synchronized void giveMemoryBack() {
-var vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-String least = vm.getVMOption("MinHeapFreeRatio").getValue();
-String most = vm.getVMOption("MaxHeapFreeRatio").getValue();
-vm.setVMOption("MinHeapFreeRatio", "0");
-vm.setVMOption("MaxHeapFreeRatio", "10");
-System.gc();
-vm.setVMOption("MaxHeapFreeRatio", most);
-vm.setVMOption("MinHeapFreeRatio", least);
-}
+    public static synchronized void giveMemoryBack() {
+        var vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        String least = vm.getVMOption("MinHeapFreeRatio").getValue();
+        String most = vm.getVMOption("MaxHeapFreeRatio").getValue();
+        vm.setVMOption("MinHeapFreeRatio", "0");
+        vm.setVMOption("MaxHeapFreeRatio", "10");
+        System.gc();
+        vm.setVMOption("MaxHeapFreeRatio", most);
+        vm.setVMOption("MinHeapFreeRatio", least);
+    }
 
-private static String name() {
+    private static String name() {
         try {
             return InetAddress.getLocalHost().getHostName();
         } catch (UnknownHostException e) {

@@ -32,7 +32,9 @@ public final class Text {
      * another line of a message or a log.
      */
     public static String oneLine(String text) {
-if (isPrintableAscii(text)) { return text.strip(); }
+        if (isPrintableAscii(text)) {
+            return text.strip();
+        }
         StringBuilder line = new StringBuilder(text.length());
         boolean afterBreak = false;
         for (int i = 0; i < text.length(); i++) {
@@ -51,11 +53,15 @@ if (isPrintableAscii(text)) { return text.strip(); }
     }
 
     private static boolean isPrintableAscii(String text) {
-for (int i = 0; i < text.length(); i++) { if (text.charAt(i) < ' ' || text.charAt(i) > '~') { return false; } }
-return true;
-}
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
 
-private static boolean changesDirection(char c) {
+    private static boolean changesDirection(char c) {
         return (c >= 0x202A && c <= 0x202E)
                 || (c >= 0x2066 && c <= 0x2069)
                 || c == 0x200E

@@ -1,8 +1,8 @@
 package io.sorobanrelay.http;
-import java.util.Set;
 
 import io.sorobanrelay.common.Resources;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,17 @@ final class Assets {
             SWAGGER + "swagger-ui-bundle.js",
             "swagger-ui.css",
             SWAGGER + "swagger-ui.css");
-    private static final Set<String> DASHBOARD = Set.of("style.css", "main.js", "api.js", "dom.js", "format.js", "overview.js", "feed.js", "streams.js", "stream.js");
-private static final Map<String, String> TYPES =
+    private static final Set<String> DASHBOARD = Set.of(
+            "style.css",
+            "main.js",
+            "api.js",
+            "dom.js",
+            "format.js",
+            "overview.js",
+            "feed.js",
+            "streams.js",
+            "stream.js");
+    private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "js", "text/javascript", "css", "text/css");
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; ";
@@ -33,10 +42,12 @@ private static final Map<String, String> TYPES =
     }
 
     static Reply dashboard(String name) {
-return file(name.isEmpty() || DASHBOARD.contains(name) ? "web/ui/" + (name.isEmpty() ? "index.html" : name) : null, "style-src 'self'; img-src data:");
-}
+        return file(
+                name.isEmpty() || DASHBOARD.contains(name) ? "web/ui/" + (name.isEmpty() ? "index.html" : name) : null,
+                "style-src 'self'; img-src data:");
+    }
 
-private static Reply file(@Nullable String resource, String policy) {
+    private static Reply file(@Nullable String resource, String policy) {
         if (resource == null) {
             throw new Refusal(404, "no such file");
         }

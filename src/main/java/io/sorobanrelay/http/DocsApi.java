@@ -30,10 +30,17 @@ public final class DocsApi {
         return Resources.text(DOCUMENT).replace("RELAY_VERSION", Resources.version());
     }
 
-    public Reply dashboard(Request request) { return Assets.dashboard(request.pathValue()); }
+    public Reply dashboard(Request request) {
+        return Assets.dashboard(request.pathValue());
+    }
 
-public Reply index(Request request) {
-if (request.header("Accept").contains("text/html")) { return Reply.of(Reply.TEXT, new byte[0]).withStatus(302).with("Location", "/ui").with("Cache-Control", "no-store"); }
+    public Reply index(Request request) {
+        if (request.header("Accept").contains("text/html")) {
+            return Reply.of(Reply.TEXT, new byte[0])
+                    .withStatus(302)
+                    .with("Location", "/ui")
+                    .with("Cache-Control", "no-store");
+        }
         ObjectNode index = Json.object()
                 .put("name", mirror ? "tricklepay-backend" : "soroban-relay")
                 .put("version", Resources.version())

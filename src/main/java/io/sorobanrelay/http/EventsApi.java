@@ -1,5 +1,4 @@
 package io.sorobanrelay.http;
-import io.sorobanrelay.contract.Definition;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.Definition;
 import io.sorobanrelay.contract.EventJson;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
@@ -90,15 +90,24 @@ public final class EventsApi {
                             row.map(ContractProgress::failedEvents).orElse(0L))
                     .put(
                             "updatedAt",
-                            state.map(ContractState::polledAt).map(Text::iso).orElse(null)).set("units", units(contract.definition()));
+                            state.map(ContractState::polledAt).map(Text::iso).orElse(null))
+                    .set("units", units(contract.definition()));
         }
         return Reply.live(body.put("explorer", explorer.root()));
     }
 
-/** By event and field, how to show each amount. */
-private static ObjectNode units(Definition definition) {
-ObjectNode units = Json.object();
-definition.events().forEach((name, event) -> event.allFields().stream().filter(field -> field.type().decimals() > 0 || !field.type().symbol().isEmpty()).forEach(field -> units.withObjectProperty(name).putObject(field.name()).put("decimals", field.type().decimals()).put("symbol", field.type().symbol())));
-return units;
-}
+    /** By event and field, how to show each amount. */
+    private static ObjectNode units(Definition definition) {
+        ObjectNode units = Json.object();
+        definition
+                .events()
+                .forEach((name, event) -> event.allFields().stream()
+                        .filter(field -> field.type().decimals() > 0
+                                || !field.type().symbol().isEmpty())
+                        .forEach(field -> units.withObjectProperty(name)
+                                .putObject(field.name())
+                                .put("decimals", field.type().decimals())
+                                .put("symbol", field.type().symbol())));
+        return units;
+    }
 }

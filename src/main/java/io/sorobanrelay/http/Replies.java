@@ -1,12 +1,9 @@
 package io.sorobanrelay.http;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.ops.Ops;
 import io.vertx.core.buffer.Buffer;
 import java.sql.SQLException;
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;
@@ -26,7 +23,11 @@ public final class Replies {
     /** Writes the status and headers, and leaves the body. No message header ever reaches the response. */
     public void open(Exchange exchange) {
         Reply reply = exchange.getMessage().getBody(Reply.class);
-        reply.headers().forEach(exchange.getProperty("request", Request.class).raw.response().setStatusCode(reply.status())::putHeader);
+        reply.headers()
+                .forEach(exchange.getProperty("request", Request.class)
+                        .raw
+                        .response()
+                        .setStatusCode(reply.status())::putHeader);
         exchange.getMessage().setBody(reply.body());
     }
 
@@ -35,10 +36,15 @@ public final class Replies {
     }
 
     /** In one write with its length. Left to Camel, bytes are pumped as a chunked stream. */
-public void close(@Body byte[] body, @ExchangeProperty("request") Request request) {
-if (request.raw.response().getStatusCode() == 200) { request.answered.accept(body); }
-request.raw.response().putHeader("Content-Length", Integer.toString(body.length)).end(Buffer.buffer(body), done -> {});
-}
+    public void close(@Body byte[] body, @ExchangeProperty("request") Request request) {
+        if (request.raw.response().getStatusCode() == 200) {
+            request.answered.accept(body);
+        }
+        request.raw
+                .response()
+                .putHeader("Content-Length", Integer.toString(body.length))
+                .end(Buffer.buffer(body), done -> {});
+    }
 
     public Reply failed(@ExchangeProperty("request") Request request, Exception thrown) {
         return Causes.find(thrown, Refusal.class)

@@ -1,5 +1,4 @@
 package io.sorobanrelay.http;
-import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -9,6 +8,7 @@ import io.sorobanrelay.config.Parsers;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a route may know of a request. It is the route's first body, and its {@code request} property. */
@@ -17,8 +17,8 @@ public final class Request {
 
     final HttpServerRequest raw;
 
-/** Hears the body of a successful answer. */
-Consumer<byte[]> answered = body -> {};
+    /** Hears the body of a successful answer. */
+    Consumer<byte[]> answered = body -> {};
 
     private final Map<String, List<String>> query;
     private final String pathValue;

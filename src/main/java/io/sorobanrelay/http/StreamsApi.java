@@ -2,7 +2,6 @@ package io.sorobanrelay.http;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
@@ -65,8 +64,11 @@ public final class StreamsApi {
     }
 
     public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("query") StreamQuery query) {
-        List<Shown> streams = Row.all(found).stream().limit(query.limit).map(row -> show(row, query.now)).toList();
-ObjectNode page = Json.object().putPOJO("streams", streams);
+        List<Shown> streams = Row.all(found).stream()
+                .limit(query.limit)
+                .map(row -> show(row, query.now))
+                .toList();
+        ObjectNode page = Json.object().putPOJO("streams", streams);
         if (query.includeTotal) {
             page.put("total", groups(query).mapToLong(StreamTotals.Group::count).sum());
         }
@@ -119,14 +121,44 @@ ObjectNode page = Json.object().putPOJO("streams", streams);
     }
 
     /** A stream as the API gives it. */
-record Shown(String id, String sender, String recipient, String token, String totalAmount, String withdrawn, String vested, String withdrawable, String locked, int progress, String startTime, String endTime, String cliffTime, boolean cancelled, String status) {}
+    record Shown(
+            String id,
+            String sender,
+            String recipient,
+            String token,
+            String totalAmount,
+            String withdrawn,
+            String vested,
+            String withdrawable,
+            String locked,
+            int progress,
+            String startTime,
+            String endTime,
+            String cliffTime,
+            boolean cancelled,
+            String status) {}
 
-private static Shown show(Row row, long second) {
-StreamState stream = StreamTable.state(row);
-BigInteger now = BigInteger.valueOf(second);
-BigInteger vested = stream.vested(now);
-return new Shown(Text.digits(row.wide("id")), stream.sender(), stream.recipient(), stream.token(), Text.digits(stream.total()), Text.digits(stream.withdrawn()), Text.digits(vested), Text.digits(stream.withdrawable(vested)), Text.digits(stream.total().subtract(vested)), stream.progress(vested), Text.digits(stream.start()), Text.digits(stream.end()), Text.digits(stream.cliff()), stream.cancelled(), stream.status(now).label());
-}
+    private static Shown show(Row row, long second) {
+        StreamState stream = StreamTable.state(row);
+        BigInteger now = BigInteger.valueOf(second);
+        BigInteger vested = stream.vested(now);
+        return new Shown(
+                Text.digits(row.wide("id")),
+                stream.sender(),
+                stream.recipient(),
+                stream.token(),
+                Text.digits(stream.total()),
+                Text.digits(stream.withdrawn()),
+                Text.digits(vested),
+                Text.digits(stream.withdrawable(vested)),
+                Text.digits(stream.total().subtract(vested)),
+                stream.progress(vested),
+                Text.digits(stream.start()),
+                Text.digits(stream.end()),
+                Text.digits(stream.cliff()),
+                stream.cancelled(),
+                stream.status(now).label());
+    }
 
     private long now() {
         return clock.instant().getEpochSecond();

@@ -1,42 +1,62 @@
 package io.sorobanrelay.ingest;
+
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
-import io.sorobanrelay.store.Letter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.Letter;
 import io.sorobanrelay.store.StoredEvent;
 import io.sorobanrelay.stream.StreamEvent;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One event on its way through the decode route. The route's steps fill it in. */
 public final class Arrival {
-final Page page;
-final Poll.Member member;
-final RawEvent raw;
+    final Page page;
+    final Poll.Member member;
+    final RawEvent raw;
 
-/** Unique across contracts. */
-final String key;
+    /** Unique across contracts. */
+    final String key;
 
-List<Letter> letters = List.of();
-private @Nullable Decoding decoding;
+    List<Letter> letters = List.of();
+    private @Nullable Decoding decoding;
 
-/** @param decoding null unless the page was read ahead */
-Arrival(Page page, Poll.Member member, RawEvent raw, @Nullable Decoding decoding) {
-this.page = page; this.member = member; this.raw = raw; this.decoding = decoding;
-this.key = RecentEvents.key(raw.contractId(), raw.key());
-}
+    /** @param decoding null unless the page was read ahead */
+    Arrival(Page page, Poll.Member member, RawEvent raw, @Nullable Decoding decoding) {
+        this.page = page;
+        this.member = member;
+        this.raw = raw;
+        this.decoding = decoding;
+        this.key = RecentEvents.key(raw.contractId(), raw.key());
+    }
 
-void decode() { if (decoding == null) { decoding = Decoding.of(contract(), raw); } }
+    void decode() {
+        if (decoding == null) {
+            decoding = Decoding.of(contract(), raw);
+        }
+    }
 
-StoredEvent row(long seq) { return requireNonNull(decoding).row().at(seq); }
+    StoredEvent row(long seq) {
+        return requireNonNull(decoding).row().at(seq);
+    }
 
-DecodedEvent decoded() { return requireNonNull(decoding).event(); }
+    DecodedEvent decoded() {
+        return requireNonNull(decoding).event();
+    }
 
-@Nullable StreamEvent streamEvent() { return requireNonNull(decoding).streamEvent(); }
+    @Nullable
+    StreamEvent streamEvent() {
+        return requireNonNull(decoding).streamEvent();
+    }
 
-Followed contract() { return member.contract(); }
+    Followed contract() {
+        return member.contract();
+    }
 
-/** Whether it is news, rather than history from before the cold start. */
-boolean isNews() { return raw.ledger() >= member.state().announceFrom(); }
+    /** Whether it is news, rather than history from before the cold start. */
+    boolean isNews() {
+        return raw.ledger() >= member.state().announceFrom();
+    }
 }

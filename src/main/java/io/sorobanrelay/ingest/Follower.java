@@ -29,7 +29,8 @@ final class Follower {
     /** Set by a failure that this contract may have caused, so that it cannot fail others' requests. */
     boolean suspect;
 
-    String correlationId = ""; Rhythm rhythm = Rhythm.UNKNOWN;
+    String correlationId = "";
+    Rhythm rhythm = Rhythm.UNKNOWN;
     CursorHealth cursor = CursorHealth.SOUND;
 
     Follower(Followed contract, ContractState state) {

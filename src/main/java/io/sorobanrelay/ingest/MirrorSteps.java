@@ -12,8 +12,6 @@ import io.sorobanrelay.stream.StreamTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +60,7 @@ public final class MirrorSteps {
 
     public Query saveStreams(@ExchangeProperty("page") Page page) {
         Fold fold = requireNonNull(page.fold);
-return table.save(fold.changed(), fold.changesParties());
+        return table.save(fold.changed(), fold.changesParties());
     }
 
     public Query markChanged() {

@@ -53,12 +53,17 @@ public final class Page {
 
     private final List<Decoding> decodedAhead;
 
-Page(Poll poll, ReadAhead.Fetched fetched) { this.poll = poll; this.fetched = fetched.page(); this.decodedAhead = fetched.decoded(); }
+    Page(Poll poll, ReadAhead.Fetched fetched) {
+        this.poll = poll;
+        this.fetched = fetched.page();
+        this.decodedAhead = fetched.decoded();
+    }
 
     /** The request began at the lowest cursor, so a contract further on leaves out what it has already read. */
     public List<Arrival> arrivals() {
         List<Arrival> arrivals = new ArrayList<>(fetched.events().size());
-        for (int i = 0; i < fetched.events().size(); i++) { RawEvent event = fetched.events().get(i);
+        for (int i = 0; i < fetched.events().size(); i++) {
+            RawEvent event = fetched.events().get(i);
             Poll.Member member = poll.members().get(event.contractId());
             if (member != null && !member.state().position().covers(event)) {
                 arrivals.add(new Arrival(this, member, event, decodedAhead.isEmpty() ? null : decodedAhead.get(i)));

@@ -38,11 +38,13 @@ public final class PageReport {
 
     private static final Set<Integer> STREAKS = Set.of(5, 10, 25, 50, 100);
 
-    private final Announcer announcer; private final Backfills backfills;
+    private final Announcer announcer;
+    private final Backfills backfills;
     private final Ops ops;
 
     public PageReport(Announcer announcer, Ops ops) {
-        this.announcer = announcer; this.backfills = new Backfills(ops.clock());
+        this.announcer = announcer;
+        this.backfills = new Backfills(ops.clock());
         this.ops = ops;
     }
 
@@ -111,7 +113,7 @@ public final class PageReport {
         reportSkipped(page);
         reportStreams(page);
         boolean backfilling = backfills.advanced(page);
-(page.fresh.isEmpty() || backfilling ? LOG.atDebug() : LOG.atInfo())
+        (page.fresh.isEmpty() || backfilling ? LOG.atDebug() : LOG.atInfo())
                 .addKeyValue("newEvents", page.fresh.size())
                 .addKeyValue(
                         "lastLedger",

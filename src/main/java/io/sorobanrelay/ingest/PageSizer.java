@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Asks for the largest page that the RPC manages: smaller after it refuses or times out, larger again once it copes. */
 final class PageSizer {
     /** Half of what the RPC allows. Two such pages in hand cost the collector far less than two of the largest. */
-static final int LARGEST = 5000;
+    static final int LARGEST = 5000;
 
-private static final int STEP = 4;
+    private static final int STEP = 4;
     private static final int FULL_PAGES_BEFORE_GROWING = 8;
 
     private final Map<String, Size> sizes = new HashMap<>();

@@ -1,10 +1,10 @@
 package io.sorobanrelay.ingest;
-import java.time.Instant;
 
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.ContractState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 

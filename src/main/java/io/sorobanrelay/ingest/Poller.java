@@ -8,7 +8,6 @@ import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.stellar.StellarRpc;
 import io.sorobanrelay.store.Letter;
 import java.time.Duration;
 import org.apache.camel.ExchangeProperty;
@@ -25,7 +24,8 @@ public final class Poller {
     private final Ops ops;
     private final PageSizer sizer = new PageSizer();
 
-    public Poller(ReadAhead pages,
+    public Poller(
+            ReadAhead pages,
             Schedule schedule,
             RecentEvents recent,
             PageReport report,
@@ -46,13 +46,17 @@ public final class Poller {
             EventQuery query = poll.query(sizer.limit(poll.members().keySet()));
             try {
                 ReadAhead.Fetched fetched = pages.fetch(query);
-EventPage page = fetched.page();
+                EventPage page = fetched.page();
                 Long from = poll.from().knownLedger();
                 if (from != null && page.oldestLedger() != null && from + 1 < page.oldestLedger()) {
                     throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
                 }
                 sizer.succeeded(query, page);
-if (page.full() && !page.next().equals(poll.from())) { pages.begin(new EventQuery(query.contractIds(), page.next(), sizer.limit(query.contractIds())), poll.members()); }
+                if (page.full() && !page.next().equals(poll.from())) {
+                    pages.begin(
+                            new EventQuery(query.contractIds(), page.next(), sizer.limit(query.contractIds())),
+                            poll.members());
+                }
                 return new Page(poll, fetched);
             } catch (RpcException e) {
                 if (e.pageCeiling().isPresent()

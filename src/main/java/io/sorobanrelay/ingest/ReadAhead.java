@@ -1,52 +1,80 @@
 package io.sorobanrelay.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.stellar.EventQuery;
+import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.stellar.StellarRpc;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import io.sorobanrelay.stellar.EventPage;
-import io.sorobanrelay.stellar.EventQuery;
 import java.util.concurrent.Executor;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.stellar.StellarRpc;
-import static java.util.Objects.requireNonNull;
 
 /** Fetches and decodes the page after a full one while that one is being committed. A page that is not asked for is dropped. */
 public final class ReadAhead {
-/** It holds a page of up to 16 MB, decoded. */
-private static final int MAX_PAGES = 1;
+    /** It holds a page of up to 16 MB, decoded. */
+    private static final int MAX_PAGES = 1;
 
-private static final Duration KEPT = Duration.ofSeconds(30);
+    private static final Duration KEPT = Duration.ofSeconds(30);
 
-private final StellarRpc rpc;
-private final Executor workers;
-private final Clock clock;
-private final Map<EventQuery, Pending> pending = new ConcurrentHashMap<>();
+    private final StellarRpc rpc;
+    private final Executor workers;
+    private final Clock clock;
+    private final Map<EventQuery, Pending> pending = new ConcurrentHashMap<>();
 
-/** @param decoded by the event's place in the page; empty when that is left to the route */
-record Fetched(EventPage page, List<Decoding> decoded) {}
+    /** @param decoded by the event's place in the page; empty when that is left to the route */
+    record Fetched(EventPage page, List<Decoding> decoded) {}
 
-private record Pending(CompletableFuture<Fetched> page, Instant until) {}
+    private record Pending(CompletableFuture<Fetched> page, Instant until) {}
 
-public ReadAhead(StellarRpc rpc, Executor workers, Clock clock) { this.rpc = rpc; this.workers = workers; this.clock = clock; }
+    public ReadAhead(StellarRpc rpc, Executor workers, Clock clock) {
+        this.rpc = rpc;
+        this.workers = workers;
+        this.clock = clock;
+    }
 
-void begin(EventQuery query, Map<String, Poll.Member> members) {
-if (pending.size() < MAX_PAGES) { pending.computeIfAbsent(query, any -> new Pending(CompletableFuture.supplyAsync(() -> decode(rpc.events(query), members), workers), clock.instant().plus(KEPT))); }
-}
+    void begin(EventQuery query, Map<String, Poll.Member> members) {
+        if (pending.size() < MAX_PAGES) {
+            pending.computeIfAbsent(
+                    query,
+                    any -> new Pending(
+                            CompletableFuture.supplyAsync(() -> decode(rpc.events(query), members), workers),
+                            clock.instant().plus(KEPT)));
+        }
+    }
 
-private static Fetched decode(EventPage page, Map<String, Poll.Member> members) {
-boolean asked = page.events().stream().allMatch(raw -> members.containsKey(raw.contractId()));
-return new Fetched(page, asked ? page.events().stream().map(raw -> Decoding.of(requireNonNull(members.get(raw.contractId())).contract(), raw)).toList() : List.of());
-}
+    private static Fetched decode(EventPage page, Map<String, Poll.Member> members) {
+        boolean asked = page.events().stream().allMatch(raw -> members.containsKey(raw.contractId()));
+        return new Fetched(
+                page,
+                asked
+                        ? page.events().stream()
+                                .map(raw -> Decoding.of(
+                                        requireNonNull(members.get(raw.contractId()))
+                                                .contract(),
+                                        raw))
+                                .toList()
+                        : List.of());
+    }
 
-Fetched fetch(EventQuery query) {
-Pending ready = pending.remove(query);
-pending.entrySet().removeIf(other -> other.getValue().until().isBefore(clock.instant()) || !Collections.disjoint(other.getKey().contractIds(), query.contractIds()));
-try { return ready == null ? new Fetched(rpc.events(query), List.of()) : ready.page().join(); }
-catch (CompletionException e) { throw e.getCause() instanceof RpcException failure ? failure : e; }
-}
+    Fetched fetch(EventQuery query) {
+        Pending ready = pending.remove(query);
+        pending.entrySet()
+                .removeIf(other -> other.getValue().until().isBefore(clock.instant())
+                        || !Collections.disjoint(other.getKey().contractIds(), query.contractIds()));
+        try {
+            return ready == null
+                    ? new Fetched(rpc.events(query), List.of())
+                    : ready.page().join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RpcException failure ? failure : e;
+        }
+    }
 }

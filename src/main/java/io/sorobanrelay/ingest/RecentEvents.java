@@ -29,7 +29,8 @@ public final class RecentEvents extends ServiceSupport implements IdempotentRepo
 
     synchronized void learn(List<Arrival> committed, int contracts) {
         // Of a page from one contract, all but the last few would be forgotten at once.
-for (Arrival arrival : committed.subList((int) Math.max(0, committed.size() - (long) window * contracts), committed.size())) {
+        for (Arrival arrival :
+                committed.subList((int) Math.max(0, committed.size() - (long) window * contracts), committed.size())) {
             Deque<String> order = ageOrder.computeIfAbsent(arrival.raw.contractId(), id -> new ArrayDeque<>());
             if (window > 0 && keys.add(arrival.key)) {
                 order.add(arrival.key);

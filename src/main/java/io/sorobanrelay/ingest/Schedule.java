@@ -43,7 +43,8 @@ public final class Schedule {
     private final Clock clock;
     private final Duration interval;
     private final Backoff backoff;
-    private final int maxPages; private final boolean followsLedgers;
+    private final int maxPages;
+    private final boolean followsLedgers;
     private boolean open;
     private long tip;
 
@@ -52,7 +53,7 @@ public final class Schedule {
         this.interval = config.get(ChainSettings.POLL_INTERVAL);
         this.backoff = new Backoff(interval, Collections.max(List.of(interval, config.get(ChainSettings.BACKOFF_MAX))));
         this.followsLedgers = !config.isSet(ChainSettings.POLL_INTERVAL);
-this.maxPages = config.get(ChainSettings.MAX_PAGES_PER_POLL);
+        this.maxPages = config.get(ChainSettings.MAX_PAGES_PER_POLL);
     }
 
     /** Begins following, from the states given. */
@@ -140,7 +141,9 @@ this.maxPages = config.get(ChainSettings.MAX_PAGES_PER_POLL);
                 group.stream()
                         .mapToInt(follower -> follower.announcedThisPoll)
                         .max()
-                        .orElse(0), id, clock.instant());
+                        .orElse(0),
+                id,
+                clock.instant());
     }
 
     public synchronized void release(@ExchangeProperty("poll") Poll poll) {
@@ -150,15 +153,16 @@ this.maxPages = config.get(ChainSettings.MAX_PAGES_PER_POLL);
 
     /** Takes in a committed page, and says whether it ended the poll. While it did not, the next page is due at once. */
     synchronized boolean advanced(Poll poll, EventPage page, Map<String, ContractState> states, int announced) {
-        Instant now = clock.instant(); Instant fetchedAt = poll.plannedAt();
+        Instant now = clock.instant();
+        Instant fetchedAt = poll.plannedAt();
         tip = page.latestLedger();
         boolean moved = !poll.from().advanceTo(page.next()).equals(poll.from());
         boolean ended = page.reachedTip()
                 || !moved
                 || followers(poll).stream().anyMatch(follower -> follower.pagesThisPoll + 1 >= maxPages);
         Rhythm rhythm = followers(poll).get(0).rhythm.saw(page.latestLedger(), fetchedAt);
-Instant nextPoll = followsLedgers && page.reachedTip() ? rhythm.nextPoll(fetchedAt) : now.plus(interval);
-for (Follower follower : followers(poll)) {
+        Instant nextPoll = followsLedgers && page.reachedTip() ? rhythm.nextPoll(fetchedAt) : now.plus(interval);
+        for (Follower follower : followers(poll)) {
             ContractState state = requireNonNull(states.get(follower.contract.id()));
             follower.cursor = follower.cursor.polled(
                     !state.position().equals(follower.state.position()),
@@ -172,7 +176,8 @@ for (Follower follower : followers(poll)) {
             follower.announcedThisPoll = poll.announced() + announced;
             follower.dueAt = now;
             if (ended) {
-                follower.rhythm = rhythm; follower.endPoll(nextPoll);
+                follower.rhythm = rhythm;
+                follower.endPoll(nextPoll);
             }
         }
         return ended;

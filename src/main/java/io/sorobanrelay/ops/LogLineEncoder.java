@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.encoder.EncoderBase;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Json;
@@ -55,8 +54,11 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
         Optional.ofNullable(event.getMDCPropertyMap().get(Logs.CORRELATION_ID))
                 .ifPresent(id -> line.put(Logs.CORRELATION_ID, id));
         for (KeyValuePair pair : requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of())) {
-            if (pair.value instanceof Number number) { line.put(pair.key, number.longValue()); }
-else { line.put(pair.key, pair.value == null ? null : redactor.brief(pair.value.toString())); }
+            if (pair.value instanceof Number number) {
+                line.put(pair.key, number.longValue());
+            } else {
+                line.put(pair.key, pair.value == null ? null : redactor.brief(pair.value.toString()));
+            }
         }
         if (event.getThrowableProxy() != null) {
             line.putObject("err")

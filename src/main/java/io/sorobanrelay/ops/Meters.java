@@ -29,8 +29,11 @@ public final class Meters {
     Meters(Counters counters) {
         // The micrometer: steps add this tag, which would split their series from the ones registered here.
         registry.config().meterFilter(MeterFilter.ignoreTags("camelContext"));
-        delivery = DistributionSummary.builder("relay_delivery_seconds").description("Time from a ledger's close to the delivery of its event").serviceLevelObjectives(DELIVERY_SECONDS).register(registry);
-for (Tally tally : Tally.values()) {
+        delivery = DistributionSummary.builder("relay_delivery_seconds")
+                .description("Time from a ledger's close to the delivery of its event")
+                .serviceLevelObjectives(DELIVERY_SECONDS)
+                .register(registry);
+        for (Tally tally : Tally.values()) {
             FunctionCounter.builder(
                             "relay_" + tally.name().toLowerCase(Locale.ROOT), counters, all -> (double) all.get(tally))
                     .description(tally.description())

@@ -27,9 +27,9 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
     private final EventQuery query;
     private final Map<String, Integer> derivedKeys = new HashMap<>();
     /** Contracts and topics recur, and one copy of each makes a page much smaller. */
-private final Map<String, String> shared = new HashMap<>();
+    private final Map<String, String> shared = new HashMap<>();
 
-private String lastCloseText = "";
+    private String lastCloseText = "";
     private @Nullable Instant lastCloseTime;
 
     public EventPageReader(EventQuery query) {
@@ -102,12 +102,17 @@ private String lastCloseText = "";
             throw new IOException("an event lacks its contract or its ledger");
         }
         List<String> topics = new ArrayList<>(json.path("topic").size());
-        json.path("topic").forEach(topic -> topics.add(shared.computeIfAbsent(topic.asText(""), EventPageReader::storable)));
+        json.path("topic")
+                .forEach(topic -> topics.add(shared.computeIfAbsent(topic.asText(""), EventPageReader::storable)));
         String value = storable(json.path("value").asText(""));
         String txHash = Text.brief(json.path("txHash").asText(""), MAX_TOKEN_CHARS);
         String key =
                 id != null ? id.toString() : given.isEmpty() ? derivedKey(json, contractId, ledger, txHash) : given;
-        return new RawEvent(query.contractIds().stream().filter(contractId::equals).findAny().orElse(contractId),
+        return new RawEvent(
+                query.contractIds().stream()
+                        .filter(contractId::equals)
+                        .findAny()
+                        .orElse(contractId),
                 key,
                 id,
                 ledger,

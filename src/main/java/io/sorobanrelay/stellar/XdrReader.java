@@ -1,5 +1,4 @@
 package io.sorobanrelay.stellar;
-import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads contract values from XDR. The SDK's reader cannot be used on chain data: it refuses today's address kinds and a
@@ -42,9 +42,9 @@ public final class XdrReader {
     private static final int CONTRACT_DATA = 6;
 
     /** Field names recur in every event, and would be most of a decoded page's memory. */
-private static final @Nullable ScText[] SYMBOLS = new ScText[1024];
+    private static final @Nullable ScText[] SYMBOLS = new ScText[1024];
 
-private final ByteBuffer in;
+    private final ByteBuffer in;
 
     private XdrReader(byte[] bytes) {
         in = ByteBuffer.wrap(bytes);
@@ -121,14 +121,17 @@ private final ByteBuffer in;
     }
 
     private static ScText symbol(String name) {
-// Racing threads can only replace one immutable entry with another.
-int slot = name.hashCode() & (SYMBOLS.length - 1);
-ScText known = SYMBOLS[slot];
-if (known == null || !known.value().equals(name)) { known = new ScText(true, name); SYMBOLS[slot] = known; }
-return known;
-}
+        // Racing threads can only replace one immutable entry with another.
+        int slot = name.hashCode() & (SYMBOLS.length - 1);
+        ScText known = SYMBOLS[slot];
+        if (known == null || !known.value().equals(name)) {
+            known = new ScText(true, name);
+            SYMBOLS[slot] = known;
+        }
+        return known;
+    }
 
-private ScInt integer(int discriminant) throws XdrException {
+    private ScInt integer(int discriminant) throws XdrException {
         IntType type = IntType.of(discriminant);
         if (type == null) {
             throw new XdrException("unknown value type " + discriminant);

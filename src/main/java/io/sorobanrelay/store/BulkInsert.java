@@ -1,5 +1,4 @@
 package io.sorobanrelay.store;
-import java.util.stream.Stream;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -7,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts many rows in the way that each database is fastest at: arrays on PostgreSQL, a batch on SQLite. */
@@ -48,8 +48,9 @@ public final class BulkInsert<T> {
     }
 
     /** A conflict clause that overwrites the row with the same key, apart from the columns that are to be left. */
-public String replacing(String key, String... left) {
-List<String> keyColumns = Stream.concat(Stream.of(key.split(", ", -1)), Stream.of(left)).toList();
+    public String replacing(String key, String... left) {
+        List<String> keyColumns =
+                Stream.concat(Stream.of(key.split(", ", -1)), Stream.of(left)).toList();
         return "on conflict (" + key + ") do update set "
                 + columns.stream()
                         .map(Column::name)

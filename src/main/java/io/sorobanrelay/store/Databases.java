@@ -131,7 +131,7 @@ public final class Databases {
         String url = "jdbc:sqlite:" + file.toAbsolutePath().toUri();
         Map<String, String> reading = Map.of("busy_timeout", "5000");
         // FULL makes a commit survive a power cut; IMMEDIATE takes the write lock before the first read.
-// Pages of a backfill change the same index pages again and again, so rarer checkpoints write far less.
+        // Pages of a backfill change the same index pages again and again, so rarer checkpoints write far less.
         Map<String, String> writing = Map.of(
                 "busy_timeout",
                 "10000",
@@ -142,7 +142,11 @@ public final class Databases {
                 "transaction_mode",
                 "IMMEDIATE",
                 "journal_size_limit",
-                "100000000", "cache_size", "-16000", "wal_autocheckpoint", "20000",
+                "100000000",
+                "cache_size",
+                "-16000",
+                "wal_autocheckpoint",
+                "20000",
                 "jdbc.get_generated_keys",
                 "false");
         HikariDataSource writer = new HikariDataSource(pool("writer", url, writing, 1, 15_000));

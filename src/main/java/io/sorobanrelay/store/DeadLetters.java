@@ -6,7 +6,7 @@ import java.util.List;
 /** What an operator can do with dead letters. An empty list of ids means all of them. */
 public record DeadLetters(Database database) {
     private static final int BATCH = 500;
-private static final String LETTER =
+    private static final String LETTER =
             "destination, contract_id, event_id, event_name, ledger, closed_at, body, link, silent";
 
     public List<OutboxRow> list(int limit) {
@@ -23,19 +23,26 @@ private static final String LETTER =
 
     /** Each joins the tail of its queue afresh. Gives how many. */
     public int retry(List<Long> ids, Instant now) {
-List<Long> dead = database.read(which(ids).query("select id from outbox", "order by id")).stream().map(row -> row.number("id")).toList();
-int retried = 0;
-// In short transactions, since pages and the leader's lease wait for the same lock.
-for (int from = 0; from < dead.size(); from += BATCH) {
-List<Long> batch = dead.subList(from, Math.min(dead.size(), from + BATCH));
-retried += database.transaction(sql -> {
-ControlTable.lock(sql);
-sql.write(which(batch).query("insert into outbox (" + LETTER + ", queued_at) select " + LETTER + ", " + now.toEpochMilli() + " from outbox", "order by id"));
-return sql.write(which(batch).query("delete from outbox", "returning id")).size();
-});
-}
-return retried;
-}
+        List<Long> dead = database.read(which(ids).query("select id from outbox", "order by id")).stream()
+                .map(row -> row.number("id"))
+                .toList();
+        int retried = 0;
+        // In short transactions, since pages and the leader's lease wait for the same lock.
+        for (int from = 0; from < dead.size(); from += BATCH) {
+            List<Long> batch = dead.subList(from, Math.min(dead.size(), from + BATCH));
+            retried += database.transaction(sql -> {
+                ControlTable.lock(sql);
+                sql.write(which(batch)
+                        .query(
+                                "insert into outbox (" + LETTER + ", queued_at) select " + LETTER + ", "
+                                        + now.toEpochMilli() + " from outbox",
+                                "order by id"));
+                return sql.write(which(batch).query("delete from outbox", "returning id"))
+                        .size();
+            });
+        }
+        return retried;
+    }
 
     public int purge(List<Long> ids) {
         return database.write(which(ids).query("delete from outbox", "returning id"))

@@ -26,8 +26,8 @@ public final class EventTable {
     private EventTable() {}
 
     /** @param allNew whether they are all above the high-water mark, which spares the database a search for each */
-public static Query insert(Dialect dialect, List<StoredEvent> events, boolean allNew) {
-return INSERT.query(dialect, events, allNew ? "" : "on conflict (ledger, event_id, contract_id) do nothing");
+    public static Query insert(Dialect dialect, List<StoredEvent> events, boolean allNew) {
+        return INSERT.query(dialect, events, allNew ? "" : "on conflict (ledger, event_id, contract_id) do nothing");
     }
 
     /** The {@code contract_id} and {@code event_id} of stored events that have one of these events' keys. */

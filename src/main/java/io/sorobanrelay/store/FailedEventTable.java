@@ -40,7 +40,13 @@ public final class FailedEventTable {
     /** In ledger order. The conditions may name the failure as {@code f}. */
     public static List<Failed> oldest(Sql sql, Where where, int limit) {
         // To SQLite, a cross join means to start from the failures rather than scan the events.
-return sql.read(where.and("e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id").query("select e.*, f.reason, f.failure_count, f.retry_at from failed_events f cross join events e", "order by f.ledger, f.event_id limit ?", limit)).stream()
+        return sql
+                .read(where.and("e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id")
+                        .query(
+                                "select e.*, f.reason, f.failure_count, f.retry_at from failed_events f cross join events e",
+                                "order by f.ledger, f.event_id limit ?",
+                                limit))
+                .stream()
                 .map(row -> new Failed(
                         EventTable.event(row).raw(),
                         row.text("reason"),

@@ -25,7 +25,8 @@ and (select lease_until from control) <
 
     private final Database database;
     private volatile long epoch = -1;
-    private volatile long renewedAtNanos; private boolean released;
+    private volatile long renewedAtNanos;
+    private boolean released;
 
     public Lease(Database database) {
         this.database = database;
@@ -38,7 +39,9 @@ and (select lease_until from control) <
 
     /** Renews the lease, or takes it if it has run out. Says whether this instance holds it. */
     public synchronized boolean claim() {
-if (released) { return false; }
+        if (released) {
+            return false;
+        }
         if (database.dialect() == Dialect.SQLITE) {
             return epoch > 0
                     || took(database.writeLease(Query.of("update control set epoch = epoch + 1 returning epoch")));
@@ -72,7 +75,8 @@ if (released) { return false; }
     }
 
     /** Lets a standby take over at once. This instance claims nothing afterwards. */
-public synchronized void release() { released = true;
+    public synchronized void release() {
+        released = true;
         if (epoch > 0 && database.dialect() == Dialect.POSTGRESQL) {
             database.writeLease(Query.of("update control set lease_until = 0 where epoch = ?", epoch));
         }

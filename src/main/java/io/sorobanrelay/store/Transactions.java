@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the {@code jdbc:} steps under its {@code policy} one transaction. They must stay on one thread. */
 public final class Transactions implements Policy, ConnectionStrategy {
-    private final DataSource writer; private final Dialect dialect;
+    private final DataSource writer;
+    private final Dialect dialect;
     private final AtomicBoolean probing = new AtomicBoolean();
     private volatile @Nullable SQLException outage;
 
@@ -23,7 +24,8 @@ public final class Transactions implements Policy, ConnectionStrategy {
     private final ThreadLocal<Connection> current = new ThreadLocal<>();
 
     public Transactions(Database database) {
-        this.writer = database.writer(); this.dialect = database.dialect();
+        this.writer = database.writer();
+        this.dialect = database.dialect();
     }
 
     @Override
@@ -63,7 +65,8 @@ public final class Transactions implements Policy, ConnectionStrategy {
         }
         try {
             connection = pool.getConnection();
-            outage = null; return forCamel(connection);
+            outage = null;
+            return forCamel(connection);
         } catch (SQLException e) {
             // A pool that is only busy gives no cause.
             outage = e.getCause() == null ? null : e;
@@ -75,8 +78,13 @@ public final class Transactions implements Policy, ConnectionStrategy {
         }
     }
 
-    private Connection forCamel(Connection connection) { return dialect == Dialect.POSTGRESQL ? Undescribed.of(connection) : connection; }
+    private Connection forCamel(Connection connection) {
+        return dialect == Dialect.POSTGRESQL ? Undescribed.of(connection) : connection;
+    }
 
-/** Inside a transaction, every step was given its connection. */
-@Override public boolean isConnectionTransactional(Connection connection, DataSource pool) { return current.get() != null; }
+    /** Inside a transaction, every step was given its connection. */
+    @Override
+    public boolean isConnectionTransactional(Connection connection, DataSource pool) {
+        return current.get() != null;
+    }
 }

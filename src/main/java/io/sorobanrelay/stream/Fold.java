@@ -1,15 +1,14 @@
 package io.sorobanrelay.stream;
-import java.util.Comparator;
 
 import io.sorobanrelay.stellar.RawEvent;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Folds events into rows in memory, so that a page costs one write for each stream. It lives for one transaction. */
@@ -29,7 +28,8 @@ public final class Fold {
 
     private final Map<BigInteger, MirrorRow> rows = new HashMap<>();
     private final Map<BigInteger, Snapshot> snapshots;
-    private final Map<BigInteger, MirrorRow> changed = new HashMap<>(); private boolean changesParties;
+    private final Map<BigInteger, MirrorRow> changed = new HashMap<>();
+    private boolean changesParties;
     private final Set<BigInteger> wanted = new LinkedHashSet<>();
     private final List<Result> results = new ArrayList<>();
 
@@ -45,11 +45,19 @@ public final class Fold {
     }
 
     /** In id order, which is the table's. */
-public List<MirrorRow> changed() { return changed.values().stream().sorted(Comparator.comparing(MirrorRow::id)).toList(); }
+    public List<MirrorRow> changed() {
+        return changed.values().stream()
+                .sorted(Comparator.comparing(MirrorRow::id))
+                .toList();
+    }
 
-public boolean hasChanges() { return !changed.isEmpty(); }
+    public boolean hasChanges() {
+        return !changed.isEmpty();
+    }
 
-public boolean changesParties() { return changesParties; }
+    public boolean changesParties() {
+        return changesParties;
+    }
 
     public List<Result> results() {
         return results;
@@ -93,7 +101,7 @@ public boolean changesParties() { return changesParties; }
 
     private void put(MirrorRow row) {
         MirrorRow old = rows.put(row.id(), row);
-changesParties |= old != null && !old.state().hasPartiesOf(row.state());
-changed.put(row.id(), row);
+        changesParties |= old != null && !old.state().hasPartiesOf(row.state());
+        changed.put(row.id(), row);
     }
 }

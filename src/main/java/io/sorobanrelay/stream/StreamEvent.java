@@ -48,7 +48,8 @@ public final class StreamEvent {
                 event,
                 number.value(),
                 event.reading() instanceof DecodedEvent.Matched matched
-                        ? change(event.name(),
+                        ? change(
+                                event.name(),
                                 new StreamFields(matched.fields()::get),
                                 event.raw().closedAt())
                         : new Change.Untold());

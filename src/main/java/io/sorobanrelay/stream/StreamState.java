@@ -15,9 +15,11 @@ public record StreamState(
         boolean cancelled) {
     private static final BigInteger BASIS_POINTS = BigInteger.valueOf(10_000);
 
-    boolean hasPartiesOf(StreamState other) { return sender.equals(other.sender) && recipient.equals(other.recipient) && token.equals(other.token); }
+    boolean hasPartiesOf(StreamState other) {
+        return sender.equals(other.sender) && recipient.equals(other.recipient) && token.equals(other.token);
+    }
 
-public BigInteger vested(BigInteger now) {
+    public BigInteger vested(BigInteger now) {
         if (now.compareTo(cliff) < 0 || now.compareTo(start) < 0) {
             return BigInteger.ZERO;
         }

@@ -29,7 +29,7 @@ public record StreamTable(Dialect dialect, String contractId) {
     }
 
     /** @param newParties whether any stored row's addresses change. SQLite rewrites the index of a column that is merely set */
-public Query save(List<MirrorRow> rows, boolean newParties) {
+    public Query save(List<MirrorRow> rows, boolean newParties) {
         BulkInsert<MirrorRow> insert = new BulkInsert<MirrorRow>("streams")
                 .column("contract_id", "text", row -> contractId)
                 .column("id", "numeric", MirrorRow::id)
@@ -45,7 +45,12 @@ public Query save(List<MirrorRow> rows, boolean newParties) {
                 .column("complete_through", "bigint", MirrorRow::completeThrough)
                 .column("updated_ledger", "bigint", MirrorRow::updatedLedger)
                 .column("last_event_id", "text", row -> Objects.toString(row.lastEvent(), null));
-        return insert.query(dialect, rows, newParties ? insert.replacing("contract_id, id") : insert.replacing("contract_id, id", "sender", "recipient", "token"));
+        return insert.query(
+                dialect,
+                rows,
+                newParties
+                        ? insert.replacing("contract_id, id")
+                        : insert.replacing("contract_id, id", "sender", "recipient", "token"));
     }
 
     /** Must follow every {@link #save}, in its transaction: it tells every instance that its totals are out of date. */

@@ -35,7 +35,7 @@ public final class SafeTelegramComponent extends TelegramComponent {
             }
         };
         setProperties(configuration, parameters);
-setProperties(endpoint, parameters);
+        setProperties(endpoint, parameters);
         return endpoint;
     }
 }

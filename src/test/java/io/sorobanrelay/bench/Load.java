@@ -1,66 +1,94 @@
 package io.sorobanrelay.bench;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.function.Function;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import java.util.Random;
-import java.net.Socket;
-import java.net.URI;
-import java.io.UncheckedIOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Closed-loop HTTP load, over plain sockets so that it takes little of the processor from the server. */
 record Load(double perSecond, double p99Millis) {
 
-/** @param paths gives each request's path */
-static Load run(String url, int connections, Duration length, Function<Random, String> paths) {
-long end = System.nanoTime() + length.toNanos();
-List<CompletableFuture<long[]>> clients = IntStream.range(0, connections).mapToObj(seed -> CompletableFuture.supplyAsync(() -> client(URI.create(url).getPort(), end, new Random(seed + end), paths), task -> new Thread(task).start())).toList();
-long[] nanos = clients.stream().map(CompletableFuture::join).flatMapToLong(LongStream::of).sorted().toArray();
-return new Load(nanos.length * 1000.0 / (double) length.toMillis(), (double) nanos[nanos.length * 99 / 100] / 1e6);
-}
+    /** @param paths gives each request's path */
+    static Load run(String url, int connections, Duration length, Function<Random, String> paths) {
+        long end = System.nanoTime() + length.toNanos();
+        List<CompletableFuture<long[]>> clients = IntStream.range(0, connections)
+                .mapToObj(seed -> CompletableFuture.supplyAsync(
+                        () -> client(URI.create(url).getPort(), end, new Random(seed + end), paths),
+                        task -> new Thread(task).start()))
+                .toList();
+        long[] nanos = clients.stream()
+                .map(CompletableFuture::join)
+                .flatMapToLong(LongStream::of)
+                .sorted()
+                .toArray();
+        return new Load(
+                nanos.length * 1000.0 / (double) length.toMillis(), (double) nanos[nanos.length * 99 / 100] / 1e6);
+    }
 
-private static long[] client(int port, long end, Random random, Function<Random, String> paths) {
-LongStream.Builder nanos = LongStream.builder();
-try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-socket.setTcpNoDelay(true);
-InputStream in = new BufferedInputStream(socket.getInputStream(), 64 << 10);
-for (long start = System.nanoTime(); start < end; start = System.nanoTime()) {
-String path = paths.apply(random);
-socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: x\r\n\r\n").getBytes(UTF_8));
-if (!line(in).startsWith("HTTP/1.1 200")) { throw new IllegalStateException(path + " was refused"); }
-skipRest(in);
-nanos.add(System.nanoTime() - start);
-}
-} catch (IOException e) { throw new UncheckedIOException(e); }
-return nanos.build().toArray();
-}
+    private static long[] client(int port, long end, Random random, Function<Random, String> paths) {
+        LongStream.Builder nanos = LongStream.builder();
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            socket.setTcpNoDelay(true);
+            InputStream in = new BufferedInputStream(socket.getInputStream(), 64 << 10);
+            for (long start = System.nanoTime(); start < end; start = System.nanoTime()) {
+                String path = paths.apply(random);
+                socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: x\r\n\r\n").getBytes(UTF_8));
+                if (!line(in).startsWith("HTTP/1.1 200")) {
+                    throw new IllegalStateException(path + " was refused");
+                }
+                skipRest(in);
+                nanos.add(System.nanoTime() - start);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return nanos.build().toArray();
+    }
 
-private static void skipRest(InputStream in) throws IOException {
-long length = -1;
-for (String header = line(in); !header.isEmpty(); header = line(in)) {
-length = header.regionMatches(true, 0, "content-length:", 0, 15) ? Long.parseLong(header.substring(15).strip()) : length;
-}
-if (length >= 0) { in.skipNBytes(length); return; }
-do { length = Long.parseLong(line(in), 16); in.skipNBytes(length + 2); } while (length > 0);
-}
+    private static void skipRest(InputStream in) throws IOException {
+        long length = -1;
+        for (String header = line(in); !header.isEmpty(); header = line(in)) {
+            length = header.regionMatches(true, 0, "content-length:", 0, 15)
+                    ? Long.parseLong(header.substring(15).strip())
+                    : length;
+        }
+        if (length >= 0) {
+            in.skipNBytes(length);
+            return;
+        }
+        do {
+            length = Long.parseLong(line(in), 16);
+            in.skipNBytes(length + 2);
+        } while (length > 0);
+    }
 
-private static String line(InputStream in) throws IOException {
-StringBuilder line = new StringBuilder();
-for (int next = in.read(); next != '\n'; next = in.read()) {
-if (next < 0) { throw new EOFException(); }
-line.append((char) next);
-}
-return line.toString().strip();
-}
+    private static String line(InputStream in) throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (int next = in.read(); next != '\n'; next = in.read()) {
+            if (next < 0) {
+                throw new EOFException();
+            }
+            line.append((char) next);
+        }
+        return line.toString().strip();
+    }
 
-@Override public String toString() { return String.format(Locale.ROOT, "%,.0f/s, p99 %.0f ms", perSecond, p99Millis); }
+    @Override
+    public String toString() {
+        return String.format(Locale.ROOT, "%,.0f/s, p99 %.0f ms", perSecond, p99Millis);
+    }
 }

@@ -1,10 +1,10 @@
 package io.sorobanrelay.http;
-import io.sorobanrelay.mock.Interceptor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
@@ -177,21 +177,22 @@ class EventsApiTest {
         }
     }
 
-@Test
-void aRepeatedRequestSeesACommitWithinTheSameSecond() {
-try (Rig rig = new Rig(dir, Dialect.SQLITE).start("NOTIFY_ENABLED=false")) {
-rig.untilCaughtUp();
-rig.emitClaims(1, 1);
-Runnable mend = rig.refuse("insert", "events");
-rig.until(() -> assertThat(rig.log()).contains("planted fault"));
-rig.rpc.intercept((method, params, exchange) -> {
-IntStream.range(0, 3).forEach(repeat -> rig.get("/events"));
-mend.run();
-rig.rpc.intercept(Interceptor.NONE);
-return false;
-});
-rig.clock.advance(Duration.ofMinutes(1));
-rig.untilStill(() -> assertThat(claims(rig.getJson("/events").path("events"))).containsExactly(1L));
-}
-}
+    @Test
+    void aRepeatedRequestSeesACommitWithinTheSameSecond() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("NOTIFY_ENABLED=false")) {
+            rig.untilCaughtUp();
+            rig.emitClaims(1, 1);
+            Runnable mend = rig.refuse("insert", "events");
+            rig.until(() -> assertThat(rig.log()).contains("planted fault"));
+            rig.rpc.intercept((method, params, exchange) -> {
+                IntStream.range(0, 3).forEach(repeat -> rig.get("/events"));
+                mend.run();
+                rig.rpc.intercept(Interceptor.NONE);
+                return false;
+            });
+            rig.clock.advance(Duration.ofMinutes(1));
+            rig.untilStill(() ->
+                    assertThat(claims(rig.getJson("/events").path("events"))).containsExactly(1L));
+        }
+    }
 }

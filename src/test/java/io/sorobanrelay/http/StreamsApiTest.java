@@ -49,7 +49,16 @@ class StreamsApiTest {
     @Test
     void everyDocumentedAnswerMatchesTheDocument() {
         OpenApi api = new OpenApi(rig);
-        List.of("/", "/health", "/livez", "/ready", "/status", "/streams/summary", "/events", "/events/activity", "/contracts")
+        List.of(
+                        "/",
+                        "/health",
+                        "/livez",
+                        "/ready",
+                        "/status",
+                        "/streams/summary",
+                        "/events",
+                        "/events/activity",
+                        "/contracts")
                 .forEach(path -> api.check(path, path, 200));
         assertThat(api.check("/streams", "/streams?includeTotal=true", 200).fieldNames())
                 .toIterable()

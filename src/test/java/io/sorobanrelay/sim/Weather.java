@@ -65,7 +65,9 @@ final class Weather {
         EventId cursor = EventId.parse(params.at("/pagination/cursor").asText());
         String kind = cursor == null
                 ? draw(8, "RPC error", "RPC 429", "RPC HTML", "RPC truncated")
-                : draw(3, "RPC error",
+                : draw(
+                        3,
+                        "RPC error",
                         "RPC 429",
                         "RPC HTML",
                         "RPC truncated",
