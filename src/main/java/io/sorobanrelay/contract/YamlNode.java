@@ -54,7 +54,9 @@ final class YamlNode {
             int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
             throw new YamlNode(file, line, "")
                     .error("this is not valid YAML: " + e.getProblem()
-                            + ". Indent with spaces, and quote a value that starts with @ or holds { or ?");
+                            + (text.contains("\u00A0")
+                                    ? ". The file has no-break spaces, as from a web page; replace them with plain ones"
+                                    : ". Indent with spaces, and quote a value that starts with @ or holds { or ?"));
         } catch (YamlEngineException e) {
             throw root.error("this is not valid YAML: " + e.getMessage());
         } catch (StackOverflowError e) {

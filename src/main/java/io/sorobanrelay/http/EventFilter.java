@@ -36,11 +36,9 @@ record EventFilter(
     }
 
     Where where() {
-        // SQLite keeps no statistics here, and would rather scan a contract than use the subject's few rows.
-        String weak = subject == null ? "" : " || ''";
         return new Where()
-                .ifGiven("contract_id" + weak + " = ?", contractId)
-                .ifGiven("name" + weak + " = ?", name)
+                .ifGiven(Where.unindexed("contract_id", subject != null) + " = ?", contractId)
+                .ifGiven(Where.unindexed("name", subject != null) + " = ?", name)
                 .ifGiven("subject = ?", subject)
                 .ifGiven("ledger >= ?", fromLedger)
                 .ifGiven("ledger <= ?", toLedger);

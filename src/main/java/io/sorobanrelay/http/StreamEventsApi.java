@@ -47,10 +47,14 @@ public final class StreamEventsApi {
     }
 
     public Query list(@ExchangeProperty("request") Request request) {
-        Where where = new Where()
-                .and("subject = ?", StreamQuery.streamId(request.pathValue()).toString())
-                .and("contract_id = ? and in_successful_call", contract.id())
-                .ifGiven("name = ?", kind(request));
+        Where where = new EventFilter(
+                        contract.id(),
+                        kind(request),
+                        StreamQuery.streamId(request.pathValue()).toString(),
+                        null,
+                        null)
+                .where()
+                .and("in_successful_call");
         return EventCursor.page(where, request, true, MAX_EVENTS);
     }
 

@@ -5,6 +5,7 @@ import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.ops.Trouble;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.stellar.RpcPool;
@@ -45,13 +46,19 @@ public final class ChainCheck {
             Duration call = Collections.min(List.of(
                     config.get(ChainSettings.RPC_TIMEOUT), Collections.max(List.of(left.get(), SHORTEST_CALL))));
             try {
-                return rpc.survey(call);
+                LedgerWindow window = rpc.survey(call);
+                ops.troubles().clear(Trouble.START);
+                return window;
             } catch (RpcException e) {
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
                 String reason = ops.redactor().describe(e);
                 if (left.get().compareTo(retry) <= 0) {
                     throw new OperatorError("the RPC did not answer within STARTUP_HEALTH_DEADLINE_MS ("
                             + budget.toMillis() + " ms): " + reason + ". Check STELLAR_RPC_URL.");
                 }
+                ops.troubles().raise(Trouble.START, "waiting for the RPC: " + reason);
                 ops.warnSampled(LOG, "startup", "waiting for the RPC: " + reason);
                 boolean late = System.nanoTime() - start
                         > config.get(ChainSettings.STARTUP_DEADLINE).toNanos();

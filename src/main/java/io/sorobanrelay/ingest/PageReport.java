@@ -54,7 +54,8 @@ public final class PageReport {
         try {
             ops.count(Tally.POLLS, 1);
             ops.polls().failed(poll.correlationId(), new Incident(ops.now(), poll.label() + ": " + reason));
-            ops.audit().record(AuditKind.CYCLE_FAILED, poll.label(), reason);
+            ops.audit()
+                    .record(storage ? AuditKind.CURSOR_PERSIST_FAILED : AuditKind.CYCLE_FAILED, poll.label(), reason);
             if (storage) {
                 ops.troubles().raise(Trouble.PAGES, reason);
             }

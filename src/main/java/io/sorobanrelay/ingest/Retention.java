@@ -30,6 +30,9 @@ closed_at < ? and event_id not like 'v2:%' and not exists
     private final Ops ops;
     private Instant notBefore = Instant.MIN;
 
+    /** Where the pass under way ends; 0 between passes. */
+    private long belowLedger;
+
     public Retention(Config config, Database database, LongSupplier epoch, Ops ops) {
         this.days = config.get(StorageSettings.RETENTION_DAYS);
         this.database = database;
@@ -44,13 +47,20 @@ closed_at < ? and event_id not like 'v2:%' and not exists
         }
         Instant cutOff = ops.now().minus(Duration.ofDays(days));
         try {
-            // Ledger order is time order, so the search ends at the first event that is young enough.
+            // Ledger order is time order, so a pass ends at the first event that is young enough.
+            if (belowLedger == 0) {
+                belowLedger = database
+                        .read(Query.of(
+                                "select ledger from events where closed_at >= ? order by ledger limit 1", cutOff))
+                        .stream()
+                        .mapToLong(row -> row.number("ledger"))
+                        .findFirst()
+                        .orElse(Long.MAX_VALUE);
+            }
             Object[] old = database
                     .read(Query.of(
-                            "select seq from events where ledger < coalesce((select ledger from events where closed_at >= ? order by ledger limit 1), ?) and "
-                                    + PRUNABLE + " order by ledger limit ?",
-                            cutOff,
-                            Long.MAX_VALUE,
+                            "select seq from events where ledger < ? and " + PRUNABLE + " order by ledger limit ?",
+                            belowLedger,
                             cutOff,
                             BATCH))
                     .stream()
@@ -68,7 +78,10 @@ closed_at < ? and event_id not like 'v2:%' and not exists
                             Query.of("delete from events where seq in (" + Query.marks(old.length) + ")", old));
                 });
             }
-            notBefore = old.length == BATCH ? notBefore : ops.now().plus(EVERY);
+            if (old.length < BATCH) {
+                notBefore = ops.now().plus(EVERY);
+                belowLedger = 0;
+            }
         } catch (StoreException | IllegalStateException e) {
             ops.warnSampled(
                     LOG, "retention", "cannot prune events: " + ops.redactor().describe(e));

@@ -71,10 +71,16 @@ public final class Health {
     }
 
     private List<String> problems(Vitals now) {
-        if (now.phase() != Vitals.Phase.RUNNING) {
-            return now.phase() == Vitals.Phase.STARTING ? List.of("waiting for the RPC") : List.of();
-        }
         List<String> problems = new ArrayList<>(ops.troubles().all());
+        if (now.phase() == Vitals.Phase.STARTING) {
+            // The mirror serves before its first poll, so there a start that is going well is no problem.
+            return problems.isEmpty() && !config.isSet(ChainSettings.STREAM_CONTRACT_ID)
+                    ? List.of("waiting for the RPC")
+                    : problems;
+        }
+        if (now.phase() != Vitals.Phase.RUNNING) {
+            return List.of();
+        }
         now.stoppedRoutes().forEach(route -> problems.add("the route " + route + " has been stopped"));
         if (now.role() != Vitals.Role.LEADER) {
             return problems;

@@ -6,9 +6,10 @@ public enum Trouble {
     OUTBOX,
     LEASE,
     READS,
-    TOKEN;
+    TOKEN,
+    START;
 
     boolean isStorage() {
-        return this != TOKEN;
+        return this != TOKEN && this != START;
     }
 }

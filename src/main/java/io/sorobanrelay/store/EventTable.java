@@ -60,11 +60,14 @@ public final class EventTable {
         return Query.of("select * from events where seq > ? and seq <= ?", afterSeq, throughSeq);
     }
 
-    /** A contract's events of one name about these subjects, oldest first. The concatenations keep SQLite on the subject's index. */
+    /** A contract's events of one name about these subjects, oldest first.  */
     public static Query named(String contractId, String name, List<String> subjects) {
         return new Where()
                 .and("subject in (" + Query.marks(subjects.size()) + ")", subjects.toArray())
-                .and("contract_id || '' = ? and name || '' = ?", contractId, name)
+                .and(
+                        Where.unindexed("contract_id", true) + " = ? and " + Where.unindexed("name", true) + " = ?",
+                        contractId,
+                        name)
                 .query("select * from events", "order by ledger, event_id");
     }
 

@@ -17,6 +17,14 @@ public final class Where {
         return this;
     }
 
+    /**
+     * A text column in a form that uses no index. SQLite has no statistics here, so it may otherwise prefer a column that
+     * half of the table shares to one that picks out a few rows.
+     */
+    public static String unindexed(String column, boolean betterOneGiven) {
+        return betterOneGiven ? column + " || ''" : column;
+    }
+
     public Where ifGiven(String condition, @Nullable Object value) {
         return value == null ? this : and(condition, value);
     }

@@ -30,7 +30,7 @@ public record StreamFilter(
                 .and("contract_id = ?", table.contractId())
                 .ifGiven("sender = ?", sender)
                 .ifGiven("recipient = ?", recipient)
-                .ifGiven("token = ?", token)
+                .ifGiven(Where.unindexed("token", !isBroad()) + " = ?", token)
                 .ifGiven("total_amount >= ?", minAmount == null ? null : dialect.wide(minAmount))
                 .ifGiven("total_amount <= ?", maxAmount == null ? null : dialect.wide(maxAmount));
         return ids == null ? where : where.among(dialect, "id", ids);

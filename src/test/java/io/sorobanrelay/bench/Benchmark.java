@@ -80,7 +80,7 @@ public final class Benchmark {
                 backfill(dialect, new History(100_000), Duration.ZERO, false);
             }
             backfill(dialect, full, Duration.ZERO, true);
-            if (wanted.test("slow-rpc")) {
+            if (wanted.test("slow-rpc") && dialect == dialects.get(0)) {
                 backfill(dialect, full, Duration.ofMillis(150), false);
             }
         }

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /** How soon the service starts and announces, and how little it asks of the RPC. */
 final class Timeliness {
-    private static final int LEDGERS = 40;
+    private static final int LEDGERS = 30;
 
     private Timeliness() {}
 

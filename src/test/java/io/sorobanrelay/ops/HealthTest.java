@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.Interceptor;
+import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.net.URI;
@@ -175,6 +177,19 @@ class HealthTest {
             world.set("AUDIT_FILE=", "DATA_DIR=" + dir.resolve("off"));
             Ops.of(world.config(), new MovableClock()).audit().record(AuditKind.BOOT, null, "");
             assertThat(dir.resolve("off")).doesNotExist();
+        }
+    }
+
+    @Test
+    void withTheMirrorAloneAnRpcThatIsDownAtStartIsNamedButStillAnswers200() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.withoutMimir();
+            rig.rpc.fail("getHealth", RpcFault.HTTP_500, Integer.MAX_VALUE);
+            rig.launch("STREAM_CONTRACT_ID=" + StreamHistory.CONTRACT, "STARTUP_HEALTH_RETRY_MS=20");
+            rig.untilHealth(200, "waiting for the RPC", "HTTP 500");
+            rig.rpc.fail("getHealth", RpcFault.HTTP_500, 0);
+            rig.until(() ->
+                    assertThat(rig.getJson("/health").path("status").asText()).isEqualTo("ok"));
         }
     }
 }
