@@ -24,13 +24,21 @@ public record StreamFilter(
         return sender == null && recipient == null && ids == null;
     }
 
+    /** SQLite has no statistics here, and would walk the whole primary key in search of one address. */
+    private String from(StreamTable table) {
+        String address = sender != null ? "sender" : recipient != null ? "recipient" : token != null ? "token" : null;
+        return table.dialect() == Dialect.SQLITE && ids == null && address != null
+                ? " from streams indexed by streams_by_" + address
+                : " from streams";
+    }
+
     private Where where(StreamTable table) {
         Dialect dialect = table.dialect();
         Where where = new Where()
                 .and("contract_id = ?", table.contractId())
                 .ifGiven("sender = ?", sender)
                 .ifGiven("recipient = ?", recipient)
-                .ifGiven(Where.unindexed("token", !isBroad()) + " = ?", token)
+                .ifGiven("token = ?", token)
                 .ifGiven("total_amount >= ?", minAmount == null ? null : dialect.wide(minAmount))
                 .ifGiven("total_amount <= ?", maxAmount == null ? null : dialect.wide(maxAmount));
         return ids == null ? where : where.among(dialect, "id", ids);
@@ -52,7 +60,7 @@ public record StreamFilter(
             where.and(STATUS + " in (''" + labels + ")", now, now);
         }
         return where.query(
-                "select " + StreamTable.STATE + " from streams",
+                "select " + StreamTable.STATE + from(table),
                 "order by id desc limit ? offset ?",
                 slice.limit(),
                 slice.offset());
@@ -67,8 +75,7 @@ public record StreamFilter(
                 .query(
                         "select " + status + " as status, count(*) as n, min(id) as lowest, max(id) as highest,"
                                 + " (select mirror_version from control) as version, min(start_time) as first_start, min(end_time) as first_end, "
-                                + dialect.exactSum("total_amount") + ", " + dialect.exactSum("withdrawn")
-                                + " from streams",
+                                + dialect.exactSum("total_amount") + ", " + dialect.exactSum("withdrawn") + from(table),
                         "group by 1");
     }
 
