@@ -87,7 +87,7 @@ final class Wiring {
                 .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
         ingest();
         delivery();
-        upkeep(statusFile);
+        upkeep(controls, statusFile);
         if (config.isSet(TelegramSettings.BOT_TOKEN)) {
             telegram(controls);
         }
@@ -133,7 +133,7 @@ final class Wiring {
                 .bind("courier", new Courier(config, parts.lanes, parts.lease::epoch, ops));
     }
 
-    private void upkeep(StatusFile statusFile) {
+    private void upkeep(Controls controls, StatusFile statusFile) {
         routes.load("upkeep")
                 .bind("standing", parts.standing)
                 .bind("statusFile", statusFile)
@@ -148,6 +148,7 @@ final class Wiring {
                 .bind("retention", new Retention(config, database, parts.lease::epoch, ops));
         Gauges.register(
                 health,
+                controls::vitals,
                 parts.standing,
                 watchlist.contracts().stream().collect(Collectors.toMap(Followed::id, Followed::source)),
                 () -> watchlist.lead(parts.standing.contracts()),

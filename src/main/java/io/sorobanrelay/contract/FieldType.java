@@ -97,7 +97,7 @@ public record FieldType(
 
     /** A made-up value of this type, for previews. */
     ScVal sample(String name) {
-        if (INTEGERS.contains(wire)) {
+        if (isInteger()) {
             BigInteger plain = time
                     ? BigInteger.valueOf(1_787_306_400)
                     : BigInteger.valueOf(7).multiply(BigInteger.TEN.pow(decimals));

@@ -37,9 +37,7 @@ final class FieldTypes {
         node.allowing("type", "decimals", "symbol", "labels", "otherLabel", "time", "min", "max", "kinds");
         FieldType base = named(node.get("type"));
         for (YamlNode option : node.entries().values()) {
-            boolean applies = option.name().equals("kinds")
-                    ? base.wire().equals("address")
-                    : FieldType.INTEGERS.contains(base.wire());
+            boolean applies = option.name().equals("kinds") ? base.wire().equals("address") : base.isInteger();
             if (!applies && !option.name().equals("type")) {
                 throw option.error(option.name() + " does not apply to the type " + base.wire());
             }

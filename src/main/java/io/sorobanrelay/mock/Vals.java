@@ -10,7 +10,6 @@ import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
-import org.stellar.sdk.xdr.SCValType;
 
 /** Short ways to build contract values with the SDK. */
 public final class Vals {
@@ -33,10 +32,7 @@ public final class Vals {
     }
 
     public static SCVal address(String strkey) {
-        return new SCVal.Builder()
-                .discriminant(SCValType.SCV_ADDRESS)
-                .address(StrKeys.toXdr(strkey))
-                .build();
+        return StrKeys.toValue(strkey);
     }
 
     /** A struct, whose symbol keys are sorted as on chain. */

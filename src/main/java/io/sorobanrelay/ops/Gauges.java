@@ -19,12 +19,13 @@ public final class Gauges {
      */
     public static void register(
             Health health,
+            Supplier<Vitals> vitals,
             Standing standing,
             Map<String, String> sources,
             Supplier<Optional<ContractProgress>> lead,
             Ops ops) {
         Meters meters = ops.meters();
-        Supplier<Vitals> vitals = () -> health.check().vitals();
+
         meters.gauge(
                 "tricklepay_indexer_lag_ledgers",
                 "The tip minus the last event's ledger",

@@ -10,7 +10,6 @@ import java.util.HexFormat;
 import java.util.Optional;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
-import org.stellar.sdk.xdr.SCValType;
 
 /** Turns a simple value back into the SDK's form, to be part of a storage key. */
 public final class ScEncoder {
@@ -30,10 +29,7 @@ public final class ScEncoder {
                                     : Scv.toString(text.value().getBytes(UTF_8)));
         }
         if (value instanceof ScAddress address && StrKeys.isAccountOrContract(address.strkey())) {
-            return Optional.of(new SCVal.Builder()
-                    .discriminant(SCValType.SCV_ADDRESS)
-                    .address(StrKeys.toXdr(address.strkey()))
-                    .build());
+            return Optional.of(StrKeys.toValue(address.strkey()));
         }
         return value instanceof ScVal.ScBytes bytes
                 ? Optional.of(Scv.toBytes(HexFormat.of().parseHex(bytes.hex())))

@@ -13,6 +13,8 @@ import org.stellar.sdk.xdr.PublicKey;
 import org.stellar.sdk.xdr.PublicKeyType;
 import org.stellar.sdk.xdr.SCAddress;
 import org.stellar.sdk.xdr.SCAddressType;
+import org.stellar.sdk.xdr.SCVal;
+import org.stellar.sdk.xdr.SCValType;
 import org.stellar.sdk.xdr.Uint256;
 
 /** Addresses as text (SEP-23). The SDK encodes accounts and contracts; the three newer kinds are encoded here. */
@@ -77,6 +79,14 @@ public final class StrKeys {
             address.setAccountId(new AccountID(key));
         }
         return address;
+    }
+
+    /** The same as a contract value. */
+    public static SCVal toValue(String strkey) {
+        return new SCVal.Builder()
+                .discriminant(SCValType.SCV_ADDRESS)
+                .address(toXdr(strkey))
+                .build();
     }
 
     /** The first five and last four characters. */
