@@ -1,6 +1,7 @@
 package io.sorobanrelay;
 
 import io.sorobanrelay.common.BoundedHttp;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
@@ -19,7 +20,6 @@ import io.sorobanrelay.stellar.RpcPool;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.telegram.TelegramChannel;
-import java.time.Clock;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -46,7 +46,7 @@ final class Parts {
     final LeaderOnly leaderOnly = new LeaderOnly();
     final Routes routes = new Routes();
 
-    Parts(Config config, Watchlist watchlist, Database database, Clock clock) {
+    Parts(Config config, Watchlist watchlist, Database database, ServiceClock clock) {
         this.config = config;
         this.watchlist = watchlist;
         this.database = database;

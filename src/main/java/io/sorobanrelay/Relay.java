@@ -1,6 +1,7 @@
 package io.sorobanrelay;
 
 import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
@@ -24,7 +25,6 @@ import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.InstanceLock;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -76,7 +76,7 @@ public final class Relay implements AutoCloseable {
      *
      * @throws OperatorError for settings, storage or a port that cannot be used
      */
-    public static Relay start(Config config, Clock clock) {
+    public static Relay start(Config config, ServiceClock clock) {
         Watchlist watchlist = Watchlist.forService(config);
         config.check(Config.SETTINGS, watchlist.problems());
         Deque<Runnable> closers = new ArrayDeque<>();

@@ -83,6 +83,7 @@ final class Wiring {
                 .bind("metricsRegistry", ops.meters().registry())
                 .bind("writer", database.writer())
                 .bind("reader", database.reader())
+                .bind("api", database.api())
                 .bind("transaction", transactions)
                 .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
         ingest();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.sorobanrelay.common.ServiceClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,10 +32,14 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("..cli")
+                .and()
+                .areNotAssignableTo(ServiceClock.class)
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()
                 .callMethod(Clock.class, "systemUTC")
+                .orShould()
+                .callMethod(ServiceClock.class, "system")
                 .orShould()
                 .callMethod(System.class, "currentTimeMillis")
                 .check(SOURCE);

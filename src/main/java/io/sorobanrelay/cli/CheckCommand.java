@@ -1,5 +1,6 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
@@ -16,7 +17,6 @@ import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.telegram.TelegramHtml;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -85,7 +85,7 @@ final class CheckCommand extends RelayCommand {
 
     /** Says whether there was anything to show. */
     private boolean previewRecent(Config config, Followed contract) {
-        Ops ops = Ops.of(config, Clock.systemUTC());
+        Ops ops = Ops.of(config, ServiceClock.system());
         List<DecodedEvent> events = new ArrayList<>();
         try {
             Chain chain = new Chain(config, err());

@@ -2,6 +2,7 @@ package io.sorobanrelay.cli;
 
 import io.sorobanrelay.Relay;
 import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
@@ -21,7 +22,6 @@ import io.sorobanrelay.stellar.Network;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -54,7 +54,7 @@ final class DemoCommand extends RelayCommand {
         requireRange("--port", port, 0, 65535);
         CompletableFuture<Void> stop = Signals.stopRequested();
         int httpPort = port != null ? port : configuredPort();
-        MockChain chain = new MockChain(Network.MOCK, Clock.systemUTC());
+        MockChain chain = new MockChain(Network.MOCK, ServiceClock.system());
         Path data = Files.createTempDirectory("soroban-relay-demo");
         try (MockRpc rpc = new MockRpc(chain, 0);
                 MockTelegram telegram = MockTelegram.printingTo(out());
@@ -62,7 +62,7 @@ final class DemoCommand extends RelayCommand {
             faults.applyTo(rpc, once ? FAILURES_WHEN_ONCE : Integer.MAX_VALUE, this);
             Config config = settings(data, rpc, telegram, httpPort);
             Logs.forService(config, err());
-            try (Relay relay = Relay.start(config, Clock.systemUTC())) {
+            try (Relay relay = Relay.start(config, ServiceClock.system())) {
                 out().println("Soroban Relay demo: a mock chain, the real routes, a mock Telegram."
                         + (once ? "" : " Ctrl-C stops it."));
                 String url = relay.url().orElseThrow();

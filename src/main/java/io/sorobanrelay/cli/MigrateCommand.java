@@ -1,10 +1,10 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.InstanceLock;
-import java.time.Clock;
 import picocli.CommandLine.Command;
 
 @Command(name = "migrate", description = "Create or upgrade the database's tables, and exit. `run` does this too.")
@@ -13,7 +13,7 @@ final class MigrateCommand extends RelayCommand {
     @SuppressWarnings("try") // The lock is only held.
     public Integer call() {
         Config config = toolConfig(false);
-        try (InstanceLock lock = InstanceLock.acquire(config, Clock.systemUTC());
+        try (InstanceLock lock = InstanceLock.acquire(config, ServiceClock.system());
                 Database database = Databases.migrate(config)) {
             out().println("The database " + database.name() + " is up to date.");
         }

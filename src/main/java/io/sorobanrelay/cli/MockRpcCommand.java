@@ -1,5 +1,6 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
@@ -12,7 +13,6 @@ import io.sorobanrelay.mock.SavedEvents;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.stellar.Network;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -54,7 +54,7 @@ final class MockRpcCommand extends RelayCommand {
     public Integer call() {
         requireRange("--port", port, 0, 65535);
         CompletableFuture<Void> stop = Signals.stopRequested();
-        MockChain chain = new MockChain(new Network(passphrase), Clock.systemUTC());
+        MockChain chain = new MockChain(new Network(passphrase), ServiceClock.system());
         if (token && (events != null || faults.malformed)) {
             throw badUsage("--token cannot go with --events or --malformed");
         }

@@ -5,13 +5,13 @@ import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Progress;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.stellar.ContractReader;
 import io.sorobanrelay.stream.ChainStreams;
 import io.sorobanrelay.stream.Reconciler;
 import io.sorobanrelay.stream.StreamState;
-import java.time.Clock;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +32,7 @@ final class ReconcileCommand extends RelayCommand {
             Reconciler reconciler = new Reconciler(tools.database(), chain);
             long count = reconciler.streamsOnChain();
             Progress progress =
-                    new Progress("streams", Clock.systemUTC(), Host.isTerminal() ? err() : null, err()::println);
+                    new Progress("streams", ServiceClock.system(), Host.isTerminal() ? err() : null, err()::println);
             long differing = 0;
             long unread = 0;
             for (long next = 0; next < count; ) {

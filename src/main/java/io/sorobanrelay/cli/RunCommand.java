@@ -1,12 +1,12 @@
 package io.sorobanrelay.cli;
 
 import io.sorobanrelay.Relay;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.ops.Logs;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -48,7 +48,7 @@ final class RunCommand extends RelayCommand {
     }
 
     private static void serve(Config config, CompletableFuture<Void> stop) {
-        try (Relay relay = Relay.start(config, Clock.systemUTC())) {
+        try (Relay relay = Relay.start(config, ServiceClock.system())) {
             CompletableFuture.anyOf(stop, relay.ended()).join();
             LOG.info("stopping; unsent messages stay in the outbox");
             Signals.haltAfter(config.get(OpsSettings.SHUTDOWN_TIMEOUT).plus(TEARDOWN));

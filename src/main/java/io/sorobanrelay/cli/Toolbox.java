@@ -1,6 +1,7 @@
 package io.sorobanrelay.cli;
 
 import io.sorobanrelay.common.BoundedHttp;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.Watchlist;
@@ -15,7 +16,6 @@ import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.stream.ChainStreams;
 import io.sorobanrelay.telegram.BotApi;
-import java.time.Clock;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +31,13 @@ final class Toolbox implements AutoCloseable {
 
     Toolbox(Config config) {
         this.config = config;
-        this.ops = Ops.of(config, Clock.systemUTC());
+        this.ops = Ops.of(config, ServiceClock.system());
         this.watchlist = Watchlist.forTool(config);
         this.transport = transport(config);
     }
 
     static RpcPool transport(Config config) {
-        return ChainSettings.rpc(config, new BoundedHttp(), Clock.systemUTC(), method -> {});
+        return ChainSettings.rpc(config, new BoundedHttp(), ServiceClock.system(), method -> {});
     }
 
     BotApi telegram() {

@@ -1,14 +1,15 @@
 package io.sorobanrelay.ops;
 
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.StorageSettings;
-import java.time.Clock;
 import java.time.Instant;
 import org.slf4j.Logger;
 
 /** What every part needs in order to report on itself. */
 public record Ops(
-        Clock clock,
+        ServiceClock clock,
         Redactor redactor,
         Counters counters,
         LogSampler sampler,
@@ -16,7 +17,7 @@ public record Ops(
         Audit audit,
         PollHistory polls,
         Troubles troubles) {
-    public static Ops of(Config config, Clock clock) {
+    public static Ops of(Config config, ServiceClock clock) {
         Counters counters = new Counters();
         Redactor redactor = Redactor.of(config);
         return new Ops(
@@ -32,6 +33,10 @@ public record Ops(
 
     public Instant now() {
         return clock.instant();
+    }
+
+    public Moment moment() {
+        return clock.moment();
     }
 
     public void count(Tally tally, long amount) {

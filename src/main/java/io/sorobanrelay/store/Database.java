@@ -13,20 +13,18 @@ import java.util.Map;
 import java.util.function.Function;
 import javax.sql.DataSource;
 
-/** The open database: one pool for writing and one for reading, so that neither can starve the other. */
+/** The open database. Writing, the service's own reading and the API's callers each have a pool, so none starves another. */
 public final class Database implements Sql, AutoCloseable {
     private final Dialect dialect;
     private final String name;
-    private final HikariDataSource writer;
-    private final HikariDataSource reader;
-    private final HikariDataSource lease;
+    private final Pools pools;
 
-    Database(Dialect dialect, String name, HikariDataSource writer, HikariDataSource reader, HikariDataSource lease) {
-        this.lease = lease;
+    record Pools(HikariDataSource writer, HikariDataSource reader, HikariDataSource api, HikariDataSource lease) {}
+
+    Database(Dialect dialect, String name, Pools pools) {
         this.dialect = dialect;
         this.name = name;
-        this.writer = writer;
-        this.reader = reader;
+        this.pools = pools;
     }
 
     @Override
@@ -40,32 +38,47 @@ public final class Database implements Sql, AutoCloseable {
     }
 
     public DataSource writer() {
-        return writer;
+        return pools.writer();
     }
 
+    /** For delivery, upkeep and probes. */
     public DataSource reader() {
-        return reader;
+        return pools.reader();
+    }
+
+    /** For queries that a caller of the API chooses. */
+    public DataSource api() {
+        return pools.api();
+    }
+
+    /** How many of {@link #api}'s queries can run at once. */
+    public int apiConnections() {
+        return pools.api().getMaximumPoolSize();
     }
 
     @Override
     public List<Row> read(Query query) {
-        return autoCommitted(reader, query);
+        return autoCommitted(pools.reader(), query);
+    }
+
+    public List<Row> readForApi(Query query) {
+        return autoCommitted(api(), query);
     }
 
     @Override
     public List<Row> write(Query query) {
-        return autoCommitted(writer, query);
+        return autoCommitted(pools.writer(), query);
     }
 
     /** On a connection of its own, so that a busy writer pool cannot cost the leader its lease. */
     List<Row> writeLease(Query query) {
-        return autoCommitted(lease, query);
+        return autoCommitted(pools.lease(), query);
     }
 
     /** Commits what the work wrote, or nothing if it throws. */
     public <T> T transaction(Function<Sql, T> work) {
         // The pool rolls back a connection that is closed with uncommitted work.
-        try (Connection connection = writer.getConnection()) {
+        try (Connection connection = pools.writer().getConnection()) {
             connection.setAutoCommit(false);
             T result = work.apply(new Within(dialect, connection));
             connection.commit();
@@ -85,9 +98,7 @@ public final class Database implements Sql, AutoCloseable {
 
     @Override
     public void close() {
-        lease.close();
-        reader.close();
-        writer.close();
+        List.of(pools.lease(), pools.api(), pools.reader(), pools.writer()).forEach(HikariDataSource::close);
     }
 
     private record Within(Dialect dialect, Connection connection) implements Sql {

@@ -153,9 +153,11 @@ public final class Databases {
         return new Database(
                 Dialect.SQLITE,
                 file.toString(),
-                writer,
-                new HikariDataSource(pool("reader", url, reading, SQLITE_READERS, 3000)),
-                writer);
+                new Database.Pools(
+                        writer,
+                        new HikariDataSource(pool("reader", url, reading, 2, 3000)),
+                        new HikariDataSource(pool("api", url, reading, SQLITE_READERS, 3000)),
+                        writer));
     }
 
     private static Database postgres(DatabaseUrl url) {
@@ -163,9 +165,13 @@ public final class Databases {
         return new Database(
                 Dialect.POSTGRESQL,
                 url.toString(),
-                new HikariDataSource(pool("writer", url.jdbcUrl(), driverProperties(url, 60), POSTGRES_WRITERS, 5000)),
-                new HikariDataSource(pool("reader", url.jdbcUrl(), driverProperties(url, 10), readers, 3000)),
-                new HikariDataSource(pool("lease", url.jdbcUrl(), driverProperties(url, 5), 1, 2000)));
+                new Database.Pools(
+                        new HikariDataSource(
+                                pool("writer", url.jdbcUrl(), driverProperties(url, 60), POSTGRES_WRITERS, 5000)),
+                        new HikariDataSource(pool("reader", url.jdbcUrl(), driverProperties(url, 10), 2, 3000)),
+                        new HikariDataSource(
+                                pool("api", url.jdbcUrl(), driverProperties(url, 10), Math.max(1, readers - 2), 3000)),
+                        new HikariDataSource(pool("lease", url.jdbcUrl(), driverProperties(url, 5), 1, 2000))));
     }
 
     /** Without a socket timeout, a server that vanishes would hold a thread for good. */

@@ -1,36 +1,33 @@
 package io.sorobanrelay.support;
 
-import java.time.Clock;
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** A clock that stands still until a test moves it. */
-public final class MovableClock extends Clock {
-    private final AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2026-08-21T10:00:00Z"));
+public final class MovableClock extends ServiceClock {
+    private Instant now = Instant.parse("2026-08-21T10:00:00Z");
+    private Moment moment = new Moment(0);
 
-    public void advance(Duration by) {
-        now.updateAndGet(time -> time.plus(by));
+    /** Lets time pass. */
+    public synchronized void advance(Duration by) {
+        now = now.plus(by);
+        moment = moment.plus(by);
     }
 
-    public void set(Instant time) {
-        now.set(time);
-    }
-
-    @Override
-    public Instant instant() {
-        return now.get();
-    }
-
-    @Override
-    public ZoneId getZone() {
-        return ZoneOffset.UTC;
+    /** Sets the time of day, as an operator or NTP would. No time passes. */
+    public synchronized void set(Instant time) {
+        now = time;
     }
 
     @Override
-    public Clock withZone(ZoneId zone) {
-        throw new UnsupportedOperationException();
+    public synchronized Instant instant() {
+        return now;
+    }
+
+    @Override
+    public synchronized Moment moment() {
+        return moment;
     }
 }
