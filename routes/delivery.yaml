@@ -7,7 +7,7 @@
       deadLetterChannel:
         deadLetterUri: bean:outboxKeeper?method=storeFailed
     from:
-      uri: timer:outbox-sweep?period=1000&delay=0
+      uri: scheduler:outbox-sweep?delay=1000&initialDelay=0
       steps:
         - bean: {ref: outboxKeeper, method: summarise}
         - to: jdbc:reader
@@ -31,7 +31,7 @@
     routePolicy: leaderOnly
     from:
       # awaitDue does the waiting, so that a commit can cut it short.
-      uri: timer:delivery?period=1&delay=0
+      uri: scheduler:delivery?delay=1&initialDelay=0
       steps:
         - split:
             method: {ref: lanes, method: awaitDue}

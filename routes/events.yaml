@@ -49,6 +49,6 @@
     description: Sends new events to the open connections of /events/stream
     from:
       # pump does the waiting, so that a client that is behind need not.
-      uri: timer:live-feed?period=1&delay=0
+      uri: scheduler:live-feed?delay=1&initialDelay=0
       steps:
         - bean: {ref: liveFeed, method: pump}

@@ -6,7 +6,7 @@
     routePolicy: leaderOnly
     from:
       # awaitDue does the waiting, so that a commit can cut it short.
-      uri: timer:poll?period=1&delay=0
+      uri: scheduler:poll?delay=1&initialDelay=0
       steps:
         - split:
             method: {ref: schedule, method: awaitDue}

@@ -111,7 +111,7 @@
     description: Reads streams from the chain after a gap, or when the contract has more than the mirror
     routePolicy: leaderOnly
     from:
-      uri: timer:mirror-reconcile?period=500&delay=0
+      uri: scheduler:mirror-reconcile?delay=500&initialDelay=0
       steps:
         - bean: {ref: mirrorKeeper, method: work}
 
@@ -120,6 +120,6 @@
     description: Tries again the events that failed because the chain could not be read
     routePolicy: leaderOnly
     from:
-      uri: timer:mirror-retry?period=1000
+      uri: scheduler:mirror-retry?delay=1000
       steps:
         - bean: {ref: failedEventReplay, method: retryDue}

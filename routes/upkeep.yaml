@@ -7,7 +7,7 @@
       deadLetterChannel:
         deadLetterUri: bean:standing?method=failed
     from:
-      uri: timer:read-standing?period=1000&delay=0
+      uri: scheduler:read-standing?delay=1000&initialDelay=0
       steps:
         - bean: {ref: standing, method: read}
         - to: jdbc:reader
@@ -17,7 +17,7 @@
     id: write-status
     description: Keeps status.json current
     from:
-      uri: timer:write-status?period=500&delay=0
+      uri: scheduler:write-status?delay=500&initialDelay=0
       steps:
         - bean: {ref: statusFile, method: refresh}
 
@@ -26,7 +26,7 @@
     description: Deletes events past EVENT_RETENTION_DAYS
     routePolicy: leaderOnly
     from:
-      uri: timer:prune-events?period=1000
+      uri: scheduler:prune-events?delay=1000
       steps:
         - bean: {ref: retention, method: prune}
 
@@ -35,6 +35,6 @@
     description: Reads stored events again after their definition has changed
     routePolicy: leaderOnly
     from:
-      uri: timer:redecode-events?period=5000&delay=0
+      uri: scheduler:redecode-events?delay=5000&initialDelay=0
       steps:
         - bean: {ref: redecoder, method: work}

@@ -84,7 +84,7 @@ final class Routes implements AutoCloseable {
     public void close() {
         if (main.getCamelContext() != null) {
             quieten(main.getCamelContext().getRoutes().stream()
-                    .filter(route -> route.getEndpoint().getEndpointUri().startsWith("timer:"))
+                    .filter(route -> route.getEndpoint().getEndpointUri().startsWith("scheduler:"))
                     .toList());
         }
         main.stop();
