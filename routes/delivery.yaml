@@ -9,21 +9,13 @@
     from:
       uri: scheduler:outbox-sweep?delay=1000&initialDelay=0
       steps:
-        - bean: {ref: outboxKeeper, method: summarise}
-        - to: jdbc:reader
-        - bean: {ref: outboxKeeper, method: takeStock}
         - filter:
-            method: {ref: outboxKeeper, method: hasOverdue}
+            method: {ref: outboxKeeper, method: isTimeToCount}
             steps:
-              - bean: {ref: outboxKeeper, method: expire}
-              - to: jdbc:writer
-              - bean: {ref: outboxKeeper, method: expired}
-        - filter:
-            method: {ref: outboxKeeper, method: hasTooManyDead}
-            steps:
-              - bean: {ref: outboxKeeper, method: trimDead}
-              - to: jdbc:writer
-              - bean: {ref: outboxKeeper, method: trimmed}
+              - bean: {ref: outboxKeeper, method: summarise}
+              - to: jdbc:reader
+              - bean: {ref: outboxKeeper, method: takeStock}
+        - bean: {ref: outboxKeeper, method: applyLimits}
 
 - route:
     id: delivery-dispatch
@@ -53,8 +45,6 @@
         - setProperty: {name: lane, simple: "${body}"}
         - threads: {executorService: workers}
         - to: direct:record-outcome
-        - bean: {ref: courier, method: readQueue}
-        - to: jdbc:reader
         - setProperty:
             name: shipment
             method: {ref: courier, method: load}
@@ -107,7 +97,8 @@
     from:
       uri: direct:record-outcome
       steps:
-        - filter:
+        - loop:
+            doWhile: true
             method: {ref: courier, method: hasUnrecorded}
             steps:
               - bean: {ref: courier, method: unrecorded}

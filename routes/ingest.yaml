@@ -24,7 +24,7 @@
       steps:
         - onCompletion:
             steps:
-              - bean: {ref: schedule, method: release}
+              - bean: {ref: poller, method: finished}
         - setProperty: {name: poll, simple: "${body}"}
         - threads: {executorService: workers}
         - setProperty:
@@ -122,8 +122,13 @@
                           - to: jdbc:writer
                           - bean: {ref: mirror, method: markChanged}
                           - to: jdbc:writer
-                    - bean: {ref: pageWriter, method: insertFailures}
-                    - to: jdbc:writer
+                    - filter:
+                        method: {ref: pageWriter, method: hasFailures}
+                        steps:
+                          - bean: {ref: pageWriter, method: insertFailures}
+                          - to: jdbc:writer
+                          - bean: {ref: pageWriter, method: countFailures}
+                          - to: jdbc:writer
                     - bean: {ref: pageWriter, method: insertMessages}
                     - to: jdbc:writer
                     - bean: {ref: pageWriter, method: moveCursors}

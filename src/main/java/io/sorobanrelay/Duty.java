@@ -1,5 +1,6 @@
 package io.sorobanrelay;
 
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.OpsSettings;
@@ -9,11 +10,14 @@ import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Trouble;
 import io.sorobanrelay.ops.Vitals;
-import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.DatabaseIdentity;
 import io.sorobanrelay.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -31,40 +35,56 @@ final class Duty {
     private final Ops ops;
     private final CountDownLatch retired = new CountDownLatch(1);
     private volatile Vitals.Phase phase = Vitals.Phase.STARTING;
-    private volatile @Nullable Instant leadingSince;
-    private long preparedEpoch;
+    private final ChainCheck chain;
+    private final DatabaseIdentity identity;
+    private volatile @Nullable Moment leadingSince;
+    private long preparedTerm;
 
     Duty(Parts parts) {
         this.parts = parts;
         this.ops = parts.ops;
+        this.chain = new ChainCheck(parts.config, parts.rpc, ops);
+        this.identity = new DatabaseIdentity(parts.database);
     }
 
     /** Runs until {@link #retire}. Throws what the service cannot go on after. */
     void run() throws InterruptedException {
-        if (OpsSettings.servesOnly(parts.config)) {
+        boolean servesOnly = OpsSettings.servesOnly(parts.config);
+        if (servesOnly) {
             began("serving the API only");
-            return;
+        } else {
+            ops.polls().sawFloor(chain.await().oldest());
         }
-        LedgerWindow window = new ChainCheck(parts.config, parts.rpc, ops).await();
-        ops.polls().sawFloor(window.oldest());
         do {
-            tend(window);
-        } while (!retired.await((leadingSince == null ? TRY_EVERY : RENEW_EVERY).toMillis(), TimeUnit.MILLISECONDS));
+            if (servesOnly) {
+                watchDatabase();
+            } else {
+                tend();
+            }
+        } while (!retired.await(
+                (servesOnly || parts.lease.isFresh() ? RENEW_EVERY : TRY_EVERY).toMillis(), TimeUnit.MILLISECONDS));
     }
 
-    private void tend(LedgerWindow window) {
+    private void tend() {
         try {
+            identity.requireSame();
             if (parts.lease.claim()) {
-                lead(window);
+                lead();
             } else {
                 standBy("another instance holds the lease");
                 began("standing by: another instance leads");
             }
             ops.troubles().clear(Trouble.LEASE);
+            ops.troubles().clear(Trouble.START);
+        } catch (RpcException e) {
+            String reason = "waiting for the RPC, to place a new contract: "
+                    + ops.redactor().describe(e);
+            ops.troubles().raise(Trouble.START, reason);
+            ops.warnSampled(LOG, "startup", reason, e);
         } catch (StoreException | IllegalStateException e) {
             String reason = "cannot write to the database: " + ops.redactor().describe(e);
             ops.troubles().raise(Trouble.LEASE, reason);
-            ops.warnSampled(LOG, "lease", reason);
+            ops.warnSampled(LOG, "lease", reason, e);
             if (!parts.lease.isFresh()) {
                 standBy("its lease ran out");
             }
@@ -72,31 +92,40 @@ final class Duty {
         }
     }
 
-    private synchronized void lead(LedgerWindow window) {
+    private void watchDatabase() {
+        try {
+            identity.requireSame();
+        } catch (StoreException e) {
+            LOG.debug("the database does not answer, which its readers report", e);
+        }
+    }
+
+    private synchronized void lead() {
         long epoch = parts.lease.epoch();
-        if (isEnding() || (leadingSince != null && epoch == preparedEpoch)) {
+        long term = parts.lease.terms();
+        if (isEnding() || (leadingSince != null && term == preparedTerm)) {
             return;
         }
-        // With the same epoch nobody else has written, so what is in memory still holds.
-        if (epoch != preparedEpoch) {
+        // Within one term nobody else has written, so what is in memory still holds.
+        if (term != preparedTerm) {
+            Map<String, ContractState> states =
+                    new Takeover(parts.config, parts.watchlist, ops).prepare(parts.database, parts.lease, chain);
             parts.schedule.follow(
-                    parts.watchlist.contracts(),
-                    new Takeover(parts.config, parts.watchlist, ops).prepare(parts.database, epoch, window),
-                    window.latest());
+                    parts.watchlist.contracts(), states, chain.last().latest());
             parts.recent.clear();
-            preparedEpoch = epoch;
+            preparedTerm = term;
         }
         if (phase == Vitals.Phase.RUNNING) {
             ops.audit().record(AuditKind.LEADERSHIP, null, "leading, with epoch " + epoch);
         }
-        leadingSince = ops.now();
+        leadingSince = ops.moment();
         phase = Vitals.Phase.RUNNING;
         setOpen(true);
         parts.leaderOnly.lead();
         LOG.info(
                 "following {}; the RPC holds ledgers {}",
                 Text.count(parts.watchlist.contracts().size(), "contract"),
-                window);
+                chain.last());
     }
 
     private synchronized void standBy(String why) {
@@ -104,7 +133,8 @@ final class Duty {
             leadingSince = null;
             setOpen(false);
             parts.leaderOnly.standBy();
-            List.of(Trouble.PAGES, Trouble.OUTBOX, Trouble.TOKEN).forEach(ops.troubles()::clear);
+            List.of(Trouble.PAGES, Trouble.OUTBOX, Trouble.TOKEN, Trouble.MIRROR)
+                    .forEach(ops.troubles()::clear);
             LOG.warn("this instance no longer leads: {}", why);
             ops.audit().record(AuditKind.LEADERSHIP, null, "standing by: " + why);
         }
@@ -145,7 +175,10 @@ final class Duty {
 
     /** Empty unless this instance leads, and its lease cannot have run out unnoticed. */
     Optional<Instant> leadingSince() {
-        return Optional.ofNullable(leadingSince).filter(since -> parts.lease.isFresh() && !isEnding());
+        return Optional.ofNullable(leadingSince)
+                .filter(since -> parts.lease.isFresh() && !isEnding())
+                // By the clock as it is now, which may have been corrected since.
+                .map(since -> ops.now().minus(ops.moment().since(since)));
     }
 
     Vitals.Phase phase() {

@@ -4,6 +4,7 @@ import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.ProxySettings;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.delivery.Channel;
@@ -41,7 +42,7 @@ final class Parts {
     final TelegramChannel telegram;
     final WebhookChannel webhooks;
     final RouteChannel ownRoutes = new RouteChannel();
-    final BoundedHttp http = new BoundedHttp();
+    final BoundedHttp http;
     final ExecutorService workers = Executors.newCachedThreadPool();
     final LeaderOnly leaderOnly = new LeaderOnly();
     final Routes routes = new Routes();
@@ -52,9 +53,10 @@ final class Parts {
         this.database = database;
         ops = Ops.of(config, clock);
         lease = new Lease(database);
-        rpc = ChainSettings.rpc(config, http, clock, ops.meters()::rpcFailed);
+        http = ProxySettings.client(config);
+        rpc = ChainSettings.rpc(config, clock, ops.meters()::rpcFailed);
         schedule = new Schedule(config, clock);
-        telegram = new TelegramChannel(config);
+        telegram = new TelegramChannel(config, clock);
         boolean announces = config.get(TelegramSettings.NOTIFY_ENABLED) && config.isSet(TelegramSettings.BOT_TOKEN);
         webhooks = new WebhookChannel(config, watchlist.webhooks(), http, clock);
         Map<Destination.Kind, Channel> channels =
@@ -64,7 +66,7 @@ final class Parts {
         }
         lanes = new Lanes(channels, clock);
         recent = new RecentEvents(config.get(ChainSettings.DEDUP_WINDOW));
-        outbox = new OutboxKeeper(config, lanes, lease::epoch, ops);
+        outbox = new OutboxKeeper(config, database, lanes, lease::epoch, ops);
         standing = new Standing(ops);
     }
 }

@@ -7,6 +7,8 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.Provenance;
+import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.http.WebServer;
@@ -83,9 +85,14 @@ public final class Relay implements AutoCloseable {
         try {
             boolean servesOnly = OpsSettings.servesOnly(config);
             if (!servesOnly) {
-                closers.push(InstanceLock.acquire(config, clock)::close);
+                boolean postsForMimir =
+                        watchlist.has(Followed.Role.MIMIR) && config.get(TelegramSettings.NOTIFY_ENABLED);
+                closers.push(
+                        (postsForMimir
+                                        ? InstanceLock.acquireInPlaceOfTheBot(config, clock)
+                                        : InstanceLock.acquire(config, clock))::close);
             }
-            Database database = servesOnly ? Databases.open(config) : Databases.migrate(config);
+            Database database = Databases.forService(config, !servesOnly);
             closers.push(database::close);
             ControlTable.checkNetwork(database, config.get(ChainSettings.NETWORK));
             Relay relay = new Relay(new Parts(config, watchlist, database, clock), closers);

@@ -11,8 +11,11 @@ import io.sorobanrelay.ops.Vitals;
 import io.sorobanrelay.store.ContractProgress;
 import io.sorobanrelay.store.DeadLetters;
 import io.sorobanrelay.store.StoreException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,10 +38,19 @@ record Switchboard(Parts parts, Duty duty) implements Controls {
                 phase,
                 role,
                 running && parts.leaderOnly.isHeld(POLL_ROUTE),
-                role == Vitals.Role.LEADER ? parts.schedule.status() : stored(),
+                role == Vitals.Role.LEADER ? polled() : stored(),
                 parts.outbox.status(),
                 parts.rpc.addresses(),
                 stopped);
+    }
+
+    private List<ContractStatus> polled() {
+        Map<String, ContractProgress> rows = parts.standing.contracts();
+        return parts.schedule.status().stream()
+                .map(status -> Optional.ofNullable(rows.get(status.state().contractId()))
+                        .map(row -> status.with(row.gaps()))
+                        .orElse(status))
+                .toList();
     }
 
     private List<ContractStatus> stored() {
@@ -53,7 +65,9 @@ record Switchboard(Parts parts, Duty duty) implements Controls {
                         0,
                         null,
                         row.state().polledAt(),
-                        CursorHealth.SOUND));
+                        Duration.ZERO,
+                        CursorHealth.SOUND,
+                        row.gaps()));
             }
         }
         return all;

@@ -131,11 +131,14 @@ final class Wiring {
                 .bind("outboxKeeper", parts.outbox)
                 .bind("webhookChannel", parts.webhooks)
                 .bind("routeChannel", parts.ownRoutes)
-                .bind("courier", new Courier(config, parts.lanes, parts.lease::epoch, ops));
+                .bind("courier", new Courier(config, database, parts.lanes, parts.lease::epoch, ops));
     }
 
     private void upkeep(Controls controls, StatusFile statusFile) {
+        FailedEventReplay replay = new FailedEventReplay(
+                database, watchlist, watchlist.streams().map(this::chainStreams).orElse(null), config, ops);
         routes.load("upkeep")
+                .bind("failedEventReplay", replay)
                 .bind("standing", parts.standing)
                 .bind("statusFile", statusFile)
                 .bind(
@@ -143,6 +146,7 @@ final class Wiring {
                         new Redecoder(
                                 watchlist,
                                 database,
+                                replay,
                                 parts.lease::epoch,
                                 () -> duty.leadingSince().isPresent(),
                                 ops))
@@ -200,10 +204,7 @@ final class Wiring {
                                 database,
                                 chainStreams(contract),
                                 () -> duty.leadingSince().isPresent(),
-                                ops))
-                .bind(
-                        "failedEventReplay",
-                        new FailedEventReplay(database, watchlist, chainStreams(contract), new Announcer(config), ops));
+                                ops));
     }
 
     private ChainStreams chainStreams(Followed contract) {

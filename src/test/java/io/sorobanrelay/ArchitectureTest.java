@@ -59,8 +59,8 @@ class ArchitectureTest {
                         .as("%s", file)
                         .contains("- route:")
                         .doesNotContain("toD:", "recipientList:", "routingSlip:")
-// That component waits by the time of day, so it stops when the clock is set back.
-.doesNotContain("timer:")
+                        // That component waits by the time of day, so it stops when the clock is set back.
+                        .doesNotContain("timer:")
                         .doesNotContainPattern("- route:\n(?!    id: \\S+\n    description: \\S)");
             }
         }

@@ -73,6 +73,7 @@ class SoakTest {
             polls.drainPermits();
             // Resuming makes a poll due at once, which spares the wait until the schedule next looks at the clock.
             do {
+                rig.clock.advance(Duration.ofMillis(200));
                 relay.resume();
             } while (!polls.tryAcquire(5, TimeUnit.MILLISECONDS));
         }

@@ -1,8 +1,8 @@
 package io.sorobanrelay.bot;
 
-import java.time.Clock;
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -15,22 +15,22 @@ final class ReplyBudget {
     private static final Duration IN_ALL = Duration.ofMillis(200);
     private static final int BURST_IN_ALL = 20;
 
-    private final Clock clock;
+    private final ServiceClock clock;
 
     /** When each chat's allowance will be whole again. */
-    private final Map<String, Instant> wholeAt = new HashMap<>();
+    private final Map<String, Moment> wholeAt = new HashMap<>();
 
-    private Instant allWholeAt = Instant.MIN;
+    private Moment allWholeAt = Moment.LONG_AGO;
 
-    ReplyBudget(Clock clock) {
+    ReplyBudget(ServiceClock clock) {
         this.clock = clock;
     }
 
     synchronized boolean spend(String chat) {
-        Instant now = clock.instant();
+        Moment now = clock.moment();
         wholeAt.values().removeIf(now::isAfter);
-        Instant chatNext = wholeAt.getOrDefault(chat, now).plus(IN_ONE_CHAT);
-        Instant allNext = Collections.max(List.of(allWholeAt, now)).plus(IN_ALL);
+        Moment chatNext = wholeAt.getOrDefault(chat, now).plus(IN_ONE_CHAT);
+        Moment allNext = Collections.max(List.of(allWholeAt, now)).plus(IN_ALL);
         if (chatNext.isAfter(now.plus(IN_ONE_CHAT.multipliedBy(BURST)))
                 || allNext.isAfter(now.plus(IN_ALL.multipliedBy(BURST_IN_ALL)))) {
             return false;
@@ -43,7 +43,7 @@ final class ReplyBudget {
     /** Telegram has asked for a wait. */
     synchronized void hush(String chat, Duration wait) {
         if (!wait.isZero()) {
-            wholeAt.put(chat, clock.instant().plus(wait).plus(IN_ONE_CHAT.multipliedBy(BURST - 1)));
+            wholeAt.put(chat, clock.moment().plus(wait).plus(IN_ONE_CHAT.multipliedBy(BURST - 1)));
         }
     }
 }

@@ -2,7 +2,6 @@ package io.sorobanrelay.cli;
 
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.delivery.Destination;
@@ -28,7 +27,7 @@ final class DirectSender {
 
     private final BotApi api;
     private final Lookups lookups;
-    private final Duration pace;
+    private final TelegramChannel channel;
     private final Redactor redactor;
     private final PrintStream warnings;
     private Duration wait = Duration.ZERO;
@@ -36,7 +35,7 @@ final class DirectSender {
     DirectSender(Config config, Toolbox tools, PrintStream warnings) {
         this.api = tools.telegram();
         this.lookups = new Lookups(new ContractReader(tools.transport), null, tools.ops);
-        this.pace = config.get(TelegramSettings.SEND_DELAY);
+        this.channel = new TelegramChannel(config, tools.ops.clock());
         this.redactor = tools.ops.redactor();
         this.warnings = warnings;
     }
@@ -61,7 +60,7 @@ final class DirectSender {
         for (int tries = 1; ; tries++) {
             try {
                 Thread.sleep(wait.toMillis());
-                wait = pace;
+                wait = channel.pace(destination);
                 api.call("sendMessage", TelegramChannel.single(address, letter, plain));
                 return true;
             } catch (SendException e) {

@@ -35,7 +35,8 @@ final class PruneFailedCommand extends RelayCommand {
         }
         Duration span = Duration.parse(age.group(2).matches("d?") ? "P" + age.group(1) + "D" : "PT" + age.group());
         try (Toolbox tools = new Toolbox(toolConfig(false))) {
-            int count = FailedEventTable.prune(tools.database(), tools.ops.now().minus(span), dryRun);
+            long count =
+                    FailedEventTable.prune(tools.database(), tools.ops.now().minus(span), dryRun);
             out().println(
                             json
                                     ? Json.object().put("pruned", count).put("dryRun", dryRun)

@@ -47,8 +47,8 @@ final class ReconcileCommand extends RelayCommand {
                 }
                 if (batch.unread().size() == ContractReader.MAX_KEYS) {
                     progress.clear();
-                    throw new OperatorError("stopped at stream " + next + ": "
-                            + batch.unread().values().iterator().next());
+                    // This throws if the RPC is down. Otherwise these streams are at fault, and the rest may not be.
+                    reconciler.streamsOnChain();
                 }
                 batch.differences().forEach(difference -> report(difference, progress));
                 batch.unread().forEach((id, reason) -> out().println("stream " + id + ": not compared: " + reason));

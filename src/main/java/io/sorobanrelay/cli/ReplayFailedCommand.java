@@ -4,7 +4,6 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.ingest.Announcer;
 import io.sorobanrelay.ingest.FailedEventReplay;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.store.FailedEventTable;
@@ -43,7 +42,7 @@ final class ReplayFailedCommand extends RelayCommand {
                 throw new OperatorError("no contract is configured; see .env.example");
             }
             FailedEventReplay replay = new FailedEventReplay(
-                    tools.database(), tools.watchlist, tools.streams().orElse(null), new Announcer(config), tools.ops);
+                    tools.database(), tools.watchlist, tools.streams().orElse(null), config, tools.ops);
             List<FailedEventTable.Failed> failed = replay.oldest(
                     new Where().ifGiven("f.event_id = ?", eventId).ifGiven("f.ledger > ?", afterLedger), limit);
             if (eventId != null && failed.isEmpty()) {

@@ -1,9 +1,9 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.ProxySettings;
 import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.ContractReader;
@@ -37,17 +37,21 @@ final class Toolbox implements AutoCloseable {
     }
 
     static RpcPool transport(Config config) {
-        return ChainSettings.rpc(config, new BoundedHttp(), ServiceClock.system(), method -> {});
+        return ChainSettings.rpc(config, ServiceClock.system(), method -> {});
     }
 
     BotApi telegram() {
-        return new BotApi(config, new BoundedHttp(), ops.clock());
+        return new BotApi(config, ProxySettings.client(config), ops.clock());
     }
 
     /** One transaction that no running service may overlap. */
     @SuppressWarnings("try") // The lock is only held.
     <T> T whileStopped(Function<Sql, T> work) {
         try (InstanceLock lock = InstanceLock.acquire(config, ops.clock())) {
+            // A fresh volume has no tables yet. Older ones are still left to `run` and `migrate`.
+            if (Databases.isNew(config)) {
+                Databases.migrate(config).close();
+            }
             return database().transaction(sql -> {
                 Lease.requireVacant(sql);
                 return work.apply(sql);

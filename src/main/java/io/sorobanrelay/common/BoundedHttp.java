@@ -2,58 +2,74 @@ package io.sorobanrelay.common;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.SocketAddress;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodySubscriber;
-import java.net.http.HttpResponse.BodySubscribers;
-import java.nio.ByteBuffer;
-import java.nio.channels.UnresolvedAddressException;
+import java.net.UnknownHostException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Flow;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiPredicate;
+import okhttp3.Call;
+import okhttp3.Callback;
+import okhttp3.ConnectionPool;
+import okhttp3.Credentials;
+import okhttp3.Dispatcher;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /**
- * HTTP calls with one deadline for the whole exchange and a cap on the reply. The JDK's own request timeout ends at the
- * response headers, so it cannot stop a reply that stalls or never ends. Redirects are not followed.
+ * JSON posts with one deadline for the whole exchange and a cap on the reply. Redirects are not followed. A call on a
+ * kept connection that the server turns out to have closed is made again at once, on a new one: stellar-rpc and Node
+ * close theirs after five idle seconds, which is also the time between ledgers.
  */
 public final class BoundedHttp {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+    private static final int MAX_ERROR_BYTES = 8 << 10;
 
-    private final HttpClient client =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    /** No charset is named, since the RPC refuses "UTF-8". */
+    private static final MediaType JSON = MediaType.get("application/json");
 
-    /** A whole reply, of any status. */
+    private final OkHttpClient client;
+
+    /** @param body of a failure, only the start */
     @SuppressWarnings("ArrayRecordComponent") // A reply of megabytes is parsed in place and never compared.
-    public record Reply(int status, HttpHeaders headers, byte[] body) {
+    public record Reply(int status, String retryAfterHeader, byte[] body) {
         public boolean succeeded() {
             return status / 100 == 2;
         }
 
         /** The Retry-After header, given in seconds or as a date; zero when there is none. */
         public Duration retryAfter(Instant now) {
-            String value = headers.firstValue("Retry-After").orElse("0").strip();
             try {
                 return boundedWait(
-                        value.matches("\\d{1,15}")
-                                ? Duration.ofSeconds(Long.parseLong(value))
+                        retryAfterHeader.matches("\\d{1,15}")
+                                ? Duration.ofSeconds(Long.parseLong(retryAfterHeader))
                                 : Duration.between(
-                                        now, Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(value))));
+                                        now,
+                                        Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfterHeader))));
             } catch (DateTimeException e) {
                 return Duration.ZERO;
             }
@@ -83,53 +99,136 @@ public final class BoundedHttp {
         }
     }
 
+    /**
+     * A proxy for https addresses.
+     *
+     * @param bypassed whether an address, by its host and port, is called directly
+     */
+    public record Tunnel(URI proxy, BiPredicate<String, Integer> bypassed) {}
+
+    public BoundedHttp(@Nullable Tunnel tunnel) {
+        Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, "http-call");
+            thread.setDaemon(true);
+            return thread;
+        }));
+        // The callers set the limits. One here would let a stalled destination hold up the rest.
+        dispatcher.setMaxRequests(Integer.MAX_VALUE);
+        dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
+        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .dispatcher(dispatcher)
+                .protocols(List.of(Protocol.HTTP_1_1))
+                .connectionPool(new ConnectionPool(32, 1, TimeUnit.MINUTES))
+                .followRedirects(false)
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO);
+        client = (tunnel == null ? builder : through(tunnel, builder)).build();
+    }
+
+    private static OkHttpClient.Builder through(Tunnel tunnel, OkHttpClient.Builder builder) {
+        HttpUrl url = HttpUrl.get(tunnel.proxy().toString());
+        Proxy proxy = new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.host(), url.port()));
+        return builder.proxySelector(new ProxySelector() {
+                    @Override
+                    public List<Proxy> select(URI address) {
+                        HttpUrl to = HttpUrl.get(address.toString());
+                        return List.of(
+                                to.isHttps() && !tunnel.bypassed().test(to.host(), to.port()) ? proxy : Proxy.NO_PROXY);
+                    }
+
+                    @Override
+                    public void connectFailed(URI address, SocketAddress at, IOException failure) {}
+                })
+                .proxyAuthenticator((route, refusal) ->
+                        url.username().isEmpty() || refusal.request().header("Proxy-Authorization") != null
+                                ? null
+                                : refusal.request()
+                                        .newBuilder()
+                                        .header("Proxy-Authorization", basic(url))
+                                        .build());
+    }
+
+    private static String basic(HttpUrl url) {
+        return Credentials.basic(url.username(), url.password(), UTF_8);
+    }
+
     /** Caps a wait that the other side asked for, so that one absurd reply cannot silence the service for good. */
     public static Duration boundedWait(Duration asked) {
         return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
     }
 
-    /** With the URL's user and password as Basic authentication. No charset is named, since the RPC refuses "UTF-8". */
-    public static HttpRequest.Builder postJson(URI url, byte[] body) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(url)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
-        return url.getUserInfo() == null
-                ? request
-                : request.header(
-                        "Authorization",
-                        "Basic "
-                                + Base64.getEncoder()
-                                        .encodeToString(url.getUserInfo().getBytes(UTF_8)));
+    /** Makes the next calls connect afresh, which lets a load balancer choose another node. */
+    public void dropIdleConnections() {
+        client.connectionPool().evictAll();
     }
 
-    public Reply send(HttpRequest request, Duration deadline, int maxBytes) throws NoReply {
-        return send(request, deadline, info -> new CappedBody(maxBytes));
-    }
+    /**
+     * With the URL's user and password as Basic authentication.
+     *
+     * @param maxBytes 0 takes the status as the whole answer, and waits for no body
+     */
+    public Reply post(URI address, Map<String, String> headers, byte[] json, Duration deadline, int maxBytes)
+            throws NoReply {
+        HttpUrl url = HttpUrl.get(address.toString());
+        Request.Builder request = new Request.Builder()
+                .url(url)
+                .header("User-Agent", "soroban-relay")
+                .post(RequestBody.create(json, JSON));
+        if (!Urls.userInfo(address).isEmpty()) {
+            request.header("Authorization", basic(url));
+        }
+        headers.forEach(request::header);
+        Call call = client.newCall(request.build());
+        CompletableFuture<Reply> reply = new CompletableFuture<>();
+        // On another thread, since a socket's read cannot be interrupted.
+        call.enqueue(new Callback() {
+            @Override
+            public void onResponse(Call answered, Response response) {
+                try {
+                    reply.complete(read(response, maxBytes));
+                } catch (IOException | NoReply e) {
+                    reply.completeExceptionally(e);
+                }
+            }
 
-    public Reply sendIgnoringBody(HttpRequest request, Duration deadline) throws NoReply {
-        return send(request, deadline, HttpResponse.BodyHandlers.replacing(new byte[0]));
-    }
-
-    private Reply send(HttpRequest request, Duration deadline, HttpResponse.BodyHandler<byte[]> body) throws NoReply {
-        CompletableFuture<HttpResponse<byte[]>> call = client.sendAsync(request, body);
+            @Override
+            public void onFailure(Call failed, IOException failure) {
+                reply.completeExceptionally(failure);
+            }
+        });
         try {
-            HttpResponse<byte[]> response = call.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
-            return new Reply(response.statusCode(), response.headers(), response.body());
+            return reply.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
+            call.cancel();
             throw new NoReply(NoReply.Reason.TIMED_OUT, "no answer within " + deadline.toMillis() + " ms");
         } catch (InterruptedException e) {
+            call.cancel();
             Thread.currentThread().interrupt();
             throw new NoReply(NoReply.Reason.BROKEN, "interrupted");
         } catch (ExecutionException e) {
             throw explain(e);
-        } finally {
-            // Closes the connection of a call that is still running.
-            call.cancel(true);
+        }
+    }
+
+    /** Closes the response, so that its connection is free before the caller goes on. */
+    private static Reply read(Response response, int maxBytes) throws IOException, NoReply {
+        try (ResponseBody body = requireNonNull(response.body())) {
+            if (response.isSuccessful()
+                    && maxBytes > 0
+                    && (body.contentLength() > maxBytes || body.source().request(maxBytes + 1L))) {
+                throw new NoReply(NoReply.Reason.TOO_LARGE, "the reply is over " + maxBytes + " bytes");
+            }
+            return new Reply(
+                    response.code(),
+                    requireNonNullElse(response.header("Retry-After"), "0").strip(),
+                    response.isSuccessful() && maxBytes > 0
+                            ? body.bytes()
+                            : body.byteStream().readNBytes(Math.min(maxBytes, MAX_ERROR_BYTES)));
         }
     }
 
     private static NoReply explain(ExecutionException failure) {
-        if (Causes.find(failure, UnresolvedAddressException.class).isPresent()) {
+        if (Causes.find(failure, UnknownHostException.class).isPresent()) {
             return new NoReply(NoReply.Reason.UNREACHABLE, "the host name does not resolve");
         }
         if (Causes.find(failure, ConnectException.class).isPresent()) {
@@ -138,48 +237,5 @@ public final class BoundedHttp {
         return Causes.find(failure, NoReply.class)
                 .orElseGet(
                         () -> new NoReply(NoReply.Reason.BROKEN, "the connection failed: " + Causes.describe(failure)));
-    }
-
-    private static final class CappedBody implements BodySubscriber<byte[]> {
-        private final BodySubscriber<byte[]> collector = BodySubscribers.ofByteArray();
-        private final int maxBytes;
-        private Flow.@Nullable Subscription subscription;
-        private long received;
-
-        CappedBody(int maxBytes) {
-            this.maxBytes = maxBytes;
-        }
-
-        @Override
-        public void onSubscribe(Flow.Subscription subscription) {
-            this.subscription = subscription;
-            collector.onSubscribe(subscription);
-        }
-
-        @Override
-        public void onNext(List<ByteBuffer> buffers) {
-            received += buffers.stream().mapToLong(ByteBuffer::remaining).sum();
-            if (received > maxBytes) {
-                collector.onError(new NoReply(NoReply.Reason.TOO_LARGE, "the reply is over " + maxBytes + " bytes"));
-                requireNonNull(subscription).cancel();
-            } else {
-                collector.onNext(buffers);
-            }
-        }
-
-        @Override
-        public void onError(Throwable failure) {
-            collector.onError(failure);
-        }
-
-        @Override
-        public void onComplete() {
-            collector.onComplete();
-        }
-
-        @Override
-        public CompletionStage<byte[]> getBody() {
-            return collector.getBody();
-        }
     }
 }

@@ -1,9 +1,7 @@
 package io.sorobanrelay.common;
 
 import java.io.PrintStream;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,31 +13,31 @@ public final class Progress {
     private static final Duration LINE = Duration.ofSeconds(10);
 
     private final String unit;
-    private final Clock clock;
+    private final ServiceClock clock;
     private final @Nullable PrintStream terminal;
     private final Consumer<String> lines;
-    private final Instant started;
-    private Instant shown;
+    private final Moment started;
+    private Moment shown;
 
     /** @param terminal null where a bar cannot be redrawn */
-    public Progress(String unit, Clock clock, @Nullable PrintStream terminal, Consumer<String> lines) {
+    public Progress(String unit, ServiceClock clock, @Nullable PrintStream terminal, Consumer<String> lines) {
         this.unit = unit;
         this.clock = clock;
         this.terminal = terminal;
         this.lines = lines;
-        this.started = clock.instant();
+        this.started = clock.moment();
         this.shown = started;
     }
 
     /** @param fraction of the whole job, from 0 to 1 */
     public void update(long count, double fraction) {
-        Instant now = clock.instant();
+        Moment now = clock.moment();
         if (now.isBefore(shown.plus(terminal == null ? LINE : REDRAW))) {
             return;
         }
         shown = now;
         double done = Math.min(1, Math.max(fraction, 1e-6));
-        long millis = Duration.between(started, now).toMillis();
+        long millis = now.since(started).toMillis();
         String text = String.format(
                 Locale.ROOT,
                 "%d%%, %,d %s, %,d/s, %s left",

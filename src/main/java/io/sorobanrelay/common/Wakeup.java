@@ -26,9 +26,18 @@ public final class Wakeup {
 
     /** Waits for work on other threads to end, but no longer than the limit. */
     public static void awaitUntil(BooleanSupplier done, Duration limit) {
+        awaitUntil(done, limit, Duration.ofMillis(5));
+    }
+
+    /** Says whether it came true in time. */
+    public static boolean awaitUntil(BooleanSupplier done, Duration limit, Duration step) {
         long start = System.nanoTime();
-        while (!done.getAsBoolean() && System.nanoTime() - start < limit.toNanos()) {
-            LockSupport.parkNanos(5_000_000);
+        while (!done.getAsBoolean()) {
+            if (System.nanoTime() - start >= limit.toNanos()) {
+                return false;
+            }
+            LockSupport.parkNanos(step.toNanos());
         }
+        return true;
     }
 }

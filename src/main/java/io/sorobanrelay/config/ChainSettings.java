@@ -1,16 +1,18 @@
 package io.sorobanrelay.config;
 
-import io.sorobanrelay.common.BoundedHttp;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.stellar.RpcAddress;
 import io.sorobanrelay.stellar.RpcPool;
 import java.net.URI;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Which network and contracts to follow, and how. */
 public final class ChainSettings {
@@ -53,6 +55,12 @@ public final class ChainSettings {
             .derivedFrom(NETWORK)
             .inMockProfile("http://127.0.0.1:" + MOCK_RPC_PORT)
             .secret();
+    public static final Setting<Map<String, String>> RPC_HEADERS = GROUP.declare(
+                    "RPC_HEADERS",
+                    Parsers::headers,
+                    "Headers for the first RPC, as `Name: value; Name: value`. `RPC_HEADERS_2` is for the second, and so on.")
+            .secret();
+
     public static final Setting<Duration> RPC_TIMEOUT = GROUP.declare(
                     "RPC_TIMEOUT_MS", Parsers.millis(100), "Deadline for one RPC call, including its whole reply.")
             .byDefault(15_000);
@@ -113,9 +121,22 @@ public final class ChainSettings {
                                 : "https://soroban-testnet.stellar.org")));
     }
 
+    /** In the order of {@link #rpcUrls}. */
+    public static List<Setting<Map<String, String>>> headersOfEachRpc(Config config) {
+        return IntStream.rangeClosed(1, rpcUrls(config).size())
+                .mapToObj(n -> n == 1 ? RPC_HEADERS : RPC_HEADERS.numbered(n))
+                .toList();
+    }
+
     /** @param failures hears the method of each call that fails at any address */
-    public static RpcPool rpc(Config config, BoundedHttp http, Clock clock, Consumer<String> failures) {
-        return new RpcPool(http, rpcUrls(config), config.get(NETWORK), config.get(RPC_TIMEOUT), clock, failures);
+    public static RpcPool rpc(Config config, ServiceClock clock, Consumer<String> failures) {
+        List<RpcAddress> addresses = IntStream.range(0, rpcUrls(config).size())
+                .mapToObj(i -> new RpcAddress(
+                        rpcUrls(config).get(i),
+                        config.find(headersOfEachRpc(config).get(i)).orElse(Map.of())))
+                .toList();
+        return new RpcPool(
+                ProxySettings.client(config), addresses, config.get(NETWORK), config.get(RPC_TIMEOUT), clock, failures);
     }
 
     public static Explorer explorer(Config config) {

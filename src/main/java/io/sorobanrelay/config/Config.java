@@ -20,6 +20,7 @@ public final class Config {
             ChainSettings.GROUP,
             TelegramSettings.GROUP,
             WebhookSettings.GROUP,
+            ProxySettings.GROUP,
             StorageSettings.GROUP,
             HttpSettings.GROUP,
             OpsSettings.GROUP);
@@ -37,6 +38,7 @@ public final class Config {
         this.file = file;
         resolve(OpsSettings.PROFILE);
         SETTINGS.forEach(this::resolve);
+        ChainSettings.headersOfEachRpc(this).stream().skip(1).forEach(this::resolve);
     }
 
     /** From this process's environment and the {@code .env} in the working directory. */
@@ -105,7 +107,15 @@ public final class Config {
     /** Throws every problem at once: the file's, the given settings' and the caller's own. */
     public Config check(List<? extends Setting<?>> settings, List<String> others) {
         List<String> all = new ArrayList<>(file.problems());
-        settings.stream().map(problems::get).filter(Objects::nonNull).forEach(all::add);
+        Stream.concat(
+                        settings.stream(),
+                        settings.contains(ChainSettings.RPC_HEADERS)
+                                ? ChainSettings.headersOfEachRpc(this).stream()
+                                : Stream.empty())
+                .distinct()
+                .map(problems::get)
+                .filter(Objects::nonNull)
+                .forEach(all::add);
         all.addAll(others);
         if (!all.isEmpty()) {
             throw OperatorError.listing("the configuration has " + Text.count(all.size(), "problem"), all);

@@ -3,7 +3,10 @@ package io.sorobanrelay.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.URL;
 import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jdbcUrl without credentials, so it may be shown
  * @param properties for the driver, credentials included
+ * @param throughPooler whether PgBouncer or its like stands in front
  */
-public record DatabaseUrl(String jdbcUrl, Map<String, String> properties, int poolSize) {
+public record DatabaseUrl(String jdbcUrl, Map<String, String> properties, int poolSize, boolean throughPooler) {
     private static final int DEFAULT_POOL_SIZE = 10;
     private static final String EXPECTED =
             "must look like postgresql://user:password@host:5432/database, with special characters percent-encoded";
@@ -54,8 +58,9 @@ public record DatabaseUrl(String jdbcUrl, Map<String, String> properties, int po
         }
         return new DatabaseUrl(
                 "jdbc:postgresql://" + hosts + "/" + requireNonNullElse(url.group("database"), ""),
-                jdbc ? given : fromPrisma(given),
-                poolSize(given.get("connection_limit")));
+                withTrust(jdbc ? given : fromPrisma(given)),
+                poolSize(given.get("connection_limit")),
+                "true".equalsIgnoreCase(given.get("pgbouncer")));
     }
 
     /** Prisma's own parameters, such as {@code schema}, mean nothing to the driver and are left out. */
@@ -68,19 +73,31 @@ public record DatabaseUrl(String jdbcUrl, Map<String, String> properties, int po
                 case "connect_timeout" -> properties.put("connectTimeout", value);
                 case "socket_timeout" -> properties.put("socketTimeout", value);
                 case "application_name" -> properties.put("ApplicationName", value);
+                case "channel_binding" -> properties.put("channelBinding", value);
                 case "sslcert" -> properties.put("sslrootcert", value);
                 case "sslidentity" -> properties.put("sslkey", value);
                 default -> {}
             }
         });
-        if ("true".equals(given.get("pgbouncer"))) {
-            properties.put("prepareThreshold", "0");
-        }
         if ("strict".equals(given.get("sslaccept"))) {
             properties.put("sslmode", "verify-full");
-            if (!properties.containsKey("sslrootcert")) {
-                properties.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
-            }
+        }
+        return properties;
+    }
+
+    /** Hosts print URLs for libpq and Node, whose words for TLS the driver knows only in part. */
+    private static Map<String, String> withTrust(Map<String, String> given) {
+        Map<String, String> properties = new LinkedHashMap<>(given);
+        properties.replace("sslmode", "no-verify", "require");
+        boolean system = properties.remove("sslrootcert", "system");
+        if (system) {
+            properties.putIfAbsent("sslmode", "verify-full");
+        }
+        // Left to itself, the driver trusts this one file and nothing else.
+        boolean ownRoot = properties.containsKey("sslrootcert")
+                || (!system && Files.exists(Path.of(System.getProperty("user.home"), ".postgresql", "root.crt")));
+        if (properties.getOrDefault("sslmode", "").startsWith("verify-") && !ownRoot) {
+            properties.putIfAbsent("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
         }
         return properties;
     }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.config;
 
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.Setting.Parser;
 import io.sorobanrelay.stellar.StrKeys;
 import java.net.URI;
@@ -7,15 +8,20 @@ import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The types that settings have. */
 public final class Parsers {
     private static final Pattern CHAT = Pattern.compile("-?\\d{1,19}|@[A-Za-z0-9_]{4,64}");
+
+    private static final Pattern HEADER = Pattern.compile("([\\w-]+) *: *([!-~][ -~]*)");
 
     private Parsers() {}
 
@@ -81,9 +87,7 @@ public final class Parsers {
     public static URI url(String text) {
         try {
             URI url = new URI(text);
-            if (url.getHost() != null
-                    && url.getPort() <= 65535
-                    && String.valueOf(url.getScheme()).matches("(?i)https?")) {
+            if (Urls.isHttp(url)) {
                 return new URI(url.getScheme().toLowerCase(Locale.ROOT)
                         + text.substring(url.getScheme().length()));
             }
@@ -91,6 +95,19 @@ public final class Parsers {
             throw new IllegalArgumentException("must be an http or https URL (" + e.getReason() + ")");
         }
         throw new IllegalArgumentException("must be an http or https URL with a valid host and port");
+    }
+
+    static Map<String, String> headers(String text) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        for (String header : text.split(";", -1)) {
+            Matcher parts = HEADER.matcher(header.strip());
+            if (parts.matches()) {
+                headers.put(parts.group(1), parts.group(2));
+            } else if (!header.isBlank()) {
+                throw new IllegalArgumentException("must be `Name: value; Name: value`, in ASCII");
+            }
+        }
+        return headers;
     }
 
     public static String contractId(String text) {

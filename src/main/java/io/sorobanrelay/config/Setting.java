@@ -1,5 +1,6 @@
 package io.sorobanrelay.config;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ public final class Setting<T> {
     }
 
     private final Map<String, Parser<T>> names = new LinkedHashMap<>();
+    private final Map<Integer, Setting<T>> siblings = new HashMap<>();
     private final Parser<T> parser;
     private final String name;
     private final String description;
@@ -60,6 +62,11 @@ public final class Setting<T> {
     Setting<T> derivedFrom(Setting<?> other) {
         fallback = other;
         return this;
+    }
+
+    /** The same setting for a later entry of some list: {@code NAME_2}, and so on. */
+    synchronized Setting<T> numbered(int number) {
+        return siblings.computeIfAbsent(number, n -> new Setting<>(name + "_" + n, parser, description));
     }
 
     Setting<T> secret() {

@@ -67,7 +67,9 @@ public final class TelegramSettings {
                     "CHANNEL_PREVIEW_MODE", Parsers::flag, "Adds a preview badge to every announcement.")
             .byDefault(false);
     public static final Setting<Duration> SEND_DELAY = GROUP.declare(
-                    "INTER_SEND_DELAY_MS", Parsers.millis(0), "Time between sends to one chat. 0 turns pacing off.")
+                    "INTER_SEND_DELAY_MS",
+                    Parsers.millis(0),
+                    "Time between sends to one chat. While it is unset, groups and channels get 3000, which is Telegram's limit for them. 0 turns pacing off.")
             .byDefault(1500);
     public static final Setting<Integer> BURST_SIZE = GROUP.declare(
                     "MAX_NOTIFICATIONS_PER_CYCLE",
@@ -95,7 +97,7 @@ public final class TelegramSettings {
     public static final Setting<Integer> MAX_DEAD_LETTERS = GROUP.declare(
                     "DEAD_LETTER_MAX",
                     Parsers.count(1),
-                    "Dead letters kept. Beyond it the oldest is dropped and counted.")
+                    "Dead letters kept for each destination. Beyond it the oldest is dropped and counted.")
             .byDefault(10_000);
     public static final Setting<Boolean> COMMANDS = GROUP.declare(
                     "BOT_COMMANDS",

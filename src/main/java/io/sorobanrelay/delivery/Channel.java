@@ -6,9 +6,19 @@ import java.util.List;
 
 /** What the outbox needs to know about one kind of destination. The sending itself is a route. */
 public interface Channel {
-    /** The least time between two sends to one destination. */
-    default Duration pace() {
-        return Duration.ZERO;
+    /** Whether a send may begin now. After a yes, {@link #released} follows, whether or not there was one. */
+    default boolean admit(Destination destination) {
+        return true;
+    }
+
+    /** @param asked the wait that the answer asked for, or zero */
+    default void sent(Destination destination, Duration asked) {}
+
+    default void released(Destination destination) {}
+
+    /** How many waiting messages to look at for one send. */
+    default int lookahead() {
+        return 1;
     }
 
     /** False for one that is no longer configured. Its mail waits. */

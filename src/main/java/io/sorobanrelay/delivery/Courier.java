@@ -3,7 +3,9 @@ package io.sorobanrelay.delivery;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
@@ -19,13 +21,12 @@ import io.sorobanrelay.store.OutboxRow;
 import io.sorobanrelay.store.OutboxTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongSupplier;
-import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -40,9 +41,10 @@ public final class Courier {
     /** Short and flat, because everything behind a rejected message waits for its attempts to run out. */
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    /** More than fit in one Telegram message. */
-    private static final int LOOKAHEAD = 50;
+    /** A queue whose first message has waited this long has fallen behind. Until then it is sent as it was queued. */
+    private static final Duration BEHIND = Duration.ofSeconds(5);
 
+    private final Sql sql;
     private final Lanes lanes;
     private final LongSupplier epoch;
     private final Ops ops;
@@ -50,7 +52,8 @@ public final class Courier {
     private final int maxAttempts;
     private final Duration maxAge;
 
-    public Courier(Config config, Lanes lanes, LongSupplier epoch, Ops ops) {
+    public Courier(Config config, Sql sql, Lanes lanes, LongSupplier epoch, Ops ops) {
+        this.sql = sql;
         this.lanes = lanes;
         this.epoch = epoch;
         this.ops = ops;
@@ -59,39 +62,72 @@ public final class Courier {
         this.maxAge = Duration.ofHours(config.get(TelegramSettings.MAX_AGE_HOURS));
     }
 
-    public Query readQueue(@ExchangeProperty("lane") Lane lane) {
-        return OutboxTable.front(
-                epoch.getAsLong(), lane.destination().key(), ops.now().minus(maxAge), LOOKAHEAD, burstSize);
+    /** Null when there is nothing to send yet. */
+    public @Nullable Shipment load(@ExchangeProperty("lane") Lane lane) {
+        if (!lanes.isOpen() || (lane.blockage.isUnknown() && !resume(lane))) {
+            return null;
+        }
+        String key = lane.destination().key();
+        Channel channel = lanes.channel(lane);
+        boolean testing = lane.blockage.isTesting();
+        int limit = testing ? Blockage.TRIED : channel.lookahead();
+        Instant since = lanes.mayExpire(lane.destination()) ? ops.now().minus(maxAge) : Instant.EPOCH;
+        List<Row> front = sql.read(OutboxTable.front(epoch.getAsLong(), key, since, limit, burstSize));
+        if (front.isEmpty()) {
+            lane.untroubled();
+            lane.blockage.nothingWaits();
+            return null;
+        }
+        List<OutboxRow> waiting = rows(front);
+        if (Duration.between(waiting.get(0).queuedAt(), ops.now()).abs().compareTo(BEHIND) > 0) {
+            waiting = Turns.next(
+                    after -> rows(sql.read(OutboxTable.ofContractsAfter(after, key, since, limit))),
+                    lane.lastContract(),
+                    limit);
+        }
+        waiting = waiting.stream()
+                .filter(row -> !lane.blockage.passesOver(row.id()))
+                .toList();
+        if (waiting.isEmpty() && testing) {
+            lane.blockage.isDown(ops.moment());
+        }
+        if (waiting.isEmpty() || !lanes.isOpen()) {
+            lane.waitUntil(ops.moment().plus(RETRY));
+            return null;
+        }
+        boolean pack = front.get(0).flag("crowded")
+                && !testing
+                && !lane.mustSendSingly(waiting.get(0).id());
+        String address = requireNonNullElse(
+                front.get(0).textOrNull("moved_to"), lane.destination().address());
+        return Shipment.of(lane, address, waiting.subList(0, pack ? channel.packable(waiting) : 1));
     }
 
-    /** Null when there is nothing to send yet. */
-    public @Nullable Shipment load(@Body List<Map<String, Object>> front, @ExchangeProperty("lane") Lane lane) {
-        List<Row> rows = Row.all(front);
-        if (!lanes.isOpen()) {
-            return null;
-        }
-        if (rows.isEmpty()) {
-            lane.untroubled();
-            return null;
-        }
-        List<OutboxRow> waiting = rows.stream().map(OutboxRow::of).toList();
-        OutboxRow first = waiting.get(0);
-        if (first.holdUntil() != null && first.holdUntil().isAfter(ops.now())) {
-            lane.waitUntil(first.holdUntil());
-            return null;
-        }
-        boolean pack = rows.get(0).flag("crowded") && !lane.mustSendSingly(first.id());
-        String address = requireNonNullElse(
-                rows.get(0).textOrNull("moved_to"), lane.destination().address());
-        return new Shipment(
-                lane, address, waiting.subList(0, pack ? lanes.channel(lane).packable(waiting) : 1));
+    private static List<OutboxRow> rows(List<Row> rows) {
+        return rows.stream().map(OutboxRow::of).toList();
+    }
+
+    /** Takes up where the last leader left off. False while a wait that it was asked for lasts. */
+    private boolean resume(Lane lane) {
+        Row left = sql.read(OutboxTable.leftOver(lane.destination().key())).get(0);
+        lane.blockage.resume(left.flag("failed"));
+        Duration wait = BoundedHttp.boundedWait(
+                Duration.between(ops.now(), requireNonNullElse(left.instantOrNull("held"), Instant.EPOCH)));
+        lane.waitUntil(ops.moment().plus(wait));
+        return wait.isZero();
     }
 
     public void delivered(@ExchangeProperty("shipment") Shipment shipment) {
         Lane lane = shipment.lane();
-        lane.hold(OutboxTable.delivered(
-                epoch.getAsLong(), shipment.rows().stream().map(OutboxRow::id).toList()));
-        lane.waitUntil(ops.now().plus(lanes.channel(lane).pace()));
+        for (long id : lane.blockage.delivered(ops.moment())) {
+            lane.hold(OutboxTable.giveUp(
+                    epoch.getAsLong(), id, "it kept failing while the destination took another", ops.now()));
+            deadLettered(lane, "message " + id, "it kept failing, although the destination takes others");
+        }
+        lane.hold(OutboxTable.delivered(epoch.getAsLong(), shipment.ids()));
+        lane.served(shipment.lastContract());
+        lane.waitUntil(ops.moment());
+        lanes.channel(lane).sent(lane.destination(), Duration.ZERO);
         ops.count(Tally.NOTIFICATIONS_SENT, shipment.rows().size());
         shipment.rows().stream()
                 .map(row -> row.letter().closedAt())
@@ -113,7 +149,11 @@ public final class Courier {
                 .orElseGet(() -> new MessageFault(Causes.describe(thrown)));
         Lane lane = shipment.lane();
         ops.count(Tally.NOTIFICATIONS_FAILED, 1);
-        lane.waitUntil(ops.now().plus(lanes.channel(lane).pace()));
+        lane.waitUntil(ops.moment());
+        lanes.channel(lane)
+                .sent(
+                        lane.destination(),
+                        failure instanceof DestinationFault fault ? fault.retryAfter() : Duration.ZERO);
         ops.audit()
                 .record(
                         AuditKind.SEND_FAILED,
@@ -131,8 +171,8 @@ public final class Courier {
                     lane.destination(),
                     Destination.chat(moved.address()));
             // Two chats that point at each other must not make a busy loop.
-            lane.waitUntil(
-                    ops.now().plus(shipment.address().equals(lane.destination().address()) ? Duration.ZERO : RETRY));
+            lane.waitUntil(ops.moment()
+                    .plus(shipment.address().equals(lane.destination().address()) ? Duration.ZERO : RETRY));
             return OutboxTable.chatMoved(epoch.getAsLong(), lane.destination().key(), moved.address());
         }
         if (failure instanceof DestinationFault || failure instanceof Moved) {
@@ -142,6 +182,7 @@ public final class Courier {
                     reason);
         }
         lane.untroubled();
+        lane.blockage.answered();
         if (shipment.isPack()) {
             warn(lane, "rejected a pack of " + shipment.rows().size() + ", which is sent again one by one: " + reason);
             lane.sendSinglyThrough(
@@ -157,31 +198,41 @@ public final class Courier {
 
     private Query postpone(Shipment shipment, DestinationFault fault, String reason) {
         Lane lane = shipment.lane();
-        Lane.Trouble trouble = lane.troubled(ops.now(), reason, fault.needsOperator());
+        Moment now = ops.moment();
+        Lane.Trouble trouble = lane.troubled(now, reason, fault.needsOperator());
         boolean asked = !fault.retryAfter().isZero();
         Duration wait = asked ? fault.retryAfter() : BACKOFF.after(trouble.failures());
-        Instant until = ops.now().plus(wait);
-        lane.waitUntil(until);
+        boolean overdue = now.since(trouble.since()).compareTo(Blockage.SUSPECT_AFTER) >= 0
+                || !shipment.first().queuedAt().plus(maxAge).isAfter(ops.now());
+        if (asked || fault.needsOperator()) {
+            lane.blockage.isDown(now);
+        } else if (lane.blockage.failed(shipment.ids(), overdue, now)) {
+            wait = Duration.ZERO;
+        }
+        lane.waitUntil(now.plus(wait));
         warn(lane, "is not taking messages: " + reason + ". They stay queued; next try in " + Text.span(wait));
-        return OutboxTable.postponed(epoch.getAsLong(), shipment.first().id(), reason, asked ? until : null);
+        return OutboxTable.postponed(
+                epoch.getAsLong(),
+                shipment.first().id(),
+                reason,
+                asked ? ops.now().plus(wait) : null);
     }
 
     private Query spendAttempt(Lane lane, OutboxRow row, String reason) {
         int attempts = row.attempts() + 1;
         if (attempts < maxAttempts) {
             warn(lane, "rejected " + describe(row) + " (attempt " + attempts + " of " + maxAttempts + "): " + reason);
-            lane.waitUntil(ops.now().plus(RETRY));
+            lane.waitUntil(ops.moment().plus(RETRY));
             return OutboxTable.rejected(epoch.getAsLong(), row.id(), reason, null);
         }
-        LOG.error(
-                "{} rejected {} {}; it is kept as a dead letter: {}",
-                lane.destination(),
-                describe(row),
-                Text.count(attempts, "time"),
-                reason);
-        ops.count(Tally.DEAD_LETTERS_ENQUEUED, 1);
-        ops.audit().record(AuditKind.DEAD_LETTERED, null, describe(row) + " to " + lane.destination() + ": " + reason);
+        deadLettered(lane, describe(row), "it was rejected " + Text.count(attempts, "time") + ": " + reason);
         return OutboxTable.rejected(epoch.getAsLong(), row.id(), reason, ops.now());
+    }
+
+    private void deadLettered(Lane lane, String what, String why) {
+        LOG.error("{} to {} is kept as a dead letter: {}", what, lane.destination(), why);
+        ops.count(Tally.DEAD_LETTERS_ENQUEUED, 1);
+        ops.audit().record(AuditKind.DEAD_LETTERED, null, what + " to " + lane.destination() + ": " + why);
     }
 
     public boolean hasUnrecorded(@ExchangeProperty("lane") Lane lane) {
@@ -199,7 +250,7 @@ public final class Courier {
 
     /** The queue could not be read, or an outcome could not be written. */
     public void storeFailed(@ExchangeProperty("lane") Lane lane, Exception thrown) {
-        lane.waitUntil(ops.now().plus(RETRY));
+        lane.waitUntil(ops.moment().plus(RETRY));
         if (lane.hasUnrecorded()) {
             ops.troubles()
                     .raise(
@@ -210,7 +261,8 @@ public final class Courier {
                 LOG,
                 "outbox",
                 "sending is held up until the database answers: "
-                        + ops.redactor().describe(thrown));
+                        + ops.redactor().describe(thrown),
+                thrown);
     }
 
     private void warn(Lane lane, String what) {

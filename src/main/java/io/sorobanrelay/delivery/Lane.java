@@ -1,24 +1,27 @@
 package io.sorobanrelay.delivery;
 
-import static java.util.Objects.requireNonNull;
-
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.store.Query;
-import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** One destination's turn-taking. At most one exchange holds a lane, which is what keeps its messages in order. */
 public final class Lane {
-    private final Destination destination;
+    final Blockage blockage = new Blockage();
 
+    private final Destination destination;
+    private final Deque<Query> unrecorded = new ArrayDeque<>();
     private boolean held;
     private boolean mayHaveMail;
-    private Instant notBefore = Instant.MIN;
+    private Moment notBefore = Moment.LONG_AGO;
+    private long lastClaim;
+    private String lastContract = "";
     private long sendSinglyThrough;
-    private @Nullable Query unrecorded;
     private @Nullable Trouble trouble;
 
     /** An unbroken run of failures that are the destination's fault. */
-    record Trouble(Instant since, int failures, String reason, boolean needsOperator) {}
+    record Trouble(Moment since, int failures, String reason, boolean needsOperator) {}
 
     Lane(Destination destination) {
         this.destination = destination;
@@ -32,14 +35,29 @@ public final class Lane {
         mayHaveMail = true;
     }
 
-    synchronized boolean claim(Instant now) {
-        if (held || now.isBefore(notBefore) || !mayHaveMail) {
-            return false;
-        }
+    synchronized boolean isDue(Moment now) {
+        return !held && mayHaveMail && !now.isBefore(notBefore);
+    }
+
+    /** @param number greater than that of any earlier claim, of any lane */
+    synchronized void claim(long number) {
         // Cleared before the queue is read, so a commit during the read is not missed.
         mayHaveMail = false;
         held = true;
-        return true;
+        lastClaim = number;
+    }
+
+    synchronized long lastClaim() {
+        return lastClaim;
+    }
+
+    /** The contract whose turn it was last. */
+    synchronized String lastContract() {
+        return lastContract;
+    }
+
+    synchronized void served(String contractId) {
+        lastContract = contractId;
     }
 
     synchronized void release() {
@@ -50,8 +68,8 @@ public final class Lane {
         return held;
     }
 
-    synchronized void waitUntil(Instant time) {
-        notBefore = time.isAfter(notBefore) ? time : notBefore;
+    synchronized void waitUntil(Moment time) {
+        notBefore = notBefore.orLater(time);
         mayHaveMail = true;
     }
 
@@ -65,22 +83,22 @@ public final class Lane {
 
     /** Holds a send's outcome until the database has it. The lane sends nothing further meanwhile. */
     synchronized void hold(Query outcome) {
-        unrecorded = outcome;
+        unrecorded.add(outcome);
     }
 
     synchronized boolean hasUnrecorded() {
-        return unrecorded != null;
+        return !unrecorded.isEmpty();
     }
 
     synchronized Query unrecorded() {
-        return requireNonNull(unrecorded);
+        return unrecorded.element();
     }
 
     synchronized void recorded() {
-        unrecorded = null;
+        unrecorded.remove();
     }
 
-    synchronized Trouble troubled(Instant now, String reason, boolean needsOperator) {
+    synchronized Trouble troubled(Moment now, String reason, boolean needsOperator) {
         trouble = trouble == null
                 ? new Trouble(now, 1, reason, needsOperator)
                 : new Trouble(trouble.since(), trouble.failures() + 1, reason, needsOperator);

@@ -2,9 +2,11 @@ package io.sorobanrelay.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Wakeup;
-import java.time.Clock;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,11 +18,12 @@ public final class Lanes {
     private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
     private final Map<Destination.Kind, Channel> channels;
     private final Wakeup wakeup = new Wakeup();
-    private final Clock clock;
+    private final ServiceClock clock;
+    private long claims;
     private volatile boolean open;
 
     /** @param channels the kinds that can be sent now; mail of any other kind waits */
-    public Lanes(Map<Destination.Kind, Channel> channels, Clock clock) {
+    public Lanes(Map<Destination.Kind, Channel> channels, ServiceClock clock) {
         this.channels = channels;
         this.clock = clock;
     }
@@ -31,6 +34,9 @@ public final class Lanes {
 
     /** Closed lanes start no send, but still record the outcome of one. */
     public void setOpen(boolean open) {
+        if (open) {
+            lanes.values().forEach(lane -> lane.blockage.forget());
+        }
         this.open = open;
     }
 
@@ -43,16 +49,35 @@ public final class Lanes {
     /** Waits briefly for a change, and gives the lanes whose turn it is. The caller must release each. */
     public List<Lane> awaitDue() throws InterruptedException {
         wakeup.awaitBriefly();
-        Instant now = clock.instant();
-        return lanes.values().stream()
-                .filter(lane -> (open || lane.hasUnrecorded())
-                        && channels.containsKey(lane.destination().kind())
-                        && channel(lane).reaches(lane.destination())
-                        && lane.claim(now))
-                .toList();
+        return claimDue();
+    }
+
+    /** Lanes can share a limit, so the one that has waited longest asks first. */
+    synchronized List<Lane> claimDue() {
+        Moment now = clock.moment();
+        List<Lane> due = new ArrayList<>(lanes.values().stream()
+                .filter(lane -> (open || lane.hasUnrecorded()) && reaches(lane.destination()) && lane.isDue(now))
+                .sorted(Comparator.comparing(Lane::lastClaim))
+                .toList());
+        due.removeIf(lane -> !channel(lane).admit(lane.destination()));
+        due.forEach(lane -> lane.claim(++claims));
+        return due;
+    }
+
+    /** False for a destination that is not configured now. */
+    boolean reaches(Destination destination) {
+        Channel channel = channels.get(destination.kind());
+        return channel != null && channel.reaches(destination);
+    }
+
+    /** Whether its messages that are past their age can be given up without a try. */
+    boolean mayExpire(Destination destination) {
+        Lane lane = lanes.get(destination.key());
+        return !reaches(destination) || (lane != null && lane.blockage.mayExpire(clock.moment()));
     }
 
     public void release(@ExchangeProperty("lane") Lane lane) {
+        channel(lane).released(lane.destination());
         lane.release();
         wakeup.signal();
     }

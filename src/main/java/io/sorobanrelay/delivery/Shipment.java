@@ -1,14 +1,30 @@
 package io.sorobanrelay.delivery;
 
 import io.sorobanrelay.store.OutboxRow;
+import java.util.Comparator;
 import java.util.List;
 
 /**
  * What one send carries: one message, or a pack of consecutive ones.
- *
  * @param address the destination's address, or the one that it has moved to
+ * @param lastContract the last one to have a turn in it
  */
-public record Shipment(Lane lane, String address, List<OutboxRow> rows) {
+public record Shipment(Lane lane, String address, List<OutboxRow> rows, String lastContract) {
+    /** From messages in the order of their turns. They are shown in the order that they were queued. */
+    static Shipment of(Lane lane, String address, List<OutboxRow> inTurn) {
+        List<String> contracts =
+                inTurn.stream().map(row -> row.letter().contractId()).distinct().toList();
+        return new Shipment(
+                lane,
+                address,
+                inTurn.stream().sorted(Comparator.comparing(OutboxRow::id)).toList(),
+                contracts.get(contracts.size() - 1));
+    }
+
+    List<Long> ids() {
+        return rows.stream().map(OutboxRow::id).toList();
+    }
+
     public OutboxRow first() {
         return rows.get(0);
     }

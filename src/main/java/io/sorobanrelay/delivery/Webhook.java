@@ -1,5 +1,6 @@
 package io.sorobanrelay.delivery;
 
+import io.sorobanrelay.common.Urls;
 import java.net.URI;
 import java.util.Base64;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -13,7 +14,7 @@ public record Webhook(URI url, String secret) {
     public Destination destination() {
         return new Destination(
                 Destination.Kind.WEBHOOK,
-                url.getHost() + "#" + DigestUtils.sha256Hex(url.toString()).substring(0, 8));
+                Urls.host(url) + "#" + DigestUtils.sha256Hex(url.toString()).substring(0, 8));
     }
 
     String sign(String id, long timestamp, String body) {

@@ -7,7 +7,6 @@ import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.WebhookSettings;
 import io.sorobanrelay.store.Letter;
-import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -39,13 +38,13 @@ public final class WebhookChannel implements Channel {
         Webhook webhook = requireNonNull(webhooks.get(shipment.lane().destination()));
         Letter letter = shipment.first().letter();
         long timestamp = clock.instant().getEpochSecond();
-        HttpRequest request = BoundedHttp.postJson(webhook.url(), letter.body().getBytes(UTF_8))
-                .header("webhook-id", letter.messageId())
-                .header("webhook-timestamp", Long.toString(timestamp))
-                .header("webhook-signature", webhook.sign(letter.messageId(), timestamp, letter.body()))
-                .build();
+        Map<String, String> headers = Map.of(
+                "webhook-id", letter.messageId(),
+                "webhook-timestamp", Long.toString(timestamp),
+                "webhook-signature", webhook.sign(letter.messageId(), timestamp, letter.body()));
         try {
-            BoundedHttp.Reply reply = http.sendIgnoringBody(request, deadline);
+            BoundedHttp.Reply reply =
+                    http.post(webhook.url(), headers, letter.body().getBytes(UTF_8), deadline, 0);
             if (!reply.succeeded()) {
                 throw new SendException(classify(reply.status(), reply.retryAfter(clock.instant())));
             }

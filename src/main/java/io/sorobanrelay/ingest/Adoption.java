@@ -1,5 +1,7 @@
 package io.sorobanrelay.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Json;
@@ -12,11 +14,12 @@ import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.ContractTable;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Letter;
 import io.sorobanrelay.store.OutboxTable;
+import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.telegram.MarkdownV2;
 import io.sorobanrelay.telegram.TelegramHtml;
@@ -24,20 +27,32 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes over the Mimir bot's position and unsent messages, once for each database. */
+/**
+ * Takes over the Mimir bot's position and unsent messages: at the first switch, and again if the bot has run since. The
+ * cursor file is left for the bot, so a note beside the database says which version of it has been used.
+ */
 final class Adoption {
     private static final Logger LOG = LoggerFactory.getLogger(Adoption.class);
     private static final int MAX_BYTES = 64 << 20;
+
+    /** A cursor this far past the tip is from before a network reset. */
+    private static final int OTHER_CHAIN_LEDGERS = 1000;
 
     private final Config config;
     private final Watchlist watchlist;
     private final Ops ops;
     private boolean tookLetters;
+    private @Nullable String usedDigest;
 
     Adoption(Config config, Watchlist watchlist, Ops ops) {
         this.config = config;
@@ -45,26 +60,51 @@ final class Adoption {
         this.ops = ops;
     }
 
-    void adopt(Sql transaction) {
-        if (!ControlTable.hasAdopted(transaction)) {
-            boolean tookCursors = cursors(transaction, StorageSettings.cursorFile(config));
-            // Without Mimir the files wait, in case it is turned on later.
-            if (tookCursors || watchlist.has(Followed.Role.MIMIR)) {
-                letters(transaction, StorageSettings.deadLetterFile(config));
-                ControlTable.markAdopted(transaction);
-            }
+    void adopt(Sql transaction, long tip) {
+        boolean first = !ControlTable.hasAdopted(transaction);
+        boolean mimir = watchlist.has(Followed.Role.MIMIR);
+        boolean tookCursors = (first || mimir) && cursors(transaction, StorageSettings.cursorFile(config), first, tip);
+        // Without Mimir the files wait, in case it is turned on later.
+        if (tookCursors || (first && mimir)) {
+            letters(transaction, StorageSettings.deadLetterFile(config));
+            ControlTable.markAdopted(transaction);
         }
     }
 
-    /** Should the bot take over again, it must not send these a second time. */
     void committed() {
+        if (usedDigest != null) {
+            try {
+                TextFiles.replace(note(), usedDigest + "\n");
+            } catch (IOException e) {
+                LOG.warn(
+                        "cannot write {}, so a new database would adopt the same cursor again: {}",
+                        note(),
+                        Causes.describe(e));
+            }
+        }
+        // Should the bot take over again, it must not send these a second time.
         if (tookLetters) {
             setAside(StorageSettings.deadLetterFile(config), ".adopted.");
         }
     }
 
-    private boolean cursors(Sql transaction, Path file) {
+    private Path note() {
+        return StorageSettings.dataDir(config).resolve("cursor.adopted");
+    }
+
+    /** Says whether the file had anything that the database lacked. */
+    private boolean cursors(Sql transaction, Path file, boolean first, long tip) {
         if (!Files.exists(file)) {
+            return false;
+        }
+        String digest = DigestUtils.sha256Hex(TextFiles.bytes(file, MAX_BYTES));
+        if (Files.exists(note()) && TextFiles.read(note(), MAX_BYTES).strip().equals(digest)) {
+            if (first) {
+                LOG.warn(
+                        "{} is passed over: an earlier database went on from it, so all since would be posted again."
+                                + " `./relay cursor restore --force --from` takes it anyway",
+                        file);
+            }
             return false;
         }
         CursorFile cursors;
@@ -80,18 +120,53 @@ final class Adoption {
             return false;
         }
         Set<String> placed = ContractTable.all(transaction).keySet();
-        List<ContractState> states = new ArrayList<>();
-        cursors.targets()
-                .forEach((source, target) -> watchlist
-                        .find(source)
-                        .filter(contract ->
-                                target.position() != null && target.isFor(contract) && !placed.contains(contract.id()))
-                        .ifPresent(contract -> {
-                            states.add(target.toState(contract.id()));
-                            LOG.info("{}: adopted the position in {}", contract.source(), file);
-                        }));
-        transaction.write(ContractTable.save(transaction.dialect(), states));
-        return !states.isEmpty();
+        boolean took = false;
+        for (var entry : cursors.targets().entrySet()) {
+            CursorFile.Target target = entry.getValue();
+            Followed contract =
+                    watchlist.find(entry.getKey()).filter(target::isFor).orElse(null);
+            if (contract == null || target.position() == null) {
+                continue;
+            }
+            if (first && !placed.contains(contract.id())) {
+                transaction.write(ContractTable.save(transaction.dialect(), List.of(target.toState(contract.id()))));
+                LOG.info("{}: adopted the position in {}", contract.source(), file);
+                took = true;
+                usedDigest = digest;
+            } else if (placed.contains(contract.id())
+                    && contract.role() == Followed.Role.MIMIR
+                    && target.contractId() == null) {
+                took |= catchUp(transaction, contract, target, tip);
+                usedDigest = digest;
+            }
+        }
+        return took;
+    }
+
+    /** What the bot posted is still read and stored, and sent to webhooks, but chats do not hear it again. */
+    private static boolean catchUp(Sql transaction, Followed contract, CursorFile.Target target, long tip) {
+        Row row = ContractTable.row(transaction, contract.id());
+        EventId told = ContractTable.toldThrough(row);
+        EventId cursor = Stream.of(requireNonNull(target.position()).readThrough(), target.announcedThrough())
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        if (cursor == null || cursor.ledger() > tip + OTHER_CHAIN_LEDGERS || (told != null && !cursor.isAfter(told))) {
+            return false;
+        }
+        transaction.write(ContractTable.toldThrough(contract.id(), cursor));
+        contract.configured().stream()
+                .filter(Destination::isChat)
+                .forEach(chat -> transaction.write(OutboxTable.sentElsewhere(contract.id(), chat.key(), cursor)));
+        EventId read = ContractTable.state(row).position().readThrough();
+        boolean ahead = read != null && cursor.isAfter(read);
+        if (ahead) {
+            LOG.info(
+                    "{}: the bot has run since; what it posted, through ledger {}, is stored and not posted again",
+                    contract.source(),
+                    cursor.ledger());
+        }
+        return ahead;
     }
 
     private void letters(Sql transaction, Path file) {

@@ -61,7 +61,10 @@ public final class Announcer {
             return "its call failed";
         }
         if (!(event.reading() instanceof Matched matched)) {
-            return contract.definition().events().isEmpty() ? null : "no decoder";
+            // The network's own event, which only a definition that names it announces.
+            return contract.definition().events().isEmpty() && !"executable_update".equals(event.name())
+                    ? null
+                    : "no decoder";
         }
         if (!matched.definition().announced()) {
             return "not an announced event";

@@ -3,11 +3,10 @@ package io.sorobanrelay.ingest;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Host;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Progress;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -20,12 +19,12 @@ import org.slf4j.LoggerFactory;
 final class Backfills {
     private static final Logger LOG = LoggerFactory.getLogger(Backfills.class);
 
-    private final Clock clock;
+    private final ServiceClock clock;
     private final Map<String, Run> runs = new HashMap<>();
 
-    private record Run(long fromLedger, Instant began, Progress progress, AtomicLong events) {}
+    private record Run(long fromLedger, Moment began, Progress progress, AtomicLong events) {}
 
-    Backfills(Clock clock) {
+    Backfills(ServiceClock clock) {
         this.clock = clock;
     }
 
@@ -71,7 +70,7 @@ final class Backfills {
                         label,
                         ledger,
                         Text.count(events, "event"),
-                        Text.span(Duration.between(run.began(), clock.instant())));
+                        Text.span(clock.moment().since(run.began())));
         return true;
     }
 }

@@ -1,6 +1,7 @@
 package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,9 +24,13 @@ public final class ChainCheck {
     private static final Logger LOG = LoggerFactory.getLogger(ChainCheck.class);
     private static final Duration SHORTEST_CALL = Duration.ofSeconds(2);
 
+    private static final Duration FRESH = Duration.ofSeconds(10);
+
     private final Config config;
     private final RpcPool rpc;
     private final Ops ops;
+    private LedgerWindow last = new LedgerWindow(1, 1);
+    private Moment lastAt = Moment.LONG_AGO;
 
     public ChainCheck(Config config, RpcPool rpc, Ops ops) {
         this.config = config;
@@ -46,9 +52,10 @@ public final class ChainCheck {
             Duration call = Collections.min(List.of(
                     config.get(ChainSettings.RPC_TIMEOUT), Collections.max(List.of(left.get(), SHORTEST_CALL))));
             try {
-                LedgerWindow window = rpc.survey(call);
+                last = rpc.survey(call);
+                lastAt = ops.moment();
                 ops.troubles().clear(Trouble.START);
-                return window;
+                return last;
             } catch (RpcException e) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
@@ -59,7 +66,7 @@ public final class ChainCheck {
                             + budget.toMillis() + " ms): " + reason + ". Check STELLAR_RPC_URL.");
                 }
                 ops.troubles().raise(Trouble.START, "waiting for the RPC: " + reason);
-                ops.warnSampled(LOG, "startup", "waiting for the RPC: " + reason);
+                ops.warnSampled(LOG, "startup", "waiting for the RPC: " + reason, e);
                 boolean late = System.nanoTime() - start
                         > config.get(ChainSettings.STARTUP_DEADLINE).toNanos();
                 Thread.sleep((late
@@ -71,5 +78,32 @@ public final class ChainCheck {
                         .toMillis());
             }
         }
+    }
+
+    /** The ledgers that the RPC held when it was last asked, which on a standby may be months ago. */
+    public LedgerWindow last() {
+        return last;
+    }
+
+    /**
+     * The ledgers that it holds now. One address can balance over nodes that keep different histories, so it is asked again
+     * while the answer is not enough.
+     *
+     * @param betweenCalls keeps the caller's lease
+     */
+    LedgerWindow current(Predicate<LedgerWindow> enough, Runnable betweenCalls) {
+        if (ops.moment().since(lastAt).compareTo(FRESH) > 0) {
+            last = rpc.survey(SHORTEST_CALL.multipliedBy(2));
+            lastAt = ops.moment();
+        }
+        for (int asked = 1; asked < FloorEvidence.REFUSALS && !enough.test(last); asked++) {
+            betweenCalls.run();
+            try {
+                last = last.spanning(rpc.survey(SHORTEST_CALL));
+            } catch (RpcException e) {
+                LOG.debug("one of several surveys failed", e);
+            }
+        }
+        return last;
     }
 }

@@ -41,9 +41,7 @@ public final class ColdStart {
     }
 
     private ContractState start(Followed contract, LedgerWindow window) {
-        long announceFrom = Math.max(1, window.latest() - lookback);
-        long start = requireNonNullElse(
-                contract.startLedger(), contract.role() == Followed.Role.STREAM ? window.latest() : announceFrom);
+        long start = wanted(contract, window);
         if (start > window.latest()) {
             throw new OperatorError(contract.source() + " is to start at ledger " + start + ", but the chain's tip is "
                     + window.latest()
@@ -58,6 +56,17 @@ public final class ColdStart {
             start = window.oldest();
         }
         LOG.info("{}: no stored position; starting at ledger {}", contract.source(), start);
-        return ContractState.starting(contract.id(), new Position.FromLedger(start), announceFrom);
+        return ContractState.starting(contract.id(), new Position.FromLedger(start), announceFrom(window));
+    }
+
+    /** Where the contract would start if the RPC had every ledger. */
+    long wanted(Followed contract, LedgerWindow window) {
+        return requireNonNullElse(
+                contract.startLedger(),
+                contract.role() == Followed.Role.STREAM ? window.latest() : announceFrom(window));
+    }
+
+    private long announceFrom(LedgerWindow window) {
+        return Math.max(1, window.latest() - lookback);
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
@@ -27,13 +29,16 @@ import io.sorobanrelay.stream.StreamEvent;
 import io.sorobanrelay.stream.StreamTable;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +54,7 @@ public final class FailedEventReplay {
     private final Watchlist watchlist;
     private final @Nullable ChainStreams chain;
     private final Announcer announcer;
+    private final Duration maxAge;
     private final Ops ops;
 
     /** @param failure null when the event has been dealt with */
@@ -56,11 +62,12 @@ public final class FailedEventReplay {
             FailedEventTable.Failed failed, @Nullable String failure) {}
 
     public FailedEventReplay(
-            Database database, Watchlist watchlist, @Nullable ChainStreams chain, Announcer announcer, Ops ops) {
+            Database database, Watchlist watchlist, @Nullable ChainStreams chain, Config config, Ops ops) {
         this.database = database;
         this.watchlist = watchlist;
         this.chain = chain;
-        this.announcer = announcer;
+        this.announcer = new Announcer(config);
+        this.maxAge = Duration.ofHours(config.get(TelegramSettings.MAX_AGE_HOURS));
         this.ops = ops;
     }
 
@@ -74,7 +81,10 @@ public final class FailedEventReplay {
     /** The service's own retries, of events that failed only because the chain could not be read. */
     public void retryDue() {
         try {
-            long mended = replay(oldest(new Where().and("f.retry_at <= ?", ops.now()), BATCH)).stream()
+            List<FailedEventTable.Failed> due = new ArrayList<>(
+                    FailedEventTable.due(database, requireNonNull(chain).contractId(), ops.now(), BATCH));
+            due.sort(Comparator.comparing(failed -> failed.event().key()));
+            long mended = replay(due).stream()
                     .filter(result -> result.failure() == null)
                     .count();
             if (mended > 0) {
@@ -86,6 +96,20 @@ public final class FailedEventReplay {
                     "replay",
                     "cannot retry failed events: " + ops.redactor().describe(e));
         }
+    }
+
+    /** Tries all of one contract's failures for as long as it is let. Says whether it came to their end. */
+    boolean replayAll(String contractId, BooleanSupplier goOn) {
+        String after = "";
+        while (goOn.getAsBoolean()) {
+            List<FailedEventTable.Failed> batch = FailedEventTable.after(database, contractId, after, BATCH);
+            if (batch.isEmpty()) {
+                return true;
+            }
+            replay(batch);
+            after = batch.get(batch.size() - 1).event().key();
+        }
+        return false;
     }
 
     public List<Result> replay(List<FailedEventTable.Failed> failed) {
@@ -110,7 +134,7 @@ public final class FailedEventReplay {
         ControlTable.lock(sql);
         Map<FailedEventTable.Failed, DecodedEvent> events = new LinkedHashMap<>();
         batch.stream()
-                .filter(failed -> FailedEventTable.holds(sql, failed.event()))
+                .filter(failed -> FailedEventTable.find(sql, failed.event()).isPresent())
                 .forEach(failed -> events.put(failed, contract(failed.event()).decode(failed.event())));
         List<StreamEvent> changes = events.values().stream()
                 .filter(event -> contract(event.raw()).role() == Followed.Role.STREAM)
@@ -137,6 +161,7 @@ public final class FailedEventReplay {
                         event,
                         unapplied.get(event.raw()),
                         requireNonNull(states.get(event.raw().contractId()))))));
+
         return Set.of();
     }
 
@@ -146,24 +171,30 @@ public final class FailedEventReplay {
             DecodedEvent event,
             @Nullable String unapplied,
             ContractState state) {
-        FailedEventTable.Failure failure = null;
+        Instant retryAt = unapplied == null ? null : ops.now().plus(BACKOFF.after(failed.failures() + 1));
+        FailedEventTable.Failure failure;
         if (event.reading() instanceof DecodedEvent.Malformed malformed) {
-            failure = new FailedEventTable.Failure(event.raw(), malformed.reason(), null);
-        } else if (unapplied != null) {
-            failure = new FailedEventTable.Failure(
-                    event.raw(), unapplied, ops.now().plus(BACKOFF.after(failed.failures() + 1)));
-        }
-        if (!failed.decoded() && !(event.reading() instanceof DecodedEvent.Malformed)) {
-            Followed contract = contract(event.raw());
+            failure = new FailedEventTable.Failure(event.raw(), malformed.reason(), retryAt, false);
+        } else {
+            failure = unapplied == null ? null : new FailedEventTable.Failure(event.raw(), unapplied, retryAt, true);
             sql.write(EventTable.reread(List.of(event.stored(0))));
-            if (event.raw().ledger() >= state.announceFrom()) {
-                sql.write(OutboxTable.enqueue(sql.dialect(), announcer.letters(contract, event, Map.of()), ops.now()));
+            FailedEventTable.History history =
+                    FailedEventTable.find(sql, event.raw()).orElseThrow();
+            // Its messages would have been queued when it failed, and are as old as that.
+            if (!history.announced()
+                    && event.raw().ledger() >= state.announceFrom()
+                    && history.firstFailedAt().plus(maxAge).isAfter(ops.now())) {
+                sql.write(OutboxTable.enqueue(
+                        sql.dialect(), announcer.letters(contract(event.raw()), event, Map.of()), ops.now()));
             }
         }
         sql.write(
                 failure == null
                         ? FailedEventTable.clear(event.raw())
                         : FailedEventTable.record(sql.dialect(), List.of(failure), ops.now()));
+        if (failure == null) {
+            sql.write(FailedEventTable.counted(event.raw().contractId(), -1));
+        }
         return failure == null ? null : failure.reason();
     }
 

@@ -1,23 +1,23 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.ops.ContractStatus;
 import io.sorobanrelay.ops.CursorHealth;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.store.ContractState;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One contract's place in the schedule. {@link Schedule}'s lock guards it; the database holds what must last. */
 final class Follower {
     final Followed contract;
     ContractState state;
-
     boolean claimed;
-    Instant dueAt = Instant.MIN;
+    Moment dueAt = Moment.LONG_AGO;
     int pagesThisPoll;
     int announcedThisPoll;
-
     int failures;
 
     @Nullable
@@ -26,27 +26,42 @@ final class Follower {
     @Nullable
     Instant lastSuccessAt;
 
-    /** Set by a failure that this contract may have caused, so that it cannot fail others' requests. */
-    boolean suspect;
+    /** The last good poll, or else when following began. */
+    Moment soundAt;
+
+    /**
+     * Above 0 after a failure that this contract may have caused. It then shares requests only with those of the same
+     * number, so that it cannot fail the others'.
+     */
+    long quarantine;
 
     String correlationId = "";
     Rhythm rhythm = Rhythm.UNKNOWN;
     CursorHealth cursor = CursorHealth.SOUND;
 
-    Follower(Followed contract, ContractState state) {
+    Follower(Followed contract, ContractState state, Moment now) {
         this.contract = contract;
         this.state = state;
+        this.soundAt = now;
         this.cursor = state.rewound() ? cursor.refused("reading resumes from the RPC's floor") : cursor;
     }
 
-    void endPoll(Instant nextPoll) {
+    void endPoll(Moment nextPoll) {
         dueAt = nextPoll;
         pagesThisPoll = 0;
         announcedThisPoll = 0;
     }
 
-    ContractStatus status() {
+    ContractStatus status(RpcOutage outage, Moment now) {
         return new ContractStatus(
-                contract.source(), contract.definition().name(), state, failures, lastError, lastSuccessAt, cursor);
+                contract.source(),
+                contract.definition().name(),
+                state,
+                failures + outage.rounds(),
+                outage.error() == null ? lastError : outage.error(),
+                lastSuccessAt,
+                now.since(soundAt),
+                cursor,
+                List.of());
     }
 }

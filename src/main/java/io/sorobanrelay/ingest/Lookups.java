@@ -2,28 +2,37 @@ package io.sorobanrelay.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Lookup;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.ContractReader;
+import io.sorobanrelay.stellar.RpcTransport;
+import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScMap;
 import io.sorobanrelay.stellar.XdrException;
 import io.sorobanrelay.stellar.XdrReader;
 import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,22 +48,40 @@ public final class Lookups {
     private static final Logger LOG = LoggerFactory.getLogger(Lookups.class);
     private static final Duration DEADLINE = Duration.ofMillis(1900);
     private static final Duration KEPT = Duration.ofMinutes(10);
-    private static final int MAX_KEPT = 4096;
+    /** For what is remembered, and again for what one page's messages may show. */
+    private static final int MAX_BYTES = RpcTransport.MAX_REPLY_BYTES;
+
+    private static final int OPENINGS_AT_ONCE = 50;
 
     private final ContractReader chain;
     private final @Nullable Sql stored;
     private final Ops ops;
-    private final Map<Key, Known> known = new ConcurrentHashMap<>();
+    private final Cache<Key, Map<String, ScVal>> known;
+
+    /** A query can outlive the deadline, and delivery reads through the same pool. */
+    private final Lock querying = new ReentrantLock();
 
     private record Key(String contractId, String lookup, String subject) {}
-
-    private record Known(Map<String, ScVal> facts, Instant until) {}
 
     /** @param stored null for a tool that has no database */
     public Lookups(ContractReader chain, @Nullable Sql stored, Ops ops) {
         this.chain = chain;
         this.stored = stored;
         this.ops = ops;
+        this.known = Caffeine.newBuilder()
+                .ticker(() -> ops.moment().nanos())
+                .executor(Runnable::run)
+                .expireAfterWrite(KEPT)
+                .maximumWeight(MAX_BYTES)
+                .<Key, Map<String, ScVal>>weigher((key, facts) -> bytes(facts))
+                .build();
+    }
+
+    private static int bytes(Map<String, ScVal> facts) {
+        return 300
+                + facts.values().stream()
+                        .mapToInt(value -> 2 * ScJson.text(value).length())
+                        .sum();
     }
 
     /** What each of one contract's events may show. The opening events are sought among {@code nearby} first. */
@@ -65,9 +92,9 @@ public final class Lookups {
         for (DecodedEvent event : events) {
             for (Lookup lookup : lookups(event)) {
                 Key key = key(lookup, event);
-                Known cached = known.get(key);
-                if (cached != null && cached.until().isAfter(ops.now())) {
-                    found.put(key, cached.facts());
+                Map<String, ScVal> cached = known.getIfPresent(key);
+                if (cached != null) {
+                    found.put(key, cached);
                 } else {
                     missing.computeIfAbsent(lookup, any -> new LinkedHashMap<>())
                             .put(key.subject(), event.subjectValue());
@@ -124,24 +151,26 @@ public final class Lookups {
             Map<String, ScVal> subjects,
             List<DecodedEvent> nearby,
             Map<Key, Map<String, ScVal>> found) {
+        AtomicLong room = new AtomicLong(MAX_BYTES);
         BiConsumer<String, Map<String, ScVal>> keep = (subject, facts) -> {
             Key key = new Key(contract.id(), lookup.name(), subject);
             if (subjects.containsKey(subject) && found.putIfAbsent(key, facts) == null) {
-                if (known.size() >= MAX_KEPT) {
-                    known.clear();
+                known.put(key, facts);
+                if (room.addAndGet(-bytes(facts)) < 0) {
+                    throw new IllegalStateException("one page's are over " + MAX_BYTES + " bytes");
                 }
-                known.put(key, new Known(facts, ops.now().plus(KEPT)));
             }
         };
         List<String> all = List.copyOf(subjects.keySet());
-        for (int from = 0; from < all.size(); from += ContractReader.MAX_KEYS) {
-            List<String> batch = all.subList(from, Math.min(all.size(), from + ContractReader.MAX_KEYS));
+        int atOnce = lookup.origin() instanceof Lookup.StorageEntry ? ContractReader.MAX_KEYS : OPENINGS_AT_ONCE;
+        for (int from = 0; from < all.size(); from += atOnce) {
+            List<String> batch = all.subList(from, Math.min(all.size(), from + atOnce));
             if (lookup.origin() instanceof Lookup.StorageEntry storage) {
                 readEntries(contract, lookup, storage, batch, subjects, keep);
             } else if (lookup.origin() instanceof Lookup.OpeningEvent opening && stored != null) {
                 takeOpenings(
                         lookup,
-                        stored.read(EventTable.named(contract.id(), opening.event(), batch)).stream()
+                        read(stored, EventTable.firstNamed(contract.id(), opening.event(), batch)).stream()
                                 .map(row ->
                                         contract.decode(EventTable.event(row).raw()))
                                 .toList(),
@@ -149,6 +178,19 @@ public final class Lookups {
             }
         }
         takeOpenings(lookup, nearby, keep);
+    }
+
+    private List<Row> read(Sql sql, Query query) {
+        try {
+            querying.lockInterruptibly();
+        } catch (InterruptedException pastTheDeadline) {
+            throw new CancellationException();
+        }
+        try {
+            return sql.read(query);
+        } finally {
+            querying.unlock();
+        }
     }
 
     private static void takeOpenings(

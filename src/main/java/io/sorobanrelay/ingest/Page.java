@@ -1,6 +1,7 @@
 package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
@@ -42,6 +43,9 @@ public final class Page {
     long lastSeq;
     boolean displaced;
     Map<String, ContractState> states = Map.of();
+    /** By contract, the last event that its chats heard of from the Mimir bot. */
+    final Map<String, EventId> toldThrough = new HashMap<>();
+
     List<Arrival> toStore = List.of();
     List<Arrival> fresh = List.of();
     List<Letter> letters = List.of();
@@ -102,12 +106,20 @@ public final class Page {
                 failures.put(
                         raw,
                         new FailedEventTable.Failure(
-                                raw, result.reason(), now.plus(FailedEventReplay.BACKOFF.first())));
+                                raw, result.reason(), now.plus(FailedEventReplay.BACKOFF.first()), true));
             }
         }
         for (Arrival arrival : fresh) {
             if (arrival.decoded().reading() instanceof DecodedEvent.Malformed malformed) {
-                failures.put(arrival.raw, new FailedEventTable.Failure(arrival.raw, malformed.reason(), null));
+                // Its stream may still have to be read from the chain.
+                FailedEventTable.Failure unapplied = failures.get(arrival.raw);
+                failures.put(
+                        arrival.raw,
+                        new FailedEventTable.Failure(
+                                arrival.raw,
+                                malformed.reason(),
+                                unapplied == null ? null : unapplied.retryAt(),
+                                false));
             }
         }
         return List.copyOf(failures.values());

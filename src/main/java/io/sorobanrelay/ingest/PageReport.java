@@ -14,6 +14,7 @@ import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Tally;
 import io.sorobanrelay.ops.Trouble;
+import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.FailedEventTable;
 import io.sorobanrelay.stream.Fold;
@@ -24,7 +25,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -48,8 +48,9 @@ public final class PageReport {
         this.ops = ops;
     }
 
-    /** @param wait until the next try; null when the cursor was moved, which has been logged */
-    void failed(Poll poll, String reason, boolean storage, @Nullable Duration wait, int failures) {
+    /** @param wait until the next try */
+    void failed(Poll poll, String reason, Exception cause, Schedule.Blame blame, Duration wait, int failures) {
+        boolean storage = !(cause instanceof RpcException);
         MDC.put(Logs.CORRELATION_ID, poll.correlationId());
         try {
             ops.count(Tally.POLLS, 1);
@@ -59,12 +60,12 @@ public final class PageReport {
             if (storage) {
                 ops.troubles().raise(Trouble.PAGES, reason);
             }
-            if (wait != null) {
-                ops.warnSampled(
-                        LOG,
-                        "scan:" + poll.label(),
-                        poll.label() + ": " + reason + ". The cursor is unchanged; next try in " + Text.span(wait));
-            }
+            // What fails every request has one allowance of lines, however many contracts there are.
+            ops.warnSampled(
+                    LOG,
+                    storage || blame == Schedule.Blame.RPC ? "scan" + storage : "scan:" + poll.label(),
+                    poll.label() + ": " + reason + ". The cursor is unchanged; next try in " + Text.span(wait),
+                    cause);
             if (STREAKS.contains(failures)) {
                 LOG.atWarn()
                         .addKeyValue("consecutiveFailures", failures)
@@ -85,6 +86,7 @@ public final class PageReport {
         try {
             ops.count(Tally.POLLS, ended ? 1 : 0);
             ops.polls().committed(page.poll.correlationId(), page.fetched);
+            ops.tip().saw(page.fetched);
             ops.troubles().clear(Trouble.PAGES);
             if (failures > 0) {
                 LOG.info("{}: polling works again after {}", page.poll.label(), Text.count(failures, "failure"));

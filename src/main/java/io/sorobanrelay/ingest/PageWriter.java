@@ -6,6 +6,7 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.ContractTable;
@@ -57,6 +58,9 @@ public final class PageWriter {
     /** An event with no id cannot be compared with the mark, so the table itself says whether it is new. */
     public Query readUnorderedKeys(@Body List<Map<String, Object>> marks, @ExchangeProperty("page") Page page) {
         page.states = ContractTable.byId(Row.all(marks));
+        Row.all(marks)
+                .forEach(row ->
+                        page.toldThrough.compute(row.text("contract_id"), (id, old) -> ContractTable.toldThrough(row)));
         return EventTable.storedKeys(page.kept.values().stream()
                 .map(arrival -> arrival.raw)
                 .filter(raw -> raw.id() == null)
@@ -90,11 +94,13 @@ public final class PageWriter {
         page.capped = 0;
         for (Arrival arrival : page.fresh) {
             boolean room = page.announced < announcementsPerPoll - page.poll.announced();
+            EventId told = page.toldThrough.get(arrival.raw.contractId());
+            boolean heard = told != null && new Position.After(told).covers(arrival.raw);
             boolean forChats = false;
             for (Letter letter : arrival.letters) {
                 boolean chat = Destination.ofKey(letter.destination()).isChat();
-                forChats |= chat;
-                if (room || !chat) {
+                forChats |= chat && !heard;
+                if (!chat || (room && !heard)) {
                     page.letters.add(letter);
                 }
             }
@@ -114,6 +120,17 @@ public final class PageWriter {
 
     public Query insertFailures(@ExchangeProperty("page") Page page) {
         return FailedEventTable.record(dialect, page.failures(clock.instant()), clock.instant());
+    }
+
+    public boolean hasFailures(@ExchangeProperty("page") Page page) {
+        return !page.failures(clock.instant()).isEmpty();
+    }
+
+    public Query countFailures(@ExchangeProperty("page") Page page) {
+        return FailedEventTable.recount(page.failures(clock.instant()).stream()
+                .map(failure -> failure.event().contractId())
+                .distinct()
+                .toArray(String[]::new));
     }
 
     public Query insertMessages(@ExchangeProperty("page") Page page) {

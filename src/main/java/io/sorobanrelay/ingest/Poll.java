@@ -1,10 +1,10 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.ContractState;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -15,7 +15,7 @@ import java.util.Map;
  * @param correlationId the same for every page of one poll
  * @param announced how many events earlier pages of the same poll announced
  */
-public record Poll(Map<String, Member> members, Position from, int announced, String correlationId, Instant plannedAt) {
+public record Poll(Map<String, Member> members, Position from, int announced, String correlationId, Moment plannedAt) {
     /** A contract, and its state when the request was planned. */
     record Member(Followed contract, ContractState state) {}
 

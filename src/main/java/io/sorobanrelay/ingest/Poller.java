@@ -8,12 +8,24 @@ import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.stellar.RpcTransport;
+import io.sorobanrelay.stellar.StrKeys;
 import io.sorobanrelay.store.Letter;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.apache.camel.ExchangeProperty;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The two ends of a page's journey: fetching it, and taking in how it went. */
 public final class Poller {
+    private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
+
+    /** No contract has this id, so a request for its events can fail only through the RPC. */
+    private static final String NOBODY = StrKeys.contract(new byte[32]);
 
     private final ReadAhead pages;
     private final Schedule schedule;
@@ -23,6 +35,9 @@ public final class Poller {
     private final Recovery recovery;
     private final Ops ops;
     private final PageSizer sizer = new PageSizer();
+
+    /** In bytes as fetched. Decoding makes a page many times larger, so however many are fetched, only so much goes on. */
+    private final Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
 
     public Poller(
             ReadAhead pages,
@@ -41,17 +56,22 @@ public final class Poller {
         this.ops = ops;
     }
 
-    public Page fetch(Poll poll) {
+    /** The caller must pass the page to {@link #finished}. */
+    public Page fetch(Poll poll) throws InterruptedException {
         while (true) {
             EventQuery query = poll.query(sizer.limit(poll.members().keySet()));
             try {
                 ReadAhead.Fetched fetched = pages.fetch(query);
                 EventPage page = fetched.page();
                 Long from = poll.from().knownLedger();
-                if (from != null && page.oldestLedger() != null && from + 1 < page.oldestLedger()) {
-                    throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
+                if (from != null) {
+                    if (page.oldestLedger() != null && from + 1 < page.oldestLedger()) {
+                        throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
+                    }
+                    recovery.served(from);
                 }
                 sizer.succeeded(query, page);
+                room.acquire(size(page));
                 if (page.full() && !page.next().equals(poll.from())) {
                     pages.begin(
                             new EventQuery(query.contractIds(), page.next(), sizer.limit(query.contractIds())),
@@ -63,12 +83,29 @@ public final class Poller {
                         && sizer.cap(query, e.pageCeiling().get())) {
                     continue;
                 }
-                if (e.kind() == RpcException.Kind.TOO_HEAVY) {
+                if (e.kind() == RpcException.Kind.TOO_HEAVY || e.kind() == RpcException.Kind.TOO_LARGE) {
                     sizer.shrink(query);
                 }
-                throw e;
+                if (e.kind() != RpcException.Kind.TOO_LARGE || query.limit() == 1) {
+                    throw e;
+                }
             }
         }
+    }
+
+    private static int size(EventPage page) {
+        long bytes = page.events().stream()
+                .mapToLong(event -> 300
+                        + event.value().length()
+                        + event.topics().stream().mapToInt(String::length).sum())
+                .sum();
+        return (int) Math.min(bytes, RpcTransport.MAX_REPLY_BYTES);
+    }
+
+    /** However the poll went. */
+    public void finished(@ExchangeProperty("poll") Poll poll, @ExchangeProperty("page") @Nullable Page page) {
+        room.release(page == null ? 0 : size(page.fetched));
+        schedule.release(poll);
     }
 
     /** Says whether the page ended its poll. */
@@ -86,28 +123,63 @@ public final class Poller {
     }
 
     public void failed(@ExchangeProperty("poll") Poll poll, Exception thrown) {
-        RpcException rpcFailure = Causes.find(thrown, RpcException.class).orElse(null);
-        String reason = (rpcFailure == null ? "the page was not stored: " : "")
-                + ops.redactor().describe(thrown);
-        boolean suspect = rpcFailure != null && rpcFailure.kind() != RpcException.Kind.UNAVAILABLE;
-        Duration wait = schedule.failed(
-                poll,
-                new Incident(ops.now(), reason),
-                suspect,
-                rpcFailure == null ? Duration.ZERO : rpcFailure.retryAfter());
-        boolean moved = false;
-        // Contracts that were refused together now try alone, and each is judged then.
-        if (rpcFailure != null
-                && rpcFailure.window().isPresent()
-                && poll.members().size() == 1) {
-            Recovery.Finding finding = recovery.diagnose(
-                    poll.members().values().iterator().next(),
-                    schedule.status(poll).get(0),
-                    rpcFailure.window().get());
-            schedule.diagnosed(poll, finding);
-            reason = finding.explanation();
-            moved = finding.moved() != null;
+        RpcException failure = Causes.find(thrown, RpcException.class).orElse(null);
+        if (failure == null) {
+            // A page that the database did not finish in time would not be finished the next time either.
+            if (Causes.find(thrown, SocketTimeoutException.class).isPresent()) {
+                sizer.shrink(poll.query(sizer.limit(poll.members().keySet())));
+            }
+            backOff(
+                    poll,
+                    "the page was not stored: " + ops.redactor().describe(thrown),
+                    thrown,
+                    Schedule.Blame.ELSEWHERE,
+                    Duration.ZERO);
+        } else if (failure.window().isEmpty()) {
+            backOff(poll, ops.redactor().describe(failure), failure, blame(poll, failure), failure.retryAfter());
+        } else {
+            refused(
+                    poll,
+                    failure,
+                    recovery.diagnose(
+                            poll, schedule.status(poll).get(0), failure.window().get()));
         }
-        report.failed(poll, reason, rpcFailure == null, moved ? null : wait, schedule.failures(poll));
+    }
+
+    private void refused(Poll poll, RpcException failure, Recovery.Finding finding) {
+        if (finding instanceof Recovery.Unconfirmed) {
+            LOG.debug("{}: {}", poll.label(), finding.why());
+            schedule.retry(poll, new Incident(ops.now(), finding.why()), FloorEvidence.BETWEEN_TRIES);
+        } else if (finding instanceof Recovery.Moved moved) {
+            schedule.moved(poll, moved.states(), moved.why());
+            ops.polls().failed(poll.correlationId(), new Incident(ops.now(), poll.label() + ": " + moved.why()));
+        } else {
+            if (finding instanceof Recovery.Stale) {
+                schedule.refused(poll, finding.why());
+            }
+            backOff(poll, finding.why(), failure, Schedule.Blame.ELSEWHERE, Duration.ZERO);
+        }
+    }
+
+    private void backOff(Poll poll, String reason, Exception cause, Schedule.Blame blame, Duration asked) {
+        Duration wait = schedule.failed(poll, new Incident(ops.now(), reason), blame, asked);
+        report.failed(poll, reason, cause, blame, wait, schedule.failures(poll));
+    }
+
+    /** The same error can come from one contract's events or from the RPC, and only a request for none tells which. */
+    private Schedule.Blame blame(Poll poll, RpcException failure) {
+        if (failure.kind() == RpcException.Kind.THROTTLED
+                || !failure.retryAfter().isZero()) {
+            return Schedule.Blame.RPC;
+        }
+        try {
+            pages.fetch(new EventQuery(List.of(NOBODY), poll.from(), 1));
+            return Schedule.Blame.REQUEST;
+        } catch (RpcException e) {
+            // A cursor that this version cannot place may be the cause itself.
+            return e.window().isPresent() || poll.from().knownLedger() == null
+                    ? Schedule.Blame.REQUEST
+                    : Schedule.Blame.RPC;
+        }
     }
 }

@@ -2,13 +2,13 @@ package io.sorobanrelay.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.stellar.StellarRpc;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -19,22 +19,22 @@ import java.util.concurrent.Executor;
 
 /** Fetches and decodes the page after a full one while that one is being committed. A page that is not asked for is dropped. */
 public final class ReadAhead {
-    /** It holds a page of up to 16 MB, decoded. */
+    /** It holds a whole page, decoded. */
     private static final int MAX_PAGES = 1;
 
     private static final Duration KEPT = Duration.ofSeconds(30);
 
     private final StellarRpc rpc;
     private final Executor workers;
-    private final Clock clock;
+    private final ServiceClock clock;
     private final Map<EventQuery, Pending> pending = new ConcurrentHashMap<>();
 
     /** @param decoded by the event's place in the page; empty when that is left to the route */
     record Fetched(EventPage page, List<Decoding> decoded) {}
 
-    private record Pending(CompletableFuture<Fetched> page, Instant until) {}
+    private record Pending(CompletableFuture<Fetched> page, Moment until) {}
 
-    public ReadAhead(StellarRpc rpc, Executor workers, Clock clock) {
+    public ReadAhead(StellarRpc rpc, Executor workers, ServiceClock clock) {
         this.rpc = rpc;
         this.workers = workers;
         this.clock = clock;
@@ -46,7 +46,7 @@ public final class ReadAhead {
                     query,
                     any -> new Pending(
                             CompletableFuture.supplyAsync(() -> decode(rpc.events(query), members), workers),
-                            clock.instant().plus(KEPT)));
+                            clock.moment().plus(KEPT)));
         }
     }
 
@@ -67,7 +67,7 @@ public final class ReadAhead {
     Fetched fetch(EventQuery query) {
         Pending ready = pending.remove(query);
         pending.entrySet()
-                .removeIf(other -> other.getValue().until().isBefore(clock.instant())
+                .removeIf(other -> other.getValue().until().isBefore(clock.moment())
                         || !Collections.disjoint(other.getKey().contractIds(), query.contractIds()));
         try {
             return ready == null

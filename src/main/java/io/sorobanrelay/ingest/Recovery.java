@@ -8,7 +8,6 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.ContractStatus;
-import io.sorobanrelay.ops.CursorHealth;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Tally;
 import io.sorobanrelay.stellar.EventId;
@@ -19,16 +18,20 @@ import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.ContractTable;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Gap;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Sql;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Works out why the RPC refuses a position. It words an expired cursor, a lagging node and a reset network alike, and
- * only the first may move the cursor.
+ * Works out why the RPC refuses a position. It words an expired cursor, a node with little history, a lagging node and a
+ * reset network alike, and only the first may move the cursor.
  */
 public final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
@@ -39,17 +42,28 @@ public final class Recovery {
 
     private static final int RESET_POLLS = 3;
 
+    private final FloorEvidence evidence = new FloorEvidence();
     private final RpcPool rpc;
     private final Duration deadline;
     private final Database database;
     private final LongSupplier epoch;
     private final Ops ops;
 
-    /** @param moved the state now stored, if the cursor was moved */
-    record Finding(
-            CursorHealth cursor,
-            String explanation,
-            @Nullable ContractState moved) {}
+    sealed interface Finding {
+        String why();
+    }
+
+    /** One node lacks the ledger, and another may well have it. */
+    record Unconfirmed(String why) implements Finding {}
+
+    /** Waiting mends it. */
+    record Lagging(String why) implements Finding {}
+
+    /** Waiting may not. */
+    record Stale(String why) implements Finding {}
+
+    /** @param states as they are now stored */
+    record Moved(String why, Map<String, ContractState> states) implements Finding {}
 
     public Recovery(Config config, RpcPool rpc, Database database, LongSupplier epoch, Ops ops) {
         this.rpc = rpc;
@@ -59,95 +73,123 @@ public final class Recovery {
         this.ops = ops;
     }
 
-    /** @param said the range that the refusal named */
-    Finding diagnose(Poll.Member member, ContractStatus status, LedgerWindow said) {
-        Long ledger = member.state().position().knownLedger();
+    void served(long ledger) {
+        evidence.served(ledger);
+    }
+
+    /**
+     * @param status of the contract with the lowest cursor, which is the one that was refused
+     * @param said the range that the refusal named
+     */
+    Finding diagnose(Poll poll, ContractStatus status, LedgerWindow said) {
+        Long ledger = poll.from().knownLedger();
+        Finding finding;
         if (ledger == null) {
-            return stale(status, "the RPC refuses a cursor in a form that this version cannot place");
+            finding = new Stale("the RPC refuses a cursor in a form that this version cannot place");
+        } else if (said.contains(ledger)) {
+            finding = new Stale("the RPC refuses ledger " + ledger + ", although it says that it holds " + said);
+        } else {
+            finding = ledger > said.latest()
+                    ? pastTheTip(status, ledger, said)
+                    : belowTheFloor(poll, status, ledger, said);
         }
-        if (said.contains(ledger)) {
-            return stale(status, "the RPC refuses ledger " + ledger + ", although it says that it holds " + said);
+        if (finding instanceof Stale && !status.cursor().isStale()) {
+            ops.audit().record(AuditKind.STALE_CURSOR, poll.label(), finding.why());
         }
-        boolean ahead = ledger > said.latest();
-        Finding lagging = new Finding(
-                status.cursor(),
-                "the RPC node is " + Text.count(ledger - said.latest(), "ledger") + " behind the cursor",
-                null);
-        if (ahead && (ledger - said.latest() < RESET_LEDGERS || status.failures() < RESET_POLLS)) {
+        return finding;
+    }
+
+    private Finding pastTheTip(ContractStatus status, long ledger, LedgerWindow said) {
+        Finding lagging =
+                new Lagging("the RPC node is " + Text.count(ledger - said.latest(), "ledger") + " behind the cursor");
+        if (ledger - said.latest() < RESET_LEDGERS || status.failures() < RESET_POLLS) {
             return lagging;
         }
         try {
-            LedgerWindow window = rpc.survey(deadline);
-            if (ahead) {
-                return ledger - window.latest() < RESET_LEDGERS
-                        ? lagging
-                        : stale(
-                                status,
-                                "the network seems to have been reset: its tip is " + window.latest()
-                                        + " and the cursor is at " + ledger
-                                        + ". If so, stop the service and run `./relay cursor reset --force`");
-            }
-            if (ledger >= window.oldest()) {
-                return stale(status, "one RPC node has dropped ledger " + ledger + ", but getHealth still lists it");
+            long tip = rpc.survey(deadline).latest();
+            return ledger - tip < RESET_LEDGERS
+                    ? lagging
+                    : new Stale("the network seems to have been reset: its tip is " + tip + " and the cursor is at "
+                            + ledger + ". If so, stop the service and run `./relay cursor reset --force`");
+        } catch (RuntimeException e) {
+            return lagging;
+        }
+    }
+
+    private Finding belowTheFloor(Poll poll, ContractStatus status, long ledger, LedgerWindow said) {
+        long floor = evidence.refused(said.oldest(), ops.moment()).orElse(0);
+        if (ledger >= floor) {
+            return new Unconfirmed(
+                    "an RPC node has dropped ledger " + ledger + "; asking whether another still has it");
+        }
+        try {
+            floor = FloorEvidence.lowest(floor, rpc.survey(deadline).oldest());
+            if (ledger >= floor) {
+                return new Stale("one RPC node has dropped ledger " + ledger + ", but getHealth still lists it");
             }
             if (status.cursor().rewinds() >= MAX_REWINDS) {
-                return stale(
-                        status,
-                        "the RPC refused its own floor " + MAX_REWINDS
-                                + " times, so operator action is required: change STELLAR_RPC_URL, or restart to try again");
+                return new Stale("the RPC refused its own floor " + MAX_REWINDS
+                        + " times, so operator action is required: change STELLAR_RPC_URL, or restart to try again");
             }
-            return rewind(member, status, ledger, window.oldest());
+            return rewind(poll, floor);
         } catch (RuntimeException e) {
-            return ahead
-                    ? lagging
-                    : stale(
-                            status,
-                            "ledger " + ledger + " seems to have expired, but moving on has to wait: "
-                                    + ops.redactor().describe(e));
+            return new Stale("ledger " + ledger + " seems to have expired, but moving on has to wait: "
+                    + ops.redactor().describe(e));
         }
     }
 
-    private Finding stale(ContractStatus status, String why) {
-        if (!status.cursor().isStale()) {
-            ops.audit().record(AuditKind.STALE_CURSOR, status.source(), why);
+    /** @param isNew false when nothing was lost, or an earlier gap has grown */
+    private record Rewind(Poll.Member member, Gap gap, boolean isNew) {
+        String why() {
+            return "the cursor was " + Text.count(gap.to() + 1 - gap.cursorLedger(), "ledger")
+                    + " below the RPC's floor; reading resumes at " + (gap.to() + 1) + ", and "
+                    + Text.count(gap.ledgers(), "ledger") + " cannot be read any more";
         }
-        return new Finding(status.cursor().refused(why), why, null);
     }
 
-    private Finding rewind(Poll.Member member, ContractStatus status, long ledger, long floor) {
-        ContractState before = member.state();
-        EventId read = requireNonNull(before.position().readThrough());
-        long missed = floor - read.ledger() - (read.endsLedger() ? 1 : 0);
-        ContractState stored = database.transaction(sql -> {
+    private Finding rewind(Poll poll, long floor) {
+        List<Rewind> rewinds = new ArrayList<>();
+        Map<String, ContractState> states = database.transaction(sql -> {
             ControlTable.lockAsLeader(sql, epoch.getAsLong());
-            ContractState current = requireNonNull(ContractTable.all(sql).get(before.contractId()));
-            if (!current.position().equals(before.position())) {
-                return current;
+            Query select = ContractTable.select(List.copyOf(poll.members().keySet()));
+            Map<String, ContractState> stored = ContractTable.byId(sql.read(select));
+            for (Poll.Member member : poll.members().values()) {
+                ContractState state =
+                        requireNonNull(stored.get(member.contract().id()));
+                if (state.position().equals(member.state().position())
+                        && requireNonNull(state.position().knownLedger()) < floor) {
+                    rewinds.add(rewind(sql, member, state, floor));
+                }
             }
-            ContractState moved = current.movedTo(new Position.FromLedger(floor), true);
-            sql.write(ContractTable.save(sql.dialect(), List.of(moved)));
-            if (missed > 0 && member.contract().role() == Followed.Role.STREAM) {
-                sql.write(ContractTable.askForWalk(before.contractId(), false));
-            }
-            return moved;
+            return ContractTable.byId(sql.read(select));
         });
-        if (!stored.position().equals(new Position.FromLedger(floor))) {
-            return new Finding(status.cursor(), "the stored position had changed", stored);
+        for (Rewind rewind : rewinds) {
+            LOG.warn("{}: {}", rewind.member().contract().source(), rewind.why());
+            ops.audit()
+                    .record(AuditKind.STALE_CURSOR, rewind.member().contract().source(), rewind.why());
+            ops.count(Tally.CURSOR_REWINDS, 1);
+            ops.count(Tally.RESTART_GAPS, rewind.isNew() ? 1 : 0);
         }
-        String why =
-                "the cursor was " + Text.count(floor - ledger, "ledger") + " below the RPC's floor; reading resumes at "
-                        + floor + ", and " + Text.count(missed, "ledger") + " cannot be read any more";
-        LOG.warn("{}: {}", status.source(), why);
-        ops.audit().record(AuditKind.STALE_CURSOR, status.source(), why);
-        ops.count(Tally.CURSOR_REWINDS, 1);
-        // A floor that rises again before the first page is the same gap, grown.
-        CursorHealth.Gap earlier =
-                status.cursor().rewinds() > 0 ? status.cursor().gap() : null;
-        ops.count(Tally.RESTART_GAPS, missed > 0 && earlier == null ? 1 : 0);
-        CursorHealth.Gap gap = earlier == null
-                ? new CursorHealth.Gap(ops.now(), status.source(), ledger, floor, missed)
-                : new CursorHealth.Gap(
-                        ops.now(), status.source(), earlier.cursorLedger(), floor, earlier.missedLedgers() + missed);
-        return new Finding(status.cursor().rewound(why, missed > 0 ? gap : null), why, stored);
+        return new Moved(
+                rewinds.isEmpty()
+                        ? "the stored position had changed"
+                        : rewinds.get(0).why(),
+                states);
+    }
+
+    private Rewind rewind(Sql transaction, Poll.Member member, ContractState state, long floor) {
+        EventId read = requireNonNull(state.position().readThrough());
+        Gap gap = new Gap(
+                state.contractId(),
+                read.ledger() + (read.endsLedger() ? 1 : 0),
+                floor - 1,
+                requireNonNull(state.position().knownLedger()),
+                ops.now());
+        transaction.write(ContractTable.save(
+                transaction.dialect(), List.of(state.movedTo(new Position.FromLedger(floor), true))));
+        if (gap.ledgers() > 0 && member.contract().role() == Followed.Role.STREAM) {
+            transaction.write(ContractTable.askForWalk(state.contractId(), false));
+        }
+        return new Rewind(member, gap, gap.ledgers() > 0 && gap.record(transaction));
     }
 }

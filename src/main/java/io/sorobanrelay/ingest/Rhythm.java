@@ -1,7 +1,7 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.common.Moment;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 
@@ -13,7 +13,7 @@ import java.util.List;
  * @param misses polls since then that saw nothing new
  * @param unbracketed sightings in a row with no miss before them, which may all have been late
  */
-record Rhythm(long tip, Instant seenAt, int misses, int unbracketed, Duration period) {
+record Rhythm(long tip, Moment seenAt, int misses, int unbracketed, Duration period) {
     private static final Duration STEP = Duration.ofMillis(650);
     private static final Duration SEARCH_STEP = Duration.ofSeconds(1);
     private static final Duration LONGEST_STEP = Duration.ofSeconds(2);
@@ -22,15 +22,14 @@ record Rhythm(long tip, Instant seenAt, int misses, int unbracketed, Duration pe
     private static final long SHORTEST_MILLIS = 2000;
     private static final long LONGEST_MILLIS = 7000;
 
-    static final Rhythm UNKNOWN = new Rhythm(0, Instant.EPOCH, 0, LOST_AFTER, Duration.ofSeconds(5));
+    static final Rhythm UNKNOWN = new Rhythm(0, Moment.LONG_AGO, 0, LOST_AFTER, Duration.ofSeconds(5));
 
-    Rhythm saw(long latest, Instant at) {
+    Rhythm saw(long latest, Moment at) {
         if (latest <= tip) {
             return new Rhythm(tip, seenAt, misses + 1, unbracketed, period);
         }
         long gap = Math.max(
-                SHORTEST_MILLIS,
-                Math.min(LONGEST_MILLIS, Duration.between(seenAt, at).toMillis() / (latest - tip)));
+                SHORTEST_MILLIS, Math.min(LONGEST_MILLIS, at.since(seenAt).toMillis() / (latest - tip)));
         return new Rhythm(
                 latest,
                 at,
@@ -39,7 +38,7 @@ record Rhythm(long tip, Instant seenAt, int misses, int unbracketed, Duration pe
                 unbracketed >= LOST_AFTER ? period : period.plusMillis((gap - period.toMillis()) / 8));
     }
 
-    Instant nextPoll(Instant lastPoll) {
+    Moment nextPoll(Moment lastPoll) {
         if (lastPoll.isAfter(seenAt.plus(HALTED))) {
             return lastPoll.plus(period);
         }
@@ -47,7 +46,7 @@ record Rhythm(long tip, Instant seenAt, int misses, int unbracketed, Duration pe
             return lastPoll.plus(misses > 6 ? LONGEST_STEP : SEARCH_STEP);
         }
         return misses == 0
-                ? seenAt.plus(period).minus(STEP)
+                ? seenAt.plus(period.minus(STEP))
                 : lastPoll.plus(Collections.min(List.of(LONGEST_STEP, STEP.multipliedBy(Math.max(1, misses - 1)))));
     }
 }

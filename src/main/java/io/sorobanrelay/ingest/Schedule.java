@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
@@ -14,17 +16,18 @@ import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.store.ContractState;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.camel.ExchangeProperty;
 
 /** Decides which contracts are polled when, and which of them share a request. */
@@ -32,23 +35,47 @@ public final class Schedule {
     /** Contracts this close together share a request, and one further than this behind the tip is backfilling. */
     private static final int NEARBY_LEDGERS = 100;
 
-    /** Each holds a page of up to 16 MB, and reads the next ahead. */
-    private static final int MAX_BACKFILLS = 2;
+    /** Two splits take a full request down to single contracts. */
+    private static final int PARTS = 5;
 
-    /** Keeps many failing contracts from flooding the RPC. They never take a healthy one's turn. */
-    private static final int MAX_SUSPECTS = 8;
+    /** What a request is for. Each kind has places of its own, so none takes another's turn. */
+    private enum Kind {
+        AT_TIP(8),
+        /** Each holds a full page, and reads the next ahead. */
+        BACKFILL(2),
+        QUARANTINED(8);
+
+        final int atOnce;
+
+        Kind(int atOnce) {
+            this.atOnce = atOnce;
+        }
+    }
+
+    /** What a failed poll is put down to. */
+    enum Blame {
+        /** It fails whatever is asked. */
+        RPC,
+        /** The RPC answers others, so one of the request's contracts may be the cause. */
+        REQUEST,
+        /** The database, or a node's range. */
+        ELSEWHERE
+    }
 
     private final Map<String, Follower> followers = new LinkedHashMap<>();
+    private final IdentityHashMap<Poll, Kind> running = new IdentityHashMap<>();
     private final Wakeup wakeup = new Wakeup();
-    private final Clock clock;
+    private final ServiceClock clock;
     private final Duration interval;
     private final Backoff backoff;
     private final int maxPages;
     private final boolean followsLedgers;
     private boolean open;
     private long tip;
+    private long quarantines;
+    private RpcOutage outage = RpcOutage.NONE;
 
-    public Schedule(Config config, Clock clock) {
+    public Schedule(Config config, ServiceClock clock) {
         this.clock = clock;
         this.interval = config.get(ChainSettings.POLL_INTERVAL);
         this.backoff = new Backoff(interval, Collections.max(List.of(interval, config.get(ChainSettings.BACKOFF_MAX))));
@@ -58,9 +85,13 @@ public final class Schedule {
 
     /** Begins following, from the states given. */
     public synchronized void follow(List<Followed> contracts, Map<String, ContractState> states, long latestLedger) {
-        contracts.forEach(contract ->
-                followers.put(contract.id(), new Follower(contract, requireNonNull(states.get(contract.id())))));
         tip = latestLedger;
+        outage = RpcOutage.NONE;
+        for (Followed contract : contracts) {
+            ContractState state = requireNonNull(states.get(contract.id()));
+            followers.put(contract.id(), new Follower(contract, state, clock.moment()));
+            tip = Math.max(tip, requireNonNullElse(state.chainLedger(), 0L));
+        }
     }
 
     public synchronized void setOpen(boolean open) {
@@ -76,56 +107,85 @@ public final class Schedule {
     /** The requests to make now. The caller must release each. */
     synchronized List<Poll> claimDue() {
         List<Poll> polls = new ArrayList<>();
-        if (!open) {
+        Moment now = clock.moment();
+        if (!open || now.isBefore(outage.until())) {
             return polls;
         }
-        Instant now = clock.instant();
-        Predicate<Follower> due = follower -> !follower.dueAt.isAfter(now);
-        claimAlone(follower -> follower.suspect, due, MAX_SUSPECTS, polls);
-        claimAlone(follower -> !follower.suspect && isBackfilling(follower), due, MAX_BACKFILLS, polls);
-        // A healthy contract that is not due yet rides along, which brings stragglers back into one request.
-        List<Follower> sharing = followers.values().stream()
-                .filter(follower -> !follower.claimed && !follower.suspect && !isBackfilling(follower))
-                .filter(follower -> due.test(follower) || follower.failures == 0)
-                .sorted(Comparator.comparing(Schedule::readThrough))
-                .toList();
-        for (int start = 0, end; start < sharing.size(); start = end) {
-            long lowest = readThrough(sharing.get(start)).ledger();
-            end = start + 1;
-            while (end < sharing.size()
-                    && end - start < EventQuery.MAX_CONTRACTS
-                    && readThrough(sharing.get(end)).ledger() - lowest <= NEARBY_LEDGERS) {
-                end++;
-            }
-            if (sharing.subList(start, end).stream().anyMatch(due)) {
-                polls.add(claim(sharing.subList(start, end)));
+        for (Kind kind : Kind.values()) {
+            for (List<Follower> group : dueGroups(kind, follower -> !follower.dueAt.isAfter(now))) {
+                if (outage.rounds() > 0
+                        ? running.isEmpty()
+                        : Collections.frequency(running.values(), kind) < kind.atOnce) {
+                    polls.add(claim(group, kind));
+                }
             }
         }
         return polls;
     }
 
-    private void claimAlone(Predicate<Follower> kind, Predicate<Follower> due, int atOnce, List<Poll> polls) {
-        long running = followers.values().stream()
-                .filter(kind)
-                .filter(follower -> follower.claimed)
-                .count();
-        followers.values().stream()
-                .filter(kind.and(due).and(follower -> !follower.claimed))
+    private List<List<Follower>> dueGroups(Kind kind, Predicate<Follower> due) {
+        List<Follower> free = followers.values().stream()
+                .filter(follower -> !follower.claimed && kind(follower) == kind)
+                .toList();
+        if (free.stream().noneMatch(due)) {
+            return List.of();
+        }
+        if (kind == Kind.AT_TIP) {
+            // A healthy contract that is not due yet rides along, which brings stragglers back into one request.
+            return neighbours(free.stream()
+                            .filter(due.or(follower -> follower.failures == 0))
+                            .toList())
+                    .stream()
+                    .filter(group -> group.stream().anyMatch(due))
+                    .toList();
+        }
+        return free.stream()
+                .filter(due)
                 .sorted(Comparator.comparing(follower -> follower.dueAt))
-                .limit(Math.max(0, atOnce - running))
-                .forEach(follower -> polls.add(claim(List.of(follower))));
+                .collect(Collectors.groupingBy(
+                        follower -> kind == Kind.BACKFILL ? (Object) follower : follower.quarantine,
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(group -> neighbours(group).stream())
+                .toList();
     }
 
-    private boolean isBackfilling(Follower follower) {
+    /** Groups that can share a request, each with its lowest cursor first. */
+    private static List<List<Follower>> neighbours(List<Follower> contracts) {
+        List<Follower> sorted = contracts.stream()
+                .sorted(Comparator.comparing(Schedule::readThrough))
+                .toList();
+        List<List<Follower>> groups = new ArrayList<>();
+        for (int start = 0, end; start < sorted.size(); start = end) {
+            end = start + 1;
+            while (end < sorted.size()
+                    && end - start < EventQuery.MAX_CONTRACTS
+                    && readThrough(sorted.get(end)).ledger()
+                                    - readThrough(sorted.get(start)).ledger()
+                            <= NEARBY_LEDGERS) {
+                end++;
+            }
+            groups.add(sorted.subList(start, end));
+        }
+        return groups;
+    }
+
+    private Kind kind(Follower follower) {
+        if (follower.quarantine > 0) {
+            return Kind.QUARANTINED;
+        }
         Long ledger = follower.state.position().knownLedger();
-        return ledger == null || tip - ledger > NEARBY_LEDGERS;
+        return ledger == null || tip - ledger > NEARBY_LEDGERS ? Kind.BACKFILL : Kind.AT_TIP;
     }
 
+    /** A cursor that cannot be placed is polled alone, so it is never compared. */
     private static EventId readThrough(Follower follower) {
         return requireNonNull(follower.state.position().readThrough());
     }
 
-    private Poll claim(List<Follower> group) {
+    private Poll claim(List<Follower> group, Kind kind) {
         String id = group.get(0).pagesThisPoll > 0
                 ? group.get(0).correlationId
                 : UUID.randomUUID().toString();
@@ -135,7 +195,7 @@ public final class Schedule {
             follower.claimed = true;
             members.put(follower.contract.id(), new Poll.Member(follower.contract, follower.state));
         }
-        return new Poll(
+        Poll poll = new Poll(
                 members,
                 group.get(0).state.position(),
                 group.stream()
@@ -143,25 +203,28 @@ public final class Schedule {
                         .max()
                         .orElse(0),
                 id,
-                clock.instant());
+                clock.moment());
+        running.put(poll, kind);
+        return poll;
     }
 
     public synchronized void release(@ExchangeProperty("poll") Poll poll) {
+        running.remove(poll);
         followers(poll).forEach(follower -> follower.claimed = false);
         wakeup.signal();
     }
 
     /** Takes in a committed page, and says whether it ended the poll. While it did not, the next page is due at once. */
     synchronized boolean advanced(Poll poll, EventPage page, Map<String, ContractState> states, int announced) {
-        Instant now = clock.instant();
-        Instant fetchedAt = poll.plannedAt();
+        Moment now = clock.moment();
         tip = page.latestLedger();
+        outage = outage.answered();
         boolean moved = !poll.from().advanceTo(page.next()).equals(poll.from());
         boolean ended = page.reachedTip()
                 || !moved
                 || followers(poll).stream().anyMatch(follower -> follower.pagesThisPoll + 1 >= maxPages);
-        Rhythm rhythm = followers(poll).get(0).rhythm.saw(page.latestLedger(), fetchedAt);
-        Instant nextPoll = followsLedgers && page.reachedTip() ? rhythm.nextPoll(fetchedAt) : now.plus(interval);
+        Rhythm rhythm = followers(poll).get(0).rhythm.saw(page.latestLedger(), poll.plannedAt());
+        Moment nextPoll = followsLedgers && page.reachedTip() ? rhythm.nextPoll(poll.plannedAt()) : now.plus(interval);
         for (Follower follower : followers(poll)) {
             ContractState state = requireNonNull(states.get(follower.contract.id()));
             follower.cursor = follower.cursor.polled(
@@ -169,9 +232,10 @@ public final class Schedule {
                     page.latestLedger() - requireNonNullElse(state.position().knownLedger(), page.latestLedger()));
             follower.state = state;
             follower.failures = 0;
-            follower.suspect = false;
+            follower.quarantine = 0;
             follower.lastError = null;
-            follower.lastSuccessAt = now;
+            follower.lastSuccessAt = clock.instant();
+            follower.soundAt = now;
             follower.pagesThisPoll++;
             follower.announcedThisPoll = poll.announced() + announced;
             follower.dueAt = now;
@@ -183,60 +247,84 @@ public final class Schedule {
         return ended;
     }
 
-    /**
-     * Backs the poll's contracts off, and gives the wait.
-     *
-     * @param suspect whether the request, rather than the RPC or the database, may be to blame
-     */
-    synchronized Duration failed(Poll poll, Incident error, boolean suspect, Duration atLeast) {
-        // Contracts that failed together try alone at once, so the innocent ones lose only this call.
-        boolean splitting = suspect && poll.members().size() > 1;
-        Duration wait = Duration.ZERO;
-        for (Follower follower : followers(poll)) {
-            follower.failures++;
-            follower.suspect |= suspect;
-            follower.lastError = error;
-            wait = Collections.max(
-                    List.of(wait, atLeast, splitting ? Duration.ZERO : backoff.after(follower.failures)));
+    /** Backs off whatever is to blame, and gives the wait. */
+    synchronized Duration failed(Poll poll, Incident error, Blame blame, Duration asked) {
+        Moment now = clock.moment();
+        List<Follower> group = followers(poll);
+        if (blame == Blame.RPC) {
+            outage = outage.failed(error, now, backoff, asked);
+            group.forEach(follower -> follower.endPoll(now));
+            return outage.until().since(now);
         }
-        Instant next = error.at().plus(wait);
-        followers(poll).forEach(follower -> follower.endPoll(next));
+        outage = outage.answered();
+        // Contracts that failed together try again at once in smaller groups, so the innocent ones lose little.
+        Duration wait = blame == Blame.REQUEST && group.size() > 1 ? Duration.ZERO : backoff.after(failures(poll) + 1);
+        for (int i = 0; i < group.size(); i++) {
+            Follower follower = group.get(i);
+            follower.failures++;
+            follower.lastError = error;
+            follower.endPoll(now.plus(wait));
+            if (blame == Blame.REQUEST) {
+                follower.quarantine = quarantines + 1 + i % PARTS;
+            }
+        }
+        quarantines += PARTS;
         return wait;
+    }
+
+    /** Asks again shortly, after a refusal that another node behind the same address may not repeat. */
+    synchronized void retry(Poll poll, Incident error, Duration wait) {
+        outage = outage.answered();
+        for (Follower follower : followers(poll)) {
+            follower.lastError = error;
+            follower.dueAt = clock.moment().plus(wait);
+        }
     }
 
     /** Makes every contract due, whatever its back-off. */
     public synchronized void hurry() {
-        followers.values().forEach(follower -> follower.dueAt = clock.instant());
+        followers.values().forEach(follower -> follower.dueAt = clock.moment());
+        outage = new RpcOutage(outage.rounds(), Moment.LONG_AGO, outage.error());
         wakeup.signal();
     }
 
-    /** Takes in what a refusal of the one contract's position turned out to mean. */
-    synchronized void diagnosed(Poll poll, Recovery.Finding finding) {
-        Follower follower = followers(poll).get(0);
-        follower.cursor = finding.cursor();
-        if (finding.moved() != null) {
-            follower.state = finding.moved();
-            follower.dueAt = clock.instant();
+    /** The RPC refuses the poll's position, and waiting may not mend that. */
+    synchronized void refused(Poll poll, String why) {
+        followers(poll).forEach(follower -> follower.cursor = follower.cursor.refused(why));
+    }
+
+    /** Goes on at once from the states that are now stored. */
+    synchronized void moved(Poll poll, Map<String, ContractState> states, String why) {
+        for (Follower follower : followers(poll)) {
+            follower.state = requireNonNull(states.get(follower.contract.id()));
+            follower.cursor = follower.state.rewound() ? follower.cursor.rewound(why) : follower.cursor;
+            follower.dueAt = clock.moment();
         }
     }
 
     synchronized List<ContractStatus> status(Poll poll) {
-        return followers(poll).stream().map(Follower::status).toList();
+        return status(followers(poll));
     }
 
     synchronized int failures(Poll poll) {
-        return followers(poll).stream()
-                .mapToInt(follower -> follower.failures)
-                .max()
-                .orElse(0);
+        return outage.rounds()
+                + followers(poll).stream()
+                        .mapToInt(follower -> follower.failures)
+                        .max()
+                        .orElse(0);
     }
 
     public synchronized boolean isIdle() {
-        return followers.values().stream().noneMatch(follower -> follower.claimed);
+        return running.isEmpty();
     }
 
     public synchronized List<ContractStatus> status() {
-        return followers.values().stream().map(Follower::status).toList();
+        return status(followers.values());
+    }
+
+    private List<ContractStatus> status(Collection<Follower> of) {
+        Moment now = clock.moment();
+        return of.stream().map(follower -> follower.status(outage, now)).toList();
     }
 
     private List<Follower> followers(Poll poll) {

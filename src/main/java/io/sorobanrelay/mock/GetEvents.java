@@ -92,7 +92,7 @@ final class GetEvents {
                 || patterns.valueStream().anyMatch(pattern -> pattern.isEmpty() || fixedSegments(pattern) > 4)) {
             throw badParameters(invalid + "maximum 5 topics per filter, each of 1 to 4 segments");
         }
-        return event -> !type.equals("system")
+        return event -> (type.isEmpty() || type.contains(event.type()))
                 && (ids.isEmpty() || ids.contains(event.contractId()))
                 && (patterns.isEmpty() || patterns.valueStream().anyMatch(pattern -> matches(pattern, event.topics())));
     }
@@ -112,7 +112,7 @@ final class GetEvents {
     private static ObjectNode toJson(MockChain.Placed placed) {
         MockEvent event = placed.event();
         ObjectNode json = Json.object()
-                .put("type", "contract")
+                .put("type", event.type())
                 .put("ledger", placed.id().ledger())
                 .put("ledgerClosedAt", placed.closedAt().toString())
                 .put("contractId", event.contractId())

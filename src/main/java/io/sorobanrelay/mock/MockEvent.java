@@ -10,15 +10,25 @@ import org.stellar.sdk.xdr.SCVal;
 
 /**
  * An event before it has a place in a ledger.
- *
  * @param txHash null to have one made up
+ * @param type {@code contract}, or {@code system} for one that the network emits in a contract's name
  */
 public record MockEvent(
         String contractId,
         List<String> topics,
         String value,
         @Nullable String txHash,
-        boolean inSuccessfulCall) {
+        boolean inSuccessfulCall,
+        String type) {
+
+    public MockEvent(
+            String contractId, List<String> topics, String value, @Nullable String txHash, boolean inSuccessfulCall) {
+        this(contractId, topics, value, txHash, inSuccessfulCall, "contract");
+    }
+
+    public MockEvent ofType(String other) {
+        return new MockEvent(contractId, topics, value, txHash, inSuccessfulCall, other);
+    }
     /** An event named by a symbol, as contracts emit them. */
     public static MockEvent of(String contractId, String name, List<SCVal> topics, SCVal value) {
         List<String> encoded = Stream.concat(Stream.of(Scv.toSymbol(name)), topics.stream())

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.ServiceClock;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +28,8 @@ public final class MockTelegram implements AutoCloseable {
     private final LoopbackServer server;
     private final Map<Integer, CompletableFuture<Void>> milestones = new HashMap<>();
     private volatile Interceptor interceptor = Interceptor.NONE;
+    private volatile @Nullable FloodControl floodControl;
+    private final AtomicInteger floods = new AtomicInteger();
     private int posts;
     private final NavigableMap<Long, JsonNode> updates = new TreeMap<>();
     private long lastUpdate;
@@ -46,6 +50,16 @@ public final class MockTelegram implements AutoCloseable {
 
     public void intercept(Interceptor interceptor) {
         this.interceptor = interceptor;
+    }
+
+    /** From now on, answers 429 past Telegram's flood limits. They are off at first, for runs with pacing turned off. */
+    public void limitFloods(ServiceClock clock) {
+        floodControl = new FloodControl(clock);
+    }
+
+    /** How many messages were refused for that. */
+    public int floods() {
+        return floods.get();
     }
 
     /** Completes once this many messages have been accepted. */
@@ -99,6 +113,16 @@ public final class MockTelegram implements AutoCloseable {
         String method = path.matches() ? path.group(1) : "";
         JsonNode request = Json.parseOrMissing(exchange.getRequestBody().readNBytes(1 << 20));
         if (interceptor.answers(method, request, exchange)) {
+            return;
+        }
+        FloodControl limits = floodControl;
+        long wait = limits == null || !method.equals("sendMessage")
+                ? 0
+                : limits.admit(request.path("chat_id").asText());
+        if (wait > 0) {
+            floods.incrementAndGet();
+            exchange.getResponseHeaders().set("Retry-After", Long.toString(wait));
+            refuse(exchange, 429, "Too Many Requests: retry after " + wait, Map.of("retry_after", wait));
             return;
         }
         try {

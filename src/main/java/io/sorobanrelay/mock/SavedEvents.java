@@ -84,7 +84,8 @@ public final class SavedEvents {
                     topics.valueStream().map(topic -> topic.asText().strip()).toList(),
                     json.path("value").asText().strip(),
                     json.path("txHash").textValue(),
-                    json.path("inSuccessfulContractCall").asBoolean(true));
+                    json.path("inSuccessfulContractCall").asBoolean(true),
+                    json.path("type").asText("contract"));
         } catch (IllegalArgumentException e) {
             throw new OperatorError(where + ": contractId " + e.getMessage());
         }

@@ -1,13 +1,18 @@
 package io.sorobanrelay.ops;
 
 import io.sorobanrelay.store.ContractState;
+import io.sorobanrelay.store.Gap;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How the following of one contract is going.
  *
  * @param failures failed polls since the last good one
+ * @param unsound the time since that one, or since following began
+ * @param gaps oldest first
  */
 public record ContractStatus(
         String source,
@@ -16,7 +21,17 @@ public record ContractStatus(
         int failures,
         @Nullable Incident lastError,
         @Nullable Instant lastSuccessAt,
-        CursorHealth cursor) {
+        Duration unsound,
+        CursorHealth cursor,
+        List<Gap> gaps) {
+
+    public ContractStatus with(List<Gap> stored) {
+        return new ContractStatus(source, name, state, failures, lastError, lastSuccessAt, unsound, cursor, stored);
+    }
+
+    public @Nullable Gap lastGap() {
+        return gaps.isEmpty() ? null : gaps.get(gaps.size() - 1);
+    }
 
     /** The floor that reading resumes from, until a page from there has committed. */
     public @Nullable Long rewindFromLedger() {

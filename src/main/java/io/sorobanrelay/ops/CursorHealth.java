@@ -1,6 +1,5 @@
 package io.sorobanrelay.ops;
 
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,19 +7,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusal why the RPC refuses it; null again once a page has committed
  * @param rewinds moves to the RPC's floor since the last good poll
- * @param gap the last loss of ledgers in this process
  */
-public record CursorHealth(
-        @Nullable String refusal,
-        int rewinds,
-        int pollsWithoutAdvance,
-        @Nullable Gap gap) {
-    public static final CursorHealth SOUND = new CursorHealth(null, 0, 0, null);
+public record CursorHealth(@Nullable String refusal, int rewinds, int pollsWithoutAdvance) {
+    public static final CursorHealth SOUND = new CursorHealth(null, 0, 0);
     public static final int STALL_POLLS = 5;
     private static final int STALL_LAG_LEDGERS = 2;
-
-    /** Ledgers that expired from the RPC before they were read. */
-    public record Gap(Instant at, String source, long cursorLedger, long oldestLedger, long missedLedgers) {}
 
     public boolean isStale() {
         return refusal != null;
@@ -31,14 +22,14 @@ public record CursorHealth(
     }
 
     public CursorHealth polled(boolean advanced, long lag) {
-        return new CursorHealth(null, 0, advanced || lag < STALL_LAG_LEDGERS ? 0 : pollsWithoutAdvance + 1, gap);
+        return new CursorHealth(null, 0, advanced || lag < STALL_LAG_LEDGERS ? 0 : pollsWithoutAdvance + 1);
     }
 
     public CursorHealth refused(String why) {
-        return new CursorHealth(why, rewinds, pollsWithoutAdvance, gap);
+        return new CursorHealth(why, rewinds, pollsWithoutAdvance);
     }
 
-    public CursorHealth rewound(String why, @Nullable Gap lost) {
-        return new CursorHealth(why, rewinds + 1, 0, lost == null ? gap : lost);
+    public CursorHealth rewound(String why) {
+        return new CursorHealth(why, rewinds + 1, 0);
     }
 }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ops;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -7,12 +8,16 @@ import org.jspecify.annotations.Nullable;
  * One destination's part of the outbox.
  *
  * @param name safe to show: a chat id is masked
- * @param failing when its present run of failures began, and the latest reason
+ * @param configured false when its mail can only wait
  */
 public record DestinationStatus(
         String name,
         long waiting,
         long dead,
         @Nullable Instant oldest,
-        @Nullable Incident failing,
-        boolean needsOperator) {}
+        boolean configured,
+        @Nullable Failing failing) {
+
+    /** Its present run of failures, with the latest reason. */
+    public record Failing(Duration lasted, String reason, boolean needsOperator) {}
+}

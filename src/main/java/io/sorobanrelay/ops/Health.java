@@ -1,9 +1,8 @@
 package io.sorobanrelay.ops;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.ChainSettings;
@@ -11,7 +10,6 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.Provenance;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,10 +21,12 @@ public final class Health {
     private static final String SERVICE = "mimir-telegram-bot";
     private static final Duration STUCK = Duration.ofMinutes(3);
 
+    private static final Duration LATE = Duration.ofMinutes(10);
+
     private final Supplier<Vitals> vitals;
     private final Config config;
     private final Ops ops;
-    private final Instant startedAt;
+    private final Moment startedAt;
     private final String version = Resources.version();
 
     /** @param status ok, degraded or stopped */
@@ -36,14 +36,14 @@ public final class Health {
         this.config = config;
         this.vitals = vitals;
         this.ops = ops;
-        this.startedAt = ops.now();
+        this.startedAt = ops.moment();
     }
 
     public Checkup check() {
         Vitals now = vitals.get();
         List<String> problems = problems(now);
         String status = now.phase() == Vitals.Phase.STOPPED ? "stopped" : problems.isEmpty() ? "ok" : "degraded";
-        return new Checkup(now, status, problems, Duration.between(startedAt, ops.now()));
+        return new Checkup(now, status, problems, ops.moment().since(startedAt));
     }
 
     public ObjectNode liveness() {
@@ -86,19 +86,33 @@ public final class Health {
             return problems;
         }
         if (!now.paused()) {
+            ops.tip().problem(config.get(OpsSettings.HEALTH_STALE)).ifPresent(problems::add);
             now.contracts()
                     .forEach(contract ->
                             problem(contract).ifPresent(problem -> problems.add(contract.source() + ": " + problem)));
         }
-        for (DestinationStatus destination : now.destinations()) {
-            Incident failing = destination.failing();
-            if (failing != null
-                    && (destination.needsOperator() || failing.at().plus(STUCK).isBefore(ops.now()))) {
-                problems.add(destination.name() + " has taken nothing for "
-                        + Text.span(Duration.between(failing.at(), ops.now())) + ": " + failing.message());
-            }
-        }
+        now.destinations()
+                .forEach(destination ->
+                        problem(destination).ifPresent(problem -> problems.add(destination.name() + " " + problem)));
         return problems;
+    }
+
+    private Optional<String> problem(DestinationStatus destination) {
+        DestinationStatus.Failing failing = destination.failing();
+        if (failing != null && (failing.needsOperator() || failing.lasted().compareTo(STUCK) > 0)) {
+            return Optional.of("has taken nothing for " + Text.span(failing.lasted()) + ": " + failing.reason());
+        }
+        return Optional.ofNullable(destination.oldest())
+                .map(oldest -> Duration.between(oldest, ops.now()))
+                .filter(waited -> waited.compareTo(LATE) > 0)
+                .map(
+                        waited -> "has " + Text.count(destination.waiting(), "message") + " waiting, the oldest for "
+                                + Text.span(waited) + ": "
+                                + (failing != null
+                                        ? failing.reason()
+                                        : destination.configured()
+                                                ? "more is announced than it takes; narrow the definition's `when`, or spread the events over more destinations"
+                                                : "it is not configured now; add it again, or they become dead letters after NOTIFY_MAX_AGE_HOURS"));
     }
 
     private Optional<String> problem(ContractStatus contract) {
@@ -110,7 +124,7 @@ public final class Health {
                     "the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls");
         }
         Duration stale = config.get(OpsSettings.HEALTH_STALE);
-        Duration since = Duration.between(requireNonNullElse(contract.lastSuccessAt(), startedAt), ops.now());
+        Duration since = contract.unsound();
         long tolerated = Math.max(3, (long) Math.ceil(
                 60_000.0 / (double) config.get(ChainSettings.POLL_INTERVAL).toMillis()));
         boolean failing = contract.failures() >= tolerated || (!stale.isZero() && since.compareTo(stale) > 0);

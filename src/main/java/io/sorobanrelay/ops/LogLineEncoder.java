@@ -56,6 +56,12 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
         for (KeyValuePair pair : requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of())) {
             if (pair.value instanceof Number number) {
                 line.put(pair.key, number.longValue());
+            } else if (pair.value instanceof Throwable failure) {
+                String said = redactor.describe(failure);
+                line.putObject(pair.key)
+                        .put("type", failure.getClass().getName())
+                        .put("message", said)
+                        .put("stack", failure.getClass().getName() + ": " + said);
             } else {
                 line.put(pair.key, pair.value == null ? null : redactor.brief(pair.value.toString()));
             }

@@ -1,11 +1,11 @@
 package io.sorobanrelay.ops;
 
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.OpsSettings;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -14,13 +14,13 @@ import java.util.Optional;
 public final class LogSampler {
     private final int linesPerWindow;
     private final Duration window;
-    private final Clock clock;
+    private final ServiceClock clock;
     private final Counters counters;
     private final Map<String, Window> windows = new HashMap<>();
 
-    private record Window(Instant opened, long seen) {}
+    private record Window(Moment opened, long seen) {}
 
-    public LogSampler(Config config, Clock clock, Counters counters) {
+    public LogSampler(Config config, ServiceClock clock, Counters counters) {
         this.linesPerWindow = config.get(OpsSettings.LOG_SAMPLE_MAX);
         this.window = config.get(OpsSettings.LOG_SAMPLE_WINDOW);
         this.clock = clock;
@@ -33,7 +33,7 @@ public final class LogSampler {
      * @param key one of a fixed few, such as a contract or a destination; each has its own window
      */
     public synchronized Optional<String> admit(String key, String line) {
-        Instant now = clock.instant();
+        Moment now = clock.moment();
         Window current = windows.get(key);
         if (current == null || !now.isBefore(current.opened().plus(window))) {
             windows.put(key, new Window(now, 1));

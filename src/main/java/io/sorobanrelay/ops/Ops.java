@@ -16,6 +16,7 @@ public record Ops(
         Meters meters,
         Audit audit,
         PollHistory polls,
+        TipWatch tip,
         Troubles troubles) {
     public static Ops of(Config config, ServiceClock clock) {
         Counters counters = new Counters();
@@ -28,6 +29,7 @@ public record Ops(
                 new Meters(counters),
                 new Audit(StorageSettings.auditFile(config).orElse(null), redactor, clock),
                 new PollHistory(clock),
+                new TipWatch(clock),
                 new Troubles());
     }
 
@@ -46,5 +48,11 @@ public record Ops(
     /** Logs a warning that may repeat for as long as an outage lasts. */
     public void warnSampled(Logger log, String key, String line) {
         sampler.admit(key, line).ifPresent(log::warn);
+    }
+
+    /** The same with {@code err}. The failure is an expected one, so its frames are left out. */
+    public void warnSampled(Logger log, String key, String line, Throwable cause) {
+        sampler.admit(key, line)
+                .ifPresent(admitted -> log.atWarn().addKeyValue("err", cause).log(admitted));
     }
 }

@@ -1,11 +1,14 @@
 package io.sorobanrelay.ops;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.store.Gap;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -64,14 +67,7 @@ final class PollerReport {
                                 .put("message", polls.error().message()));
         poller.set(
                 "lastRestartGap",
-                vitals.lastGap()
-                        .map(gap -> Json.object()
-                                .put("at", Text.iso(gap.at()))
-                                .put("source", gap.source())
-                                .put("cursorLedger", gap.cursorLedger())
-                                .put("oldestLedger", gap.oldestLedger())
-                                .put("missedLedgers", gap.missedLedgers()))
-                        .orElse(null));
+                vitals.withLastGap().map(PollerReport::lastGap).orElse(null));
         poller.set("rpc", Json.MAPPER.valueToTree(vitals.rpc()));
         ArrayNode targets = poller.putArray("targets");
         vitals.contracts().forEach(contract -> targets.add(target(contract)));
@@ -104,16 +100,27 @@ final class PollerReport {
                 .put("cursorStale", contract.cursor().isStale());
     }
 
+    private static ObjectNode lastGap(ContractStatus contract) {
+        Gap gap = requireNonNull(contract.lastGap());
+        return Json.object()
+                .put("at", Text.iso(gap.foundAt()))
+                .put("source", contract.source())
+                .put("cursorLedger", gap.cursorLedger())
+                .put("oldestLedger", gap.to() + 1)
+                .put("missedLedgers", gap.ledgers());
+    }
+
     private static ObjectNode target(ContractStatus contract) {
         String cursor = contract.state().position().cursor();
-        CursorHealth.Gap gap = contract.cursor().gap();
+        Gap gap = contract.lastGap();
         return position(contract)
                 .put("cursorPreview", cursor == null ? null : Text.brief(cursor, CURSOR_PREVIEW_CHARS))
-                .put("gapLedgers", gap == null ? 0 : gap.missedLedgers())
-                .put("cursorResetAt", gap == null ? null : Text.iso(gap.at()))
+                .put("gapLedgers", gap == null ? 0 : gap.ledgers())
+                .put("cursorResetAt", gap == null ? null : Text.iso(gap.foundAt()))
                 .put("cyclesWithoutAdvance", contract.cursor().pollsWithoutAdvance())
                 .put("cursorUnreadable", contract.state().position().knownLedger() == null)
                 .put("cursorStalled", contract.cursor().isStalled())
-                .put("hasError", contract.lastError() != null);
+                .put("hasError", contract.lastError() != null)
+                .set("missing", Gap.toJson(contract.gaps()));
     }
 }

@@ -4,18 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
+import io.sorobanrelay.config.ProxySettings;
 import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.config.WebhookSettings;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,6 +54,10 @@ public final class Redactor {
         });
         config.find(StorageSettings.DATABASE_URL).ifPresent(url -> secrets.addAll(url.secrets()));
         config.list(ChainSettings.RPC_URL).forEach(url -> secrets.addAll(secretParts(url)));
+        ChainSettings.headersOfEachRpc(config).stream()
+                .flatMap(headers -> config.find(headers).orElse(Map.of()).values().stream())
+                .forEach(value -> secrets.addAll(withPieces(value)));
+        config.find(ProxySettings.PROXY).ifPresent(url -> secrets.addAll(secretParts(url)));
         config.find(WebhookSettings.SECRET).ifPresent(secret -> secrets.add(secret.substring("whsec_".length())));
         config.find(HttpSettings.OPS_TOKEN).ifPresent(secrets::add);
         return new Redactor(secrets);
@@ -57,23 +65,25 @@ public final class Redactor {
 
     /** Everything but the scheme and host, whole and in the pieces that a provider's error may echo. */
     private static List<String> secretParts(URI url) {
-        List<String> parts = new ArrayList<>();
-        Stream.of(
+        return Stream.of(
                         url.getRawPath(),
                         url.getPath(),
                         url.getRawQuery(),
                         url.getQuery(),
-                        url.getRawUserInfo(),
-                        url.getUserInfo())
+                        Urls.userInfo(url),
+                        URLDecoder.decode(Urls.userInfo(url).replace("+", "%2B"), UTF_8))
                 .filter(part -> part != null && part.length() > 1)
-                .forEach(part -> {
-                    parts.add(part);
-                    Pattern.compile("[/=&:]")
-                            .splitAsStream(part)
-                            .filter(piece -> piece.length() >= DISTINCTIVE_LENGTH)
-                            .forEach(parts::add);
-                });
-        return parts;
+                .flatMap(part -> withPieces(part).stream())
+                .toList();
+    }
+
+    private static List<String> withPieces(String secret) {
+        return Stream.concat(
+                        Stream.of(secret),
+                        Pattern.compile("[/=&: ]")
+                                .splitAsStream(secret)
+                                .filter(piece -> piece.length() >= DISTINCTIVE_LENGTH))
+                .toList();
     }
 
     private static String pattern(String secret) {

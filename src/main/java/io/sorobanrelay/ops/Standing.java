@@ -32,7 +32,7 @@ public final class Standing {
     public void failed(Exception thrown) {
         String reason = "cannot read the database: " + ops.redactor().describe(thrown);
         ops.troubles().raise(Trouble.READS, reason);
-        ops.warnSampled(LOG, "standing", reason);
+        ops.warnSampled(LOG, "standing", reason, thrown);
     }
 
     public Map<String, ContractProgress> contracts() {

@@ -3,6 +3,7 @@ package io.sorobanrelay.ops;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.ChainSettings;
@@ -25,7 +26,7 @@ public final class StatusFile {
     private final Health health;
     private final Ops ops;
     private long pollsWritten = -1;
-    private Instant writtenAt = Instant.MIN;
+    private Moment writtenAt = Moment.LONG_AGO;
 
     public StatusFile(Config config, Health health, Ops ops) {
         this.config = config;
@@ -35,14 +36,14 @@ public final class StatusFile {
 
     public synchronized void refresh() {
         if (ops.counters().get(Tally.POLLS) != pollsWritten
-                || writtenAt.plus(AT_LEAST_EVERY).isBefore(ops.now())) {
+                || writtenAt.plus(AT_LEAST_EVERY).isBefore(ops.moment())) {
             write();
         }
     }
 
     public synchronized void write() {
         pollsWritten = ops.counters().get(Tally.POLLS);
-        writtenAt = ops.now();
+        writtenAt = ops.moment();
         try {
             TextFiles.replace(StorageSettings.statusFile(config), Json.pretty(snapshot(health.check())));
         } catch (IOException e) {

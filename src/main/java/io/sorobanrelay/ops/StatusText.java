@@ -5,6 +5,7 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Provenance;
+import io.sorobanrelay.store.Gap;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -94,12 +95,12 @@ public record StatusText(Config config, Ops ops) {
 
     private List<String> notes(ContractStatus contract) {
         CursorHealth cursor = contract.cursor();
+        Gap gap = contract.lastGap();
         return Stream.of(
-                        cursor.gap() == null
+                        gap == null
                                 ? null
-                                : "restart gap: " + cursor.gap().missedLedgers()
-                                        + " ledgers unrecoverable, cursor reset "
-                                        + ago(cursor.gap().at()),
+                                : "restart gap: " + gap.ledgers() + " ledgers unrecoverable, cursor reset "
+                                        + ago(gap.foundAt()),
                         cursor.isStalled()
                                 ? "cursor stalled: " + cursor.pollsWithoutAdvance() + " polls without advancing"
                                 : null,

@@ -7,9 +7,10 @@ public enum Trouble {
     LEASE,
     READS,
     TOKEN,
-    START;
+    START,
+    MIRROR;
 
     boolean isStorage() {
-        return this != TOKEN && this != START;
+        return this != TOKEN && this != START && this != MIRROR;
     }
 }

@@ -1,5 +1,7 @@
 package io.sorobanrelay.ops;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.stellar.RpcPool;
 import java.time.Instant;
 import java.util.Comparator;
@@ -68,11 +70,12 @@ public record Vitals(
                 .min(Comparator.naturalOrder());
     }
 
-    public Optional<CursorHealth.Gap> lastGap() {
+    /** The contract that lost ledgers most recently. */
+    public Optional<ContractStatus> withLastGap() {
         return contracts.stream()
-                .map(contract -> contract.cursor().gap())
-                .filter(Objects::nonNull)
-                .max(Comparator.comparing(CursorHealth.Gap::at));
+                .filter(contract -> contract.lastGap() != null)
+                .max(Comparator.comparing(
+                        contract -> requireNonNull(contract.lastGap()).foundAt()));
     }
 
     public String rpcInUse() {

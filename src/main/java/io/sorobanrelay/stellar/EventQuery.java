@@ -28,7 +28,8 @@ public record EventQuery(List<String> contractIds, Position from, int limit) {
         }
         ArrayNode filters = params.putArray("filters");
         for (int i = 0; i < contractIds.size(); i += CONTRACTS_PER_FILTER) {
-            ArrayNode ids = filters.addObject().put("type", "contract").putArray("contractIds");
+            // An upgrade is a system event. With no type at all, nodes before v23 would add diagnostic ones.
+            ArrayNode ids = filters.addObject().put("type", "contract,system").putArray("contractIds");
             contractIds
                     .subList(i, Math.min(i + CONTRACTS_PER_FILTER, contractIds.size()))
                     .forEach(ids::add);

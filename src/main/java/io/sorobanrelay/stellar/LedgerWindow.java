@@ -6,6 +6,10 @@ public record LedgerWindow(long oldest, long latest) {
         return ledger >= oldest && ledger <= latest;
     }
 
+    public LedgerWindow spanning(LedgerWindow other) {
+        return new LedgerWindow(Math.min(oldest, other.oldest), Math.max(latest, other.latest));
+    }
+
     @Override
     public String toString() {
         return oldest + " to " + latest;

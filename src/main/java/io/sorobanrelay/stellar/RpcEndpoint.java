@@ -1,5 +1,7 @@
 package io.sorobanrelay.stellar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -7,47 +9,46 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.BoundedHttp;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
 import io.sorobanrelay.stellar.RpcException.Kind;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC over HTTP to one address, with a deadline and a size limit on every call. */
 final class RpcEndpoint implements RpcTransport {
-    /** A full page of ordinary events is 6 to 9 MB. A larger reply is dropped and a smaller page is asked for. */
-    public static final int MAX_REPLY_BYTES = 16 << 20;
+    /** Enough that the cut which counts is the redactor's, which leaves no half of a secret. */
+    private static final int SHOWN_CHARS = 4000;
 
     private final BoundedHttp http;
-    private final URI url;
+    private final RpcAddress address;
     private final Duration deadline;
     private final Clock clock;
 
-    public RpcEndpoint(BoundedHttp http, URI url, Duration deadline, Clock clock) {
+    RpcEndpoint(BoundedHttp http, RpcAddress address, Duration deadline, Clock clock) {
         this.http = http;
-        this.url = url;
+        this.address = address;
         this.deadline = deadline;
         this.clock = clock;
     }
 
-    /** Scheme, host and port alone, since providers put keys in the path and query. */
-    public static String origin(URI url) {
-        return url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort());
-    }
-
     @Override
     public <T> T call(String method, @Nullable JsonNode params, ResultReader<T> reader) {
-        String call = method + " at " + origin(url);
+        String call = method + " at " + address.origin();
         BoundedHttp.Reply reply = post(call, method, params);
         if (!reply.succeeded()) {
             Kind kind = switch (reply.status()) {
-                case 401, 403, 404, 429, 502, 503 -> Kind.UNAVAILABLE;
+                case 429 -> Kind.THROTTLED;
+                case 401, 403, 404, 502, 503 -> Kind.UNAVAILABLE;
                 case 408, 413, 504, 524 -> Kind.TOO_HEAVY;
                 default -> Kind.FAILED;
             };
+            String said = Text.brief(new String(reply.body(), UTF_8), SHOWN_CHARS);
             throw new RpcException(
-                    kind, call + " failed with HTTP " + reply.status(), reply.retryAfter(clock.instant()));
+                    kind,
+                    call + " failed with HTTP " + reply.status() + (said.isEmpty() ? "" : ": " + said),
+                    reply.retryAfter(clock.instant()));
         }
         try (JsonParser parser = Json.MAPPER.createParser(reply.body())) {
             return envelope(call, parser, reader);
@@ -64,11 +65,12 @@ final class RpcEndpoint implements RpcTransport {
             body.set("params", params);
         }
         try {
-            return http.send(BoundedHttp.postJson(url, Json.bytes(body)).build(), deadline, MAX_REPLY_BYTES);
+            return http.post(address.url(), address.headers(), Json.bytes(body), deadline, MAX_REPLY_BYTES);
         } catch (BoundedHttp.NoReply e) {
             Kind kind = switch (e.reason()) {
                 case UNREACHABLE -> Kind.UNAVAILABLE;
-                case TIMED_OUT, TOO_LARGE -> Kind.TOO_HEAVY;
+                case TIMED_OUT -> Kind.TOO_HEAVY;
+                case TOO_LARGE -> Kind.TOO_LARGE;
                 case BROKEN -> Kind.FAILED;
             };
             throw new RpcException(kind, call + " failed: " + e.getMessage());

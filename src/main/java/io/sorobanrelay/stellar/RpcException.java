@@ -15,10 +15,14 @@ public final class RpcException extends RuntimeException {
 
     /** What a caller can do about it. */
     public enum Kind {
-        /** The endpoint is down, throttling or refusing everyone; the request itself is not to blame. */
+        /** The endpoint is down, or refusing callers. */
         UNAVAILABLE,
-        /** Too slow or too large; a smaller page may work. */
+        /** It wants fewer calls, of whatever kind. */
+        THROTTLED,
+        /** Too slow or too much for the node; a smaller page may work. */
         TOO_HEAVY,
+        /** The node did its part, but the reply is more than this process takes. */
+        TOO_LARGE,
         /** The position is below the node's floor or above its tip. The RPC words both alike. */
         OUT_OF_RANGE,
         FAILED

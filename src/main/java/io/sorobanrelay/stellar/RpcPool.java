@@ -6,12 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.BoundedHttp;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
-import java.net.URI;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The configured RPC addresses, as one. A call goes to the first that is not set aside, and on to the others if it fails
- * there. One that fails, throttles, freezes or lags is set aside for a while that doubles.
+ * there. One that fails, throttles, freezes or lags is set aside for a while that doubles. One that has asked for a wait
+ * gets no call of any kind until that is over.
  */
 public final class RpcPool implements RpcTransport {
     private static final Backoff ASIDE = new Backoff(Duration.ofSeconds(15), Duration.ofMinutes(5));
@@ -37,7 +37,7 @@ public final class RpcPool implements RpcTransport {
     private final BoundedHttp http;
     private final Network network;
     private final Duration deadline;
-    private final Clock clock;
+    private final ServiceClock clock;
     private final Consumer<String> failures;
     private volatile Node inUse;
 
@@ -46,26 +46,28 @@ public final class RpcPool implements RpcTransport {
 
     /** The pool's lock guards it. */
     private static final class Node {
-        final URI url;
+        final RpcAddress address;
         volatile boolean verified;
         int failures;
         long tip;
-        Instant tipMovedAt = Instant.MIN;
-        Instant asideUntil = Instant.MIN;
+        Moment tipMovedAt = Moment.LONG_AGO;
+        Moment asideUntil = Moment.LONG_AGO;
+        Moment quietUntil = Moment.LONG_AGO;
+        String quietBecause = "";
 
-        Node(URI url) {
-            this.url = url;
+        Node(RpcAddress address) {
+            this.address = address;
         }
     }
 
     public RpcPool(
             BoundedHttp http,
-            List<URI> urls,
+            List<RpcAddress> addresses,
             Network network,
             Duration deadline,
-            Clock clock,
+            ServiceClock clock,
             Consumer<String> failures) {
-        this.nodes = urls.stream().map(Node::new).toList();
+        this.nodes = addresses.stream().map(Node::new).toList();
         this.http = http;
         this.network = network;
         this.deadline = deadline;
@@ -74,13 +76,22 @@ public final class RpcPool implements RpcTransport {
         this.inUse = nodes.get(0);
     }
 
+    /** A pool for each address alone. */
+    public List<RpcPool> each() {
+        return nodes.stream()
+                .map(node -> new RpcPool(http, List.of(node.address), network, deadline, clock, failures))
+                .toList();
+    }
+
     /**
-     * Asks every address for its network and its ledgers, and gives the widest range among those that answer.
+     * Asks every address for its network and its ledgers, and gives the widest range among those that answer. It connects
+     * afresh, so behind a load balancer another survey may hear another node.
      *
      * @throws OperatorError if any serves another network
      * @throws RpcException if none answers
      */
     public LedgerWindow survey(Duration eachCall) {
+        http.dropIdleConnections();
         List<CompletableFuture<LedgerWindow>> asked = nodes.stream()
                 .map(node -> CompletableFuture.supplyAsync(
                         () -> survey(node, eachCall), task -> new Thread(task, "rpc-survey").start()))
@@ -103,30 +114,31 @@ public final class RpcPool implements RpcTransport {
         if (windows.isEmpty()) {
             throw requireNonNull(failure);
         }
-        return windows.stream()
-                .reduce((a, b) -> new LedgerWindow(Math.min(a.oldest(), b.oldest()), Math.max(a.latest(), b.latest())))
-                .orElseThrow();
+        return windows.stream().reduce(LedgerWindow::spanning).orElseThrow();
     }
 
     private LedgerWindow survey(Node node, Duration eachCall) {
+        requireNoWait(node);
         try {
-            LedgerWindow window = new StellarRpc(new RpcEndpoint(http, node.url, eachCall, clock)).window();
+            LedgerWindow window = new StellarRpc(endpoint(node, eachCall)).window();
             verify(node, eachCall);
             return window;
         } catch (RpcException e) {
             failures.accept("getHealth");
-            setAside(node, e.retryAfter());
+            failed(node, e);
             throw e;
         }
     }
 
+    private RpcEndpoint endpoint(Node node, Duration eachCall) {
+        return new RpcEndpoint(http, node.address, eachCall, clock);
+    }
+
     private void verify(Node node, Duration eachCall) {
-        String actual = node.verified
-                ? network.passphrase()
-                : new StellarRpc(new RpcEndpoint(http, node.url, eachCall, clock)).passphrase();
+        String actual = node.verified ? network.passphrase() : new StellarRpc(endpoint(node, eachCall)).passphrase();
         if (!actual.equals(network.passphrase())) {
-            throw new OperatorError("the RPC at " + RpcEndpoint.origin(node.url) + " serves the network \""
-                    + Text.brief(actual, 100) + "\", but the settings name \"" + network.passphrase()
+            throw new OperatorError("the RPC at " + node.address + " serves the network \"" + Text.brief(actual, 100)
+                    + "\", but the settings name \"" + network.passphrase()
                     + "\". Correct STELLAR_RPC_URL, or STELLAR_NETWORK_PASSPHRASE (or NETWORK).");
         }
         node.verified = true;
@@ -141,7 +153,7 @@ public final class RpcPool implements RpcTransport {
                 if (nodes.size() > 1) {
                     verify(node, deadline);
                 }
-                T result = new RpcEndpoint(http, node.url, deadline, clock).call(method, params, reader);
+                T result = endpoint(node, deadline).call(method, params, reader);
                 inUse = node;
                 if (result instanceof EventPage page) {
                     sawTip(node, page.latestLedger());
@@ -152,39 +164,65 @@ public final class RpcPool implements RpcTransport {
                 failure = requireNonNullElse(
                         failure, new RpcException(RpcException.Kind.UNAVAILABLE, String.valueOf(e.getMessage())));
             } catch (RpcException e) {
+                if (e.kind() == RpcException.Kind.TOO_LARGE) {
+                    throw e;
+                }
                 failures.accept(method);
                 if (e.pageCeiling().isPresent() || Thread.currentThread().isInterrupted()) {
                     throw e;
                 }
                 // A node that keeps less history than another is still good for the tip.
-                if (e.window().isEmpty() || e.window().get().latest() < bestTip()) {
-                    setAside(node, e.retryAfter());
+                if (e.window().isEmpty() || e.window().get().latest() < bestTip() - LAGGING_LEDGERS) {
+                    failed(node, e);
                 }
-                failure = failure == null || e.kind() == RpcException.Kind.OUT_OF_RANGE ? e : failure;
+                if (e.window().isPresent()) {
+                    http.dropIdleConnections();
+                }
+                failure = failure == null || floor(e) < floor(failure) ? e : failure;
             }
         }
         throw requireNonNull(failure);
     }
 
-    /** With all of them set aside, the one whose turn is nearest is tried anyway. */
+    /** Of several failures, a refusal of the position says most, and the one from the longest history most of all. */
+    private static long floor(RpcException failure) {
+        return failure.window().map(LedgerWindow::oldest).orElse(Long.MAX_VALUE);
+    }
+
+    /** With all of them set aside, the one whose turn is nearest is tried anyway, unless it has asked not to be. */
     private synchronized List<Node> candidates() {
-        Instant now = clock.instant();
+        Moment now = clock.moment();
         List<Node> ready =
                 nodes.stream().filter(node -> !node.asideUntil.isAfter(now)).toList();
-        return ready.isEmpty() ? List.of(Collections.min(nodes, Comparator.comparing(node -> node.asideUntil))) : ready;
+        if (!ready.isEmpty()) {
+            return ready;
+        }
+        Node nearest = Collections.min(
+                nodes,
+                Comparator.<Node, Moment>comparing(node -> node.quietUntil.orLater(now))
+                        .thenComparing(node -> node.asideUntil));
+        requireNoWait(nearest);
+        return List.of(nearest);
+    }
+
+    private synchronized void requireNoWait(Node node) {
+        if (node.quietUntil.isAfter(clock.moment())) {
+            throw new RpcException(
+                    RpcException.Kind.THROTTLED, node.quietBecause, node.quietUntil.since(clock.moment()));
+        }
     }
 
     private synchronized void sawTip(Node node, long tip) {
         if (tip != node.tip) {
             node.tip = tip;
-            node.tipMovedAt = clock.instant();
+            node.tipMovedAt = clock.moment();
         }
         if (nodes.size() > 1
-                && (node.tipMovedAt.plus(FROZEN).isBefore(clock.instant()) || tip < bestTip() - LAGGING_LEDGERS)) {
+                && (node.tipMovedAt.plus(FROZEN).isBefore(clock.moment()) || tip < bestTip() - LAGGING_LEDGERS)) {
             setAside(node, Duration.ZERO);
         } else {
             node.failures = 0;
-            node.asideUntil = Instant.MIN;
+            node.asideUntil = node.quietUntil;
         }
     }
 
@@ -192,18 +230,28 @@ public final class RpcPool implements RpcTransport {
         return nodes.stream().mapToLong(node -> node.tip).max().orElseThrow();
     }
 
+    private synchronized void failed(Node node, RpcException failure) {
+        if (!failure.retryAfter().isZero()) {
+            node.quietUntil = clock.moment().plus(failure.retryAfter());
+            node.quietBecause = String.valueOf(failure.getMessage());
+        }
+        setAside(node, Duration.ZERO);
+    }
+
     private synchronized void setAside(Node node, Duration atLeast) {
-        node.asideUntil = clock.instant().plus(Collections.max(List.of(atLeast, ASIDE.after(++node.failures))));
+        node.asideUntil = clock.moment()
+                .plus(Collections.max(List.of(atLeast, ASIDE.after(++node.failures))))
+                .orLater(node.quietUntil);
     }
 
     public String inUse() {
-        return RpcEndpoint.origin(inUse.url);
+        return inUse.address.origin();
     }
 
     public synchronized List<Address> addresses() {
         return nodes.stream()
-                .map(node -> new Address(
-                        RpcEndpoint.origin(node.url), node.equals(inUse), node.asideUntil.isAfter(clock.instant())))
+                .map(node ->
+                        new Address(node.address.origin(), node.equals(inUse), node.asideUntil.isAfter(clock.moment())))
                 .toList();
     }
 }

@@ -11,18 +11,35 @@ import org.jspecify.annotations.Nullable;
  * A contract's row, as reports read it.
  *
  * @param incomplete whether streams are known to be missing from the mirror
+ * @param gaps oldest first
  */
-public record ContractProgress(ContractState state, long firstLedger, boolean incomplete, long failedEvents) {
-    /** From {@link ContractTable#progress}. */
+public record ContractProgress(
+        ContractState state, long firstLedger, boolean incomplete, long failedEvents, List<Gap> gaps) {
+
+    /** From {@link ContractTable#progress}, which gives a contract once for each of its gaps. */
     public static Map<String, ContractProgress> byId(List<Row> rows) {
         return rows.stream()
-                .collect(Collectors.toMap(
+                .collect(Collectors.groupingBy(
                         row -> row.text("contract_id"),
-                        row -> new ContractProgress(
-                                ContractTable.state(row),
-                                requireNonNullElse(row.numberOrNull("first_ledger"), 1L),
-                                row.flag("incomplete"),
-                                row.number("failed"))));
+                        Collectors.collectingAndThen(Collectors.toList(), ContractProgress::of)));
+    }
+
+    private static ContractProgress of(List<Row> rows) {
+        Row first = rows.get(0);
+        return new ContractProgress(
+                ContractTable.state(first),
+                requireNonNullElse(first.numberOrNull("first_ledger"), 1L),
+                first.flag("incomplete"),
+                first.number("failed_count"),
+                rows.stream()
+                        .filter(row -> row.numberOrNull("from_ledger") != null)
+                        .map(row -> new Gap(
+                                row.text("contract_id"),
+                                row.number("from_ledger"),
+                                row.number("to_ledger"),
+                                row.number("cursor_ledger"),
+                                row.instant("found_at")))
+                        .toList());
     }
 
     /** The ledger of the last event, or the one before reading began. */

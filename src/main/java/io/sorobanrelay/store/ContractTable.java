@@ -1,12 +1,16 @@
 package io.sorobanrelay.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Each contract's position and high-water mark. */
 public final class ContractTable {
@@ -50,8 +54,7 @@ public final class ContractTable {
 
     /** For {@link ContractProgress}. */
     public static Query progress() {
-        return Query.of(
-                "select *, (select count(*) from failed_events f where f.contract_id = c.contract_id) as failed from contracts c");
+        return Query.of("select * from contracts left join gaps using (contract_id) order by from_ledger");
     }
 
     /** Notes where new contracts begin. */
@@ -83,19 +86,47 @@ public final class ContractTable {
                 .number("n");
         transaction.write(Query.of("update control set mirror_version = mirror_version + 1, pruned_seq = last_seq"));
         for (String table : List.of("contracts", "events", "streams", "failed_events")) {
+            // By name, so that neither a column that only one of the two has nor their order matters.
+            String columns = columns(transaction, table).stream()
+                    .filter(columns(transaction, "retired_" + table)::contains)
+                    .collect(Collectors.joining(", "));
             transaction.write(Query.of(
-                    "insert into retired_" + table + " select cast(? as bigint), t.* from " + table
-                            + " t where contract_id = ?",
+                    "insert into retired_" + table + " (retired_at, " + columns + ") select cast(? as bigint), "
+                            + columns + " from " + table + " where contract_id = ?",
                     now,
                     contractId));
             transaction.write(Query.of("delete from " + table + " where contract_id = ?", contractId));
         }
+        transaction.write(Query.of("delete from gaps where contract_id = ?", contractId));
         return events;
+    }
+
+    private static Set<String> columns(Sql sql, String table) {
+        return sql.read(Query.of("select t.* from control left join (select * from " + table + " limit 0) t on true"))
+                .get(0)
+                .columns()
+                .keySet();
+    }
+
+    /** @throws IllegalStateException if it has none, as after its database was replaced */
+    public static Row row(Sql sql, String contractId) {
+        return sql.read(select(List.of(contractId))).stream()
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("the database has no position for " + contractId));
+    }
+
+    public static Query toldThrough(String contractId, EventId cursor) {
+        return Query.of("update contracts set told_through = ? where contract_id = ?", cursor.toString(), contractId);
+    }
+
+    /** The last event that the Mimir bot dealt with, if it has run since the contract was first followed. */
+    public static @Nullable EventId toldThrough(Row row) {
+        return EventId.parse(requireNonNullElse(row.textOrNull("told_through"), ""));
     }
 
     /** The keys of the destinations that the contract had at the last start. */
     public static List<String> destinations(Sql sql, String contractId) {
-        String keys = sql.read(select(List.of(contractId))).get(0).text("destinations");
+        String keys = row(sql, contractId).text("destinations");
         return keys.isEmpty() ? List.of() : List.of(keys.split(",", -1));
     }
 
@@ -104,11 +135,19 @@ public final class ContractTable {
                 "update contracts set destinations = ? where contract_id = ?", String.join(",", keys), contractId);
     }
 
+    /** Forgets a fingerprint that differs, so that the events are read again even if the edit is soon undone. */
+    public static Query noteDefinition(String contractId, String fingerprint) {
+        return Query.of(
+                "update contracts set decoded_with = '' where contract_id = ? and decoded_with <> ?",
+                contractId,
+                fingerprint);
+    }
+
     public static Query decodedWith(String contractId, String fingerprint) {
         return Query.of("update contracts set decoded_with = ? where contract_id = ?", fingerprint, contractId);
     }
 
-    static ContractState state(Row row) {
+    public static ContractState state(Row row) {
         String cursor = row.textOrNull("rpc_cursor");
         String mark = row.textOrNull("high_water");
         return new ContractState(

@@ -1,6 +1,5 @@
 package io.sorobanrelay.store;
 
-import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,7 +18,7 @@ public final class Database implements Sql, AutoCloseable {
     private final String name;
     private final Pools pools;
 
-    record Pools(HikariDataSource writer, HikariDataSource reader, HikariDataSource api, HikariDataSource lease) {}
+    record Pools(Pool writer, Pool reader, Pool api, Pool lease) {}
 
     Database(Dialect dialect, String name, Pools pools) {
         this.dialect = dialect;
@@ -71,7 +70,7 @@ public final class Database implements Sql, AutoCloseable {
     }
 
     /** On a connection of its own, so that a busy writer pool cannot cost the leader its lease. */
-    List<Row> writeLease(Query query) {
+    List<Row> forLease(Query query) {
         return autoCommitted(pools.lease(), query);
     }
 
@@ -98,10 +97,10 @@ public final class Database implements Sql, AutoCloseable {
 
     @Override
     public void close() {
-        List.of(pools.lease(), pools.api(), pools.reader(), pools.writer()).forEach(HikariDataSource::close);
+        List.of(pools.lease(), pools.api(), pools.reader(), pools.writer()).forEach(Pool::close);
     }
 
-    private record Within(Dialect dialect, Connection connection) implements Sql {
+    record Within(Dialect dialect, Connection connection) implements Sql {
         @Override
         public List<Row> read(Query query) {
             return write(query);

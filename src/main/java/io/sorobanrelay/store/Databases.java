@@ -1,8 +1,5 @@
 package io.sorobanrelay.store;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.SQLExceptionOverride;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
@@ -13,108 +10,110 @@ import io.sorobanrelay.config.StorageSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import org.flywaydb.core.Flyway;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.flywaydb.core.api.FlywayException;
 
 /** Opens the configured database. Storage that cannot be used is an error here, never a silent run from memory. */
 public final class Databases {
-    static final String SCHEMA = "soroban_relay";
-
-    /** The newest file in db/migration. */
-    private static final int SCHEMA_VERSION = 1;
+    /** For one query that a caller of the API chose. */
+    public static final Duration API_DEADLINE = Duration.ofSeconds(5);
 
     private static final int POSTGRES_WRITERS = 3;
-    private static final int SQLITE_READERS = 4;
+    private static final int OWN_READERS = 2;
+    private static final int SQLITE_API_READERS = 4;
+    private static final Duration READER_WAIT = Duration.ofSeconds(3);
 
     private Databases() {}
 
-    /** Opens the database, creating and migrating it as needed. */
+    /** Opens the database for a tool, creating and migrating it as needed. */
     public static Database migrate(Config config) {
-        return open(config, true);
+        return ready(connect(config, true, false), Migrations::run);
     }
 
-    /** Opens a database that is already migrated, for tools, which never change the schema. */
+    /** Opens a database that is already migrated, for a tool. Its statements may take as long as they need. */
     public static Database open(Config config) {
-        return open(config, false);
+        return ready(connect(config, false, false), database -> {});
     }
 
-    /** Whether the database, which must be reachable, still lacks tables that {@link #migrate} would make. */
+    /** Opens the database with the deadlines that keep a service going when a connection falls silent. */
+    public static Database forService(Config config, boolean migrate) {
+        boolean postgres = StorageSettings.postgres(config).isPresent();
+        return ready(connect(config, migrate, true), database -> {
+            if (migrate && !postgres) {
+                Migrations.run(database);
+            } else if (migrate && Migrations.version(database) < Migrations.VERSION) {
+                try (Database patient = connect(config, true, false)) {
+                    Migrations.run(patient);
+                }
+            }
+        });
+    }
+
+    /**
+     * Whether the database still lacks tables that {@link #migrate} would make.
+     *
+     * @throws OperatorError if it cannot be reached, or they could not be made
+     */
     public static boolean awaitsMigration(Config config) {
+        return inspect(config, database -> {
+            boolean behind = Migrations.version(database) < Migrations.VERSION;
+            if (behind) {
+                Migrations.requireRights(database);
+            }
+            return behind;
+        });
+    }
+
+    /** Whether no release has made its tables yet. */
+    public static boolean isNew(Config config) {
+        return inspect(config, database -> Migrations.version(database) == 0);
+    }
+
+    /** True, too, while there is no SQLite file. */
+    private static boolean inspect(Config config, Predicate<Database> test) {
         if (StorageSettings.postgres(config).isEmpty() && !Files.exists(sqliteFile(config))) {
             return true;
         }
-        try (Database database = connect(config, false)) {
-            return schemaVersion(database) < SCHEMA_VERSION;
+        Database database = connect(config, false, false);
+        try (database) {
+            return test.test(database);
+        } catch (StoreException e) {
+            throw unusable(database, e);
         }
     }
 
-    private static Database connect(Config config, boolean create) {
-        return StorageSettings.postgres(config)
-                .map(Databases::postgres)
-                .orElseGet(() -> sqlite(sqliteFile(config), create));
-    }
-
-    private static Database open(Config config, boolean migrate) {
-        Database database = connect(config, migrate);
+    private static Database ready(Database database, Consumer<Database> preparation) {
         try {
-            database.read(Query.NOTHING);
-            if (migrate && schemaVersion(database) < SCHEMA_VERSION) {
-                runMigrations(database);
-            }
-            checkVersion(database);
+            preparation.accept(database);
+            Migrations.requireCurrent(Migrations.version(database));
             return database;
         } catch (StoreException | FlywayException | OperatorError e) {
             database.close();
-            throw new OperatorError(
-                    "cannot use the database " + database.name() + ": " + Text.oneLine(Causes.describe(e)));
+            throw unusable(database, e);
         }
+    }
+
+    private static OperatorError unusable(Database database, RuntimeException failure) {
+        String cause = Text.oneLine(Causes.describe(failure));
+        return new OperatorError("cannot use the database " + database.name() + ": " + cause
+                + (cause.contains("unsupported startup parameter")
+                        ? ". Behind PgBouncer, add pgbouncer=true to DATABASE_URL's query"
+                        : ""));
     }
 
     public static Path sqliteFile(Config config) {
         return StorageSettings.dataDir(config).resolve("relay.db").normalize();
     }
 
-    private static void runMigrations(Database database) {
-        var flyway = Flyway.configure()
-                .dataSource(database.writer())
-                .placeholders(database.dialect().columnTypes());
-        if (database.dialect() == Dialect.SQLITE) {
-            flyway.load().migrate();
-            return;
-        }
-        // Flyway's own lock does not cover making the schema, so instances that start together take turns.
-        database.transaction(sql -> {
-            sql.read(Query.of("select 1 from pg_advisory_xact_lock(hashtext(?))", SCHEMA));
-            return flyway.schemas(SCHEMA).load().migrate();
-        });
-    }
-
-    private static void checkVersion(Database database) {
-        long version = schemaVersion(database);
-        if (version < SCHEMA_VERSION) {
-            throw new OperatorError(
-                    "its tables are missing or out of date; run `./relay migrate` or `./relay run` first");
-        }
-        if (version > SCHEMA_VERSION) {
-            throw new OperatorError("a newer release wrote it (schema " + version + "); upgrade this one");
-        }
-    }
-
-    private static long schemaVersion(Database database) {
-        String history = database.dialect() == Dialect.SQLITE
-                ? "select 1 from sqlite_master where name = 'flyway_schema_history'"
-                : "select 1 where to_regclass('" + SCHEMA + ".flyway_schema_history') is not null";
-        if (database.read(Query.of(history)).isEmpty()) {
-            return 0;
-        }
-        return database.read(
-                        Query.of(
-                                "select coalesce(max(cast(version as integer)), 0) as version from flyway_schema_history where success"))
-                .get(0)
-                .number("version");
+    private static Database connect(Config config, boolean create, boolean forService) {
+        return StorageSettings.postgres(config)
+                .map(url -> postgres(url, forService))
+                .orElseGet(() -> sqlite(sqliteFile(config), create));
     }
 
     private static Database sqlite(Path file, boolean create) {
@@ -129,86 +128,54 @@ public final class Databases {
         }
         // As a URI, so that a "?" in the path is not read as options.
         String url = "jdbc:sqlite:" + file.toAbsolutePath().toUri();
-        Map<String, String> reading = Map.of("busy_timeout", "5000");
+        Pool.Target reading = new Pool.Target(url, Map.of("busy_timeout", "5000"), false);
         // FULL makes a commit survive a power cut; IMMEDIATE takes the write lock before the first read.
         // Pages of a backfill change the same index pages again and again, so rarer checkpoints write far less.
         Map<String, String> writing = Map.of(
-                "busy_timeout",
-                "10000",
-                "journal_mode",
-                "WAL",
-                "synchronous",
-                "FULL",
-                "transaction_mode",
-                "IMMEDIATE",
-                "journal_size_limit",
-                "100000000",
-                "cache_size",
-                "-16000",
-                "wal_autocheckpoint",
-                "20000",
-                "jdbc.get_generated_keys",
-                "false");
-        HikariDataSource writer = new HikariDataSource(pool("writer", url, writing, 1, 15_000));
+                "busy_timeout", "10000",
+                "journal_mode", "WAL",
+                "synchronous", "FULL",
+                "transaction_mode", "IMMEDIATE",
+                "journal_size_limit", "100000000",
+                "cache_size", "-16000",
+                "wal_autocheckpoint", "20000",
+                "jdbc.get_generated_keys", "false");
+        Pool writer = new Pool("writer", new Pool.Target(url, writing, false), 1, Duration.ofSeconds(15), null);
         return new Database(
                 Dialect.SQLITE,
                 file.toString(),
                 new Database.Pools(
                         writer,
-                        new HikariDataSource(pool("reader", url, reading, 2, 3000)),
-                        new HikariDataSource(pool("api", url, reading, SQLITE_READERS, 3000)),
+                        new Pool("reader", reading, OWN_READERS + 1, READER_WAIT, null),
+                        new Pool("api", reading, SQLITE_API_READERS, READER_WAIT, API_DEADLINE),
                         writer));
     }
 
-    private static Database postgres(DatabaseUrl url) {
-        int readers = Math.max(1, url.poolSize() - POSTGRES_WRITERS - 1);
+    private static Database postgres(DatabaseUrl url, boolean forService) {
+        int forApi = Math.max(1, url.poolSize() - POSTGRES_WRITERS - OWN_READERS - 1);
+        IntFunction<Pool.Target> silentFor = seconds -> target(url, forService ? seconds : 0);
         return new Database(
                 Dialect.POSTGRESQL,
                 url.toString(),
                 new Database.Pools(
-                        new HikariDataSource(
-                                pool("writer", url.jdbcUrl(), driverProperties(url, 60), POSTGRES_WRITERS, 5000)),
-                        new HikariDataSource(pool("reader", url.jdbcUrl(), driverProperties(url, 10), 2, 3000)),
-                        new HikariDataSource(
-                                pool("api", url.jdbcUrl(), driverProperties(url, 10), Math.max(1, readers - 2), 3000)),
-                        new HikariDataSource(pool("lease", url.jdbcUrl(), driverProperties(url, 5), 1, 2000))));
+                        new Pool("writer", silentFor.apply(20), POSTGRES_WRITERS, Duration.ofSeconds(5), null),
+                        new Pool("reader", silentFor.apply(10), OWN_READERS, READER_WAIT, null),
+                        new Pool("api", silentFor.apply(10), forApi, READER_WAIT, API_DEADLINE),
+                        new Pool("lease", silentFor.apply(3), 1, Duration.ofSeconds(2), null)));
     }
 
-    /** Without a socket timeout, a server that vanishes would hold a thread for good. */
-    private static Map<String, String> driverProperties(DatabaseUrl url, int socketTimeoutSeconds) {
-        Map<String, String> properties = new HashMap<>(Map.of(
-                "ApplicationName",
-                "soroban-relay",
-                "connectTimeout",
-                "5",
-                "socketTimeout",
-                "" + socketTimeoutSeconds,
-                "tcpKeepAlive",
-                "true"));
+    /** @param silentSeconds how long a connection may go without answering before it is given up; 0 for no limit */
+    private static Pool.Target target(DatabaseUrl url, int silentSeconds) {
+        Map<String, String> properties = new HashMap<>(
+                Map.of("ApplicationName", "soroban-relay", "connectTimeout", "5", "tcpKeepAlive", "true"));
         properties.putAll(url.properties());
-        properties.put("currentSchema", SCHEMA);
-        return properties;
-    }
-
-    private static HikariConfig pool(
-            String name, String url, Map<String, String> properties, int size, long waitMillis) {
-        HikariConfig pool = new HikariConfig();
-        pool.setPoolName(name);
-        pool.setJdbcUrl(url);
-        properties.forEach(pool::addDataSourceProperty);
-        pool.setMaximumPoolSize(size);
-        pool.setMinimumIdle(0);
-        pool.setConnectionTimeout(waitMillis);
-        pool.setValidationTimeout(1000);
-        pool.setInitializationFailTimeout(-1);
-        // A session stays read-only after its database no longer is, and after a full disk SQLite's driver believes in
-        // a transaction that has ended.
-        pool.setExceptionOverride(new SQLExceptionOverride() {
-            @java.lang.Override
-            public SQLExceptionOverride.Override adjudicate(SQLException failure) {
-                return SQLExceptionOverride.Override.MUST_EVICT;
-            }
-        });
-        return pool;
+        properties.merge("socketTimeout", "" + silentSeconds, (given, own) -> silentSeconds == 0 ? own : given);
+        if (url.throughPooler()) {
+            // A prepared statement belongs to one session.
+            properties.put("prepareThreshold", "0");
+        } else {
+            properties.put("currentSchema", Migrations.SCHEMA);
+        }
+        return new Pool.Target(url.jdbcUrl(), properties, url.throughPooler());
     }
 }

@@ -3,7 +3,9 @@ package io.sorobanrelay.store;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every event of every followed contract, with its raw XDR. */
@@ -56,19 +58,27 @@ public final class EventTable {
                 limit);
     }
 
-    public static Query between(long afterSeq, long throughSeq) {
-        return Query.of("select * from events where seq > ? and seq <= ?", afterSeq, throughSeq);
+    /** A contract's next events in chain order. */
+    public static Query ofContract(String contractId, @Nullable RawEvent after, int limit) {
+        Where where = new Where().and("contract_id = ?", contractId);
+        if (after != null) {
+            where.and("ledger >= ? and (ledger, event_id) > (?, ?)", after.ledger(), after.ledger(), after.key());
+        }
+        return where.query("select * from events", "order by ledger, event_id limit ?", limit);
     }
 
-    /** A contract's events of one name about these subjects, oldest first.  */
-    public static Query named(String contractId, String name, List<String> subjects) {
-        return new Where()
-                .and("subject in (" + Query.marks(subjects.size()) + ")", subjects.toArray())
-                .and(
-                        Where.unindexed("contract_id", true) + " = ? and " + Where.unindexed("name", true) + " = ?",
-                        contractId,
-                        name)
-                .query("select * from events", "order by ledger, event_id");
+    /** For each subject, the contract's first sound event of this name. */
+    public static Query firstNamed(String contractId, String name, List<String> subjects) {
+        String one = "select * from (select * from events e where subject = ? and "
+                + Where.unindexed("contract_id", true) + " = ? and "
+                + Where.unindexed("name", true) + " = ? and in_successful_call"
+                + " and not exists (select 1 from failed_events f where f.contract_id = e.contract_id and f.event_id = e.event_id and f.retry_at is null)"
+                + " order by ledger, event_id limit 1) first_event";
+        return Query.with(
+                String.join(" union all ", Collections.nCopies(subjects.size(), one)),
+                subjects.stream()
+                        .flatMap(subject -> Stream.of(subject, contractId, name))
+                        .toList());
     }
 
     /** Replaces what was made of stored events. There must be at least one. */

@@ -3,25 +3,40 @@ package io.sorobanrelay.store;
 import io.sorobanrelay.stellar.RawEvent;
 import java.time.Instant;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Events that could not be decoded or applied, each with its reason. */
 public final class FailedEventTable {
+    private static final int PRUNE_BATCH = 10_000;
     /**
      * One failure of one event.
-     *
-     * @param retryAt when the service tries again by itself; null for an event that could not be decoded
+     * @param retryAt when the service tries again by itself; null when only a change of definition can help
+     * @param announced whether it has been decoded at some time, and so has had its chance to be announced
      */
     public record Failure(
-            RawEvent event, String reason, @Nullable Instant retryAt) {}
+            RawEvent event, String reason, @Nullable Instant retryAt, boolean announced) {}
 
-    /** @param decoded whether it was decoded, and so announced, when it arrived */
-    public record Failed(RawEvent event, String reason, int failures, boolean decoded) {}
+    public record Failed(RawEvent event, String reason, int failures) {}
+
+    /** What a failure's row says at this moment. */
+    public record History(boolean announced, Instant firstFailedAt) {}
 
     private FailedEventTable() {}
+
+    /** Must follow every change in the number of a contract's rows, in its transaction. */
+    public static Query counted(String contractId, long added) {
+        return Query.of(
+                "update contracts set failed_count = failed_count + ? where contract_id = ?", added, contractId);
+    }
+
+    /** The same where the change is not known. It reads them all. */
+    public static Query recount(String... contractIds) {
+        return Query.with(
+                "update contracts set failed_count = (select count(*) from failed_events f where f.contract_id = contracts.contract_id)"
+                        + " where contract_id in (" + Query.marks(contractIds.length) + ")",
+                List.of(contractIds));
+    }
 
     public static Query record(Dialect dialect, List<Failure> failures, Instant now) {
         return new BulkInsert<Failure>("failed_events")
@@ -30,50 +45,61 @@ public final class FailedEventTable {
                 .column("ledger", "bigint", failure -> failure.event().ledger())
                 .column("reason", "text", Failure::reason)
                 .column("retry_at", "bigint", Failure::retryAt)
+                .column("announced", "boolean", Failure::announced)
                 .column("first_failed_at", "bigint", failure -> now)
                 .column("last_failed_at", "bigint", failure -> now)
                 .query(dialect, failures, """
                         on conflict (contract_id, event_id) do update set reason = excluded.reason, retry_at = excluded.retry_at,
+                            announced = failed_events.announced or excluded.announced,
                         last_failed_at = excluded.last_failed_at, failure_count = failed_events.failure_count + 1""");
     }
 
     /** In ledger order. The conditions may name the failure as {@code f}. */
     public static List<Failed> oldest(Sql sql, Where where, int limit) {
+        return read(sql, where, "f.ledger, f.event_id", limit);
+    }
+
+    /** One contract's, in the order of their keys, which takes no sorting. */
+    public static List<Failed> after(Sql sql, String contractId, String eventId, int limit) {
+        return read(
+                sql, new Where().and("f.contract_id = ? and f.event_id > ?", contractId, eventId), "f.event_id", limit);
+    }
+
+    /** Those whose time to be tried again has come, or lies where only a clock that was since set back can have put it. */
+    public static List<Failed> due(Sql sql, String contractId, Instant now, int limit) {
+        return read(
+                sql,
+                new Where()
+                        .and(Where.unindexed("f.contract_id", true) + " = ?", contractId)
+                        .and("f.retry_at > 0 and (f.retry_at <= ? or f.last_failed_at > ?)", now, now),
+                "f.retry_at",
+                limit);
+    }
+
+    private static List<Failed> read(Sql sql, Where where, String order, int limit) {
         // To SQLite, a cross join means to start from the failures rather than scan the events.
         return sql
                 .read(where.and("e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id")
                         .query(
-                                "select e.*, f.reason, f.failure_count, f.retry_at from failed_events f cross join events e",
-                                "order by f.ledger, f.event_id limit ?",
+                                "select e.*, f.reason, f.failure_count from failed_events f cross join events e",
+                                "order by " + order + " limit ?",
                                 limit))
                 .stream()
-                .map(row -> new Failed(
-                        EventTable.event(row).raw(),
-                        row.text("reason"),
-                        (int) row.number("failure_count"),
-                        row.numberOrNull("retry_at") != null))
+                .map(row ->
+                        new Failed(EventTable.event(row).raw(), row.text("reason"), (int) row.number("failure_count")))
                 .toList();
     }
 
-    /** The ids of a contract's events in these ledgers that could not be decoded. */
-    public static Set<String> undecoded(Sql sql, String contractId, LongSummaryStatistics ledgers) {
+    /** Empty once the event has been dealt with. */
+    public static Optional<History> find(Sql sql, RawEvent event) {
         return sql
                 .read(Query.of(
-                        "select event_id from failed_events where contract_id = ? and ledger between ? and ? and retry_at is null",
-                        contractId,
-                        ledgers.getMin(),
-                        ledgers.getMax()))
-                .stream()
-                .map(row -> row.text("event_id"))
-                .collect(Collectors.toSet());
-    }
-
-    public static boolean holds(Sql sql, RawEvent event) {
-        return !sql.read(Query.of(
-                        "select 1 from failed_events where contract_id = ? and event_id = ?",
+                        "select announced, first_failed_at from failed_events where contract_id = ? and event_id = ?",
                         event.contractId(),
                         event.key()))
-                .isEmpty();
+                .stream()
+                .map(row -> new History(row.flag("announced"), row.instant("first_failed_at")))
+                .findFirst();
     }
 
     public static Query clear(RawEvent event) {
@@ -82,9 +108,27 @@ public final class FailedEventTable {
     }
 
     /** Forgets failures, but not their events. Gives how many. */
-    public static int prune(Sql sql, Instant firstFailedBefore, boolean dryRun) {
+    public static long prune(Database database, Instant firstFailedBefore, boolean dryRun) {
         String which = " from failed_events where first_failed_at < ?";
-        return sql.write(Query.of(dryRun ? "select 1" + which : "delete" + which + " returning 1", firstFailedBefore))
-                .size();
+        if (dryRun) {
+            return database.read(Query.of("select count(*) as n" + which, firstFailedBefore))
+                    .get(0)
+                    .number("n");
+        }
+        long pruned = 0;
+        // In short transactions, since pages wait for the same lock.
+        for (int batch = PRUNE_BATCH; batch == PRUNE_BATCH; pruned += batch) {
+            batch = database.transaction(sql -> {
+                ControlTable.lock(sql);
+                List<Row> gone = sql.write(Query.of(
+                        "delete from failed_events where (contract_id, event_id) in (select contract_id, event_id"
+                                + which + " limit ?) returning contract_id",
+                        firstFailedBefore,
+                        PRUNE_BATCH));
+                gone.stream().map(row -> row.text("contract_id")).distinct().forEach(id -> sql.write(recount(id)));
+                return gone.size();
+            });
+        }
+        return pruned;
     }
 }

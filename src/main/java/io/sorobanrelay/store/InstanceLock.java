@@ -10,7 +10,15 @@ public interface InstanceLock extends AutoCloseable {
     static InstanceLock acquire(Config config, Clock clock) {
         return StorageSettings.postgres(config).isPresent()
                 ? () -> {}
-                : LockFile.acquire(StorageSettings.lockFile(config), clock);
+                : LockFile.acquire(StorageSettings.lockFile(config), clock, false);
+    }
+
+    /** The same for a service that posts what the Mimir bot would: on PostgreSQL too, the two refuse each other. */
+    static InstanceLock acquireInPlaceOfTheBot(Config config, Clock clock) {
+        return LockFile.acquire(
+                StorageSettings.lockFile(config),
+                clock,
+                StorageSettings.postgres(config).isPresent());
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.sorobanrelay.store;
 
 import io.sorobanrelay.common.OperatorError;
 import java.time.Duration;
-import java.util.List;
 
 /**
  * The right to write as leader: an epoch in the control row. On PostgreSQL it must be renewed, by the server's clock, or
@@ -10,22 +9,34 @@ import java.util.List;
  */
 public final class Lease {
     public static final Duration TERM = Duration.ofSeconds(6);
+
     static final Duration IDLE_LIMIT = Duration.ofSeconds(5);
 
-    /** When the statement was sent, so that a renewal which waited behind a frozen transaction gains nothing by it. */
+    /** When the statement was sent, so that a renewal which had to wait gains nothing by it. */
     private static final String NOW = "cast(extract(epoch from now()) * 1000 as bigint)";
 
+    private static final String RENEWED = "until = " + NOW + " + " + TERM.toMillis();
+
+    /** One that ends further off than any term was written before the server's clock was set back. */
+    private static final String RUN_OUT = "until not between " + NOW + " and " + NOW + " + " + 2 * TERM.toMillis();
+
     /** The idle limit misses a client that froze halfway through sending a statement. */
-    private static final Query EVICT = Query.of("""
-select pg_terminate_backend(pid) from pg_stat_activity
-where datname = current_database() and wait_event_type = 'Client' and xact_start < now() - ? * interval '1 ms'
-and pid in (select pid from pg_locks where relation = 'control'::regclass and mode = 'RowExclusiveLock')
-and (select lease_until from control) <
-""" + NOW, IDLE_LIMIT.toMillis());
+    private static final Query EVICT =
+            Query.of("""
+            select pg_terminate_backend(pid) from pg_stat_activity
+            where datname = current_database() and wait_event_type = 'Client' and xact_start < now() - ? * interval '1 ms'
+                and pid in (select pid from pg_locks where relation = cast(? as regclass) and mode = 'RowExclusiveLock')
+                and exists (select 1 from lease where\s""" + RUN_OUT + ")", IDLE_LIMIT.toMillis(), Migrations.SCHEMA + ".control");
+
+    private static final Query TAKE =
+            Query.of("with vacant as (select 1 from control, lease where " + RUN_OUT + " for update skip locked),"
+                    + " next as (update control set epoch = epoch + 1 where exists (select 1 from vacant) returning epoch)"
+                    + " update lease set epoch = next.epoch, " + RENEWED + " from next returning lease.epoch");
 
     private final Database database;
     private volatile long epoch = -1;
     private volatile long renewedAtNanos;
+    private long terms;
     private boolean released;
 
     public Lease(Database database) {
@@ -37,25 +48,30 @@ and (select lease_until from control) <
         return epoch;
     }
 
+    /** How often this instance has taken the lease. An epoch can come twice from a database that went back in time. */
+    public synchronized long terms() {
+        return terms;
+    }
+
     /** Renews the lease, or takes it if it has run out. Says whether this instance holds it. */
     public synchronized boolean claim() {
         if (released) {
             return false;
         }
         if (database.dialect() == Dialect.SQLITE) {
-            return epoch > 0
-                    || took(database.writeLease(Query.of("update control set epoch = epoch + 1 returning epoch")));
+            return epoch > 0 || took(Query.of("update control set epoch = epoch + 1 returning epoch"));
         }
         long asked = System.nanoTime();
-        String until = "lease_until = " + NOW + " + " + TERM.toMillis();
         if (epoch < 0
-                || !took(database.writeLease(
-                        Query.of("update control set " + until + " where epoch = ? returning epoch", epoch)))) {
+                || database.forLease(Query.of(
+                                "update lease set " + RENEWED + " where epoch = ? and " + ControlTable.HOLDS_EPOCH
+                                        + " returning epoch",
+                                epoch,
+                                epoch))
+                        .isEmpty()) {
             epoch = -1;
-            database.writeLease(EVICT);
-            if (!took(database.writeLease(Query.of("update control set epoch = epoch + 1, " + until
-                    + " where id in (select id from control where lease_until < " + NOW
-                    + " for update skip locked) returning epoch")))) {
+            database.forLease(EVICT);
+            if (!took(TAKE)) {
                 return false;
             }
         }
@@ -63,9 +79,12 @@ and (select lease_until from control) <
         return true;
     }
 
-    private boolean took(List<Row> rows) {
-        rows.forEach(row -> epoch = row.number("epoch"));
-        return !rows.isEmpty();
+    private boolean took(Query take) {
+        for (Row row : database.forLease(take)) {
+            epoch = row.number("epoch");
+            terms++;
+        }
+        return epoch > 0;
     }
 
     /** Whether no other instance can have taken over yet. */
@@ -78,18 +97,24 @@ and (select lease_until from control) <
     public synchronized void release() {
         released = true;
         if (epoch > 0 && database.dialect() == Dialect.POSTGRESQL) {
-            database.writeLease(Query.of("update control set lease_until = 0 where epoch = ?", epoch));
+            database.forLease(Query.of("update lease set until = 0 where epoch = ?", epoch));
         }
     }
 
     /** Begins a tool's transaction that must not overlap a leader's term, and ends the term of one that is frozen. */
     public static void requireVacant(Sql transaction) {
-        ControlTable.lock(transaction);
-        String vacant = transaction.dialect() == Dialect.SQLITE ? "" : " where lease_until < " + NOW;
-        if (transaction
-                .write(Query.of("update control set epoch = epoch + 1" + vacant + " returning epoch"))
-                .isEmpty()) {
+        if (transaction.dialect() == Dialect.POSTGRESQL && isHeld(transaction, Migrations.VERSION)) {
             throw new OperatorError("an instance is running on this database; stop them all first");
         }
+        transaction.write(Query.of("update control set epoch = epoch + 1"));
+    }
+
+    /** Whether an instance leads on PostgreSQL. If none does, none can begin to until the transaction ends. */
+    static boolean isHeld(Sql transaction, long schemaVersion) {
+        transaction.write(Query.of("select 1 from control for update"));
+        String lease = schemaVersion == 1 ? "(select lease_until as until from control) lease" : "lease";
+        return transaction
+                .write(Query.of("select 1 from " + lease + " where " + RUN_OUT + " for update"))
+                .isEmpty();
     }
 }

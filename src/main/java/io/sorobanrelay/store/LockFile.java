@@ -41,7 +41,8 @@ final class LockFile implements InstanceLock {
         this.channel = channel;
     }
 
-    static LockFile acquire(Path path, Clock clock) {
+    /** @param shared whether replicas run side by side, of which the first holds the file for all */
+    static InstanceLock acquire(Path path, Clock clock, boolean shared) {
         try {
             TextFiles.createParent(path);
             while (true) {
@@ -50,10 +51,13 @@ final class LockFile implements InstanceLock {
                         path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
                 boolean held = false;
                 try {
-                    refuseIfHeld(path, channel);
+                    if (!lock(path, channel, shared)) {
+                        return () -> {};
+                    }
                     // A stopping instance deletes the file, and a lock on a deleted file excludes nobody.
                     if (before != null && before.equals(identity(path))) {
-                        channel.truncate(0).write(ByteBuffer.wrap(owner(clock).getBytes(UTF_8)), 0);
+                        channel.truncate(0)
+                                .write(ByteBuffer.wrap(owner(clock, shared).getBytes(UTF_8)), 0);
                         held = true;
                         return new LockFile(path, channel);
                     }
@@ -64,11 +68,19 @@ final class LockFile implements InstanceLock {
                 }
             }
         } catch (IOException e) {
-            throw new OperatorError("cannot take the lock " + path + ": " + Causes.describe(e));
+            if (!shared) {
+                throw new OperatorError("cannot take the lock " + path + ": " + Causes.describe(e));
+            }
+            // PostgreSQL needs no folder that can be written.
+            if (Files.isReadable(path)) {
+                refuseIfRunning(path, Json.parseOrMissing(TextFiles.bytes(path, MAX_BYTES)), false);
+            }
+            return () -> {};
         }
     }
 
-    private static void refuseIfHeld(Path path, FileChannel channel) throws IOException {
+    /** False when a replica holds it. */
+    private static boolean lock(Path path, FileChannel channel, boolean shared) throws IOException {
         boolean locked;
         try {
             locked = channel.tryLock() != null;
@@ -76,13 +88,19 @@ final class LockFile implements InstanceLock {
             locked = false;
         }
         JsonNode owner = Json.parseOrMissing(Channels.newInputStream(channel).readNBytes(MAX_BYTES));
+        // A replica that is starting at this moment has not written its name yet.
+        refuseIfRunning(path, owner, !locked && !(shared && owner.path("shared").asBoolean(!owner.has("pid"))));
+        return locked;
+    }
+
+    private static void refuseIfRunning(Path path, JsonNode owner, boolean lockedOut) {
         long pid = owner.path("pid").asLong();
         // A relay's pid says nothing once its OS lock is gone: the number may have been reused.
         boolean botRuns = !owner.path("osLock").asBoolean()
                 && pid > 0
                 && pid != ProcessHandle.current().pid()
                 && ProcessHandle.of(pid).isPresent();
-        if (!locked || botRuns) {
+        if (lockedOut || botRuns) {
             throw new OperatorError("another instance is already running" + (pid > 0 ? " (pid " + pid + ")" : "")
                     + ": it holds the lock " + path);
         }
@@ -97,13 +115,14 @@ final class LockFile implements InstanceLock {
         }
     }
 
-    private static String owner(Clock clock) {
+    private static String owner(Clock clock, boolean shared) {
         return Json.pretty(Json.object()
                 .put("version", 1)
                 .put("pid", ProcessHandle.current().pid())
                 .put("hostname", Host.NAME)
                 .put("acquiredAt", Text.iso(clock.instant()))
-                .put("osLock", true));
+                .put("osLock", true)
+                .put("shared", shared));
     }
 
     @Override

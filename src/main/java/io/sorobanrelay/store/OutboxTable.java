@@ -2,6 +2,7 @@ package io.sorobanrelay.store;
 
 import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
 
+import io.sorobanrelay.stellar.EventId;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,6 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The queue of undelivered messages. The sender's reads and writes carry its epoch. */
 public final class OutboxTable {
+    /**
+     * One queue, by two parameters that are the same. With a plain equals, PostgreSQL may get its order from the primary
+     * key, and pass over every other destination's backlog on the way.
+     */
+    private static final String QUEUE = " from outbox where destination between ? and ? and dead_at is null";
+
+    private static final String IN_ORDER = " order by destination, id";
+    private static final String GIVE_UP =
+            "update outbox set dead_at = ?, hold_until = null, last_error = ? || coalesce('; last error: ' || last_error, '') where dead_at is null and";
+
     private OutboxTable() {}
 
     /** Call it only with the control row locked, so that id order is commit order. */
@@ -30,25 +41,50 @@ public final class OutboxTable {
     /** For each {@code destination}: how many are {@code waiting}, the {@code oldest} of them, and how many are {@code dead}. */
     public static Query summary() {
         return Query.of("""
-                select destination, count(*) - count(dead_at) as waiting, count(dead_at) as dead,
-                    min(case when dead_at is null then queued_at end) as oldest
-                from outbox group by destination""");
+                select destination, sum(waiting) as waiting, sum(dead) as dead,
+                    (select queued_at from outbox o where o.destination between t.destination and t.destination and dead_at is null
+                        order by o.destination, o.id limit 1) as oldest
+                from (select destination, count(*) as waiting, 0 as dead from outbox where dead_at is null group by destination
+                    union all select destination, 0, count(*) from outbox where dead_at is not null group by destination) t
+                group by destination""");
+    }
+
+    /** What an earlier leader left of one queue: whether its first message has {@code failed}, and a wait that it is {@code held} for. */
+    public static Query leftOver(String destination) {
+        return Query.of(
+                "select (select last_error" + QUEUE + IN_ORDER + " limit 1) is not null as failed,"
+                        + " (select max(hold_until) from outbox where destination = ? and hold_until is not null) as held",
+                destination,
+                destination,
+                destination);
     }
 
     /** The front of one queue. Each row also says where the chat has {@code moved_to}, and whether it is {@code crowded}. */
     public static Query front(long epoch, String destination, Instant queuedSince, int limit, int crowdedAbove) {
-        String waiting = " from outbox where destination = ? and dead_at is null and queued_at >= ?";
+        String waiting = QUEUE + " and queued_at >= ?";
         return Query.of(
-                "select *, (select moved_to from chat_moves where destination = ?) as moved_to, exists (select 1"
-                        + waiting + " limit 1 offset ?) as crowded" + waiting + " and " + HOLDS_EPOCH
-                        + " order by id limit ?",
+                "select *, (select moved_to from chat_moves where destination = ?) as moved_to, (select 1" + waiting
+                        + IN_ORDER + " limit 1 offset ?) is not null as crowded" + waiting + " and " + HOLDS_EPOCH
+                        + IN_ORDER + " limit ?",
+                destination,
                 destination,
                 destination,
                 queuedSince,
                 crowdedAbove,
                 destination,
+                destination,
                 queuedSince,
                 epoch,
+                limit);
+    }
+
+    /** One queue by contract, from the one after this. */
+    public static Query ofContractsAfter(String contractId, String destination, Instant queuedSince, int limit) {
+        return Query.of(
+                "select * from outbox where destination = ? and dead_at is null and contract_id > ? and queued_at >= ? order by contract_id, id limit ?",
+                destination,
+                contractId,
+                queuedSince,
                 limit);
     }
 
@@ -91,26 +127,44 @@ public final class OutboxTable {
                 epoch);
     }
 
-    /** Turns messages queued before the cut-off into dead letters, and returns a row for each. */
-    public static Query expire(long epoch, Instant queuedBefore, String reason, Instant now) {
+    /** Turns those of a queue's first messages that were queued before the cut-off into dead letters, and returns a row for each. */
+    public static Query expire(
+            long epoch, String destination, Instant queuedBefore, int limit, String reason, Instant now) {
         return Query.of(
-                "update outbox set dead_at = ?, last_error = ? || coalesce('; last error: ' || last_error, '')"
-                        + " where dead_at is null and queued_at < ? and " + HOLDS_EPOCH + " returning id",
+                GIVE_UP + " queued_at < ? and id in (select id" + QUEUE + IN_ORDER + " limit ?) and " + HOLDS_EPOCH
+                        + " returning id",
                 now,
                 reason,
                 queuedBefore,
+                destination,
+                destination,
+                limit,
                 epoch);
     }
 
-    /** Deletes all but the newest dead letters, and returns a row for each. */
-    public static Query trimDead(long epoch, int keep) {
+    public static Query giveUp(long epoch, long id, String reason, Instant now) {
+        return Query.of(GIVE_UP + " id = ? and " + HOLDS_EPOCH, now, reason, id, epoch);
+    }
+
+    /** Deletes some of a destination's dead letters that are older than the newest few, and returns a row for each. */
+    public static Query trimDead(long epoch, String destination, int keep, int limit) {
         return Query.of(
                 "delete from outbox where " + HOLDS_EPOCH
-                        + " and id in (select id from outbox where dead_at is not null"
+                        + " and id in (select id from outbox where destination = ? and dead_at is not null"
                         + " order by dead_at desc, id desc limit ? offset ?) returning id",
                 epoch,
-                Integer.MAX_VALUE,
+                destination,
+                limit,
                 keep);
+    }
+
+    /** Drops a contract's waiting messages up to an event, which another program has sent. */
+    public static Query sentElsewhere(String contractId, String destination, EventId through) {
+        return Query.of(
+                "delete from outbox where destination = ? and contract_id = ? and dead_at is null and event_id between '0' and ?",
+                destination,
+                contractId,
+                through.toString());
     }
 
     /** The event id and ledger of a contract's oldest waiting message, if there is one. */

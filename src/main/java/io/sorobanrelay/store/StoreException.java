@@ -1,6 +1,9 @@
 package io.sorobanrelay.store;
 
+import io.sorobanrelay.common.Causes;
 import java.sql.SQLException;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** The database refused a statement or could not be reached. */
 public final class StoreException extends RuntimeException {
@@ -8,5 +11,14 @@ public final class StoreException extends RuntimeException {
 
     StoreException(SQLException cause) {
         super(cause.getMessage(), cause);
+    }
+
+    /** Whether a query was stopped at {@link Databases#API_DEADLINE}. */
+    public static boolean ranOutOfTime(Throwable thrown) {
+        return Causes.find(thrown, SQLException.class)
+                .filter(failure -> "57014".equals(failure.getSQLState())
+                        || (failure instanceof SQLiteException sqlite
+                                && sqlite.getResultCode() == SQLiteErrorCode.SQLITE_INTERRUPT))
+                .isPresent();
     }
 }

@@ -79,7 +79,7 @@ public final class Transactions implements Policy, ConnectionStrategy {
     }
 
     private Connection forCamel(Connection connection) {
-        return dialect == Dialect.POSTGRESQL ? Undescribed.of(connection) : connection;
+        return dialect == Dialect.POSTGRESQL ? ConnectionAdapters.undescribed(connection) : connection;
     }
 
     /** Inside a transaction, every step was given its connection. */

@@ -1,12 +1,11 @@
 package io.sorobanrelay.stream;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.stellar.ContractReader;
+import io.sorobanrelay.ops.Trouble;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.store.ContractState;
@@ -15,8 +14,6 @@ import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.StoreException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +41,7 @@ public final class MirrorKeeper {
     private boolean counted;
     private @Nullable Walk walk;
     private int failures;
-    private Instant notBefore = Instant.MIN;
+    private Moment notBefore = Moment.LONG_AGO;
 
     /** @param request the value of {@code walk_asked} that this walk answers */
     private record Walk(long request, long count, long next, long repaired, long unread) {}
@@ -66,15 +63,15 @@ public final class MirrorKeeper {
     }
 
     private boolean step() {
-        if (ops.now().isBefore(notBefore)) {
+        if (ops.moment().isBefore(notBefore)) {
             return false;
         }
         try {
             boolean more = walk == null ? decide() : advance(walk);
             failures = 0;
             return more;
-        } catch (RpcException | OperatorError | StoreException e) {
-            notBefore = ops.now().plus(BACKOFF.after(++failures));
+        } catch (RpcException | OperatorError | StoreException | IllegalStateException e) {
+            notBefore = ops.moment().plus(BACKOFF.after(++failures));
             ops.warnSampled(
                     LOG,
                     "reconcile",
@@ -85,14 +82,15 @@ public final class MirrorKeeper {
     }
 
     private boolean decide() {
-        List<Row> rows = database.read(ContractTable.select(List.of(chain.contractId())));
-        long asked = rows.get(0).number("walk_asked");
+        Row row = ContractTable.row(database, chain.contractId());
+        long asked = row.number("walk_asked");
         if (asked > 0) {
             walk = new Walk(asked, reconciler.streamsOnChain(), 0, 0, 0);
             LOG.info("reading {} from the chain", Text.count(walk.count(), "stream"));
             return true;
         }
-        ContractState state = requireNonNull(ContractTable.byId(rows).get(chain.contractId()));
+        ops.troubles().clear(Trouble.MIRROR);
+        ContractState state = ContractTable.state(row);
         if (counted || !Objects.equals(state.scanLag(), 0L)) {
             return false;
         }
@@ -119,17 +117,26 @@ public final class MirrorKeeper {
                             "the mirror was compared with the chain: {} repaired, {} could not be read",
                             at.repaired(),
                             at.unread());
-            notBefore = at.unread() == 0 ? notBefore : ops.now().plus(REPEAT);
+            if (at.unread() > 0) {
+                ops.troubles()
+                        .raise(
+                                Trouble.MIRROR,
+                                "the mirror may lack " + Text.count(at.unread(), "stream")
+                                        + " that could not be read from the chain; `./relay reconcile` lists them with the reasons");
+                notBefore = ops.moment().plus(REPEAT);
+            }
             walk = null;
             return false;
         }
         Reconciler.Batch batch = reconciler.step(at.next(), at.count(), true);
         long repaired = at.repaired() + batch.differences().size();
-        boolean readNothing = batch.unread().size() == ContractReader.MAX_KEYS
-                || batch.unread().size() == at.count();
-        if (!batch.unread().isEmpty() && (readNothing || failures + 1 < TRIES)) {
-            walk = new Walk(at.request(), at.count(), at.next(), repaired, at.unread());
-            throw new OperatorError(batch.unread().values().iterator().next());
+        walk = new Walk(at.request(), at.count(), at.next(), repaired, at.unread());
+        if (!batch.unread().isEmpty()) {
+            if (failures + 1 < TRIES) {
+                throw new OperatorError(batch.unread().values().iterator().next());
+            }
+            // This throws while the RPC is down, which is no reason to pass over a batch.
+            reconciler.streamsOnChain();
         }
         walk = new Walk(
                 at.request(),

@@ -8,9 +8,9 @@ import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import java.net.URI;
-import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
 
 /** Calls the Bot API: in UTF-8, under a deadline, from any number of threads. The token is in no error. */
 public final class BotApi {
@@ -44,10 +44,13 @@ public final class BotApi {
     }
 
     JsonNode call(String method, Object parameters, Duration longPoll) {
-        HttpRequest request = BoundedHttp.postJson(URI.create(base + method), Json.bytes(parameters))
-                .build();
         try {
-            BoundedHttp.Reply reply = http.send(request, deadline.plus(longPoll), MAX_REPLY_BYTES);
+            BoundedHttp.Reply reply = http.post(
+                    URI.create(base + method),
+                    Map.of(),
+                    Json.bytes(parameters),
+                    deadline.plus(longPoll),
+                    MAX_REPLY_BYTES);
             JsonNode body = Json.parseOrMissing(reply.body());
             if (reply.succeeded() && body.path("ok").asBoolean()) {
                 return body.path("result");

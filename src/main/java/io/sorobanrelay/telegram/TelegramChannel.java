@@ -1,5 +1,6 @@
 package io.sorobanrelay.telegram;
 
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.delivery.Channel;
@@ -15,17 +16,40 @@ import java.util.stream.Collectors;
 public final class TelegramChannel implements Channel {
     private static final String BETWEEN = "\n\n";
 
-    private final Duration pace;
+    /** More than fit in one message. */
+    private static final int LOOKAHEAD = 50;
+
+    private final FloodLimits limits;
     private final boolean packs;
 
-    public TelegramChannel(Config config) {
-        this.pace = config.get(TelegramSettings.SEND_DELAY);
+    public TelegramChannel(Config config, ServiceClock clock) {
+        this.limits = new FloodLimits(config, clock);
         this.packs = !TelegramSettings.skipsOverflow(config);
     }
 
+    /** The least time between two sends to the destination's chat. */
+    public Duration pace(Destination destination) {
+        return limits.pace(destination.chatId());
+    }
+
     @Override
-    public Duration pace() {
-        return pace;
+    public boolean admit(Destination destination) {
+        return limits.admit(destination.chatId());
+    }
+
+    @Override
+    public void sent(Destination destination, Duration asked) {
+        limits.sent(destination.chatId(), asked);
+    }
+
+    @Override
+    public void released(Destination destination) {
+        limits.released(destination.chatId());
+    }
+
+    @Override
+    public int lookahead() {
+        return LOOKAHEAD;
     }
 
     @Override

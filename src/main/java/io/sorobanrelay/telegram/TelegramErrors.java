@@ -28,7 +28,8 @@ final class TelegramErrors {
             return new SendFailure.Moved(
                     reason, parameters.path("migrate_to_chat_id").asText());
         }
-        if (status == 401 || status == 404) {
+        // After logOut, as when a bot has moved to a Bot API server of its own.
+        if (status == 401 || status == 404 || description.equalsIgnoreCase("Logged out")) {
             return new DestinationFault(reason + " (check BOT_TOKEN)", Duration.ZERO, true);
         }
         if (status == 403

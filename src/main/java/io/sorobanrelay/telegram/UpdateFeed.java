@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Trouble;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class UpdateFeed {
     private volatile String username = "";
     private @Nullable Long confirmed;
     private int failures;
-    private Instant notBefore = Instant.MIN;
+    private Moment notBefore = Moment.LONG_AGO;
 
     /** @param menu the commands for setMyCommands */
     public UpdateFeed(BotApi api, JsonNode menu, Ops ops) {
@@ -44,7 +44,7 @@ public final class UpdateFeed {
     }
 
     synchronized List<Update> next(@Nullable Long offset, int timeoutSeconds) {
-        if (ops.now().isBefore(notBefore)) {
+        if (ops.moment().isBefore(notBefore)) {
             return List.of();
         }
         try {
@@ -92,7 +92,7 @@ public final class UpdateFeed {
                 ops.troubles().raise(Trouble.TOKEN, reason);
             }
         }
-        notBefore = ops.now().plus(wait);
+        notBefore = ops.moment().plus(wait);
         ops.warnSampled(
                 LOG, "updates", "cannot read the bot's commands: " + reason + ". Next try in " + Text.span(wait));
     }

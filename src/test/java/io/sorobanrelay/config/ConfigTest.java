@@ -130,7 +130,8 @@ class ConfigTest {
                 .isEqualTo(new DatabaseUrl(
                         "jdbc:postgresql://db_1:6543/app",
                         Map.of("user", "me", "password", "p@ss+word", "sslmode", "require"),
-                        4));
+                        4,
+                        false));
         assertThat(DatabaseUrl.parse("jdbc:postgresql://[::1]/app?user=me&password=hunter2")
                         .toString())
                 .isEqualTo("postgresql://[::1]/app");

@@ -55,7 +55,7 @@ class QueryPlanTest {
             explaining.read(new EventFilter("c", "withdrawn", "7", null, null)
                     .where()
                     .query("select * from events", "order by ledger, event_id"));
-            explaining.read(EventTable.named("c", "created", List.of("7", "8")));
+            explaining.read(EventTable.firstNamed("c", "created", List.of("7", "8")));
             explaining.read(new StreamFilter("a", null, "t", null, null, null)
                     .list(
                             new StreamTable(Dialect.SQLITE, "c"),

@@ -2,7 +2,8 @@ package io.sorobanrelay.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Instant;
+import io.sorobanrelay.common.Moment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,8 +26,8 @@ class RhythmTest {
             for (; closes <= now; tip++, closes += periodMillis + random.nextInt(2 * jitterMillis + 1) - jitterMillis) {
                 waits.add(now - closes);
             }
-            rhythm = rhythm.saw(tip, Instant.ofEpochMilli(now));
-            now = rhythm.nextPoll(Instant.ofEpochMilli(now)).toEpochMilli();
+            rhythm = rhythm.saw(tip, new Moment(now * 1_000_000));
+            now = rhythm.nextPoll(new Moment(now * 1_000_000)).nanos() / 1_000_000;
         }
         Collections.sort(waits);
         assertThat(polls).isLessThan(2800);
@@ -36,8 +37,8 @@ class RhythmTest {
 
     @Test
     void aHaltedChainIsPolledOnceALedgerPeriod() {
-        Instant later = Instant.EPOCH.plusSeconds(3600);
-        assertThat(Rhythm.UNKNOWN.saw(5, Instant.EPOCH).saw(5, later).nextPoll(later))
-                .isEqualTo(later.plusSeconds(5));
+        Moment later = new Moment(0).plus(Duration.ofHours(1));
+        assertThat(Rhythm.UNKNOWN.saw(5, new Moment(0)).saw(5, later).nextPoll(later))
+                .isEqualTo(later.plus(Duration.ofSeconds(5)));
     }
 }

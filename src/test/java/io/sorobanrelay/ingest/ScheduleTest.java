@@ -19,6 +19,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ScheduleTest {
     private static final long TIP = 100_000;
@@ -63,8 +65,8 @@ class ScheduleTest {
         schedule.release(poll);
     }
 
-    private Duration fail(Poll poll, boolean suspect) {
-        Duration wait = schedule.failed(poll, new Incident(clock.instant(), "failed"), suspect, Duration.ZERO);
+    private Duration fail(Poll poll, Schedule.Blame blame) {
+        Duration wait = schedule.failed(poll, new Incident(clock.instant(), "failed"), blame, Duration.ZERO);
         schedule.release(poll);
         return wait;
     }
@@ -83,7 +85,7 @@ class ScheduleTest {
         follow(TIP, TIP - 90, TIP - 5000);
         assertThat(schedule.claimDue())
                 .extracting(Poll::label, Poll::from)
-                .containsExactly(tuple("c2", after(TIP - 5000)), tuple("c1, c0", after(TIP - 90)));
+                .containsExactly(tuple("c1, c0", after(TIP - 90)), tuple("c2", after(TIP - 5000)));
     }
 
     @Test
@@ -113,28 +115,77 @@ class ScheduleTest {
         assertThat(schedule.claimDue()).isEmpty();
     }
 
-    @Test
-    void theWaitDoublesToItsCapAndResetsOnSuccess() {
+    @ParameterizedTest
+    @EnumSource(names = {"RPC", "ELSEWHERE"})
+    void theWaitDoublesToItsCapAndResetsOnSuccess(Schedule.Blame blame) {
         follow(TIP, TIP);
         for (long seconds : new long[] {5, 10, 20, 40, 60, 60}) {
-            assertThat(fail(claimOne(), false)).hasSeconds(seconds);
+            assertThat(fail(claimOne(), blame)).hasSeconds(seconds);
             clock.advance(Duration.ofSeconds(seconds - 1));
             assertThat(schedule.claimDue()).isEmpty();
             clock.advance(Duration.ofSeconds(1));
         }
         succeed(claimOne(), TIP, TIP);
         clock.advance(Duration.ofSeconds(5));
-        assertThat(fail(claimOne(), false)).hasSeconds(5);
+        assertThat(fail(claimOne(), blame)).hasSeconds(5);
     }
 
     @Test
     void contractsThatFailTogetherTryAloneAtOnceAndThenRejoin() {
         follow(TIP, TIP);
-        fail(claimOne(), true);
+        fail(claimOne(), Schedule.Blame.REQUEST);
         List<Poll> alone = schedule.claimDue();
         assertThat(alone).extracting(Poll::label).containsExactly("c0", "c1");
         alone.forEach(poll -> succeed(poll, TIP, TIP));
         clock.advance(Duration.ofSeconds(5));
         assertThat(claimOne().members()).hasSize(2);
+    }
+
+    @Test
+    void anOutageIsWaitedOutTogetherAndTestedByOneRequest() {
+        follow(LongStream.range(0, 500).map(i -> TIP).toArray());
+        assertThat(schedule.claimDue())
+                .hasSize(8)
+                .allSatisfy(poll -> assertThat(fail(poll, Schedule.Blame.RPC)).hasSeconds(5));
+        assertThat(schedule.claimDue()).isEmpty();
+        assertThat(schedule.status()).allMatch(status -> status.failures() == 1 && status.lastError() != null);
+
+        clock.advance(Duration.ofSeconds(5));
+        Poll test = claimOne();
+        assertThat(schedule.claimDue()).isEmpty();
+        succeed(test, TIP + 1, TIP + 1);
+        assertThat(schedule.claimDue())
+                .hasSize(8)
+                .allMatch(poll -> poll.members().size() == 25);
+    }
+
+    @Test
+    void oneBadContractAmongTwentyFiveIsFoundInTwoSplits() {
+        follow(LongStream.range(0, 25).map(i -> TIP).toArray());
+        int requests = 0;
+        for (List<Poll> due = schedule.claimDue(); !due.isEmpty(); due = schedule.claimDue()) {
+            for (Poll poll : due) {
+                requests++;
+                if (poll.members().containsKey("c17")) {
+                    fail(poll, Schedule.Blame.REQUEST);
+                } else {
+                    succeed(poll, TIP, TIP);
+                }
+            }
+        }
+        assertThat(requests).isEqualTo(11);
+        assertThat(schedule.status())
+                .filteredOn(status -> status.failures() > 0)
+                .extracting(status -> status.source())
+                .containsExactly("c17");
+    }
+
+    @Test
+    void settingTheClockBackDelaysNoPoll() {
+        follow(TIP);
+        succeed(claimOne(), TIP, TIP);
+        clock.set(clock.instant().minus(Duration.ofHours(1)));
+        clock.advance(Duration.ofSeconds(5));
+        claimOne();
     }
 }

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +30,9 @@ class StellarRpcTest {
     private static EventPage page(HttpHandler handler, Duration deadline) {
         try (LoopbackServer server = new LoopbackServer(0, handler)) {
             URI url = URI.create(server.url() + "/v1/" + World.RPC_KEY);
-            return new StellarRpc(new RpcEndpoint(new BoundedHttp(), url, deadline, new MovableClock())).events(QUERY);
+            return new StellarRpc(new RpcEndpoint(
+                            new BoundedHttp(null), new RpcAddress(url, Map.of()), deadline, new MovableClock()))
+                    .events(QUERY);
         }
     }
 

@@ -45,7 +45,7 @@ class TelegramEndpointTest extends CamelTestSupport {
                         "BOT_TOKEN=" + World.TOKEN,
                         "TELEGRAM_API_ROOT=" + telegram.url(),
                         "TELEGRAM_SEND_TIMEOUT_MS=3000");
-                BotApi api = new BotApi(config, new BoundedHttp(), new MovableClock());
+                BotApi api = new BotApi(config, new BoundedHttp(null), new MovableClock());
                 getContext()
                         .addComponent(
                                 "telegram",

@@ -1,0 +1,44 @@
+package io.sorobanrelay.mock;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Telegram's published limits on one bot: a message a second in a chat, 20 a minute in a group, and 30 a second in all. */
+final class FloodControl {
+    private final ServiceClock clock;
+    private final Map<String, Deque<Moment>> sent = new HashMap<>();
+
+    private record Limit(String key, int messages, Duration window) {}
+
+    FloodControl(ServiceClock clock) {
+        this.clock = clock;
+    }
+
+    /** The seconds to wait, or 0 when the message is taken. */
+    synchronized long admit(String chat) {
+        Moment now = clock.moment();
+        List<Limit> limits = new ArrayList<>(List.of(
+                new Limit("bot", 30, Duration.ofSeconds(1)), new Limit("chat " + chat, 1, Duration.ofSeconds(1))));
+        if (!chat.matches("\\d+")) {
+            limits.add(new Limit("group " + chat, 20, Duration.ofMinutes(1)));
+        }
+        for (Limit limit : limits) {
+            Deque<Moment> times = sent.computeIfAbsent(limit.key(), key -> new ArrayDeque<>());
+            times.removeIf(at -> !now.isBefore(at.plus(limit.window())));
+            if (times.size() >= limit.messages()) {
+                return times.element().plus(limit.window()).since(now).toSeconds() + 1;
+            }
+        }
+        limits.forEach(limit -> requireNonNull(sent.get(limit.key())).add(now));
+        return 0;
+    }
+}
