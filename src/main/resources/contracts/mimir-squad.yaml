@@ -77,6 +77,31 @@ events:
       Participant: <code>{{participant}}</code>
       Net: <b>{{net}}</b> (gross {{gross}}, fee {{fee}})
 
+  market_cancelled:
+    topics: {market_id: id, captain: holder}
+    fields: {pool_a: usdc, pool_b: usdc}
+    subject: market_id
+    template: |
+      🚫 Squad market <code>#{{market_id}}</code> cancelled
+      {{#market.question}}
+      ❓ {{market.question}}
+      {{/market.question}}
+      <b>Every depositor can claim a refund.</b>
+      Pool A: {{pool_a}}
+      Pool B: {{pool_b}}
+      Captain: <code>{{captain}}</code>
+
+  payout_parked:
+    topics: {market_id: id, side: side, participant: holder}
+    fields: {amount: usdc}
+    subject: market_id
+    template: |
+      ⏳ Payout from squad market <code>#{{market_id}}</code> could not be delivered
+      {{#market.question}}
+      ❓ {{market.question}}
+      {{/market.question}}
+      <b>{{amount}}</b> for {{side}} is waiting: <code>{{participant}}</code> can claim it.
+
   fees_claimed:
     topics: {recipient: holder}
     fields: {amount: usdc}

@@ -33,6 +33,18 @@ events:
     subject: from
     announce: false
 
-  # Older tokens put their admin first among these two's topics, so no topic is named here.
-  mint: {value: [bare, map], fields: {amount: amount}, announce: false}
-  clawback: {value: [bare, map], fields: {amount: amount}, announce: false}
+  # Older tokens put their admin first. An asset's last topic is a string, so it is not taken for the holder.
+  # The empty form takes a token that names nobody.
+  mint:
+    topics: [{admin: address, to: address}, {to: address}, {}]
+    value: [bare, map]
+    fields: {amount: amount, to_muxed_id: "any?"}
+    subject: to
+    announce: false
+
+  clawback:
+    topics: [{admin: address, from: address}, {from: address}, {}]
+    value: [bare, map]
+    fields: {amount: amount}
+    subject: from
+    announce: false

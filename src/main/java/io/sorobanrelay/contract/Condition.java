@@ -7,12 +7,14 @@ import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScInt;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.stellar.StrKeys.Muxed;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -23,7 +25,8 @@ import java.util.stream.Collectors;
  *
  * @param description in words, with amounts both as shown and in base units
  */
-public record Condition(String field, Predicate<ScVal> test, String description) {
+public record Condition(String field, Predicate<Map<String, ScVal>> test, String description) {
+    private static final String MUXED_ID = "to_muxed_id";
     private static final Map<String, IntPredicate> COMPARISONS = Map.of(
             "atLeast",
             sign -> sign >= 0,
@@ -35,14 +38,13 @@ public record Condition(String field, Predicate<ScVal> test, String description)
             sign -> sign < 0);
 
     public boolean holds(Map<String, ScVal> fields) {
-        ScVal value = fields.getOrDefault(field, ScVoid.VOID);
-        return !(value instanceof ScVoid) && test.test(value);
+        return !(fields.getOrDefault(field, ScVoid.VOID) instanceof ScVoid) && test.test(fields);
     }
 
     /** From {@code field: value}, {@code field: [values]} or {@code field: {operator: value}}. */
-    static List<Condition> read(YamlNode node, Field field) {
+    static List<Condition> read(YamlNode node, Field field, Map<String, Field> all) {
         if (!node.isMap()) {
-            return List.of(oneOf(node, field));
+            return List.of(oneOf(node, field, all));
         }
         if (node.allowing("equals", "oneOf", "atLeast", "atMost", "above", "below")
                 .entries()
@@ -50,12 +52,13 @@ public record Condition(String field, Predicate<ScVal> test, String description)
             throw node.error(field.name() + " has no condition");
         }
         return node.entries().values().stream()
-                .map(operand ->
-                        COMPARISONS.containsKey(operand.name()) ? comparison(operand, field) : oneOf(operand, field))
+                .map(operand -> COMPARISONS.containsKey(operand.name())
+                        ? comparison(operand, field)
+                        : oneOf(operand, field, all))
                 .toList();
     }
 
-    private static Condition oneOf(YamlNode node, Field field) {
+    private static Condition oneOf(YamlNode node, Field field, Map<String, Field> all) {
         Set<String> wanted = node.items().stream()
                 .map(item -> literal(item, field.type()))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -65,7 +68,34 @@ public record Condition(String field, Predicate<ScVal> test, String description)
         String shown = wanted.stream()
                 .map(text -> field.type().isInteger() ? describe(new BigInteger(text), field.type()) : text)
                 .collect(Collectors.joining(" or "));
-        return new Condition(field.name(), value -> wanted.contains(ScJson.text(value)), field.name() + " is " + shown);
+        Set<Muxed> muxed = node.items().stream()
+                .filter(item -> field.type().wire().equals("address"))
+                .flatMap(item -> inTwoFields(item, field, all).stream())
+                .collect(Collectors.toSet());
+        return new Condition(
+                field.name(),
+                fields -> {
+                    String text = ScJson.text(fields.getOrDefault(field.name(), ScVoid.VOID));
+                    return wanted.contains(text)
+                            || (fields.get(MUXED_ID) instanceof ScInt id
+                                    && muxed.contains(new Muxed(text, id.value())));
+                },
+                field.name() + " is " + shown);
+    }
+
+    /** Tokens give a muxed recipient as its account and its id. Empty for an address that is matched whole. */
+    private static Optional<Muxed> inTwoFields(YamlNode item, Field field, Map<String, Field> all) {
+        Optional<Muxed> muxed = StrKeys.muxed(literal(item, field.type()));
+        Field id = all.get(MUXED_ID);
+        if (field.name().equals("to") && id != null && id.type().wire().matches("u64|integer|any")) {
+            return muxed;
+        }
+        if (muxed.isPresent() && !field.type().addressPrefixes().contains("M")) {
+            throw item.error("this M address would never match: events give one only as `to` with a u64 field `"
+                    + MUXED_ID + "`. Write its account, " + muxed.get().account()
+                    + ", or if the contract emits M addresses whole, add muxed to the `kinds` of " + field.name());
+        }
+        return Optional.empty();
     }
 
     private static Condition comparison(YamlNode node, Field field) {
@@ -77,7 +107,7 @@ public record Condition(String field, Predicate<ScVal> test, String description)
         IntPredicate accepts = requireNonNull(COMPARISONS.get(node.name()));
         return new Condition(
                 field.name(),
-                value -> value instanceof ScInt number
+                fields -> fields.get(field.name()) instanceof ScInt number
                         && accepts.test(number.value().compareTo(bound)),
                 field.name() + " " + node.name() + " " + describe(bound, field.type()));
     }
@@ -96,7 +126,7 @@ public record Condition(String field, Predicate<ScVal> test, String description)
             case "bytes" -> node.text().toLowerCase(Locale.ROOT);
             case "address" -> {
                 String address = node.text().toUpperCase(Locale.ROOT);
-                if (!StrKeys.isAccountOrContract(address) && !address.matches("[MBL][A-Z2-7]{55,68}")) {
+                if (!StrKeys.isAddress(address)) {
                     throw node.error("this is not an address, or its checksum is wrong");
                 }
                 yield address;

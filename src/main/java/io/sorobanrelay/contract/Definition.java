@@ -1,6 +1,5 @@
 package io.sorobanrelay.contract;
 
-import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.stellar.XdrReader;
 import java.util.List;
 import java.util.Map;
@@ -14,20 +13,13 @@ import org.apache.commons.codec.digest.DigestUtils;
  * @param events none means that every event is announced in its generic form
  */
 public record Definition(String name, Limits limits, Map<String, EventDefinition> events) {
-    static final List<String> BUILT_IN = List.of("mimir-market", "mimir-squad", "tricklepay-stream", "sep41-token");
-
     /** For a contract that has no file. */
     public static Definition none(String contractId) {
         return new Definition(contractId, Limits.NETWORK, Map.of());
     }
 
     public static Definition builtIn(String name) {
-        return DefinitionReader.read(name, source(name));
-    }
-
-    static YamlNode source(String builtIn) {
-        String file = "contracts/" + builtIn + ".yaml";
-        return YamlNode.parse("built-in " + file, Resources.text(file));
+        return DefinitionReader.read(name, BuiltIns.under(name, List.of()));
     }
 
     /** Changes whenever stored events would be read differently. Wording and conditions do not change it. */
@@ -35,12 +27,11 @@ public record Definition(String name, Limits limits, Map<String, EventDefinition
         return DigestUtils.sha256Hex(limits
                 + events.values().stream()
                         .map(event -> event.name()
-                                + event.topics().size()
+                                + event.topics().layout()
                                 + new TreeSet<>(event.shapes())
                                 + event.subject()
                                 + event.allFields().stream()
-                                        .map(field ->
-                                                field.name() + field.type().constraints())
+                                        .map(Field::constraints)
                                         .toList())
                         .sorted()
                         .collect(Collectors.joining("\n")));

@@ -36,7 +36,7 @@ public record DefinitionFile(
 
     /** A file on its own, laid over the built-in definitions as they ship. */
     public static DefinitionFile read(Path path, Config config) {
-        return read(path, parse(path), Definition::source, config);
+        return read(path, parse(path), name -> Optional.empty(), config);
     }
 
     static YamlNode parse(Path path) {
@@ -47,11 +47,12 @@ public record DefinitionFile(
     static Optional<String> overridden(Path path, YamlNode file) {
         return Stream.of(file.find("name").map(YamlNode::text).orElse(""), stem(path))
                 .map(name -> name.toLowerCase(Locale.ROOT))
-                .filter(Definition.BUILT_IN::contains)
+                .filter(BuiltIns.NAMES::contains)
                 .findFirst();
     }
 
-    static DefinitionFile read(Path path, YamlNode own, Function<String, YamlNode> builtIns, Config config) {
+    /** @param overlays by a built-in's name, the file that changes it */
+    static DefinitionFile read(Path path, YamlNode own, Function<String, Optional<YamlNode>> overlays, Config config) {
         own.allowing("name", "extends", "id", "startLedger", "destinations", "limits", "types", "lookups", "events");
         Optional<String> overridden = overridden(path, own);
         String name = overridden.or(() -> own.find("name").map(YamlNode::text)).orElse(stem(path));
@@ -60,12 +61,16 @@ public record DefinitionFile(
                     .orElse(own)
                     .error("a contract's name is up to 64 letters, digits, dots, - and _; give one with `name`");
         }
-        Optional<YamlNode> base = overridden
-                .map(Definition::source)
+        YamlNode whole = overridden
+                .map(base -> BuiltIns.under(base, List.of(own)))
                 .or(() -> own.find("extends")
-                        .map(node ->
-                                builtIns.apply(node.as(Parsers.oneOf(Definition.BUILT_IN.toArray(String[]::new))))));
-        Definition definition = DefinitionReader.read(name, base.map(own::over).orElse(own));
+                        .map(node -> node.as(Parsers.oneOf(BuiltIns.NAMES.toArray(String[]::new))))
+                        .map(base -> BuiltIns.under(
+                                base,
+                                Stream.concat(overlays.apply(base).stream(), Stream.of(own))
+                                        .toList())))
+                .orElse(own);
+        Definition definition = DefinitionReader.read(name, whole);
         Optional<YamlNode> id = overridden.isPresent() ? own.find("id") : Optional.of(own.get("id"));
         DefinitionFile file = new DefinitionFile(
                 path,

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** The files of CONTRACTS_DIR, with the first mistake in each. */
@@ -30,17 +29,13 @@ record DefinitionFolder(List<DefinitionFile> files, List<String> notes, List<Str
                 }
                 folder.attempt(() -> {
                     YamlNode file = DefinitionFile.parse(path);
-                    DefinitionFile.overridden(path, file)
-                            .ifPresent(name -> changed.put(name, file.over(Definition.source(name))));
+                    DefinitionFile.overridden(path, file).ifPresent(name -> changed.put(name, file));
                     parsed.put(path, file);
                 });
             }
         });
-        parsed.forEach((path, file) -> folder.attempt(() -> folder.add(DefinitionFile.read(
-                path,
-                file,
-                name -> Objects.requireNonNullElseGet(changed.get(name), () -> Definition.source(name)),
-                config))));
+        parsed.forEach((path, file) -> folder.attempt(() ->
+                folder.add(DefinitionFile.read(path, file, name -> Optional.ofNullable(changed.get(name)), config))));
         return folder;
     }
 

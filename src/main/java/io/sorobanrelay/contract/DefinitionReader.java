@@ -12,14 +12,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns a definition file into a {@link Definition}, or says at which line it is wrong. */
 final class DefinitionReader {
-    private static final Pattern FIELD_NAME = Pattern.compile("[A-Za-z_]\\w{0,63}");
-
     private DefinitionReader() {}
 
     static Definition read(String name, YamlNode file) {
@@ -34,7 +31,7 @@ final class DefinitionReader {
     }
 
     private static Lookup lookup(YamlNode node, YamlNode file, FieldTypes types) {
-        if (!FIELD_NAME.matcher(node.name()).matches() || node.name().equals("event")) {
+        if (!Field.NAME.matcher(node.name()).matches() || node.name().equals("event")) {
             throw node.error("a look-up's name is letters, digits and _, and is not `event`");
         }
         Map<String, Field> fields = new LinkedHashMap<>();
@@ -45,7 +42,7 @@ final class DefinitionReader {
                     .flatMap(events -> events.find(named.text()))
                     .filter(event -> event.find("subject").isPresent())
                     .orElseThrow(() -> named.error("there is no event `" + named.text() + "` with a subject"));
-            fields(opening.children("topics"), types, fields);
+            topics(opening, types, fields);
             fields(opening.children("fields"), types, fields);
             origin = new Lookup.OpeningEvent(named.text());
         } else {
@@ -79,7 +76,7 @@ final class DefinitionReader {
     private static EventDefinition event(YamlNode node, FieldTypes types, List<Lookup> lookups) {
         node.allowing("topics", "fields", "value", "subject", "announce", "silent", "when", "template");
         Map<String, Field> all = new LinkedHashMap<>();
-        List<Field> topics = fields(node.children("topics"), types, all);
+        Topics topics = topics(node, types, all);
         List<Field> fields = fields(node.children("fields"), types, all);
         String subject = node.find("subject")
                 .map(named -> field(named, named.text(), all).name())
@@ -101,7 +98,7 @@ final class DefinitionReader {
                 node.find("silent").map(YamlNode::flag).orElse(false),
                 node.children("when").stream()
                         .flatMap(condition ->
-                                Condition.read(condition, field(condition, condition.name(), all)).stream())
+                                Condition.read(condition, field(condition, condition.name(), all), all).stream())
                         .toList(),
                 template,
                 lookups.stream()
@@ -109,13 +106,17 @@ final class DefinitionReader {
                         .toList());
     }
 
+    private static Topics topics(YamlNode event, FieldTypes types, Map<String, Field> all) {
+        Topics topics =
+                event.find("topics").map(node -> Topics.read(node, types)).orElse(Topics.NONE);
+        topics.fields().forEach(field -> all.put(field.name(), field));
+        return topics;
+    }
+
     private static List<Field> fields(Collection<YamlNode> nodes, FieldTypes types, Map<String, Field> all) {
         List<Field> fields = new ArrayList<>();
         for (YamlNode node : nodes) {
-            if (!FIELD_NAME.matcher(node.name()).matches()) {
-                throw node.error("a field's name is letters, digits and _, starting with a letter");
-            }
-            Field field = new Field(node.name(), types.read(node));
+            Field field = Field.read(node, types);
             if (all.put(field.name(), field) != null) {
                 throw node.error(field.name() + " is both a topic and a field");
             }

@@ -60,14 +60,9 @@ public final class EventDecoder {
     /** Topics and keys beyond those declared are ignored, so that a contract may add some. */
     private static Reading read(EventDefinition event, Content content, int maxChars) {
         Map<String, ScVal> values = new LinkedHashMap<>();
-        for (int i = 0; i < event.topics().size(); i++) {
-            Field topic = event.topics().get(i);
-            ScVal value = at(content.topics(), i + 1);
-            String mismatch = topic.type().mismatch(value, maxChars);
-            if (mismatch != null) {
-                return new Malformed("topic " + topic.name() + " " + mismatch);
-            }
-            values.put(topic.name(), value);
+        String misfit = readTopics(event.topics(), content.topics(), maxChars, values);
+        if (misfit != null) {
+            return new Malformed(misfit);
         }
         for (int i = 0; i < event.fields().size(); i++) {
             Field field = event.fields().get(i);
@@ -83,6 +78,34 @@ public final class EventDecoder {
             values.put(field.name(), value);
         }
         return new Matched(event, values);
+    }
+
+    /** Reads them by the first form that fits, or says why none does. */
+    private static @Nullable String readTopics(
+            Topics declared, List<ScVal> topics, int maxChars, Map<String, ScVal> values) {
+        List<String> misfits = new ArrayList<>();
+        for (List<Field> form : declared.forms()) {
+            String misfit = misfit(form, topics, maxChars);
+            if (misfit == null) {
+                declared.fields().forEach(field -> values.put(field.name(), ScVoid.VOID));
+                for (int i = 0; i < form.size(); i++) {
+                    values.put(form.get(i).name(), at(topics, i + 1));
+                }
+                return null;
+            }
+            misfits.add(misfit);
+        }
+        return String.join(", and in the next form ", misfits);
+    }
+
+    private static @Nullable String misfit(List<Field> form, List<ScVal> topics, int maxChars) {
+        for (int i = 0; i < form.size(); i++) {
+            String mismatch = form.get(i).type().mismatch(at(topics, i + 1), maxChars);
+            if (mismatch != null) {
+                return "topic " + form.get(i).name() + " " + mismatch;
+            }
+        }
+        return null;
     }
 
     /** Null when the value has none of the shapes. */

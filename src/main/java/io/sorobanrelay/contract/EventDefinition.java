@@ -8,14 +8,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One kind of event of a contract.
  *
- * @param topics those after the name, in order
  * @param shapes the forms that the value may take
  * @param subject the field that says which claim, market or stream the event is about
  * @param lookups those that the template uses
  */
 public record EventDefinition(
         String name,
-        List<Field> topics,
+        Topics topics,
         List<Field> fields,
         Set<Shape> shapes,
         @Nullable String subject,
@@ -36,6 +35,6 @@ public record EventDefinition(
     }
 
     public List<Field> allFields() {
-        return Stream.concat(topics.stream(), fields.stream()).toList();
+        return Stream.concat(topics.fields().stream(), fields.stream()).toList();
     }
 }

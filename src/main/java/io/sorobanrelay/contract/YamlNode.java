@@ -111,6 +111,16 @@ final class YamlNode {
         return merged;
     }
 
+    /** A copy that lacks the entry at this path of keys. */
+    YamlNode without(List<String> path) {
+        YamlNode copy = new YamlNode(file, line, name);
+        Map<String, YamlNode> kept = new LinkedHashMap<>(entries());
+        kept.computeIfPresent(
+                path.get(0), (key, child) -> path.size() == 1 ? null : child.without(path.subList(1, path.size())));
+        copy.entries = kept;
+        return copy;
+    }
+
     OperatorError error(String cause) {
         return new OperatorError(file + ":" + line + ": " + Text.brief(cause, 600));
     }

@@ -16,7 +16,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
-/** A short life of Mimir's two contracts: each of the 15 announced events once, and one that is not announced. */
+/** A short life of Mimir's two contracts: 15 kinds of announced event once each, and one that is not announced. */
 public record MimirScenario(String market, String squad) {
     public static final long FIRST_LEDGER = 4_226_691;
     public static final long TIP = 4_226_733;

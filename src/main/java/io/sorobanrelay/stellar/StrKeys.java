@@ -1,7 +1,10 @@
 package io.sorobanrelay.stellar;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -21,12 +24,16 @@ import org.stellar.sdk.xdr.Uint256;
 public final class StrKeys {
     private static final int CACHE_ENTRIES = 8192;
     private static final Pattern SHAPE = Pattern.compile("[GC][A-Z2-7]{55}");
+    private static final Pattern NEWER_SHAPE = Pattern.compile("M[A-Z2-7]{68}|B[A-Z2-7]{57}|L[A-Z2-7]{55}");
 
     // Encoding is the dearest step of decoding an event, and the same addresses recur.
     private static final Map<ByteBuffer, String> ACCOUNTS = new ConcurrentHashMap<>();
     private static final Map<ByteBuffer, String> CONTRACTS = new ConcurrentHashMap<>();
 
     private StrKeys() {}
+
+    /** What an M address stands for. */
+    public record Muxed(String account, BigInteger id) {}
 
     public static String account(byte[] key) {
         return cached(ACCOUNTS, key, StrKey::encodeEd25519PublicKey);
@@ -63,6 +70,27 @@ public final class StrKeys {
         } catch (RuntimeException e) {
             return false;
         }
+    }
+
+    /** Whether this is an address of any of the five kinds, with a correct checksum. */
+    public static boolean isAddress(String text) {
+        return isAccountOrContract(text)
+                || (NEWER_SHAPE.matcher(text).matches()
+                        && encode(text.charAt(0), payload(text)).equals(text));
+    }
+
+    /** Empty for anything but a correct M address. */
+    public static Optional<Muxed> muxed(String text) {
+        if (!text.startsWith("M") || !isAddress(text)) {
+            return Optional.empty();
+        }
+        byte[] payload = payload(text);
+        return Optional.of(new Muxed(account(Arrays.copyOf(payload, 32)), new BigInteger(1, payload, 32, 8)));
+    }
+
+    private static byte[] payload(String strkey) {
+        byte[] bytes = new Base32().decode(strkey);
+        return Arrays.copyOfRange(bytes, 1, bytes.length - 2);
     }
 
     /** A G or C address for the SDK's encoder. Its own Address class refuses accounts that are not curve points. */

@@ -68,6 +68,31 @@ class MimirMessagesTest {
     }
 
     @Test
+    void aCancelledMarketAndAParkedPayoutTellReadersWhatToDo() {
+        assertThat(TelegramHtml.visibleText(html(MockEvent.of(
+                        World.SQUAD,
+                        "market_cancelled",
+                        List.of(u64(3), address(MimirScenario.CREATOR)),
+                        struct(Map.of("pool_a", Vals.i128(50_000_000), "pool_b", Vals.i128(0)))))))
+                .isEqualTo("""
+                        🚫 Squad market #3 cancelled
+                        Every depositor can claim a refund.
+                        Pool A: 5.0000000 USDC
+                        Pool B: 0.0000000 USDC
+                        Captain: GBMGZ…IR2Y
+                        ledger 5 · tx""");
+        assertThat(TelegramHtml.visibleText(html(MockEvent.of(
+                        World.SQUAD,
+                        "payout_parked",
+                        List.of(u64(3), u32(2), address(MimirScenario.CHALLENGER)),
+                        struct(Map.of("amount", Vals.i128(15_000_000)))))))
+                .isEqualTo("""
+                        ⏳ Payout from squad market #3 could not be delivered
+                        1.5000000 USDC for Side B is waiting: GDZCB…X4UH can claim it.
+                        ledger 5 · tx""");
+    }
+
+    @Test
     void amountsAreExactAtBothEnds() {
         assertThat(html(MIMIR.claimChallenged(1, 1))).contains(">0.0000001 USDC<");
         assertThat(html(MIMIR.claimChallenged(1, 0))).contains(">0.0000000 USDC<");
