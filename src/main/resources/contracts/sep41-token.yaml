@@ -16,7 +16,7 @@ events:
       💸 <b>{{amount}}</b> transferred on {{event.contract}}
       From <code>{{from}}</code> to <code>{{to}}</code>
       {{#to_muxed_id}}
-      Memo: {{to_muxed_id}}
+      Memo: <code>{{to_muxed_id}}</code>
       {{/to_muxed_id}}
 
   burn:

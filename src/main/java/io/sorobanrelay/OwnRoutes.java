@@ -4,6 +4,7 @@ import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.StorageSettings;
@@ -78,11 +79,14 @@ final class OwnRoutes {
         List<Route> before = List.copyOf(camel.getRoutes());
         String text = TextFiles.read(file, MAX_BYTES);
         try {
+            if (camel.hasService(OwnRouteLog.class) == null) {
+                camel.addService(new OwnRouteLog(), true, true);
+            }
             PluginHelper.getRoutesLoader(camel)
                     .loadRoutes(ResourceHelper.fromString(
                             String.valueOf(file.getFileName()).replaceAll("\\W", "_") + ".yaml", text));
         } catch (Exception | LinkageError e) {
-            throw new OperatorError(file + " cannot be loaded: " + Text.brief(Causes.describe(e), 600));
+            throw new OperatorError(file + " cannot be loaded: " + Text.brief(Urls.hide(Causes.describe(e)), 600));
         }
         // Camel lets a later route replace an earlier one without a word.
         before.stream()

@@ -66,12 +66,12 @@ public final class BotCommands {
                         "audit",
                         Access.OPERATOR,
                         "Operator only: recent failures and skips",
-                        words -> TelegramHtml.escape(ops.audit().report().toText(AUDIT_TAIL))),
+                        words -> TelegramHtml.pre(ops.audit().report().toText(AUDIT_TAIL))),
                 new Entry(
                         "export",
                         Access.OPERATOR,
                         "",
-                        words -> TelegramHtml.escape(
+                        words -> TelegramHtml.pre(
                                 diagnostics.report().orElse("No log is kept: LOG_BUFFER_LINES is 0."))),
                 new Entry(
                         "pause",

@@ -9,6 +9,8 @@ import io.sorobanrelay.stellar.ScVal.ScInt;
 import io.sorobanrelay.stellar.ScVal.ScText;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.telegram.Inert;
+import io.sorobanrelay.telegram.TelegramHtml;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -124,6 +126,22 @@ public record FieldType(
             return StrKeys.shorten(address.strkey());
         }
         return value instanceof ScVoid ? "" : Text.brief(ScJson.text(value), SHOWN_CODE_POINTS);
+    }
+
+    /** {@link #show} for a message's draft. A token's symbol is its issuer's text, whoever copied it to the file. */
+    String draft(ScVal value) {
+        String shown = show(value);
+        if (isInteger() && shown.endsWith(symbol)) {
+            return TelegramHtml.escape(shown.substring(0, shown.length() - symbol.length())) + Inert.mark(symbol);
+        }
+        return draft(shown);
+    }
+
+    /** Numbers, addresses and hashes are in our own spelling; anything else can be a stranger's words. */
+    String draft(String shown) {
+        return isInteger() || wire.equals("address") || wire.equals("bytes")
+                ? TelegramHtml.escape(shown)
+                : Inert.mark(shown);
     }
 
     String show(BigInteger number) {

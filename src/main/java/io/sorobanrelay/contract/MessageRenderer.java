@@ -11,6 +11,7 @@ import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScMap;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.telegram.Inert;
 import io.sorobanrelay.telegram.TelegramHtml;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +42,8 @@ public final class MessageRenderer {
         String link = explorer.transaction(event.raw().txHash());
         String footer = "<i>ledger " + event.raw().ledger() + "</i>"
                 + (link == null ? "" : " · <a href=\"" + TelegramHtml.escape(link) + "\">tx</a>");
-        return new Message((previewBadge ? PREVIEW_BADGE : "") + body(contract, event, facts) + "\n" + footer, link);
+        return new Message(
+                (previewBadge ? PREVIEW_BADGE : "") + Inert.seal(draft(contract, event, facts)) + "\n" + footer, link);
     }
 
     /** How the contract's first announced event would look, with made-up values. */
@@ -59,7 +61,8 @@ public final class MessageRenderer {
     public String summary(Definition contract, DecodedEvent event) {
         if (event.reading() instanceof DecodedEvent.Matched matched
                 && matched.definition().announced()) {
-            return TelegramHtml.visibleText(body(contract, event, Map.of())).replace("\n", " · ");
+            return TelegramHtml.visibleText(Inert.unmarked(draft(contract, event, Map.of())))
+                    .replace("\n", " · ");
         }
         if (event.reading() instanceof DecodedEvent.Malformed malformed) {
             return event.label() + " is malformed: " + malformed.reason();
@@ -68,15 +71,15 @@ public final class MessageRenderer {
         return Text.brief(ScJson.of(content.topics()) + " " + ScJson.of(content.value()), Text.MAX_ERROR_CHARS);
     }
 
-    private String body(Definition contract, DecodedEvent event, Map<String, ScVal> facts) {
+    private String draft(Definition contract, DecodedEvent event, Map<String, ScVal> facts) {
         if (event.reading() instanceof DecodedEvent.Matched matched) {
             Map<String, ScVal> values = new HashMap<>(facts);
             values.putAll(matched.fields());
             return matched.definition().template().render(contract.name(), event, values, explorer);
         }
         DecodedEvent.Content content = requireNonNull(event.content());
-        List<String> lines = new ArrayList<>(List.of(
-                "🔔 <b>" + TelegramHtml.escape(event.label()) + "</b> on " + TelegramHtml.escape(contract.name())));
+        List<String> lines = new ArrayList<>(
+                List.of("🔔 <b>" + Inert.mark(event.label()) + "</b> on " + TelegramHtml.escape(contract.name())));
         content.topics().stream()
                 .skip(event.name() == null ? 0 : 1)
                 .limit(MAX_GENERIC_LINES)
@@ -92,6 +95,6 @@ public final class MessageRenderer {
     }
 
     private static String generic(ScVal value) {
-        return TelegramHtml.escape(FieldType.plain(value.typeName()).show(value));
+        return FieldType.plain(value.typeName()).draft(value);
     }
 }

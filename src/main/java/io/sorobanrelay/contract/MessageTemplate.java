@@ -13,6 +13,7 @@ import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScAddress;
 import io.sorobanrelay.stellar.ScVal.ScBool;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.telegram.Inert;
 import io.sorobanrelay.telegram.TelegramHtml;
 import java.util.Collection;
 import java.util.HashSet;
@@ -97,12 +98,12 @@ public final class MessageTemplate {
                 field.name(),
                 (fields, explorer) -> of.apply(fields) instanceof ScBool bool
                         ? (Object) bool.value()
-                        : TelegramHtml.escape(field.type().show(of.apply(fields))));
+                        : field.type().draft(of.apply(fields)));
         variables.put(
                 field.name() + ".full",
                 (fields, explorer) -> of.apply(fields) instanceof ScVoid
                         ? ""
-                        : TelegramHtml.escape(Text.brief(ScJson.text(of.apply(fields)), MAX_FULL_CODE_POINTS)));
+                        : field.type().draft(Text.brief(ScJson.text(of.apply(fields)), MAX_FULL_CODE_POINTS)));
         if (field.type().wire().equals("address")) {
             variables.put(
                     field.name() + ".url",
@@ -112,9 +113,10 @@ public final class MessageTemplate {
         }
     }
 
+    /** A draft, to be sealed by {@link Inert}. */
     String render(String contract, DecodedEvent event, Map<String, ScVal> fields, Explorer explorer) {
         Mustache.CustomContext context = name -> switch (name) {
-            case "event.name" -> TelegramHtml.escape(Text.oneLine(String.valueOf(event.name())));
+            case "event.name" -> Inert.mark(Text.oneLine(String.valueOf(event.name())));
             case "event.contract" -> TelegramHtml.escape(contract);
             case "event.ledger" -> event.raw().ledger();
             default -> requireNonNull(variables.get(name)).value(fields, explorer);

@@ -3,6 +3,7 @@ package io.sorobanrelay.delivery;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.store.Letter;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,7 +44,7 @@ public final class RouteChannel implements Channel {
             throw new SendException(
                     refused
                             ? new SendFailure.MessageFault("the route's validate step refused it")
-                            : SendFailure.DestinationFault.passing(Causes.describe(failure)));
+                            : SendFailure.DestinationFault.passing(Urls.hide(Causes.describe(failure))));
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.List;
 import java.util.Set;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -47,9 +48,7 @@ public record ChatPost(String chat, String text, int entities, JsonNode request)
         String raw = request.path("text").asText("");
         require(!chat.isEmpty(), "chat_id is empty");
         require(raw.getBytes(UTF_8).length <= 32_768, "text is too long");
-        ChatPost post = request.path("parse_mode").asText().equals("HTML")
-                ? html(chat, raw, request)
-                : new ChatPost(chat, raw, 0, request);
+        ChatPost post = isHtml(request) ? html(chat, raw, request) : new ChatPost(chat, raw, 0, request);
         require(!post.text.isBlank(), "message text is empty");
         require(post.text.codePointCount(0, post.text.length()) <= 4096, "message is too long");
         for (JsonNode url : request.path("reply_markup").findValues("url")) {
@@ -60,16 +59,28 @@ public record ChatPost(String chat, String text, int entities, JsonNode request)
         return post;
     }
 
-    private static ChatPost html(String chat, String html, JsonNode request) {
-        Element root;
+    /** The pieces of its text that Telegram would make links of by itself. */
+    public List<String> autoLinks() {
+        return isHtml(request) ? AutoLinks.in(parse(request.path("text").asText())) : AutoLinks.in(text);
+    }
+
+    private static boolean isHtml(JsonNode request) {
+        return request.path("parse_mode").asText().equals("HTML");
+    }
+
+    private static Element parse(String html) {
         try {
             var parser = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder();
             parser.setErrorHandler(new DefaultHandler());
-            root = parser.parse(new InputSource(new StringReader("<m>" + html + "</m>")))
+            return parser.parse(new InputSource(new StringReader("<m>" + html + "</m>")))
                     .getDocumentElement();
         } catch (SAXException | IOException | ParserConfigurationException e) {
             throw new IllegalArgumentException("can't parse entities: " + e.getMessage());
         }
+    }
+
+    private static ChatPost html(String chat, String html, JsonNode request) {
+        Element root = parse(html);
         NodeList elements = root.getElementsByTagName("*");
         int entityBytes = 0;
         for (int i = 0; i < elements.getLength(); i++) {

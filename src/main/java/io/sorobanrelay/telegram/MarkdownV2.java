@@ -35,10 +35,10 @@ public final class MarkdownV2 {
         });
         // The bot cut long texts anywhere.
         open.forEach(tag -> html.append("</").append(tag).append('>'));
-        return html.toString();
+        return Inert.seal(html.toString());
     }
 
     private static String text(String markdown) {
-        return TelegramHtml.escape(ESCAPE.matcher(markdown).replaceAll("$1"));
+        return Inert.mark(ESCAPE.matcher(markdown).replaceAll("$1"));
     }
 }

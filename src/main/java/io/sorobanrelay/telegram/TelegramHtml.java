@@ -3,12 +3,14 @@ package io.sorobanrelay.telegram;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,10 @@ public final class TelegramHtml {
     private static final Pattern ATOM =
             Pattern.compile("<(/?)([\\w-]+)[^<>]*>|&(?:lt|gt|amp|quot|#\\d{1,7}|#x\\p{XDigit}{1,6});|(?s:.)");
 
-    private static final Pattern LINK = Pattern.compile("<a href=\"([^\"]*)\">(.*?)</a>");
+    private static final Pattern LINK = Pattern.compile("<a href=\"([^\"]*)\">");
+
+    /** One that Telegram reads to its end when it is written out, so that no other link can hide in it. */
+    private static final Pattern WHOLE_URL = Pattern.compile("https?://[!-~&&[^<>\"()\\[\\]{}]]{1,1000}");
 
     private static final Pattern OPENING_TAG = Pattern.compile(
             "<(b|strong|i|em|u|ins|s|strike|del|code|pre|blockquote|tg-spoiler|a href=\"[^\"]*\"|span class=\"tg-spoiler\"|code class=\"[^\"]*\"|tg-emoji emoji-id=\"\\d+\")>");
@@ -100,6 +105,11 @@ public final class TelegramHtml {
                 .replace("\"", "&quot;");
     }
 
+    /** A report that may quote the chain, as a block in which Telegram links nothing. */
+    public static String pre(String text) {
+        return "<pre>" + escape(text) + "</pre>";
+    }
+
     /** Why Telegram would refuse the markup, or null. */
     public static @Nullable String problem(String html) {
         Deque<String> open = new ArrayDeque<>();
@@ -124,10 +134,37 @@ public final class TelegramHtml {
         return atoms(html).stream().map(Atom::text).collect(Collectors.joining());
     }
 
-    /** For a resend without markup: links are written out, if there is room for them. */
+    /**
+     * For a resend without markup. Stored mail does not say which of its words came from the chain, so none is left a
+     * link, and the targets of its tags are written out. Without room for all that, the text is cut before the last
+     * target, which is the transaction's.
+     */
     static String plainText(String html) {
-        String withLinks = visibleText(LINK.matcher(html).replaceAll("$2 $1"));
-        return withLinks.length() <= MAX_CHARS ? withLinks : visibleText(html);
+        StringBuilder draft = new StringBuilder();
+        String target = "";
+        String last = "";
+        boolean afterTarget = false;
+        for (Atom atom : atoms(html)) {
+            Matcher link = LINK.matcher(atom.source());
+            if (link.matches()) {
+                target = visibleText(link.group(1));
+            } else if ("a".equals(atom.tag()) && WHOLE_URL.matcher(target).matches()) {
+                last = " " + target;
+                draft.append(escape(last));
+                afterTarget = true;
+            } else if ("a".equals(atom.tag())) {
+                draft.append(Inert.mark(" " + target));
+            } else if (atom.tag() == null) {
+                draft.append(afterTarget && !atom.text().matches("[ \n]") ? " " : "")
+                        .append(Inert.mark(atom.text()));
+                afterTarget = false;
+            }
+        }
+        String text = visibleText(Inert.seal(draft.toString()));
+        if (text.codePointCount(0, text.length()) <= MAX_CHARS) {
+            return text;
+        }
+        return Text.clip(visibleText(Inert.seal(Inert.mark(visibleText(html)))), MAX_CHARS - last.length()) + last;
     }
 
     static Size size(String html) {
@@ -174,13 +211,26 @@ public final class TelegramHtml {
         for (int i = start; i < atoms.size(); i++) {
             size = size.plus(atoms.get(i).size());
             if (!size.fits()) {
-                return lineEnd > 0 ? lineEnd : Math.max(i, start + 1);
+                return lineEnd > 0 ? lineEnd : Math.max(withinLine(atoms, i), start + 1);
             }
             if (atoms.get(i).source().equals("\n")) {
                 lineEnd = i + 1;
             }
         }
         return atoms.size();
+    }
+
+    /** The slash of "and/or" would be a command at the start of a message, so it takes a character along. */
+    private static int withinLine(List<Atom> atoms, int cut) {
+        boolean slash = atoms.subList(cut, atoms.size()).stream()
+                .filter(atom -> !Inert.isUnseen(atom))
+                .limit(1)
+                .anyMatch(atom -> atom.source().equals("/"));
+        int before = cut - 1;
+        while (before > 0 && Inert.isUnseen(atoms.get(before))) {
+            before--;
+        }
+        return slash ? before : cut;
     }
 
     static List<Atom> atoms(String html) {
