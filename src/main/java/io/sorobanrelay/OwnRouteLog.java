@@ -7,6 +7,7 @@ import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Urls;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Service;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,14 @@ final class OwnRouteLog extends TurboFilter implements Service {
     private static final org.slf4j.Logger LOG = LoggerFactory.getLogger(OwnRouteLog.class);
 
     private final LoggerContext logs = (LoggerContext) LoggerFactory.getILoggerFactory();
+
+    static void attachTo(CamelContext camel) {
+        try {
+            camel.addService(new OwnRouteLog(), true, true);
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
 
     @Override
     public void start() {

@@ -1,7 +1,9 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.OwnRoutes;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.Candidate;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Definition;
 import io.sorobanrelay.contract.DefinitionFile;
@@ -51,7 +53,14 @@ final class CheckCommand extends RelayCommand {
     public Integer call() {
         requireRange("--show", show, 0, 200);
         Config config = toolConfig(mock);
-        DefinitionFile file = DefinitionFile.read(path, config);
+        Candidate candidate = Candidate.read(path, config);
+        if (candidate.installed()) {
+            config.check(List.of(), candidate.clashes());
+        }
+        // Elsewhere it may be the draft of a file that it is to replace.
+        candidate.clashes().forEach(clash -> err().println("warning: " + clash));
+        DefinitionFile file = candidate.file();
+        new OwnRoutes(config).rehearse(file.destinations());
         Definition definition = file.definition();
         Optional<String> id = Optional.ofNullable(file.id())
                 .or(() -> config.variable(definition.name().replaceFirst(".*-", "") + "_CONTRACT_ID"));

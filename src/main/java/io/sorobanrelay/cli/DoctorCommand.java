@@ -1,5 +1,6 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.OwnRoutes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.ChainSettings;
@@ -34,7 +35,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "doctor",
         description =
-                "Check the settings, RPC, contracts, database, token and chats, and say how to mend each failure.")
+                "Check the settings, own routes, RPC, contracts, database, token and chats, and say how to mend each failure.")
 final class DoctorCommand extends RelayCommand {
     private int failures;
 
@@ -48,6 +49,7 @@ final class DoctorCommand extends RelayCommand {
             config.check(Config.SETTINGS, watchlist.problems());
             return new Provenance(config).summary();
         })) {
+            check(redactor, "own routes", "See docs/destinations.md.", () -> ownRoutes(config, watchlist));
             try (Toolbox tools = new Toolbox(config)) {
                 chain(config, watchlist, tools);
                 check(
@@ -78,6 +80,14 @@ final class DoctorCommand extends RelayCommand {
                     + "\n      " + remedy);
             return false;
         }
+    }
+
+    private static String ownRoutes(Config config, Watchlist watchlist) {
+        int routes = new OwnRoutes(config)
+                .rehearse(watchlist.contracts().stream()
+                        .flatMap(contract -> contract.destinations().stream())
+                        .toList());
+        return routes == 0 ? "none" : Text.count(routes, "route") + " built, and not started";
     }
 
     private void chain(Config config, Watchlist watchlist, Toolbox tools) {

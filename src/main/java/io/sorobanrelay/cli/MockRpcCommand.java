@@ -82,18 +82,27 @@ final class MockRpcCommand extends RelayCommand {
     }
 
     /** Under the ids that the mock profile will follow here, which a .env may have set. */
-    private Map<String, String> scenario(MockChain chain) {
+    private MimirScenario mimir() {
         Config config = session()
                 .config()
                 .with(OpsSettings.PROFILE, "mock")
                 .check(List.of(ChainSettings.MARKET_CONTRACT_ID, ChainSettings.SQUAD_CONTRACT_ID), List.of());
-        String market = config.get(ChainSettings.MARKET_CONTRACT_ID);
-        String squad = config.get(ChainSettings.SQUAD_CONTRACT_ID);
-        new MimirScenario(market, squad).ledgers(faults.malformed).forEach(chain::close);
-        return new TreeMap<>(Map.of("MIMIR_PROFILE", "mock", "MARKET_CONTRACT_ID", market, "SQUAD_CONTRACT_ID", squad));
+        return new MimirScenario(
+                config.get(ChainSettings.MARKET_CONTRACT_ID), config.get(ChainSettings.SQUAD_CONTRACT_ID));
     }
 
-    private static Map<String, String> token(MockChain chain) {
+    private Map<String, String> scenario(MockChain chain) {
+        MimirScenario mimir = mimir();
+        mimir.ledgers(faults.malformed).forEach(chain::close);
+        return new TreeMap<>(Map.of(
+                "MIMIR_PROFILE", "mock", "MARKET_CONTRACT_ID", mimir.market(), "SQUAD_CONTRACT_ID", mimir.squad()));
+    }
+
+    private Map<String, String> token(MockChain chain) {
+        // The mock profile also follows Mimir: under this .env's ids, or its own if these settings replace the .env.
+        MimirScenario mimir = mimir();
+        List.of(mimir.market(), mimir.squad(), ChainSettings.MOCK_MARKET, ChainSettings.MOCK_SQUAD)
+                .forEach(chain.storage()::deployEmpty);
         IntStream.range(0, TokenScenario.CYCLE)
                 .forEach(n ->
                         chain.close(MimirScenario.TIP + n, List.of(TokenScenario.transfer(TokenScenario.CONTRACT, n))));

@@ -12,6 +12,9 @@ public final class Urls {
     private static final Pattern URL =
             Pattern.compile("([\\w+.-]+://)(?:[^/?#@]*@)?([\\w.-]*(?::\\d+)?)(?![\\w.:-])[^@]*");
 
+    /** Its name is kept. Camel lists those that it does not know inside {@code parameters=[{…}]}. */
+    private static final Pattern OPTION = Pattern.compile("(?:parameters=\\[\\{)?([A-Za-z.]+=)");
+
     private Urls() {}
 
     /** Cuts each URL down to its scheme and host, and takes out every other word that may be a piece of one. */
@@ -24,6 +27,10 @@ public final class Urls {
             return word;
         }
         Matcher url = URL.matcher(word.replaceFirst("^\\W+", ""));
-        return url.matches() ? url.group(1) + url.group(2) : "[redacted]";
+        if (url.matches()) {
+            return url.group(1) + url.group(2);
+        }
+        Matcher option = OPTION.matcher(word);
+        return (option.lookingAt() ? option.group(1) : "") + "[redacted]";
     }
 }

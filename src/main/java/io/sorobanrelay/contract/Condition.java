@@ -144,7 +144,7 @@ public record Condition(String field, Predicate<Map<String, ScVal>> test, String
         }
         // A leading zero is most often the tail of "10,000" in a list.
         if (!node.text().matches("-?(0|[1-9][\\d_]{0,100})(\\.\\d{1,80})?")) {
-            throw node.error(node.name() + " must be a plain number such as 10000 or 2.5"
+            throw node.error(node.name() + " must be a plain number such as 10000 or 2.5, without commas or spaces"
                     + (type.labels().isEmpty()
                             ? ""
                             : ", or one of: " + String.join(", ", type.labels().values())));

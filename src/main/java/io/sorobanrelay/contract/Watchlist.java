@@ -24,12 +24,12 @@ public record Watchlist(
 
     /** What the service runs. */
     public static Watchlist forService(Config config) {
-        return new WatchlistBuilder(config).build(true);
+        return new WatchlistBuilder(config, DefinitionFolder.read(config)).build(true);
     }
 
     /** Every contract that the settings name, whether or not the service could announce it. */
     public static Watchlist forTool(Config config) {
-        return new WatchlistBuilder(config).build(false);
+        return new WatchlistBuilder(config, DefinitionFolder.read(config)).build(false);
     }
 
     /** By its short name, its definition's name or its id. */

@@ -50,9 +50,9 @@ final class WatchlistBuilder {
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> problems = new LinkedHashSet<>();
 
-    WatchlistBuilder(Config config) {
+    WatchlistBuilder(Config config, DefinitionFolder folder) {
         this.config = config;
-        this.folder = DefinitionFolder.read(config);
+        this.folder = folder;
         this.sends = !OpsSettings.servesOnly(config);
     }
 
@@ -164,9 +164,13 @@ final class WatchlistBuilder {
         Long start = file.startLedger() == null && common > 0 ? Long.valueOf(common) : file.startLedger();
         contracts.values().stream()
                 .filter(other -> other.id().equals(id) || other.source().equalsIgnoreCase(source))
-                .forEach(other -> problems.add(
-                        other.definition().name() + " and " + file.definition().name() + " have the same "
-                                + (other.id().equals(id) ? "contract id" : "name")));
+                .forEach(other -> problems.add((folder.files().contains(file) ? file.path() + ": " : "")
+                        + other.definition().name() + " and "
+                        + file.definition().name() + " have the same "
+                        + (other.id().equals(id) ? "contract id" : "name")
+                        + folder.named(other.definition().name())
+                                .map(its -> "; see " + its.path())
+                                .orElse("")));
         contracts.putIfAbsent(id, new Followed(id, source, role, file.definition(), List.copyOf(all), active, start));
     }
 

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -36,6 +37,9 @@ final class YamlNode {
     private @Nullable String scalar;
     private @Nullable List<YamlNode> items;
     private @Nullable Map<String, YamlNode> entries;
+
+    /** Set on a key that looks like the rest of the value before it. That is then the cause of any error in it. */
+    private @Nullable String cutFrom;
 
     private YamlNode(String file, int line, String name) {
         this.file = file;
@@ -75,11 +79,19 @@ final class YamlNode {
         }
         if (node instanceof MappingNode mapping) {
             Map<String, YamlNode> children = new LinkedHashMap<>();
+            String uncut = null;
             for (NodeTuple entry : mapping.getValue()) {
                 if (!(entry.getKeyNode() instanceof ScalarNode key)) {
                     throw error("a key in " + name + " is not plain text; quote a value that starts with {{");
                 }
                 YamlNode child = new YamlNode(file, lineOf(key), key.getValue());
+                boolean alone = entry.getValueNode() instanceof ScalarNode value
+                        && value.getValue().isEmpty();
+                if (alone && uncut != null && mapping.getFlowStyle() == FlowStyle.FLOW) {
+                    child.cutFrom = uncut;
+                } else {
+                    uncut = !alone && entry.getValueNode() instanceof ScalarNode ? key.getValue() : null;
+                }
                 if (children.put(key.getValue(), child.fill(entry.getValueNode(), depth + 1, nodes)) != null) {
                     throw child.error(key.getValue() + " is given twice");
                 }
@@ -122,7 +134,11 @@ final class YamlNode {
     }
 
     OperatorError error(String cause) {
-        return new OperatorError(file + ":" + line + ": " + Text.brief(cause, 600));
+        String real = cutFrom == null
+                ? cause
+                : cutFrom + " is cut short by a comma, which inside { } ends a value;"
+                        + " write a number like 10000 or 2.5, and if it is text, put it in quotes";
+        return new OperatorError(file + ":" + line + ": " + Text.brief(real, 600));
     }
 
     /** The key that this node stands under. */
@@ -182,7 +198,7 @@ final class YamlNode {
 
     BigInteger integer() {
         if (!text().matches("-?\\d{1,80}")) {
-            throw error(name + " must be a whole number");
+            throw error(name + " must be a whole number, without commas or spaces");
         }
         return new BigInteger(text());
     }

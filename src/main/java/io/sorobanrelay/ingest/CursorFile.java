@@ -2,6 +2,7 @@ package io.sorobanrelay.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
@@ -11,6 +12,7 @@ import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.ContractState;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
@@ -49,7 +51,7 @@ public record CursorFile(Map<String, Target> targets) {
 
     /** @throws IllegalArgumentException with what is wrong with the content */
     public static CursorFile read(Path file) {
-        JsonNode json = Json.parseOrMissing(TextFiles.bytes(file, MAX_BYTES));
+        JsonNode json = parse(TextFiles.bytes(file, MAX_BYTES));
         require(json.isObject(), "it is not a JSON object");
         require(
                 !json.has("version") || json.path("version").asText().equals("1"),
@@ -60,6 +62,19 @@ public record CursorFile(Map<String, Target> targets) {
         Map<String, Target> all = new LinkedHashMap<>();
         targets.forEachEntry((source, target) -> all.put(source, target(target)));
         return new CursorFile(all);
+    }
+
+    /** The parser's own message would quote the file. */
+    private static JsonNode parse(byte[] bytes) {
+        try {
+            return Json.MAPPER.readTree(bytes);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("it is not valid JSON"
+                    + (e instanceof JsonProcessingException syntax && syntax.getLocation() != null
+                            ? " at line " + syntax.getLocation().getLineNr() + ", column "
+                                    + syntax.getLocation().getColumnNr()
+                            : ""));
+        }
     }
 
     private static Target target(JsonNode json) {
