@@ -9,9 +9,12 @@ x-relay: &relay
       required: false
   environment:
     STREAM_CONTRACT_ID:
-    DATABASE_URL: postgresql://soroban:${POSTGRES_PASSWORD:-unpublished-database}@postgres:5432/soroban
+    DATABASE_URL: ${DATABASE_URL:-postgresql://soroban:${POSTGRES_PASSWORD:-unpublished-database}@postgres:5432/soroban}
     DATA_DIR: /app/data
-    CONTRACTS_DIR: /app/contracts
+    # ./data is only read. What the service writes goes to a volume that its user owns.
+    CONTRACTS_DIR: /app/host-data/contracts
+    CURSOR_FILE: /app/host-data/cursor.json
+    DEAD_LETTER_FILE: /app/host-data/dead-letter.json
     HOST: 0.0.0.0
     PORT: "3000"
     HEALTH_HOST: 0.0.0.0
@@ -30,7 +33,7 @@ services:
       - "3000:3000"
     volumes:
       - relay-data:/app/data
-      - ./data/contracts:/app/contracts:ro
+      - ./data:/app/host-data:ro
 
   replica:
     <<: *relay
@@ -40,7 +43,7 @@ services:
     ports:
       - "3001-3002:3000"
     volumes:
-      - ./data/contracts:/app/contracts:ro
+      - ./data:/app/host-data:ro
 
   postgres:
     image: postgres:16-alpine

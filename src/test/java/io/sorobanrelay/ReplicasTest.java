@@ -44,8 +44,7 @@ class ReplicasTest {
                     .limit(4)
                     .toList()
                     .forEach(CompletableFuture::join);
-            assertThat(rig.count("flyway_schema_history where version is not null"))
-                    .isOne();
+            assertThat(rig.count("flyway_schema_history where version = '1'")).isOne();
         }
     }
 

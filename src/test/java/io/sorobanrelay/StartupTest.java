@@ -106,15 +106,16 @@ class StartupTest {
         }
     }
 
-    @Test
-    void theOldBotsLockCountsOnlyWhileItsProcessLives() throws IOException {
+    @ParameterizedTest
+    @EnumSource
+    void theOldBotsLockCountsOnlyWhileItsProcessLives(Dialect dialect) throws IOException {
         Path lock = Files.createDirectory(dir.resolve("data")).resolve("poller.lock");
         Process bot = new ProcessBuilder("cat").start();
         Files.writeString(
                 lock,
                 "{\"version\": 1, \"pid\": " + bot.pid()
                         + ", \"hostname\": \"h\", \"acquiredAt\": \"2026-08-21T10:00:00.000Z\"}");
-        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+        try (Rig rig = new Rig(dir, dialect)) {
             assertThatThrownBy(rig::launch).hasMessageContaining("(pid " + bot.pid() + ")");
             bot.destroyForcibly().onExit().join();
             rig.start();

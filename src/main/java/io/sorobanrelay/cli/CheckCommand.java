@@ -1,7 +1,7 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.OwnRoutes;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.Candidate;

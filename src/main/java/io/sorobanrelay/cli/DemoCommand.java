@@ -52,7 +52,7 @@ final class DemoCommand extends RelayCommand {
     @Override
     public Integer call() throws IOException {
         requireRange("--port", port, 0, 65535);
-        CompletableFuture<Void> stop = Signals.stopRequested();
+        CompletableFuture<String> stop = Signals.stopRequested();
         int httpPort = port != null ? port : configuredPort();
         MockChain chain = new MockChain(Network.MOCK, ServiceClock.system());
         Path data = Files.createTempDirectory("soroban-relay-demo");

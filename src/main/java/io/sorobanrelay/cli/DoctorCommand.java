@@ -23,7 +23,6 @@ import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.DeadLetters;
 import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.telegram.BotRights;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -92,8 +91,7 @@ final class DoctorCommand extends RelayCommand {
 
     private void chain(Config config, Watchlist watchlist, Toolbox tools) {
         boolean reached = false;
-        for (URI url : ChainSettings.rpcUrls(config)) {
-            RpcPool one = Toolbox.transport(config.with(ChainSettings.RPC_URL, url.toString()));
+        for (RpcPool one : tools.transport.each()) {
             reached |= check(
                     tools.ops.redactor(),
                     "RPC " + one.inUse(),
@@ -130,7 +128,7 @@ final class DoctorCommand extends RelayCommand {
             }
         }
         if (Databases.awaitsMigration(config)) {
-            return "ready; the first `./relay run` creates the tables";
+            return "ready; the next `./relay run` creates or upgrades the tables";
         }
         if (!OpsSettings.servesOnly(config)) {
             tools.database().transaction(sql -> {

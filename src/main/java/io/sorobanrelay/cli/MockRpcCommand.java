@@ -53,12 +53,13 @@ final class MockRpcCommand extends RelayCommand {
     @Override
     public Integer call() {
         requireRange("--port", port, 0, 65535);
-        CompletableFuture<Void> stop = Signals.stopRequested();
+        CompletableFuture<String> stop = Signals.stopRequested();
         MockChain chain = new MockChain(new Network(passphrase), ServiceClock.system());
         if (token && (events != null || faults.malformed)) {
             throw badUsage("--token cannot go with --events or --malformed");
         }
         Map<String, String> settings = token ? token(chain) : events == null ? scenario(chain) : saved(chain, events);
+        chain.keepTipFresh(!token);
         try (MockRpc rpc = new MockRpc(chain, port)) {
             faults.applyTo(rpc, Integer.MAX_VALUE, this);
             StringBuilder text = new StringBuilder("# A mock Stellar RPC with " + Text.count(chain.size(), "event")

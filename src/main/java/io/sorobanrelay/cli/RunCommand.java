@@ -32,7 +32,7 @@ final class RunCommand extends RelayCommand {
         if (status) {
             return StatusCommand.print(session(), mock);
         }
-        CompletableFuture<Void> stop = Signals.stopRequested();
+        CompletableFuture<String> stop = Signals.stopRequested();
         Config config = mock
                 ? session().config().with(OpsSettings.PROFILE, "mock")
                 : session().config();
@@ -47,10 +47,10 @@ final class RunCommand extends RelayCommand {
         return DONE;
     }
 
-    private static void serve(Config config, CompletableFuture<Void> stop) {
+    private static void serve(Config config, CompletableFuture<String> stop) {
         try (Relay relay = Relay.start(config, ServiceClock.system())) {
             CompletableFuture.anyOf(stop, relay.ended()).join();
-            LOG.info("stopping; unsent messages stay in the outbox");
+            LOG.atInfo().addKeyValue("signal", stop.getNow(null)).log("stopping; unsent messages stay in the outbox");
             Signals.haltAfter(config.get(OpsSettings.SHUTDOWN_TIMEOUT).plus(TEARDOWN));
         }
         LOG.info("stopped");

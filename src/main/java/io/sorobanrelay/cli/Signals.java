@@ -13,12 +13,12 @@ import java.util.concurrent.TimeUnit;
 final class Signals {
     private Signals() {}
 
-    /** Completes at the first signal. */
-    static CompletableFuture<Void> stopRequested() {
-        CompletableFuture<Void> requested = new CompletableFuture<>();
+    /** Completes at the first signal, with its name. */
+    static CompletableFuture<String> stopRequested() {
+        CompletableFuture<String> requested = new CompletableFuture<>();
         Map.of("INT", 130, "TERM", 143)
                 .forEach((name, exitCode) -> handle(name, () -> {
-                    if (!requested.complete(null)) {
+                    if (!requested.complete("SIG" + name)) {
                         Runtime.getRuntime().halt(exitCode);
                     }
                 }));

@@ -2,6 +2,7 @@ package io.sorobanrelay.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
@@ -175,7 +176,7 @@ final class WatchlistBuilder {
     }
 
     private boolean admit(Webhook webhook) {
-        if (config.isMock() && !new HttpSettings.Binding(webhook.url().getHost(), 0).isLoopback()) {
+        if (config.isMock() && !new HttpSettings.Binding(Urls.host(webhook.url()), 0).isLoopback()) {
             notes.add("the mock profile sends nothing to the " + webhook.destination() + ", as it is not on loopback");
             return false;
         }

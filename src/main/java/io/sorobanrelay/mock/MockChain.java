@@ -28,6 +28,7 @@ public final class MockChain {
     private long tip = 1;
     private int retention = RETENTION_LEDGERS;
     private Instant tipClosedAt;
+    private boolean tipLooksFresh;
 
     /** An event in a ledger. */
     public record Placed(EventId id, Instant closedAt, MockEvent event) {
@@ -64,6 +65,11 @@ public final class MockChain {
     /** How many ledgers behind the tip can still be read. */
     public synchronized void retain(int ledgers) {
         retention = ledgers;
+    }
+
+    /** Makes the tip always read as just closed, so that a chain which stands still on purpose is not taken for a frozen node. */
+    public synchronized void keepTipFresh(boolean fresh) {
+        tipLooksFresh = fresh;
     }
 
     /** Closes the next ledger, with one transaction for each event. */
@@ -121,7 +127,10 @@ public final class MockChain {
                 found.add(event);
             }
         }
-        return Optional.of(
-                new Scan(found, found.size() == limit ? found.get(limit - 1).id() : end, window(), tipClosedAt));
+        return Optional.of(new Scan(
+                found,
+                found.size() == limit ? found.get(limit - 1).id() : end,
+                window(),
+                tipLooksFresh ? clock.instant() : tipClosedAt));
     }
 }

@@ -8,6 +8,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
@@ -139,6 +140,52 @@ class SwitchingOverTest {
                             .at("/targets/market/cursor")
                             .isNull())
                     .isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void afterARollbackASecondSwitchPostsNothingThatTheBotHas(Dialect dialect) {
+        try (Rig rig = new Rig(dir, dialect);
+                Receiver receiver = new Receiver()) {
+            rig.start("WEBHOOK_URL=" + receiver.url(), "WEBHOOK_SECRET=" + Receiver.SECRET)
+                    .emitClaims(1, 1);
+            rig.settle();
+            rig.refuseTelegram("sendMessage", 502, "Bad Gateway");
+            rig.emitClaims(2, 2);
+            rig.untilCaughtUp();
+            rig.stop();
+
+            // The bot goes on from the backup: it posts 2 and 3, and fails to post 4.
+            rig.write(
+                    "cursor.json",
+                    "{\"version\":1,\"targets\":{\"market\":{\"cursor\":\""
+                            + rig.emitClaims(3, 5).get(1).id() + "\"}}}");
+            rig.write(
+                    "dead-letter.json",
+                    "{\"version\":1,\"entries\":[{\"source\":\"market\",\"text\":\"claim \\\\#4\"}]}");
+            rig.telegram.intercept(Interceptor.NONE);
+            rig.start().settle();
+            rig.restart().settle();
+            assertThat(rig.claims()).containsExactly(1L, 4L, 5L);
+            assertThat(receiver.calls.stream()
+                            .map(call -> call.event().at("/fields/claim_id").asLong())
+                            .distinct())
+                    .isEqualTo(World.ids(1, 5));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBackupCanBeRestoredOnAFreshVolume(Dialect dialect) {
+        try (Rig rig = new Rig(dir, dialect)) {
+            Path backup = rig.write(
+                    "backup.json",
+                    "{\"market\": \"" + rig.emitClaims(1, 2).get(0).id() + "\"}");
+            rig.chain.close(World.START + 500, List.of());
+            Cli.run(rig, "cursor", "restore", "--from", backup.toString()).succeeded();
+            rig.start().settle();
+            assertThat(rig.claims()).containsExactly(2L);
         }
     }
 }

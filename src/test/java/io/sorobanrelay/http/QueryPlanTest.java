@@ -10,12 +10,12 @@ import io.sorobanrelay.store.FailedEventTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Where;
 import io.sorobanrelay.stream.StreamFilter;
 import io.sorobanrelay.stream.StreamStatus;
 import io.sorobanrelay.stream.StreamTable;
 import io.sorobanrelay.support.Configs;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -39,9 +39,12 @@ class QueryPlanTest {
 
                 @Override
                 public List<Row> read(Query query) {
-                    firstSteps.add(database.read(new Query("explain query plan " + query.sql(), query.executions()))
-                            .get(0)
-                            .text("detail"));
+                    firstSteps.add(
+                            database.read(new Query("explain query plan " + query.sql(), query.executions())).stream()
+                                    .map(step -> step.text("detail"))
+                                    .filter(step -> step.matches("(SEARCH|SCAN) .*"))
+                                    .findFirst()
+                                    .orElseThrow());
                     return List.of();
                 }
 
@@ -50,8 +53,7 @@ class QueryPlanTest {
                     return read(query);
                 }
             };
-            FailedEventTable.oldest(
-                    explaining, new Where().and("f.contract_id in (?)", "c").and("f.retry_at <= ?", 1), 200);
+            FailedEventTable.due(explaining, "c", Instant.EPOCH, 200);
             explaining.read(new EventFilter("c", "withdrawn", "7", null, null)
                     .where()
                     .query("select * from events", "order by ledger, event_id"));
@@ -64,7 +66,7 @@ class QueryPlanTest {
                             new StreamFilter.Slice(null, null, 0, 50)));
             assertThat(firstSteps)
                     .zipSatisfy(
-                            List.of("failed_events", "events_by_subject", "events_by_subject", "streams_by_sender"),
+                            List.of("failed_events_due", "events_by_subject", "events_by_subject", "streams_by_sender"),
                             (step, index) -> assertThat(step).contains(index));
         }
     }

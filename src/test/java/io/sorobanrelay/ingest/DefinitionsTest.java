@@ -69,7 +69,8 @@ class DefinitionsTest {
             rig.settle();
             assertThat(rig.posts)
                     .filteredOn(post -> post.chat().equals("-100777"))
-                    .singleElement()
+                    .hasSize(2)
+                    .last()
                     .satisfies(post -> {
                         assertThat(post.text()).contains("lot: 3\namount: 11");
                         assertThat(post.request().path("message_thread_id").asInt())

@@ -62,6 +62,8 @@ class RecoveryTest {
             rig.start().settle();
             assertThat(rig.claims()).containsExactly(1L, 3L);
             rig.untilHealth(200);
+            rig.until(() ->
+                    assertThat(rig.poller().path("lastRestartGap").isObject()).isTrue());
             JsonNode poller = rig.poller();
             assertThat(List.of(
                             poller.path("cursorRewinds").asInt(),

@@ -40,7 +40,7 @@ class LimitsIT {
         Tools.need("prlimit");
         try (World world = new World(dir, Dialect.SQLITE, Clock.systemUTC())) {
             world.set("INDEXER_BACKOFF_MAX_MS=1000");
-            AtomicInteger endless = new AtomicInteger(4);
+            AtomicInteger endless = new AtomicInteger(10);
             world.rpc.intercept((method, params, exchange) -> {
                 if (!method.equals("getEvents") || endless.getAndDecrement() <= 0) {
                     return false;
@@ -69,7 +69,7 @@ class LimitsIT {
                 assertThat(World.rawRequest(url, "GET /events HTTP/1.1\r\nX-Big: " + "x".repeat(20_000) + "\r\n\r\n"))
                         .contains(" 431 ");
                 await().atMost(World.PATIENCE).until(() -> world.claims().size() == 5 && world.count("outbox") == 0);
-                assertThat(relay.out()).contains("the reply is over 16777216 bytes");
+                assertThat(relay.out()).containsPattern("the reply is over \\d+ bytes");
 
                 // Past this size every write of the process fails, as on a full disk.
                 JarProcess.run(

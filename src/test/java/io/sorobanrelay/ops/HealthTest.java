@@ -34,6 +34,8 @@ class HealthTest {
     void anIdleServiceIsSilentAndEveryReportAgrees() throws IOException {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
             Cli.run(rig, "status").assertFailed(1, "there is no snapshot");
+            rig.chain.keepTipFresh(false);
+            rig.set("HEALTH_STALE_MS=0");
             rig.start().emitClaims(1, 2);
             rig.settle();
             String logged = rig.log();

@@ -100,7 +100,7 @@ class StellarRpcTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            429 | <html>slow down</html>                                          | UNAVAILABLE  | HTTP 429
+            429 | <html>slow down</html>                                          | THROTTLED    | HTTP 429: <html>slow down
             504 | ''                                                              | TOO_HEAVY    | HTTP 504
             200 | <html>sign in</html>                                            | FAILED       | not complete JSON-RPC
             200 | {"result":{"events":[{"ledger":1                                | FAILED       | not complete JSON-RPC

@@ -11,15 +11,18 @@ import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockStorage;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.StreamContract;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
 class MirrorTest {
@@ -211,5 +215,53 @@ class MirrorTest {
         rig.rpc.fail("getHealth", RpcFault.HTTP_500, 0);
         rig.untilCaughtUp();
         assertThat(rig.getJson("/status").at("/chain/latestLedger").asLong()).isEqualTo(World.START);
+    }
+
+    @Test
+    void aMalformedEventWhoseStreamCannotBeReadEitherIsTriedAgainUnasked() {
+        prepare(Dialect.SQLITE);
+        rig.start().chain.run(time -> List.of(contract.create(entry(50, 0, 0, 1), true)));
+        rig.untilCaughtUp();
+        rig.rpc.fail("getLedgerEntries", RpcFault.ERROR, Integer.MAX_VALUE);
+        rig.chain.run(time -> {
+            MockEvent withdrawal = contract.withdraw(ZERO, big(7));
+            return List.of(new MockEvent(
+                    withdrawal.contractId(), withdrawal.topics().subList(0, 1), withdrawal.value(), null, true));
+        });
+        rig.until(() ->
+                assertThat(rig.count("failed_events where failure_count > 1")).isOne());
+        rig.rpc.fail("getLedgerEntries", RpcFault.ERROR, 0);
+        rig.until(() -> assertThat(show(0, "withdrawn")).isEqualTo("7"));
+    }
+
+    @Test
+    void aBatchThatCannotBeReadEndsNeitherTheWalkNorInSilence() {
+        prepare(Dialect.SQLITE);
+        rig.chain.run(time -> IntStream.range(0, 450)
+                .mapToObj(i -> contract.create(entry(i, 0, 0, 1), true))
+                .toList());
+        rig.chain.close(World.START + 200_000, List.of());
+        AtomicBoolean broken = new AtomicBoolean(true);
+        rig.chain
+                .storage()
+                .deploy(
+                        StreamHistory.CONTRACT,
+                        key -> broken.get()
+                                        && key.getVec() != null
+                                        && Scv.fromUint64(key.getVec().getSCVec()[1])
+                                                        .intValue()
+                                                < 200
+                                ? Vals.u32(0)
+                                : contract.entry(key));
+        rig.start().untilHealth(200, "may lack 200 streams");
+        assertThat(rig.count("streams")).isEqualTo(250);
+        assertThat(rig.get("/ready").statusCode()).isEqualTo(200);
+        assertThat(Cli.run(rig, "reconcile").out()).contains("0 repaired, 200 not compared");
+
+        broken.set(false);
+        rig.clock.advance(Duration.ofMinutes(10));
+        rig.until(() ->
+                assertThat(rig.getJson("/health").path("problems").toString()).doesNotContain("may lack"));
+        assertThat(rig.count("streams")).isEqualTo(450);
     }
 }

@@ -68,6 +68,7 @@ public class World implements AutoCloseable {
         this.dir = dir;
         chain = new MockChain(Network.TESTNET, clock);
         chain.close(START, List.of());
+        chain.keepTipFresh(true);
         rpc = new MockRpc(chain, 0);
         set(
                 "DATA_DIR=" + dir.resolve("data"),

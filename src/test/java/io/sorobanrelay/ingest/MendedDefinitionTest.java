@@ -1,0 +1,73 @@
+package io.sorobanrelay.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.World;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.stellar.sdk.scval.Scv;
+
+/** However a definition is broken and mended, each event is announced once. */
+class MendedDefinitionTest {
+    private static final String OWN = Vals.contract("own");
+
+    @TempDir
+    Path dir;
+
+    private static void define(Rig rig, String lotType) {
+        rig.write(
+                "contracts/own.yaml",
+                "id: " + OWN + "\ndestinations: {chat: '" + World.CHAT + "'}\nevents:\n  bid: {topics: {lot: " + lotType
+                        + "}, template: 'claim #{{lot}}'}");
+    }
+
+    private static void bid(Rig rig, long lot) {
+        rig.emit(MockEvent.of(OWN, "bid", List.of(Vals.u64(lot)), Scv.toVoid()));
+        rig.settle();
+    }
+
+    private static void untilFailed(Rig rig, int count) {
+        rig.until(() -> assertThat(rig.getJson("/contracts")
+                        .at("/contracts/2/failedEventCount")
+                        .asInt())
+                .isEqualTo(count));
+        assertThat(rig.count("failed_events")).isEqualTo(count);
+        rig.settle();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatFailedLiveIsAnnouncedAfterTheMendAndWhatWasDeliveredIsNot(Dialect dialect) {
+        try (Rig rig = new Rig(dir, dialect)) {
+            define(rig, "u64");
+            bid(rig.start(), 1);
+
+            define(rig, "u32");
+            bid(rig.restart(), 2);
+            rig.clock.advance(Duration.ofHours(25));
+            bid(rig, 3);
+            untilFailed(rig, 3);
+            define(rig, "u64");
+            untilFailed(rig.restart(), 0);
+            assertThat(rig.claims()).containsExactly(1L, 3L);
+
+            define(rig, "u32");
+            bid(rig.restart(), 4);
+            untilFailed(rig, 4);
+            rig.stop();
+            define(rig, "u64");
+            Cli.run(rig, "replay-failed-events").succeeded();
+            untilFailed(rig.start(), 0);
+            assertThat(rig.claims()).containsExactly(1L, 3L, 4L);
+        }
+    }
+}

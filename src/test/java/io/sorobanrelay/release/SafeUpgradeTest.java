@@ -1,0 +1,63 @@
+package io.sorobanrelay.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.MovableClock;
+import io.sorobanrelay.support.Receiver;
+import io.sorobanrelay.support.World;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Migrating a released PostgreSQL database that is in use, or large. */
+class SafeUpgradeTest {
+    private static final String NOW = "cast(extract(epoch from now()) * 1000 as bigint)";
+
+    @TempDir
+    Path dir;
+
+    private World released() throws Exception {
+        World world = new World(dir, Dialect.POSTGRESQL, new MovableClock());
+        world.set("WEBHOOK_URL=http://127.0.0.1:9", "WEBHOOK_SECRET=" + Receiver.SECRET);
+        Release.FIRST.load(world, Dialect.POSTGRESQL);
+        return world;
+    }
+
+    @Test
+    void nothingIsMigratedUnderALeaderAndNoOldInstanceLeadsAfterwards() throws Exception {
+        try (World world = released()) {
+            // The first release's own statements.
+            String take = "update control set epoch = epoch + 1, lease_until = " + NOW + " + 6000 where lease_until < "
+                    + NOW + " returning epoch";
+            String renew = "update control set lease_until = " + NOW + " + 6000 where epoch = "
+                    + Jdbc.rows(world, take).get(0).get("epoch") + " returning epoch";
+            CompletableFuture<Cli> migration = CompletableFuture.supplyAsync(() -> Cli.run(world, "migrate"));
+            await().atMost(World.PATIENCE).until(() -> Jdbc.rows(world, renew).isEmpty() || migration.isDone());
+            migration.join().assertFailed(1, "an instance of an earlier release is leading");
+            assertThat(Jdbc.count(world, "flyway_schema_history where version is not null"))
+                    .isOne();
+
+            Jdbc.execute(world, "update control set lease_until = 0");
+            Cli.run(world, "migrate").succeeded();
+            assertThat(Jdbc.rows(world, renew)).isEmpty();
+            assertThat(Jdbc.rows(world, take)).isEmpty();
+        }
+    }
+
+    @Test
+    void aMigrationMayOutlastTheServicesSocketTimeout() throws Exception {
+        try (World world = released()) {
+            Jdbc.execute(world, """
+                    create function slowly() returns trigger as $$ begin perform pg_sleep(1.5); return null; end $$ language plpgsql;
+                    create trigger slow after update on failed_events execute function slowly()""");
+            world.set("DATABASE_URL=" + world.env.get("DATABASE_URL") + "&socket_timeout=1");
+            Databases.forService(world.config(), true).close();
+            assertThat(Databases.awaitsMigration(world.config())).isFalse();
+        }
+    }
+}
