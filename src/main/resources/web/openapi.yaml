@@ -17,7 +17,8 @@ paths:
     get:
       tags: [service]
       summary: Whether polling and delivery work, and if not, why
-      description: Never reads the database. With the mirror on and Mimir off it answers 200 whatever it reports.
+      description: Never reads the database. With the mirror on and Mimir off it answers 200 whatever it reports. With the mirror on or beyond loopback, only a caller with OPS_TOKEN sees the text of a database error.
+      security: [{}, {opsToken: []}]
       responses:
         "200": {description: The report, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
         "503": {description: Degraded or stopped, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
@@ -28,6 +29,7 @@ paths:
       security: [{}, {opsToken: []}]
       responses:
         "200": {description: The report, content: {text/plain: {schema: {type: string}}}}
+        "404": {description: Not served with these settings, content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}}
         default: {$ref: "#/components/responses/Error"}
   /livez:
     get:
@@ -47,7 +49,7 @@ paths:
       tags: [service]
       summary: Progress of the stream contract, or else of the contract furthest behind
       responses:
-        "200": {description: As of the last poll, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        "200": {description: As of the last poll, content: {application/json: {schema: {$ref: "#/components/schemas/IndexerStatus"}}}}
         default: {$ref: "#/components/responses/Error"}
   /metrics:
     get:
@@ -134,22 +136,28 @@ paths:
         - {$ref: "#/components/parameters/Cursor"}
         - {name: includeTotal, in: query, description: Count all that match the filter, schema: {type: boolean}}
       responses:
-        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/StreamPage"}}}}
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/StreamListResponse"}}}}
         default: {$ref: "#/components/responses/Error"}
   /streams/summary:
     get:
       tags: [streams]
       summary: Exact counts and sums for each status, over all tokens
       responses:
-        "200": {description: The totals, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        "200": {description: The totals, content: {application/json: {schema: {$ref: "#/components/schemas/StreamSummaryResponse"}}}}
         default: {$ref: "#/components/responses/Error"}
   /streams/{id}:
     get:
       tags: [streams]
       summary: One stream
-      parameters: [{$ref: "#/components/parameters/StreamId"}]
+      parameters:
+        - {$ref: "#/components/parameters/StreamId"}
+        - name: at
+          in: query
+          description: Unix seconds. Vesting and status are worked out for that time from today's record, so withdrawn is today's
+          schema: {$ref: "#/components/schemas/Digits"}
       responses:
-        "200": {description: The stream, content: {application/json: {schema: {$ref: "#/components/schemas/Stream"}}}}
+        "200": {description: The stream, content: {application/json: {schema: {$ref: "#/components/schemas/StreamView"}}}}
+        "404": {description: No stream has that id, content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}}
         default: {$ref: "#/components/responses/Error"}
   /streams/{id}/events:
     get:
@@ -162,6 +170,7 @@ paths:
         - {$ref: "#/components/parameters/Cursor"}
       responses:
         "200": {description: The events, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamEvent"}}}}}
+        "404": {description: No stream has that id, content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}}
         default: {$ref: "#/components/responses/Error"}
   /accounts/{address}/summary:
     get:
@@ -185,8 +194,8 @@ components:
     Cursor: {name: cursor, in: query, description: From the previous page, schema: {type: string}}
   responses:
     Error:
-      description: A bad request (400), an unknown id (404) or an unavailable database (503)
-      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+      description: A bad request (400) or an unavailable database (503)
+      content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}
   schemas:
     Digits: {type: string, pattern: "^(0|[1-9][0-9]*)$"}
     MaybeText: {type: [string, "null"]}
@@ -194,7 +203,8 @@ components:
     Address: {type: string, pattern: "^[GCMBL][A-Z2-7]+$"}
     StreamStatus: {type: string, enum: [pending, streaming, completed, cancelled]}
     Kind: {type: string, enum: [created, withdrawn, cancelled, topped_up, recipient_transferred]}
-    Error:
+    Error: {$ref: "#/components/schemas/ApiError"}
+    ApiError:
       type: object
       required: [code, error, requestId]
       properties:
@@ -237,7 +247,8 @@ components:
         database: {type: string, enum: [up, down]}
         indexer: {type: object, required: [lagLedgers], properties: {lagLedgers: {$ref: "#/components/schemas/MaybeCount"}}}
         error: {type: string}
-    Status:
+    Status: {$ref: "#/components/schemas/IndexerStatus"}
+    IndexerStatus:
       type: object
       required: [indexer, chain, lagLedgers, scanLagLedgers, failedEventCount]
       properties:
@@ -253,7 +264,8 @@ components:
         lagLedgers: {$ref: "#/components/schemas/MaybeCount", description: The tip minus lastLedger; it grows on a quiet contract}
         scanLagLedgers: {$ref: "#/components/schemas/MaybeCount", description: The tip minus the cursor's ledger; alert on this}
         failedEventCount: {type: integer}
-    Stream:
+    Stream: {$ref: "#/components/schemas/StreamView"}
+    StreamView:
       type: object
       required: [id, sender, recipient, token, totalAmount, withdrawn, vested, withdrawable, locked, progress, startTime, endTime, cliffTime, cancelled, status]
       properties:
@@ -272,11 +284,12 @@ components:
         cliffTime: {$ref: "#/components/schemas/Digits"}
         cancelled: {type: boolean}
         status: {$ref: "#/components/schemas/StreamStatus"}
-    StreamPage:
+    StreamPage: {$ref: "#/components/schemas/StreamListResponse"}
+    StreamListResponse:
       type: object
       required: [streams, limit, offset]
       properties:
-        streams: {type: array, items: {$ref: "#/components/schemas/Stream"}}
+        streams: {type: array, items: {$ref: "#/components/schemas/StreamView"}}
         total: {type: integer}
         nextCursor: {type: string, description: Absent on the last page}
         limit: {type: integer}
@@ -288,7 +301,8 @@ components:
         count: {type: integer}
         totalAmount: {$ref: "#/components/schemas/Digits"}
         withdrawn: {$ref: "#/components/schemas/Digits"}
-    Summary:
+    Summary: {$ref: "#/components/schemas/StreamSummaryResponse"}
+    StreamSummaryResponse:
       type: object
       required: [pending, streaming, completed, cancelled]
       properties:

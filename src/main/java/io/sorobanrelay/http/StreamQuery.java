@@ -90,6 +90,14 @@ public final class StreamQuery {
         return unsigned(text, Long.SIZE, "invalid stream id");
     }
 
+    /** The second that one stream's amounts are asked for. */
+    static BigInteger at(Request request, long now) {
+        String text = request.text("at");
+        return text == null
+                ? BigInteger.valueOf(now)
+                : unsigned(text, Long.SIZE, "at must be a time in whole Unix seconds");
+    }
+
     static String address(String text, String complaint) {
         String address = text.toUpperCase(Locale.ROOT);
         if (!StrKeys.isAccountOrContract(address)) {

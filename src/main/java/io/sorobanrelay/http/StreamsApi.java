@@ -66,7 +66,7 @@ public final class StreamsApi {
     public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("query") StreamQuery query) {
         List<Shown> streams = Row.all(found).stream()
                 .limit(query.limit)
-                .map(row -> show(row, query.now))
+                .map(row -> show(row, BigInteger.valueOf(query.now)))
                 .toList();
         ObjectNode page = Json.object().putPOJO("streams", streams);
         if (query.includeTotal) {
@@ -111,9 +111,10 @@ public final class StreamsApi {
         }
     }
 
-    public Reply one(List<Map<String, Object>> found) {
+    public Reply one(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
+        BigInteger at = StreamQuery.at(request, now());
         requireFound(found);
-        return Reply.live(show(new Row(found.get(0)), now()));
+        return Reply.live(show(new Row(found.get(0)), at));
     }
 
     private static Stream<StreamTotals.Group> groups(StreamQuery query) {
@@ -138,9 +139,8 @@ public final class StreamsApi {
             boolean cancelled,
             String status) {}
 
-    private static Shown show(Row row, long second) {
+    private static Shown show(Row row, BigInteger now) {
         StreamState stream = StreamTable.state(row);
-        BigInteger now = BigInteger.valueOf(second);
         BigInteger vested = stream.vested(now);
         return new Shown(
                 Text.digits(row.wide("id")),

@@ -12,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -116,6 +117,9 @@ class StreamsApiTest {
         "/streams?minAmount=-1,400,minAmount",
         "/streams/18446744073709551616,400,invalid stream id",
         "/streams/-1,400,invalid stream id",
+        "/streams/1?at=-1,400,at must be",
+        "/streams/1?at=1.5,400,at must be",
+        "/streams/1?at=18446744073709551616,400,at must be",
         "/accounts/x/summary,400,invalid address",
         "/streams/99999,404,stream not found",
         "/nope?a=1,404,Route GET /nope?a=1 not found"
@@ -127,6 +131,44 @@ class StreamsApiTest {
         assertThat(body.path("code").asText()).isEqualTo(status == 400 ? "VALIDATION_ERROR" : "NOT_FOUND");
         assertThat(body.path("error").asText()).contains(error);
         assertThat(body.path("requestId").asText()).isEqualTo("mine.1");
+    }
+
+    @Test
+    void aStreamIsWorkedOutForTheSecondAskedFor() {
+        JsonNode today = rig.getJson("/streams?cancelled=false&limit=100")
+                .path("streams")
+                .valueStream()
+                .filter(stream -> stream.path("withdrawn").asLong() > 0 && stream.path("startTime").asLong() > 5)
+                .findFirst()
+                .orElseThrow();
+        String url = "/streams/" + today.path("id").asText() + "?at=";
+        JsonNode early = rig.getJson(url + 5);
+        assertThat(List.of("vested", "withdrawable", "progress", "status"))
+                .map(key -> early.path(key).asText())
+                .containsExactly("0", "0", "0", "pending");
+        assertThat(early.path("withdrawn")).isEqualTo(today.path("withdrawn"));
+        JsonNode late = rig.getJson(url + StreamHistory.MAX_U64);
+        assertThat(late.path("vested")).isEqualTo(today.path("totalAmount"));
+        assertThat(late.path("status").asText()).isEqualTo("completed");
+    }
+
+    @Test
+    void theDocumentHasTricklePaysNamesAndDeclaresAnUnknownStream() {
+        JsonNode document = rig.getJson("/docs/json");
+        Map.of(
+                        "Stream", "StreamView",
+                        "StreamPage", "StreamListResponse",
+                        "Summary", "StreamSummaryResponse",
+                        "Status", "IndexerStatus",
+                        "Error", "ApiError")
+                .forEach((alias, name) -> assertThat(document.at("/components/schemas/" + alias + "/$ref")
+                                .asText())
+                        .isEqualTo("#/components/schemas/" + name));
+        assertThat(document.findValuesAsText("$ref"))
+                .allMatch(reference -> document.at(reference.substring(1)).isObject());
+        assertThat(List.of("/streams/{id}", "/streams/{id}/events"))
+                .allMatch(path ->
+                        document.path("paths").path(path).at("/get/responses").has("404"));
     }
 
     @Test
