@@ -3,6 +3,7 @@ package io.sorobanrelay;
 import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.bot.BotCommands;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
@@ -51,6 +52,7 @@ import io.sorobanrelay.telegram.SafeTelegramComponent;
 import io.sorobanrelay.telegram.UpdateFeed;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Gives each route file the beans that it names. This is the one place where the parts are put together. */
 final class Wiring {
@@ -170,6 +172,9 @@ final class Wiring {
 
     private void http(WebServer web) {
         boolean mirror = watchlist.streams().isPresent();
+        if (mirror && watchlist.has(Followed.Role.MIMIR)) {
+            HttpSettings.sharingWarnings(config).forEach(LoggerFactory.getLogger(Wiring.class)::warn);
+        }
         LiveFeed feed = new LiveFeed(config, watchlist, database, ops);
         web.serve(feed);
         routes.load("http")

@@ -1,11 +1,14 @@
 package io.sorobanrelay.config;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The HTTP server. */
 public final class HttpSettings {
     static final SettingGroup GROUP = new SettingGroup("HTTP");
+
+    private static final int BOT_PORT = 8787;
 
     public static final Setting<Integer> PORT = GROUP.declare(
             "PORT",
@@ -48,7 +51,7 @@ public final class HttpSettings {
     public static final Setting<String> OPS_TOKEN = GROUP.declare(
                     "OPS_TOKEN",
                     Parsers::text,
-                    "Bearer token for `/metrics` and `/health/diag`. Without it, `/health/diag` is served only on a loopback bind.")
+                    "Bearer token for `/metrics`, `/health/diag` and the text of database errors in a public `/health`. Without it, `/health/diag` is served only on a loopback bind.")
             .alias("METRICS_TOKEN")
             .secret();
 
@@ -59,6 +62,19 @@ public final class HttpSettings {
         public boolean isLoopback() {
             return host.matches("(?i)localhost|127(\\.\\d+){3}|\\[?::1]?");
         }
+    }
+
+    /** What the bot's and the mirror's probes lose when the two share one server. */
+    public static List<String> sharingWarnings(Config config) {
+        List<String> warnings = new ArrayList<>();
+        warnings.add("Mimir and the mirror are both on, so /health is a 503 while Telegram or the RPC fails."
+                + " Point a liveness probe at /livez, or such a fault restarts the API.");
+        int botPort = config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(BOT_PORT);
+        if (botPort != 0 && botPort != binding(config).orElseThrow().port()) {
+            warnings.add("Mimir and the mirror share one server, so nothing listens on HEALTH_PORT (" + botPort
+                    + "). Point the bot's probe at PORT.");
+        }
+        return warnings;
     }
 
     /** Empty when the server is turned off. */
@@ -75,6 +91,6 @@ public final class HttpSettings {
         }
         return Optional.of(new Binding(
                 config.find(HEALTH_HOST).or(() -> config.find(HOST)).orElse("127.0.0.1"),
-                config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(8787)));
+                config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(BOT_PORT)));
     }
 }

@@ -1,5 +1,10 @@
 package io.sorobanrelay.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.config.ChainSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,6 +23,7 @@ public final class HealthApi {
     private final boolean livenessOnly;
     private final Diagnostics diagnostics;
     private final boolean loopback;
+    private final boolean isPublic;
     private final @Nullable String token;
 
     /** @param livenessOnly whether /health keeps TricklePay's meaning, and answers 200 whatever it reports */
@@ -26,15 +32,28 @@ public final class HealthApi {
         this.loopback = HttpSettings.binding(config)
                 .filter(HttpSettings.Binding::isLoopback)
                 .isPresent();
+        // The mirror's API is for anyone, so on loopback it is likely to be behind a proxy.
+        this.isPublic = !loopback || config.isSet(ChainSettings.STREAM_CONTRACT_ID);
         this.health = health;
         this.ops = ops;
         this.livenessOnly = livenessOnly;
         this.token = config.find(HttpSettings.OPS_TOKEN).orElse(null);
     }
 
-    public Reply health() {
+    public Reply health(Request request) {
         ObjectNode report = health.report();
-        return Reply.live(report).withStatus(livenessOnly || report.path("ok").asBoolean() ? 200 : 503);
+        return Reply.live(isPublic && !hasToken(request) ? withoutDatabaseText(report) : report)
+                .withStatus(livenessOnly || report.path("ok").asBoolean() ? 200 : 503);
+    }
+
+    private static JsonNode withoutDatabaseText(JsonNode node) {
+        if (node instanceof ObjectNode object) {
+            object.properties().forEach(entry -> entry.setValue(withoutDatabaseText(entry.getValue())));
+        } else if (node.isArray()) {
+            return Json.array().addAll(node.valueStream().map(HealthApi::withoutDatabaseText).toList());
+        }
+        int at = node.asText().indexOf(Redactor.DATABASE_ERROR);
+        return at < 0 ? node : TextNode.valueOf(node.asText().substring(0, at) + "database error (see the log)");
     }
 
     public Reply live() {
@@ -58,9 +77,13 @@ public final class HealthApi {
     }
 
     private void requireToken(Request request) {
-        String given = request.header("Authorization").replaceFirst("(?i)^Bearer +", "");
-        if (token != null && !MessageDigest.isEqual(token.getBytes(UTF_8), given.getBytes(UTF_8))) {
+        if (token != null && !hasToken(request)) {
             throw new Refusal(401, "this route needs OPS_TOKEN as a bearer token");
         }
+    }
+
+    private boolean hasToken(Request request) {
+        String given = request.header("Authorization").replaceFirst("(?i)^Bearer +", "");
+        return token != null && MessageDigest.isEqual(token.getBytes(UTF_8), given.getBytes(UTF_8));
     }
 }

@@ -12,6 +12,7 @@ import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.config.WebhookSettings;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -22,6 +23,9 @@ import java.util.stream.Stream;
 
 /** Removes secrets from text on its way out: into a log, an error, a stored reason or a reply. */
 public final class Redactor {
+    /** Precedes the database's own words, which can name its host, user and tables, so that an exit can leave them out. */
+    public static final String DATABASE_ERROR = "database error: ";
+
     private static final String MARK = "[redacted]";
 
     /** Shorter secrets are removed only as whole words; otherwise a password of "a" would garble every line. */
@@ -91,6 +95,7 @@ public final class Redactor {
     }
 
     public String describe(Throwable failure) {
-        return brief(Causes.describe(failure));
+        boolean database = Causes.find(failure, SQLException.class).isPresent();
+        return brief((database ? DATABASE_ERROR : "") + Causes.describe(failure));
     }
 }

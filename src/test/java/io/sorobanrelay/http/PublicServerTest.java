@@ -1,0 +1,63 @@
+package io.sorobanrelay.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.StreamHistory;
+import io.sorobanrelay.support.World;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A server that anyone can reach through a proxy, with Mimir and the mirror both on. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class PublicServerTest {
+    private static final String OPS_TOKEN = "the-operators-token";
+
+    private Rig rig;
+
+    @BeforeAll
+    void start(@TempDir Path dir) {
+        rig = new Rig(dir, Dialect.SQLITE);
+        new StreamHistory(rig.chain, 1);
+        rig.start(
+                "STREAM_CONTRACT_ID=" + StreamHistory.CONTRACT,
+                "HEALTH_PORT=8788",
+                "OPS_TOKEN=" + OPS_TOKEN);
+    }
+
+    @AfterAll
+    void stop() {
+        rig.close();
+    }
+
+    @Test
+    void theStartSaysWhatSharingOneServerDoesToProbes() {
+        assertThat(rig.log()).contains("/health is a 503 while Telegram", "nothing listens on HEALTH_PORT (8788)");
+    }
+
+    @Test
+    void healthBlamesTheDatabaseButOnlyTheOperatorReadsItsWords() {
+        Runnable mend = rig.refuse("insert", "events");
+        rig.emitClaims(1, 1);
+        rig.untilHealth(503, "no good poll", "the page was not stored");
+        JsonNode health = rig.getJson("/health");
+        assertThat(health.toString()).doesNotContain("planted fault", "SQLITE");
+        assertThat(List.of("/problems/0", "/poller/persistentVolumeError", "/poller/lastError/message"))
+                .allMatch(key -> health.at(key).asText().contains("database error"));
+        assertThat(rig.get("/healthz", "Authorization", "Bearer wrong").body()).doesNotContain("planted fault");
+        assertThat(rig.get("/health", "Authorization", "Bearer " + OPS_TOKEN).body())
+                .contains("planted fault");
+        assertThat(rig.log()).contains("planted fault");
+        mend.run();
+        rig.untilHealth(200);
+    }
+}
