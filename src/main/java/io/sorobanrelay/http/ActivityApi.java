@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,17 +24,17 @@ public final class ActivityApi {
     private static final Duration KEPT = Duration.ofSeconds(4);
 
     private final Map<Integer, Counted> counted = new ConcurrentHashMap<>();
-    private final Clock clock;
+    private final ServiceClock clock;
 
-    private record Counted(Reply reply, Instant until) {}
+    private record Counted(Reply reply, Moment until) {}
 
-    public ActivityApi(Clock clock) {
+    public ActivityApi(ServiceClock clock) {
         this.clock = clock;
     }
 
     public boolean isStale(Request request) {
         Counted last = counted.get(width(request));
-        return last == null || !clock.instant().isBefore(last.until());
+        return last == null || !clock.moment().isBefore(last.until());
     }
 
     /** Buckets begin at multiples of their width, so that the bars keep their heights as the tip moves. */
@@ -57,7 +57,7 @@ left join events e on e.ledger >= (t.bucket - ?) * # group by 1, 2""".replace("#
                 .map(bucket -> counts.getOrDefault(bucket, 0L))
                 .forEach(body.putArray("counts")::add);
         counted.put(
-                width(request), new Counted(Reply.live(body), clock.instant().plus(KEPT)));
+                width(request), new Counted(Reply.live(body), clock.moment().plus(KEPT)));
     }
 
     public Reply answer(@ExchangeProperty("request") Request request) {

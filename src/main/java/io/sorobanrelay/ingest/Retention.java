@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.ops.Ops;
@@ -28,7 +29,7 @@ closed_at < ? and event_id not like 'v2:%' and not exists
     private final Database database;
     private final LongSupplier epoch;
     private final Ops ops;
-    private Instant notBefore = Instant.MIN;
+    private Moment notBefore = Moment.LONG_AGO;
 
     /** Where the pass under way ends; 0 between passes. */
     private long belowLedger;
@@ -42,7 +43,7 @@ closed_at < ? and event_id not like 'v2:%' and not exists
 
     /** One batch, so that a page never waits long for the lock. */
     public void prune() {
-        if (days == 0 || ops.now().isBefore(notBefore)) {
+        if (days == 0 || ops.moment().isBefore(notBefore)) {
             return;
         }
         Instant cutOff = ops.now().minus(Duration.ofDays(days));
@@ -79,7 +80,7 @@ closed_at < ? and event_id not like 'v2:%' and not exists
                 });
             }
             if (old.length < BATCH) {
-                notBefore = ops.now().plus(EVERY);
+                notBefore = ops.moment().plus(EVERY);
                 belowLedger = 0;
             }
         } catch (StoreException | IllegalStateException e) {
