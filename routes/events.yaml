@@ -12,7 +12,7 @@
             method: {ref: recentReplies, method: isUnanswered}
             steps:
               - bean: {ref: eventsApi, method: list}
-              - to: jdbc:reader
+              - to: jdbc:api
               - bean: {ref: eventsApi, method: page}
         - to: direct:reply
 
@@ -27,7 +27,7 @@
             method: {ref: activityApi, method: isStale}
             steps:
               - bean: {ref: activityApi, method: count}
-              - to: jdbc:reader
+              - to: jdbc:api
               - bean: {ref: activityApi, method: keep}
         - bean: {ref: activityApi, method: answer}
         - to: direct:reply
@@ -40,7 +40,7 @@
       uri: platform-http:/contracts
       steps:
         - bean: {ref: statusApi, method: read}
-        - to: jdbc:reader
+        - to: jdbc:api
         - bean: {ref: eventsApi, method: contracts}
         - to: direct:reply
 

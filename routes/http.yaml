@@ -36,7 +36,7 @@
             method: {ref: recentReplies, method: repeats}
             steps:
               - bean: {ref: recentReplies, method: readVersion}
-              - to: jdbc:reader
+              - to: jdbc:api
               - bean: {ref: recentReplies, method: recall}
 
 - route:
@@ -115,7 +115,7 @@
       uri: platform-http:/status
       steps:
         - bean: {ref: statusApi, method: read}
-        - to: jdbc:reader
+        - to: jdbc:api
         - bean: {ref: statusApi, method: status}
         - to: direct:reply
 

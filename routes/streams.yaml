@@ -19,7 +19,7 @@
                   steps:
                     - to: direct:stream-totals
               - bean: {ref: streamsApi, method: list}
-              - to: jdbc:reader
+              - to: jdbc:api
               - bean: {ref: streamsApi, method: page}
         - to: direct:reply
 
@@ -42,7 +42,7 @@
             otherwise:
               steps:
                 - bean: {ref: streamsApi, method: find}
-                - to: jdbc:reader
+                - to: jdbc:api
                 - bean: {ref: streamsApi, method: one}
         - to: direct:reply
 
@@ -55,7 +55,7 @@
       uri: direct:stream-totals
       steps:
         - bean: {ref: totalsCache, method: readVersion}
-        - to: jdbc:reader
+        - to: jdbc:api
         - bean: {ref: totalsCache, method: noteVersion}
         - filter:
             method: {ref: totalsCache, method: lacks}
@@ -68,7 +68,7 @@
                         method: {ref: totalsCache, method: lacks}
                         steps:
                           - bean: {ref: totalsCache, method: count}
-                          - to: jdbc:reader
+                          - to: jdbc:api
                           - bean: {ref: totalsCache, method: keep}
 
 - route:
@@ -79,10 +79,10 @@
       uri: platform-http:/streams/{id}/events
       steps:
         - bean: {ref: streamsApi, method: find}
-        - to: jdbc:reader
+        - to: jdbc:api
         - bean: {ref: streamsApi, method: requireFound}
         - bean: {ref: streamEventsApi, method: list}
-        - to: jdbc:reader
+        - to: jdbc:api
         - bean: {ref: streamEventsApi, method: history}
         - to: direct:reply
 
@@ -101,7 +101,7 @@
             method: {ref: accountApi, method: hasMore}
             steps:
               - bean: {ref: accountApi, method: nextBatch}
-              - to: jdbc:reader
+              - to: jdbc:api
               - bean: {ref: accountApi, method: add}
         - bean: {ref: accountApi, method: answer}
         - to: direct:reply

@@ -194,7 +194,7 @@ components:
     Cursor: {name: cursor, in: query, description: From the previous page, schema: {type: string}}
   responses:
     Error:
-      description: A bad request (400) or an unavailable database (503)
+      description: A bad request (400), too many from one address (429), or a database that is unavailable, busy or too slow (503)
       content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}
   schemas:
     Digits: {type: string, pattern: "^(0|[1-9][0-9]*)$"}
@@ -208,7 +208,7 @@ components:
       type: object
       required: [code, error, requestId]
       properties:
-        code: {type: string, enum: [VALIDATION_ERROR, NOT_FOUND, REQUEST_ERROR, INTERNAL_SERVER_ERROR]}
+        code: {type: string, enum: [VALIDATION_ERROR, NOT_FOUND, RATE_LIMITED, REQUEST_ERROR, INTERNAL_SERVER_ERROR]}
         error: {type: string}
         requestId: {type: string}
     Index:

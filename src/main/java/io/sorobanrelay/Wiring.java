@@ -183,10 +183,10 @@ final class Wiring {
                 .bind("liveFeed", feed)
                 .bind("recentReplies", new RecentReplies(ops.clock()))
                 .bind("activityApi", new ActivityApi(ops.clock()))
-                .prepare(web::attachTo)
+                .prepare(camel -> web.attachTo(camel, database.apiConnections()))
                 .bind("replies", new Replies(ops))
                 .bind("statusApi", new StatusApi(watchlist))
-                .bind("docsApi", new DocsApi(mirror))
+                .bind("docsApi", new DocsApi(mirror, config.get(HttpSettings.DOCS_UI)))
                 .bind(
                         "healthApi",
                         new HealthApi(config, health, diagnostics, mirror && !watchlist.has(Followed.Role.MIMIR), ops));

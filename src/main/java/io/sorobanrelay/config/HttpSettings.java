@@ -1,5 +1,6 @@
 package io.sorobanrelay.config;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +43,23 @@ public final class HttpSettings {
     public static final Setting<List<AddressRange>> TRUSTED_PROXIES = GROUP.declare(
             "TRUSTED_PROXIES",
             Parsers.listOf(AddressRange::parse),
-            "Comma list of IPs or CIDRs whose `X-Forwarded-For` names the client in the log.");
+            "Comma list of IPs or CIDRs whose `X-Forwarded-For` names the client, for the log and the rate limit.");
+    public static final Setting<Integer> RATE_LIMIT_MAX = GROUP.declare(
+            "RATE_LIMIT_MAX",
+            Parsers.count(1),
+            "Requests that one client address may make in a window. One more gets a 429. Unset is no limit; probes never count.");
+    public static final Setting<Duration> RATE_LIMIT_WINDOW = GROUP.declare(
+                    "RATE_LIMIT_WINDOW_MS", Parsers.millis(1), "The window of `RATE_LIMIT_MAX`.")
+            .byDefault(60_000);
+    public static final Setting<List<AddressRange>> RATE_LIMIT_ALLOWLIST = GROUP.declare(
+            "RATE_LIMIT_ALLOWLIST",
+            Parsers.listOf(AddressRange::parse),
+            "Comma list of IPs or CIDRs that `RATE_LIMIT_MAX` does not apply to.");
+    public static final Setting<Boolean> DOCS_UI = GROUP.declare(
+                    "ENABLE_DOCS_UI",
+                    Parsers::flag,
+                    "Serve Swagger UI at `/docs`. `/docs/json` and `/docs/yaml` are served either way.")
+            .byDefault(true);
     public static final Setting<Integer> FEED_CLIENTS = GROUP.declare(
                     "SSE_MAX_CLIENTS",
                     Parsers.count(0),

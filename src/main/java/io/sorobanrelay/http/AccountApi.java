@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums one account's streams. It reads them a batch at a time, since one sender can have most of the table. */
 public final class AccountApi {
-    private static final int BATCH = 2000;
+    private static final int BATCH = 500;
     private static final List<String> SUMS = List.of("totalAmount", "total", "withdrawn", "vested", "withdrawable");
 
     private final StreamTable table;

@@ -15,8 +15,10 @@ public final class DocsApi {
     private static final String DOCUMENT = "web/openapi.yaml";
 
     private final boolean mirror;
+    private final boolean swaggerUi;
 
-    public DocsApi(boolean mirror) {
+    public DocsApi(boolean mirror, boolean swaggerUi) {
+        this.swaggerUi = swaggerUi;
         this.mirror = mirror;
     }
 
@@ -47,7 +49,7 @@ public final class DocsApi {
                 .put("description", Parsed.OPEN_API.at("/info/summary").asText());
         ArrayNode endpoints = index.putArray("endpoints");
         Parsed.OPEN_API.path("paths").forEachEntry((path, item) -> {
-            if (mirror || !item.at("/get/tags/0").asText().equals("streams")) {
+            if ((mirror || !item.at("/get/tags/0").asText().equals("streams")) && (swaggerUi || !path.equals("/docs"))) {
                 endpoints
                         .addObject()
                         .put("method", "GET")
@@ -62,7 +64,12 @@ public final class DocsApi {
         return switch (request.pathValue()) {
             case "json" -> Reply.json(200, Parsed.OPEN_API);
             case "yaml" -> Reply.of("application/yaml; charset=utf-8", source().getBytes(UTF_8));
-            default -> Assets.docs(request.pathValue());
+            default -> {
+                if (!swaggerUi) {
+                    throw new Refusal(404, "Swagger UI is off; the document is at /docs/json and /docs/yaml");
+                }
+                yield Assets.docs(request.pathValue());
+            }
         };
     }
 }

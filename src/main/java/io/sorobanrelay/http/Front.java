@@ -50,6 +50,7 @@ final class Front implements Handler<RoutingContext> {
     private final int bodyLimit;
     private final int queryLimit;
     private final List<AddressRange> proxies;
+    private final RateLimit rateLimit;
     private final AtomicInteger inFlight = new AtomicInteger();
     private volatile boolean draining;
 
@@ -64,6 +65,7 @@ final class Front implements Handler<RoutingContext> {
         this.bodyLimit = config.get(HttpSettings.BODY_LIMIT);
         this.queryLimit = config.get(HttpSettings.QUERY_LIMIT);
         this.proxies = config.list(HttpSettings.TRUSTED_PROXIES);
+        this.rateLimit = new RateLimit(config, ops.clock());
     }
 
     @Override
@@ -139,6 +141,18 @@ final class Front implements Handler<RoutingContext> {
         } catch (IllegalArgumentException e) {
             return Refusal.invalid("the query string has a broken percent escape");
         }
+    }
+
+    void limitRate(RoutingContext context) {
+        rateLimit
+                .count(client(context.request()))
+                .ifPresentOrElse(
+                        wait -> send(
+                                context.response(),
+                                new Refusal(429, "too many requests from this address")
+                                        .toReply(requestId(context.request()))
+                                        .retryAfter(wait)),
+                        context::next);
     }
 
     void notFound(RoutingContext context) {

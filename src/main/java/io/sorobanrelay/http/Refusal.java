@@ -1,6 +1,8 @@
 package io.sorobanrelay.http;
 
+import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Json;
+import java.sql.SQLTimeoutException;
 
 /** A request that gets an error in place of an answer. Its message is for the caller. */
 final class Refusal extends RuntimeException {
@@ -17,11 +19,21 @@ final class Refusal extends RuntimeException {
         return new Refusal(400, message);
     }
 
+    /** For a failure of the database. */
+    static Refusal unread(Throwable failure) {
+        return new Refusal(
+                503,
+                Causes.find(failure, SQLTimeoutException.class).isPresent()
+                        ? "the query took too long; narrow its filter, or try again"
+                        : "the database is unavailable");
+    }
+
     /** In TricklePay's envelope. */
     Reply toReply(String requestId) {
         String code = switch (status) {
             case 400 -> "VALIDATION_ERROR";
             case 404 -> "NOT_FOUND";
+            case 429 -> "RATE_LIMITED";
             default -> status < 500 ? "REQUEST_ERROR" : "INTERNAL_SERVER_ERROR";
         };
         Reply reply = Reply.json(

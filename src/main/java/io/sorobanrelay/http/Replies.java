@@ -58,7 +58,7 @@ public final class Replies {
                     LOG,
                     "http",
                     "the API cannot read the database: " + ops.redactor().describe(thrown));
-            return new Refusal(503, "the database is unavailable");
+            return Refusal.unread(thrown);
         }
         LOG.atError().addKeyValue("reqId", request.id()).setCause(thrown).log("a request failed");
         return new Refusal(500, "internal server error");

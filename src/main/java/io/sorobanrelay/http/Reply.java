@@ -1,6 +1,7 @@
 package io.sorobanrelay.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -37,6 +38,10 @@ public record Reply(int status, Map<String, String> headers, Object body) {
     }
 
     Reply retryLater() {
-        return with("Retry-After", "5");
+        return retryAfter(Duration.ofSeconds(5));
+    }
+
+    Reply retryAfter(Duration wait) {
+        return with("Retry-After", Long.toString(wait.minusNanos(1).toSeconds() + 1));
     }
 }

@@ -39,6 +39,10 @@ public final class StatusApi {
     }
 
     public Reply notReady() {
+        return databaseDown();
+    }
+
+    static Reply databaseDown() {
         return Reply.json(
                         503,
                         Json.object()

@@ -27,10 +27,10 @@ import org.apache.camel.support.processor.DelegateProcessor;
 public final class TotalsCache implements Policy {
     private static final int MAX_FILTERS = 256;
 
-    /** Half of the server's threads. */
+    /** Each holds a thread, of those that {@link Admission} leaves over. */
     private static final int MAX_WAITING = 20;
 
-    private static final int WAIT_SECONDS = 20;
+    private static final int WAIT_SECONDS = 10;
 
     private final Map<StreamFilter, StreamTotals> known = new ConcurrentHashMap<>();
     private final Semaphore scanning = new Semaphore(1, true);
@@ -84,9 +84,7 @@ public final class TotalsCache implements Policy {
             public void process(Exchange exchange) throws Exception {
                 boolean broad =
                         exchange.getProperty("query", StreamQuery.class).filter.isBroad();
-                if (broad
-                        && (scanning.getQueueLength() >= MAX_WAITING
-                                || !scanning.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS))) {
+                if (broad && !awaitScan(exchange)) {
                     throw new Refusal(503, "too many totals are being counted; try again");
                 }
                 try {
@@ -96,6 +94,14 @@ public final class TotalsCache implements Policy {
                 }
             }
         };
+    }
+
+    private boolean awaitScan(Exchange exchange) throws InterruptedException {
+        if (scanning.getQueueLength() >= MAX_WAITING) {
+            return false;
+        }
+        RouteConsumer.giveUpTurn(exchange);
+        return scanning.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.sorobanrelay.http;
 
+import io.vertx.core.Handler;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.sorobanrelay.common.Causes;
@@ -32,23 +35,23 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
 
-    private static final int THREADS = 40;
-
     private final Vertx vertx;
     private final Router router;
     private final HttpServer server;
     private final HttpSettings.Binding binding;
 
     private final Front front;
+    private final Ops ops;
     private Runnable endFeeds = () -> {};
 
     public WebServer(Config config, HttpSettings.Binding binding, Ops ops) {
         this.front = new Front(config, binding, ops);
         this.binding = binding;
+        this.ops = ops;
         // Vert.x would otherwise make a cache folder, which a crash leaves behind.
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
-                .setWorkerPoolSize(THREADS)
+                .setWorkerPoolSize(Admission.THREADS)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
@@ -88,23 +91,28 @@ public final class WebServer implements AutoCloseable {
     }
 
     public void serve(LiveFeed feed) {
-        router.get("/events/stream").handler(feed::accept);
+        router.get("/events/stream").handler(front::limitRate).handler(feed::accept);
         endFeeds = feed::endAll;
     }
 
-    public void attachTo(CamelContext camel) {
+    public void attachTo(CamelContext camel, int apiConnections) {
+        Admission admission = new Admission(apiConnections, ops.clock());
+        vertx.setPeriodic(100, timer -> admission.refuseOverdue());
         String name = VertxPlatformHttpRouter.PLATFORM_HTTP_ROUTER_NAME_ZERO;
         camel.getRegistry().bind(name, new VertxPlatformHttpRouter(null, vertx, router, name));
         ReadOnlyHttpComponent component = new ReadOnlyHttpComponent();
         VertxPlatformHttpEngine engine = new VertxPlatformHttpEngine() {
             @Override
             public int getServerPort() {
-                return 0; // Selects the router bound above.
+                return 0; // There is no server of Camel's to ask.
             }
 
             @Override
             public PlatformHttpConsumer createConsumer(PlatformHttpEndpoint endpoint, Processor route) {
-                return super.createConsumer(endpoint, ReadOnlyHttpComponent.entering(route));
+                Traffic kind = Traffic.of(endpoint.getPath());
+                Handler<RoutingContext> admit = request -> admission.admit(kind, request);
+                return new RouteConsumer(
+                        endpoint, route, kind.isProbe() ? List.of(admit) : List.of(front::limitRate, admit));
             }
         };
         engine.setCamelContext(camel);

@@ -31,7 +31,12 @@ class PublicServerTest {
         rig.start(
                 "STREAM_CONTRACT_ID=" + StreamHistory.CONTRACT,
                 "HEALTH_PORT=8788",
-                "OPS_TOKEN=" + OPS_TOKEN);
+                "OPS_TOKEN=" + OPS_TOKEN,
+                "ENABLE_DOCS_UI=false",
+                "TRUSTED_PROXIES=127.0.0.1",
+                "RATE_LIMIT_MAX=2",
+                "RATE_LIMIT_WINDOW_MS=9500",
+                "RATE_LIMIT_ALLOWLIST=127.0.0.1, 198.51.100.0/24");
     }
 
     @AfterAll
@@ -42,6 +47,32 @@ class PublicServerTest {
     @Test
     void theStartSaysWhatSharingOneServerDoesToProbes() {
         assertThat(rig.log()).contains("/health is a 503 while Telegram", "nothing listens on HEALTH_PORT (8788)");
+    }
+
+    private HttpResponse<String> getAs(String client, String path) {
+        return rig.get(path, "X-Forwarded-For", client);
+    }
+
+    @Test
+    void eachClientBehindTheProxyHasItsOwnRateLimit() {
+        List<String> paths = List.of("/events", "/streams", "/", "/events/stream?after=x");
+        assertThat(paths).map(path -> getAs("192.0.2.1", path).statusCode()).containsExactly(200, 200, 429, 429);
+        assertThat(paths).map(path -> getAs("198.51.100.7", path).statusCode()).containsExactly(200, 200, 200, 400);
+        HttpResponse<String> refused = getAs("198.51.100.7, 192.0.2.1", "/events");
+        assertThat(World.json(refused.body()).path("code").asText()).isEqualTo("RATE_LIMITED");
+        assertThat(refused.headers().firstValue("Retry-After")).hasValue("10");
+        assertThat(List.of("/health", "/healthz", "/livez", "/ready", "/metrics"))
+                .noneMatch(probe -> getAs("192.0.2.1", probe).statusCode() == 429);
+        assertThat(getAs("192.0.2.2", "/events").statusCode()).isEqualTo(200);
+        rig.clock.advance(Duration.ofSeconds(10));
+        assertThat(getAs("192.0.2.1", "/events").statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void swaggerUiCanBeOffWhileTheDocumentStays() {
+        assertThat(List.of("/docs", "/docs/start.js", "/docs/json", "/docs/yaml", "/ui"))
+                .map(path -> rig.get(path).statusCode())
+                .containsExactly(404, 404, 200, 200, 200);
     }
 
     @Test
