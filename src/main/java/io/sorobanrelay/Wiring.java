@@ -20,6 +20,7 @@ import io.sorobanrelay.http.StatusApi;
 import io.sorobanrelay.http.StreamEventsApi;
 import io.sorobanrelay.http.StreamsApi;
 import io.sorobanrelay.http.TotalsCache;
+import io.sorobanrelay.http.UnsentReplies;
 import io.sorobanrelay.http.WebServer;
 import io.sorobanrelay.ingest.Announcer;
 import io.sorobanrelay.ingest.FailedEventReplay;
@@ -177,14 +178,15 @@ final class Wiring {
         }
         LiveFeed feed = new LiveFeed(config, watchlist, database, ops);
         web.serve(feed);
+        UnsentReplies unsent = new UnsentReplies();
         routes.load("http")
                 .load("events")
-                .bind("eventsApi", new EventsApi(config, watchlist))
+                .bind("eventsApi", new EventsApi(config, watchlist, unsent))
                 .bind("liveFeed", feed)
                 .bind("recentReplies", new RecentReplies(ops.clock()))
                 .bind("activityApi", new ActivityApi(ops.clock()))
                 .prepare(camel -> web.attachTo(camel, database.apiConnections()))
-                .bind("replies", new Replies(ops))
+                .bind("replies", new Replies(unsent, ops))
                 .bind("statusApi", new StatusApi(watchlist))
                 .bind("docsApi", new DocsApi(mirror, config.get(HttpSettings.DOCS_UI)))
                 .bind(

@@ -2,16 +2,19 @@ package io.sorobanrelay.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.store.EventSlice;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.StoredEvent;
 import io.sorobanrelay.store.Where;
 
 /** Paging through the events table in chain order. */
 final class EventCursor {
+    /** Of stored events. {@link Admission} lets only a few pages be built at once. */
+    static final int PAGE_BYTES = 2 << 20;
+
     private EventCursor() {}
 
-    /** Selects one row more than the limit, which tells whether there is a next page. */
-    static Query page(Where where, Request request, boolean ascending, int limit) {
+    static Query page(Where where, Request request, boolean ascending, int limit, int bytes) {
         String cursor = request.text("cursor");
         if (cursor != null) {
             JsonNode at = Cursors.read(cursor);
@@ -29,10 +32,7 @@ final class EventCursor {
                     ledger,
                     at.path("id").asText());
         }
-        return where.query(
-                "select * from events",
-                ascending ? "order by ledger, event_id limit ?" : "order by ledger desc, event_id desc limit ?",
-                limit + 1);
+        return EventSlice.select(where, ascending ? "ledger, event_id" : "ledger desc, event_id desc", limit, bytes);
     }
 
     static String after(StoredEvent event) {

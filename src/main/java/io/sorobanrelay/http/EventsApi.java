@@ -15,25 +15,25 @@ import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.store.ContractProgress;
 import io.sorobanrelay.store.ContractState;
-import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.EventSlice;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.StoredEvent;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.camel.Body;
-import org.apache.camel.ExchangeProperty;
 
 /** The stored events of any contract, and the list of contracts. */
 public final class EventsApi {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
+    private static final int CROWDED_PAGE_BYTES = 128 << 10;
 
     private final Watchlist watchlist;
     private final Explorer explorer;
+    private final UnsentReplies unsent;
 
-    public EventsApi(Config config, Watchlist watchlist) {
+    public EventsApi(Config config, Watchlist watchlist, UnsentReplies unsent) {
+        this.unsent = unsent;
         this.watchlist = watchlist;
         this.explorer = ChainSettings.explorer(config);
     }
@@ -43,20 +43,18 @@ public final class EventsApi {
                 EventFilter.parse(request, watchlist).where(),
                 request,
                 "asc".equals(request.oneOf("order", "asc", "desc")),
-                limit(request));
+                limit(request),
+                unsent.isCrowded() ? CROWDED_PAGE_BYTES : EventCursor.PAGE_BYTES);
     }
 
-    public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
-        List<StoredEvent> events = Row.all(found).stream()
-                .limit(limit(request))
-                .map(EventTable::event)
-                .toList();
+    public Reply page(List<Map<String, Object>> found) {
+        EventSlice slice = EventSlice.of(Row.all(found));
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");
-        events.forEach(
+        slice.events().forEach(
                 event -> all.add(EventJson.of(watchlist.withId(event.raw().contractId()), event)));
         return Reply.live(page.put(
-                "nextCursor", found.size() > events.size() ? EventCursor.after(events.get(events.size() - 1)) : null));
+                "nextCursor", slice.more() ? EventCursor.after(slice.last()) : null));
     }
 
     private static int limit(Request request) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecentReplies {
     private static final int MAX_REQUESTS = 64;
-    private static final int MAX_BYTES = 128 << 10;
+    private static final int MAX_BYTES = 64 << 10;
 
     private final Clock clock;
     private volatile Second current = new Second(0, new ConcurrentHashMap<>());

@@ -14,9 +14,11 @@ import org.slf4j.LoggerFactory;
 public final class Replies {
     private static final Logger LOG = LoggerFactory.getLogger(Replies.class);
 
+    private final UnsentReplies unsent;
     private final Ops ops;
 
-    public Replies(Ops ops) {
+    public Replies(UnsentReplies unsent, Ops ops) {
+        this.unsent = unsent;
         this.ops = ops;
     }
 
@@ -40,10 +42,13 @@ public final class Replies {
         if (request.raw.response().getStatusCode() == 200) {
             request.answered.accept(body);
         }
-        request.raw
-                .response()
-                .putHeader("Content-Length", Integer.toString(body.length))
-                .end(Buffer.buffer(body), done -> {});
+        unsent.watch(
+                request.raw.connection(),
+                request.raw
+                        .response()
+                        .putHeader("Content-Length", Integer.toString(body.length))
+                        .end(Buffer.buffer(body)),
+                body.length);
     }
 
     public Reply failed(@ExchangeProperty("request") Request request, Exception thrown) {

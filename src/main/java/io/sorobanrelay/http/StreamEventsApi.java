@@ -9,7 +9,7 @@ import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
-import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.EventSlice;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.StoredEvent;
@@ -55,23 +55,22 @@ public final class StreamEventsApi {
                         null)
                 .where()
                 .and("in_successful_call");
-        return EventCursor.page(where, request, true, MAX_EVENTS);
+        return EventCursor.page(where, request, true, MAX_EVENTS, EventCursor.PAGE_BYTES);
     }
 
     public Reply history(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
-        List<StoredEvent> stored =
-                Row.all(found).stream().limit(MAX_EVENTS).map(EventTable::event).toList();
+        EventSlice slice = EventSlice.of(Row.all(found));
         ArrayNode events = Json.array();
-        for (StoredEvent row : stored) {
+        for (StoredEvent row : slice.events()) {
             DecodedEvent event = contract.decode(row.raw());
             if (event.reading() instanceof DecodedEvent.Matched matched) {
                 events.add(toJson(event, matched.fields()));
             }
         }
-        if (found.size() <= MAX_EVENTS) {
+        if (!slice.more()) {
             return Reply.live(events);
         }
-        String next = "?cursor=" + EventCursor.after(stored.get(MAX_EVENTS - 1))
+        String next = "?cursor=" + EventCursor.after(slice.last())
                 + (kind(request) == null ? "" : "&kind=" + kind(request));
         return Reply.live(events).with("Link", "<" + next + ">; rel=\"next\"");
     }
