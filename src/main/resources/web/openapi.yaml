@@ -75,6 +75,7 @@ paths:
     get:
       tags: [events]
       summary: Stored events in chain order, newest first
+      description: A page is bounded in bytes too, so it can be shorter than limit. Only a null nextCursor marks the last.
       parameters:
         - {$ref: "#/components/parameters/Contract"}
         - {$ref: "#/components/parameters/Name"}
@@ -91,7 +92,7 @@ paths:
     get:
       tags: [events]
       summary: Events as they are stored, as Server-Sent Events
-      description: Each message's data is an Event. A message of the type gap says that history is gone.
+      description: Each message's data is an Event. A message of the type gap says that events which the filter selects were deleted unsent.
       parameters:
         - {$ref: "#/components/parameters/Contract"}
         - {$ref: "#/components/parameters/Name"}
@@ -163,7 +164,7 @@ paths:
     get:
       tags: [streams]
       summary: One stream's stored events, oldest first
-      description: After 5,000 events, the Link header gives the next page.
+      description: A page holds about 1,500 events. The Link header gives the next.
       parameters:
         - {$ref: "#/components/parameters/StreamId"}
         - {name: kind, in: query, schema: {$ref: "#/components/schemas/Kind"}}

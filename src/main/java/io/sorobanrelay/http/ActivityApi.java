@@ -56,8 +56,7 @@ left join events e on e.ledger >= (t.bucket - ?) * # group by 1, 2""".replace("#
         LongStream.range(first, first + BUCKETS)
                 .map(bucket -> counts.getOrDefault(bucket, 0L))
                 .forEach(body.putArray("counts")::add);
-        counted.put(
-                width(request), new Counted(Reply.live(body), clock.moment().plus(KEPT)));
+        counted.put(width(request), new Counted(Reply.live(body), clock.moment().plus(KEPT)));
     }
 
     public Reply answer(@ExchangeProperty("request") Request request) {

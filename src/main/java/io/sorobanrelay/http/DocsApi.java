@@ -49,7 +49,8 @@ public final class DocsApi {
                 .put("description", Parsed.OPEN_API.at("/info/summary").asText());
         ArrayNode endpoints = index.putArray("endpoints");
         Parsed.OPEN_API.path("paths").forEachEntry((path, item) -> {
-            if ((mirror || !item.at("/get/tags/0").asText().equals("streams")) && (swaggerUi || !path.equals("/docs"))) {
+            if ((mirror || !item.at("/get/tags/0").asText().equals("streams"))
+                    && (swaggerUi || !path.equals("/docs"))) {
                 endpoints
                         .addObject()
                         .put("method", "GET")

@@ -51,10 +51,10 @@ public final class EventsApi {
         EventSlice slice = EventSlice.of(Row.all(found));
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");
-        slice.events().forEach(
-                event -> all.add(EventJson.of(watchlist.withId(event.raw().contractId()), event)));
-        return Reply.live(page.put(
-                "nextCursor", slice.more() ? EventCursor.after(slice.last()) : null));
+        slice.events()
+                .forEach(event ->
+                        all.add(EventJson.of(watchlist.withId(event.raw().contractId()), event)));
+        return Reply.live(page.put("nextCursor", slice.more() ? EventCursor.after(slice.last()) : null));
     }
 
     private static int limit(Request request) {

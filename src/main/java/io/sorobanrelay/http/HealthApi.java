@@ -1,18 +1,18 @@
 package io.sorobanrelay.http;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.ops.Redactor;
-import io.sorobanrelay.config.ChainSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.ops.Diagnostics;
 import io.sorobanrelay.ops.Health;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.ops.Redactor;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,10 @@ public final class HealthApi {
         if (node instanceof ObjectNode object) {
             object.properties().forEach(entry -> entry.setValue(withoutDatabaseText(entry.getValue())));
         } else if (node.isArray()) {
-            return Json.array().addAll(node.valueStream().map(HealthApi::withoutDatabaseText).toList());
+            return Json.array()
+                    .addAll(node.valueStream()
+                            .map(HealthApi::withoutDatabaseText)
+                            .toList());
         }
         int at = node.asText().indexOf(Redactor.DATABASE_ERROR);
         return at < 0 ? node : TextNode.valueOf(node.asText().substring(0, at) + "database error (see the log)");

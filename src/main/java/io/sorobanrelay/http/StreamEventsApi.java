@@ -70,8 +70,8 @@ public final class StreamEventsApi {
         if (!slice.more()) {
             return Reply.live(events);
         }
-        String next = "?cursor=" + EventCursor.after(slice.last())
-                + (kind(request) == null ? "" : "&kind=" + kind(request));
+        String next =
+                "?cursor=" + EventCursor.after(slice.last()) + (kind(request) == null ? "" : "&kind=" + kind(request));
         return Reply.live(events).with("Link", "<" + next + ">; rel=\"next\"");
     }
 

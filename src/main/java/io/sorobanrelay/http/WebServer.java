@@ -1,8 +1,5 @@
 package io.sorobanrelay.http;
 
-import io.vertx.core.Handler;
-import io.vertx.ext.web.RoutingContext;
-import java.util.List;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.sorobanrelay.common.Causes;
@@ -11,6 +8,7 @@ import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.ops.Ops;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -18,9 +16,11 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletionException;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Processor;

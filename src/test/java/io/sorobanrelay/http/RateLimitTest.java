@@ -15,7 +15,8 @@ class RateLimitTest {
     @Test
     void itIsOffUnlessSet() {
         RateLimit limit = new RateLimit(Configs.of(), clock);
-        assertThat(IntStream.range(0, 1000)).allMatch(n -> limit.count("192.0.2.1").isEmpty());
+        assertThat(IntStream.range(0, 1000))
+                .allMatch(n -> limit.count("192.0.2.1").isEmpty());
     }
 
     @Test

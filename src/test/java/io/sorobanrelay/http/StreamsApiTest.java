@@ -138,7 +138,8 @@ class StreamsApiTest {
         JsonNode today = rig.getJson("/streams?cancelled=false&limit=100")
                 .path("streams")
                 .valueStream()
-                .filter(stream -> stream.path("withdrawn").asLong() > 0 && stream.path("startTime").asLong() > 5)
+                .filter(stream -> stream.path("withdrawn").asLong() > 0
+                        && stream.path("startTime").asLong() > 5)
                 .findFirst()
                 .orElseThrow();
         String url = "/streams/" + today.path("id").asText() + "?at=";

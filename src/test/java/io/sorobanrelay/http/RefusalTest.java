@@ -1,0 +1,17 @@
+package io.sorobanrelay.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import org.junit.jupiter.api.Test;
+
+class RefusalTest {
+    @Test
+    void aQueryPastItsDeadlineIsToldApartFromAnOutage() {
+        Reply late = Refusal.unread(new SQLException(new SQLTimeoutException())).toReply("id");
+        assertThat(late.status()).isEqualTo(503);
+        assertThat(late.body().toString()).contains("took too long");
+        assertThat(Refusal.unread(new SQLException())).hasMessage("the database is unavailable");
+    }
+}
