@@ -52,3 +52,11 @@
       uri: scheduler:live-feed?delay=1&initialDelay=0
       steps:
         - bean: {ref: liveFeed, method: pump}
+
+- route:
+    id: live-feed-catch-up
+    description: Sends stored events to the connections that joined far behind, until they are near the head
+    from:
+      uri: scheduler:live-feed-catch-up?delay=1&initialDelay=0
+      steps:
+        - bean: {ref: liveFeed, method: catchUp}

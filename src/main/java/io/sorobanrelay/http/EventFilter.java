@@ -3,6 +3,7 @@ package io.sorobanrelay.http;
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.store.PrunedEvents;
 import io.sorobanrelay.store.StoredEvent;
 import io.sorobanrelay.store.Where;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,16 @@ record EventFilter(
                 .ifGiven("subject = ?", subject)
                 .ifGiven("ledger >= ?", fromLedger)
                 .ifGiven("ledger <= ?", toLedger);
+    }
+
+    /** The same, for the table of {@link PrunedEvents}. */
+    Where wherePruned() {
+        return new Where()
+                .ifGiven("contract_id = ?", contractId)
+                .ifGiven("name = ?", name)
+                .ifGiven("subjects = ?", subject == null ? null : PrunedEvents.subjectGroup(subject))
+                .ifGiven("last_ledger >= ?", fromLedger)
+                .ifGiven("first_ledger <= ?", toLedger);
     }
 
     boolean accepts(StoredEvent event) {

@@ -1,38 +1,60 @@
 package io.sorobanrelay.http;
 
+import io.sorobanrelay.common.Moment;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One open /events/stream. It has at most one chunk on its way, so a client that does not read costs no more than that. */
 final class FeedClient {
+    /** It only moves forward. Each stage belongs to one of the feed's two threads, which alone touches the client then. */
+    enum Stage {
+        NEW,
+        /** Its start is being searched for. */
+        SEEKING,
+        BEHIND,
+        LIVE
+    }
+
     final HttpServerRequest request;
     final EventFilter filter;
     final @Nullable Long resumeAfter;
 
-    /** The last seq dealt with; negative until the client has joined. Only the feed's thread touches it. */
-    long position = -1;
+    volatile Stage stage = Stage.NEW;
 
-    /** The client has been told of everything pruned up to here. */
-    long toldPruned;
+    /** The last seq dealt with. */
+    long position;
 
-    Instant wroteAt;
+    /** While it is seeking, the next ledger to look at. */
+    long searchFrom;
+
+    /** The client has been told of what it had lost as of this. */
+    FeedSource.Head told = FeedSource.Head.ORIGIN;
+
+    private volatile Moment wroteAt = Moment.LONG_AGO;
     private volatile boolean writing;
 
-    FeedClient(HttpServerRequest request, EventFilter filter, @Nullable Long resumeAfter, Instant now) {
+    FeedClient(HttpServerRequest request, EventFilter filter, @Nullable Long resumeAfter) {
         this.request = request;
         this.filter = filter;
         this.resumeAfter = resumeAfter;
-        this.wroteAt = now;
+    }
+
+    boolean isOpen() {
+        return stage == Stage.BEHIND || stage == Stage.LIVE;
     }
 
     boolean isWriting() {
         return writing;
     }
 
-    void write(String chunk, Instant now, Runnable whenWritten) {
-        writing = true;
+    Moment wroteAt() {
+        return wroteAt;
+    }
+
+    void write(Buffer chunk, Moment now, Runnable whenWritten) {
         wroteAt = now;
+        writing = true;
         try {
             request.response().write(chunk, done -> {
                 writing = false;

@@ -1,5 +1,7 @@
 package io.sorobanrelay.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
@@ -7,13 +9,14 @@ import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.contract.EventJson;
 import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.http.FeedClient.Stage;
+import io.sorobanrelay.http.FeedSource.Head;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.EventTable;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.EventSlice;
 import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.store.StoredEvent;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,25 +31,34 @@ import org.slf4j.LoggerFactory;
 /**
  * GET /events/stream. It follows the events table in seq order, which is commit order, so it works on any replica and a
  * client can resume with no gap or repeat. A Camel exchange has one reply, so the connections are held here.
+ *
+ * <p>Clients that join far behind have their own thread, on the callers' pool, until they are near the head. So neither
+ * they nor other callers hold up the live ones.
  */
 public final class LiveFeed {
     private static final Logger LOG = LoggerFactory.getLogger(LiveFeed.class);
     private static final Duration HEARTBEAT = Duration.ofSeconds(15);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final int BATCH = 500;
-    private static final int CHUNK_CHARS = 256 << 10;
+    private static final int NEAR_EVENTS = 500;
+
+    /** Shared among the clients' chunks. Each can be over its share by one event. */
+    private static final int UNSENT_BYTES = 4 << 20;
 
     private final Set<FeedClient> clients = ConcurrentHashMap.newKeySet();
-    private final Wakeup wakeup = new Wakeup();
+    private final Lane live;
+    private final Lane behind;
     private final Watchlist watchlist;
-    private final Database database;
     private final Ops ops;
     private final int maxClients;
     private final boolean mayLag;
 
+    /** One thread's work: the clients that it opens the feed for, and those that it sends events to. */
+    private record Lane(Stage opening, Stage following, FeedSource source, Wakeup wakeup) {}
+
     public LiveFeed(Config config, Watchlist watchlist, Database database, Ops ops) {
+        this.live = new Lane(Stage.NEW, Stage.LIVE, new FeedSource(database::read), new Wakeup());
+        this.behind = new Lane(Stage.SEEKING, Stage.BEHIND, new FeedSource(database::readForApi), new Wakeup());
         this.watchlist = watchlist;
-        this.database = database;
         this.ops = ops;
         this.maxClients = config.get(HttpSettings.FEED_CLIENTS);
         this.mayLag = OpsSettings.servesOnly(config);
@@ -64,105 +76,162 @@ public final class LiveFeed {
             FeedClient client = new FeedClient(
                     context.request(),
                     EventFilter.parse(request, watchlist),
-                    lastId.isEmpty() ? request.number("after", 0, Long.MAX_VALUE) : Long.valueOf(lastId),
-                    ops.now());
+                    lastId.isEmpty() ? request.number("after", 0, Long.MAX_VALUE) : Long.valueOf(lastId));
             if (clients.size() >= maxClients) {
                 throw new Refusal(503, "the feed has its " + maxClients + " clients; try again");
             }
             clients.add(client);
             context.addEndHandler(ended -> clients.remove(client));
-            wakeup.signal();
+            live.wakeup().signal();
         } catch (Refusal refusal) {
             Front.send(context.response(), refusal.toReply(request.id()));
         }
     }
 
-    /** Waits briefly, and then gives each client what it can take. Clients at one position share a query. */
     public void pump() throws InterruptedException {
-        wakeup.awaitBriefly();
+        work(live);
+    }
+
+    public void catchUp() throws InterruptedException {
+        work(behind);
+    }
+
+    /** Waits briefly, and then gives each client what it can take. Clients at one position share a query. */
+    private void work(Lane lane) throws InterruptedException {
+        lane.wakeup().awaitBriefly();
+        List<FeedClient> opening = at(lane.opening());
+        List<FeedClient> following = at(lane.following());
+        if (opening.isEmpty() && following.isEmpty()) {
+            return;
+        }
         try {
-            clients.stream().filter(client -> client.position < 0).forEach(this::join);
-            clients.stream()
-                    .filter(client -> client.position >= 0 && !client.isWriting())
+            Head head = lane.source().head();
+            opening.forEach(client -> {
+                if (client.stage == Stage.NEW) {
+                    join(client, head);
+                } else {
+                    seek(client, head);
+                }
+            });
+            following.stream()
+                    .filter(client -> !client.isWriting() && client.position < head.seq())
                     .collect(Collectors.groupingBy(client -> client.position))
-                    .forEach(this::serve);
+                    .forEach((position, group) -> serve(lane, position, group, head));
         } catch (StoreException e) {
             ops.warnSampled(
                     LOG,
                     "feed",
                     "the live feed cannot read the database: " + ops.redactor().describe(e));
-            refuseNewcomers("the database is unavailable");
+            at(lane.opening()).stream()
+                    .filter(clients::remove)
+                    .forEach(client -> Front.send(
+                            client.request.response(), Refusal.unread(e).toReply(Front.requestId(client.request))));
         }
-        for (FeedClient client : clients) {
-            Duration quiet = Duration.between(client.wroteAt, ops.now());
-            if (client.isWriting() && quiet.compareTo(PATIENCE) > 0) {
-                client.drop();
-            } else if (client.position >= 0 && !client.isWriting() && quiet.compareTo(HEARTBEAT) >= 0) {
-                write(client, mark("heartbeat", client));
-            }
+        at(lane.following()).forEach(this::keepAlive);
+    }
+
+    private List<FeedClient> at(Stage stage) {
+        return clients.stream().filter(client -> client.stage == stage).toList();
+    }
+
+    private void join(FeedClient client, Head head) {
+        Long after = client.resumeAfter;
+        Long from = client.filter.fromLedger();
+        client.position = head.seq();
+        client.told = head;
+        if (after == null && from != null) {
+            client.searchFrom = from;
+            client.stage = Stage.SEEKING;
+            behind.wakeup().signal();
+        } else if (after == null) {
+            open(client, "", head);
+        } else if (after > head.seq() && !mayLag) {
+            open(client, gap("this database has no event with that id; it may have been restored"), head);
+        } else {
+            client.position = after;
+            boolean lost = live.source().lost(client.filter, after, Head.ORIGIN, head);
+            open(client, lost ? gap("some events after that id are no longer kept") : "", head);
         }
     }
 
-    private void join(FeedClient client) {
-        Row control = database.read(Query.of("select last_seq, pruned_seq from control"))
-                .get(0);
-        long head = control.number("last_seq");
-        long pruned = control.number("pruned_seq");
-        Long after = client.resumeAfter;
-        String notice = "";
-        if (after == null) {
-            Long from = client.filter.fromLedger();
-            Long first = from == null
-                    ? null
-                    : database.read(Query.of("select min(seq + 0) as first from events where ledger >= ?", from))
-                            .get(0)
-                            .numberOrNull("first");
-            client.position = first == null ? head : first - 1;
-        } else if (after > head && !mayLag) {
-            client.position = head;
-            notice = gap("this database has no event with that id; it may have been restored");
+    private void seek(FeedClient client, Head head) {
+        FeedSource.Search search = behind.source().search(client.position, client.searchFrom);
+        client.position = search.position();
+        if (search.nextLedger() == null) {
+            open(client, "", head);
         } else {
-            client.position = after;
-            notice = after < pruned ? gap("some events after that id are no longer kept") : "";
+            client.searchFrom = search.nextLedger();
+            behind.wakeup().signal();
         }
-        client.toldPruned = pruned;
+    }
+
+    private void open(FeedClient client, String notice, Head head) {
         client.request
                 .response()
                 .setChunked(true)
                 .putHeader("Content-Type", "text/event-stream; charset=utf-8")
                 .putHeader("Cache-Control", "no-store")
                 .putHeader("X-Accel-Buffering", "no");
-        write(client, notice + mark("connected", client));
+        write(client, Buffer.buffer(notice + mark("connected", client)));
+        place(client, head);
     }
 
-    private void serve(long position, List<FeedClient> group) {
-        List<Row> rows = database.read(EventTable.after(position, BATCH));
-        List<StoredEvent> events = rows.stream().map(EventTable::event).toList();
-        Map<Long, String> rendered = new HashMap<>();
+    /** The last thing that a thread does with a client, since it may hand it to the other. */
+    private void place(FeedClient client, Head head) {
+        if (client.stage != Stage.LIVE) {
+            client.stage = head.seq() - client.position > NEAR_EVENTS ? Stage.BEHIND : Stage.LIVE;
+        }
+        wake(client);
+    }
+
+    private void serve(Lane lane, long position, List<FeedClient> group, Head before) {
+        EventSlice slice = lane.source().after(position);
+        // Read after the events, so that it knows of any deletion that they lack.
+        Head head = lane.source().head();
+        Map<Long, byte[]> rendered = new HashMap<>();
         for (FeedClient client : group) {
-            StringBuilder chunk = new StringBuilder();
-            long pruned = rows.isEmpty() ? 0 : rows.get(0).number("pruned_seq");
-            if (pruned > Math.max(position, client.toldPruned)) {
-                client.toldPruned = pruned;
-                chunk.append(gap("some events were deleted before they could be sent"));
+            Buffer chunk = Buffer.buffer();
+            if (lane.source().lost(client.filter, position, client.told, head)) {
+                chunk.appendString(gap("some events were deleted before they could be sent"));
             }
-            for (int i = 0; i < events.size() && chunk.length() < CHUNK_CHARS; i++) {
-                StoredEvent event = events.get(i);
-                client.position = event.seq();
-                if (client.filter.accepts(event)) {
-                    chunk.append(rendered.computeIfAbsent(
-                            event.seq(),
-                            seq -> "id: " + seq + "\ndata: "
-                                    + EventJson.of(watchlist.withId(event.raw().contractId()), event) + "\n\n"));
-                }
+            client.told = head;
+            if (fill(chunk, client, slice, rendered) && !slice.more()) {
+                client.position = Math.max(client.position, before.seq());
             }
-            if (!chunk.isEmpty()) {
-                write(client, chunk.toString());
+            if (chunk.length() > 0) {
+                write(client, chunk);
+            }
+            place(client, head);
+        }
+    }
+
+    /** Says whether the chunk had room for the whole slice. */
+    private boolean fill(Buffer chunk, FeedClient client, EventSlice slice, Map<Long, byte[]> rendered) {
+        for (StoredEvent event : slice.events()) {
+            if (chunk.length() > UNSENT_BYTES / Math.max(1, clients.size())) {
+                return false;
+            }
+            client.position = event.seq();
+            if (client.filter.accepts(event)) {
+                chunk.appendBytes(rendered.computeIfAbsent(event.seq(), seq -> message(event)));
             }
         }
-        if (events.size() == BATCH) {
-            wakeup.signal();
+        return true;
+    }
+
+    private void keepAlive(FeedClient client) {
+        Duration quiet = ops.moment().since(client.wroteAt());
+        if (client.isWriting() && quiet.compareTo(PATIENCE) > 0) {
+            client.drop();
+        } else if (!client.isWriting() && quiet.compareTo(HEARTBEAT) >= 0) {
+            write(client, Buffer.buffer(mark("heartbeat", client)));
         }
+    }
+
+    private byte[] message(StoredEvent event) {
+        return ("id: " + event.seq() + "\ndata: "
+                        + EventJson.of(watchlist.withId(event.raw().contractId()), event) + "\n\n")
+                .getBytes(UTF_8);
     }
 
     /** A comment with an id but no data: it raises no event, yet lets a client that has had none resume from here. */
@@ -174,22 +243,18 @@ public final class LiveFeed {
         return "event: gap\ndata: " + Json.object().put("error", "history_gone").put("reason", reason) + "\n\n";
     }
 
-    private void write(FeedClient client, String chunk) {
-        client.write(chunk, ops.now(), wakeup::signal);
+    private void write(FeedClient client, Buffer chunk) {
+        client.write(chunk, ops.moment(), () -> wake(client));
     }
 
-    private void refuseNewcomers(String why) {
-        for (FeedClient client : List.copyOf(clients)) {
-            if (client.position < 0 && clients.remove(client)) {
-                Front.send(client.request.response(), new Refusal(503, why).toReply(Front.requestId(client.request)));
-            }
-        }
+    private void wake(FeedClient client) {
+        (client.stage == Stage.LIVE ? live : behind).wakeup().signal();
     }
 
     /** Ends every feed, so that a stop need not wait for them. Clients resume elsewhere. */
     void endAll() {
         for (FeedClient client : List.copyOf(clients)) {
-            if (client.position < 0 || client.isWriting()) {
+            if (!client.isOpen() || client.isWriting()) {
                 client.drop();
             } else if (clients.remove(client)) {
                 client.request.response().end(done -> {});

@@ -40,7 +40,7 @@ public final class RecentReplies {
     }
 
     public Query readVersion() {
-        return Query.of("select last_seq, pruned_seq, mirror_version from control");
+        return Query.of("select last_seq, pruned_seq, prunings, mirror_version from control");
     }
 
     /** The reply if it still holds. Otherwise the request, whose answer will be kept. */

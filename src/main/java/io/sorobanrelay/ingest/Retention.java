@@ -6,10 +6,13 @@ import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.PrunedEvents;
 import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,28 +61,19 @@ closed_at < ? and event_id not like 'v2:%' and not exists
                         .findFirst()
                         .orElse(Long.MAX_VALUE);
             }
-            Object[] old = database
-                    .read(Query.of(
-                            "select seq from events where ledger < ? and " + PRUNABLE + " order by ledger limit ?",
-                            belowLedger,
-                            cutOff,
-                            BATCH))
-                    .stream()
-                    .map(row -> row.number("seq"))
-                    .sorted()
-                    .toArray();
-            if (old.length > 0) {
+            List<Row> old = database.read(Query.of(
+                    "select " + PrunedEvents.COLUMNS + " from events where ledger < ? and " + PRUNABLE
+                            + " order by ledger limit ?",
+                    belowLedger,
+                    cutOff,
+                    BATCH));
+            if (!old.isEmpty()) {
                 database.transaction(sql -> {
                     ControlTable.lockAsLeader(sql, epoch.getAsLong());
-                    sql.write(Query.of(
-                            "update control set pruned_seq = ? where pruned_seq < ?",
-                            old[old.length - 1],
-                            old[old.length - 1]));
-                    return sql.write(
-                            Query.of("delete from events where seq in (" + Query.marks(old.length) + ")", old));
+                    return PrunedEvents.delete(sql, old);
                 });
             }
-            if (old.length < BATCH) {
+            if (old.size() < BATCH) {
                 notBefore = ops.moment().plus(EVERY);
                 belowLedger = 0;
             }

@@ -48,14 +48,6 @@ public final class EventTable {
                 .query("select contract_id, event_id from events", "");
     }
 
-    /** The next events in commit order, each with the control row's {@code pruned_seq}. */
-    public static Query after(long seq, int limit) {
-        return Query.of(
-                "select *, (select pruned_seq from control) as pruned_seq from events where seq > ? order by seq limit ?",
-                seq,
-                limit);
-    }
-
     public static Query between(long afterSeq, long throughSeq) {
         return Query.of("select * from events where seq > ? and seq <= ?", afterSeq, throughSeq);
     }

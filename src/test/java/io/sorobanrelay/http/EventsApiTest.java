@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
@@ -160,6 +161,47 @@ class EventsApiTest {
     }
 
     @Test
+    void pruningALateBackfillIsAGapOnlyForFeedsThatWantedIt() throws Exception {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.emit(TokenScenario.transfer(OTHER, 0));
+            rig.clock.advance(Duration.ofDays(3));
+            rig.chain.close(World.START + 1000, List.of());
+            rig.start("NOTIFY_ENABLED=false").emitClaims(1, 2);
+            rig.untilCaughtUp();
+            rig.restart("WATCH_CONTRACT_IDS=" + OTHER, "INDEXER_START_LEDGER=" + World.START, "EVENT_RETENTION_DAYS=2")
+                    .untilCaughtUp();
+            rig.clock.set(rig.clock.instant().minus(Duration.ofHours(12)));
+            rig.until(() -> {
+                rig.clock.advance(Duration.ofSeconds(10));
+                assertThat(rig.count("events")).isEqualTo(2);
+            });
+            try (Feed market = new Feed(rig.url() + "/events/stream?after=1&contract=market");
+                    Feed all = new Feed(rig.url() + "/events/stream?after=1")) {
+                rig.untilStill(() -> assertThat(List.of(market, all))
+                        .allMatch(feed -> claims(feed.events()).equals(List.of(2L))));
+                assertThat(market.lines).doesNotContain("event: gap");
+                assertThat(all.lines).containsOnlyOnce("event: gap");
+            }
+        }
+    }
+
+    @Test
+    void heartbeatsAndCachedCountsOutliveAClockThatIsSetBack() throws Exception {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("NOTIFY_ENABLED=false");
+                Feed feed = new Feed(rig.url() + "/events/stream?name=none")) {
+            rig.emitClaims(1, 1);
+            rig.untilCaughtUp();
+            JsonNode counted = rig.getJson("/events/activity");
+            rig.execute("delete from events");
+            int lines = feed.lines.size();
+            rig.clock.set(rig.clock.instant().minus(Duration.ofDays(1)));
+            rig.clock.advance(Duration.ofSeconds(15));
+            assertThat(rig.getJson("/events/activity")).isNotEqualTo(counted);
+            rig.untilStill(() -> assertThat(feed.lines.stream().skip(lines)).contains(": heartbeat"));
+        }
+    }
+
+    @Test
     void theFeedCapsItsClientsAndDropsOneThatDoesNotRead() throws Exception {
         try (Rig rig = new Rig(dir, Dialect.SQLITE).start("WATCH_CONTRACT_IDS=" + OTHER, "SSE_MAX_CLIENTS=1");
                 Socket deaf = new Socket()) {
@@ -184,13 +226,15 @@ class EventsApiTest {
             rig.emitClaims(1, 1);
             Runnable mend = rig.refuse("insert", "events");
             rig.until(() -> assertThat(rig.log()).contains("planted fault"));
+            AtomicBoolean retried = new AtomicBoolean();
             rig.rpc.intercept((method, params, exchange) -> {
+                retried.set(true);
                 IntStream.range(0, 3).forEach(repeat -> rig.get("/events"));
                 mend.run();
                 rig.rpc.intercept(Interceptor.NONE);
                 return false;
             });
-            rig.clock.advance(Duration.ofMinutes(1));
+            rig.until(() -> assertThat(retried).isTrue());
             rig.untilStill(() ->
                     assertThat(claims(rig.getJson("/events").path("events"))).containsExactly(1L));
         }
