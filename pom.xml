@@ -21,6 +21,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <relay.skipArchive>true</relay.skipArchive>
+    <excludedGroups>long</excludedGroups>
     <camel.version>4.18.0</camel.version>
     <flyway.version>13.13.0</flyway.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:MissingSummary:OFF</errorprone.flags>
@@ -407,6 +408,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that take real minutes: the simulation, the soak and silent connections. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
     <!-- ./mvnw -q verify -Pbenchmark; see docs/performance.md -->
     <profile>
       <id>benchmark</id>

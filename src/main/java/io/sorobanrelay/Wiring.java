@@ -3,6 +3,7 @@ package io.sorobanrelay;
 import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.bot.BotCommands;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.HttpSettings;
 import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.contract.Watchlist;
@@ -19,6 +20,7 @@ import io.sorobanrelay.http.StatusApi;
 import io.sorobanrelay.http.StreamEventsApi;
 import io.sorobanrelay.http.StreamsApi;
 import io.sorobanrelay.http.TotalsCache;
+import io.sorobanrelay.http.UnsentReplies;
 import io.sorobanrelay.http.WebServer;
 import io.sorobanrelay.ingest.Announcer;
 import io.sorobanrelay.ingest.FailedEventReplay;
@@ -51,6 +53,7 @@ import io.sorobanrelay.telegram.SafeTelegramComponent;
 import io.sorobanrelay.telegram.UpdateFeed;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Gives each route file the beans that it names. This is the one place where the parts are put together. */
 final class Wiring {
@@ -174,18 +177,22 @@ final class Wiring {
 
     private void http(WebServer web) {
         boolean mirror = watchlist.streams().isPresent();
+        if (mirror && watchlist.has(Followed.Role.MIMIR)) {
+            HttpSettings.sharingWarnings(config).forEach(LoggerFactory.getLogger(Wiring.class)::warn);
+        }
         LiveFeed feed = new LiveFeed(config, watchlist, database, ops);
         web.serve(feed);
+        UnsentReplies unsent = new UnsentReplies();
         routes.load("http")
                 .load("events")
-                .bind("eventsApi", new EventsApi(config, watchlist))
+                .bind("eventsApi", new EventsApi(config, watchlist, unsent))
                 .bind("liveFeed", feed)
                 .bind("recentReplies", new RecentReplies(ops.clock()))
                 .bind("activityApi", new ActivityApi(ops.clock()))
-                .prepare(web::attachTo)
-                .bind("replies", new Replies(ops))
+                .prepare(camel -> web.attachTo(camel, database.apiConnections()))
+                .bind("replies", new Replies(unsent, ops))
                 .bind("statusApi", new StatusApi(watchlist))
-                .bind("docsApi", new DocsApi(mirror))
+                .bind("docsApi", new DocsApi(mirror, config.get(HttpSettings.DOCS_UI)))
                 .bind(
                         "healthApi",
                         new HealthApi(config, health, diagnostics, mirror && !watchlist.has(Followed.Role.MIMIR), ops));

@@ -1,5 +1,6 @@
 package io.sorobanrelay;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.LoggerContext;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
 
 /** Thousands of polls on a moved clock, through outages of the RPC and Telegram. */
+@Tag("long")
 class SoakTest {
     private static final long MOST_HEAP_GROWTH = 4 << 20;
 

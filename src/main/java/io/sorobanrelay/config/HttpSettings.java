@@ -1,11 +1,15 @@
 package io.sorobanrelay.config;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The HTTP server. */
 public final class HttpSettings {
     static final SettingGroup GROUP = new SettingGroup("HTTP");
+
+    private static final int BOT_PORT = 8787;
 
     public static final Setting<Integer> PORT = GROUP.declare(
             "PORT",
@@ -39,7 +43,23 @@ public final class HttpSettings {
     public static final Setting<List<AddressRange>> TRUSTED_PROXIES = GROUP.declare(
             "TRUSTED_PROXIES",
             Parsers.listOf(AddressRange::parse),
-            "Comma list of IPs or CIDRs whose `X-Forwarded-For` names the client in the log.");
+            "Comma list of IPs or CIDRs whose `X-Forwarded-For` names the client, for the log and the rate limit.");
+    public static final Setting<Integer> RATE_LIMIT_MAX = GROUP.declare(
+            "RATE_LIMIT_MAX",
+            Parsers.count(1),
+            "Requests that one client address may make in a window. One more gets a 429. Unset is no limit; probes never count.");
+    public static final Setting<Duration> RATE_LIMIT_WINDOW = GROUP.declare(
+                    "RATE_LIMIT_WINDOW_MS", Parsers.millis(1), "The window of `RATE_LIMIT_MAX`.")
+            .byDefault(60_000);
+    public static final Setting<List<AddressRange>> RATE_LIMIT_ALLOWLIST = GROUP.declare(
+            "RATE_LIMIT_ALLOWLIST",
+            Parsers.listOf(AddressRange::parse),
+            "Comma list of IPs or CIDRs that `RATE_LIMIT_MAX` does not apply to.");
+    public static final Setting<Boolean> DOCS_UI = GROUP.declare(
+                    "ENABLE_DOCS_UI",
+                    Parsers::flag,
+                    "Serve Swagger UI at `/docs`. `/docs/json` and `/docs/yaml` are served either way.")
+            .byDefault(true);
     public static final Setting<Integer> FEED_CLIENTS = GROUP.declare(
                     "SSE_MAX_CLIENTS",
                     Parsers.count(0),
@@ -48,7 +68,7 @@ public final class HttpSettings {
     public static final Setting<String> OPS_TOKEN = GROUP.declare(
                     "OPS_TOKEN",
                     Parsers::text,
-                    "Bearer token for `/metrics` and `/health/diag`. Without it, `/health/diag` is served only on a loopback bind.")
+                    "Bearer token for `/metrics`, `/health/diag` and the text of database errors in a public `/health`. Without it, `/health/diag` is served only on a loopback bind.")
             .alias("METRICS_TOKEN")
             .secret();
 
@@ -59,6 +79,19 @@ public final class HttpSettings {
         public boolean isLoopback() {
             return host.matches("(?i)localhost|127(\\.\\d+){3}|\\[?::1]?");
         }
+    }
+
+    /** What the bot's and the mirror's probes lose when the two share one server. */
+    public static List<String> sharingWarnings(Config config) {
+        List<String> warnings = new ArrayList<>();
+        warnings.add("Mimir and the mirror are both on, so /health is a 503 while Telegram or the RPC fails."
+                + " Point a liveness probe at /livez, or such a fault restarts the API.");
+        int botPort = config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(BOT_PORT);
+        if (botPort != 0 && botPort != binding(config).orElseThrow().port()) {
+            warnings.add("Mimir and the mirror share one server, so nothing listens on HEALTH_PORT (" + botPort
+                    + "). Point the bot's probe at PORT.");
+        }
+        return warnings;
     }
 
     /** Empty when the server is turned off. */
@@ -75,6 +108,6 @@ public final class HttpSettings {
         }
         return Optional.of(new Binding(
                 config.find(HEALTH_HOST).or(() -> config.find(HOST)).orElse("127.0.0.1"),
-                config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(8787)));
+                config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(BOT_PORT)));
     }
 }

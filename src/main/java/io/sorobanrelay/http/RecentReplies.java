@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecentReplies {
     private static final int MAX_REQUESTS = 64;
-    private static final int MAX_BYTES = 128 << 10;
+    private static final int MAX_BYTES = 64 << 10;
 
     private final Clock clock;
     private volatile Second current = new Second(0, new ConcurrentHashMap<>());
@@ -40,7 +40,7 @@ public final class RecentReplies {
     }
 
     public Query readVersion() {
-        return Query.of("select last_seq, pruned_seq, mirror_version from control");
+        return Query.of("select last_seq, pruned_seq, prunings, mirror_version from control");
     }
 
     /** The reply if it still holds. Otherwise the request, whose answer will be kept. */

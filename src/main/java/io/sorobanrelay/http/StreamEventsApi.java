@@ -9,7 +9,7 @@ import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
-import io.sorobanrelay.store.EventTable;
+import io.sorobanrelay.store.EventSlice;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.StoredEvent;
@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class StreamEventsApi {
     /** The body is a bare array, so a longer history goes on at the address in the Link header. */
     private static final int MAX_EVENTS = 5000;
+
+    /** Room for that many of the contract's usual events, since its clients read only the first page. */
+    private static final int MAX_BYTES = 8 << 20;
 
     /** Each key of the answer, and the event fields that can fill it. */
     private static final List<List<String>> KEYS = List.of(
@@ -55,24 +58,23 @@ public final class StreamEventsApi {
                         null)
                 .where()
                 .and("in_successful_call");
-        return EventCursor.page(where, request, true, MAX_EVENTS);
+        return EventCursor.page(where, request, true, MAX_EVENTS, MAX_BYTES);
     }
 
     public Reply history(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
-        List<StoredEvent> stored =
-                Row.all(found).stream().limit(MAX_EVENTS).map(EventTable::event).toList();
+        EventSlice slice = EventSlice.of(Row.all(found));
         ArrayNode events = Json.array();
-        for (StoredEvent row : stored) {
+        for (StoredEvent row : slice.events()) {
             DecodedEvent event = contract.decode(row.raw());
             if (event.reading() instanceof DecodedEvent.Matched matched) {
                 events.add(toJson(event, matched.fields()));
             }
         }
-        if (found.size() <= MAX_EVENTS) {
+        if (!slice.more()) {
             return Reply.live(events);
         }
-        String next = "?cursor=" + EventCursor.after(stored.get(MAX_EVENTS - 1))
-                + (kind(request) == null ? "" : "&kind=" + kind(request));
+        String next =
+                "?cursor=" + EventCursor.after(slice.last()) + (kind(request) == null ? "" : "&kind=" + kind(request));
         return Reply.live(events).with("Link", "<" + next + ">; rel=\"next\"");
     }
 

@@ -50,15 +50,7 @@ public final class EventTable {
                 .query("select contract_id, event_id from events", "");
     }
 
-    /** The next events in commit order, each with the control row's {@code pruned_seq}. */
-    public static Query after(long seq, int limit) {
-        return Query.of(
-                "select *, (select pruned_seq from control) as pruned_seq from events where seq > ? order by seq limit ?",
-                seq,
-                limit);
-    }
-
-    /** A contract's next events in chain order. */
+/** A contract's next events in chain order. */
     public static Query ofContract(String contractId, @Nullable RawEvent after, int limit) {
         Where where = new Where().and("contract_id = ?", contractId);
         if (after != null) {

@@ -1,5 +1,7 @@
 package io.sorobanrelay.sim;
 
+import java.util.stream.Collectors;
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sorobanrelay.mock.MockChain;
@@ -23,7 +25,10 @@ import java.util.stream.Stream;
 record Audience(
         World world, Receiver receiver, StreamHistory history, List<MockChain.Placed> emitted, Weather weather) {
     static final String STREAM_CHAT = "-1009876543210";
-    private static final Pattern TX = Pattern.compile("/tx/(\\w{64})");
+    /** The migration takes one. */
+private static final long FIRST_EPOCH = 2;
+
+private static final Pattern TX = Pattern.compile("/tx/(\\w{64})");
 
     /** Each message of a destination, as the transactions that it announces. */
     private Map<String, List<List<String>>> heard() {
@@ -57,6 +62,10 @@ record Audience(
         return heard().values().stream().mapToLong(Audience::repeats).sum();
     }
 
+    long epoch() {
+        return world.rows("select epoch from control").get(0).number("epoch");
+    }
+
     long messages() {
         return heard().values().stream().mapToLong(List::size).sum();
     }
@@ -78,23 +87,23 @@ record Audience(
             faults.add("the mirror differs");
         }
         // Each change of leader may leave one send of each destination unrecorded.
-        long handovers = world.rows("select epoch from control").get(0).number("epoch") - 1;
+        long handovers = epoch() - FIRST_EPOCH;
+        Map<String, String> contractOf = new HashMap<>();
+        Map<String, List<String>> news = new HashMap<>();
+        emitted.stream().filter(event -> event.id().ledger() > Simulation.LIVE).forEach(event -> {
+            contractOf.put(event.txHash(), event.event().contractId());
+            news.computeIfAbsent(event.event().contractId(), id -> new ArrayList<>()).add(event.txHash());
+        });
         heard().forEach((destination, messages) -> {
-            for (String contract : List.of(World.MARKET, StreamHistory.CONTRACT)) {
-                List<String> all = emitted.stream()
-                        .filter(event -> event.event().contractId().equals(contract))
-                        .map(MockChain.Placed::txHash)
-                        .toList();
-                boolean hears = destination.equals("webhook")
-                        || destination.equals(World.CHAT) == contract.equals(World.MARKET);
-                List<String> got = messages.stream()
-                        .flatMap(List::stream)
-                        .distinct()
-                        .filter(Set.copyOf(all)::contains)
-                        .toList();
-                if (!got.equals(hears ? all : List.of())) {
-                    faults.add(destination + " heard " + got.size() + " of " + all.size() + ", or not in order");
-                }
+            Map<String, List<String>> all = new HashMap<>(news);
+            if (!destination.equals("webhook")) {
+                all.keySet().retainAll(Set.of(destination.equals(World.CHAT) ? World.MARKET : StreamHistory.CONTRACT));
+            }
+            Map<String, List<String>> got = messages.stream().flatMap(List::stream).distinct()
+                    .collect(Collectors.groupingBy(tx -> contractOf.getOrDefault(tx, "history")));
+            if (!got.equals(all)) {
+                faults.add(destination + " heard " + got.values().stream().mapToInt(List::size).sum() + " of "
+                        + all.values().stream().mapToInt(List::size).sum() + ", or not in order");
             }
             long allowed = handovers + weather.unknownOutcomes.getOrDefault(destination, 0);
             if (repeats(messages) > allowed) {

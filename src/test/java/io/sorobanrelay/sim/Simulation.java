@@ -1,5 +1,9 @@
 package io.sorobanrelay.sim;
 
+import java.time.Instant;
+import java.util.stream.IntStream;
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.Vals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -37,9 +41,15 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** One seed: the packaged jar follows Mimir and streams, with two chats and a webhook, while everything around it fails. */
+/** One seed: the packaged jar follows 200 contracts, Mimir's and streams among them, and backfills one. It has two chats and a webhook, and everything around it fails. */
 final class Simulation implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private static final String BACKFILLED = Vals.contract("backfilled");
+    private static final List<String> QUIET = IntStream.range(0, 196).mapToObj(n -> Vals.contract("quiet" + n)).toList();
+
+    /** Where the history ends. Only what comes after it is announced. */
+    static final long LIVE = World.START + 30_000;
 
     final Weather weather;
     final List<Duration> takeovers = new ArrayList<>();
@@ -54,8 +64,10 @@ final class Simulation implements AutoCloseable {
     private final Random chainRandom;
     private final Layout layout;
     private final List<String> flags;
+private final SteppedClock clock;
 
-    enum Layout {
+
+enum Layout {
         SQLITE,
         POSTGRESQL,
         REPLICAS
@@ -74,7 +86,9 @@ final class Simulation implements AutoCloseable {
                 "TELEGRAM_STREAM_CHAT_ID=" + Audience.STREAM_CHAT,
                 "WEBHOOK_URL=" + receiver.url(),
                 "WEBHOOK_SECRET=" + Receiver.SECRET,
-                "INDEXER_START_LEDGER=" + World.START,
+                "INDEXER_START_LEDGER=" + LIVE,
+"WATCH_CONTRACT_IDS=" + String.join(",", QUIET),
+"CONTRACTS_DIR=" + world.write("contracts/backfilled.yaml", "id: " + BACKFILLED + "\nstartLedger: " + World.START).getParent(),
                 "START_LOOKBACK_LEDGERS=5000",
                 "INDEXER_BACKOFF_MAX_MS=1000",
                 "STARTUP_HEALTH_RETRY_MS=100",
@@ -84,6 +98,15 @@ final class Simulation implements AutoCloseable {
         weather = new Weather(world, receiver, seed * 31);
         audience = new Audience(
                 world, receiver, new StreamHistory(world.chain, seed), new CopyOnWriteArrayList<>(), weather);
+        clock = new SteppedClock(dir.resolve("clock"));
+        for (long ledger = World.START + 1000; ledger <= World.START + 12_000; ledger += 1000) {
+            audience.emitted().addAll(world.chain.close(ledger, Stream.generate(() -> ping(BACKFILLED)).limit(1000).toList()));
+        }
+        world.chain.close(LIVE, List.of());
+    }
+
+    private MockEvent ping(String contract) {
+        return MockEvent.of(contract, "ping", List.of(), Vals.u64(chainRandom.nextInt(1_000_000)));
     }
 
     /** Gives the address of a live instance, once everything has been delivered. */
@@ -95,7 +118,8 @@ final class Simulation implements AutoCloseable {
         }
         List<String> plan = new ArrayList<>(Collections.nCopies(kills, "kill"));
         if (kills > 0) {
-            plan.addAll(layout == Layout.REPLICAS ? List.of("database", "freeze") : List.of("database"));
+            plan.addAll(List.of("database", "clock"));
+plan.addAll(layout == Layout.REPLICAS ? List.of("freeze", "slow commit") : List.of());
         }
         Collections.shuffle(plan, random);
         for (String blow : plan) {
@@ -105,7 +129,9 @@ final class Simulation implements AutoCloseable {
                     switch (blow) {
                         case "kill" -> kill(leader);
                         case "freeze" -> freeze(leader);
-                        default -> upsetDatabase();
+                        case "clock" -> stepClock(leader);
+case "slow commit" -> slowCommit();
+default -> upsetDatabase();
                     },
                     1,
                     Integer::sum);
@@ -118,7 +144,7 @@ final class Simulation implements AutoCloseable {
         String tip = EventId.endOf(world.chain.window().latest()).toString();
         until(
                 "everything is delivered",
-                () -> world.count("contracts where rpc_cursor = '" + tip + "' and walk_asked = 0") == 3
+                () -> world.count("contracts where rpc_cursor = '" + tip + "' and walk_asked = 0") == QUIET.size() + 4
                         && world.count("outbox") + world.count("failed_events") == 0);
         return awaitLeader().url();
     }
@@ -126,15 +152,17 @@ final class Simulation implements AutoCloseable {
     private void closeLedger() {
         int burst = chainRandom.nextInt(25) == 0 ? 30 : 3;
         audience.emitted()
-                .addAll(world.chain.run(time -> Stream.concat(
-                                Stream.generate(() -> World.MIMIR.claimCreated(claims.incrementAndGet(), "crypto"))
-                                        .limit(chainRandom.nextInt(burst)),
-                                audience.history().calls(chainRandom.nextInt(4), time).stream())
-                        .toList()));
+                .addAll(world.chain.run(time -> Stream.of(
+        Stream.generate(() -> World.MIMIR.claimCreated(claims.incrementAndGet(), "crypto")).limit(chainRandom.nextInt(burst)),
+        audience.history().calls(chainRandom.nextInt(4), time).stream(),
+        Stream.generate(() -> ping(QUIET.get(chainRandom.nextInt(QUIET.size())))).limit(chainRandom.nextInt(3)))
+    .flatMap(events -> events)
+    .toList()));
     }
 
     private void launch() throws IOException {
         Map<String, String> env = new HashMap<>(world.env);
+env.putAll(clock.environment());
         if (layout == Layout.REPLICAS) {
             env.put("DATA_DIR", Files.createTempDirectory(world.dir, "data").toString());
         }
@@ -189,37 +217,76 @@ final class Simulation implements AutoCloseable {
     }
 
     private String freeze(JarProcess leader) {
-        until(
-                "the standby is up",
-                () -> instances.stream()
-                        .allMatch(instance -> instance.out().matches("(?s).*(standing by|\"following ).*")));
-        weather.calm = true;
+untilTheStandbyIsUp();
+weather.calm = true;
         boolean midTransaction = random.nextBoolean();
         if (midTransaction) {
-            world.database().transaction(sql -> {
-                sql.write(Query.of("lock table contracts in exclusive mode"));
-                until(
-                        "a page waits in its transaction",
-                        () -> world.count("pg_locks where not granted and relation = 'contracts'::regclass") > 0);
-                leader.signal("STOP");
-                return true;
-            });
-        } else {
+            whileAPageWaits(() -> leader.signal("STOP"));
+} else {
             leader.signal("STOP");
         }
-        long frozenAt = System.currentTimeMillis();
-        until("the standby commits", () -> world.count("contracts where polled_at > " + frozenAt) > 0);
-        takeovers.add(Duration.ofMillis(System.currentTimeMillis() - frozenAt));
+        long frozenAt = System.nanoTime();
+        untilALaterLedgerIsRead();
+        takeovers.add(Duration.ofNanos(System.nanoTime() - frozenAt));
         leader.signal("CONT");
         weather.calm = false;
         return midTransaction ? "SIGSTOP in a transaction" : "SIGSTOP";
     }
 
+    private void untilALaterLedgerIsRead() {
+        long tip = world.chain.window().latest();
+        until("a later ledger is read", () -> world.count("contracts where chain_ledger > " + tip) > 0);
+    }
+
+    private void untilLedgersPass(int count) {
+        long tip = world.chain.window().latest();
+        until("ledgers pass", () -> world.chain.window().latest() > tip + count);
+    }
+
+    private void whileAPageWaits(Runnable action) {
+        world.database().transaction(sql -> {
+            sql.write(Query.of("lock table contracts in exclusive mode"));
+            until("a page waits in its transaction", () -> world.count("pg_locks where not granted and relation = 'contracts'::regclass") > 0);
+            action.run();
+            return true;
+        });
+    }
+
+    /** For twice the lease's term, with a standby that would gladly take over. */
+    private String slowCommit() {
+        untilTheStandbyIsUp();
+        untilALaterLedgerIsRead();
+        AtomicLong epoch = new AtomicLong();
+        whileAPageWaits(() -> {
+            epoch.set(audience.epoch());
+            untilLedgersPass(17);
+        });
+        untilALaterLedgerIsRead();
+        assertThat(audience.epoch()).as("the epoch after a slow commit").isEqualTo(epoch.get());
+        return "slow commit";
+    }
+
+    private void untilTheStandbyIsUp() {
+        until("the standby is up", () -> instances.stream().allMatch(instance -> instance.out().matches("(?s).*(standing by|\"following ).*")));
+    }
+
+    /** The process that saw the step must itself go on reading and sending. */
+    private String stepClock(JarProcess leader) throws IOException, InterruptedException {
+        int hoursOff = random.nextInt(4) == 0 ? 1 : -1;
+        clock.set(hoursOff);
+        until("the leader sees the step", () -> {
+            String now = World.json(world.request("GET", leader.url() + "/livez").body()).path("checkedAt").asText();
+            return Duration.between(Instant.now(), Instant.parse(now)).abs().toMinutes() > 50;
+        });
+        untilLedgersPass(3);
+        untilALaterLedgerIsRead();
+        awaitMoment(weather.messageArrived);
+        return hoursOff < 0 ? "clock set back" : "clock set forward";
+    }
+
     private String upsetDatabase() {
         if (layout == Layout.SQLITE) {
-            long tip = world.chain.window().latest();
-            world.database().transaction(sql -> {
-                until("ledgers pass", () -> world.chain.window().latest() > tip + 4);
+            world.database().transaction(sql -> { untilLedgersPass(4);
                 return true;
             });
             return "SQLite locked";

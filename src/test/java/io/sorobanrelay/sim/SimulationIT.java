@@ -1,5 +1,6 @@
 package io.sorobanrelay.sim;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.common.TextFiles;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code -Drelay.seeds} runs more seeds, from {@code -Drelay.firstSeed}. A failed seed's files stay in target/simulation. */
+@Tag("long")
 class SimulationIT {
     private static final Path ROOT = Path.of("target/simulation").toAbsolutePath();
     private static final List<String> JVM = List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
