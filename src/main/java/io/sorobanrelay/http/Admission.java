@@ -23,14 +23,20 @@ final class Admission {
     /** @param connections how many the API's pool has */
     Admission(int connections, ServiceClock clock) {
         shares = Map.of(
-                Traffic.PROBE, new Turns(MAX_PROBES, clock),
+                Traffic.PROBE,
+                new Turns(MAX_PROBES, clock),
                 // It reads from the pool that delivery uses.
-                Traffic.READINESS, new Turns(1, clock),
+                Traffic.READINESS,
+                new Turns(1, clock),
                 // Their filters can be slow, so they leave a connection to the other queries.
-                Traffic.EVENT_PAGE, new Turns(Math.max(1, Math.min(connections - 1, MAX_EVENT_PAGES)), clock),
-                Traffic.HISTORY, new Turns(1, clock),
-Traffic.QUERY, new Turns(Math.min(connections, MAX_QUERIES), clock),
-                Traffic.OTHER, new Turns(MAX_OTHERS, clock));
+                Traffic.EVENT_PAGE,
+                new Turns(Math.max(1, Math.min(connections - 1, MAX_EVENT_PAGES)), clock),
+                Traffic.HISTORY,
+                new Turns(1, clock),
+                Traffic.QUERY,
+                new Turns(Math.min(connections, MAX_QUERIES), clock),
+                Traffic.OTHER,
+                new Turns(MAX_OTHERS, clock));
     }
 
     void admit(Traffic kind, RoutingContext request) {

@@ -1,6 +1,5 @@
 package io.sorobanrelay.http;
 
-import io.sorobanrelay.store.Gap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -17,6 +16,7 @@ import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.store.ContractProgress;
 import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.EventSlice;
+import io.sorobanrelay.store.Gap;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import java.util.List;
@@ -90,8 +90,10 @@ public final class EventsApi {
                     .put(
                             "updatedAt",
                             state.map(ContractState::polledAt).map(Text::iso).orElse(null))
-                    .<ObjectNode>set("missing", Gap.toJson(row.map(ContractProgress::gaps).orElse(List.of())))
-.set("units", units(contract.definition()));
+                    .<ObjectNode>set(
+                            "missing",
+                            Gap.toJson(row.map(ContractProgress::gaps).orElse(List.of())))
+                    .set("units", units(contract.definition()));
         }
         return Reply.live(body.put("explorer", explorer.root()));
     }

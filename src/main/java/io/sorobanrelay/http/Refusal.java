@@ -1,9 +1,7 @@
 package io.sorobanrelay.http;
 
-import io.sorobanrelay.store.StoreException;
-import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Json;
-import java.sql.SQLTimeoutException;
+import io.sorobanrelay.store.StoreException;
 
 /** A request that gets an error in place of an answer. Its message is for the caller. */
 final class Refusal extends RuntimeException {

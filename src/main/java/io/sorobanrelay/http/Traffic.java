@@ -9,8 +9,8 @@ enum Traffic {
     READINESS("/ready"),
     /** The replies that take megabytes to build. */
     EVENT_PAGE("/events"),
-/** A long one takes several times more. */
-HISTORY("/streams/\\{id}/events"),
+    /** A long one takes several times more. */
+    HISTORY("/streams/\\{id}/events"),
     QUERY("/(events|streams|accounts|contracts|status)(/.*)?"),
     /** The documents, the dashboard and the operator's own routes. */
     OTHER(".*");

@@ -11,7 +11,7 @@ import org.stellar.sdk.xdr.SCVal;
 /**
  * An event before it has a place in a ledger.
  * @param txHash null to have one made up
- * @param type {@code contract}, or {@code system} for one that the network emits in a contract's name
+ * @param type "contract", or "system" for one that the network emits in a contract's name
  */
 public record MockEvent(
         String contractId,

@@ -50,7 +50,7 @@ public final class EventTable {
                 .query("select contract_id, event_id from events", "");
     }
 
-/** A contract's next events in chain order. */
+    /** A contract's next events in chain order. */
     public static Query ofContract(String contractId, @Nullable RawEvent after, int limit) {
         Where where = new Where().and("contract_id = ?", contractId);
         if (after != null) {

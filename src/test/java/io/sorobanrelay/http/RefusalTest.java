@@ -3,13 +3,13 @@ package io.sorobanrelay.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import org.junit.jupiter.api.Test;
 
 class RefusalTest {
     @Test
     void aQueryPastItsDeadlineIsToldApartFromAnOutage() {
-        Reply late = Refusal.unread(new SQLException("canceling statement due to user request", "57014")).toReply("id");
+        Reply late = Refusal.unread(new SQLException("canceling statement due to user request", "57014"))
+                .toReply("id");
         assertThat(late.status()).isEqualTo(503);
         assertThat(late.body().toString()).contains("took too long");
         assertThat(Refusal.unread(new SQLException())).hasMessage("the database is unavailable");

@@ -10,6 +10,7 @@ import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,8 @@ class MendedDefinitionTest {
     @EnumSource
     void whatFailedLiveIsAnnouncedAfterTheMendAndWhatWasDeliveredIsNot(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
+            // Commands read the real clock.
+            rig.clock.set(Instant.now());
             define(rig, "u64");
             bid(rig.start(), 1);
 

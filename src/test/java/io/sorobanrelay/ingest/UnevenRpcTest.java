@@ -77,8 +77,8 @@ class UnevenRpcTest {
                 MockRpc forgetful = new MockRpc(day, 0)) {
             for (int n = 1; n <= 100; n++) {
                 rig.chain.close(World.START + n * 1000L, List.of(ping(n)));
+                day.close(World.START + n * 1000L, List.of(ping(n)));
             }
-            day.close(rig.chain.window().latest(), List.of());
             day.retain(17_280);
             // It keeps a client with one node for a connection's life, and gives the first and most others to the
             // worst.

@@ -1,7 +1,5 @@
 package io.sorobanrelay.sim;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sorobanrelay.mock.MockChain;
@@ -13,12 +11,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Holds what was stored, mirrored and heard against what the chain really did. */
@@ -26,9 +26,9 @@ record Audience(
         World world, Receiver receiver, StreamHistory history, List<MockChain.Placed> emitted, Weather weather) {
     static final String STREAM_CHAT = "-1009876543210";
     /** The migration takes one. */
-private static final long FIRST_EPOCH = 2;
+    private static final long FIRST_EPOCH = 2;
 
-private static final Pattern TX = Pattern.compile("/tx/(\\w{64})");
+    private static final Pattern TX = Pattern.compile("/tx/(\\w{64})");
 
     /** Each message of a destination, as the transactions that it announces. */
     private Map<String, List<List<String>>> heard() {
@@ -92,17 +92,21 @@ private static final Pattern TX = Pattern.compile("/tx/(\\w{64})");
         Map<String, List<String>> news = new HashMap<>();
         emitted.stream().filter(event -> event.id().ledger() > Simulation.LIVE).forEach(event -> {
             contractOf.put(event.txHash(), event.event().contractId());
-            news.computeIfAbsent(event.event().contractId(), id -> new ArrayList<>()).add(event.txHash());
+            news.computeIfAbsent(event.event().contractId(), id -> new ArrayList<>())
+                    .add(event.txHash());
         });
         heard().forEach((destination, messages) -> {
             Map<String, List<String>> all = new HashMap<>(news);
             if (!destination.equals("webhook")) {
                 all.keySet().retainAll(Set.of(destination.equals(World.CHAT) ? World.MARKET : StreamHistory.CONTRACT));
             }
-            Map<String, List<String>> got = messages.stream().flatMap(List::stream).distinct()
+            Map<String, List<String>> got = messages.stream()
+                    .flatMap(List::stream)
+                    .distinct()
                     .collect(Collectors.groupingBy(tx -> contractOf.getOrDefault(tx, "history")));
             if (!got.equals(all)) {
-                faults.add(destination + " heard " + got.values().stream().mapToInt(List::size).sum() + " of "
+                faults.add(destination + " heard "
+                        + got.values().stream().mapToInt(List::size).sum() + " of "
                         + all.values().stream().mapToInt(List::size).sum() + ", or not in order");
             }
             long allowed = handovers + weather.unknownOutcomes.getOrDefault(destination, 0);

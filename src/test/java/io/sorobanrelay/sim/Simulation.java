@@ -1,12 +1,10 @@
 package io.sorobanrelay.sim;
 
-import java.time.Instant;
-import java.util.stream.IntStream;
-import io.sorobanrelay.mock.MockEvent;
-import io.sorobanrelay.mock.Vals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
@@ -22,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,6 +38,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One seed: the packaged jar follows 200 contracts, Mimir's and streams among them, and backfills one. It has two chats and a webhook, and everything around it fails. */
@@ -46,7 +46,8 @@ final class Simulation implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private static final String BACKFILLED = Vals.contract("backfilled");
-    private static final List<String> QUIET = IntStream.range(0, 196).mapToObj(n -> Vals.contract("quiet" + n)).toList();
+    private static final List<String> QUIET =
+            IntStream.range(0, 196).mapToObj(n -> Vals.contract("quiet" + n)).toList();
 
     /** Where the history ends. Only what comes after it is announced. */
     static final long LIVE = World.START + 30_000;
@@ -64,10 +65,9 @@ final class Simulation implements AutoCloseable {
     private final Random chainRandom;
     private final Layout layout;
     private final List<String> flags;
-private final SteppedClock clock;
+    private final SteppedClock clock;
 
-
-enum Layout {
+    enum Layout {
         SQLITE,
         POSTGRESQL,
         REPLICAS
@@ -87,8 +87,12 @@ enum Layout {
                 "WEBHOOK_URL=" + receiver.url(),
                 "WEBHOOK_SECRET=" + Receiver.SECRET,
                 "INDEXER_START_LEDGER=" + LIVE,
-"WATCH_CONTRACT_IDS=" + String.join(",", QUIET),
-"CONTRACTS_DIR=" + world.write("contracts/backfilled.yaml", "id: " + BACKFILLED + "\nstartLedger: " + World.START).getParent(),
+                "WATCH_CONTRACT_IDS=" + String.join(",", QUIET),
+                "CONTRACTS_DIR="
+                        + world.write(
+                                        "contracts/backfilled.yaml",
+                                        "id: " + BACKFILLED + "\nstartLedger: " + World.START)
+                                .getParent(),
                 "START_LOOKBACK_LEDGERS=5000",
                 "INDEXER_BACKOFF_MAX_MS=1000",
                 "STARTUP_HEALTH_RETRY_MS=100",
@@ -100,7 +104,10 @@ enum Layout {
                 world, receiver, new StreamHistory(world.chain, seed), new CopyOnWriteArrayList<>(), weather);
         clock = new SteppedClock(dir.resolve("clock"));
         for (long ledger = World.START + 1000; ledger <= World.START + 12_000; ledger += 1000) {
-            audience.emitted().addAll(world.chain.close(ledger, Stream.generate(() -> ping(BACKFILLED)).limit(1000).toList()));
+            audience.emitted()
+                    .addAll(world.chain.close(
+                            ledger,
+                            Stream.generate(() -> ping(BACKFILLED)).limit(1000).toList()));
         }
         world.chain.close(LIVE, List.of());
     }
@@ -119,7 +126,7 @@ enum Layout {
         List<String> plan = new ArrayList<>(Collections.nCopies(kills, "kill"));
         if (kills > 0) {
             plan.addAll(List.of("database", "clock"));
-plan.addAll(layout == Layout.REPLICAS ? List.of("freeze", "slow commit") : List.of());
+            plan.addAll(layout == Layout.REPLICAS ? List.of("freeze", "slow commit") : List.of());
         }
         Collections.shuffle(plan, random);
         for (String blow : plan) {
@@ -130,8 +137,8 @@ plan.addAll(layout == Layout.REPLICAS ? List.of("freeze", "slow commit") : List.
                         case "kill" -> kill(leader);
                         case "freeze" -> freeze(leader);
                         case "clock" -> stepClock(leader);
-case "slow commit" -> slowCommit();
-default -> upsetDatabase();
+                        case "slow commit" -> slowCommit();
+                        default -> upsetDatabase();
                     },
                     1,
                     Integer::sum);
@@ -153,16 +160,18 @@ default -> upsetDatabase();
         int burst = chainRandom.nextInt(25) == 0 ? 30 : 3;
         audience.emitted()
                 .addAll(world.chain.run(time -> Stream.of(
-        Stream.generate(() -> World.MIMIR.claimCreated(claims.incrementAndGet(), "crypto")).limit(chainRandom.nextInt(burst)),
-        audience.history().calls(chainRandom.nextInt(4), time).stream(),
-        Stream.generate(() -> ping(QUIET.get(chainRandom.nextInt(QUIET.size())))).limit(chainRandom.nextInt(3)))
-    .flatMap(events -> events)
-    .toList()));
+                                Stream.generate(() -> World.MIMIR.claimCreated(claims.incrementAndGet(), "crypto"))
+                                        .limit(chainRandom.nextInt(burst)),
+                                audience.history().calls(chainRandom.nextInt(4), time).stream(),
+                                Stream.generate(() -> ping(QUIET.get(chainRandom.nextInt(QUIET.size()))))
+                                        .limit(chainRandom.nextInt(3)))
+                        .flatMap(events -> events)
+                        .toList()));
     }
 
     private void launch() throws IOException {
         Map<String, String> env = new HashMap<>(world.env);
-env.putAll(clock.environment());
+        env.putAll(clock.environment());
         if (layout == Layout.REPLICAS) {
             env.put("DATA_DIR", Files.createTempDirectory(world.dir, "data").toString());
         }
@@ -217,12 +226,12 @@ env.putAll(clock.environment());
     }
 
     private String freeze(JarProcess leader) {
-untilTheStandbyIsUp();
-weather.calm = true;
+        untilTheStandbyIsUp();
+        weather.calm = true;
         boolean midTransaction = random.nextBoolean();
         if (midTransaction) {
             whileAPageWaits(() -> leader.signal("STOP"));
-} else {
+        } else {
             leader.signal("STOP");
         }
         long frozenAt = System.nanoTime();
@@ -246,7 +255,9 @@ weather.calm = true;
     private void whileAPageWaits(Runnable action) {
         world.database().transaction(sql -> {
             sql.write(Query.of("lock table contracts in exclusive mode"));
-            until("a page waits in its transaction", () -> world.count("pg_locks where not granted and relation = 'contracts'::regclass") > 0);
+            until(
+                    "a page waits in its transaction",
+                    () -> world.count("pg_locks where not granted and relation = 'contracts'::regclass") > 0);
             action.run();
             return true;
         });
@@ -267,7 +278,10 @@ weather.calm = true;
     }
 
     private void untilTheStandbyIsUp() {
-        until("the standby is up", () -> instances.stream().allMatch(instance -> instance.out().matches("(?s).*(standing by|\"following ).*")));
+        until(
+                "the standby is up",
+                () -> instances.stream()
+                        .allMatch(instance -> instance.out().matches("(?s).*(standing by|\"following ).*")));
     }
 
     /** The process that saw the step must itself go on reading and sending. */
@@ -275,7 +289,10 @@ weather.calm = true;
         int hoursOff = random.nextInt(4) == 0 ? 1 : -1;
         clock.set(hoursOff);
         until("the leader sees the step", () -> {
-            String now = World.json(world.request("GET", leader.url() + "/livez").body()).path("checkedAt").asText();
+            String now = World.json(
+                            world.request("GET", leader.url() + "/livez").body())
+                    .path("checkedAt")
+                    .asText();
             return Duration.between(Instant.now(), Instant.parse(now)).abs().toMinutes() > 50;
         });
         untilLedgersPass(3);
@@ -286,7 +303,8 @@ weather.calm = true;
 
     private String upsetDatabase() {
         if (layout == Layout.SQLITE) {
-            world.database().transaction(sql -> { untilLedgersPass(4);
+            world.database().transaction(sql -> {
+                untilLedgersPass(4);
                 return true;
             });
             return "SQLite locked";

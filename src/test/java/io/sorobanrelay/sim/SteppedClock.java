@@ -1,12 +1,14 @@
 package io.sorobanrelay.sim;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.support.Tools;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
 /** The time of day of the processes under test, which libfaketime lets a test set while they run. */
 record SteppedClock(Path file) {
     SteppedClock {

@@ -66,17 +66,28 @@ final class Weather {
     private boolean rpc(String method, JsonNode params, HttpExchange exchange) throws IOException {
         EventId cursor = EventId.parse(params.at("/pagination/cursor").asText());
         long from = cursor == null ? params.path("startLedger").asLong(Long.MAX_VALUE) : cursor.ledger();
-        if ((from < SHORT_FLOOR || method.equals("getHealth")) && !draw(2, "RPC with little history").isEmpty()) {
+        if ((from < SHORT_FLOOR || method.equals("getHealth"))
+                && !draw(2, "RPC with little history").isEmpty()) {
             LoopbackServer.reply(exchange, 200, withLittleHistory(method));
             return true;
         }
         // A poll is several requests, so most polls meet a fault.
         String kind = cursor == null
                 ? draw(12, "RPC error", "RPC 429", "RPC HTML", "RPC truncated")
-                : draw(8, "RPC error", "RPC 429", "RPC HTML", "RPC truncated", "RPC stall", "RPC overlap", "RPC overlap", "RPC lag");
+                : draw(
+                        8,
+                        "RPC error",
+                        "RPC 429",
+                        "RPC HTML",
+                        "RPC truncated",
+                        "RPC stall",
+                        "RPC overlap",
+                        "RPC overlap",
+                        "RPC lag");
         switch (kind) {
-            case "RPC error" -> LoopbackServer.reply(exchange, 200, refusal("db read failed at " + exchange.getRequestURI()));
-case "RPC 429" -> LoopbackServer.reply(exchange, 429, "slow down");
+            case "RPC error" ->
+                LoopbackServer.reply(exchange, 200, refusal("db read failed at " + exchange.getRequestURI()));
+            case "RPC 429" -> LoopbackServer.reply(exchange, 429, "slow down");
             case "RPC HTML" -> LoopbackServer.reply(exchange, 200, "<html>" + exchange.getRequestURI() + "</html>");
             case "RPC truncated" -> {
                 String whole = world.rpc.reply(method, params).toString();
@@ -92,8 +103,9 @@ case "RPC 429" -> LoopbackServer.reply(exchange, 429, "slow down");
                         .put("cursor", EventId.endOf(cursor.ledger() - 5).toString());
                 LoopbackServer.reply(exchange, 200, world.rpc.reply(method, earlier));
             }
-            case "RPC lag" -> LoopbackServer.reply(exchange, 200, refusal(OUT_OF_RANGE + "80000 - " + (cursor.ledger() - 2)));
-default -> pageServed.release(method.equals("getEvents") ? 1 : 0);
+            case "RPC lag" ->
+                LoopbackServer.reply(exchange, 200, refusal(OUT_OF_RANGE + "80000 - " + (cursor.ledger() - 2)));
+            default -> pageServed.release(method.equals("getEvents") ? 1 : 0);
         }
         return !kind.isEmpty();
     }
@@ -101,7 +113,10 @@ default -> pageServed.release(method.equals("getEvents") ? 1 : 0);
     private JsonNode withLittleHistory(String method) {
         ObjectNode health = world.rpc.reply("getHealth", Json.object());
         health.withObject("/result").put("oldestLedger", SHORT_FLOOR);
-        return method.equals("getHealth") ? health : refusal(OUT_OF_RANGE + SHORT_FLOOR + " - " + world.chain.window().latest());
+        return method.equals("getHealth")
+                ? health
+                : refusal(OUT_OF_RANGE + SHORT_FLOOR + " - "
+                        + world.chain.window().latest());
     }
 
     private static JsonNode refusal(String message) {
