@@ -1,5 +1,6 @@
 package io.sorobanrelay;
 
+import io.sorobanrelay.store.InstanceLock;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.Wakeup;
@@ -35,12 +36,14 @@ final class Duty {
     private final Ops ops;
     private final CountDownLatch retired = new CountDownLatch(1);
     private volatile Vitals.Phase phase = Vitals.Phase.STARTING;
-    private final ChainCheck chain;
+    private final InstanceLock lock;
+private final ChainCheck chain;
     private final DatabaseIdentity identity;
     private volatile @Nullable Moment leadingSince;
     private long preparedTerm;
 
-    Duty(Parts parts) {
+    Duty(Parts parts, InstanceLock lock) {
+this.lock = lock;
         this.parts = parts;
         this.ops = parts.ops;
         this.chain = new ChainCheck(parts.config, parts.rpc, ops);
@@ -69,6 +72,7 @@ final class Duty {
         try {
             identity.requireSame();
             if (parts.lease.claim()) {
+lock.renew();
                 lead();
             } else {
                 standBy("another instance holds the lease");

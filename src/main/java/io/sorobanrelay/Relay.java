@@ -51,12 +51,12 @@ public final class Relay implements AutoCloseable {
     private final StatusFile statusFile;
     private final @Nullable WebServer web;
 
-    private Relay(Parts parts, Deque<Runnable> closers) {
+    private Relay(Parts parts, InstanceLock lock, Deque<Runnable> closers) {
         Config config = parts.config;
         Ops ops = parts.ops;
         this.parts = parts;
         this.closers = closers;
-        duty = new Duty(parts);
+        duty = new Duty(parts, lock);
         Controls controls = new Switchboard(parts, duty);
         Health health = new Health(config, controls::vitals, ops);
         LogBuffer log = new LogBuffer(config, ops);
@@ -84,18 +84,13 @@ public final class Relay implements AutoCloseable {
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
             boolean servesOnly = OpsSettings.servesOnly(config);
-            if (!servesOnly) {
-                boolean postsForMimir =
-                        watchlist.has(Followed.Role.MIMIR) && config.get(TelegramSettings.NOTIFY_ENABLED);
-                closers.push(
-                        (postsForMimir
-                                        ? InstanceLock.acquireInPlaceOfTheBot(config, clock)
-                                        : InstanceLock.acquire(config, clock))::close);
-            }
+            boolean postsForMimir = watchlist.has(Followed.Role.MIMIR) && config.get(TelegramSettings.NOTIFY_ENABLED);
+InstanceLock lock = servesOnly ? () -> {} : postsForMimir ? InstanceLock.acquireInPlaceOfTheBot(config, clock) : InstanceLock.acquire(config, clock);
+closers.push(lock::close);
             Database database = Databases.forService(config, !servesOnly);
             closers.push(database::close);
             ControlTable.checkNetwork(database, config.get(ChainSettings.NETWORK));
-            Relay relay = new Relay(new Parts(config, watchlist, database, clock), closers);
+            Relay relay = new Relay(new Parts(config, watchlist, database, clock), lock, closers);
             relay.open();
             return relay;
         } catch (RuntimeException e) {

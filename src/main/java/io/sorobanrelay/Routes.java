@@ -84,7 +84,7 @@ final class Routes implements AutoCloseable {
     public void close() {
         if (main.getCamelContext() != null) {
             quieten(main.getCamelContext().getRoutes().stream()
-                    .filter(route -> route.getEndpoint().getEndpointUri().startsWith("scheduler:"))
+                    .filter(route -> route.getEndpoint().getEndpointUri().matches("(scheduler|timer):.*"))
                     .toList());
         }
         main.stop();

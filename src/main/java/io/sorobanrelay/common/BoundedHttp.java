@@ -35,15 +35,16 @@ import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
+import okio.BufferedSink;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON posts with one deadline for the whole exchange and a cap on the reply. Redirects are not followed. A call on a
- * kept connection that the server turns out to have closed is made again at once, on a new one: stellar-rpc and Node
- * close theirs after five idle seconds, which is also the time between ledgers.
+ * JSON posts with one deadline for the whole exchange and a cap on the reply. Redirects are not followed. A call that
+ * can be repeated is made again at once when its kept connection turns out to be closed: stellar-rpc and Node close theirs
+ * after five idle seconds, which is also the time between ledgers.
  */
 public final class BoundedHttp {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
@@ -163,21 +164,52 @@ public final class BoundedHttp {
     }
 
     /**
+     * A body to post.
+     *
+     * @param repeatable whether it does no harm if it arrives twice
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Post(byte[] json, Map<String, String> headers, boolean repeatable) {
+        private RequestBody body() {
+            return new RequestBody() {
+                @Override
+                public MediaType contentType() {
+                    return JSON;
+                }
+
+                @Override
+                public long contentLength() {
+                    return json.length;
+                }
+
+                @Override
+                public void writeTo(BufferedSink sink) throws IOException {
+                    sink.write(json);
+                }
+
+                @Override
+                public boolean isOneShot() {
+                    return !repeatable;
+                }
+            };
+        }
+    }
+
+    /**
      * With the URL's user and password as Basic authentication.
      *
      * @param maxBytes 0 takes the status as the whole answer, and waits for no body
      */
-    public Reply post(URI address, Map<String, String> headers, byte[] json, Duration deadline, int maxBytes)
-            throws NoReply {
+    public Reply post(URI address, Post post, Duration deadline, int maxBytes) throws NoReply {
         HttpUrl url = HttpUrl.get(address.toString());
         Request.Builder request = new Request.Builder()
                 .url(url)
                 .header("User-Agent", "soroban-relay")
-                .post(RequestBody.create(json, JSON));
+                .post(post.body());
         if (!Urls.userInfo(address).isEmpty()) {
             request.header("Authorization", basic(url));
         }
-        headers.forEach(request::header);
+        post.headers().forEach(request::header);
         Call call = client.newCall(request.build());
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         // On another thread, since a socket's read cannot be interrupted.
@@ -213,17 +245,14 @@ public final class BoundedHttp {
     /** Closes the response, so that its connection is free before the caller goes on. */
     private static Reply read(Response response, int maxBytes) throws IOException, NoReply {
         try (ResponseBody body = requireNonNull(response.body())) {
-            if (response.isSuccessful()
-                    && maxBytes > 0
-                    && (body.contentLength() > maxBytes || body.source().request(maxBytes + 1L))) {
+            String retryAfter = requireNonNullElse(response.header("Retry-After"), "0").strip();
+            if (maxBytes == 0 || !response.isSuccessful()) {
+                return new Reply(response.code(), retryAfter, maxBytes == 0 ? new byte[0] : response.peekBody(MAX_ERROR_BYTES).bytes());
+            }
+            if (body.contentLength() > maxBytes || body.source().request(maxBytes + 1L)) {
                 throw new NoReply(NoReply.Reason.TOO_LARGE, "the reply is over " + maxBytes + " bytes");
             }
-            return new Reply(
-                    response.code(),
-                    requireNonNullElse(response.header("Retry-After"), "0").strip(),
-                    response.isSuccessful() && maxBytes > 0
-                            ? body.bytes()
-                            : body.byteStream().readNBytes(Math.min(maxBytes, MAX_ERROR_BYTES)));
+            return new Reply(response.code(), retryAfter, body.bytes());
         }
     }
 

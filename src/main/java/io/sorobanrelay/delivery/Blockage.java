@@ -1,21 +1,25 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.common.Moment;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-
+import io.sorobanrelay.common.Moment;
+import java.util.Set;
 /**
- * Tells a destination that is down from one that fails on a single message, which look alike while that message is
- * first. When the failures have gone on for long, the next few messages are tried in its place. If one is taken, those
- * that were passed over are at fault; if none is, the destination is. Until that is known, no message expires.
+ * Tells a destination that is down from one that fails on certain messages, which look alike while such a message is
+ * first. When the failures have gone on for long, the next few messages are tried in its place. If one is taken, each that
+ * was passed over gets one more try, and is at fault if that fails too. A message that reaches its age limit meanwhile
+ * has a try of its own before it is given up.
  */
 final class Blockage {
     /** Long enough that a destination which is merely unreliable would have taken the message by then. */
-    static final Duration SUSPECT_AFTER = Duration.ofMinutes(30);
+    private static final Duration SUSPECT_AFTER = Duration.ofMinutes(30);
 
     /** The first message, and three behind it. */
     static final int TRIED = 4;
+
+    /** After this many in a row have had their last try in vain, the destination is down, and the rest need none. */
+    private static final int LAST_TRIES = 100;
 
     private static final Duration BETWEEN_TESTS = Duration.ofMinutes(10);
 
@@ -30,9 +34,18 @@ final class Blockage {
         DOWN
     }
 
-    private final List<Long> passedOver = new ArrayList<>();
+    /** What follows a failure that does not say whose fault it is. */
+    enum Next {
+        WAIT,
+        TRY_ANOTHER,
+        GIVE_UP
+    }
+
+    private final Set<Long> passedOver = new HashSet<>();
+    private final Set<Long> suspects = new HashSet<>();
     private Verdict verdict = Verdict.NONE;
     private boolean testing;
+    private int lastTries;
     private Moment nextTest = Moment.LONG_AGO;
     private Moment graceUntil = Moment.LONG_AGO;
 
@@ -40,7 +53,7 @@ final class Blockage {
         return verdict == Verdict.NONE;
     }
 
-    /** Another instance may send from here on. */
+    /** Another instance may have sent since. */
     synchronized void forget() {
         settle(Verdict.NONE);
     }
@@ -50,12 +63,22 @@ final class Blockage {
         verdict = frontHadFailed ? Verdict.IN_DOUBT : Verdict.FLOWING;
     }
 
+    /** Whether messages past their age limit can be given up without a try. */
     synchronized boolean mayExpire(Moment now) {
-        return (verdict == Verdict.FLOWING || verdict == Verdict.DOWN) && !testing && !now.isBefore(graceUntil);
+        return (verdict == Verdict.FLOWING || verdict == Verdict.DOWN) && !now.isBefore(graceUntil);
     }
 
     synchronized boolean isTesting() {
         return testing;
+    }
+
+    /**
+     * A pack that fails says nothing of any one message, so they go singly while that matters.
+     *
+     * @param overdue whether the first is past its age limit
+     */
+    synchronized boolean allowsPacks(boolean overdue) {
+        return !testing && suspects.isEmpty() && !(overdue && verdict == Verdict.IN_DOUBT);
     }
 
     synchronized boolean passesOver(long id) {
@@ -63,39 +86,52 @@ final class Blockage {
     }
 
     /**
-     * Takes in a failure that does not say whose fault it is, and says whether to try the next message at once.
-     *
-     * @param overdue whether the failures have gone on for {@link #SUSPECT_AFTER}, or the message is about to expire
+     * @param failingFor how long nothing has been taken
+     * @param overdue whether the message is past its age limit
      */
-    synchronized boolean failed(List<Long> ids, boolean overdue, Moment now) {
+    synchronized Next failed(List<Long> ids, Duration failingFor, boolean overdue, Moment now) {
+        if (ids.size() == 1 && suspects.removeAll(ids)) {
+            return Next.GIVE_UP;
+        }
+        suspects.clear();
         verdict = verdict == Verdict.DOWN ? verdict : Verdict.IN_DOUBT;
-        testing |= overdue && !now.isBefore(nextTest);
-        // A pack that failed says nothing of any one message.
-        if (testing && ids.size() == 1) {
-            passedOver.addAll(ids);
+        if (overdue && ids.size() == 1) {
+            graceUntil = Moment.LONG_AGO;
+            verdict = ++lastTries < LAST_TRIES ? verdict : Verdict.DOWN;
+            return Next.GIVE_UP;
         }
-        if (passedOver.size() == TRIED) {
-            isDown(now);
+        testing |= failingFor.compareTo(SUSPECT_AFTER) >= 0 && !now.isBefore(nextTest);
+        if (testing && ids.size() == 1 && passedOver.addAll(ids) && passedOver.size() == TRIED) {
+            tookNone(now);
         }
-        return testing;
+        return testing ? Next.TRY_ANOTHER : Next.WAIT;
     }
 
-    /** The destination has said that it takes nothing for now, or has failed on all that was tried. */
-    synchronized void isDown(Moment now) {
-        nextTest = testing ? now.plus(BETWEEN_TESTS) : nextTest;
+    /** Ends a test in which every message failed. */
+    synchronized void tookNone(Moment now) {
+        nextTest = now.plus(BETWEEN_TESTS);
+        settle(verdict);
+    }
+
+    /** The destination has said that it takes nothing for now. */
+    synchronized void refusedAll() {
         settle(Verdict.DOWN);
     }
 
-    /** Gives the messages that are now known to be at fault. */
-    synchronized List<Long> delivered(Moment now) {
-        List<Long> atFault = List.copyOf(passedOver);
-        graceUntil = atFault.isEmpty() ? graceUntil : now.plus(GRACE);
+    synchronized void delivered(List<Long> ids, Moment now) {
+        if (!passedOver.isEmpty() || (lastTries > 0 && verdict != Verdict.DOWN)) {
+            graceUntil = now.plus(GRACE);
+        }
+        suspects.addAll(passedOver);
+        ids.forEach(suspects::remove);
+        passedOver.clear();
+        testing = false;
+        lastTries = 0;
         nextTest = Moment.LONG_AGO;
-        settle(Verdict.FLOWING);
-        return atFault;
+        verdict = Verdict.FLOWING;
     }
 
-    /** What was being tested has been taken out of the queue by other means. */
+    /** Nothing is left to be in doubt about. */
     synchronized void nothingWaits() {
         settle(verdict == Verdict.DOWN ? verdict : Verdict.FLOWING);
     }
@@ -109,5 +145,6 @@ final class Blockage {
         verdict = found;
         testing = false;
         passedOver.clear();
+        suspects.clear();
     }
 }

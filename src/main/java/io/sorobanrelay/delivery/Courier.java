@@ -89,18 +89,21 @@ public final class Courier {
                 .filter(row -> !lane.blockage.passesOver(row.id()))
                 .toList();
         if (waiting.isEmpty() && testing) {
-            lane.blockage.isDown(ops.moment());
+            lane.blockage.tookNone(ops.moment());
         }
         if (waiting.isEmpty() || !lanes.isOpen()) {
             lane.waitUntil(ops.moment().plus(RETRY));
             return null;
         }
         boolean pack = front.get(0).flag("crowded")
-                && !testing
-                && !lane.mustSendSingly(waiting.get(0).id());
+                && lane.blockage.allowsPacks(isOverdue(waiting.get(0))) && !lane.mustSendSingly(waiting.get(0).id());
         String address = requireNonNullElse(
                 front.get(0).textOrNull("moved_to"), lane.destination().address());
         return Shipment.of(lane, address, waiting.subList(0, pack ? channel.packable(waiting) : 1));
+    }
+
+    private boolean isOverdue(OutboxRow row) {
+        return row.queuedAt().plus(maxAge).isBefore(ops.now());
     }
 
     private static List<OutboxRow> rows(List<Row> rows) {
@@ -119,11 +122,7 @@ public final class Courier {
 
     public void delivered(@ExchangeProperty("shipment") Shipment shipment) {
         Lane lane = shipment.lane();
-        for (long id : lane.blockage.delivered(ops.moment())) {
-            lane.hold(OutboxTable.giveUp(
-                    epoch.getAsLong(), id, "it kept failing while the destination took another", ops.now()));
-            deadLettered(lane, "message " + id, "it kept failing, although the destination takes others");
-        }
+        lane.blockage.delivered(shipment.ids(), ops.moment());
         lane.hold(OutboxTable.delivered(epoch.getAsLong(), shipment.ids()));
         lane.served(shipment.lastContract());
         lane.waitUntil(ops.moment());
@@ -201,14 +200,18 @@ public final class Courier {
         Moment now = ops.moment();
         Lane.Trouble trouble = lane.troubled(now, reason, fault.needsOperator());
         boolean asked = !fault.retryAfter().isZero();
-        Duration wait = asked ? fault.retryAfter() : BACKOFF.after(trouble.failures());
-        boolean overdue = now.since(trouble.since()).compareTo(Blockage.SUSPECT_AFTER) >= 0
-                || !shipment.first().queuedAt().plus(maxAge).isAfter(ops.now());
+        Blockage.Next next = Blockage.Next.WAIT;
         if (asked || fault.needsOperator()) {
-            lane.blockage.isDown(now);
-        } else if (lane.blockage.failed(shipment.ids(), overdue, now)) {
-            wait = Duration.ZERO;
+            lane.blockage.refusedAll();
+        } else {
+            next = lane.blockage.failed(shipment.ids(), now.since(trouble.since()), isOverdue(shipment.first()), now);
         }
+        if (next == Blockage.Next.GIVE_UP) {
+            String why = (isOverdue(shipment.first()) ? "unsent after " + Text.count(maxAge.toHours(), "hour") : "the destination takes others") + "; last error: " + reason;
+            deadLettered(lane, describe(shipment.first()), why);
+            return OutboxTable.rejected(epoch.getAsLong(), shipment.first().id(), why, ops.now());
+        }
+        Duration wait = asked ? fault.retryAfter() : next == Blockage.Next.WAIT ? BACKOFF.after(trouble.failures()) : Duration.ZERO;
         lane.waitUntil(now.plus(wait));
         warn(lane, "is not taking messages: " + reason + ". They stay queued; next try in " + Text.span(wait));
         return OutboxTable.postponed(
@@ -230,7 +233,7 @@ public final class Courier {
     }
 
     private void deadLettered(Lane lane, String what, String why) {
-        LOG.error("{} to {} is kept as a dead letter: {}", what, lane.destination(), why);
+        ops.sampler().admit("dead:" + lane.destination().key(), what + " to " + lane.destination() + " is kept as a dead letter: " + why).ifPresent(LOG::error);
         ops.count(Tally.DEAD_LETTERS_ENQUEUED, 1);
         ops.audit().record(AuditKind.DEAD_LETTERED, null, what + " to " + lane.destination() + ": " + why);
     }

@@ -43,8 +43,8 @@ public final class WebhookChannel implements Channel {
                 "webhook-timestamp", Long.toString(timestamp),
                 "webhook-signature", webhook.sign(letter.messageId(), timestamp, letter.body()));
         try {
-            BoundedHttp.Reply reply =
-                    http.post(webhook.url(), headers, letter.body().getBytes(UTF_8), deadline, 0);
+            // Its id lets the receiver drop a repeat.
+BoundedHttp.Reply reply = http.post(webhook.url(), new BoundedHttp.Post(letter.body().getBytes(UTF_8), headers, true), deadline, 0);
             if (!reply.succeeded()) {
                 throw new SendException(classify(reply.status(), reply.retryAfter(clock.instant())));
             }

@@ -56,6 +56,7 @@ public final class FailedEventReplay {
     private final Announcer announcer;
     private final Duration maxAge;
     private final Ops ops;
+private Instant lastLook = Instant.MIN;
 
     /** @param failure null when the event has been dealt with */
     public record Result(
@@ -81,7 +82,11 @@ public final class FailedEventReplay {
     /** The service's own retries, of events that failed only because the chain could not be read. */
     public void retryDue() {
         try {
-            List<FailedEventTable.Failed> due = new ArrayList<>(
+            if (ops.now().isBefore(lastLook)) {
+    database.write(FailedEventTable.dueBy(ops.now()));
+}
+lastLook = ops.now();
+List<FailedEventTable.Failed> due = new ArrayList<>(
                     FailedEventTable.due(database, requireNonNull(chain).contractId(), ops.now(), BATCH));
             due.sort(Comparator.comparing(failed -> failed.event().key()));
             long mended = replay(due).stream()
@@ -193,7 +198,7 @@ public final class FailedEventReplay {
                         ? FailedEventTable.clear(event.raw())
                         : FailedEventTable.record(sql.dialect(), List.of(failure), ops.now()));
         if (failure == null) {
-            sql.write(FailedEventTable.counted(event.raw().contractId(), -1));
+            sql.write(FailedEventTable.counted(Map.of(event.raw().contractId(), -1L)));
         }
         return failure == null ? null : failure.reason();
     }

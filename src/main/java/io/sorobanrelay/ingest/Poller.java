@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.delivery.Lanes;
 import io.sorobanrelay.ops.Incident;
@@ -136,7 +137,7 @@ public final class Poller {
                     Schedule.Blame.ELSEWHERE,
                     Duration.ZERO);
         } else if (failure.window().isEmpty()) {
-            backOff(poll, ops.redactor().describe(failure), failure, blame(poll, failure), failure.retryAfter());
+            backOff(poll, ops.redactor().describe(failure), failure, blame(failure), failure.retryAfter());
         } else {
             refused(
                     poll,
@@ -166,19 +167,17 @@ public final class Poller {
         report.failed(poll, reason, cause, blame, wait, schedule.failures(poll));
     }
 
-    /** The same error can come from one contract's events or from the RPC, and only a request for none tells which. */
-    private Schedule.Blame blame(Poll poll, RpcException failure) {
+    /** The same error can come from one request's contracts or ledgers, or from the RPC. A request for nothing tells which. */
+    private Schedule.Blame blame(RpcException failure) {
         if (failure.kind() == RpcException.Kind.THROTTLED
                 || !failure.retryAfter().isZero()) {
             return Schedule.Blame.RPC;
         }
         try {
-            pages.fetch(new EventQuery(List.of(NOBODY), poll.from(), 1));
+            pages.fetch(new EventQuery(List.of(NOBODY), new Position.FromLedger(schedule.tip()), 1));
             return Schedule.Blame.REQUEST;
         } catch (RpcException e) {
-            // A cursor that this version cannot place may be the cause itself.
-            return e.window().isPresent() || poll.from().knownLedger() == null
-                    ? Schedule.Blame.REQUEST
+            return e.window().isPresent() ? Schedule.Blame.REQUEST
                     : Schedule.Blame.RPC;
         }
     }

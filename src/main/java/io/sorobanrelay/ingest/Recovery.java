@@ -125,7 +125,7 @@ public final class Recovery {
         try {
             floor = FloorEvidence.lowest(floor, rpc.survey(deadline).oldest());
             if (ledger >= floor) {
-                return new Stale("one RPC node has dropped ledger " + ledger + ", but getHealth still lists it");
+                return new Stale("one RPC node has dropped ledger " + ledger + ", but getHealth still lists it, or did at an address that is not answering now. If that one is gone for good, take it out of STELLAR_RPC_URL");
             }
             if (status.cursor().rewinds() >= MAX_REWINDS) {
                 return new Stale("the RPC refused its own floor " + MAX_REWINDS

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest;
 
+import java.util.Map;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
@@ -123,7 +124,7 @@ public final class Redecoder {
             failures.removeIf(
                     failure -> FailedEventTable.find(sql, failure.event()).isPresent());
             sql.write(FailedEventTable.record(sql.dialect(), failures, ops.now()));
-            return sql.write(FailedEventTable.counted(contract.id(), failures.size()));
+            return sql.write(FailedEventTable.counted(Map.of(contract.id(), (long) failures.size())));
         });
     }
 }

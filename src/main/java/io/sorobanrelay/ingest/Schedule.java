@@ -314,6 +314,10 @@ public final class Schedule {
                         .orElse(0);
     }
 
+    synchronized long tip() {
+        return tip;
+    }
+
     public synchronized boolean isIdle() {
         return running.isEmpty();
     }

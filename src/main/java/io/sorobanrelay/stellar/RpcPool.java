@@ -50,7 +50,11 @@ public final class RpcPool implements RpcTransport {
         volatile boolean verified;
         int failures;
         long tip;
-        Moment tipMovedAt = Moment.LONG_AGO;
+
+/** How many ledgers behind its tip it last said that it holds. */
+long history;
+
+Moment tipMovedAt = Moment.LONG_AGO;
         Moment asideUntil = Moment.LONG_AGO;
         Moment quietUntil = Moment.LONG_AGO;
         String quietBecause = "";
@@ -84,7 +88,8 @@ public final class RpcPool implements RpcTransport {
     }
 
     /**
-     * Asks every address for its network and its ledgers, and gives the widest range among those that answer. It connects
+     * Asks every address for its network and its ledgers, and gives the widest range among them. One that does not answer
+     * counts with the history that it last had, so that its outage cannot pass for an expiry. It connects
      * afresh, so behind a load balancer another survey may hear another node.
      *
      * @throws OperatorError if any serves another network
@@ -98,14 +103,14 @@ public final class RpcPool implements RpcTransport {
                 .toList();
         List<LedgerWindow> windows = new ArrayList<>();
         RpcException failure = null;
-        for (CompletableFuture<LedgerWindow> answer : asked) {
-            try {
-                windows.add(answer.get());
+        long silentHistory = 0;
+for (int i = 0; i < nodes.size(); i++) { try { windows.add(asked.get(i).get());
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof RpcException refusal)) {
                     throw e.getCause() instanceof RuntimeException other ? other : new IllegalStateException(e);
                 }
                 failure = refusal;
+silentHistory = Math.max(silentHistory, history(nodes.get(i)));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new RpcException(RpcException.Kind.UNAVAILABLE, "interrupted");
@@ -114,7 +119,16 @@ public final class RpcPool implements RpcTransport {
         if (windows.isEmpty()) {
             throw requireNonNull(failure);
         }
-        return windows.stream().reduce(LedgerWindow::spanning).orElseThrow();
+        LedgerWindow widest = windows.stream().reduce(LedgerWindow::spanning).orElseThrow();
+        return widest.spanning(new LedgerWindow(Math.max(1, widest.latest() - silentHistory), widest.latest()));
+    }
+
+    private synchronized long history(Node node) {
+        return node.history;
+    }
+
+    private synchronized void sawHistory(Node node, LedgerWindow window) {
+        node.history = window.latest() - window.oldest();
     }
 
     private LedgerWindow survey(Node node, Duration eachCall) {
@@ -122,7 +136,8 @@ public final class RpcPool implements RpcTransport {
         try {
             LedgerWindow window = new StellarRpc(endpoint(node, eachCall)).window();
             verify(node, eachCall);
-            return window;
+sawHistory(node, window);
+return window;
         } catch (RpcException e) {
             failures.accept("getHealth");
             failed(node, e);
@@ -157,6 +172,9 @@ public final class RpcPool implements RpcTransport {
                 inUse = node;
                 if (result instanceof EventPage page) {
                     sawTip(node, page.latestLedger());
+if (page.oldestLedger() != null) {
+    sawHistory(node, new LedgerWindow(page.oldestLedger(), page.latestLedger()));
+}
                 }
                 return result;
             } catch (OperatorError e) {

@@ -1,5 +1,8 @@
 package io.sorobanrelay.store;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.Map;
 import io.sorobanrelay.stellar.RawEvent;
 import java.time.Instant;
 import java.util.List;
@@ -25,17 +28,14 @@ public final class FailedEventTable {
     private FailedEventTable() {}
 
     /** Must follow every change in the number of a contract's rows, in its transaction. */
-    public static Query counted(String contractId, long added) {
-        return Query.of(
-                "update contracts set failed_count = failed_count + ? where contract_id = ?", added, contractId);
+    public static Query counted(Map<String, Long> addedByContract) {
+        return new Query("update contracts set failed_count = failed_count + ? where contract_id = ?",
+                addedByContract.entrySet().stream().map(added -> Arrays.<@Nullable Object>asList(added.getValue(), added.getKey())).toList());
     }
 
-    /** The same where the change is not known. It reads them all. */
-    public static Query recount(String... contractIds) {
-        return Query.with(
-                "update contracts set failed_count = (select count(*) from failed_events f where f.contract_id = contracts.contract_id)"
-                        + " where contract_id in (" + Query.marks(contractIds.length) + ")",
-                List.of(contractIds));
+    /** Corrects the count, in case rows were changed by hand. It reads them all. */
+    public static Query recount(String contractId) {
+        return Query.of("update contracts set failed_count = (select count(*) from failed_events where contract_id = ?) where contract_id = ?", contractId, contractId);
     }
 
     public static Query record(Dialect dialect, List<Failure> failures, Instant now) {
@@ -65,13 +65,18 @@ public final class FailedEventTable {
                 sql, new Where().and("f.contract_id = ? and f.event_id > ?", contractId, eventId), "f.event_id", limit);
     }
 
-    /** Those whose time to be tried again has come, or lies where only a clock that was since set back can have put it. */
+    /** For when the clock has been set back, which would add to every wait. */
+    public static Query dueBy(Instant now) {
+        return Query.of("update failed_events set retry_at = ? where retry_at > ?", now, now);
+    }
+
+    /** Those whose time to be tried again has come. */
     public static List<Failed> due(Sql sql, String contractId, Instant now, int limit) {
         return read(
                 sql,
                 new Where()
                         .and(Where.unindexed("f.contract_id", true) + " = ?", contractId)
-                        .and("f.retry_at > 0 and (f.retry_at <= ? or f.last_failed_at > ?)", now, now),
+                        .and("f.retry_at <= ?", now),
                 "f.retry_at",
                 limit);
     }
@@ -125,7 +130,9 @@ public final class FailedEventTable {
                                 + which + " limit ?) returning contract_id",
                         firstFailedBefore,
                         PRUNE_BATCH));
-                gone.stream().map(row -> row.text("contract_id")).distinct().forEach(id -> sql.write(recount(id)));
+                if (!gone.isEmpty()) {
+    sql.write(counted(gone.stream().collect(Collectors.groupingBy(row -> row.text("contract_id"), Collectors.summingLong(row -> -1)))));
+}
                 return gone.size();
             });
         }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.store;
 
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -41,8 +42,8 @@ final class LockFile implements InstanceLock {
         this.channel = channel;
     }
 
-    /** @param shared whether replicas run side by side, of which the first holds the file for all */
-    static InstanceLock acquire(Path path, Clock clock, boolean shared) {
+    /** @param shared whether replicas run side by side. Only then can it be empty: another holds it, or it cannot be written */
+    static Optional<LockFile> acquire(Path path, Clock clock, boolean shared) {
         try {
             TextFiles.createParent(path);
             while (true) {
@@ -51,15 +52,14 @@ final class LockFile implements InstanceLock {
                         path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
                 boolean held = false;
                 try {
-                    if (!lock(path, channel, shared)) {
-                        return () -> {};
+                    if (!lock(path, channel, shared)) { return Optional.empty();
                     }
                     // A stopping instance deletes the file, and a lock on a deleted file excludes nobody.
                     if (before != null && before.equals(identity(path))) {
                         channel.truncate(0)
                                 .write(ByteBuffer.wrap(owner(clock, shared).getBytes(UTF_8)), 0);
                         held = true;
-                        return new LockFile(path, channel);
+                        return Optional.of(new LockFile(path, channel));
                     }
                 } finally {
                     if (!held) {
@@ -75,7 +75,7 @@ final class LockFile implements InstanceLock {
             if (Files.isReadable(path)) {
                 refuseIfRunning(path, Json.parseOrMissing(TextFiles.bytes(path, MAX_BYTES)), false);
             }
-            return () -> {};
+            return Optional.empty();
         }
     }
 

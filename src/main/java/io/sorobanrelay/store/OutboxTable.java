@@ -17,8 +17,7 @@ public final class OutboxTable {
     private static final String QUEUE = " from outbox where destination between ? and ? and dead_at is null";
 
     private static final String IN_ORDER = " order by destination, id";
-    private static final String GIVE_UP =
-            "update outbox set dead_at = ?, hold_until = null, last_error = ? || coalesce('; last error: ' || last_error, '') where dead_at is null and";
+    
 
     private OutboxTable() {}
 
@@ -131,7 +130,8 @@ public final class OutboxTable {
     public static Query expire(
             long epoch, String destination, Instant queuedBefore, int limit, String reason, Instant now) {
         return Query.of(
-                GIVE_UP + " queued_at < ? and id in (select id" + QUEUE + IN_ORDER + " limit ?) and " + HOLDS_EPOCH
+                "update outbox set dead_at = ?, hold_until = null, last_error = ? || coalesce('; last error: ' || last_error, '')"
+ + " where queued_at < ? and id in (select id" + QUEUE + IN_ORDER + " limit ?) and " + HOLDS_EPOCH
                         + " returning id",
                 now,
                 reason,
@@ -142,9 +142,7 @@ public final class OutboxTable {
                 epoch);
     }
 
-    public static Query giveUp(long epoch, long id, String reason, Instant now) {
-        return Query.of(GIVE_UP + " id = ? and " + HOLDS_EPOCH, now, reason, id, epoch);
-    }
+    
 
     /** Deletes some of a destination's dead letters that are older than the newest few, and returns a row for each. */
     public static Query trimDead(long epoch, String destination, int keep, int limit) {

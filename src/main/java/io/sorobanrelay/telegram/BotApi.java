@@ -45,10 +45,8 @@ public final class BotApi {
 
     JsonNode call(String method, Object parameters, Duration longPoll) {
         try {
-            BoundedHttp.Reply reply = http.post(
-                    URI.create(base + method),
-                    Map.of(),
-                    Json.bytes(parameters),
+            BoundedHttp.Post post = new BoundedHttp.Post(Json.bytes(parameters), Map.of(), !method.equals("sendMessage"));
+BoundedHttp.Reply reply = http.post(URI.create(base + method), post,
                     deadline.plus(longPoll),
                     MAX_REPLY_BYTES);
             JsonNode body = Json.parseOrMissing(reply.body());

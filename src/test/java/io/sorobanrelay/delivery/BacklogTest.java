@@ -52,12 +52,12 @@ class BacklogTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SQLITE, 31, false", "POSTGRESQL, 1500, false", "SQLITE, 1500, true"})
-    void aMessageThatAlwaysFailsTakesNoOtherWithIt(Dialect dialect, int minutes, boolean restart) {
+    @CsvSource({"SQLITE, 2, 31, false", "POSTGRESQL, 5, 1500, false", "SQLITE, 5, 1500, true"})
+void messagesThatAlwaysFailTakeNoOtherWithThem(Dialect dialect, int bad, int minutes, boolean restart) {
         try (Receiver receiver = new Receiver();
                 Rig rig = withWebhook(dialect, receiver.url())) {
             receiver.status = call ->
-                    Set.of(1, 2).contains(call.event().at("/fields/claim_id").asInt()) ? 500 : 204;
+                    call.event().at("/fields/claim_id").asInt() <= bad ? 500 : 204;
             rig.emitClaims(1, 8);
             rig.until(() -> assertThat(claims(receiver)).hasSizeGreaterThan(2).containsOnly(1));
             if (restart) {
@@ -65,10 +65,37 @@ class BacklogTest {
             }
             rig.clock.advance(Duration.ofMinutes(minutes));
             (restart ? rig.start() : rig).settle();
-            assertThat(claims(receiver).filter(claim -> claim > 2)).containsExactly(3, 4, 5, 6, 7, 8);
-            assertThat(rig.rows("select * from outbox"))
-                    .hasSize(2)
+            assertThat(claims(receiver).filter(claim -> claim > bad)).isEqualTo(IntStream.rangeClosed(bad + 1, 8).boxed().toList());
+assertThat(rig.rows("select * from outbox")).hasSize(bad)
                     .allMatch(row -> row.text("last_error").contains("HTTP 500"));
+        }
+    }
+
+    @Test
+    void anOutageThatEndsWhileOthersAreBeingTriedCostsNoMessage() {
+        try (Receiver receiver = new Receiver();
+                Rig rig = withWebhook(Dialect.SQLITE, receiver.url())) {
+            receiver.status = call -> claims(receiver).anyMatch(claim -> claim == 4) ? 204 : 503;
+            rig.emitClaims(1, 6);
+            rig.until(() -> assertThat(receiver.calls).hasSizeGreaterThan(1));
+            rig.clock.advance(Duration.ofMinutes(31));
+            rig.settle();
+            assertThat(claims(receiver).dropWhile(claim -> claim != 4)).containsExactly(4, 1, 2, 3, 5, 6);
+            assertThat(rig.count("outbox")).isZero();
+        }
+    }
+
+    @Test
+    void aDestinationThatIsDownForGoodHasItsBacklogExpireWithoutATryForEach() {
+        try (Receiver receiver = new Receiver();
+                Rig rig = withWebhook(Dialect.SQLITE, receiver.url())) {
+            receiver.status = call -> 503;
+            rig.emitClaims(1, 500);
+            rig.until(() -> assertThat(receiver.calls).hasSizeGreaterThan(1));
+            rig.clock.advance(Duration.ofHours(25));
+            rig.settle();
+            assertThat(claims(receiver).distinct()).hasSize(100);
+            assertThat(rig.count("outbox")).isEqualTo(500);
         }
     }
 
@@ -207,7 +234,7 @@ class BacklogTest {
         try (LoopbackServer endless = new LoopbackServer(0, exchange -> {
                     calls.incrementAndGet();
                     exchange.sendResponseHeaders(200, 0);
-                    exchange.getResponseBody().write('.');
+                    
                     exchange.getResponseBody().flush();
                     World.stall(new CountDownLatch(1));
                 });

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.mock.MimirScenario;
 import static io.sorobanrelay.support.World.MARKET;
 import static io.sorobanrelay.support.World.MIMIR;
 import static io.sorobanrelay.support.World.SQUAD;
@@ -55,14 +56,15 @@ class IngestTest {
     @ParameterizedTest
     @EnumSource
     void storesEveryEventAndAnnouncesOnlyThoseThatItShould(Dialect dialect) {
-        try (Rig rig = new Rig(dir, dialect).start()) {
-            MIMIR.ledgers(true).values().forEach(rig.chain::close);
+        try (Rig rig = new Rig(dir, dialect)) { MIMIR.ledgers(true).values().forEach(rig.chain::close);
             MockEvent claim = MIMIR.claimCreated(99, "nul \0 inside");
             rig.emit(
                     MockEvent.of(MARKET, "new\n" + "x".repeat(20), List.of(), Vals.text("y".repeat(9000))),
                     new MockEvent(MARKET, List.of(), "not base64\0", null, true),
                     new MockEvent(MARKET, claim.topics(), claim.value(), null, false));
-            rig.settle();
+// With the clock running, the queue would fall behind and the two contracts would take turns.
+rig.start().untilStill(() -> assertThat(rig.posts).hasSize(MimirScenario.ANNOUNCEMENTS));
+rig.settle();
 
             assertThat(rig.posts.stream()
                             .map(ChatPost::text)

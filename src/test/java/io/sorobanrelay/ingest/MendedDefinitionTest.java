@@ -50,7 +50,7 @@ class MendedDefinitionTest {
     void whatFailedLiveIsAnnouncedAfterTheMendAndWhatWasDeliveredIsNot(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
             // Commands read the real clock.
-            rig.clock.set(Instant.now());
+            rig.clock.set(Instant.now().minus(Duration.ofHours(25)));
             define(rig, "u64");
             bid(rig.start(), 1);
 

@@ -86,4 +86,23 @@ class RpcFailoverTest {
             assertThat(rig.claims()).containsExactly(1L);
         }
     }
+
+    @Test
+    void ledgersAreNotGivenUpWhileTheAddressThatHasThemIsThrottling() {
+        MockChain day = new MockChain(Network.TESTNET, new MovableClock());
+        try (Rig rig = new Rig(dir, Dialect.SQLITE);
+                MockRpc forgetful = new MockRpc(day, 0)) {
+            rig.emitClaims(1, 1);
+            List.of(rig.chain, day).forEach(chain -> chain.close(World.START + 30_000, List.of()));
+            day.retain(17_280);
+            rig.rpc.fail("getEvents", RpcFault.HTTP_500, Integer.MAX_VALUE);
+            rig.start("STELLAR_RPC_URL=" + rig.rpc.url() + "," + forgetful.url(), "START_LOOKBACK_LEDGERS=30000", "SQUAD_CONTRACT_ID=");
+            rig.rpc.fail("getHealth", RpcFault.RATE_LIMIT, Integer.MAX_VALUE);
+            rig.untilHealth(503, "is not answering now");
+            List.of("getEvents", "getHealth").forEach(method -> rig.rpc.fail(method, RpcFault.ERROR, 0));
+            rig.clock.advance(Duration.ofMinutes(6));
+            rig.settle();
+            assertThat(rig.claims()).containsExactly(1L);
+        }
+    }
 }
