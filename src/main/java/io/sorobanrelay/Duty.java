@@ -1,6 +1,5 @@
 package io.sorobanrelay;
 
-import io.sorobanrelay.store.InstanceLock;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.Wakeup;
@@ -14,6 +13,7 @@ import io.sorobanrelay.ops.Vitals;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.DatabaseIdentity;
+import io.sorobanrelay.store.InstanceLock;
 import io.sorobanrelay.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,13 +37,13 @@ final class Duty {
     private final CountDownLatch retired = new CountDownLatch(1);
     private volatile Vitals.Phase phase = Vitals.Phase.STARTING;
     private final InstanceLock lock;
-private final ChainCheck chain;
+    private final ChainCheck chain;
     private final DatabaseIdentity identity;
     private volatile @Nullable Moment leadingSince;
     private long preparedTerm;
 
     Duty(Parts parts, InstanceLock lock) {
-this.lock = lock;
+        this.lock = lock;
         this.parts = parts;
         this.ops = parts.ops;
         this.chain = new ChainCheck(parts.config, parts.rpc, ops);
@@ -72,7 +72,7 @@ this.lock = lock;
         try {
             identity.requireSame();
             if (parts.lease.claim()) {
-lock.renew();
+                lock.renew();
                 lead();
             } else {
                 standBy("another instance holds the lease");

@@ -85,8 +85,12 @@ public final class Relay implements AutoCloseable {
         try {
             boolean servesOnly = OpsSettings.servesOnly(config);
             boolean postsForMimir = watchlist.has(Followed.Role.MIMIR) && config.get(TelegramSettings.NOTIFY_ENABLED);
-InstanceLock lock = servesOnly ? () -> {} : postsForMimir ? InstanceLock.acquireInPlaceOfTheBot(config, clock) : InstanceLock.acquire(config, clock);
-closers.push(lock::close);
+            InstanceLock lock = servesOnly
+                    ? () -> {}
+                    : postsForMimir
+                            ? InstanceLock.acquireInPlaceOfTheBot(config, clock)
+                            : InstanceLock.acquire(config, clock);
+            closers.push(lock::close);
             Database database = Databases.forService(config, !servesOnly);
             closers.push(database::close);
             ControlTable.checkNetwork(database, config.get(ChainSettings.NETWORK));

@@ -1,3 +1,8 @@
+-- `pg_restore --clean` of a backup from schema 1 leaves these behind.
+drop table if exists lease;
+drop table if exists gaps;
+drop table if exists pruned_events;
+
 -- Tells a running instance that its database has been replaced by another.
 alter table control add column database_id text;
 
@@ -19,7 +24,8 @@ create table gaps (
     from_ledger   bigint not null,
     to_ledger     bigint not null,
     -- The ledger of the cursor that was refused: from_ledger, or the one before if that had been read to its end.
-    cursor_ledger bigint not null,
+    -- Null when the start ledger had already expired.
+    cursor_ledger bigint,
     found_at      bigint not null,
     primary key (contract_id, from_ledger)
 );

@@ -72,7 +72,9 @@ class ReplicasTest {
             rig.settle();
             assertThat(health(rig, standby).path("role").asText()).isEqualTo("leader");
             assertThat(rig.claims()).isEqualTo(World.ids(1, 4));
-rig.until(() -> assertThat(dir.resolve("data/poller.lock")).as("which keeps the Mimir bot out").exists());
+            rig.until(() -> assertThat(dir.resolve("data/poller.lock"))
+                    .as("which keeps the Mimir bot out")
+                    .exists());
             rig.until(() -> assertThat(feed.events()).hasSize(4));
         }
     }

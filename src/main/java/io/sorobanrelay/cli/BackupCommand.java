@@ -4,6 +4,8 @@ import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.StorageSettings;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Query;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,10 +27,9 @@ final class BackupCommand extends RelayCommand {
         if (Files.exists(file)) {
             throw new OperatorError(file + " exists already");
         }
-        try (Toolbox tools = new Toolbox(config)) {
+        try (Database database = Databases.openAsItIs(config)) {
             TextFiles.createParent(file);
-            tools.database()
-                    .read(Query.of("vacuum into ?", file.toAbsolutePath().toString()));
+            database.read(Query.of("vacuum into ?", file.toAbsolutePath().toString()));
         }
         out().println("Wrote " + file + ".");
         return DONE;

@@ -35,10 +35,10 @@ import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
-import okio.BufferedSink;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
+import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -245,9 +245,15 @@ public final class BoundedHttp {
     /** Closes the response, so that its connection is free before the caller goes on. */
     private static Reply read(Response response, int maxBytes) throws IOException, NoReply {
         try (ResponseBody body = requireNonNull(response.body())) {
-            String retryAfter = requireNonNullElse(response.header("Retry-After"), "0").strip();
+            String retryAfter =
+                    requireNonNullElse(response.header("Retry-After"), "0").strip();
             if (maxBytes == 0 || !response.isSuccessful()) {
-                return new Reply(response.code(), retryAfter, maxBytes == 0 ? new byte[0] : response.peekBody(MAX_ERROR_BYTES).bytes());
+                return new Reply(
+                        response.code(),
+                        retryAfter,
+                        maxBytes == 0
+                                ? new byte[0]
+                                : response.peekBody(MAX_ERROR_BYTES).bytes());
             }
             if (body.contentLength() > maxBytes || body.source().request(maxBytes + 1L)) {
                 throw new NoReply(NoReply.Reason.TOO_LARGE, "the reply is over " + maxBytes + " bytes");

@@ -59,6 +59,7 @@ public final class ChainSettings {
                     "RPC_HEADERS",
                     Parsers::headers,
                     "Headers for the first RPC, as `Name: value; Name: value`. `RPC_HEADERS_2` is for the second, and so on.")
+            .alias("RPC_HEADERS_1")
             .secret();
 
     public static final Setting<Duration> RPC_TIMEOUT = GROUP.declare(

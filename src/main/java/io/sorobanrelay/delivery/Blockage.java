@@ -1,10 +1,11 @@
 package io.sorobanrelay.delivery;
 
+import io.sorobanrelay.common.Moment;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import io.sorobanrelay.common.Moment;
 import java.util.Set;
+
 /**
  * Tells a destination that is down from one that fails on certain messages, which look alike while such a message is
  * first. When the failures have gone on for long, the next few messages are tried in its place. If one is taken, each that

@@ -96,7 +96,8 @@ public final class Courier {
             return null;
         }
         boolean pack = front.get(0).flag("crowded")
-                && lane.blockage.allowsPacks(isOverdue(waiting.get(0))) && !lane.mustSendSingly(waiting.get(0).id());
+                && lane.blockage.allowsPacks(isOverdue(waiting.get(0)))
+                && !lane.mustSendSingly(waiting.get(0).id());
         String address = requireNonNullElse(
                 front.get(0).textOrNull("moved_to"), lane.destination().address());
         return Shipment.of(lane, address, waiting.subList(0, pack ? channel.packable(waiting) : 1));
@@ -207,11 +208,16 @@ public final class Courier {
             next = lane.blockage.failed(shipment.ids(), now.since(trouble.since()), isOverdue(shipment.first()), now);
         }
         if (next == Blockage.Next.GIVE_UP) {
-            String why = (isOverdue(shipment.first()) ? "unsent after " + Text.count(maxAge.toHours(), "hour") : "the destination takes others") + "; last error: " + reason;
+            String why = (isOverdue(shipment.first())
+                            ? "unsent after " + Text.count(maxAge.toHours(), "hour")
+                            : "the destination takes others")
+                    + "; last error: " + reason;
             deadLettered(lane, describe(shipment.first()), why);
             return OutboxTable.rejected(epoch.getAsLong(), shipment.first().id(), why, ops.now());
         }
-        Duration wait = asked ? fault.retryAfter() : next == Blockage.Next.WAIT ? BACKOFF.after(trouble.failures()) : Duration.ZERO;
+        Duration wait = asked
+                ? fault.retryAfter()
+                : next == Blockage.Next.WAIT ? BACKOFF.after(trouble.failures()) : Duration.ZERO;
         lane.waitUntil(now.plus(wait));
         warn(lane, "is not taking messages: " + reason + ". They stay queued; next try in " + Text.span(wait));
         return OutboxTable.postponed(
@@ -233,7 +239,11 @@ public final class Courier {
     }
 
     private void deadLettered(Lane lane, String what, String why) {
-        ops.sampler().admit("dead:" + lane.destination().key(), what + " to " + lane.destination() + " is kept as a dead letter: " + why).ifPresent(LOG::error);
+        ops.sampler()
+                .admit(
+                        "dead:" + lane.destination().key(),
+                        what + " to " + lane.destination() + " is kept as a dead letter: " + why)
+                .ifPresent(LOG::error);
         ops.count(Tally.DEAD_LETTERS_ENQUEUED, 1);
         ops.audit().record(AuditKind.DEAD_LETTERED, null, what + " to " + lane.destination() + ": " + why);
     }

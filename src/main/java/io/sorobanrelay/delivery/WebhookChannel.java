@@ -44,7 +44,8 @@ public final class WebhookChannel implements Channel {
                 "webhook-signature", webhook.sign(letter.messageId(), timestamp, letter.body()));
         try {
             // Its id lets the receiver drop a repeat.
-BoundedHttp.Reply reply = http.post(webhook.url(), new BoundedHttp.Post(letter.body().getBytes(UTF_8), headers, true), deadline, 0);
+            BoundedHttp.Reply reply = http.post(
+                    webhook.url(), new BoundedHttp.Post(letter.body().getBytes(UTF_8), headers, true), deadline, 0);
             if (!reply.succeeded()) {
                 throw new SendException(classify(reply.status(), reply.retryAfter(clock.instant())));
             }

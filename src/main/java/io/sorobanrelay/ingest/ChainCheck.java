@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -96,7 +97,8 @@ public final class ChainCheck {
             last = rpc.survey(SHORTEST_CALL.multipliedBy(2));
             lastAt = ops.moment();
         }
-        for (int asked = 1; asked < FloorEvidence.REFUSALS && !enough.test(last); asked++) {
+        for (int asked = 1; asked <= FloorEvidence.REFUSALS && !enough.test(last); asked++) {
+            LockSupport.parkNanos(FloorEvidence.BETWEEN_TRIES.toNanos());
             betweenCalls.run();
             try {
                 last = last.spanning(rpc.survey(SHORTEST_CALL));

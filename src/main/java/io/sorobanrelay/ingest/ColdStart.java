@@ -10,7 +10,9 @@ import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.ContractState;
 import io.sorobanrelay.store.ContractTable;
+import io.sorobanrelay.store.Gap;
 import io.sorobanrelay.store.Sql;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +30,12 @@ public final class ColdStart {
     }
 
     /** Commits the starts, so that a restart resumes from them instead of from a later tip. Gives every contract's state. */
-    public Map<String, ContractState> place(Sql transaction, List<Followed> contracts, LedgerWindow window) {
+    public Map<String, ContractState> place(
+            Sql transaction, List<Followed> contracts, LedgerWindow window, Instant now) {
         Map<String, ContractState> states = new HashMap<>(ContractTable.all(transaction));
         List<ContractState> starts = contracts.stream()
                 .filter(contract -> !states.containsKey(contract.id()))
-                .map(contract -> start(contract, window))
+                .map(contract -> start(transaction, contract, window, now))
                 .toList();
         transaction.write(ContractTable.save(transaction.dialect(), starts));
         transaction.write(ContractTable.recordFirstLedgers());
@@ -40,7 +43,7 @@ public final class ColdStart {
         return states;
     }
 
-    private ContractState start(Followed contract, LedgerWindow window) {
+    private ContractState start(Sql transaction, Followed contract, LedgerWindow window, Instant now) {
         long start = wanted(contract, window);
         if (start > window.latest()) {
             throw new OperatorError(contract.source() + " is to start at ledger " + start + ", but the chain's tip is "
@@ -53,6 +56,9 @@ public final class ColdStart {
                     contract.source(),
                     start,
                     window.oldest());
+            if (contract.startLedger() != null) {
+                new Gap(contract.id(), start, window.oldest() - 1, null, now).record(transaction);
+            }
             start = window.oldest();
         }
         LOG.info("{}: no stored position; starting at ledger {}", contract.source(), start);

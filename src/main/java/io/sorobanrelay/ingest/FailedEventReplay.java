@@ -56,7 +56,7 @@ public final class FailedEventReplay {
     private final Announcer announcer;
     private final Duration maxAge;
     private final Ops ops;
-private Instant lastLook = Instant.MIN;
+    private Instant lastLook = Instant.MIN;
 
     /** @param failure null when the event has been dealt with */
     public record Result(
@@ -83,10 +83,10 @@ private Instant lastLook = Instant.MIN;
     public void retryDue() {
         try {
             if (ops.now().isBefore(lastLook)) {
-    database.write(FailedEventTable.dueBy(ops.now()));
-}
-lastLook = ops.now();
-List<FailedEventTable.Failed> due = new ArrayList<>(
+                database.write(FailedEventTable.dueBy(ops.now()));
+            }
+            lastLook = ops.now();
+            List<FailedEventTable.Failed> due = new ArrayList<>(
                     FailedEventTable.due(database, requireNonNull(chain).contractId(), ops.now(), BATCH));
             due.sort(Comparator.comparing(failed -> failed.event().key()));
             long mended = replay(due).stream()
@@ -103,7 +103,7 @@ List<FailedEventTable.Failed> due = new ArrayList<>(
         }
     }
 
-    /** Tries all of one contract's failures for as long as it is let. Says whether it came to their end. */
+    /** Tries those of one contract's failures that can now be decoded, for as long as it is let. Says whether it came to their end. */
     boolean replayAll(String contractId, BooleanSupplier goOn) {
         String after = "";
         while (goOn.getAsBoolean()) {
@@ -111,7 +111,11 @@ List<FailedEventTable.Failed> due = new ArrayList<>(
             if (batch.isEmpty()) {
                 return true;
             }
-            replay(batch);
+            replay(batch.stream()
+                    .filter(failed ->
+                            !(contract(failed.event()).decode(failed.event()).reading()
+                                    instanceof DecodedEvent.Malformed))
+                    .toList());
             after = batch.get(batch.size() - 1).event().key();
         }
         return false;

@@ -128,7 +128,8 @@ public final class PageWriter {
 
     public Query countFailures(@ExchangeProperty("page") Page page) {
         // Only new events fail here, so each is a new row.
-return FailedEventTable.counted(page.failures(clock.instant()).stream().collect(Collectors.groupingBy(failure -> failure.event().contractId(), Collectors.counting())));
+        return FailedEventTable.counted(page.failures(clock.instant()).stream()
+                .collect(Collectors.groupingBy(failure -> failure.event().contractId(), Collectors.counting())));
     }
 
     public Query insertMessages(@ExchangeProperty("page") Page page) {

@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest;
 
-import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.delivery.Lanes;
 import io.sorobanrelay.ops.Incident;
@@ -8,6 +7,7 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.stellar.RpcException;
 import io.sorobanrelay.stellar.RpcTransport;
 import io.sorobanrelay.stellar.StrKeys;
@@ -177,8 +177,7 @@ public final class Poller {
             pages.fetch(new EventQuery(List.of(NOBODY), new Position.FromLedger(schedule.tip()), 1));
             return Schedule.Blame.REQUEST;
         } catch (RpcException e) {
-            return e.window().isPresent() ? Schedule.Blame.REQUEST
-                    : Schedule.Blame.RPC;
+            return e.window().isPresent() ? Schedule.Blame.REQUEST : Schedule.Blame.RPC;
         }
     }
 }

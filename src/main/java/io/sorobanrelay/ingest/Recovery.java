@@ -125,7 +125,9 @@ public final class Recovery {
         try {
             floor = FloorEvidence.lowest(floor, rpc.survey(deadline).oldest());
             if (ledger >= floor) {
-                return new Stale("one RPC node has dropped ledger " + ledger + ", but getHealth still lists it, or did at an address that is not answering now. If that one is gone for good, take it out of STELLAR_RPC_URL");
+                return new Stale(
+                        "one RPC node has dropped ledger " + ledger
+                                + ", but getHealth still lists it, or did at an address that is not answering now. If that one is gone for good, take it out of STELLAR_RPC_URL");
             }
             if (status.cursor().rewinds() >= MAX_REWINDS) {
                 return new Stale("the RPC refused its own floor " + MAX_REWINDS
@@ -141,7 +143,7 @@ public final class Recovery {
     /** @param isNew false when nothing was lost, or an earlier gap has grown */
     private record Rewind(Poll.Member member, Gap gap, boolean isNew) {
         String why() {
-            return "the cursor was " + Text.count(gap.to() + 1 - gap.cursorLedger(), "ledger")
+            return "the cursor was " + Text.count(gap.to() + 1 - requireNonNull(gap.cursorLedger()), "ledger")
                     + " below the RPC's floor; reading resumes at " + (gap.to() + 1) + ", and "
                     + Text.count(gap.ledgers(), "ledger") + " cannot be read any more";
         }

@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest;
 
-import java.util.Map;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Followed;
@@ -17,6 +16,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
@@ -71,6 +72,7 @@ public final class Redecoder {
         if (fingerprint.equals(ContractTable.row(database, contract.id()).textOrNull("decoded_with"))) {
             return true;
         }
+        LOG.info("{}: its definition has changed, so its stored events are being read again", contract.source());
         if (!replay.replayAll(contract.id(), leading)) {
             return false;
         }
@@ -113,6 +115,13 @@ public final class Redecoder {
                 failures.add(new FailedEventTable.Failure(stored.raw(), malformed.reason(), null, true));
             }
         }
+        if (!failures.isEmpty()) {
+            Set<String> listed = FailedEventTable.listed(
+                    database,
+                    contract.id(),
+                    failures.stream().map(FailedEventTable.Failure::event).toList());
+            failures.removeIf(failure -> listed.contains(failure.event().key()));
+        }
         if (changed.isEmpty() && failures.isEmpty()) {
             return;
         }
@@ -121,8 +130,7 @@ public final class Redecoder {
             if (!changed.isEmpty()) {
                 sql.write(EventTable.reread(changed));
             }
-            failures.removeIf(
-                    failure -> FailedEventTable.find(sql, failure.event()).isPresent());
+
             sql.write(FailedEventTable.record(sql.dialect(), failures, ops.now()));
             return sql.write(FailedEventTable.counted(Map.of(contract.id(), (long) failures.size())));
         });

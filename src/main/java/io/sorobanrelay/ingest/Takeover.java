@@ -42,7 +42,7 @@ public record Takeover(Config config, Watchlist watchlist, Ops ops) {
             ControlTable.lockAsLeader(sql, epoch);
             ControlTable.recordNetwork(sql, config.get(ChainSettings.NETWORK));
             adoption.adopt(sql, window.latest());
-            Map<String, ContractState> placed = coldStart.place(sql, watchlist.contracts(), window);
+            Map<String, ContractState> placed = coldStart.place(sql, watchlist.contracts(), window, ops.now());
             for (Followed contract : watchlist.contracts()) {
                 DestinationChanges.apply(sql, contract.id(), contract.configured(), ops);
                 sql.write(FailedEventTable.recount(contract.id()));

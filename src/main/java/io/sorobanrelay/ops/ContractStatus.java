@@ -29,8 +29,12 @@ public record ContractStatus(
         return new ContractStatus(source, name, state, failures, lastError, lastSuccessAt, unsound, cursor, stored);
     }
 
+    /** The latest one that opened behind a cursor, rather than before the start. */
     public @Nullable Gap lastGap() {
-        return gaps.isEmpty() ? null : gaps.get(gaps.size() - 1);
+        return gaps.stream()
+                .filter(gap -> gap.cursorLedger() != null)
+                .reduce((earlier, later) -> later)
+                .orElse(null);
     }
 
     /** The floor that reading resumes from, until a page from there has committed. */

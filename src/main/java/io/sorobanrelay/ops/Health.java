@@ -1,5 +1,7 @@
 package io.sorobanrelay.ops;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Moment;
@@ -99,20 +101,21 @@ public final class Health {
 
     private Optional<String> problem(DestinationStatus destination) {
         DestinationStatus.Failing failing = destination.failing();
-        if (failing != null && (failing.needsOperator() || failing.lasted().compareTo(STUCK) > 0)) {
-            return Optional.of("has taken nothing for " + Text.span(failing.lasted()) + ": " + failing.reason());
+        Duration waited = Duration.between(requireNonNullElse(destination.oldest(), ops.now()), ops.now());
+        boolean late = waited.compareTo(LATE) > 0;
+        String backlog = "has " + Text.count(destination.waiting(), "message") + " waiting, the oldest for "
+                + Text.span(waited) + "; ";
+        if (failing != null
+                && (late || failing.needsOperator() || failing.lasted().compareTo(STUCK) > 0)) {
+            return Optional.of("has taken nothing for " + Text.span(failing.lasted()) + ": " + failing.reason()
+                    + (late
+                            ? ". It " + backlog + "mend it, or give another in its place, before NOTIFY_MAX_AGE_HOURS"
+                            : ""));
         }
-        return Optional.ofNullable(destination.oldest())
-                .map(oldest -> Duration.between(oldest, ops.now()))
-                .filter(waited -> waited.compareTo(LATE) > 0)
-                .map(
-                        waited -> "has " + Text.count(destination.waiting(), "message") + " waiting, the oldest for "
-                                + Text.span(waited) + ": "
-                                + (failing != null
-                                        ? failing.reason()
-                                        : destination.configured()
-                                                ? "more is announced than it takes; narrow the definition's `when`, or spread the events over more destinations"
-                                                : "it is not configured now; add it again, or they become dead letters after NOTIFY_MAX_AGE_HOURS"));
+        String mend = destination.configured()
+                ? "more is announced than it takes, so narrow the definition's `when`, or spread the events over more destinations"
+                : "it is not configured now, so add it again, or they become dead letters after NOTIFY_MAX_AGE_HOURS";
+        return late ? Optional.of(backlog + mend) : Optional.empty();
     }
 
     private Optional<String> problem(ContractStatus contract) {

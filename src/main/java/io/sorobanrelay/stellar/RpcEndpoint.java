@@ -65,7 +65,11 @@ final class RpcEndpoint implements RpcTransport {
             body.set("params", params);
         }
         try {
-            return http.post(address.url(), new BoundedHttp.Post(Json.bytes(body), address.headers(), true), deadline, MAX_REPLY_BYTES);
+            return http.post(
+                    address.url(),
+                    new BoundedHttp.Post(Json.bytes(body), address.headers(), true),
+                    deadline,
+                    MAX_REPLY_BYTES);
         } catch (BoundedHttp.NoReply e) {
             Kind kind = switch (e.reason()) {
                 case UNREACHABLE -> Kind.UNAVAILABLE;

@@ -51,10 +51,10 @@ public final class RpcPool implements RpcTransport {
         int failures;
         long tip;
 
-/** How many ledgers behind its tip it last said that it holds. */
-long history;
+        /** How many ledgers behind its tip it last said that it holds. */
+        long history;
 
-Moment tipMovedAt = Moment.LONG_AGO;
+        Moment tipMovedAt = Moment.LONG_AGO;
         Moment asideUntil = Moment.LONG_AGO;
         Moment quietUntil = Moment.LONG_AGO;
         String quietBecause = "";
@@ -104,13 +104,15 @@ Moment tipMovedAt = Moment.LONG_AGO;
         List<LedgerWindow> windows = new ArrayList<>();
         RpcException failure = null;
         long silentHistory = 0;
-for (int i = 0; i < nodes.size(); i++) { try { windows.add(asked.get(i).get());
+        for (int i = 0; i < nodes.size(); i++) {
+            try {
+                windows.add(asked.get(i).get());
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof RpcException refusal)) {
                     throw e.getCause() instanceof RuntimeException other ? other : new IllegalStateException(e);
                 }
                 failure = refusal;
-silentHistory = Math.max(silentHistory, history(nodes.get(i)));
+                silentHistory = Math.max(silentHistory, history(nodes.get(i)));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new RpcException(RpcException.Kind.UNAVAILABLE, "interrupted");
@@ -136,8 +138,8 @@ silentHistory = Math.max(silentHistory, history(nodes.get(i)));
         try {
             LedgerWindow window = new StellarRpc(endpoint(node, eachCall)).window();
             verify(node, eachCall);
-sawHistory(node, window);
-return window;
+            sawHistory(node, window);
+            return window;
         } catch (RpcException e) {
             failures.accept("getHealth");
             failed(node, e);
@@ -172,9 +174,9 @@ return window;
                 inUse = node;
                 if (result instanceof EventPage page) {
                     sawTip(node, page.latestLedger());
-if (page.oldestLedger() != null) {
-    sawHistory(node, new LedgerWindow(page.oldestLedger(), page.latestLedger()));
-}
+                    if (page.oldestLedger() != null) {
+                        sawHistory(node, new LedgerWindow(page.oldestLedger(), page.latestLedger()));
+                    }
                 }
                 return result;
             } catch (OperatorError e) {

@@ -37,7 +37,7 @@ public record ContractProgress(
                                 row.text("contract_id"),
                                 row.number("from_ledger"),
                                 row.number("to_ledger"),
-                                row.number("cursor_ledger"),
+                                row.numberOrNull("cursor_ledger"),
                                 row.instant("found_at")))
                         .toList());
     }

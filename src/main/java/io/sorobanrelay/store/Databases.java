@@ -10,6 +10,7 @@ import io.sorobanrelay.config.StorageSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,6 +29,8 @@ public final class Databases {
     private static final int SQLITE_API_READERS = 4;
     private static final Duration READER_WAIT = Duration.ofSeconds(3);
 
+    private static final int FIRST_TRIES = 5;
+
     private Databases() {}
 
     /** Opens the database for a tool, creating and migrating it as needed. */
@@ -38,6 +41,11 @@ public final class Databases {
     /** Opens a database that is already migrated, for a tool. Its statements may take as long as they need. */
     public static Database open(Config config) {
         return ready(connect(config, false, false), database -> {});
+    }
+
+    /** Opens a database of any release, to copy it. */
+    public static Database openAsItIs(Config config) {
+        return connect(config, false, false);
     }
 
     /** Opens the database with the deadlines that keep a service going when a connection falls silent. */
@@ -89,12 +97,28 @@ public final class Databases {
 
     private static Database ready(Database database, Consumer<Database> preparation) {
         try {
+            awaitFirstConnection(database);
             preparation.accept(database);
             Migrations.requireCurrent(Migrations.version(database));
             return database;
         } catch (StoreException | FlywayException | OperatorError e) {
             database.close();
             throw unusable(database, e);
+        }
+    }
+
+    /** On a busy machine, loading the driver can take longer than a pool waits. A pool that is only slow gives no cause. */
+    private static void awaitFirstConnection(Database database) {
+        for (int tries = 1; ; tries++) {
+            try {
+                database.read(Query.NOTHING);
+                return;
+            } catch (StoreException e) {
+                if (tries == FIRST_TRIES
+                        || !(e.getCause() instanceof SQLTransientConnectionException slow && slow.getCause() == null)) {
+                    throw e;
+                }
+            }
         }
     }
 

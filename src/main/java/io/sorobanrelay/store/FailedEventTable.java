@@ -1,12 +1,13 @@
 package io.sorobanrelay.store;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.Map;
 import io.sorobanrelay.stellar.RawEvent;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Events that could not be decoded or applied, each with its reason. */
@@ -29,13 +30,19 @@ public final class FailedEventTable {
 
     /** Must follow every change in the number of a contract's rows, in its transaction. */
     public static Query counted(Map<String, Long> addedByContract) {
-        return new Query("update contracts set failed_count = failed_count + ? where contract_id = ?",
-                addedByContract.entrySet().stream().map(added -> Arrays.<@Nullable Object>asList(added.getValue(), added.getKey())).toList());
+        return new Query(
+                "update contracts set failed_count = failed_count + ? where contract_id = ?",
+                addedByContract.entrySet().stream()
+                        .map(added -> Arrays.<@Nullable Object>asList(added.getValue(), added.getKey()))
+                        .toList());
     }
 
     /** Corrects the count, in case rows were changed by hand. It reads them all. */
     public static Query recount(String contractId) {
-        return Query.of("update contracts set failed_count = (select count(*) from failed_events where contract_id = ?) where contract_id = ?", contractId, contractId);
+        return Query.of(
+                "update contracts set failed_count = (select count(*) from failed_events where contract_id = ?) where contract_id = ?",
+                contractId,
+                contractId);
     }
 
     public static Query record(Dialect dialect, List<Failure> failures, Instant now) {
@@ -82,17 +89,33 @@ public final class FailedEventTable {
     }
 
     private static List<Failed> read(Sql sql, Where where, String order, int limit) {
-        // To SQLite, a cross join means to start from the failures rather than scan the events.
+        // The failures are chosen first, or PostgreSQL may join both tables whole. To SQLite, a cross join keeps that
+        // order.
         return sql
-                .read(where.and("e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id")
-                        .query(
-                                "select e.*, f.reason, f.failure_count from failed_events f cross join events e",
-                                "order by " + order + " limit ?",
-                                limit))
+                .read(where.query(
+                        "select e.*, f.reason, f.failure_count from (select * from failed_events f",
+                        "order by " + order + " limit ?) f cross join events e"
+                                + " where e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id order by "
+                                + order,
+                        limit))
                 .stream()
                 .map(row ->
                         new Failed(EventTable.event(row).raw(), row.text("reason"), (int) row.number("failure_count")))
                 .toList();
+    }
+
+    /** The keys of those of one contract's events that are listed. There must be at least one event. */
+    public static Set<String> listed(Sql sql, String contractId, List<RawEvent> events) {
+        return sql
+                .read(new Where()
+                        .and("contract_id = ?", contractId)
+                        .and(
+                                "event_id in (" + Query.marks(events.size()) + ")",
+                                events.stream().map(RawEvent::key).toArray())
+                        .query("select event_id from failed_events", ""))
+                .stream()
+                .map(row -> row.text("event_id"))
+                .collect(Collectors.toSet());
     }
 
     /** Empty once the event has been dealt with. */
@@ -131,8 +154,10 @@ public final class FailedEventTable {
                         firstFailedBefore,
                         PRUNE_BATCH));
                 if (!gone.isEmpty()) {
-    sql.write(counted(gone.stream().collect(Collectors.groupingBy(row -> row.text("contract_id"), Collectors.summingLong(row -> -1)))));
-}
+                    sql.write(counted(gone.stream()
+                            .collect(Collectors.groupingBy(
+                                    row -> row.text("contract_id"), Collectors.summingLong(row -> -1)))));
+                }
                 return gone.size();
             });
         }

@@ -4,13 +4,15 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.sorobanrelay.common.Json;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ledgers that expired from the RPC before a contract's events in them were read. Both ends are included.
  *
- * @param cursorLedger the ledger of the cursor that was refused
+ * @param cursorLedger the ledger of the cursor that was refused; null when the start ledger had already expired
  */
-public record Gap(String contractId, long from, long to, long cursorLedger, Instant foundAt) {
+public record Gap(
+        String contractId, long from, long to, @Nullable Long cursorLedger, Instant foundAt) {
     public long ledgers() {
         return to - from + 1;
     }

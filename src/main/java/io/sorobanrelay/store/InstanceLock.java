@@ -10,12 +10,15 @@ public interface InstanceLock extends AutoCloseable {
     static InstanceLock acquire(Config config, Clock clock) {
         return StorageSettings.postgres(config).isPresent()
                 ? () -> {}
-                : LockFile.acquire(StorageSettings.lockFile(config), clock, false).orElseThrow();
+                : LockFile.acquire(StorageSettings.lockFile(config), clock, false)
+                        .orElseThrow();
     }
 
     /** The same for a service that posts what the Mimir bot would: on PostgreSQL too, the two refuse each other. */
     static InstanceLock acquireInPlaceOfTheBot(Config config, Clock clock) {
-        return StorageSettings.postgres(config).isPresent() ? new SharedLock(StorageSettings.lockFile(config), clock) : acquire(config, clock);
+        return StorageSettings.postgres(config).isPresent()
+                ? new SharedLock(StorageSettings.lockFile(config), clock)
+                : acquire(config, clock);
     }
 
     /** Takes over a lock that a replica held for this instance too, if that one has gone. */

@@ -18,7 +18,8 @@ public final class Lease {
     private static final String RENEWED = "until = " + NOW + " + " + TERM.toMillis();
 
     /** One that ends further off than any term was written before the server's clock was set back. */
-    private static final String RUN_OUT = "until not between " + NOW + " and " + NOW.replace("now()", "clock_timestamp()") + " + " + 2 * TERM.toMillis();
+    private static final String RUN_OUT = "until not between " + NOW + " and "
+            + NOW.replace("now()", "clock_timestamp()") + " + " + 2 * TERM.toMillis();
 
     /** The idle limit misses a client that froze halfway through sending a statement. */
     private static final Query EVICT =

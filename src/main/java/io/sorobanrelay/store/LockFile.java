@@ -1,6 +1,5 @@
 package io.sorobanrelay.store;
 
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Clock;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,7 +52,8 @@ final class LockFile implements InstanceLock {
                         path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
                 boolean held = false;
                 try {
-                    if (!lock(path, channel, shared)) { return Optional.empty();
+                    if (!lock(path, channel, shared)) {
+                        return Optional.empty();
                     }
                     // A stopping instance deletes the file, and a lock on a deleted file excludes nobody.
                     if (before != null && before.equals(identity(path))) {

@@ -17,7 +17,6 @@ public final class OutboxTable {
     private static final String QUEUE = " from outbox where destination between ? and ? and dead_at is null";
 
     private static final String IN_ORDER = " order by destination, id";
-    
 
     private OutboxTable() {}
 
@@ -131,7 +130,8 @@ public final class OutboxTable {
             long epoch, String destination, Instant queuedBefore, int limit, String reason, Instant now) {
         return Query.of(
                 "update outbox set dead_at = ?, hold_until = null, last_error = ? || coalesce('; last error: ' || last_error, '')"
- + " where queued_at < ? and id in (select id" + QUEUE + IN_ORDER + " limit ?) and " + HOLDS_EPOCH
+                        + " where queued_at < ? and id in (select id" + QUEUE + IN_ORDER + " limit ?) and "
+                        + HOLDS_EPOCH
                         + " returning id",
                 now,
                 reason,
@@ -141,8 +141,6 @@ public final class OutboxTable {
                 limit,
                 epoch);
     }
-
-    
 
     /** Deletes some of a destination's dead letters that are older than the newest few, and returns a row for each. */
     public static Query trimDead(long epoch, String destination, int keep, int limit) {

@@ -1,8 +1,9 @@
 package io.sorobanrelay.store;
 
+import java.nio.file.Path;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+
 /** The lock file among replicas on one machine. Whichever can hold it keeps the Mimir bot out for all. */
 final class SharedLock implements InstanceLock {
     private final Path path;

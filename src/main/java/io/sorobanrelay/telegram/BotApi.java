@@ -45,10 +45,10 @@ public final class BotApi {
 
     JsonNode call(String method, Object parameters, Duration longPoll) {
         try {
-            BoundedHttp.Post post = new BoundedHttp.Post(Json.bytes(parameters), Map.of(), !method.equals("sendMessage"));
-BoundedHttp.Reply reply = http.post(URI.create(base + method), post,
-                    deadline.plus(longPoll),
-                    MAX_REPLY_BYTES);
+            BoundedHttp.Post post =
+                    new BoundedHttp.Post(Json.bytes(parameters), Map.of(), !method.equals("sendMessage"));
+            BoundedHttp.Reply reply =
+                    http.post(URI.create(base + method), post, deadline.plus(longPoll), MAX_REPLY_BYTES);
             JsonNode body = Json.parseOrMissing(reply.body());
             if (reply.succeeded() && body.path("ok").asBoolean()) {
                 return body.path("result");

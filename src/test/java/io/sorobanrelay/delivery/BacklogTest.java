@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -53,11 +52,10 @@ class BacklogTest {
 
     @ParameterizedTest
     @CsvSource({"SQLITE, 2, 31, false", "POSTGRESQL, 5, 1500, false", "SQLITE, 5, 1500, true"})
-void messagesThatAlwaysFailTakeNoOtherWithThem(Dialect dialect, int bad, int minutes, boolean restart) {
+    void messagesThatAlwaysFailTakeNoOtherWithThem(Dialect dialect, int bad, int minutes, boolean restart) {
         try (Receiver receiver = new Receiver();
                 Rig rig = withWebhook(dialect, receiver.url())) {
-            receiver.status = call ->
-                    call.event().at("/fields/claim_id").asInt() <= bad ? 500 : 204;
+            receiver.status = call -> call.event().at("/fields/claim_id").asInt() <= bad ? 500 : 204;
             rig.emitClaims(1, 8);
             rig.until(() -> assertThat(claims(receiver)).hasSizeGreaterThan(2).containsOnly(1));
             if (restart) {
@@ -65,8 +63,10 @@ void messagesThatAlwaysFailTakeNoOtherWithThem(Dialect dialect, int bad, int min
             }
             rig.clock.advance(Duration.ofMinutes(minutes));
             (restart ? rig.start() : rig).settle();
-            assertThat(claims(receiver).filter(claim -> claim > bad)).isEqualTo(IntStream.rangeClosed(bad + 1, 8).boxed().toList());
-assertThat(rig.rows("select * from outbox")).hasSize(bad)
+            assertThat(claims(receiver).filter(claim -> claim > bad))
+                    .isEqualTo(IntStream.rangeClosed(bad + 1, 8).boxed().toList());
+            assertThat(rig.rows("select * from outbox"))
+                    .hasSize(bad)
                     .allMatch(row -> row.text("last_error").contains("HTTP 500"));
         }
     }
@@ -234,7 +234,7 @@ assertThat(rig.rows("select * from outbox")).hasSize(bad)
         try (LoopbackServer endless = new LoopbackServer(0, exchange -> {
                     calls.incrementAndGet();
                     exchange.sendResponseHeaders(200, 0);
-                    
+
                     exchange.getResponseBody().flush();
                     World.stall(new CountDownLatch(1));
                 });

@@ -185,8 +185,9 @@ class DeliveryTest {
             rig.until(() ->
                     assertThat(rig.count("outbox where last_error is not null")).isPositive());
             rig.clock.advance(Duration.ofHours(24));
-            rig.until(() -> assertThat(rig.poller().at("/deadLetter/dropped").asInt()).isEqualTo(3));
-assertThat(rig.log()).contains("dropped the oldest");
+            rig.until(() ->
+                    assertThat(rig.poller().at("/deadLetter/dropped").asInt()).isEqualTo(3));
+            assertThat(rig.log()).contains("dropped the oldest");
             assertThat(rig.rows("select * from outbox where dead_at is not null order by id"))
                     .flatExtracting(row -> World.claimsIn(TelegramHtml.visibleText(row.text("body"))))
                     .containsExactly(4L, 5L);

@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest;
 
-import io.sorobanrelay.mock.MimirScenario;
 import static io.sorobanrelay.support.World.MARKET;
 import static io.sorobanrelay.support.World.MIMIR;
 import static io.sorobanrelay.support.World.SQUAD;
@@ -14,6 +13,7 @@ import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
+import io.sorobanrelay.mock.MimirScenario;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
@@ -56,15 +56,16 @@ class IngestTest {
     @ParameterizedTest
     @EnumSource
     void storesEveryEventAndAnnouncesOnlyThoseThatItShould(Dialect dialect) {
-        try (Rig rig = new Rig(dir, dialect)) { MIMIR.ledgers(true).values().forEach(rig.chain::close);
+        try (Rig rig = new Rig(dir, dialect)) {
+            MIMIR.ledgers(true).values().forEach(rig.chain::close);
             MockEvent claim = MIMIR.claimCreated(99, "nul \0 inside");
             rig.emit(
                     MockEvent.of(MARKET, "new\n" + "x".repeat(20), List.of(), Vals.text("y".repeat(9000))),
                     new MockEvent(MARKET, List.of(), "not base64\0", null, true),
                     new MockEvent(MARKET, claim.topics(), claim.value(), null, false));
-// With the clock running, the queue would fall behind and the two contracts would take turns.
-rig.start().untilStill(() -> assertThat(rig.posts).hasSize(MimirScenario.ANNOUNCEMENTS));
-rig.settle();
+            // With the clock running, the queue would fall behind and the two contracts would take turns.
+            rig.start().untilStill(() -> assertThat(rig.posts).hasSize(MimirScenario.ANNOUNCEMENTS));
+            rig.settle();
 
             assertThat(rig.posts.stream()
                             .map(ChatPost::text)
@@ -180,6 +181,9 @@ rig.settle();
                     .extracting(row -> World.json(row.text("value_json")).asLong())
                     .isEqualTo(ids(0, 120)));
             assertThat(rig.log()).contains("ledger 5 is older than the RPC keeps; starting at its floor, 149040");
+            assertThat(rig.getJson("/contracts").at("/contracts/0/missing"))
+                    .hasToString("[{\"from\":5,\"to\":149039}]");
+            assertThat(rig.poller().path("lastRestartGap").isNull()).isTrue();
         }
     }
 

@@ -9,12 +9,13 @@ import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Migrating a released PostgreSQL database that is in use, or large. */
+/** Upgrading a released database that is in use, is large, or has to be backed up and restored. */
 class SafeUpgradeTest {
     private static final String NOW = "cast(extract(epoch from now()) * 1000 as bigint)";
 
@@ -58,6 +59,30 @@ class SafeUpgradeTest {
             world.set("DATABASE_URL=" + world.env.get("DATABASE_URL") + "&socket_timeout=1");
             Databases.forService(world.config(), true).close();
             assertThat(Databases.awaitsMigration(world.config())).isFalse();
+        }
+    }
+
+    @Test
+    void theNewReleaseBacksUpAnOldDatabaseWithoutUpgradingIt() throws Exception {
+        try (World world = new World(dir, Dialect.SQLITE, new MovableClock())) {
+            world.set("WEBHOOK_URL=http://127.0.0.1:9", "WEBHOOK_SECRET=" + Receiver.SECRET);
+            Files.createDirectories(dir.resolve("data"));
+            Release.FIRST.load(world, Dialect.SQLITE);
+            int events = Jdbc.count(world, "events");
+            Cli.run(world, "backup", dir.resolve("copy/relay.db").toString()).succeeded();
+            world.set("DATA_DIR=" + dir.resolve("copy"));
+            assertThat(Jdbc.count(world, "events")).isPositive().isEqualTo(events);
+            assertThat(Jdbc.count(world, "flyway_schema_history")).isOne();
+        }
+    }
+
+    @Test
+    void tablesThatARollbackLeftBehindDoNotBlockTheNextUpgrade() throws Exception {
+        try (World world = released()) {
+            Jdbc.execute(
+                    world,
+                    "create table lease (id int); create table gaps (id int); create table pruned_events (id int)");
+            Cli.run(world, "migrate").succeeded();
         }
     }
 }

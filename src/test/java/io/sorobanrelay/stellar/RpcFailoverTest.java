@@ -96,7 +96,10 @@ class RpcFailoverTest {
             List.of(rig.chain, day).forEach(chain -> chain.close(World.START + 30_000, List.of()));
             day.retain(17_280);
             rig.rpc.fail("getEvents", RpcFault.HTTP_500, Integer.MAX_VALUE);
-            rig.start("STELLAR_RPC_URL=" + rig.rpc.url() + "," + forgetful.url(), "START_LOOKBACK_LEDGERS=30000", "SQUAD_CONTRACT_ID=");
+            rig.start(
+                    "STELLAR_RPC_URL=" + rig.rpc.url() + "," + forgetful.url(),
+                    "START_LOOKBACK_LEDGERS=30000",
+                    "SQUAD_CONTRACT_ID=");
             rig.rpc.fail("getHealth", RpcFault.RATE_LIMIT, Integer.MAX_VALUE);
             rig.untilHealth(503, "is not answering now");
             List.of("getEvents", "getHealth").forEach(method -> rig.rpc.fail(method, RpcFault.ERROR, 0));

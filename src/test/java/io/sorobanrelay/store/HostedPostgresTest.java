@@ -162,11 +162,12 @@ class HostedPostgresTest {
         try (Database database = Databases.migrate(Configs.of("DATABASE_URL=" + TestPostgres.newDatabase()))) {
             Lease leader = new Lease(database);
             assertThatThrownBy(() -> database.transaction(tool -> {
-                tool.write(Query.of("select pg_sleep(6.5)"));
-                assertThat(leader.claim()).isTrue();
-                Lease.requireVacant(tool);
-                return true;
-            })).hasMessageContaining("an instance is running");
+                        tool.write(Query.of("select pg_sleep(6.5)"));
+                        assertThat(leader.claim()).isTrue();
+                        Lease.requireVacant(tool);
+                        return true;
+                    }))
+                    .hasMessageContaining("an instance is running");
         }
     }
 

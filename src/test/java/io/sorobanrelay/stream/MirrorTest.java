@@ -230,8 +230,9 @@ class MirrorTest {
         });
         rig.until(() ->
                 assertThat(rig.count("failed_events where failure_count > 1")).isOne());
-rig.untilStill(() -> assertThat(rig.count("failed_events where retry_at > " + rig.clock.millis())).isOne());
-rig.clock.set(rig.clock.instant().minus(Duration.ofHours(1)));
+        rig.untilStill(() -> assertThat(rig.count("failed_events where retry_at > " + rig.clock.millis()))
+                .isOne());
+        rig.clock.set(rig.clock.instant().minus(Duration.ofHours(1)));
         rig.rpc.fail("getLedgerEntries", RpcFault.ERROR, 0);
         rig.until(() -> assertThat(show(0, "withdrawn")).isEqualTo("7"));
     }
