@@ -408,7 +408,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that take real minutes: the simulation, the soak and silent connections. -->
+    <!-- Adds the tests that take real minutes: the simulation, the soak, large volumes and long waits. -->
     <profile>
       <id>long</id>
       <properties>

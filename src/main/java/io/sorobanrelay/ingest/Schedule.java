@@ -12,45 +12,24 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.Followed;
 import io.sorobanrelay.ops.ContractStatus;
 import io.sorobanrelay.ops.Incident;
-import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventPage;
-import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.store.ContractState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.camel.ExchangeProperty;
 
 /** Decides which contracts are polled when, and which of them share a request. */
 public final class Schedule {
-    /** Contracts this close together share a request, and one further than this behind the tip is backfilling. */
-    private static final int NEARBY_LEDGERS = 100;
 
     /** Two splits take a full request down to single contracts. */
     private static final int PARTS = 5;
-
-    /** What a request is for. Each kind has places of its own, so none takes another's turn. */
-    private enum Kind {
-        AT_TIP(8),
-        /** Each holds a full page, and reads the next ahead. */
-        BACKFILL(2),
-        QUARANTINED(8);
-
-        final int atOnce;
-
-        Kind(int atOnce) {
-            this.atOnce = atOnce;
-        }
-    }
 
     /** What a failed poll is put down to. */
     enum Blame {
@@ -63,7 +42,7 @@ public final class Schedule {
     }
 
     private final Map<String, Follower> followers = new LinkedHashMap<>();
-    private final IdentityHashMap<Poll, Kind> running = new IdentityHashMap<>();
+    private final IdentityHashMap<Poll, RequestKind> running = new IdentityHashMap<>();
     private final Wakeup wakeup = new Wakeup();
     private final ServiceClock clock;
     private final Duration interval;
@@ -111,8 +90,8 @@ public final class Schedule {
         if (!open || now.isBefore(outage.until())) {
             return polls;
         }
-        for (Kind kind : Kind.values()) {
-            for (List<Follower> group : dueGroups(kind, follower -> !follower.dueAt.isAfter(now))) {
+        for (RequestKind kind : RequestKind.values()) {
+            for (List<Follower> group : kind.dueGroups(followers.values(), tip, now)) {
                 if (outage.rounds() > 0
                         ? running.isEmpty()
                         : Collections.frequency(running.values(), kind) < kind.atOnce) {
@@ -123,69 +102,7 @@ public final class Schedule {
         return polls;
     }
 
-    private List<List<Follower>> dueGroups(Kind kind, Predicate<Follower> due) {
-        List<Follower> free = followers.values().stream()
-                .filter(follower -> !follower.claimed && kind(follower) == kind)
-                .toList();
-        if (free.stream().noneMatch(due)) {
-            return List.of();
-        }
-        if (kind == Kind.AT_TIP) {
-            // A healthy contract that is not due yet rides along, which brings stragglers back into one request.
-            return neighbours(free.stream()
-                            .filter(due.or(follower -> follower.failures == 0))
-                            .toList())
-                    .stream()
-                    .filter(group -> group.stream().anyMatch(due))
-                    .toList();
-        }
-        return free.stream()
-                .filter(due)
-                .sorted(Comparator.comparing(follower -> follower.dueAt))
-                .collect(Collectors.groupingBy(
-                        follower -> kind == Kind.BACKFILL ? (Object) follower : follower.quarantine,
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values()
-                .stream()
-                .flatMap(group -> neighbours(group).stream())
-                .toList();
-    }
-
-    /** Groups that can share a request, each with its lowest cursor first. */
-    private static List<List<Follower>> neighbours(List<Follower> contracts) {
-        List<Follower> sorted = contracts.stream()
-                .sorted(Comparator.comparing(Schedule::readThrough))
-                .toList();
-        List<List<Follower>> groups = new ArrayList<>();
-        for (int start = 0, end; start < sorted.size(); start = end) {
-            end = start + 1;
-            while (end < sorted.size()
-                    && end - start < EventQuery.MAX_CONTRACTS
-                    && readThrough(sorted.get(end)).ledger()
-                                    - readThrough(sorted.get(start)).ledger()
-                            <= NEARBY_LEDGERS) {
-                end++;
-            }
-            groups.add(sorted.subList(start, end));
-        }
-        return groups;
-    }
-
-    private Kind kind(Follower follower) {
-        if (follower.quarantine > 0) {
-            return Kind.QUARANTINED;
-        }
-        Long ledger = follower.state.position().knownLedger();
-        return ledger == null || tip - ledger > NEARBY_LEDGERS ? Kind.BACKFILL : Kind.AT_TIP;
-    }
-
-    /** A cursor that cannot be placed is polled alone, so it is never compared. */
-    private static EventId readThrough(Follower follower) {
-        return requireNonNull(follower.state.position().readThrough());
-    }
-
-    private Poll claim(List<Follower> group, Kind kind) {
+    private Poll claim(List<Follower> group, RequestKind kind) {
         String id = group.get(0).pagesThisPoll > 0
                 ? group.get(0).correlationId
                 : UUID.randomUUID().toString();

@@ -18,10 +18,12 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Hostile sizes and speeds, and a full disk, under a small heap. */
+@Tag("long")
 class LimitsIT {
     @TempDir
     Path dir;
