@@ -13,10 +13,12 @@ import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Java's default heap in a container of 512 MB. */
+@Tag("long")
 class ReadersIT {
     @TempDir
     Path dir;

@@ -23,10 +23,12 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.camel.component.stream.StreamComponent;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Follows docs/walk-through.md, taking its files and commands from the page itself. */
+@Tag("long")
 class WalkThroughIT {
     @TempDir
     Path dir;
