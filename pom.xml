@@ -350,7 +350,7 @@
                 <!-- Flyway finds its databases, and Camel its converters, through merged service files. -->
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.sorobanrelay.cli.Main</mainClass>
+                  <mainClass>io.sorobanrelay.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>

@@ -5,17 +5,17 @@
     description: Finds waiting mail, and applies the limits on age and dead letters
     errorHandler:
       deadLetterChannel:
-        deadLetterUri: bean:outboxKeeper?method=storeFailed
+        deadLetterUri: bean:outboxSweeper?method=storeFailed
     from:
       uri: scheduler:outbox-sweep?delay=1000&initialDelay=0
       steps:
         - filter:
-            method: {ref: outboxKeeper, method: isTimeToCount}
+            method: {ref: outboxSweeper, method: isTimeToCount}
             steps:
-              - bean: {ref: outboxKeeper, method: summarise}
+              - bean: {ref: outboxSweeper, method: summarise}
               - to: jdbc:reader
-              - bean: {ref: outboxKeeper, method: takeStock}
-        - bean: {ref: outboxKeeper, method: applyLimits}
+              - bean: {ref: outboxSweeper, method: takeStock}
+        - bean: {ref: outboxSweeper, method: applyLimits}
 
 - route:
     id: delivery-dispatch
@@ -35,7 +35,7 @@
     description: Sends the front of one destination's queue, unless the last outcome is still unrecorded
     errorHandler:
       deadLetterChannel:
-        deadLetterUri: bean:courier?method=storeFailed
+        deadLetterUri: bean:dispatcher?method=storeFailed
     from:
       uri: seda:deliver?pollTimeout=100
       steps:
@@ -46,10 +46,10 @@
         - threads: {executorService: workers}
         - to: direct:record-outcome
         - setProperty:
-            name: shipment
-            method: {ref: courier, method: load}
+            name: batch
+            method: {ref: dispatcher, method: load}
         - filter:
-            exchangeProperty: shipment
+            exchangeProperty: batch
             steps:
               - to: direct:send
               - to: direct:record-outcome
@@ -63,7 +63,7 @@
     from:
       uri: direct:send
       steps:
-        - setBody: {exchangeProperty: shipment}
+        - setBody: {exchangeProperty: batch}
         - choice:
             when:
               - simple: "${body.kind} == 'WEBHOOK'"
@@ -75,18 +75,18 @@
             otherwise:
               steps:
                 - to: direct:send-telegram
-        - bean: {ref: courier, method: delivered}
+        - bean: {ref: dispatcher, method: delivered}
 
 - route:
     id: send-failed
     description: Postpones, simplifies or dead-letters what could not be sent
     errorHandler:
       deadLetterChannel:
-        deadLetterUri: bean:courier?method=storeFailed
+        deadLetterUri: bean:dispatcher?method=storeFailed
     from:
       uri: direct:send-failed
       steps:
-        - bean: {ref: courier, method: failed}
+        - bean: {ref: dispatcher, method: failed}
         - to: direct:record-outcome
 
 - route:
@@ -99,8 +99,8 @@
       steps:
         - loop:
             doWhile: true
-            method: {ref: courier, method: hasUnrecorded}
+            method: {ref: dispatcher, method: hasUnrecorded}
             steps:
-              - bean: {ref: courier, method: unrecorded}
+              - bean: {ref: dispatcher, method: unrecorded}
               - to: jdbc:writer
-              - bean: {ref: courier, method: recorded}
+              - bean: {ref: dispatcher, method: recorded}

@@ -113,7 +113,7 @@
     from:
       uri: scheduler:mirror-reconcile?delay=500&initialDelay=0
       steps:
-        - bean: {ref: mirrorKeeper, method: work}
+        - bean: {ref: mirrorRepair, method: work}
 
 - route:
     id: mirror-retry

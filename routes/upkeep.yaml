@@ -5,13 +5,13 @@
     description: Reads every contract's position, for health and metrics
     errorHandler:
       deadLetterChannel:
-        deadLetterUri: bean:standing?method=failed
+        deadLetterUri: bean:progress?method=failed
     from:
       uri: scheduler:read-standing?delay=1000&initialDelay=0
       steps:
-        - bean: {ref: standing, method: read}
+        - bean: {ref: progress, method: read}
         - to: jdbc:reader
-        - bean: {ref: standing, method: take}
+        - bean: {ref: progress, method: take}
 
 - route:
     id: write-status

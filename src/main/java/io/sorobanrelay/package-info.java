@@ -1,4 +1,4 @@
-/** Wires the parts into one running service. Only the command line depends on this package. */
+/** The entry point, which alone names the plug-ins. */
 @NullMarked
 package io.sorobanrelay;
 

@@ -4,15 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
-import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.delivery.outbox.OutboxTable;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Lease;
-import io.sorobanrelay.store.OutboxTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.support.Feed;
@@ -31,7 +32,7 @@ class ReplicasTest {
     @TempDir
     Path dir;
 
-    private static JsonNode health(Rig rig, Relay relay) {
+    private static JsonNode health(Rig rig, RelayService relay) {
         return World.json(
                 rig.request("GET", relay.url().orElseThrow() + "/health").body());
     }
@@ -51,7 +52,7 @@ class ReplicasTest {
     @Test
     void aStandbyServesTheTruthAndTakesOverWhenTheLeaderStops() throws Exception {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start();
-                Relay standby = Relay.start(rig.config(), rig.clock);
+                RelayService standby = RelayService.start(rig.config(), rig.clock);
                 Feed feed = new Feed(standby.url().orElseThrow() + "/events/stream")) {
             String url = standby.url().orElseThrow();
             rig.emitClaims(1, 2);
@@ -108,13 +109,13 @@ class ReplicasTest {
     void aReadOnlyDatabaseIsReportedAndClearsByItselfWhileAnApiInstanceDoesNotMind() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
             Config api = rig.config().with(OpsSettings.ROLE, "api").with(TelegramSettings.BOT_TOKEN, "");
-            assertThatThrownBy(() -> Relay.start(api, rig.clock)).hasMessageContaining("./relay migrate");
+            assertThatThrownBy(() -> RelayService.start(api, rig.clock)).hasMessageContaining("./relay migrate");
             rig.start().emitClaims(1, 1);
             rig.until(() ->
                     assertThat(rig.poller().path("notificationsSent").asInt()).isOne());
             Runnable mend = TestPostgres.readOnly(rig.env.get("DATABASE_URL"));
             rig.emitClaims(2, 2);
-            try (Relay reader = Relay.start(api, rig.clock)) {
+            try (RelayService reader = RelayService.start(api, rig.clock)) {
                 rig.untilHealth(503, "read-only");
                 rig.until(() -> assertThat(health(rig, reader).path("role").asText()
                                 + health(rig, reader).path("problems"))

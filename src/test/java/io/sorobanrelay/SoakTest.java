@@ -8,7 +8,7 @@ import ch.qos.logback.core.AppenderBase;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
-import io.sorobanrelay.ops.RelayMXBean;
+import io.sorobanrelay.status.RelayMXBean;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

@@ -3,6 +3,7 @@ package io.sorobanrelay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.RpcFault;
@@ -24,7 +25,7 @@ class StartupTest {
     @TempDir
     Path dir;
 
-    private static void assertEnds(Relay relay, String cause) {
+    private static void assertEnds(RelayService relay, String cause) {
         assertThatThrownBy(() -> relay.ended().get(1, TimeUnit.MINUTES))
                 .cause()
                 .isInstanceOf(OperatorError.class)
@@ -101,7 +102,7 @@ class StartupTest {
     @Test
     void aSecondInstanceOnSqliteIsRefused() {
         try (Rig rig = new Rig(dir, Dialect.SQLITE).start()) {
-            assertThatThrownBy(() -> Relay.start(rig.config(), rig.clock))
+            assertThatThrownBy(() -> RelayService.start(rig.config(), rig.clock))
                     .hasMessageContaining("another instance is already running");
         }
     }

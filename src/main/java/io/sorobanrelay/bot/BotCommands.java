@@ -2,18 +2,18 @@ package io.sorobanrelay.bot;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.TelegramSettings;
-import io.sorobanrelay.contract.MessageRenderer;
-import io.sorobanrelay.contract.Watchlist;
-import io.sorobanrelay.ops.Controls;
-import io.sorobanrelay.ops.Diagnostics;
-import io.sorobanrelay.ops.Health;
+import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.status.Controls;
+import io.sorobanrelay.status.Diagnostics;
+import io.sorobanrelay.status.Health;
 import io.sorobanrelay.stellar.Explorer;
-import io.sorobanrelay.telegram.TelegramHtml;
+import io.sorobanrelay.watch.Catalog;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -28,7 +28,7 @@ public final class BotCommands {
 
     private final List<Entry> entries;
     private final Config config;
-    private final Watchlist watchlist;
+    private final Catalog catalog;
 
     enum Access {
         ANYONE,
@@ -42,9 +42,9 @@ public final class BotCommands {
      */
     record Entry(String name, Access access, String description, UnaryOperator<String> handler) {}
 
-    public BotCommands(Config config, Watchlist watchlist, Controls controls, Diagnostics diagnostics, Ops ops) {
+    public BotCommands(Config config, Catalog catalog, Controls controls, Diagnostics diagnostics, Ops ops) {
         this.config = config;
-        this.watchlist = watchlist;
+        this.catalog = catalog;
         Health health = diagnostics.health();
         entries = List.of(
                 new Entry("start", Access.ANYONE, "What this bot is", words -> help()),
@@ -115,8 +115,8 @@ public final class BotCommands {
     }
 
     private String contracts() {
-        Explorer explorer = ChainSettings.explorer(config);
-        return watchlist.contracts().stream()
+        Explorer explorer = RpcSettings.explorer(config);
+        return catalog.contracts().stream()
                 .map(contract -> (contract.source().equals(contract.id())
                                 ? ""
                                 : "<b>"
@@ -129,7 +129,7 @@ public final class BotCommands {
 
     private String preview(String name) {
         MessageRenderer renderer = new MessageRenderer(config);
-        return (name.isEmpty() ? watchlist.contracts().stream() : watchlist.find(name).stream())
+        return (name.isEmpty() ? catalog.contracts().stream() : catalog.find(name).stream())
                 .flatMap(contract -> renderer.sample(contract).stream())
                 .findFirst()
                 .map(sample -> "<i>A preview, with made-up values:</i>\n\n" + sample)

@@ -1,24 +1,24 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.Relay;
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
-import io.sorobanrelay.config.HttpSettings;
-import io.sorobanrelay.config.OpsSettings;
-import io.sorobanrelay.config.StorageSettings;
-import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.http.HttpSettings;
 import io.sorobanrelay.mock.DemoChain;
-import io.sorobanrelay.mock.MimirScenario;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.MockTelegram;
-import io.sorobanrelay.mock.StreamScenario;
 import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.plugin.mimir.MimirScenario;
+import io.sorobanrelay.plugin.tricklepay.StreamScenario;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.store.StorageSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "demo",
         description = "Run the real service against a mock chain and a mock Telegram, and print each message.")
-final class DemoCommand extends RelayCommand {
+public final class DemoCommand extends RelayCommand {
     private static final int FAILURES_WHEN_ONCE = 2;
 
     @Option(names = "--once", description = "Exit when the scenario has been delivered.")
@@ -62,7 +62,7 @@ final class DemoCommand extends RelayCommand {
             faults.applyTo(rpc, once ? FAILURES_WHEN_ONCE : Integer.MAX_VALUE, this);
             Config config = settings(data, rpc, telegram, httpPort);
             Logs.forService(config, err());
-            try (Relay relay = Relay.start(config, ServiceClock.system())) {
+            try (RelayService relay = RelayService.start(config, ServiceClock.system())) {
                 out().println("Soroban Relay demo: a mock chain, the real routes, a mock Telegram."
                         + (once ? "" : " Ctrl-C stops it."));
                 String url = relay.url().orElseThrow();
@@ -98,14 +98,14 @@ final class DemoCommand extends RelayCommand {
     private static Config settings(Path data, MockRpc rpc, MockTelegram telegram, int port) {
         return new Config(Map.of(), DotEnv.ABSENT)
                 .with(StorageSettings.DATA_DIR, data.toString())
-                .with(ChainSettings.RPC_URL, rpc.url())
-                .with(ChainSettings.NETWORK, Network.MOCK.passphrase())
-                .with(ChainSettings.MARKET_CONTRACT_ID, ChainSettings.MOCK_MARKET)
-                .with(ChainSettings.SQUAD_CONTRACT_ID, ChainSettings.MOCK_SQUAD)
-                .with(ChainSettings.STREAM_CONTRACT_ID, StreamScenario.CONTRACT)
-                .with(ChainSettings.START_LEDGER, Long.toString(MimirScenario.FIRST_LEDGER - 1))
-                .with(ChainSettings.POLL_INTERVAL, "1000")
-                .with(ChainSettings.LOOKBACK_LEDGERS, "1000")
+                .with(RpcSettings.RPC_URL, rpc.url())
+                .with(RpcSettings.NETWORK, Network.MOCK.passphrase())
+                .with(RpcSettings.MARKET_CONTRACT_ID, RpcSettings.MOCK_MARKET)
+                .with(RpcSettings.SQUAD_CONTRACT_ID, RpcSettings.MOCK_SQUAD)
+                .with(RpcSettings.STREAM_CONTRACT_ID, StreamScenario.CONTRACT)
+                .with(RpcSettings.START_LEDGER, Long.toString(MimirScenario.FIRST_LEDGER - 1))
+                .with(RpcSettings.POLL_INTERVAL, "1000")
+                .with(RpcSettings.LOOKBACK_LEDGERS, "1000")
                 .with(TelegramSettings.API_ROOT, telegram.url())
                 .with(TelegramSettings.BOT_TOKEN, TelegramSettings.MOCK_TOKEN)
                 .with(TelegramSettings.CHATS, "@mimir_demo")

@@ -1,28 +1,28 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.OwnRoutes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.config.Provenance;
-import io.sorobanrelay.config.StorageSettings;
-import io.sorobanrelay.config.TelegramSettings;
-import io.sorobanrelay.contract.Followed;
-import io.sorobanrelay.contract.Watchlist;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.SendException;
+import io.sorobanrelay.delivery.outbox.DeadLetters;
+import io.sorobanrelay.delivery.route.UserRoutes;
+import io.sorobanrelay.delivery.telegram.BotRights;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.ops.Redactor;
-import io.sorobanrelay.stellar.ContractReader;
-import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.stellar.RpcPool;
+import io.sorobanrelay.source.ContractReader;
+import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.source.RpcPool;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Databases;
-import io.sorobanrelay.store.DeadLetters;
+import io.sorobanrelay.store.StorageSettings;
 import io.sorobanrelay.store.StoreException;
-import io.sorobanrelay.telegram.BotRights;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Watch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,22 +35,22 @@ import picocli.CommandLine.Command;
         name = "doctor",
         description =
                 "Check the settings, own routes, RPC, contracts, database, token and chats, and say how to mend each failure.")
-final class DoctorCommand extends RelayCommand {
+public final class DoctorCommand extends RelayCommand {
     private int failures;
 
     @Override
     public Integer call() {
         Config config = session().config();
         Logs.forTool(config);
-        Watchlist watchlist = Watchlist.forService(config);
+        Catalog catalog = Catalog.forService(config);
         Redactor redactor = Redactor.of(config);
         if (check(redactor, "settings", "See docs/configuration.md.", () -> {
-            config.check(Config.SETTINGS, watchlist.problems());
+            config.check(Config.SETTINGS, catalog.problems());
             return new Provenance(config).summary();
         })) {
-            check(redactor, "own routes", "See docs/destinations.md.", () -> ownRoutes(config, watchlist));
-            try (Toolbox tools = new Toolbox(config)) {
-                chain(config, watchlist, tools);
+            check(redactor, "own routes", "See docs/destinations.md.", () -> ownRoutes(config, catalog));
+            try (ToolContext tools = new ToolContext(config)) {
+                chain(config, catalog, tools);
                 check(
                         redactor,
                         "database",
@@ -58,7 +58,7 @@ final class DoctorCommand extends RelayCommand {
                         () -> database(config, tools));
                 if (config.isSet(TelegramSettings.BOT_TOKEN)
                         && !(config.isMock() && !config.isSet(TelegramSettings.API_ROOT))) {
-                    telegram(config, watchlist, tools);
+                    telegram(config, catalog, tools);
                 }
             }
         }
@@ -81,25 +81,25 @@ final class DoctorCommand extends RelayCommand {
         }
     }
 
-    private static String ownRoutes(Config config, Watchlist watchlist) {
-        int routes = new OwnRoutes(config)
-                .rehearse(watchlist.contracts().stream()
+    private static String ownRoutes(Config config, Catalog catalog) {
+        int routes = new UserRoutes(config)
+                .rehearse(catalog.contracts().stream()
                         .flatMap(contract -> contract.destinations().stream())
                         .toList());
         return routes == 0 ? "none" : Text.count(routes, "route") + " built, and not started";
     }
 
-    private void chain(Config config, Watchlist watchlist, Toolbox tools) {
+    private void chain(Config config, Catalog catalog, ToolContext tools) {
         boolean reached = false;
         for (RpcPool one : tools.transport.each()) {
             reached |= check(
                     tools.ops.redactor(),
                     "RPC " + one.inUse(),
                     "Check STELLAR_RPC_URL and NETWORK.",
-                    () -> "serves " + config.get(ChainSettings.NETWORK).label() + ", ledgers "
-                            + one.survey(config.get(ChainSettings.RPC_TIMEOUT)));
+                    () -> "serves " + config.get(RpcSettings.NETWORK).label() + ", ledgers "
+                            + one.survey(config.get(RpcSettings.RPC_TIMEOUT)));
         }
-        for (Followed contract : reached ? watchlist.contracts() : List.<Followed>of()) {
+        for (Watch contract : reached ? catalog.contracts() : List.<Watch>of()) {
             check(
                     tools.ops.redactor(),
                     "contract " + contract.source(),
@@ -116,7 +116,7 @@ final class DoctorCommand extends RelayCommand {
         }
     }
 
-    private static String database(Config config, Toolbox tools) {
+    private static String database(Config config, ToolContext tools) {
         Path file = Databases.sqliteFile(config).toAbsolutePath();
         if (StorageSettings.postgres(config).isEmpty()) {
             Path nearest = Stream.iterate(file, Objects::nonNull, Path::getParent)
@@ -139,7 +139,7 @@ final class DoctorCommand extends RelayCommand {
         return tools.database().name() + ", " + Text.count(new DeadLetters(tools.database()).count(), "dead letter");
     }
 
-    private void telegram(Config config, Watchlist watchlist, Toolbox tools) {
+    private void telegram(Config config, Catalog catalog, ToolContext tools) {
         BotRights rights = new BotRights(tools.telegram());
         Redactor redactor = tools.ops.redactor();
         if (!check(
@@ -156,7 +156,7 @@ final class DoctorCommand extends RelayCommand {
                     "Call the Bot API's deleteWebhook, or set BOT_COMMANDS=false.",
                     rights::updates);
         }
-        watchlist.contracts().stream()
+        catalog.contracts().stream()
                 .flatMap(contract -> contract.destinations().stream())
                 .filter(destination -> destination.kind() == Destination.Kind.TELEGRAM)
                 .distinct()

@@ -8,7 +8,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.HttpSettings;
+import io.sorobanrelay.http.HttpSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -19,7 +19,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(name = "healthcheck", description = "Ask the local service's /health, and exit 0 if it answers 200.")
-final class HealthcheckCommand extends RelayCommand {
+public final class HealthcheckCommand extends RelayCommand {
     private static final int TIMEOUT_MILLIS = 5000;
 
     @Override

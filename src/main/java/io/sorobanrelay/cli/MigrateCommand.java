@@ -1,14 +1,14 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.app.InstanceLock;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
-import io.sorobanrelay.store.InstanceLock;
 import picocli.CommandLine.Command;
 
 @Command(name = "migrate", description = "Create or upgrade the database's tables, and exit. `run` does this too.")
-final class MigrateCommand extends RelayCommand {
+public final class MigrateCommand extends RelayCommand {
     @Override
     @SuppressWarnings("try") // The lock is only held.
     public Integer call() {

@@ -2,15 +2,15 @@ package io.sorobanrelay.cli;
 
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
-import io.sorobanrelay.mock.MimirScenario;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.SavedEvents;
 import io.sorobanrelay.mock.TokenScenario;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.plugin.mimir.MimirScenario;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,9 +28,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "mock-rpc",
         description = "Serve a Stellar RPC on loopback, with a Mimir scenario, a token or saved events.")
-final class MockRpcCommand extends RelayCommand {
+public final class MockRpcCommand extends RelayCommand {
     @Option(names = "--port", paramLabel = "N", description = "Port (default: ${DEFAULT-VALUE}); 0 takes any free one.")
-    private int port = ChainSettings.MOCK_RPC_PORT;
+    private int port = RpcSettings.MOCK_RPC_PORT;
 
     @Option(
             names = "--events",
@@ -87,9 +87,8 @@ final class MockRpcCommand extends RelayCommand {
         Config config = session()
                 .config()
                 .with(OpsSettings.PROFILE, "mock")
-                .check(List.of(ChainSettings.MARKET_CONTRACT_ID, ChainSettings.SQUAD_CONTRACT_ID), List.of());
-        return new MimirScenario(
-                config.get(ChainSettings.MARKET_CONTRACT_ID), config.get(ChainSettings.SQUAD_CONTRACT_ID));
+                .check(List.of(RpcSettings.MARKET_CONTRACT_ID, RpcSettings.SQUAD_CONTRACT_ID), List.of());
+        return new MimirScenario(config.get(RpcSettings.MARKET_CONTRACT_ID), config.get(RpcSettings.SQUAD_CONTRACT_ID));
     }
 
     private Map<String, String> scenario(MockChain chain) {
@@ -102,7 +101,7 @@ final class MockRpcCommand extends RelayCommand {
     private Map<String, String> token(MockChain chain) {
         // The mock profile also follows Mimir: under this .env's ids, or its own if these settings replace the .env.
         MimirScenario mimir = mimir();
-        List.of(mimir.market(), mimir.squad(), ChainSettings.MOCK_MARKET, ChainSettings.MOCK_SQUAD)
+        List.of(mimir.market(), mimir.squad(), RpcSettings.MOCK_MARKET, RpcSettings.MOCK_SQUAD)
                 .forEach(chain.storage()::deployEmpty);
         IntStream.range(0, TokenScenario.CYCLE)
                 .forEach(n ->

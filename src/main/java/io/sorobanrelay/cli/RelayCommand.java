@@ -3,8 +3,8 @@ package io.sorobanrelay.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
 import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.ops.OpsSettings;
 import java.io.PrintStream;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -13,43 +13,43 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What every command has: its session, and a way to refuse a flag's value. */
-abstract class RelayCommand implements Callable<Integer> {
-    static final int DONE = 0;
-    static final int FAILED = 1;
+public abstract class RelayCommand implements Callable<Integer> {
+    public static final int DONE = 0;
+    public static final int FAILED = 1;
 
     @Spec
     private @Nullable CommandSpec spec;
 
     private @Nullable Session session;
 
-    final void attach(Session session) {
+    public final void attach(Session session) {
         this.session = session;
     }
 
-    final Session session() {
+    public final Session session() {
         return requireNonNull(session);
     }
 
-    final PrintStream out() {
+    public final PrintStream out() {
         return session().out();
     }
 
-    final PrintStream err() {
+    public final PrintStream err() {
         return session().err();
     }
 
     /** Checked settings for a tool, whose log is warnings on stderr. */
-    final Config toolConfig(boolean mock) {
+    public final Config toolConfig(boolean mock) {
         Config config = session().config();
         Logs.forTool(config);
         return (mock ? config.with(OpsSettings.PROFILE, "mock") : config).check();
     }
 
-    final ParameterException badUsage(String message) {
+    public final ParameterException badUsage(String message) {
         return new ParameterException(requireNonNull(spec).commandLine(), message);
     }
 
-    final void requireRange(String flag, @Nullable Number value, long min, long max) {
+    public final void requireRange(String flag, @Nullable Number value, long min, long max) {
         if (value != null && (value.longValue() < min || value.longValue() > max)) {
             throw badUsage(flag + " must be from " + min + " to " + max);
         }

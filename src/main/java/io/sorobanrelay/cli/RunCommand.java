@@ -1,12 +1,12 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.Relay;
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
-import io.sorobanrelay.config.TelegramSettings;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.ops.OpsSettings;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "run", description = "Run the service, with settings from the environment and ./.env.")
-final class RunCommand extends RelayCommand {
+public final class RunCommand extends RelayCommand {
     private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
 
     /** What closing may take beyond the drain. */
@@ -48,7 +48,7 @@ final class RunCommand extends RelayCommand {
     }
 
     private static void serve(Config config, CompletableFuture<String> stop) {
-        try (Relay relay = Relay.start(config, ServiceClock.system())) {
+        try (RelayService relay = RelayService.start(config, ServiceClock.system())) {
             CompletableFuture.anyOf(stop, relay.ended()).join();
             LOG.atInfo().addKeyValue("signal", stop.getNow(null)).log("stopping; unsent messages stay in the outbox");
             Signals.haltAfter(config.get(OpsSettings.SHUTDOWN_TIMEOUT).plus(TEARDOWN));

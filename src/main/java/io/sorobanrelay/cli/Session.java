@@ -4,7 +4,7 @@ import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.ops.Redactor;
-import io.sorobanrelay.stellar.RpcException;
+import io.sorobanrelay.source.RpcException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -14,35 +14,35 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** One run of the command line: where its settings come from and where its output goes. */
-final class Session {
+public final class Session {
     private final Supplier<Config> settings;
     private final PrintStream out;
     private final PrintStream err;
     private Redactor redactor = new Redactor(List.of());
 
-    Session(Supplier<Config> settings, PrintStream out, PrintStream err) {
+    public Session(Supplier<Config> settings, PrintStream out, PrintStream err) {
         this.settings = settings;
         this.out = out;
         this.err = err;
     }
 
     /** Reads the settings, unchecked, and from then on keeps their secrets out of errors. */
-    Config config() {
+    public Config config() {
         Config config = settings.get();
         redactor = Redactor.of(config);
         return config;
     }
 
-    PrintStream out() {
+    public PrintStream out() {
         return out;
     }
 
-    PrintStream err() {
+    public PrintStream err() {
         return err;
     }
 
     /** A failure that the operator can mend is one message. Only a bug gets a stack trace. */
-    void report(Throwable failure) {
+    public void report(Throwable failure) {
         String text = Causes.find(failure, OperatorError.class)
                 .map(Throwable::getMessage)
                 .or(() -> Causes.find(failure, RpcException.class).map(redactor::describe))

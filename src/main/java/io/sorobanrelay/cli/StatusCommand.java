@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
-import io.sorobanrelay.config.StorageSettings;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.store.StorageSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(name = "status", description = "Print the running service's last snapshot. Reads one file and nothing else.")
-final class StatusCommand extends RelayCommand {
+public final class StatusCommand extends RelayCommand {
     private static final int MAX_BYTES = 4 << 20;
 
     @Override
@@ -23,7 +23,7 @@ final class StatusCommand extends RelayCommand {
         return print(session(), false);
     }
 
-    static int print(Session session, boolean mock) {
+    public static int print(Session session, boolean mock) {
         Config config = mock ? session.config().with(OpsSettings.PROFILE, "mock") : session.config();
         Path file = StorageSettings.statusFile(
                 config.check(List.of(StorageSettings.DATA_DIR, StorageSettings.STATUS_FILE), List.of()));

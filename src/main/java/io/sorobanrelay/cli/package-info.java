@@ -1,4 +1,4 @@
-/** The command line. */
+/** What commands share, and those that run or check the service. */
 @NullMarked
 package io.sorobanrelay.cli;
 

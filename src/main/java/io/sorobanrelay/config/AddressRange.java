@@ -10,7 +10,7 @@ public record AddressRange(BigInteger network, int bits, int prefix) {
     private static final Pattern LITERAL =
             Pattern.compile("(?:(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)(?:\\.(?!$)|$)){4}|[0-9a-fA-F]*:[0-9a-fA-F:.]+");
 
-    static AddressRange parse(String text) {
+    public static AddressRange parse(String text) {
         String[] parts = text.split("/", 2);
         byte[] address = bytes(parts[0]);
         int bits = address.length * Byte.SIZE;

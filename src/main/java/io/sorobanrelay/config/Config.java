@@ -2,6 +2,13 @@ package io.sorobanrelay.config;
 
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.delivery.webhook.WebhookSettings;
+import io.sorobanrelay.http.HttpSettings;
+import io.sorobanrelay.net.ProxySettings;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.store.StorageSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -17,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The value of every setting: the environment over {@code .env} over the profile over the default. Blank is unset. */
 public final class Config {
     public static final List<SettingGroup> GROUPS = List.of(
-            ChainSettings.GROUP,
+            RpcSettings.GROUP,
             TelegramSettings.GROUP,
             WebhookSettings.GROUP,
             ProxySettings.GROUP,
@@ -38,7 +45,7 @@ public final class Config {
         this.file = file;
         resolve(OpsSettings.PROFILE);
         SETTINGS.forEach(this::resolve);
-        ChainSettings.headersOfEachRpc(this).stream().skip(1).forEach(this::resolve);
+        RpcSettings.headersOfEachRpc(this).stream().skip(1).forEach(this::resolve);
     }
 
     /** From this process's environment and the {@code .env} in the working directory. */
@@ -78,7 +85,7 @@ public final class Config {
     }
 
     /** Whether the highest layer that names it leaves it empty. */
-    boolean isBlank(String name) {
+    public boolean isBlank(String name) {
         return environment
                 .getOrDefault(name, file.values().getOrDefault(name, "unset"))
                 .isBlank();
@@ -109,8 +116,8 @@ public final class Config {
         List<String> all = new ArrayList<>(file.problems());
         Stream.concat(
                         settings.stream(),
-                        settings.contains(ChainSettings.RPC_HEADERS)
-                                ? ChainSettings.headersOfEachRpc(this).stream()
+                        settings.contains(RpcSettings.RPC_HEADERS)
+                                ? RpcSettings.headersOfEachRpc(this).stream()
                                 : Stream.empty())
                 .distinct()
                 .map(problems::get)

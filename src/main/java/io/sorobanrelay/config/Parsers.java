@@ -25,7 +25,7 @@ public final class Parsers {
 
     private Parsers() {}
 
-    static String text(String text) {
+    public static String text(String text) {
         return text;
     }
 
@@ -38,15 +38,15 @@ public final class Parsers {
         };
     }
 
-    static Parser<Integer> count(int min) {
+    public static Parser<Integer> count(int min) {
         return text -> number(min, Integer.MAX_VALUE).parse(text).intValue();
     }
 
-    static Parser<Duration> millis(int min) {
+    public static Parser<Duration> millis(int min) {
         return text -> Duration.ofMillis(count(min).parse(text));
     }
 
-    static Integer port(String text) {
+    public static Integer port(String text) {
         return number(0, 65535).parse(text).intValue();
     }
 
@@ -72,11 +72,11 @@ public final class Parsers {
         };
     }
 
-    static String host(String text) {
+    public static String host(String text) {
         return matching("[^\\s/]+", "must be a host name or an IP address").parse(text);
     }
 
-    static Path path(String text) {
+    public static Path path(String text) {
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {
@@ -97,7 +97,7 @@ public final class Parsers {
         throw new IllegalArgumentException("must be an http or https URL with a valid host and port");
     }
 
-    static Map<String, String> headers(String text) {
+    public static Map<String, String> headers(String text) {
         Map<String, String> headers = new LinkedHashMap<>();
         for (String header : text.split(";", -1)) {
             Matcher parts = HEADER.matcher(header.strip());
@@ -135,7 +135,7 @@ public final class Parsers {
                 .parse(text);
     }
 
-    static String user(String text) {
+    public static String user(String text) {
         if (Set.of("1087968824", "136817688", "777000").contains(text)) {
             throw new IllegalArgumentException("is an id that Telegram shares among anonymous senders; use your own");
         }

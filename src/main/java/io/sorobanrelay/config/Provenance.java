@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.store.StorageSettings;
 import java.util.ArrayList;
 import java.util.List;
 

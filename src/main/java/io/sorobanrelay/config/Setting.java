@@ -33,43 +33,43 @@ public final class Setting<T> {
         names.put(name, parser);
     }
 
-    Setting<T> byDefault(Object value) {
+    public Setting<T> byDefault(Object value) {
         defaultText = value.toString();
         return this;
     }
 
-    Setting<T> inMockProfile(String value) {
+    public Setting<T> inMockProfile(String value) {
         mockText = value;
         return this;
     }
 
-    Setting<T> alias(String other) {
+    public Setting<T> alias(String other) {
         return alias(other, parser);
     }
 
-    Setting<T> alias(String other, Parser<T> otherParser) {
+    public Setting<T> alias(String other, Parser<T> otherParser) {
         names.put(other, otherParser);
         return this;
     }
 
     /** Settles two names that disagree within one layer. Without it that is an error. */
-    Setting<T> merging(BinaryOperator<T> rule) {
+    public Setting<T> merging(BinaryOperator<T> rule) {
         merge = rule;
         return this;
     }
 
     /** For the provenance report: the setting that decides while this one is unset. */
-    Setting<T> derivedFrom(Setting<?> other) {
+    public Setting<T> derivedFrom(Setting<?> other) {
         fallback = other;
         return this;
     }
 
     /** The same setting for a later entry of some list: {@code NAME_2}, and so on. */
-    synchronized Setting<T> numbered(int number) {
+    public synchronized Setting<T> numbered(int number) {
         return siblings.computeIfAbsent(number, n -> new Setting<>(name + "_" + n, parser, description));
     }
 
-    Setting<T> secret() {
+    public Setting<T> secret() {
         secret = true;
         return this;
     }

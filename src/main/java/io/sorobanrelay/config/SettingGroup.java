@@ -8,11 +8,11 @@ public final class SettingGroup {
     private final String title;
     private final List<Setting<?>> settings = new ArrayList<>();
 
-    SettingGroup(String title) {
+    public SettingGroup(String title) {
         this.title = title;
     }
 
-    <T> Setting<T> declare(String name, Setting.Parser<T> parser, String description) {
+    public <T> Setting<T> declare(String name, Setting.Parser<T> parser, String description) {
         Setting<T> setting = new Setting<>(name, parser, description);
         settings.add(setting);
         return setting;

@@ -1,4 +1,4 @@
-/** Every setting, declared once, and how its value is found. */
+/** How a setting is declared and its value found. Each package declares its own. */
 @NullMarked
 package io.sorobanrelay.config;
 

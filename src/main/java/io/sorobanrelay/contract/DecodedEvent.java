@@ -1,11 +1,11 @@
 package io.sorobanrelay.contract;
 
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
-import io.sorobanrelay.store.StoredEvent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record DecodedEvent(
     public sealed interface Reading {}
 
     /** @param fields topics first, in the order declared; an absent optional field is void */
-    public record Matched(EventDefinition definition, Map<String, ScVal> fields) implements Reading {}
+    public record Matched(EventSchema definition, Map<String, ScVal> fields) implements Reading {}
 
     /** The definition has no event of this name. */
     public record Unknown() implements Reading {}
@@ -38,7 +38,7 @@ public record DecodedEvent(
     public record Malformed(String reason) implements Reading {}
 
     /** An event of this kind with made-up values. */
-    static DecodedEvent sample(String contractId, EventDefinition definition) {
+    public static DecodedEvent sample(String contractId, EventSchema definition) {
         Map<String, ScVal> fields = new LinkedHashMap<>();
         definition
                 .allFields()

@@ -8,7 +8,7 @@ import io.sorobanrelay.contract.DecodedEvent.Malformed;
 import io.sorobanrelay.contract.DecodedEvent.Matched;
 import io.sorobanrelay.contract.DecodedEvent.Reading;
 import io.sorobanrelay.contract.DecodedEvent.Unknown;
-import io.sorobanrelay.contract.EventDefinition.Shape;
+import io.sorobanrelay.contract.EventSchema.Shape;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScMap;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class EventDecoder {
     private EventDecoder() {}
 
-    public static DecodedEvent decode(Definition definition, RawEvent raw) {
+    public static DecodedEvent decode(Schema definition, RawEvent raw) {
         List<ScVal> topics = new ArrayList<>(raw.topics().size());
         try {
             for (String topic : raw.topics()) {
@@ -37,7 +37,7 @@ public final class EventDecoder {
             Content content = new Content(
                     topics, XdrReader.read(raw.value(), definition.limits().valueBytes()));
             String name = name(topics);
-            EventDefinition event = name == null ? null : definition.events().get(name);
+            EventSchema event = name == null ? null : definition.events().get(name);
             return new DecodedEvent(
                     raw,
                     name,
@@ -58,7 +58,7 @@ public final class EventDecoder {
     }
 
     /** Topics and keys beyond those declared are ignored, so that a contract may add some. */
-    private static Reading read(EventDefinition event, Content content, int maxChars) {
+    private static Reading read(EventSchema event, Content content, int maxChars) {
         Map<String, ScVal> values = new LinkedHashMap<>();
         String misfit = readTopics(event.topics(), content.topics(), maxChars, values);
         if (misfit != null) {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.contract;
 
+import io.sorobanrelay.config.YamlNode;
 import java.util.regex.Pattern;
 
 /** A named topic, or a named part of an event's value. */

@@ -1,6 +1,8 @@
 package io.sorobanrelay.contract;
 
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.delivery.telegram.Inert;
+import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.stellar.IntType;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
@@ -9,8 +11,6 @@ import io.sorobanrelay.stellar.ScVal.ScInt;
 import io.sorobanrelay.stellar.ScVal.ScText;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.stellar.StrKeys;
-import io.sorobanrelay.telegram.Inert;
-import io.sorobanrelay.telegram.TelegramHtml;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -47,11 +47,11 @@ public record FieldType(
     private static final BigInteger LAST_SECOND =
             BigInteger.valueOf(Instant.parse("+999999999-01-01T00:00:00Z").getEpochSecond());
 
-    static FieldType plain(String wire) {
+    public static FieldType plain(String wire) {
         return new FieldType(wire, false, 0, "", Map.of(), "", wire.equals("timepoint"), null, null, "");
     }
 
-    boolean isInteger() {
+    public boolean isInteger() {
         return INTEGERS.contains(wire);
     }
 
@@ -66,7 +66,7 @@ public record FieldType(
 
     /** Why the value is not of this type, or null when it is. Never quotes text from the chain. */
     @Nullable
-    String mismatch(ScVal value, int maxChars) {
+    public String mismatch(ScVal value, int maxChars) {
         if (value instanceof ScVoid) {
             return optional || wire.equals("any") ? null : "is missing";
         }
@@ -118,7 +118,7 @@ public record FieldType(
     }
 
     /** The value for a reader: one clipped line, not yet escaped. Amounts are exact. */
-    String show(ScVal value) {
+    public String show(ScVal value) {
         if (value instanceof ScInt number) {
             return show(number.value());
         }
@@ -129,7 +129,7 @@ public record FieldType(
     }
 
     /** {@link #show} for a message's draft. A token's symbol is its issuer's text, whoever copied it to the file. */
-    String draft(ScVal value) {
+    public String draft(ScVal value) {
         String shown = show(value);
         if (isInteger() && shown.endsWith(symbol)) {
             return TelegramHtml.escape(shown.substring(0, shown.length() - symbol.length())) + Inert.mark(symbol);
@@ -138,13 +138,13 @@ public record FieldType(
     }
 
     /** Numbers, addresses and hashes are in our own spelling; anything else can be a stranger's words. */
-    String draft(String shown) {
+    public String draft(String shown) {
         return isInteger() || wire.equals("address") || wire.equals("bytes")
                 ? TelegramHtml.escape(shown)
                 : Inert.mark(shown);
     }
 
-    String show(BigInteger number) {
+    public String show(BigInteger number) {
         if (!labels.isEmpty()) {
             return labels.getOrDefault(number, (otherLabel + " " + number).strip());
         }

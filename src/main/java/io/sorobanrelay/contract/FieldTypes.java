@@ -1,5 +1,6 @@
 package io.sorobanrelay.contract;
 
+import io.sorobanrelay.config.YamlNode;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,5 +1,6 @@
 package io.sorobanrelay.contract;
 
+import io.sorobanrelay.config.YamlNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-/** Contracts as data: definition files, decoding by them, message templates, and the list of what is followed. */
+/** Schemas: what a contract's events hold, and decoding by them. */
 @NullMarked
 package io.sorobanrelay.contract;
 

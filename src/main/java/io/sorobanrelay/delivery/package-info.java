@@ -1,4 +1,4 @@
-/** Empties the outbox: one ordered lane for each destination, with back-off and dead letters. */
+/** What a destination is, and what each failure of a send calls for. */
 @NullMarked
 package io.sorobanrelay.delivery;
 

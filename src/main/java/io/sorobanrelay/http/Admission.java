@@ -3,6 +3,7 @@ package io.sorobanrelay.http;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.http.ops.StatusApi;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.RoutingContext;
@@ -44,7 +45,8 @@ final class Admission {
         Turns.Turn turn = requireNonNull(shares.get(kind))
                 .join(
                         () -> loop.runOnContext(given -> request.next()),
-                        () -> loop.runOnContext(refused -> Front.send(request.response(), busy(kind, request))));
+                        () -> loop.runOnContext(
+                                refused -> RequestFilter.send(request.response(), busy(kind, request))));
         request.put(TURN, turn).addEndHandler(ended -> turn.abandon());
     }
 
@@ -59,7 +61,7 @@ final class Admission {
     private static Reply busy(Traffic kind, RoutingContext request) {
         return kind == Traffic.READINESS
                 ? StatusApi.databaseDown()
-                : new Refusal(503, "too many requests are waiting; try again")
-                        .toReply(Front.requestId(request.request()));
+                : new HttpError(503, "too many requests are waiting; try again")
+                        .toReply(RequestFilter.requestId(request.request()));
     }
 }

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Bounds what slow clients can hold: how many connections there are, and how long one may go without a whole request. */
-final class Connections {
+public final class Connections {
     private static final int MAX_OPEN = 2048;
     private static final Duration FIRST_REQUEST = Duration.ofSeconds(10);
     private static final Duration BETWEEN_REQUESTS = Duration.ofSeconds(72);
@@ -56,7 +56,7 @@ final class Connections {
 
     /** Closes the socket itself. Closing the connection would first wait for what the client is not reading. */
     @SuppressWarnings("FutureReturnValueIgnored") // The connection's close handler hears of it.
-    static void cut(HttpConnection connection) {
+    public static void cut(HttpConnection connection) {
         ((ConnectionBase) connection).channelHandlerContext().close();
     }
 }

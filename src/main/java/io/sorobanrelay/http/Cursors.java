@@ -5,18 +5,18 @@ import io.sorobanrelay.common.Json;
 import java.util.Base64;
 
 /** Page cursors: JSON in unpadded base64url. */
-final class Cursors {
+public final class Cursors {
     private Cursors() {}
 
-    static String write(JsonNode position) {
+    public static String write(JsonNode position) {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(Json.bytes(position));
     }
 
-    static JsonNode read(String cursor) {
+    public static JsonNode read(String cursor) {
         try {
             return Json.parseOrMissing(Base64.getUrlDecoder().decode(cursor));
         } catch (IllegalArgumentException e) {
-            throw Refusal.invalid("invalid cursor");
+            throw HttpError.invalid("invalid cursor");
         }
     }
 }

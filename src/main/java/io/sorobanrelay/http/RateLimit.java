@@ -5,7 +5,6 @@ import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.AddressRange;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.HttpSettings;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -52,20 +52,20 @@ public final class Replies {
     }
 
     public Reply failed(@ExchangeProperty("request") Request request, Exception thrown) {
-        return Causes.find(thrown, Refusal.class)
+        return Causes.find(thrown, HttpError.class)
                 .orElseGet(() -> unexpected(request, thrown))
                 .toReply(request.id());
     }
 
-    private Refusal unexpected(Request request, Exception thrown) {
+    private HttpError unexpected(Request request, Exception thrown) {
         if (Causes.find(thrown, SQLException.class).isPresent()) {
             ops.warnSampled(
                     LOG,
                     "http",
                     "the API cannot read the database: " + ops.redactor().describe(thrown));
-            return Refusal.unread(thrown);
+            return HttpError.unread(thrown);
         }
         LOG.atError().addKeyValue("reqId", request.id()).setCause(thrown).log("a request failed");
-        return new Refusal(500, "internal server error");
+        return new HttpError(500, "internal server error");
     }
 }

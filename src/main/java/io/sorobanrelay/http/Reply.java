@@ -12,32 +12,32 @@ import java.util.Map;
  */
 public record Reply(int status, Map<String, String> headers, Object body) {
     static final String JSON = "application/json; charset=utf-8";
-    static final String TEXT = "text/plain; charset=utf-8";
+    public static final String TEXT = "text/plain; charset=utf-8";
 
-    static Reply json(int status, JsonNode body) {
+    public static Reply json(int status, JsonNode body) {
         return new Reply(status, Map.of("Content-Type", JSON), body);
     }
 
     /** An answer that depends on the clock or the chain, which no cache may keep. */
-    static Reply live(Object body) {
+    public static Reply live(Object body) {
         return new Reply(200, Map.of("Content-Type", JSON, "Cache-Control", "no-store"), body);
     }
 
-    static Reply of(String contentType, byte[] body) {
+    public static Reply of(String contentType, byte[] body) {
         return new Reply(200, Map.of("Content-Type", contentType), body);
     }
 
-    Reply with(String header, String value) {
+    public Reply with(String header, String value) {
         Map<String, String> all = new HashMap<>(headers);
         all.put(header, value);
         return new Reply(status, all, body);
     }
 
-    Reply withStatus(int other) {
+    public Reply withStatus(int other) {
         return new Reply(other, headers, body);
     }
 
-    Reply retryLater() {
+    public Reply retryLater() {
         return retryAfter(Duration.ofSeconds(5));
     }
 

@@ -23,7 +23,7 @@ public final class Request {
     private final Map<String, List<String>> query;
     private final String pathValue;
 
-    Request(HttpServerRequest raw, String pathValue) {
+    public Request(HttpServerRequest raw, String pathValue) {
         this.raw = raw;
         this.query = parameters(raw.uri());
         this.pathValue = pathValue.strip();
@@ -35,7 +35,7 @@ public final class Request {
     }
 
     /** The path's one variable part. */
-    String pathValue() {
+    public String pathValue() {
         return pathValue;
     }
 
@@ -48,39 +48,39 @@ public final class Request {
 
     /** The last value given, trimmed. A blank one counts as absent. */
     @Nullable
-    String text(String name) {
+    public String text(String name) {
         String value = exactly(name);
         if (value != null && value.indexOf('\0') >= 0) {
-            throw Refusal.invalid(name + " must not hold NUL");
+            throw HttpError.invalid(name + " must not hold NUL");
         }
         return value == null || value.isBlank() ? null : value.strip();
     }
 
     @Nullable
-    Long number(String name, long min, long max) {
+    public Long number(String name, long min, long max) {
         String text = text(name);
         try {
             return text == null ? null : Parsers.number(min, max).parse(text);
         } catch (IllegalArgumentException e) {
-            throw Refusal.invalid(name + " " + e.getMessage());
+            throw HttpError.invalid(name + " " + e.getMessage());
         }
     }
 
     @Nullable
-    String oneOf(String name, String... choices) {
+    public String oneOf(String name, String... choices) {
         String value = exactly(name);
         if (value != null && !List.of(choices).contains(value)) {
-            throw Refusal.invalid("querystring/" + name + " must be equal to one of the allowed values: "
+            throw HttpError.invalid("querystring/" + name + " must be equal to one of the allowed values: "
                     + String.join(", ", choices));
         }
         return value;
     }
 
-    String header(String name) {
+    public String header(String name) {
         return requireNonNullElse(raw.getHeader(name), "");
     }
 
-    String id() {
-        return Front.requestId(raw);
+    public String id() {
+        return RequestFilter.requestId(raw);
     }
 }

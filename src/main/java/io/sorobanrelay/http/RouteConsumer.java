@@ -15,7 +15,7 @@ import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpRouter;
 import org.apache.camel.support.DefaultMessage;
 
 /** Runs a route within its request's turn, starting with a {@link Request} and nothing else that the caller chose. */
-final class RouteConsumer extends VertxPlatformHttpConsumer {
+public final class RouteConsumer extends VertxPlatformHttpConsumer {
     private static final String TURN = "turn";
 
     /** @param entrance the handlers that a request passes first, which end with {@link Admission#admit} */
@@ -57,7 +57,7 @@ final class RouteConsumer extends VertxPlatformHttpConsumer {
     }
 
     /** For an exchange that is about to wait in another bounded queue, and should not hold up this one meanwhile. */
-    static void giveUpTurn(Exchange exchange) {
+    public static void giveUpTurn(Exchange exchange) {
         exchange.getProperty(TURN, Turns.Turn.class).end();
     }
 }

@@ -18,7 +18,7 @@ public final class UnsentReplies {
     private record Unsent(HttpConnection connection, int length) {}
 
     /** Whether replies that can be shorter should be, so that nobody need be cut off. */
-    boolean isCrowded() {
+    public boolean isCrowded() {
         return bytes.get() > CROWDED_BYTES;
     }
 

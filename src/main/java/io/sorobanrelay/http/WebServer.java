@@ -6,7 +6,7 @@ import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.HttpSettings;
+import io.sorobanrelay.http.events.LiveFeed;
 import io.sorobanrelay.ops.Ops;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -40,12 +40,12 @@ public final class WebServer implements AutoCloseable {
     private final HttpServer server;
     private final HttpSettings.Binding binding;
 
-    private final Front front;
+    private final RequestFilter filter;
     private final Ops ops;
     private Runnable endFeeds = () -> {};
 
     public WebServer(Config config, HttpSettings.Binding binding, Ops ops) {
-        this.front = new Front(config, binding, ops);
+        this.filter = new RequestFilter(config, binding, ops);
         this.binding = binding;
         this.ops = ops;
         // Vert.x would otherwise make a cache folder, which a crash leaves behind.
@@ -58,23 +58,25 @@ public final class WebServer implements AutoCloseable {
         router = Router.router(vertx);
         Connections connections = new Connections();
         vertx.setPeriodic(1000, timer -> connections.cutOverdue());
-        router.route().handler(connections::admit).handler(front);
-        router.errorHandler(404, front::notFound).errorHandler(405, front::notFound);
+        router.route().handler(connections::admit).handler(filter);
+        router.errorHandler(404, filter::notFound).errorHandler(405, filter::notFound);
         router.errorHandler(
-                400, context -> Front.refuseAndClose(context.request(), Refusal.invalid("the request is malformed")));
+                400,
+                context ->
+                        RequestFilter.refuseAndClose(context.request(), HttpError.invalid("the request is malformed")));
         server = vertx.createHttpServer(new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
-                .setMaxInitialLineLength(Front.MAX_REQUEST_LINE));
+                .setMaxInitialLineLength(RequestFilter.MAX_REQUEST_LINE));
         server.connectionHandler(connections::opened).invalidRequestHandler(WebServer::refuseUnreadable);
     }
 
     private static void refuseUnreadable(HttpServerRequest request) {
         Throwable cause = request.decoderResult().cause();
-        Front.refuseAndClose(
+        RequestFilter.refuseAndClose(
                 request,
                 cause instanceof TooLongHttpHeaderException
-                        ? new Refusal(431, "the headers are over 8 KiB")
-                        : Refusal.invalid(
+                        ? new HttpError(431, "the headers are over 8 KiB")
+                        : HttpError.invalid(
                                 cause instanceof TooLongHttpLineException
                                         ? "query string too long"
                                         : "the request is malformed"));
@@ -85,13 +87,13 @@ public final class WebServer implements AutoCloseable {
         Wakeup.awaitUntil(
                 () -> {
                     endFeeds.run();
-                    return front.drain();
+                    return filter.drain();
                 },
                 limit);
     }
 
     public void serve(LiveFeed feed) {
-        router.get("/events/stream").handler(front::limitRate).handler(feed::accept);
+        router.get("/events/stream").handler(filter::limitRate).handler(feed::accept);
         endFeeds = feed::endAll;
     }
 
@@ -112,7 +114,7 @@ public final class WebServer implements AutoCloseable {
                 Traffic kind = Traffic.of(endpoint.getPath());
                 Handler<RoutingContext> admit = request -> admission.admit(kind, request);
                 return new RouteConsumer(
-                        endpoint, route, kind.isProbe() ? List.of(admit) : List.of(front::limitRate, admit));
+                        endpoint, route, kind.isProbe() ? List.of(admit) : List.of(filter::limitRate, admit));
             }
         };
         engine.setCamelContext(camel);

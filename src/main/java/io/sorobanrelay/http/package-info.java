@@ -1,4 +1,4 @@
-/** The HTTP server and what its routes answer. */
+/** The HTTP server: admission, limits, requests and replies. */
 @NullMarked
 package io.sorobanrelay.http;
 

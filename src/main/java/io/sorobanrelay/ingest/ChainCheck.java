@@ -3,13 +3,13 @@ package io.sorobanrelay.ingest;
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.ops.Fault;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.ops.Trouble;
+import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.source.RpcPool;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.LedgerWindow;
-import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.stellar.RpcPool;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -42,20 +42,20 @@ public final class ChainCheck {
     /** @throws OperatorError at once for the wrong network, and at the deadline for an RPC that does not answer */
     public LedgerWindow await() throws InterruptedException {
         // The mirror's API is worth serving without the RPC.
-        Duration budget = config.isSet(ChainSettings.STREAM_CONTRACT_ID)
+        Duration budget = config.isSet(RpcSettings.STREAM_CONTRACT_ID)
                 ? ChronoUnit.MILLENNIA.getDuration()
-                : config.get(ChainSettings.STARTUP_DEADLINE);
+                : config.get(RpcSettings.STARTUP_DEADLINE);
         int failures = 0;
-        Duration retry = config.get(ChainSettings.STARTUP_RETRY);
+        Duration retry = config.get(RpcSettings.STARTUP_RETRY);
         long start = System.nanoTime();
         Supplier<Duration> left = () -> budget.minusNanos(System.nanoTime() - start);
         while (true) {
-            Duration call = Collections.min(List.of(
-                    config.get(ChainSettings.RPC_TIMEOUT), Collections.max(List.of(left.get(), SHORTEST_CALL))));
+            Duration call = Collections.min(
+                    List.of(config.get(RpcSettings.RPC_TIMEOUT), Collections.max(List.of(left.get(), SHORTEST_CALL))));
             try {
                 last = rpc.survey(call);
                 lastAt = ops.moment();
-                ops.troubles().clear(Trouble.START);
+                ops.faults().clear(Fault.START);
                 return last;
             } catch (RpcException e) {
                 if (Thread.interrupted()) {
@@ -66,14 +66,14 @@ public final class ChainCheck {
                     throw new OperatorError("the RPC did not answer within STARTUP_HEALTH_DEADLINE_MS ("
                             + budget.toMillis() + " ms): " + reason + ". Check STELLAR_RPC_URL.");
                 }
-                ops.troubles().raise(Trouble.START, "waiting for the RPC: " + reason);
+                ops.faults().raise(Fault.START, "waiting for the RPC: " + reason);
                 ops.warnSampled(LOG, "startup", "waiting for the RPC: " + reason, e);
                 boolean late = System.nanoTime() - start
-                        > config.get(ChainSettings.STARTUP_DEADLINE).toNanos();
+                        > config.get(RpcSettings.STARTUP_DEADLINE).toNanos();
                 Thread.sleep((late
                                 ? new Backoff(
-                                                config.get(ChainSettings.POLL_INTERVAL),
-                                                config.get(ChainSettings.BACKOFF_MAX))
+                                                config.get(RpcSettings.POLL_INTERVAL),
+                                                config.get(RpcSettings.BACKOFF_MAX))
                                         .after(++failures)
                                 : retry)
                         .toMillis());

@@ -3,15 +3,15 @@ package io.sorobanrelay.ingest;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.store.ContractState;
-import io.sorobanrelay.store.ContractTable;
-import io.sorobanrelay.store.Gap;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.Gap;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.watch.WatchTable;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -26,24 +26,23 @@ public final class ColdStart {
     private final int lookback;
 
     public ColdStart(Config config) {
-        this.lookback = config.get(ChainSettings.LOOKBACK_LEDGERS);
+        this.lookback = config.get(RpcSettings.LOOKBACK_LEDGERS);
     }
 
     /** Commits the starts, so that a restart resumes from them instead of from a later tip. Gives every contract's state. */
-    public Map<String, ContractState> place(
-            Sql transaction, List<Followed> contracts, LedgerWindow window, Instant now) {
-        Map<String, ContractState> states = new HashMap<>(ContractTable.all(transaction));
-        List<ContractState> starts = contracts.stream()
+    public Map<String, WatchState> place(Sql transaction, List<Watch> contracts, LedgerWindow window, Instant now) {
+        Map<String, WatchState> states = new HashMap<>(WatchTable.all(transaction));
+        List<WatchState> starts = contracts.stream()
                 .filter(contract -> !states.containsKey(contract.id()))
                 .map(contract -> start(transaction, contract, window, now))
                 .toList();
-        transaction.write(ContractTable.save(transaction.dialect(), starts));
-        transaction.write(ContractTable.recordFirstLedgers());
+        transaction.write(WatchTable.save(transaction.dialect(), starts));
+        transaction.write(WatchTable.recordFirstLedgers());
         starts.forEach(state -> states.put(state.contractId(), state));
         return states;
     }
 
-    private ContractState start(Sql transaction, Followed contract, LedgerWindow window, Instant now) {
+    private WatchState start(Sql transaction, Watch contract, LedgerWindow window, Instant now) {
         long start = wanted(contract, window);
         if (start > window.latest()) {
             throw new OperatorError(contract.source() + " is to start at ledger " + start + ", but the chain's tip is "
@@ -62,14 +61,13 @@ public final class ColdStart {
             start = window.oldest();
         }
         LOG.info("{}: no stored position; starting at ledger {}", contract.source(), start);
-        return ContractState.starting(contract.id(), new Position.FromLedger(start), announceFrom(window));
+        return WatchState.starting(contract.id(), new Position.FromLedger(start), announceFrom(window));
     }
 
     /** Where the contract would start if the RPC had every ledger. */
-    long wanted(Followed contract, LedgerWindow window) {
+    long wanted(Watch contract, LedgerWindow window) {
         return requireNonNullElse(
-                contract.startLedger(),
-                contract.role() == Followed.Role.STREAM ? window.latest() : announceFrom(window));
+                contract.startLedger(), contract.role() == Watch.Role.STREAM ? window.latest() : announceFrom(window));
     }
 
     private long announceFrom(LedgerWindow window) {

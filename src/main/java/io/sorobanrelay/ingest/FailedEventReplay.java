@@ -2,31 +2,32 @@ package io.sorobanrelay.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.alert.Announcer;
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.Followed;
-import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.delivery.outbox.OutboxTable;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.FailedEventTable;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
+import io.sorobanrelay.plugin.tricklepay.mirror.Snapshot;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamEvent;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamFold;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.ContractState;
-import io.sorobanrelay.store.ContractTable;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.EventTable;
-import io.sorobanrelay.store.FailedEventTable;
-import io.sorobanrelay.store.OutboxTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.store.Where;
-import io.sorobanrelay.stream.ChainStreams;
-import io.sorobanrelay.stream.Fold;
-import io.sorobanrelay.stream.Snapshot;
-import io.sorobanrelay.stream.StreamEvent;
-import io.sorobanrelay.stream.StreamTable;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.watch.WatchTable;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +52,7 @@ public final class FailedEventReplay {
     static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(5), Duration.ofHours(6));
 
     private final Database database;
-    private final Watchlist watchlist;
+    private final Catalog catalog;
     private final @Nullable ChainStreams chain;
     private final Announcer announcer;
     private final Duration maxAge;
@@ -62,10 +63,9 @@ public final class FailedEventReplay {
     public record Result(
             FailedEventTable.Failed failed, @Nullable String failure) {}
 
-    public FailedEventReplay(
-            Database database, Watchlist watchlist, @Nullable ChainStreams chain, Config config, Ops ops) {
+    public FailedEventReplay(Database database, Catalog catalog, @Nullable ChainStreams chain, Config config, Ops ops) {
         this.database = database;
-        this.watchlist = watchlist;
+        this.catalog = catalog;
         this.chain = chain;
         this.announcer = new Announcer(config);
         this.maxAge = Duration.ofHours(config.get(TelegramSettings.MAX_AGE_HOURS));
@@ -74,7 +74,7 @@ public final class FailedEventReplay {
 
     /** The oldest failures of the contracts that are followed now. */
     public List<FailedEventTable.Failed> oldest(Where where, int limit) {
-        Object[] ids = watchlist.contracts().stream().map(Followed::id).toArray();
+        Object[] ids = catalog.contracts().stream().map(Watch::id).toArray();
         return FailedEventTable.oldest(
                 database, where.and("f.contract_id in (" + Query.marks(ids.length) + ")", ids), limit);
     }
@@ -146,12 +146,12 @@ public final class FailedEventReplay {
                 .filter(failed -> FailedEventTable.find(sql, failed.event()).isPresent())
                 .forEach(failed -> events.put(failed, contract(failed.event()).decode(failed.event())));
         List<StreamEvent> changes = events.values().stream()
-                .filter(event -> contract(event.raw()).role() == Followed.Role.STREAM)
+                .filter(event -> contract(event.raw()).role() == Watch.Role.STREAM)
                 .map(StreamEvent::of)
                 .filter(Objects::nonNull)
                 .toList();
         StreamTable streams = new StreamTable(sql.dialect(), chain == null ? "" : chain.contractId());
-        Fold fold = new Fold(
+        StreamFold fold = new StreamFold(
                 streams.read(sql, changes.stream().map(StreamEvent::streamId).toList()), snapshots, changes);
         if (!fold.wanted().isEmpty()) {
             return fold.wanted();
@@ -159,9 +159,9 @@ public final class FailedEventReplay {
         streams.write(sql, fold.changed());
         Map<RawEvent, String> unapplied = new HashMap<>();
         fold.results().stream()
-                .filter(result -> result.outcome() == Fold.Outcome.MISSING)
+                .filter(result -> result.outcome() == StreamFold.Outcome.MISSING)
                 .forEach(result -> unapplied.put(result.event().decoded().raw(), result.reason()));
-        Map<String, ContractState> states = ContractTable.all(sql);
+        Map<String, WatchState> states = WatchTable.all(sql);
         events.forEach((failed, event) -> results.add(new Result(
                 failed,
                 settle(
@@ -175,11 +175,7 @@ public final class FailedEventReplay {
     }
 
     private @Nullable String settle(
-            Sql sql,
-            FailedEventTable.Failed failed,
-            DecodedEvent event,
-            @Nullable String unapplied,
-            ContractState state) {
+            Sql sql, FailedEventTable.Failed failed, DecodedEvent event, @Nullable String unapplied, WatchState state) {
         Instant retryAt = unapplied == null ? null : ops.now().plus(BACKOFF.after(failed.failures() + 1));
         FailedEventTable.Failure failure;
         if (event.reading() instanceof DecodedEvent.Malformed malformed) {
@@ -194,7 +190,7 @@ public final class FailedEventReplay {
                     && event.raw().ledger() >= state.announceFrom()
                     && history.firstFailedAt().plus(maxAge).isAfter(ops.now())) {
                 sql.write(OutboxTable.enqueue(
-                        sql.dialect(), announcer.letters(contract(event.raw()), event, Map.of()), ops.now()));
+                        sql.dialect(), announcer.messages(contract(event.raw()), event, Map.of()), ops.now()));
             }
         }
         sql.write(
@@ -207,7 +203,7 @@ public final class FailedEventReplay {
         return failure == null ? null : failure.reason();
     }
 
-    private Followed contract(RawEvent event) {
-        return watchlist.find(event.contractId()).orElseThrow();
+    private Watch contract(RawEvent event) {
+        return catalog.find(event.contractId()).orElseThrow();
     }
 }

@@ -2,13 +2,13 @@ package io.sorobanrelay.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamEvent;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamFold;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.stream.ChainStreams;
-import io.sorobanrelay.stream.Fold;
-import io.sorobanrelay.stream.StreamEvent;
-import io.sorobanrelay.stream.StreamTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +38,7 @@ public final class MirrorSteps {
     }
 
     public void fold(@Body List<Map<String, Object>> rows, @ExchangeProperty("page") Page page) {
-        page.fold = new Fold(StreamTable.rows(Row.all(rows)), page.snapshots, events(page));
+        page.fold = new StreamFold(StreamTable.rows(Row.all(rows)), page.snapshots, events(page));
     }
 
     public boolean needsChain(@ExchangeProperty("page") Page page) {
@@ -59,7 +59,7 @@ public final class MirrorSteps {
     }
 
     public Query saveStreams(@ExchangeProperty("page") Page page) {
-        Fold fold = requireNonNull(page.fold);
+        StreamFold fold = requireNonNull(page.fold);
         return table.save(fold.changed(), fold.changesParties());
     }
 

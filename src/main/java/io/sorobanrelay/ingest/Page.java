@@ -1,15 +1,16 @@
 package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.ingest.schedule.Poll;
+import io.sorobanrelay.plugin.tricklepay.mirror.Snapshot;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamFold;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.store.ContractState;
-import io.sorobanrelay.store.FailedEventTable;
-import io.sorobanrelay.store.Letter;
-import io.sorobanrelay.stream.Fold;
-import io.sorobanrelay.stream.Snapshot;
+import io.sorobanrelay.watch.WatchState;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,29 +27,29 @@ public final class Page {
     final EventPage fetched;
 
     /** The events that passed the idempotent consumer, by key, in chain order. */
-    final Map<String, Arrival> kept = new LinkedHashMap<>();
+    final Map<String, PageEvent> kept = new LinkedHashMap<>();
 
     /** Streams that a try of the transaction found it needed, as the chain then gave them. */
     final Map<BigInteger, Snapshot> snapshots = new HashMap<>();
 
     /** The kept events that passed the filter, and by contract what their look-ups found. */
-    final List<Arrival> selected = new ArrayList<>();
+    final List<PageEvent> selected = new ArrayList<>();
 
     final Map<String, Function<DecodedEvent, Map<String, ScVal>>> facts = new HashMap<>();
 
     // Set inside the transaction.
     @Nullable
-    Fold fold;
+    StreamFold fold;
 
     long lastSeq;
     boolean displaced;
-    Map<String, ContractState> states = Map.of();
+    Map<String, WatchState> states = Map.of();
     /** By contract, the last event that its chats heard of from the Mimir bot. */
     final Map<String, EventId> toldThrough = new HashMap<>();
 
-    List<Arrival> toStore = List.of();
-    List<Arrival> fresh = List.of();
-    List<Letter> letters = List.of();
+    List<PageEvent> toStore = List.of();
+    List<PageEvent> fresh = List.of();
+    List<OutboxMessage> messages = List.of();
 
     /** The new events that chats hear of, and those that NOTIFY_OVERFLOW=skip keeps from them. */
     int announced;
@@ -64,13 +65,13 @@ public final class Page {
     }
 
     /** The request began at the lowest cursor, so a contract further on leaves out what it has already read. */
-    public List<Arrival> arrivals() {
-        List<Arrival> arrivals = new ArrayList<>(fetched.events().size());
+    public List<PageEvent> arrivals() {
+        List<PageEvent> arrivals = new ArrayList<>(fetched.events().size());
         for (int i = 0; i < fetched.events().size(); i++) {
             RawEvent event = fetched.events().get(i);
             Poll.Member member = poll.members().get(event.contractId());
             if (member != null && !member.state().position().covers(event)) {
-                arrivals.add(new Arrival(this, member, event, decodedAhead.isEmpty() ? null : decodedAhead.get(i)));
+                arrivals.add(new PageEvent(this, member, event, decodedAhead.isEmpty() ? null : decodedAhead.get(i)));
             }
         }
         return arrivals;
@@ -89,19 +90,19 @@ public final class Page {
         return fetched.events().size() - shared - fresh.size();
     }
 
-    Map<String, ScVal> facts(Arrival arrival) {
+    public Map<String, ScVal> facts(PageEvent arrival) {
         return facts.getOrDefault(arrival.raw.contractId(), event -> Map.of()).apply(arrival.decoded());
     }
 
-    List<Fold.Result> streamResults() {
+    List<StreamFold.Result> streamResults() {
         return fold == null ? List.of() : fold.results();
     }
 
     /** The new events that could not be decoded or applied. */
     List<FailedEventTable.Failure> failures(Instant now) {
         Map<RawEvent, FailedEventTable.Failure> failures = new LinkedHashMap<>();
-        for (Fold.Result result : streamResults()) {
-            if (result.outcome() == Fold.Outcome.MISSING) {
+        for (StreamFold.Result result : streamResults()) {
+            if (result.outcome() == StreamFold.Outcome.MISSING) {
                 RawEvent raw = result.event().decoded().raw();
                 failures.put(
                         raw,
@@ -109,7 +110,7 @@ public final class Page {
                                 raw, result.reason(), now.plus(FailedEventReplay.BACKOFF.first()), true));
             }
         }
-        for (Arrival arrival : fresh) {
+        for (PageEvent arrival : fresh) {
             if (arrival.decoded().reading() instanceof DecodedEvent.Malformed malformed) {
                 // Its stream may still have to be read from the chain.
                 FailedEventTable.Failure unapplied = failures.get(arrival.raw);

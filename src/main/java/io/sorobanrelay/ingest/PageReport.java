@@ -3,22 +3,25 @@ package io.sorobanrelay.ingest;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.alert.Announcer;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.Followed;
+import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.ingest.schedule.CursorHealth;
+import io.sorobanrelay.ingest.schedule.Poll;
+import io.sorobanrelay.ingest.schedule.Schedule;
+import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.ops.AuditKind;
-import io.sorobanrelay.ops.ContractStatus;
-import io.sorobanrelay.ops.CursorHealth;
+import io.sorobanrelay.ops.Fault;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.ops.Tally;
-import io.sorobanrelay.ops.Trouble;
-import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.store.ContractState;
-import io.sorobanrelay.store.FailedEventTable;
-import io.sorobanrelay.stream.Fold;
-import io.sorobanrelay.stream.StreamEvent;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamEvent;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamFold;
+import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -39,12 +42,12 @@ public final class PageReport {
     private static final Set<Integer> STREAKS = Set.of(5, 10, 25, 50, 100);
 
     private final Announcer announcer;
-    private final Backfills backfills;
+    private final BackfillProgress backfills;
     private final Ops ops;
 
     public PageReport(Announcer announcer, Ops ops) {
         this.announcer = announcer;
-        this.backfills = new Backfills(ops.clock());
+        this.backfills = new BackfillProgress(ops.clock());
         this.ops = ops;
     }
 
@@ -53,12 +56,12 @@ public final class PageReport {
         boolean storage = !(cause instanceof RpcException);
         MDC.put(Logs.CORRELATION_ID, poll.correlationId());
         try {
-            ops.count(Tally.POLLS, 1);
+            ops.count(Metric.POLLS, 1);
             ops.polls().failed(poll.correlationId(), new Incident(ops.now(), poll.label() + ": " + reason));
             ops.audit()
                     .record(storage ? AuditKind.CURSOR_PERSIST_FAILED : AuditKind.CYCLE_FAILED, poll.label(), reason);
             if (storage) {
-                ops.troubles().raise(Trouble.PAGES, reason);
+                ops.faults().raise(Fault.PAGES, reason);
             }
             // What fails every request has one allowance of lines, however many contracts there are.
             ops.warnSampled(
@@ -81,13 +84,13 @@ public final class PageReport {
     }
 
     /** @param failures how many polls had failed in a row before this page */
-    void committed(Page page, boolean ended, int failures, List<ContractStatus> contracts) {
+    void committed(Page page, boolean ended, int failures, List<WatchStatus> contracts) {
         MDC.put(Logs.CORRELATION_ID, page.poll.correlationId());
         try {
-            ops.count(Tally.POLLS, ended ? 1 : 0);
+            ops.count(Metric.POLLS, ended ? 1 : 0);
             ops.polls().committed(page.poll.correlationId(), page.fetched);
             ops.tip().saw(page.fetched);
-            ops.troubles().clear(Trouble.PAGES);
+            ops.faults().clear(Fault.PAGES);
             if (failures > 0) {
                 LOG.info("{}: polling works again after {}", page.poll.label(), Text.count(failures, "failure"));
                 ops.audit()
@@ -109,10 +112,10 @@ public final class PageReport {
     }
 
     private void reportEvents(Page page) {
-        ops.count(Tally.PAGES, 1);
-        ops.count(Tally.EMPTY_PAGES, page.fetched.events().isEmpty() ? 1 : 0);
-        ops.count(Tally.EVENTS_STORED, page.fresh.size());
-        ops.count(Tally.EVENTS_DEDUPLICATED, page.repeats());
+        ops.count(Metric.PAGES, 1);
+        ops.count(Metric.EMPTY_PAGES, page.fetched.events().isEmpty() ? 1 : 0);
+        ops.count(Metric.EVENTS_STORED, page.fresh.size());
+        ops.count(Metric.EVENTS_DEDUPLICATED, page.repeats());
         reportSkipped(page);
         reportStreams(page);
         boolean backfilling = backfills.advanced(page);
@@ -121,7 +124,7 @@ public final class PageReport {
                 .addKeyValue(
                         "lastLedger",
                         page.states.values().stream()
-                                .map(ContractState::lastEventLedger)
+                                .map(WatchState::lastEventLedger)
                                 .filter(Objects::nonNull)
                                 .reduce(0L, Math::max))
                 .addKeyValue("ledger", page.fetched.next().knownLedger())
@@ -129,7 +132,7 @@ public final class PageReport {
                         "{}: stored {}, queued {}, through ledger {} of {}",
                         page.poll.label(),
                         Text.count(page.fresh.size(), "event"),
-                        Text.count(page.letters.size(), "message"),
+                        Text.count(page.messages.size(), "message"),
                         Objects.toString(page.fetched.next().knownLedger(), "?"),
                         page.fetched.latestLedger());
     }
@@ -138,14 +141,14 @@ public final class PageReport {
         page.streamResults().stream()
                 .collect(Collectors.groupingBy(
                         result -> String.valueOf(result.event().decoded().name()),
-                        Collectors.groupingBy(Fold.Result::outcome, Collectors.counting())))
+                        Collectors.groupingBy(StreamFold.Result::outcome, Collectors.counting())))
                 .forEach((kind, outcomes) -> outcomes.forEach((outcome, count) ->
                         ops.meters().streamEvents(kind, outcome.name().toLowerCase(Locale.ROOT), count)));
         for (FailedEventTable.Failure failure : page.failures(ops.now())) {
-            Arrival arrival = requireNonNull(page.kept.get(RecentEvents.key(
+            PageEvent arrival = requireNonNull(page.kept.get(RecentEvents.key(
                     failure.event().contractId(), failure.event().key())));
-            ops.count(Tally.EVENTS_FAILED, 1);
-            if (arrival.contract().role() == Followed.Role.STREAM) {
+            ops.count(Metric.EVENTS_FAILED, 1);
+            if (arrival.contract().role() == Watch.Role.STREAM) {
                 String name = arrival.decoded().label();
                 ops.meters().streamFailures(StreamEvent.KINDS.contains(name) ? name : "unknown", 1);
             }
@@ -161,14 +164,14 @@ public final class PageReport {
     private void reportSkipped(Page page) {
         int lines = 0;
         int capped = page.capped;
-        ops.count(Tally.EVENTS_SKIPPED, capped);
-        for (Arrival arrival : page.fresh) {
+        ops.count(Metric.EVENTS_SKIPPED, capped);
+        for (PageEvent arrival : page.fresh) {
             boolean malformed = arrival.decoded().reading() instanceof DecodedEvent.Malformed;
-            boolean mimir = arrival.contract().role() == Followed.Role.MIMIR;
+            boolean mimir = arrival.contract().role() == Watch.Role.MIMIR;
             boolean skipped = arrival.isNews()
-                    && arrival.letters.isEmpty()
+                    && arrival.messages.isEmpty()
                     && (mimir || !arrival.contract().destinations().isEmpty());
-            ops.count(Tally.EVENTS_SKIPPED, skipped ? 1 : 0);
+            ops.count(Metric.EVENTS_SKIPPED, skipped ? 1 : 0);
             // Another contract's filter may pass over nearly everything, which is no news.
             if (((skipped && mimir) || malformed) && ++lines <= MAX_SKIP_LINES) {
                 logSkipped(arrival, malformed);
@@ -190,7 +193,7 @@ public final class PageReport {
         }
     }
 
-    private void logSkipped(Arrival arrival, boolean malformed) {
+    private void logSkipped(PageEvent arrival, boolean malformed) {
         String reason = requireNonNullElse(
                 announcer.reasonToSkip(arrival.contract(), arrival.decoded()), "announcing is switched off");
         ops.audit()

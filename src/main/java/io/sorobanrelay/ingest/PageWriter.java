@@ -3,22 +3,22 @@ package io.sorobanrelay.ingest;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.TelegramSettings;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.outbox.OutboxTable;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.ContractState;
-import io.sorobanrelay.store.ContractTable;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.EventTable;
-import io.sorobanrelay.store.FailedEventTable;
-import io.sorobanrelay.store.Letter;
-import io.sorobanrelay.store.OutboxTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.StoredEvent;
+import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.watch.WatchTable;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,15 +52,15 @@ public final class PageWriter {
     public Query readMarks(@Body List<Map<String, Object>> control, @ExchangeProperty("page") Page page) {
         ControlTable.requireLeader(control);
         page.lastSeq = new Row(control.get(0)).number("last_seq");
-        return ContractTable.select(List.copyOf(page.poll.members().keySet()));
+        return WatchTable.select(List.copyOf(page.poll.members().keySet()));
     }
 
     /** An event with no id cannot be compared with the mark, so the table itself says whether it is new. */
     public Query readUnorderedKeys(@Body List<Map<String, Object>> marks, @ExchangeProperty("page") Page page) {
-        page.states = ContractTable.byId(Row.all(marks));
+        page.states = WatchTable.byId(Row.all(marks));
         Row.all(marks)
                 .forEach(row ->
-                        page.toldThrough.compute(row.text("contract_id"), (id, old) -> ContractTable.toldThrough(row)));
+                        page.toldThrough.compute(row.text("contract_id"), (id, old) -> WatchTable.toldThrough(row)));
         return EventTable.storedKeys(page.kept.values().stream()
                 .map(arrival -> arrival.raw)
                 .filter(raw -> raw.id() == null)
@@ -89,19 +89,19 @@ public final class PageWriter {
     }
 
     private void pickLetters(Page page) {
-        page.letters = new ArrayList<>();
+        page.messages = new ArrayList<>();
         page.announced = 0;
         page.capped = 0;
-        for (Arrival arrival : page.fresh) {
+        for (PageEvent arrival : page.fresh) {
             boolean room = page.announced < announcementsPerPoll - page.poll.announced();
             EventId told = page.toldThrough.get(arrival.raw.contractId());
             boolean heard = told != null && new Position.After(told).covers(arrival.raw);
             boolean forChats = false;
-            for (Letter letter : arrival.letters) {
-                boolean chat = Destination.ofKey(letter.destination()).isChat();
+            for (OutboxMessage message : arrival.messages) {
+                boolean chat = Destination.ofKey(message.destination()).isChat();
                 forChats |= chat && !heard;
                 if (!chat || (room && !heard)) {
-                    page.letters.add(letter);
+                    page.messages.add(message);
                 }
             }
             page.announced += forChats && room ? 1 : 0;
@@ -112,7 +112,7 @@ public final class PageWriter {
     public Query insertEvents(@ExchangeProperty("page") Page page) {
         List<StoredEvent> events = new ArrayList<>(page.toStore.size());
         long seq = page.lastSeq - page.kept.size();
-        for (Arrival arrival : page.toStore) {
+        for (PageEvent arrival : page.toStore) {
             events.add(arrival.row(++seq));
         }
         return EventTable.insert(dialect, events, page.fresh.size() == events.size());
@@ -133,18 +133,18 @@ public final class PageWriter {
     }
 
     public Query insertMessages(@ExchangeProperty("page") Page page) {
-        return OutboxTable.enqueue(dialect, page.letters, clock.instant());
+        return OutboxTable.enqueue(dialect, page.messages, clock.instant());
     }
 
     public Query moveCursors(@ExchangeProperty("page") Page page) {
         Map<String, List<RawEvent>> fresh =
                 page.fresh.stream().map(arrival -> arrival.raw).collect(Collectors.groupingBy(RawEvent::contractId));
-        Map<String, ContractState> moved = new HashMap<>(page.states);
+        Map<String, WatchState> moved = new HashMap<>(page.states);
         moved.replaceAll((id, state) -> isCurrent(page, id)
                 ? state.after(page.fetched, fresh.getOrDefault(id, List.of()), clock.instant())
                 : state);
         page.states = moved;
-        return ContractTable.save(dialect, List.copyOf(moved.values()));
+        return WatchTable.save(dialect, List.copyOf(moved.values()));
     }
 
     /**
@@ -159,7 +159,7 @@ public final class PageWriter {
                         .position());
     }
 
-    private static ContractState state(Page page, String contractId) {
+    private static WatchState state(Page page, String contractId) {
         return requireNonNull(page.states.get(contractId), "the contract's row is gone");
     }
 }

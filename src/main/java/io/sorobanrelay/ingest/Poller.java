@@ -1,17 +1,20 @@
 package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.delivery.Lanes;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.outbox.Lanes;
+import io.sorobanrelay.ingest.schedule.Poll;
+import io.sorobanrelay.ingest.schedule.Schedule;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.source.PageSizer;
+import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.source.RpcTransport;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.stellar.RpcTransport;
 import io.sorobanrelay.stellar.StrKeys;
-import io.sorobanrelay.store.Letter;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +36,7 @@ public final class Poller {
     private final RecentEvents recent;
     private final PageReport report;
     private final Lanes lanes;
-    private final Recovery recovery;
+    private final CursorRecovery recovery;
     private final Ops ops;
     private final PageSizer sizer = new PageSizer();
 
@@ -46,7 +49,7 @@ public final class Poller {
             RecentEvents recent,
             PageReport report,
             Lanes lanes,
-            Recovery recovery,
+            CursorRecovery recovery,
             Ops ops) {
         this.recovery = recovery;
         this.pages = pages;
@@ -117,7 +120,7 @@ public final class Poller {
             recent.clear();
         }
         recent.learn(page.toStore, page.poll.members().size());
-        page.letters.stream().map(Letter::destination).distinct().forEach(lanes::wake);
+        page.messages.stream().map(OutboxMessage::destination).distinct().forEach(lanes::wake);
         boolean ended = schedule.advanced(page.poll, page.fetched, page.states, page.announced);
         report.committed(page, ended, failures, schedule.status(page.poll));
         return ended;
@@ -147,15 +150,15 @@ public final class Poller {
         }
     }
 
-    private void refused(Poll poll, RpcException failure, Recovery.Finding finding) {
-        if (finding instanceof Recovery.Unconfirmed) {
+    private void refused(Poll poll, RpcException failure, CursorRecovery.Finding finding) {
+        if (finding instanceof CursorRecovery.Unconfirmed) {
             LOG.debug("{}: {}", poll.label(), finding.why());
             schedule.retry(poll, new Incident(ops.now(), finding.why()), FloorEvidence.BETWEEN_TRIES);
-        } else if (finding instanceof Recovery.Moved moved) {
+        } else if (finding instanceof CursorRecovery.Moved moved) {
             schedule.moved(poll, moved.states(), moved.why());
             ops.polls().failed(poll.correlationId(), new Incident(ops.now(), poll.label() + ": " + moved.why()));
         } else {
-            if (finding instanceof Recovery.Stale) {
+            if (finding instanceof CursorRecovery.Stale) {
                 schedule.refused(poll, finding.why());
             }
             backOff(poll, finding.why(), failure, Schedule.Blame.ELSEWHERE, Duration.ZERO);

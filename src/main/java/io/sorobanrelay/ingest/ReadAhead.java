@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.ingest.schedule.Poll;
+import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.source.RpcSource;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.EventQuery;
-import io.sorobanrelay.stellar.RpcException;
-import io.sorobanrelay.stellar.StellarRpc;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class ReadAhead {
 
     private static final Duration KEPT = Duration.ofSeconds(30);
 
-    private final StellarRpc rpc;
+    private final RpcSource rpc;
     private final Executor workers;
     private final ServiceClock clock;
     private final Map<EventQuery, Pending> pending = new ConcurrentHashMap<>();
@@ -34,7 +35,7 @@ public final class ReadAhead {
 
     private record Pending(CompletableFuture<Fetched> page, Moment until) {}
 
-    public ReadAhead(StellarRpc rpc, Executor workers, ServiceClock clock) {
+    public ReadAhead(RpcSource rpc, Executor workers, ServiceClock clock) {
         this.rpc = rpc;
         this.workers = workers;
         this.clock = clock;

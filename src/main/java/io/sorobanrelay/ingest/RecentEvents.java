@@ -27,9 +27,9 @@ public final class RecentEvents extends ServiceSupport implements IdempotentRepo
         return contractId + "/" + eventKey;
     }
 
-    synchronized void learn(List<Arrival> committed, int contracts) {
+    synchronized void learn(List<PageEvent> committed, int contracts) {
         // Of a page from one contract, all but the last few would be forgotten at once.
-        for (Arrival arrival :
+        for (PageEvent arrival :
                 committed.subList((int) Math.max(0, committed.size() - (long) window * contracts), committed.size())) {
             Deque<String> order = ageOrder.computeIfAbsent(arrival.raw.contractId(), id -> new ArrayDeque<>());
             if (window > 0 && keys.add(arrival.key)) {

@@ -2,16 +2,16 @@ package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.Followed;
-import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.ContractTable;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.EventTable;
-import io.sorobanrelay.store.FailedEventTable;
 import io.sorobanrelay.store.StoreException;
-import io.sorobanrelay.store.StoredEvent;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,17 +37,17 @@ public final class Redecoder {
     private final LongSupplier epoch;
     private final BooleanSupplier leading;
     private final Ops ops;
-    private final Deque<Followed> unchecked;
+    private final Deque<Watch> unchecked;
 
     public Redecoder(
-            Watchlist watchlist,
+            Catalog catalog,
             Database database,
             FailedEventReplay replay,
             LongSupplier epoch,
             BooleanSupplier leading,
             Ops ops) {
         this.replay = replay;
-        this.unchecked = new ArrayDeque<>(watchlist.contracts());
+        this.unchecked = new ArrayDeque<>(catalog.contracts());
         this.database = database;
         this.epoch = epoch;
         this.leading = leading;
@@ -67,9 +67,9 @@ public final class Redecoder {
         }
     }
 
-    private boolean bringUpToDate(Followed contract) {
+    private boolean bringUpToDate(Watch contract) {
         String fingerprint = contract.definition().fingerprint();
-        if (fingerprint.equals(ContractTable.row(database, contract.id()).textOrNull("decoded_with"))) {
+        if (fingerprint.equals(WatchTable.row(database, contract.id()).textOrNull("decoded_with"))) {
             return true;
         }
         LOG.info("{}: its definition has changed, so its stored events are being read again", contract.source());
@@ -95,12 +95,12 @@ public final class Redecoder {
             reread(contract, events);
             count += events.size();
         } while (events.size() == BATCH);
-        database.write(ContractTable.decodedWith(contract.id(), fingerprint));
+        database.write(WatchTable.decodedWith(contract.id(), fingerprint));
         LOG.info("{}: its definition has changed; {} read again", contract.source(), Text.count(count, "stored event"));
         return true;
     }
 
-    private void reread(Followed contract, List<StoredEvent> events) {
+    private void reread(Watch contract, List<StoredEvent> events) {
         List<StoredEvent> changed = new ArrayList<>();
         List<FailedEventTable.Failure> failures = new ArrayList<>();
         for (StoredEvent stored : events) {
@@ -110,8 +110,7 @@ public final class Redecoder {
                 changed.add(now);
             }
             // A failure of the mirror's means that a row may be wrong, and this event has been applied.
-            if (event.reading() instanceof DecodedEvent.Malformed malformed
-                    && contract.role() != Followed.Role.STREAM) {
+            if (event.reading() instanceof DecodedEvent.Malformed malformed && contract.role() != Watch.Role.STREAM) {
                 failures.add(new FailedEventTable.Failure(stored.raw(), malformed.reason(), null, true));
             }
         }

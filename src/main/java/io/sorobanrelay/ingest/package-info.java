@@ -1,4 +1,4 @@
-/** Polls the RPC and commits each page: events, the messages that they cause, and the cursor. */
+/** A page's way from its source into the database, and decoding stored events again. */
 @NullMarked
 package io.sorobanrelay.ingest;
 

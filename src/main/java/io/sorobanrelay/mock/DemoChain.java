@@ -1,6 +1,8 @@
 package io.sorobanrelay.mock;
 
-import io.sorobanrelay.config.ChainSettings;
+import io.sorobanrelay.plugin.mimir.MimirScenario;
+import io.sorobanrelay.plugin.tricklepay.StreamScenario;
+import io.sorobanrelay.source.RpcSettings;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ public final class DemoChain implements AutoCloseable {
             "Will the probe land on time?");
     private static final long FIRST_LATER_CLAIM = 8;
 
-    private final MimirScenario mimir = new MimirScenario(ChainSettings.MOCK_MARKET, ChainSettings.MOCK_SQUAD);
+    private final MimirScenario mimir = new MimirScenario(RpcSettings.MOCK_MARKET, RpcSettings.MOCK_SQUAD);
     private final MockChain chain;
     private final StreamScenario streams;
     private final boolean malformed;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.stellar.ContractReader;
+import io.sorobanrelay.source.ContractReader;
 import io.sorobanrelay.stellar.StrKeys;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -27,7 +27,7 @@ public final class Audit {
     private static final Logger LOG = LoggerFactory.getLogger(Audit.class);
 
     /** A full file becomes the one older file, so the trail takes at most twice this. */
-    static final int MAX_FILE_BYTES = 2 << 20;
+    public static final int MAX_FILE_BYTES = 2 << 20;
 
     private static final int MAX_DETAIL_CHARS = 240;
     private static final List<Map.Entry<Pattern, String>> MASKS = List.of(

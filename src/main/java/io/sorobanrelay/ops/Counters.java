@@ -5,13 +5,13 @@ import java.util.concurrent.atomic.AtomicLongArray;
 /** The running totals behind health, status and metrics. */
 @SuppressWarnings("EnumOrdinal") // The ordinal is only an index in memory.
 public final class Counters {
-    private final AtomicLongArray totals = new AtomicLongArray(Tally.values().length);
+    private final AtomicLongArray totals = new AtomicLongArray(Metric.values().length);
 
-    public void add(Tally tally, long amount) {
-        totals.addAndGet(tally.ordinal(), amount);
+    public void add(Metric metric, long amount) {
+        totals.addAndGet(metric.ordinal(), amount);
     }
 
-    public long get(Tally tally) {
-        return totals.get(tally.ordinal());
+    public long get(Metric metric) {
+        return totals.get(metric.ordinal());
     }
 }

@@ -2,7 +2,6 @@ package io.sorobanrelay.ops;
 
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,7 +15,7 @@ public final class LogBuffer {
     private final int capacity;
     private final Ops ops;
 
-    record Line(Instant at, String level, String text) {}
+    public record Line(Instant at, String level, String text) {}
 
     public LogBuffer(Config config, Ops ops) {
         this.capacity = config.get(OpsSettings.LOG_BUFFER_LINES);
@@ -30,11 +29,11 @@ public final class LogBuffer {
         }
     }
 
-    int capacity() {
+    public int capacity() {
         return capacity;
     }
 
-    synchronized List<Line> lines() {
+    public synchronized List<Line> lines() {
         return List.copyOf(lines);
     }
 }

@@ -25,7 +25,9 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
     private static final int MAX_STACK_CHARS = 8000;
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
-    private static final Pattern OWN_PACKAGE = Pattern.compile("io\\.sorobanrelay\\.([a-z]+)\\..*");
+    /** The released values of {@code module} are older than these packages, so some go by another's name. */
+    private static final Pattern OWN_PACKAGE =
+            Pattern.compile("io\\.sorobanrelay\\.(?:delivery\\.(?=telegram)|(?!app))([a-z]+)\\..*");
 
     private final boolean json;
     private final Redactor redactor;
@@ -49,7 +51,11 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
                 .put("hostname", Host.NAME);
         Matcher own = OWN_PACKAGE.matcher(event.getLoggerName());
         if (own.matches()) {
-            line.put("module", own.group(1).matches("ingest|stream") ? "indexer" : own.group(1));
+            line.put(
+                    "module",
+                    own.group(1)
+                            .replaceFirst("ingest|event|alert|watch|plugin", "indexer")
+                            .replace("status", "ops"));
         }
         Optional.ofNullable(event.getMDCPropertyMap().get(Logs.CORRELATION_ID))
                 .ifPresent(id -> line.put(Logs.CORRELATION_ID, id));

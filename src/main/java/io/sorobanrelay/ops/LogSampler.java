@@ -4,7 +4,6 @@ import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -48,7 +47,7 @@ public final class LogSampler {
         if (current.seen() < linesPerWindow) {
             return Optional.of(line);
         }
-        counters.add(Tally.LOGS_SUPPRESSED, 1);
+        counters.add(Metric.LOGS_SUPPRESSED, 1);
         return Optional.empty();
     }
 }

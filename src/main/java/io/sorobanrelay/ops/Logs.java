@@ -8,7 +8,6 @@ import ch.qos.logback.core.AppenderBase;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import io.sorobanrelay.common.Host;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.OpsSettings;
 import java.io.PrintStream;
 import java.util.List;
 import org.slf4j.Logger;
@@ -43,7 +42,7 @@ public final class Logs extends ContextAwareBase implements Configurator {
         AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
             @Override
             protected void append(ILoggingEvent event) {
-                if (!event.getLoggerName().endsWith(".http.Front")) {
+                if (!event.getLoggerName().endsWith(".http.RequestFilter")) {
                     buffer.add(event.getLevel().toString(), String.valueOf(event.getFormattedMessage()));
                 }
             }

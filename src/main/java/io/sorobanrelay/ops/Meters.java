@@ -33,10 +33,10 @@ public final class Meters {
                 .description("Time from a ledger's close to the delivery of its event")
                 .serviceLevelObjectives(DELIVERY_SECONDS)
                 .register(registry);
-        for (Tally tally : Tally.values()) {
-            FunctionCounter.builder(
-                            "relay_" + tally.name().toLowerCase(Locale.ROOT), counters, all -> (double) all.get(tally))
-                    .description(tally.description())
+        for (Metric metric : Metric.values()) {
+            FunctionCounter.builder("relay_" + metric.name().toLowerCase(Locale.ROOT), counters, all ->
+                            (double) all.get(metric))
+                    .description(metric.description())
                     .register(registry);
         }
         // A series that starts at zero lets an alert see its first increase.

@@ -3,7 +3,9 @@ package io.sorobanrelay.ops;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.StorageSettings;
+import io.sorobanrelay.ingest.schedule.PollHistory;
+import io.sorobanrelay.ingest.schedule.TipWatch;
+import io.sorobanrelay.store.StorageSettings;
 import java.time.Instant;
 import org.slf4j.Logger;
 
@@ -17,7 +19,7 @@ public record Ops(
         Audit audit,
         PollHistory polls,
         TipWatch tip,
-        Troubles troubles) {
+        Faults faults) {
     public static Ops of(Config config, ServiceClock clock) {
         Counters counters = new Counters();
         Redactor redactor = Redactor.of(config);
@@ -30,7 +32,7 @@ public record Ops(
                 new Audit(StorageSettings.auditFile(config).orElse(null), redactor, clock),
                 new PollHistory(clock),
                 new TipWatch(clock),
-                new Troubles());
+                new Faults());
     }
 
     public Instant now() {
@@ -41,8 +43,8 @@ public record Ops(
         return clock.moment();
     }
 
-    public void count(Tally tally, long amount) {
-        counters.add(tally, amount);
+    public void count(Metric metric, long amount) {
+        counters.add(metric, amount);
     }
 
     /** Logs a warning that may repeat for as long as an outage lasts. */

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.Urls;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.HttpSettings;
-import io.sorobanrelay.config.ProxySettings;
-import io.sorobanrelay.config.StorageSettings;
-import io.sorobanrelay.config.TelegramSettings;
-import io.sorobanrelay.config.WebhookSettings;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.delivery.webhook.WebhookSettings;
+import io.sorobanrelay.http.HttpSettings;
+import io.sorobanrelay.net.ProxySettings;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.store.StorageSettings;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -57,8 +57,8 @@ public final class Redactor {
             secrets.add(token.substring(token.indexOf(':') + 1));
         });
         config.find(StorageSettings.DATABASE_URL).ifPresent(url -> secrets.addAll(url.secrets()));
-        config.list(ChainSettings.RPC_URL).forEach(url -> secrets.addAll(secretParts(url)));
-        ChainSettings.headersOfEachRpc(config).stream()
+        config.list(RpcSettings.RPC_URL).forEach(url -> secrets.addAll(secretParts(url)));
+        RpcSettings.headersOfEachRpc(config).stream()
                 .flatMap(headers -> config.find(headers).orElse(Map.of()).values().stream())
                 .forEach(value -> secrets.addAll(withPieces(value)));
         config.find(ProxySettings.PROXY).ifPresent(url -> secrets.addAll(secretParts(url)));

@@ -1,4 +1,4 @@
-/** What an operator sees: logs, redaction, counters and health. */
+/** What every part reports to: logs, metrics, faults and the audit trail, with redaction at the exits. */
 @NullMarked
 package io.sorobanrelay.ops;
 

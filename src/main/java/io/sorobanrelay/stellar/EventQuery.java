@@ -18,7 +18,7 @@ public record EventQuery(List<String> contractIds, Position from, int limit) {
 
     private static final int CONTRACTS_PER_FILTER = 5;
 
-    ObjectNode toParams() {
+    public ObjectNode toParams() {
         ObjectNode params = Json.object();
         ObjectNode pagination = Json.object().put("limit", limit);
         if (from instanceof Position.FromLedger start) {

@@ -1,4 +1,4 @@
-/** Stellar as seen over its RPC: calls, cursors, XDR values and addresses. */
+/** Stellar's values: event ids, positions, addresses and XDR. */
 @NullMarked
 package io.sorobanrelay.stellar;
 

@@ -7,7 +7,7 @@ import java.util.List;
 /** The control row: the network, the epoch of the instance that may write, and the counter behind {@code seq}. */
 public final class ControlTable {
     /** A condition with one parameter, an epoch. It is false for an instance that another has replaced. */
-    static final String HOLDS_EPOCH = "(select epoch from control) = ?";
+    public static final String HOLDS_EPOCH = "(select epoch from control) = ?";
 
     private ControlTable() {}
 

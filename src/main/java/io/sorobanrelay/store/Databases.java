@@ -5,8 +5,6 @@ import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.DatabaseUrl;
-import io.sorobanrelay.config.StorageSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

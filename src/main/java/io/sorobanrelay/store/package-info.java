@@ -1,4 +1,4 @@
-/** The database: connections, transactions, the schema's tables as queries, and the single-instance lock. */
+/** The database: connections, transactions, migrations, the control row and the lease. */
 @NullMarked
 package io.sorobanrelay.store;
 

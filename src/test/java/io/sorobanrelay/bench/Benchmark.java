@@ -3,10 +3,10 @@ package io.sorobanrelay.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.config.StorageSettings;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.StorageSettings;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.MockEvent;
-import io.sorobanrelay.mock.StreamContract;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.plugin.tricklepay.StreamContract;
+import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stream.MirrorRow;
-import io.sorobanrelay.stream.StreamState;
-import io.sorobanrelay.stream.StreamTable;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;
 import java.math.BigInteger;

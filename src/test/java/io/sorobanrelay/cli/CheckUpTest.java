@@ -3,6 +3,7 @@ package io.sorobanrelay.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.Main;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TokenScenario;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.Main;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;
 import java.io.ByteArrayOutputStream;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.Main;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.contract.Followed;
-import io.sorobanrelay.contract.Watchlist;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.store.DatabaseUrl;
+import io.sorobanrelay.store.StorageSettings;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Watch;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -70,10 +74,10 @@ class ConfigTest {
                 "INTER_SEND_DELAY_MS=3",
                 "EVENT_DEDUP_WINDOW= ");
         assertThat(config.get(TelegramSettings.SEND_DELAY)).hasMillis(3);
-        assertThat(config.get(ChainSettings.DEDUP_WINDOW)).isEqualTo(2);
+        assertThat(config.get(RpcSettings.DEDUP_WINDOW)).isEqualTo(2);
         assertThat(config.get(TelegramSettings.CHATS)).containsExactly("-5");
-        assertThat(config.get(ChainSettings.NETWORK)).isEqualTo(Network.MOCK);
-        assertThat(config.get(ChainSettings.POLL_INTERVAL)).hasSeconds(5);
+        assertThat(config.get(RpcSettings.NETWORK)).isEqualTo(Network.MOCK);
+        assertThat(config.get(RpcSettings.POLL_INTERVAL)).hasSeconds(5);
         assertThat(new Provenance(config).warnings())
                 .contains("EVENT_DEDUP_WINDOW is set but empty; .env supplies the value");
     }
@@ -81,15 +85,15 @@ class ConfigTest {
     @Test
     void twoNamesForOneSettingAreSettledByLayerAndThenByRule() {
         assertThat(config("POLL_INTERVAL_MS=2000", "INDEXER_POLL_INTERVAL_MS=9000")
-                        .get(ChainSettings.POLL_INTERVAL))
+                        .get(RpcSettings.POLL_INTERVAL))
                 .hasSeconds(9);
         assertThat(config("POLL_INTERVAL_MS=9000\nINDEXER_POLL_INTERVAL_MS=2000")
-                        .get(ChainSettings.POLL_INTERVAL))
+                        .get(RpcSettings.POLL_INTERVAL))
                 .hasSeconds(2);
         assertThat(config("NOTIFY_CATEGORIES=Crypto politics\nCLAIM_CATEGORIES=art,")
                         .get(TelegramSettings.CATEGORIES))
                 .containsExactly("crypto", "politics", "art");
-        assertThat(ChainSettings.rpcUrls(config("NETWORK=mainnet")).get(0)).hasHost("mainnet.sorobanrpc.com");
+        assertThat(RpcSettings.rpcUrls(config("NETWORK=mainnet")).get(0)).hasHost("mainnet.sorobanrpc.com");
         assertThatThrownBy(() -> config("NETWORK=mainnet\nSTELLAR_NETWORK_PASSPHRASE=other")
                         .check())
                 .hasMessageContaining("STELLAR_NETWORK_PASSPHRASE and NETWORK are one setting but disagree");
@@ -106,8 +110,8 @@ class ConfigTest {
                 "DATABASE_URL=mysql://u:hunter2@db/x",
                 "STELLAR_RPC_URL=ftp://rpc/hunter2",
                 "MIMIR_PROFILE=live");
-        assertThatThrownBy(() -> config.check(
-                        Config.SETTINGS, Watchlist.forService(config).problems()))
+        assertThatThrownBy(() ->
+                        config.check(Config.SETTINGS, Catalog.forService(config).problems()))
                 .hasMessageContainingAll(
                         "9 problems",
                         ".env line 1",
@@ -151,20 +155,20 @@ class ConfigTest {
     @Test
     void theTemplateServesAMimirOperatorAndSomeoneWhoCameForAnotherContract() throws IOException {
         String template = Files.readString(Path.of(".env.example"));
-        assertThat(Watchlist.forService(config(template)).problems())
+        assertThat(Catalog.forService(config(template)).problems())
                 .hasSize(2)
                 .allMatch(problem -> problem.matches("(BOT_TOKEN|TELEGRAM_CHAT_ID) is required.*"));
 
-        Watchlist mimir = Watchlist.forService(config(template, "BOT_TOKEN=" + World.TOKEN, "TELEGRAM_CHAT_ID=@mimir"));
+        Catalog mimir = Catalog.forService(config(template, "BOT_TOKEN=" + World.TOKEN, "TELEGRAM_CHAT_ID=@mimir"));
         assertThat(mimir.problems()).isEmpty();
-        assertThat(mimir.contracts()).extracting(Followed::source).containsExactly("market", "squad");
+        assertThat(mimir.contracts()).extracting(Watch::source).containsExactly("market", "squad");
 
-        Watchlist other = Watchlist.forService(config(template, "WATCH_CONTRACT_IDS=" + World.MARKET));
+        Catalog other = Catalog.forService(config(template, "WATCH_CONTRACT_IDS=" + World.MARKET));
         assertThat(other.problems()).isEmpty();
-        assertThat(other.contracts()).extracting(Followed::id).containsExactly(World.MARKET);
+        assertThat(other.contracts()).extracting(Watch::id).containsExactly(World.MARKET);
         assertThat(other.notes()).singleElement().asString().startsWith("Mimir is off");
 
-        assertThat(Watchlist.forService(config("")).problems())
+        assertThat(Catalog.forService(config("")).problems())
                 .singleElement()
                 .asString()
                 .contains("nothing to watch");

@@ -3,6 +3,8 @@ package io.sorobanrelay.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.outbox.Lanes;
+import io.sorobanrelay.delivery.outbox.OutboxSweeper;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
@@ -197,8 +199,8 @@ class BacklogTest {
     void aLongOutboxIsCountedLessOften() {
         MovableClock clock = new MovableClock();
         Config config = Configs.of();
-        OutboxKeeper keeper =
-                new OutboxKeeper(config, null, new Lanes(Map.of(), clock), () -> 1, Ops.of(config, clock));
+        OutboxSweeper keeper =
+                new OutboxSweeper(config, null, new Lanes(Map.of(), clock), () -> 1, Ops.of(config, clock));
         keeper.takeStock(List.of(Map.of("destination", "telegram:-1", "waiting", 10_000, "dead", 10_000)));
         assertThat(keeper.isTimeToCount()).isTrue();
         keeper.takeStock(List.of(Map.of("destination", "telegram:-1", "waiting", 1_000_000, "dead", 0)));

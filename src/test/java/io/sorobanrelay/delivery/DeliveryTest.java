@@ -5,14 +5,13 @@ import static io.sorobanrelay.support.World.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.OutboxRow;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
-import io.sorobanrelay.telegram.TelegramHtml;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

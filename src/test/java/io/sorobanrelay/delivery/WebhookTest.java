@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.delivery.webhook.Webhook;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;

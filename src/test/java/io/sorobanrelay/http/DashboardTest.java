@@ -2,8 +2,8 @@ package io.sorobanrelay.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.mock.StreamContract;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.plugin.tricklepay.StreamContract;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Browser;
 import io.sorobanrelay.support.Rig;

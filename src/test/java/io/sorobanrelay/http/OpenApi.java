@@ -13,12 +13,12 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Holds real responses against the document that the service itself serves. A key that it does not list is a fault. */
-final class OpenApi {
+public final class OpenApi {
     private final Rig rig;
     private final JsonNode document;
     private final Set<String> unchecked = new TreeSet<>();
 
-    OpenApi(Rig rig) {
+    public OpenApi(Rig rig) {
         this.rig = rig;
         document = rig.getJson("/docs/json");
         document.path("components")
@@ -31,7 +31,7 @@ final class OpenApi {
         });
     }
 
-    JsonNode check(String path, String url, int status) {
+    public JsonNode check(String path, String url, int status) {
         HttpResponse<String> response = rig.get(url);
         assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
         JsonNode responses = document.path("paths").path(path).at("/get/responses");
@@ -51,7 +51,7 @@ final class OpenApi {
         return body;
     }
 
-    Set<String> unchecked() {
+    public Set<String> unchecked() {
         return unchecked;
     }
 }

@@ -2,17 +2,18 @@ package io.sorobanrelay.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.http.events.EventFilter;
+import io.sorobanrelay.plugin.tricklepay.api.StreamFilter;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.EventTable;
-import io.sorobanrelay.store.FailedEventTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.stream.StreamFilter;
-import io.sorobanrelay.stream.StreamStatus;
-import io.sorobanrelay.stream.StreamTable;
 import io.sorobanrelay.support.Configs;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.mock.MimirScenario;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

@@ -2,14 +2,14 @@ package io.sorobanrelay.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.Relay;
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
@@ -206,7 +206,8 @@ class UnevenRpcTest {
     @Test
     void aStandbyPlacesANewContractByTheLedgersOfItsTakeover() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start();
-                Relay standby = Relay.start(rig.config().with(ChainSettings.WATCH_CONTRACT_IDS, OWN), rig.clock)) {
+                RelayService standby =
+                        RelayService.start(rig.config().with(RpcSettings.WATCH_CONTRACT_IDS, OWN), rig.clock)) {
             rig.untilStill(() -> assertThat(rig.log()).contains("standing by"));
             rig.emit(ping(1));
             rig.chain.close(World.START + 5000, List.of(ping(2)));

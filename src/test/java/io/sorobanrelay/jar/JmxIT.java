@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.mock.Interceptor;
-import io.sorobanrelay.ops.RelayMXBean;
+import io.sorobanrelay.status.RelayMXBean;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;

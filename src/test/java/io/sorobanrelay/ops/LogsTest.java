@@ -71,6 +71,6 @@ class LogsTest {
         assertThat(sampler.admit("squad", "down")).contains("down");
         clock.advance(Duration.ofMinutes(5));
         assertThat(sampler.admit("market", "down")).contains("down (suppressed 3 repeats in the previous 300s)");
-        assertThat(counters.get(Tally.LOGS_SUPPRESSED)).isEqualTo(3);
+        assertThat(counters.get(Metric.LOGS_SUPPRESSED)).isEqualTo(3);
     }
 }

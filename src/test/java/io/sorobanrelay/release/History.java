@@ -16,8 +16,8 @@ import static java.math.BigInteger.TEN;
 import static java.math.BigInteger.ZERO;
 
 import io.sorobanrelay.mock.MockEvent;
-import io.sorobanrelay.mock.StreamContract;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.plugin.tricklepay.StreamContract;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;

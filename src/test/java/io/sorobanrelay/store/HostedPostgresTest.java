@@ -3,10 +3,10 @@ package io.sorobanrelay.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sorobanrelay.Relay;
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.mock.MimirScenario;
 import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.MovableClock;
@@ -209,7 +209,7 @@ class HostedPostgresTest {
     void aServiceWhoseSchemaIsDroppedEndsAndItsSuccessorPostsNothingAgain() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
             rig.write("cursor.json", "{\"market\": \"" + EventId.endOf(World.START) + "\"}");
-            Relay relay = rig.launch();
+            RelayService relay = rig.launch();
             rig.emitClaims(1, 3);
             rig.chain.close(World.START + 500, List.of());
             rig.until(() -> assertThat(rig.claims()).hasSize(3));

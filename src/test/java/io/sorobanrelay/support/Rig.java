@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.Relay;
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
@@ -21,7 +21,7 @@ public final class Rig extends World {
     public final MovableClock clock;
 
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
-    private Relay relay;
+    private RelayService relay;
 
     public Rig(Path dir, Dialect dialect) {
         this(dir, dialect, new MovableClock());
@@ -45,10 +45,10 @@ public final class Rig extends World {
     }
 
     /** Starts the service without waiting for the RPC check. */
-    public Relay launch(String... settings) {
+    public RelayService launch(String... settings) {
         set(settings);
         Logs.forService(config(), new PrintStream(log, true, UTF_8));
-        relay = Relay.start(config(), clock);
+        relay = RelayService.start(config(), clock);
         return relay;
     }
 

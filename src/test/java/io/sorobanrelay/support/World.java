@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.config.ChainSettings;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
 import io.sorobanrelay.mock.ChatPost;
-import io.sorobanrelay.mock.MimirScenario;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.plugin.mimir.MimirScenario;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
@@ -45,8 +45,8 @@ public class World implements AutoCloseable {
     public static final String TOKEN = "7700123456:AAtest-token_that-must-never-be-shown";
     public static final String RPC_KEY = "rpc-key-0123456789";
     public static final String CHAT = "-1001234567890";
-    public static final String MARKET = ChainSettings.MOCK_MARKET;
-    public static final String SQUAD = ChainSettings.MOCK_SQUAD;
+    public static final String MARKET = RpcSettings.MOCK_MARKET;
+    public static final String SQUAD = RpcSettings.MOCK_SQUAD;
     public static final MimirScenario MIMIR = new MimirScenario(MARKET, SQUAD);
     public static final long START = 200_000;
     public static final Duration PATIENCE = Duration.ofSeconds(60);

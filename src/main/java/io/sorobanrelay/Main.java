@@ -1,0 +1,139 @@
+package io.sorobanrelay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.cli.DemoCommand;
+import io.sorobanrelay.cli.DoctorCommand;
+import io.sorobanrelay.cli.HealthcheckCommand;
+import io.sorobanrelay.cli.MigrateCommand;
+import io.sorobanrelay.cli.MockRpcCommand;
+import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.cli.RunCommand;
+import io.sorobanrelay.cli.Session;
+import io.sorobanrelay.cli.StatusCommand;
+import io.sorobanrelay.cli.inspect.AuditCommand;
+import io.sorobanrelay.cli.inspect.CheckCommand;
+import io.sorobanrelay.cli.inspect.ReplayCommand;
+import io.sorobanrelay.cli.inspect.ScanCommand;
+import io.sorobanrelay.cli.repair.BackupCommand;
+import io.sorobanrelay.cli.repair.CursorCommand;
+import io.sorobanrelay.cli.repair.DeadLettersCommand;
+import io.sorobanrelay.cli.repair.PruneFailedCommand;
+import io.sorobanrelay.cli.repair.ReplayFailedCommand;
+import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.plugin.tricklepay.ReconcileCommand;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The jar's entry point. Exit codes: 0 done, 1 failed, 2 bad usage. */
+@Command(
+        name = "relay",
+        description = "Follows Soroban contracts, stores their events in SQL, serves them and announces them.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            RunCommand.class,
+            DemoCommand.class,
+            CheckCommand.class,
+            DoctorCommand.class,
+            StatusCommand.class,
+            HealthcheckCommand.class,
+            AuditCommand.class,
+            ScanCommand.class,
+            ReplayCommand.class,
+            CursorCommand.class,
+            DeadLettersCommand.class,
+            ReconcileCommand.class,
+            ReplayFailedCommand.class,
+            PruneFailedCommand.class,
+            BackupCommand.class,
+            MigrateCommand.class,
+            MockRpcCommand.class,
+            CommandLine.HelpCommand.class
+        })
+public final class Main implements Callable<Integer> {
+    private final Session session;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Option(names = "--status", description = "Same as `relay status`.")
+    private boolean status;
+
+    private Main(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public Integer call() {
+        if (!status) {
+            throw new CommandLine.ParameterException(requireNonNull(spec).commandLine(), "a command is needed");
+        }
+        return StatusCommand.print(session, false);
+    }
+
+    public static void main(String[] args) {
+        // Java 17 would follow the locale, and print "?" for every emoji under LC_ALL=C.
+        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        // Java 22 to 24 otherwise report a console even when the output is a pipe.
+        System.setProperty("jdk.console", "java.base");
+        // Java 24 and later warn about Netty's use of Unsafe.
+        System.setProperty("io.netty.noUnsafe", "true");
+        System.setProperty("vertx.disableDnsResolver", "true");
+        // Explicit, because a library's threads would keep the JVM alive after a failure.
+        System.exit(
+                commandLine(new Session(Config::load, System.out, System.err)).execute(args));
+    }
+
+    public static CommandLine commandLine(Session session) {
+        CommandLine.IFactory factory = new CommandLine.IFactory() {
+            @Override
+            public <K> K create(Class<K> type) throws Exception {
+                K created = CommandLine.defaultFactory().create(type);
+                if (created instanceof RelayCommand command) {
+                    command.attach(session);
+                }
+                return created;
+            }
+        };
+        return new CommandLine(new Main(session), factory)
+                .setOut(new PrintWriter(session.out(), true, UTF_8))
+                .setErr(new PrintWriter(session.err(), true, UTF_8))
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((problem, args) -> {
+                    CommandLine command = problem.getCommandLine();
+                    session.err().println("error: " + problem.getMessage());
+                    if (args.length == 0) {
+                        command.usage(command.getErr());
+                    } else {
+                        session.err().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+                    }
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    session.report(failure);
+                    return CommandLine.ExitCode.SOFTWARE;
+                });
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"Soroban Relay " + Resources.version()};
+        }
+    }
+}

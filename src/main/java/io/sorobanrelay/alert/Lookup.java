@@ -1,0 +1,70 @@
+package io.sorobanrelay.alert;
+
+import io.sorobanrelay.contract.Field;
+import io.sorobanrelay.stellar.ScEncoder;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.XdrReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.stellar.sdk.scval.Scv;
+import org.stellar.sdk.xdr.SCVal;
+
+/**
+ * More about an event's subject, which templates may show as {@code name.field}.
+ *
+ * @param fields named with the look-up's prefix
+ */
+public record Lookup(String name, Origin origin, List<Field> fields) {
+    public static final String SUBJECT = "$subject";
+
+    /** Where the facts are. */
+    public sealed interface Origin {}
+
+    /** The first event of this name with the same subject. */
+    public record OpeningEvent(String event) implements Origin {}
+
+    /**
+     * A persistent entry of the contract.
+     *
+     * @param key symbols, and {@code $subject}; more than one part makes a vector
+     * @param required what dotted paths in the entry must hold for any of it to be shown
+     */
+    public record StorageEntry(List<String> key, Map<String, String> required) implements Origin {
+
+        /** Empty for a subject of a type that cannot be a key. */
+        public Optional<SCVal> keyFor(ScVal subject) {
+            return ScEncoder.encode(subject).map(encoded -> {
+                List<SCVal> parts = key.stream()
+                        .map(part -> part.equals(SUBJECT) ? encoded : Scv.toSymbol(part))
+                        .toList();
+                return parts.size() == 1 ? parts.get(0) : Scv.toVec(parts);
+            });
+        }
+
+        /** A path that is missing hides the entry too, so that a change in the contract cannot reveal what was private. */
+        public boolean mayShow(ScVal entry) {
+            return required.entrySet().stream()
+                    .allMatch(rule -> ScJson.of(entry)
+                            .at("/" + rule.getKey().replace('.', '/'))
+                            .asText("")
+                            .equalsIgnoreCase(rule.getValue()));
+        }
+    }
+
+    /** The declared fields that the values hold with the right type, under the names that templates use. */
+    public Map<String, ScVal> pick(Function<String, @Nullable ScVal> values) {
+        Map<String, ScVal> picked = new HashMap<>();
+        for (Field field : fields) {
+            ScVal value = values.apply(field.name().substring(name.length() + 1));
+            if (value != null && field.type().mismatch(value, XdrReader.MAX_BYTES) == null) {
+                picked.put(field.name(), value);
+            }
+        }
+        return picked;
+    }
+}

@@ -1,0 +1,234 @@
+package io.sorobanrelay.alert;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.source.ContractReader;
+import io.sorobanrelay.source.RpcTransport;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScMap;
+import io.sorobanrelay.stellar.XdrException;
+import io.sorobanrelay.stellar.XdrReader;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.Watch;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.stellar.sdk.xdr.SCVal;
+
+/**
+ * Finds the facts that templates show about their events' subjects: in batches, remembered for a while, and under one
+ * deadline. What cannot be found is left out of the message.
+ */
+public final class Lookups {
+    private static final Logger LOG = LoggerFactory.getLogger(Lookups.class);
+    private static final Duration DEADLINE = Duration.ofMillis(1900);
+    private static final Duration KEPT = Duration.ofMinutes(10);
+    /** For what is remembered, and again for what one page's messages may show. */
+    private static final int MAX_BYTES = RpcTransport.MAX_REPLY_BYTES;
+
+    private static final int OPENINGS_AT_ONCE = 50;
+
+    private final ContractReader chain;
+    private final @Nullable Sql stored;
+    private final Ops ops;
+    private final Cache<Key, Map<String, ScVal>> known;
+
+    /** A query can outlive the deadline, and delivery reads through the same pool. */
+    private final Lock querying = new ReentrantLock();
+
+    private record Key(String contractId, String lookup, String subject) {}
+
+    /** @param stored null for a tool that has no database */
+    public Lookups(ContractReader chain, @Nullable Sql stored, Ops ops) {
+        this.chain = chain;
+        this.stored = stored;
+        this.ops = ops;
+        this.known = Caffeine.newBuilder()
+                .ticker(() -> ops.moment().nanos())
+                .executor(Runnable::run)
+                .expireAfterWrite(KEPT)
+                .maximumWeight(MAX_BYTES)
+                .<Key, Map<String, ScVal>>weigher((key, facts) -> bytes(facts))
+                .build();
+    }
+
+    private static int bytes(Map<String, ScVal> facts) {
+        return 300
+                + facts.values().stream()
+                        .mapToInt(value -> 2 * ScJson.text(value).length())
+                        .sum();
+    }
+
+    /** What each of one contract's events may show. The opening events are sought among {@code nearby} first. */
+    public Function<DecodedEvent, Map<String, ScVal>> find(
+            Watch contract, List<DecodedEvent> events, List<DecodedEvent> nearby, long startedNanos) {
+        Map<Key, Map<String, ScVal>> found = new ConcurrentHashMap<>();
+        Map<Lookup, Map<String, ScVal>> missing = new HashMap<>();
+        for (DecodedEvent event : events) {
+            for (Lookup lookup : lookups(event)) {
+                Key key = key(lookup, event);
+                Map<String, ScVal> cached = known.getIfPresent(key);
+                if (cached != null) {
+                    found.put(key, cached);
+                } else {
+                    missing.computeIfAbsent(lookup, any -> new LinkedHashMap<>())
+                            .put(key.subject(), event.subjectValue());
+                }
+            }
+        }
+        if (!missing.isEmpty()) {
+            withinDeadline(
+                    startedNanos,
+                    () -> missing.forEach((lookup, subjects) -> fetch(contract, lookup, subjects, nearby, found)));
+        }
+        return event -> {
+            Map<String, ScVal> facts = new HashMap<>();
+            lookups(event).forEach(lookup -> facts.putAll(found.getOrDefault(key(lookup, event), Map.of())));
+            return facts;
+        };
+    }
+
+    private static List<Lookup> lookups(DecodedEvent event) {
+        return event.subject() != null && event.reading() instanceof DecodedEvent.Matched matched
+                ? matched.definition().lookups()
+                : List.of();
+    }
+
+    private static Key key(Lookup lookup, DecodedEvent event) {
+        return new Key(event.raw().contractId(), lookup.name(), String.valueOf(event.subject()));
+    }
+
+    private void withinDeadline(long startedNanos, Runnable work) {
+        FutureTask<Boolean> task = new FutureTask<>(work, true);
+        Thread thread = new Thread(task, "look-up");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            task.get(DEADLINE.toNanos() - (System.nanoTime() - startedNanos), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            ops.warnSampled(
+                    LOG,
+                    "lookup",
+                    "messages go without their look-ups: "
+                            + (e instanceof TimeoutException
+                                    ? "no answer within two seconds"
+                                    : ops.redactor().describe(e)));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            task.cancel(true);
+        }
+    }
+
+    private void fetch(
+            Watch contract,
+            Lookup lookup,
+            Map<String, ScVal> subjects,
+            List<DecodedEvent> nearby,
+            Map<Key, Map<String, ScVal>> found) {
+        AtomicLong room = new AtomicLong(MAX_BYTES);
+        BiConsumer<String, Map<String, ScVal>> keep = (subject, facts) -> {
+            Key key = new Key(contract.id(), lookup.name(), subject);
+            if (subjects.containsKey(subject) && found.putIfAbsent(key, facts) == null) {
+                known.put(key, facts);
+                if (room.addAndGet(-bytes(facts)) < 0) {
+                    throw new IllegalStateException("one page's are over " + MAX_BYTES + " bytes");
+                }
+            }
+        };
+        List<String> all = List.copyOf(subjects.keySet());
+        int atOnce = lookup.origin() instanceof Lookup.StorageEntry ? ContractReader.MAX_KEYS : OPENINGS_AT_ONCE;
+        for (int from = 0; from < all.size(); from += atOnce) {
+            List<String> batch = all.subList(from, Math.min(all.size(), from + atOnce));
+            if (lookup.origin() instanceof Lookup.StorageEntry storage) {
+                readEntries(contract, lookup, storage, batch, subjects, keep);
+            } else if (lookup.origin() instanceof Lookup.OpeningEvent opening && stored != null) {
+                takeOpenings(
+                        lookup,
+                        read(stored, EventTable.firstNamed(contract.id(), opening.event(), batch)).stream()
+                                .map(row ->
+                                        contract.decode(EventTable.event(row).raw()))
+                                .toList(),
+                        keep);
+            }
+        }
+        takeOpenings(lookup, nearby, keep);
+    }
+
+    private List<Row> read(Sql sql, Query query) {
+        try {
+            querying.lockInterruptibly();
+        } catch (InterruptedException pastTheDeadline) {
+            throw new CancellationException();
+        }
+        try {
+            return sql.read(query);
+        } finally {
+            querying.unlock();
+        }
+    }
+
+    private static void takeOpenings(
+            Lookup lookup, List<DecodedEvent> events, BiConsumer<String, Map<String, ScVal>> keep) {
+        for (DecodedEvent event : events) {
+            if (lookup.origin() instanceof Lookup.OpeningEvent opening
+                    && opening.event().equals(event.name())
+                    && event.raw().inSuccessfulCall()
+                    && event.reading() instanceof DecodedEvent.Matched matched) {
+                keep.accept(String.valueOf(event.subject()), lookup.pick(matched.fields()::get));
+            }
+        }
+    }
+
+    private void readEntries(
+            Watch contract,
+            Lookup lookup,
+            Lookup.StorageEntry storage,
+            List<String> batch,
+            Map<String, ScVal> subjects,
+            BiConsumer<String, Map<String, ScVal>> keep) {
+        Map<String, SCVal> keys = new LinkedHashMap<>();
+        batch.forEach(subject ->
+                storage.keyFor(requireNonNull(subjects.get(subject))).ifPresent(key -> keys.put(subject, key)));
+        List<String> asked = List.copyOf(keys.keySet());
+        if (asked.isEmpty()) {
+            return;
+        }
+        chain.entries(contract.id(), List.copyOf(keys.values())).found().forEach((index, xdr) -> {
+            try {
+                ScVal entry = XdrReader.readContractData(xdr);
+                keep.accept(
+                        asked.get(index),
+                        storage.mayShow(entry)
+                                ? lookup.pick(name -> entry instanceof ScMap map ? map.get(name) : entry)
+                                : Map.of());
+            } catch (XdrException e) {
+                keep.accept(asked.get(index), Map.of());
+            }
+        });
+    }
+}

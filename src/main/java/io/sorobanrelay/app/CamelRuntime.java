@@ -1,0 +1,92 @@
+package io.sorobanrelay.app;
+
+import io.sorobanrelay.common.Wakeup;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ManagementMBeansLevel;
+import org.apache.camel.ManagementStatisticsLevel;
+import org.apache.camel.Route;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.support.service.ServiceHelper;
+
+/** The Camel context, with the route files and beans of the parts that are on. */
+final class CamelRuntime implements AutoCloseable {
+    private final Main main = new Main();
+    private final List<String> files = new ArrayList<>();
+    private final List<Consumer<CamelContext>> setUp = new ArrayList<>();
+
+    CamelRuntime load(String flow) {
+        files.add("classpath:routes/" + flow + ".yaml");
+        return this;
+    }
+
+    CamelRuntime bind(String name, Object bean) {
+        main.bind(name, bean);
+        return this;
+    }
+
+    CamelRuntime prepare(Consumer<CamelContext> step) {
+        setUp.add(step);
+        return this;
+    }
+
+    CamelContext start() {
+        // The settings are the relay's own; nothing in the environment or the working directory configures Camel.
+        main.setDefaultPropertyPlaceholderLocation("false");
+        main.configure().setAutowiredEnabled(false);
+        main.configure()
+                .withName("soroban-relay")
+                .withAutoConfigurationEnvironmentVariablesEnabled(false)
+                .withRoutesIncludePattern(String.join(",", files))
+                .withStreamCachingEnabled(false)
+                .withJmxEnabled(true)
+                // Timing each step, rather than each route, would be paid for on every event.
+                .withJmxManagementMBeansLevel(ManagementMBeansLevel.RoutesOnly)
+                .withJmxManagementStatisticsLevel(ManagementStatisticsLevel.RoutesOnly)
+                // The relay drains its own work before it stops Camel.
+                .withShutdownTimeout(3)
+                .withShutdownSuppressLoggingOnTimeout(true);
+        main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeConfigure(BaseMainSupport support) {
+                setUp.forEach(step -> step.accept(support.getCamelContext()));
+            }
+        });
+        main.start();
+        return main.getCamelContext();
+    }
+
+    /** The routes that are not running, whoever stopped them. */
+    List<String> stopped() {
+        return main.getCamelContext().getRoutes().stream()
+                .filter(route -> !LeaderRoutePolicy.isRunning(route))
+                .map(Route::getId)
+                .toList();
+    }
+
+    /** Lets no new exchange begin and waits briefly for those under way. Camel would look only once a second. */
+    static void quieten(Collection<Route> routes) {
+        routes.forEach(route -> ServiceHelper.suspendService(route.getConsumer()));
+        Wakeup.awaitUntil(
+                () -> routes.stream()
+                        .allMatch(route ->
+                                route.getCamelContext().getInflightRepository().size(route.getId()) == 0),
+                Duration.ofMillis(300));
+    }
+
+    @Override
+    public void close() {
+        if (main.getCamelContext() != null) {
+            quieten(main.getCamelContext().getRoutes().stream()
+                    .filter(route -> route.getEndpoint().getEndpointUri().matches("(scheduler|timer):.*"))
+                    .toList());
+        }
+        main.stop();
+    }
+}

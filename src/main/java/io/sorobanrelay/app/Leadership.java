@@ -1,0 +1,195 @@
+package io.sorobanrelay.app;
+
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.ingest.ChainCheck;
+import io.sorobanrelay.ingest.LeaderStartup;
+import io.sorobanrelay.ops.AuditKind;
+import io.sorobanrelay.ops.Fault;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.status.ServiceSnapshot;
+import io.sorobanrelay.store.DatabaseIdentity;
+import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.watch.WatchState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Whether this instance is the one that polls, delivers and answers commands: it claims the lease, and acts on the answer. */
+final class Leadership {
+    private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
+    private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
+    private static final Duration TRY_EVERY = Duration.ofMillis(250);
+
+    private final Parts parts;
+    private final Ops ops;
+    private final CountDownLatch retired = new CountDownLatch(1);
+    private volatile ServiceSnapshot.Phase phase = ServiceSnapshot.Phase.STARTING;
+    private final InstanceLock lock;
+    private final ChainCheck chain;
+    private final DatabaseIdentity identity;
+    private volatile @Nullable Moment leadingSince;
+    private long preparedTerm;
+
+    Leadership(Parts parts, InstanceLock lock) {
+        this.lock = lock;
+        this.parts = parts;
+        this.ops = parts.ops;
+        this.chain = new ChainCheck(parts.config, parts.rpc, ops);
+        this.identity = new DatabaseIdentity(parts.database);
+    }
+
+    /** Runs until {@link #retire}. Throws what the service cannot go on after. */
+    void run() throws InterruptedException {
+        boolean servesOnly = OpsSettings.servesOnly(parts.config);
+        if (servesOnly) {
+            began("serving the API only");
+        } else {
+            ops.polls().sawFloor(chain.await().oldest());
+        }
+        do {
+            if (servesOnly) {
+                watchDatabase();
+            } else {
+                tend();
+            }
+        } while (!retired.await(
+                (servesOnly || parts.lease.isFresh() ? RENEW_EVERY : TRY_EVERY).toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    private void tend() {
+        try {
+            identity.requireSame();
+            if (parts.lease.claim()) {
+                lock.renew();
+                lead();
+            } else {
+                standBy("another instance holds the lease");
+                began("standing by: another instance leads");
+            }
+            ops.faults().clear(Fault.LEASE);
+            ops.faults().clear(Fault.START);
+        } catch (RpcException e) {
+            String reason = "waiting for the RPC, to place a new contract: "
+                    + ops.redactor().describe(e);
+            ops.faults().raise(Fault.START, reason);
+            ops.warnSampled(LOG, "startup", reason, e);
+        } catch (StoreException | IllegalStateException e) {
+            String reason = "cannot write to the database: " + ops.redactor().describe(e);
+            ops.faults().raise(Fault.LEASE, reason);
+            ops.warnSampled(LOG, "lease", reason, e);
+            if (!parts.lease.isFresh()) {
+                standBy("its lease ran out");
+            }
+            began("waiting for the database");
+        }
+    }
+
+    private void watchDatabase() {
+        try {
+            identity.requireSame();
+        } catch (StoreException e) {
+            LOG.debug("the database does not answer, which its readers report", e);
+        }
+    }
+
+    private synchronized void lead() {
+        long epoch = parts.lease.epoch();
+        long term = parts.lease.terms();
+        if (isEnding() || (leadingSince != null && term == preparedTerm)) {
+            return;
+        }
+        // Within one term nobody else has written, so what is in memory still holds.
+        if (term != preparedTerm) {
+            Map<String, WatchState> states =
+                    new LeaderStartup(parts.config, parts.catalog, ops).prepare(parts.database, parts.lease, chain);
+            parts.schedule.follow(
+                    parts.catalog.contracts(), states, chain.last().latest());
+            parts.recent.clear();
+            preparedTerm = term;
+        }
+        if (phase == ServiceSnapshot.Phase.RUNNING) {
+            ops.audit().record(AuditKind.LEADERSHIP, null, "leading, with epoch " + epoch);
+        }
+        leadingSince = ops.moment();
+        phase = ServiceSnapshot.Phase.RUNNING;
+        setOpen(true);
+        parts.leaderOnly.lead();
+        LOG.info(
+                "following {}; the RPC holds ledgers {}",
+                Text.count(parts.catalog.contracts().size(), "contract"),
+                chain.last());
+    }
+
+    private synchronized void standBy(String why) {
+        if (leadingSince != null && !isEnding()) {
+            leadingSince = null;
+            setOpen(false);
+            parts.leaderOnly.standBy();
+            List.of(Fault.PAGES, Fault.OUTBOX, Fault.TOKEN, Fault.MIRROR).forEach(ops.faults()::clear);
+            LOG.warn("this instance no longer leads: {}", why);
+            ops.audit().record(AuditKind.LEADERSHIP, null, "standing by: " + why);
+        }
+    }
+
+    private synchronized void began(String how) {
+        if (phase == ServiceSnapshot.Phase.STARTING) {
+            phase = ServiceSnapshot.Phase.RUNNING;
+            LOG.info(how);
+        }
+    }
+
+    private void setOpen(boolean open) {
+        parts.schedule.setOpen(open);
+        parts.lanes.setOpen(open);
+    }
+
+    private boolean isEnding() {
+        return phase.compareTo(ServiceSnapshot.Phase.STOPPING) >= 0;
+    }
+
+    /** Starts nothing new, waits for the page and the sends in hand, and hands the lease on. */
+    void retire(Duration limit) {
+        synchronized (this) {
+            phase = ServiceSnapshot.Phase.STOPPING;
+            setOpen(false);
+        }
+        Wakeup.awaitUntil(() -> parts.schedule.isIdle() && parts.lanes.isIdle(), limit);
+        retired.countDown();
+        parts.leaderOnly.standBy();
+        try {
+            parts.lease.release();
+        } catch (StoreException e) {
+            LOG.debug("the lease is left to run out", e);
+        }
+        phase = ServiceSnapshot.Phase.STOPPED;
+    }
+
+    /** Empty unless this instance leads, and its lease cannot have run out unnoticed. */
+    Optional<Instant> leadingSince() {
+        return Optional.ofNullable(leadingSince)
+                .filter(since -> parts.lease.isFresh() && !isEnding())
+                // By the clock as it is now, which may have been corrected since.
+                .map(since -> ops.now().minus(ops.moment().since(since)));
+    }
+
+    ServiceSnapshot.Phase phase() {
+        return phase;
+    }
+
+    ServiceSnapshot.Role role() {
+        return OpsSettings.servesOnly(parts.config)
+                ? ServiceSnapshot.Role.API
+                : leadingSince == null ? ServiceSnapshot.Role.STANDBY : ServiceSnapshot.Role.LEADER;
+    }
+}

@@ -1,0 +1,137 @@
+package io.sorobanrelay.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.Host;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.common.TextFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Clock;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * An OS lock on a file that also holds the Mimir bot's lock JSON. The bot takes no OS lock and goes by the pid inside,
+ * so each refuses to start while the other runs.
+ */
+final class LockFile implements InstanceLock {
+    private static final Logger LOG = LoggerFactory.getLogger(LockFile.class);
+    private static final int MAX_BYTES = 4096;
+
+    private final Path path;
+    private final FileChannel channel;
+
+    private LockFile(Path path, FileChannel channel) {
+        this.path = path;
+        this.channel = channel;
+    }
+
+    /** @param shared whether replicas run side by side. Only then can it be empty: another holds it, or it cannot be written */
+    static Optional<LockFile> acquire(Path path, Clock clock, boolean shared) {
+        try {
+            TextFiles.createParent(path);
+            while (true) {
+                Object before = identity(path);
+                FileChannel channel = FileChannel.open(
+                        path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+                boolean held = false;
+                try {
+                    if (!lock(path, channel, shared)) {
+                        return Optional.empty();
+                    }
+                    // A stopping instance deletes the file, and a lock on a deleted file excludes nobody.
+                    if (before != null && before.equals(identity(path))) {
+                        channel.truncate(0)
+                                .write(ByteBuffer.wrap(owner(clock, shared).getBytes(UTF_8)), 0);
+                        held = true;
+                        return Optional.of(new LockFile(path, channel));
+                    }
+                } finally {
+                    if (!held) {
+                        channel.close();
+                    }
+                }
+            }
+        } catch (IOException e) {
+            if (!shared) {
+                throw new OperatorError("cannot take the lock " + path + ": " + Causes.describe(e));
+            }
+            // PostgreSQL needs no folder that can be written.
+            if (Files.isReadable(path)) {
+                refuseIfRunning(path, Json.parseOrMissing(TextFiles.bytes(path, MAX_BYTES)), false);
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** False when a replica holds it. */
+    private static boolean lock(Path path, FileChannel channel, boolean shared) throws IOException {
+        boolean locked;
+        try {
+            locked = channel.tryLock() != null;
+        } catch (OverlappingFileLockException e) {
+            locked = false;
+        }
+        JsonNode owner = Json.parseOrMissing(Channels.newInputStream(channel).readNBytes(MAX_BYTES));
+        // A replica that is starting at this moment has not written its name yet.
+        refuseIfRunning(path, owner, !locked && !(shared && owner.path("shared").asBoolean(!owner.has("pid"))));
+        return locked;
+    }
+
+    private static void refuseIfRunning(Path path, JsonNode owner, boolean lockedOut) {
+        long pid = owner.path("pid").asLong();
+        // A relay's pid says nothing once its OS lock is gone: the number may have been reused.
+        boolean botRuns = !owner.path("osLock").asBoolean()
+                && pid > 0
+                && pid != ProcessHandle.current().pid()
+                && ProcessHandle.of(pid).isPresent();
+        if (lockedOut || botRuns) {
+            throw new OperatorError("another instance is already running" + (pid > 0 ? " (pid " + pid + ")" : "")
+                    + ": it holds the lock " + path);
+        }
+    }
+
+    private static @Nullable Object identity(Path path) throws IOException {
+        try {
+            return requireNonNullElse(
+                    Files.readAttributes(path, BasicFileAttributes.class).fileKey(), path);
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+
+    private static String owner(Clock clock, boolean shared) {
+        return Json.pretty(Json.object()
+                .put("version", 1)
+                .put("pid", ProcessHandle.current().pid())
+                .put("hostname", Host.NAME)
+                .put("acquiredAt", Text.iso(clock.instant()))
+                .put("osLock", true)
+                .put("shared", shared));
+    }
+
+    @Override
+    public void close() {
+        try (channel) {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            LOG.warn("could not remove {}, which is harmless: {}", path, Causes.describe(e));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.sorobanrelay.cli.inspect;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.DecodedEvent.Matched;
+import io.sorobanrelay.contract.Field;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScInt;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.watch.Watch;
+import java.math.BigInteger;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Events as the bot's scan and replay reports give them. */
+final class EventReport {
+    private static final BigInteger LARGEST_EXACT_DOUBLE = BigInteger.TWO.pow(53);
+    private static final Pattern SNAKE = Pattern.compile("_(\\w)");
+
+    private final MessageRenderer renderer;
+
+    EventReport(Config config) {
+        this.renderer = new MessageRenderer(config);
+    }
+
+    /** The event's key in a histogram. */
+    static String kind(DecodedEvent event) {
+        return announced(event) == null ? "unknown:" + event.label() : event.label();
+    }
+
+    ObjectNode toJson(Watch contract, DecodedEvent event) {
+        return Json.object()
+                .put("ledger", event.raw().ledger())
+                .put("txHash", event.raw().txHash())
+                .put("eventId", event.raw().key())
+                .put("summary", renderer.summary(contract.definition(), event))
+                .set("payload", payload(event));
+    }
+
+    private static ObjectNode payload(DecodedEvent event) {
+        Matched matched = announced(event);
+        if (matched == null) {
+            return Json.object()
+                    .put("name", "unknown")
+                    .put("eventName", event.name() == null ? "" : event.label())
+                    .put(
+                            "reason",
+                            event.reading() instanceof DecodedEvent.Malformed malformed
+                                    ? Text.clip(malformed.reason(), 200)
+                                    : "no decoder");
+        }
+        ObjectNode payload = Json.object();
+        payload.put("name", event.name());
+        for (Field field : matched.definition().allFields()) {
+            ScVal value = matched.fields().getOrDefault(field.name(), ScVoid.VOID);
+            String key = SNAKE.matcher(field.name())
+                    .replaceAll(message -> message.group(1).toUpperCase(Locale.ROOT));
+            BigInteger max = field.type().max();
+            if (value instanceof ScInt number
+                    && number.value().signum() >= 0
+                    && max != null
+                    && max.compareTo(LARGEST_EXACT_DOUBLE) < 0) {
+                payload.put(key, number.value().longValueExact());
+            } else if (!(value instanceof ScVoid)) {
+                payload.putIfAbsent(key, ScJson.of(value));
+            }
+        }
+        return payload;
+    }
+
+    /** The bot's reports count administrative events as unknown. */
+    private static @Nullable Matched announced(DecodedEvent event) {
+        return event.reading() instanceof Matched matched
+                        && matched.definition().announced()
+                ? matched
+                : null;
+    }
+}

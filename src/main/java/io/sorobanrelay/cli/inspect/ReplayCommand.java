@@ -1,0 +1,201 @@
+package io.sorobanrelay.cli.inspect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.Announcer;
+import io.sorobanrelay.cli.ContractFlag;
+import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.cli.ToolContext;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.watch.Watch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "replay",
+        description = "Read a range of ledgers again, and with --send post its events. The live position never moves.")
+public final class ReplayCommand extends RelayCommand {
+    private static final List<String> TOTALS =
+            List.of("events", "sent", "skipped", "capped", "adminLogged", "duplicates");
+
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "LEDGER|CURSOR",
+            description = "Where to start; raised to the RPC's floor.")
+    private String from = "";
+
+    @Option(names = "--to", paramLabel = "LEDGER", description = "The last ledger (default: the tip).")
+    private @Nullable Long to;
+
+    @Option(names = "--send", description = "Post to Telegram. Without it this is a dry run.")
+    private boolean send;
+
+    @Option(
+            names = "--pages",
+            paramLabel = "N",
+            description = "Pages to read for each contract, 1 to 1000 (default: ${DEFAULT-VALUE}).")
+    private int pages = 20;
+
+    @Option(
+            names = "--cap",
+            paramLabel = "N",
+            description = "Announcements for each contract (default: MAX_NOTIFICATIONS_PER_CYCLE).")
+    private @Nullable Integer cap;
+
+    @Option(
+            names = "--show",
+            paramLabel = "N",
+            description = "Include the last N events of each, 0 to 200 (default: ${DEFAULT-VALUE}).")
+    private int show;
+
+    @Option(names = "--json", description = "Print one mimir-replay-v1 document.")
+    private boolean json;
+
+    @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc`, and print sends.")
+    private boolean mock;
+
+    @Mixin
+    private final ContractFlag contract = new ContractFlag();
+
+    @Override
+    public Integer call() {
+        Position start = start();
+        requireRange("--to", to, requireNonNullElse(start.knownLedger(), 1L), Long.MAX_VALUE);
+        requireRange("--pages", pages, 1, 1000);
+        requireRange("--cap", cap, 1, Integer.MAX_VALUE);
+        requireRange("--show", show, 0, 200);
+        Config config = toolConfig(mock);
+        if (send && config.isMock() && !config.isSet(TelegramSettings.API_ROOT)) {
+            try (MockTelegram telegram = MockTelegram.printingTo(err())) {
+                return replay(config.with(TelegramSettings.API_ROOT, telegram.url()), start);
+            }
+        }
+        return replay(config, start);
+    }
+
+    private Position start() {
+        String text = from.strip();
+        if (text.matches("[1-9]\\d{0,8}")) {
+            return new Position.FromLedger(Long.parseLong(text));
+        }
+        if (!text.matches("[!-~]{10,200}") || text.matches("-?[\\d.]+")) {
+            throw badUsage("--from must be a ledger number or a cursor");
+        }
+        return Position.ofCursor(text);
+    }
+
+    private int replay(Config config, Position start) {
+        List<Watch> contracts = contract.select(config, this);
+        try (ToolContext tools = new ToolContext(config)) {
+            if (send) {
+                config.check(List.of(), tools.catalog.problems());
+                tools.verifyNetwork();
+            }
+            EventScanner chain = new EventScanner(config, err());
+            long end = Math.min(
+                    requireNonNullElse(to, Long.MAX_VALUE), chain.window().latest());
+            ObjectNode report = chain.report("mimir-replay-v1")
+                    .put("fromLedger", start.knownLedger())
+                    .put("toLedger", end)
+                    .put("dryRun", !send);
+            ArrayNode targets = report.putArray("targets");
+            DirectSender sender =
+                    send && config.isSet(TelegramSettings.BOT_TOKEN) ? new DirectSender(config, tools, err()) : null;
+            contracts.forEach(watch -> targets.add(replay(config, chain, watch, start, end, sender)));
+            ObjectNode totals = report.putObject("totals");
+            TOTALS.forEach(key -> totals.put(
+                    key,
+                    targets.valueStream()
+                            .mapToLong(target -> target.path(key).asLong())
+                            .sum()));
+            out().print(
+                            json
+                                    ? Json.pretty(report)
+                                    : "Total: " + counts(totals)
+                                            + (send ? "\n" : ". This was a dry run; --send posts them.\n"));
+        }
+        return DONE;
+    }
+
+    private ObjectNode replay(
+            Config config, EventScanner chain, Watch watch, Position start, long end, @Nullable DirectSender sender) {
+        Announcer announcer = new Announcer(config);
+        EventReport events = new EventReport(config);
+        int limit = requireNonNullElse(cap, config.get(TelegramSettings.BURST_SIZE));
+        Map<String, Long> counts = new HashMap<>();
+        AtomicReference<Long> lastLedger = new AtomicReference<>();
+        ArrayNode shown = Json.array();
+        EventScanner.Walk walk = chain.walk(watch.id(), start, end, pages, raw -> {
+            DecodedEvent event = watch.decode(raw);
+            String reason = announcer.reasonToSkip(watch, event);
+            String outcome;
+            if (reason != null) {
+                err().println(watch.source() + ": " + event.label() + " in ledger " + raw.ledger() + " is not sent: "
+                        + reason);
+                outcome = event.reading() instanceof DecodedEvent.Matched matched
+                                && !matched.definition().announced()
+                        ? "adminLogged"
+                        : "skipped";
+            } else if (counts.merge("due", 1L, Long::sum) > limit) {
+                outcome = "capped";
+            } else {
+                outcome = sender == null
+                        ? "dry"
+                        : sender.send(announcer.messages(watch, event, sender.facts(watch, event)))
+                                ? "sent"
+                                : "skipped";
+            }
+            List.of("events", outcome).forEach(key -> counts.merge(key, 1L, Long::sum));
+            lastLedger.set(raw.ledger());
+            shown.add(events.toJson(watch, event));
+            if (shown.size() > show) {
+                shown.remove(0);
+            }
+        });
+        counts.put("duplicates", (long) walk.duplicates());
+        ObjectNode target = Json.object()
+                .put("source", watch.source())
+                .put("contractId", watch.id())
+                .put("fromLedger", start.knownLedger())
+                .put("toLedger", end)
+                .put("startLedger", walk.startLedger())
+                .put("startClamped", walk.startClamped())
+                .put("pages", walk.pages());
+        TOTALS.forEach(key -> target.put(key, counts.getOrDefault(key, 0L)));
+        if (walk.startClamped()) {
+            err().println("warning: --from is below the RPC's floor; " + watch.source() + " starts at "
+                    + walk.startLedger());
+        }
+        (json ? err() : out())
+                .println(watch.source() + ": " + counts(target)
+                        + (walk.truncated() ? "; stopped early, so raise --pages to go on" : ""));
+        if (!json) {
+            shown.forEach(event -> out().println("  ledger " + event.path("ledger") + "  "
+                    + event.path("summary").asText()));
+        }
+        return target.put("truncated", walk.truncated())
+                .put("lastEventLedger", lastLedger.get())
+                .put("cursor", walk.end().cursor())
+                .set("eventLog", shown);
+    }
+
+    private static String counts(JsonNode of) {
+        return TOTALS.stream().map(key -> key + "=" + of.path(key)).collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,130 @@
+package io.sorobanrelay.cli.inspect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.cli.ContractFlag;
+import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.watch.Watch;
+import java.io.PrintStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "scan",
+        description = "Read and decode events straight from the RPC. Needs no token and stores nothing.")
+public final class ScanCommand extends RelayCommand {
+    @Option(
+            names = "--from",
+            paramLabel = "LEDGER",
+            description = "Start here (default: the oldest ledger that the RPC holds).")
+    private @Nullable Long from;
+
+    @Option(
+            names = "--pages",
+            paramLabel = "N",
+            description = "Pages to read for each contract, 1 to 1000 (default: ${DEFAULT-VALUE}).")
+    private int pages = 20;
+
+    @Option(
+            names = "--show",
+            paramLabel = "N",
+            description = "Print the last N events of each, 0 to 200 (default: ${DEFAULT-VALUE}).")
+    private int show = 3;
+
+    @Option(names = "--json", description = "Print one mimir-scan-v1 document; progress goes to stderr.")
+    private boolean json;
+
+    @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc`.")
+    private boolean mock;
+
+    @Mixin
+    private final ContractFlag contract = new ContractFlag();
+
+    @Override
+    public Integer call() {
+        requireRange("--from", from, 1, Integer.MAX_VALUE);
+        requireRange("--pages", pages, 1, 1000);
+        requireRange("--show", show, 0, 200);
+        Config config = toolConfig(mock);
+        List<Watch> contracts = contract.select(config, this);
+        EventScanner chain = new EventScanner(config, err());
+        ObjectNode report = chain.report("mimir-scan-v1");
+        report.putObject("ledgers")
+                .put("oldest", chain.window().oldest())
+                .put("latest", chain.window().latest());
+        PrintStream progress = json ? err() : out();
+        progress.println(report.path("network").asText() + " at "
+                + report.path("rpcUrl").asText() + " holds ledgers " + chain.window());
+        ArrayNode targets = report.putArray("targets");
+        for (Watch watch : contracts) {
+            targets.add(scan(chain, watch, new EventReport(config), progress));
+        }
+        if (json) {
+            out().print(Json.pretty(report));
+        }
+        return DONE;
+    }
+
+    private ObjectNode scan(EventScanner chain, Watch watch, EventReport events, PrintStream progress) {
+        Map<String, Long> histogram = new TreeMap<>();
+        Deque<DecodedEvent> last = new ArrayDeque<>();
+        AtomicReference<Long> lastLedger = new AtomicReference<>();
+        EventScanner.Walk walk = chain.walk(
+                watch.id(),
+                new Position.FromLedger(requireNonNullElse(from, chain.window().oldest())),
+                chain.window().latest(),
+                pages,
+                raw -> {
+                    DecodedEvent event = watch.decode(raw);
+                    histogram.merge(EventReport.kind(event), 1L, Long::sum);
+                    lastLedger.set(raw.ledger());
+                    last.add(event);
+                    if (last.size() > show) {
+                        last.remove();
+                    }
+                });
+        long count = histogram.values().stream().mapToLong(Long::longValue).sum();
+        ObjectNode target = Json.object()
+                .put("source", watch.source())
+                .put("contractId", watch.id())
+                .put("pages", walk.pages())
+                .put("eventCount", count)
+                .put("truncated", walk.truncated())
+                .put("lastEventLedger", lastLedger.get())
+                .put("cursor", walk.end().cursor())
+                .put("startLedger", walk.startLedger())
+                .put("startClamped", from != null && walk.startClamped());
+        ObjectNode counts = target.putObject("histogram");
+        histogram.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .forEach(entry -> counts.put(entry.getKey(), entry.getValue()));
+        ArrayNode shown = target.putArray("events");
+        last.forEach(event -> shown.add(events.toJson(watch, event)));
+
+        progress.println("\n" + (watch.source().equals(watch.id()) ? "" : watch.source() + " ") + watch.id());
+        progress.println("  from ledger " + walk.startLedger()
+                + (target.path("startClamped").asBoolean() ? " (raised to the RPC's floor)" : "")
+                + ": events=" + count + " pages=" + walk.pages() + " duplicates=" + walk.duplicates()
+                + (walk.truncated() ? "; stopped before the tip, so raise --pages to go on" : ""));
+        if (!json) {
+            counts.properties().forEach(entry -> out().printf("  %6s  %s%n", entry.getValue(), entry.getKey()));
+            shown.forEach(event -> out().println("  ledger " + event.path("ledger") + "  "
+                    + event.path("summary").asText()));
+        }
+        return target;
+    }
+}

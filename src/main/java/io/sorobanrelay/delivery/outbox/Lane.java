@@ -1,0 +1,119 @@
+package io.sorobanrelay.delivery.outbox;
+
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.store.Query;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** One destination's turn-taking. At most one exchange holds a lane, which is what keeps its messages in order. */
+public final class Lane {
+    final Blockage blockage = new Blockage();
+
+    private final Destination destination;
+    private final Deque<Query> unrecorded = new ArrayDeque<>();
+    private boolean held;
+    private boolean mayHaveMail;
+    private Moment notBefore = Moment.LONG_AGO;
+    private long lastClaim;
+    private String lastContract = "";
+    private long sendSinglyThrough;
+    private @Nullable Trouble trouble;
+
+    /** An unbroken run of failures that are the destination's fault. */
+    record Trouble(Moment since, int failures, String reason, boolean needsOperator) {}
+
+    Lane(Destination destination) {
+        this.destination = destination;
+    }
+
+    public Destination destination() {
+        return destination;
+    }
+
+    synchronized void wake() {
+        mayHaveMail = true;
+    }
+
+    synchronized boolean isDue(Moment now) {
+        return !held && mayHaveMail && !now.isBefore(notBefore);
+    }
+
+    /** @param number greater than that of any earlier claim, of any lane */
+    synchronized void claim(long number) {
+        // Cleared before the queue is read, so a commit during the read is not missed.
+        mayHaveMail = false;
+        held = true;
+        lastClaim = number;
+    }
+
+    synchronized long lastClaim() {
+        return lastClaim;
+    }
+
+    /** The contract whose turn it was last. */
+    synchronized String lastContract() {
+        return lastContract;
+    }
+
+    synchronized void served(String contractId) {
+        lastContract = contractId;
+    }
+
+    synchronized void release() {
+        held = false;
+    }
+
+    synchronized boolean isHeld() {
+        return held;
+    }
+
+    synchronized void waitUntil(Moment time) {
+        notBefore = notBefore.orLater(time);
+        mayHaveMail = true;
+    }
+
+    synchronized void sendSinglyThrough(long id) {
+        sendSinglyThrough = id;
+    }
+
+    synchronized boolean mustSendSingly(long id) {
+        return id <= sendSinglyThrough;
+    }
+
+    /** Holds a send's outcome until the database has it. The lane sends nothing further meanwhile. */
+    synchronized void hold(Query outcome) {
+        unrecorded.add(outcome);
+    }
+
+    synchronized boolean hasUnrecorded() {
+        return !unrecorded.isEmpty();
+    }
+
+    synchronized Query unrecorded() {
+        return unrecorded.element();
+    }
+
+    synchronized void recorded() {
+        unrecorded.remove();
+    }
+
+    synchronized Trouble troubled(Moment now, String reason, boolean needsOperator) {
+        trouble = trouble == null
+                ? new Trouble(now, 1, reason, needsOperator)
+                : new Trouble(trouble.since(), trouble.failures() + 1, reason, needsOperator);
+        return trouble;
+    }
+
+    /** Gives the trouble that has just ended, if any. */
+    synchronized @Nullable Trouble untroubled() {
+        Trouble ended = trouble;
+        trouble = null;
+        return ended;
+    }
+
+    synchronized @Nullable Trouble trouble() {
+        return trouble;
+    }
+}

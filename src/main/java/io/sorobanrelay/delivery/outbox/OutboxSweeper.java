@@ -1,0 +1,152 @@
+package io.sorobanrelay.delivery.outbox;
+
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.ops.AuditKind;
+import io.sorobanrelay.ops.Metric;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Looks over the whole outbox: finds mail that no commit announced, and applies the limits on age and dead letters. */
+public final class OutboxSweeper {
+    private static final Logger LOG = LoggerFactory.getLogger(OutboxSweeper.class);
+
+    /** Counting reads every row, so the more there are, the longer it rests. */
+    private static final Duration REST_FOR_EACH_ROW = Duration.ofNanos(20_000);
+
+    /** In one statement, so that no page waits long behind it. */
+    private static final int BATCH = 5000;
+
+    private final Sql sql;
+    private final Lanes lanes;
+    private final LongSupplier epoch;
+    private final Ops ops;
+    private final int maxAgeHours;
+    private final int maxDead;
+    private volatile List<Backlog> backlogs = List.of();
+    private Moment nextCount = Moment.LONG_AGO;
+
+    private record Backlog(
+            Destination destination,
+            long waiting,
+            long dead,
+            @Nullable Instant oldest) {}
+
+    public OutboxSweeper(Config config, Sql sql, Lanes lanes, LongSupplier epoch, Ops ops) {
+        this.sql = sql;
+        this.lanes = lanes;
+        this.epoch = epoch;
+        this.ops = ops;
+        this.maxAgeHours = config.get(TelegramSettings.MAX_AGE_HOURS);
+        this.maxDead = config.get(TelegramSettings.MAX_DEAD_LETTERS);
+    }
+
+    public boolean isTimeToCount() {
+        return !ops.moment().isBefore(nextCount);
+    }
+
+    public Query summarise() {
+        return OutboxTable.summary();
+    }
+
+    public void takeStock(List<Map<String, Object>> summary) {
+        backlogs = Row.all(summary).stream()
+                .map(row -> new Backlog(
+                        Destination.ofKey(row.text("destination")),
+                        row.number("waiting"),
+                        row.number("dead"),
+                        row.instantOrNull("oldest")))
+                .toList();
+        long rows = backlogs.stream()
+                .mapToLong(backlog -> backlog.waiting() + backlog.dead())
+                .sum();
+        nextCount = ops.moment()
+                .plus(Duration.ofSeconds(REST_FOR_EACH_ROW.multipliedBy(rows).toSeconds()));
+        backlogs.stream()
+                .filter(backlog -> backlog.waiting() > 0)
+                .forEach(backlog -> lanes.wake(backlog.destination().key()));
+    }
+
+    public void applyLimits() {
+        Instant cutOff = ops.now().minus(Duration.ofHours(maxAgeHours));
+        for (Backlog backlog : lanes.isOpen() ? backlogs : List.<Backlog>of()) {
+            boolean overdue = backlog.oldest() != null
+                    && backlog.oldest().isBefore(cutOff)
+                    && lanes.mayExpire(backlog.destination());
+            int expired = overdue ? expire(backlog.destination(), cutOff) : 0;
+            if (expired > 0 || backlog.dead() > maxDead) {
+                trim(backlog.destination());
+            }
+        }
+    }
+
+    private int expire(Destination destination, Instant cutOff) {
+        int count = sql.write(OutboxTable.expire(
+                        epoch.getAsLong(),
+                        destination.key(),
+                        cutOff,
+                        BATCH,
+                        "unsent after " + Text.count(maxAgeHours, "hour"),
+                        ops.now()))
+                .size();
+        if (count > 0) {
+            String what = Text.count(count, "message") + " to " + destination;
+            ops.count(Metric.DEAD_LETTERS_ENQUEUED, count);
+            ops.audit().record(AuditKind.DEAD_LETTERED, null, what + " waited too long");
+            ops.warnSampled(LOG, "expired", what + " waited longer than NOTIFY_MAX_AGE_HOURS and became dead letters");
+        }
+        return count;
+    }
+
+    private void trim(Destination destination) {
+        int count = sql.write(OutboxTable.trimDead(epoch.getAsLong(), destination.key(), maxDead, BATCH))
+                .size();
+        if (count > 0) {
+            String what = Text.count(count, "dead letter") + " of " + destination;
+            ops.count(Metric.DEAD_LETTERS_DROPPED, count);
+            ops.audit().record(AuditKind.DEAD_LETTER_DROPPED, null, what + " beyond DEAD_LETTER_MAX");
+            ops.warnSampled(LOG, "trimmed", "dropped the oldest " + what + " to stay within DEAD_LETTER_MAX");
+        }
+    }
+
+    public void storeFailed(Exception thrown) {
+        ops.warnSampled(
+                LOG, "outbox", "cannot read the outbox: " + ops.redactor().describe(thrown), thrown);
+    }
+
+    /** The counts are as of the last look. */
+    public List<DestinationStatus> status() {
+        return backlogs.stream()
+                .map(backlog -> {
+                    Lane.Trouble trouble = backlog.waiting() == 0
+                            ? null
+                            : lanes.trouble(backlog.destination().key());
+                    return new DestinationStatus(
+                            backlog.destination().toString(),
+                            backlog.waiting(),
+                            backlog.dead(),
+                            backlog.oldest(),
+                            lanes.reaches(backlog.destination()),
+                            trouble == null
+                                    ? null
+                                    : new DestinationStatus.Failing(
+                                            ops.moment().since(trouble.since()),
+                                            trouble.reason(),
+                                            trouble.needsOperator()));
+                })
+                .toList();
+    }
+}

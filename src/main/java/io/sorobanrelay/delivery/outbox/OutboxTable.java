@@ -1,0 +1,195 @@
+package io.sorobanrelay.delivery.outbox;
+
+import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
+
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The queue of undelivered messages. The sender's reads and writes carry its epoch. */
+public final class OutboxTable {
+    /**
+     * One queue, by two parameters that are the same. With a plain equals, PostgreSQL may get its order from the primary
+     * key, and pass over every other destination's backlog on the way.
+     */
+    private static final String QUEUE = " from outbox where destination between ? and ? and dead_at is null";
+
+    private static final String IN_ORDER = " order by destination, id";
+
+    private OutboxTable() {}
+
+    /** Call it only with the control row locked, so that id order is commit order. */
+    public static Query enqueue(Dialect dialect, List<OutboxMessage> messages, Instant now) {
+        return new BulkInsert<OutboxMessage>("outbox")
+                .column("destination", "text", OutboxMessage::destination)
+                .column("contract_id", "text", OutboxMessage::contractId)
+                .column("event_id", "text", OutboxMessage::eventId)
+                .column("event_name", "text", OutboxMessage::eventName)
+                .column("ledger", "bigint", OutboxMessage::ledger)
+                .column("closed_at", "bigint", OutboxMessage::closedAt)
+                .column("body", "text", OutboxMessage::body)
+                .column("link", "text", OutboxMessage::link)
+                .column("silent", "boolean", OutboxMessage::silent)
+                .column("queued_at", "bigint", message -> now)
+                .query(dialect, messages, "");
+    }
+
+    /** For each {@code destination}: how many are {@code waiting}, the {@code oldest} of them, and how many are {@code dead}. */
+    public static Query summary() {
+        return Query.of("""
+                select destination, sum(waiting) as waiting, sum(dead) as dead,
+                    (select queued_at from outbox o where o.destination between t.destination and t.destination and dead_at is null
+                        order by o.destination, o.id limit 1) as oldest
+                from (select destination, count(*) as waiting, 0 as dead from outbox where dead_at is null group by destination
+                    union all select destination, 0, count(*) from outbox where dead_at is not null group by destination) t
+                group by destination""");
+    }
+
+    /** What an earlier leader left of one queue: whether its first message has {@code failed}, and a wait that it is {@code held} for. */
+    public static Query leftOver(String destination) {
+        return Query.of(
+                "select (select last_error" + QUEUE + IN_ORDER + " limit 1) is not null as failed,"
+                        + " (select max(hold_until) from outbox where destination = ? and hold_until is not null) as held",
+                destination,
+                destination,
+                destination);
+    }
+
+    /** The front of one queue. Each row also says where the chat has {@code moved_to}, and whether it is {@code crowded}. */
+    public static Query front(long epoch, String destination, Instant queuedSince, int limit, int crowdedAbove) {
+        String waiting = QUEUE + " and queued_at >= ?";
+        return Query.of(
+                "select *, (select moved_to from chat_moves where destination = ?) as moved_to, (select 1" + waiting
+                        + IN_ORDER + " limit 1 offset ?) is not null as crowded" + waiting + " and " + HOLDS_EPOCH
+                        + IN_ORDER + " limit ?",
+                destination,
+                destination,
+                destination,
+                queuedSince,
+                crowdedAbove,
+                destination,
+                destination,
+                queuedSince,
+                epoch,
+                limit);
+    }
+
+    /** One queue by contract, from the one after this. */
+    public static Query ofContractsAfter(String contractId, String destination, Instant queuedSince, int limit) {
+        return Query.of(
+                "select * from outbox where destination = ? and dead_at is null and contract_id > ? and queued_at >= ? order by contract_id, id limit ?",
+                destination,
+                contractId,
+                queuedSince,
+                limit);
+    }
+
+    public static Query delivered(long epoch, List<Long> ids) {
+        return Query.with(
+                "delete from outbox where " + HOLDS_EPOCH + " and id in (" + Query.marks(ids.size()) + ")",
+                Stream.concat(Stream.of(epoch), ids.stream()).toList());
+    }
+
+    /** A failure that is the destination's fault, and so costs the message nothing. */
+    public static Query postponed(long epoch, long id, String reason, @Nullable Instant holdUntil) {
+        return change(epoch, id, "hold_until = cast(? as bigint)", holdUntil, reason);
+    }
+
+    public static Query madePlain(long epoch, long id, String reason) {
+        return change(epoch, id, "plain = ?", true, reason);
+    }
+
+    /** Spends an attempt. With {@code deadAt} it was the last. */
+    public static Query rejected(long epoch, long id, String reason, @Nullable Instant deadAt) {
+        return change(epoch, id, "attempts = attempts + 1, dead_at = cast(? as bigint)", deadAt, reason);
+    }
+
+    private static Query change(long epoch, long id, String assignment, @Nullable Object value, String reason) {
+        return Query.of(
+                "update outbox set " + assignment + ", last_error = ? where id = ? and dead_at is null and "
+                        + HOLDS_EPOCH,
+                value,
+                reason,
+                id,
+                epoch);
+    }
+
+    public static Query chatMoved(long epoch, String destination, String movedTo) {
+        return Query.of(
+                "insert into chat_moves (destination, moved_to) select ?, ? where " + HOLDS_EPOCH
+                        + " on conflict (destination) do update set moved_to = excluded.moved_to",
+                destination,
+                movedTo,
+                epoch);
+    }
+
+    /** Turns those of a queue's first messages that were queued before the cut-off into dead letters, and returns a row for each. */
+    public static Query expire(
+            long epoch, String destination, Instant queuedBefore, int limit, String reason, Instant now) {
+        return Query.of(
+                "update outbox set dead_at = ?, hold_until = null, last_error = ? || coalesce('; last error: ' || last_error, '')"
+                        + " where queued_at < ? and id in (select id" + QUEUE + IN_ORDER + " limit ?) and "
+                        + HOLDS_EPOCH
+                        + " returning id",
+                now,
+                reason,
+                queuedBefore,
+                destination,
+                destination,
+                limit,
+                epoch);
+    }
+
+    /** Deletes some of a destination's dead letters that are older than the newest few, and returns a row for each. */
+    public static Query trimDead(long epoch, String destination, int keep, int limit) {
+        return Query.of(
+                "delete from outbox where " + HOLDS_EPOCH
+                        + " and id in (select id from outbox where destination = ? and dead_at is not null"
+                        + " order by dead_at desc, id desc limit ? offset ?) returning id",
+                epoch,
+                destination,
+                limit,
+                keep);
+    }
+
+    /** Drops a contract's waiting messages up to an event, which another program has sent. */
+    public static Query sentElsewhere(String contractId, String destination, EventId through) {
+        return Query.of(
+                "delete from outbox where destination = ? and contract_id = ? and dead_at is null and event_id between '0' and ?",
+                destination,
+                contractId,
+                through.toString());
+    }
+
+    /** The event id and ledger of a contract's oldest waiting message, if there is one. */
+    public static Query oldestWaiting(String contractId) {
+        return Query.of(
+                "select event_id, ledger from outbox where contract_id = ? and dead_at is null order by ledger, event_id limit 1",
+                contractId);
+    }
+
+    /** Hands a contract's waiting and dead messages to another destination, and returns a row for each. */
+    public static Query readdress(String contractId, String from, String to) {
+        return Query.of(
+                "update outbox set destination = ?, hold_until = null where contract_id = ? and destination = ? returning id",
+                to,
+                contractId,
+                from);
+    }
+
+    /** Turns a contract's messages that wait for one destination into dead letters, and returns a row for each. */
+    public static Query abandon(String contractId, String destination, String reason, Instant now) {
+        return Query.of(
+                "update outbox set dead_at = ?, last_error = ? where contract_id = ? and destination = ? and dead_at is null returning id",
+                now,
+                reason,
+                contractId,
+                destination);
+    }
+}

@@ -1,0 +1,182 @@
+package io.sorobanrelay.delivery.route;
+
+import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.ops.UrlMask;
+import io.sorobanrelay.store.StorageSettings;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.component.stub.StubComponent;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+
+/** The operator's own Camel routes in ROUTES_DIR, and the component jars in its {@code lib} folder. */
+public final class UserRoutes {
+    private static final int MAX_BYTES = 1 << 20;
+
+    /** The YAML parser quotes the file around a mistake, and its cut can leave any part of a URL. */
+    private static final Pattern QUOTED_LINE = Pattern.compile(":\n.*\n *\\^");
+
+    /** The service sets these up itself, so a rehearsal takes their endpoints on trust. */
+    private static final List<String> SERVICE_COMPONENTS = List.of("jdbc", "platform-http", "telegram");
+
+    private final boolean servesOnly;
+    private final Path dir;
+    private final List<Path> files;
+
+    /** Where a route starts, without the endpoint's options. */
+    private record Start(String id, String uri) {
+        static Start of(CamelContext camel, RouteDefinition route) {
+            return new Start(
+                    camel.resolvePropertyPlaceholders(String.valueOf(route.getId())),
+                    camel.resolvePropertyPlaceholders(route.getInput().getEndpointUri())
+                            .replaceFirst("://", ":")
+                            .replaceFirst("\\?.*", ""));
+        }
+
+        boolean isDirect() {
+            return uri.startsWith("direct:");
+        }
+    }
+
+    public UserRoutes(Config config) {
+        servesOnly = OpsSettings.servesOnly(config);
+        dir = StorageSettings.routesDir(config);
+        files = servesOnly
+                ? List.of()
+                : TextFiles.list(dir, config.isSet(StorageSettings.ROUTES_DIR) ? "ROUTES_DIR" : null).stream()
+                        .filter(TextFiles::isYaml)
+                        .toList();
+    }
+
+    /** Before Camel starts, so that it finds the jars' components and converters. */
+    public void addLibraries(CamelContext camel) {
+        List<URL> jars = new ArrayList<>();
+        for (Path jar : files.isEmpty() ? List.<Path>of() : TextFiles.list(dir.resolve("lib"), null)) {
+            try {
+                jars.add(jar.toUri().toURL());
+            } catch (MalformedURLException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        if (!jars.isEmpty()) {
+            camel.setApplicationContextClassLoader(
+                    new URLClassLoader(jars.toArray(URL[]::new), UserRoutes.class.getClassLoader()));
+        }
+    }
+
+    /** Starts them, and gives the entrance of each that a destination names. */
+    public Map<String, Endpoint> start(CamelContext camel, Set<String> named) {
+        if (!files.isEmpty()) {
+            UserRouteLog.attachTo(camel);
+        }
+        requireEntrances(load(camel), named);
+        return named.stream()
+                .collect(Collectors.toMap(id -> id, id -> camel.getRoute(id).getEndpoint()));
+    }
+
+    /**
+     * Finds what {@link #start} would refuse, in a Camel that is never started, so that nothing is consumed or sent.
+     *
+     * @return how many routes there are
+     */
+    public int rehearse(Collection<Destination> destinations) {
+        List<Start> own = files.isEmpty() ? List.of() : buildOnly();
+        requireEntrances(
+                own,
+                destinations.stream()
+                        .filter(destination -> destination.kind() == Destination.Kind.ROUTE && !servesOnly)
+                        .map(Destination::address)
+                        .toList());
+        return own.size();
+    }
+
+    private List<Start> buildOnly() {
+        try (DefaultCamelContext camel = new DefaultCamelContext(false)) {
+            camel.disableJMX();
+            addLibraries(camel);
+            camel.init();
+            SERVICE_COMPONENTS.forEach(name -> camel.addComponent(name, new StubComponent()));
+            // Read for their ids and entrances alone.
+            PluginHelper.getRoutesLoader(camel)
+                    .loadRoutes(PluginHelper.getPackageScanResourceResolver(camel)
+                            .findResources("classpath:routes/*.yaml"));
+            return load(camel);
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void requireEntrances(List<Start> own, Collection<String> named) {
+        for (String id : named) {
+            if (own.stream().noneMatch(start -> start.id().equals(id) && start.isDirect())) {
+                throw new OperatorError("a definition sends to the route " + id + ", but " + dir
+                        + " has no route with that id and a direct: endpoint as its start");
+            }
+        }
+    }
+
+    private List<Start> load(CamelContext camel) {
+        List<Start> own = new ArrayList<>();
+        files.forEach(file -> own.addAll(load((ModelCamelContext) camel, file)));
+        return own;
+    }
+
+    private static List<Start> load(ModelCamelContext camel, Path file) {
+        List<RouteDefinition> before = List.copyOf(camel.getRouteDefinitions());
+        String text = TextFiles.read(file, MAX_BYTES);
+        try {
+            PluginHelper.getRoutesLoader(camel)
+                    .loadRoutes(ResourceHelper.fromString(
+                            String.valueOf(file.getFileName()).replaceAll("\\W", "_") + ".yaml", text));
+            if (!camel.isStarted()) {
+                // Until Camel has started, this builds the routes and their endpoints and goes no further.
+                camel.startRouteDefinitions(without(camel.getRouteDefinitions(), before));
+            }
+        } catch (Exception | LinkageError e) {
+            String cause = UrlMask.hide(QUOTED_LINE.matcher(Causes.describe(e)).replaceAll(""));
+            throw new OperatorError(file + " cannot be loaded: " + Text.brief(cause, 600));
+        }
+        // Camel lets a later route replace an earlier one without a word.
+        without(before, camel.getRouteDefinitions()).forEach(route -> {
+            throw new OperatorError(file + ": the route id " + route.getId() + " is taken");
+        });
+        Set<String> entrances = new HashSet<>();
+        camel.getRouteDefinitions().stream()
+                .map(route -> Start.of(camel, route))
+                .filter(start -> start.isDirect() && !entrances.add(start.uri()))
+                .forEach(start -> {
+                    throw new OperatorError(file + ": another route starts at " + start.uri());
+                });
+        return without(camel.getRouteDefinitions(), before).stream()
+                .map(route -> Start.of(camel, route))
+                .toList();
+    }
+
+    private static List<RouteDefinition> without(List<RouteDefinition> routes, List<RouteDefinition> others) {
+        return routes.stream().filter(route -> !others.contains(route)).toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** Signed webhooks. */
+@NullMarked
+package io.sorobanrelay.delivery.webhook;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package io.sorobanrelay.event;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.watch.Watch;
+
+/** An event as /events, the live feed and webhooks give it. Its fields are read by today's definition. */
+public final class EventJson {
+    private EventJson() {}
+
+    public static ObjectNode of(Watch contract, StoredEvent event) {
+        // A contract's own JSON is stored ready to serve, so only a definition calls for decoding.
+        boolean defined = event.name() != null && contract.definition().events().containsKey(event.name());
+        return of(contract, event, defined ? contract.decode(event.raw()).reading() : new DecodedEvent.Unknown());
+    }
+
+    public static ObjectNode of(Watch contract, StoredEvent event, DecodedEvent.Reading reading) {
+        RawEvent raw = event.raw();
+        ObjectNode json = Json.object()
+                .put("id", raw.key())
+                .put("contract", contract.definition().name())
+                .put("contractId", raw.contractId())
+                .put("ledger", raw.ledger())
+                .put("closedAt", Text.isoOrNull(raw.closedAt()))
+                .put("txHash", raw.txHash())
+                .put("name", event.name());
+        json.putRawValue("topics", new RawValue(requireNonNullElse(event.topicsJson(), "null")));
+        json.putRawValue("value", new RawValue(requireNonNullElse(event.valueJson(), "null")));
+        if (reading instanceof DecodedEvent.Matched matched) {
+            ObjectNode fields = json.putObject("fields");
+            matched.fields().forEach((name, value) -> fields.set(name, ScJson.of(value)));
+        }
+        return raw.inSuccessfulCall() ? json : json.put("inSuccessfulContractCall", false);
+    }
+}

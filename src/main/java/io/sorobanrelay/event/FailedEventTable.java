@@ -1,0 +1,174 @@
+package io.sorobanrelay.event;
+
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Where;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Events that could not be decoded or applied, each with its reason. */
+public final class FailedEventTable {
+    private static final int PRUNE_BATCH = 10_000;
+    /**
+     * One failure of one event.
+     * @param retryAt when the service tries again by itself; null when only a change of definition can help
+     * @param announced whether it has been decoded at some time, and so has had its chance to be announced
+     */
+    public record Failure(
+            RawEvent event, String reason, @Nullable Instant retryAt, boolean announced) {}
+
+    public record Failed(RawEvent event, String reason, int failures) {}
+
+    /** What a failure's row says at this moment. */
+    public record History(boolean announced, Instant firstFailedAt) {}
+
+    private FailedEventTable() {}
+
+    /** Must follow every change in the number of a contract's rows, in its transaction. */
+    public static Query counted(Map<String, Long> addedByContract) {
+        return new Query(
+                "update contracts set failed_count = failed_count + ? where contract_id = ?",
+                addedByContract.entrySet().stream()
+                        .map(added -> Arrays.<@Nullable Object>asList(added.getValue(), added.getKey()))
+                        .toList());
+    }
+
+    /** Corrects the count, in case rows were changed by hand. It reads them all. */
+    public static Query recount(String contractId) {
+        return Query.of(
+                "update contracts set failed_count = (select count(*) from failed_events where contract_id = ?) where contract_id = ?",
+                contractId,
+                contractId);
+    }
+
+    public static Query record(Dialect dialect, List<Failure> failures, Instant now) {
+        return new BulkInsert<Failure>("failed_events")
+                .column("contract_id", "text", failure -> failure.event().contractId())
+                .column("event_id", "text", failure -> failure.event().key())
+                .column("ledger", "bigint", failure -> failure.event().ledger())
+                .column("reason", "text", Failure::reason)
+                .column("retry_at", "bigint", Failure::retryAt)
+                .column("announced", "boolean", Failure::announced)
+                .column("first_failed_at", "bigint", failure -> now)
+                .column("last_failed_at", "bigint", failure -> now)
+                .query(dialect, failures, """
+                        on conflict (contract_id, event_id) do update set reason = excluded.reason, retry_at = excluded.retry_at,
+                            announced = failed_events.announced or excluded.announced,
+                        last_failed_at = excluded.last_failed_at, failure_count = failed_events.failure_count + 1""");
+    }
+
+    /** In ledger order. The conditions may name the failure as {@code f}. */
+    public static List<Failed> oldest(Sql sql, Where where, int limit) {
+        return read(sql, where, "f.ledger, f.event_id", limit);
+    }
+
+    /** One contract's, in the order of their keys, which takes no sorting. */
+    public static List<Failed> after(Sql sql, String contractId, String eventId, int limit) {
+        return read(
+                sql, new Where().and("f.contract_id = ? and f.event_id > ?", contractId, eventId), "f.event_id", limit);
+    }
+
+    /** For when the clock has been set back, which would add to every wait. */
+    public static Query dueBy(Instant now) {
+        return Query.of("update failed_events set retry_at = ? where retry_at > ?", now, now);
+    }
+
+    /** Those whose time to be tried again has come. */
+    public static List<Failed> due(Sql sql, String contractId, Instant now, int limit) {
+        return read(
+                sql,
+                new Where()
+                        .and(Where.unindexed("f.contract_id", true) + " = ?", contractId)
+                        .and("f.retry_at <= ?", now),
+                "f.retry_at",
+                limit);
+    }
+
+    private static List<Failed> read(Sql sql, Where where, String order, int limit) {
+        // The failures are chosen first, or PostgreSQL may join both tables whole. To SQLite, a cross join keeps that
+        // order.
+        return sql
+                .read(where.query(
+                        "select e.*, f.reason, f.failure_count from (select * from failed_events f",
+                        "order by " + order + " limit ?) f cross join events e"
+                                + " where e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id order by "
+                                + order,
+                        limit))
+                .stream()
+                .map(row ->
+                        new Failed(EventTable.event(row).raw(), row.text("reason"), (int) row.number("failure_count")))
+                .toList();
+    }
+
+    /** The keys of those of one contract's events that are listed. There must be at least one event. */
+    public static Set<String> listed(Sql sql, String contractId, List<RawEvent> events) {
+        return sql
+                .read(new Where()
+                        .and("contract_id = ?", contractId)
+                        .and(
+                                "event_id in (" + Query.marks(events.size()) + ")",
+                                events.stream().map(RawEvent::key).toArray())
+                        .query("select event_id from failed_events", ""))
+                .stream()
+                .map(row -> row.text("event_id"))
+                .collect(Collectors.toSet());
+    }
+
+    /** Empty once the event has been dealt with. */
+    public static Optional<History> find(Sql sql, RawEvent event) {
+        return sql
+                .read(Query.of(
+                        "select announced, first_failed_at from failed_events where contract_id = ? and event_id = ?",
+                        event.contractId(),
+                        event.key()))
+                .stream()
+                .map(row -> new History(row.flag("announced"), row.instant("first_failed_at")))
+                .findFirst();
+    }
+
+    public static Query clear(RawEvent event) {
+        return Query.of(
+                "delete from failed_events where contract_id = ? and event_id = ?", event.contractId(), event.key());
+    }
+
+    /** Forgets failures, but not their events. Gives how many. */
+    public static long prune(Database database, Instant firstFailedBefore, boolean dryRun) {
+        String which = " from failed_events where first_failed_at < ?";
+        if (dryRun) {
+            return database.read(Query.of("select count(*) as n" + which, firstFailedBefore))
+                    .get(0)
+                    .number("n");
+        }
+        long pruned = 0;
+        // In short transactions, since pages wait for the same lock.
+        for (int batch = PRUNE_BATCH; batch == PRUNE_BATCH; pruned += batch) {
+            batch = database.transaction(sql -> {
+                ControlTable.lock(sql);
+                List<Row> gone = sql.write(Query.of(
+                        "delete from failed_events where (contract_id, event_id) in (select contract_id, event_id"
+                                + which + " limit ?) returning contract_id",
+                        firstFailedBefore,
+                        PRUNE_BATCH));
+                if (!gone.isEmpty()) {
+                    sql.write(counted(gone.stream()
+                            .collect(Collectors.groupingBy(
+                                    row -> row.text("contract_id"), Collectors.summingLong(row -> -1)))));
+                }
+                return gone.size();
+            });
+        }
+        return pruned;
+    }
+}

@@ -1,0 +1,65 @@
+package io.sorobanrelay.event;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The record of what retention has deleted. It never misses an event, and can take one subject for another. */
+public final class PrunedEvents {
+    /** What {@link #delete} needs of each event. */
+    public static final String COLUMNS = "seq, contract_id, name, subject, ledger";
+
+    private static final int SUBJECT_GROUPS = 256;
+    private static final String RECORD = """
+insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
+values (?, ?, ?, ?, ?, ?, (select prunings from control))
+on conflict (contract_id, name, subjects) do update set pruning = excluded.pruning,
+last_seq = case when old.last_seq > excluded.last_seq then old.last_seq else excluded.last_seq end,
+first_ledger = case when old.first_ledger < excluded.first_ledger then old.first_ledger else excluded.first_ledger end,
+last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_ledger else excluded.last_ledger end""";
+
+    private record Kind(String contractId, String name, int subjects) {}
+
+    private PrunedEvents() {}
+
+    /** Deletes these events, of which there must be at least one, and records that. */
+    public static List<Row> delete(Sql transaction, List<Row> events) {
+        Map<Kind, List<Row>> kinds = events.stream()
+                .collect(Collectors.groupingBy(event -> new Kind(
+                        event.text("contract_id"),
+                        requireNonNullElse(event.textOrNull("name"), ""),
+                        subjectGroup(event.textOrNull("subject")))));
+        transaction.write(Query.of("update control set prunings = prunings + 1"));
+        transaction.write(new Query(
+                RECORD,
+                kinds.entrySet().stream()
+                        .map(kind -> summary(kind.getKey(), kind.getValue()))
+                        .toList()));
+        return transaction.write(Query.with(
+                "delete from events where seq in (" + Query.marks(events.size()) + ")",
+                events.stream().map(event -> event.number("seq")).toList()));
+    }
+
+    private static List<@Nullable Object> summary(Kind kind, List<Row> events) {
+        var ledgers = events.stream().mapToLong(event -> event.number("ledger")).summaryStatistics();
+        return Arrays.<@Nullable Object>asList(
+                kind.contractId(),
+                kind.name(),
+                kind.subjects(),
+                events.stream().mapToLong(event -> event.number("seq")).max().orElseThrow(),
+                ledgers.getMin(),
+                ledgers.getMax());
+    }
+
+    /** As the table has it. Java specifies this hash, so it is fit to store. */
+    public static int subjectGroup(@Nullable String subject) {
+        return subject == null ? -1 : Math.floorMod(subject.hashCode(), SUBJECT_GROUPS);
+    }
+}

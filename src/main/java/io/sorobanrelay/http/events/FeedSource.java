@@ -1,0 +1,71 @@
+package io.sorobanrelay.http.events;
+
+import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Where;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The feed's queries, on one pool. Each does a bounded amount of work, whatever a client asks for. */
+record FeedSource(Function<Query, List<Row>> pool) {
+    private static final int BATCH = 500;
+    private static final int BATCH_BYTES = 256 << 10;
+    private static final int SEARCH_STEP = 20_000;
+
+    /**
+     * Where the events table stands.
+     *
+     * @param prunedSeq up to which any event may be gone
+     */
+    record Head(long seq, long prunedSeq, long prunings) {
+        static final Head ORIGIN = new Head(0, 0, 0);
+    }
+
+    /**
+     * The search for the place where a feed with {@code fromLedger} starts.
+     *
+     * @param position just before the earliest stored of the events seen so far
+     * @param nextLedger null once it is over
+     */
+    record Search(long position, @Nullable Long nextLedger) {}
+
+    Head head() {
+        Row control = pool.apply(Query.of("select last_seq, pruned_seq, prunings from control"))
+                .get(0);
+        return new Head(control.number("last_seq"), control.number("pruned_seq"), control.number("prunings"));
+    }
+
+    EventSlice after(long position) {
+        return EventSlice.of(
+                pool.apply(EventSlice.select(new Where().and("seq > ?", position), "seq", BATCH, BATCH_BYTES)));
+    }
+
+    /** Looks at the next events in chain order. Any later one may have been stored first, so all must be seen. */
+    Search search(long position, long fromLedger) {
+        Row step = pool.apply(Query.of("""
+select min(seq) as first_seq, max(ledger) as last_ledger, count(*) as n, (select min(seq) from events) as oldest
+from (select seq, ledger from events where ledger >= ? order by ledger limit ?) as step""", fromLedger, SEARCH_STEP)).get(0);
+        long found = step.number("n") == 0 ? position : Math.min(position, step.number("first_seq") - 1);
+        if (step.number("n") < SEARCH_STEP || found < step.number("oldest")) {
+            return new Search(found, null);
+        }
+        // The step may have ended within a ledger, so the rest of that one is seen too.
+        long last = step.number("last_ledger");
+        Long first = pool.apply(Query.of("select min(seq + 0) as first_seq from events where ledger = ?", last))
+                .get(0)
+                .numberOrNull("first_seq");
+        return new Search(first == null ? found : Math.min(found, first - 1), last + 1);
+    }
+
+    /** Whether an event that the filter selects, past the position, was deleted between two readings of the head. */
+    boolean lost(EventFilter filter, long position, Head before, Head now) {
+        return now.prunedSeq() > Math.max(position, before.prunedSeq())
+                || (now.prunings() > before.prunings()
+                        && !pool.apply(filter.wherePruned()
+                                        .and("last_seq > ? and pruning > ?", position, before.prunings())
+                                        .query("select 1 from pruned_events", "limit 1"))
+                                .isEmpty());
+    }
+}

@@ -1,0 +1,268 @@
+package io.sorobanrelay.http.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.http.HttpSettings;
+import io.sorobanrelay.http.Request;
+import io.sorobanrelay.http.RequestFilter;
+import io.sorobanrelay.http.events.FeedClient.Stage;
+import io.sorobanrelay.http.events.FeedSource.Head;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.watch.Catalog;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * GET /events/stream. It follows the events table in seq order, which is commit order, so it works on any replica and a
+ * client can resume with no gap or repeat. A Camel exchange has one reply, so the connections are held here.
+ *
+ * <p>Clients that join far behind have their own thread, on the callers' pool, until they are near the head. So neither
+ * they nor other callers hold up the live ones.
+ */
+public final class LiveFeed {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveFeed.class);
+    private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final int NEAR_EVENTS = 500;
+
+    /** Shared among the clients' chunks. Each can be over its share by one event. */
+    private static final int UNSENT_BYTES = 4 << 20;
+
+    private final Set<FeedClient> clients = ConcurrentHashMap.newKeySet();
+    private final Lane live;
+    private final Lane behind;
+    private final Catalog catalog;
+    private final Ops ops;
+    private final int maxClients;
+    private final boolean mayLag;
+
+    /** One thread's work: the clients that it opens the feed for, and those that it sends events to. */
+    private record Lane(Stage opening, Stage following, FeedSource source, Wakeup wakeup) {}
+
+    public LiveFeed(Config config, Catalog catalog, Database database, Ops ops) {
+        this.live = new Lane(Stage.NEW, Stage.LIVE, new FeedSource(database::read), new Wakeup());
+        this.behind = new Lane(Stage.SEEKING, Stage.BEHIND, new FeedSource(database::readForApi), new Wakeup());
+        this.catalog = catalog;
+        this.ops = ops;
+        this.maxClients = config.get(HttpSettings.FEED_CLIENTS);
+        this.mayLag = OpsSettings.servesOnly(config);
+        ops.meters().gauge("relay_feed_clients", "Open connections to /events/stream", clients::size);
+    }
+
+    /** On the server's own thread, so it reads nothing. */
+    public void accept(RoutingContext context) {
+        Request request = new Request(context.request(), "");
+        try {
+            String lastId = request.header("Last-Event-ID").strip();
+            if (!lastId.matches("\\d{0,18}")) {
+                throw HttpError.invalid("Last-Event-ID must be the id of an event of this feed");
+            }
+            FeedClient client = new FeedClient(
+                    context.request(),
+                    EventFilter.parse(request, catalog),
+                    lastId.isEmpty() ? request.number("after", 0, Long.MAX_VALUE) : Long.valueOf(lastId));
+            if (clients.size() >= maxClients) {
+                throw new HttpError(503, "the feed has its " + maxClients + " clients; try again");
+            }
+            clients.add(client);
+            context.addEndHandler(ended -> clients.remove(client));
+            live.wakeup().signal();
+        } catch (HttpError refusal) {
+            RequestFilter.send(context.response(), refusal.toReply(request.id()));
+        }
+    }
+
+    public void pump() throws InterruptedException {
+        work(live);
+    }
+
+    public void catchUp() throws InterruptedException {
+        work(behind);
+    }
+
+    /** Waits briefly, and then gives each client what it can take. Clients at one position share a query. */
+    private void work(Lane lane) throws InterruptedException {
+        lane.wakeup().awaitBriefly();
+        List<FeedClient> opening = at(lane.opening());
+        List<FeedClient> following = at(lane.following());
+        if (opening.isEmpty() && following.isEmpty()) {
+            return;
+        }
+        try {
+            Head head = lane.source().head();
+            opening.forEach(client -> {
+                if (client.stage == Stage.NEW) {
+                    join(client, head);
+                } else {
+                    seek(client, head);
+                }
+            });
+            following.stream()
+                    .filter(client -> !client.isWriting() && client.position < head.seq())
+                    .collect(Collectors.groupingBy(client -> client.position))
+                    .forEach((position, group) -> serve(lane, position, group, head));
+        } catch (StoreException e) {
+            ops.warnSampled(
+                    LOG,
+                    "feed",
+                    "the live feed cannot read the database: " + ops.redactor().describe(e));
+            at(lane.opening()).stream()
+                    .filter(clients::remove)
+                    .forEach(client -> RequestFilter.send(
+                            client.request.response(),
+                            HttpError.unread(e).toReply(RequestFilter.requestId(client.request))));
+        }
+        at(lane.following()).forEach(this::keepAlive);
+    }
+
+    private List<FeedClient> at(Stage stage) {
+        return clients.stream().filter(client -> client.stage == stage).toList();
+    }
+
+    private void join(FeedClient client, Head head) {
+        Long after = client.resumeAfter;
+        Long from = client.filter.fromLedger();
+        client.position = head.seq();
+        client.told = head;
+        if (after == null && from != null) {
+            client.searchFrom = from;
+            client.stage = Stage.SEEKING;
+            behind.wakeup().signal();
+        } else if (after == null) {
+            open(client, "", head);
+        } else if (after > head.seq() && !mayLag) {
+            open(client, gap("this database has no event with that id; it may have been restored"), head);
+        } else {
+            client.position = after;
+            boolean lost = live.source().lost(client.filter, after, Head.ORIGIN, head);
+            open(client, lost ? gap("some events after that id are no longer kept") : "", head);
+        }
+    }
+
+    private void seek(FeedClient client, Head head) {
+        FeedSource.Search search = behind.source().search(client.position, client.searchFrom);
+        client.position = search.position();
+        if (search.nextLedger() == null) {
+            open(client, "", head);
+        } else {
+            client.searchFrom = search.nextLedger();
+            behind.wakeup().signal();
+        }
+    }
+
+    private void open(FeedClient client, String notice, Head head) {
+        client.request
+                .response()
+                .setChunked(true)
+                .putHeader("Content-Type", "text/event-stream; charset=utf-8")
+                .putHeader("Cache-Control", "no-store")
+                .putHeader("X-Accel-Buffering", "no");
+        write(client, Buffer.buffer(notice + mark("connected", client)));
+        place(client, head);
+    }
+
+    /** The last thing that a thread does with a client, since it may hand it to the other. */
+    private void place(FeedClient client, Head head) {
+        if (client.stage != Stage.LIVE) {
+            client.stage = head.seq() - client.position > NEAR_EVENTS ? Stage.BEHIND : Stage.LIVE;
+        }
+        wake(client);
+    }
+
+    private void serve(Lane lane, long position, List<FeedClient> group, Head before) {
+        EventSlice slice = lane.source().after(position);
+        // Read after the events, so that it knows of any deletion that they lack.
+        Head head = lane.source().head();
+        Map<Long, byte[]> rendered = new HashMap<>();
+        for (FeedClient client : group) {
+            Buffer chunk = Buffer.buffer();
+            if (lane.source().lost(client.filter, position, client.told, head)) {
+                chunk.appendString(gap("some events were deleted before they could be sent"));
+            }
+            client.told = head;
+            if (fill(chunk, client, slice, rendered) && !slice.more()) {
+                client.position = Math.max(client.position, before.seq());
+            }
+            if (chunk.length() > 0) {
+                write(client, chunk);
+            }
+            place(client, head);
+        }
+    }
+
+    /** Says whether the chunk had room for the whole slice. */
+    private boolean fill(Buffer chunk, FeedClient client, EventSlice slice, Map<Long, byte[]> rendered) {
+        for (StoredEvent event : slice.events()) {
+            if (chunk.length() > UNSENT_BYTES / Math.max(1, clients.size())) {
+                return false;
+            }
+            client.position = event.seq();
+            if (client.filter.accepts(event)) {
+                chunk.appendBytes(rendered.computeIfAbsent(event.seq(), seq -> message(event)));
+            }
+        }
+        return true;
+    }
+
+    private void keepAlive(FeedClient client) {
+        Duration quiet = ops.moment().since(client.wroteAt());
+        if (client.isWriting() && quiet.compareTo(PATIENCE) > 0) {
+            client.drop();
+        } else if (!client.isWriting() && quiet.compareTo(HEARTBEAT) >= 0) {
+            write(client, Buffer.buffer(mark("heartbeat", client)));
+        }
+    }
+
+    private byte[] message(StoredEvent event) {
+        return ("id: " + event.seq() + "\ndata: "
+                        + EventJson.of(catalog.withId(event.raw().contractId()), event) + "\n\n")
+                .getBytes(UTF_8);
+    }
+
+    /** A comment with an id but no data: it raises no event, yet lets a client that has had none resume from here. */
+    private static String mark(String comment, FeedClient client) {
+        return ": " + comment + "\nid: " + client.position + "\n\n";
+    }
+
+    private static String gap(String reason) {
+        return "event: gap\ndata: " + Json.object().put("error", "history_gone").put("reason", reason) + "\n\n";
+    }
+
+    private void write(FeedClient client, Buffer chunk) {
+        client.write(chunk, ops.moment(), () -> wake(client));
+    }
+
+    private void wake(FeedClient client) {
+        (client.stage == Stage.LIVE ? live : behind).wakeup().signal();
+    }
+
+    /** Ends every feed, so that a stop need not wait for them. Clients resume elsewhere. */
+    public void endAll() {
+        for (FeedClient client : List.copyOf(clients)) {
+            if (!client.isOpen() || client.isWriting()) {
+                client.drop();
+            } else if (clients.remove(client)) {
+                client.request.response().end(done -> {});
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.sorobanrelay.http.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.http.Reply;
+import io.sorobanrelay.http.Request;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** The service's index, its OpenAPI document and its dashboard. */
+public final class DocsApi {
+    private static final String DOCUMENT = "web/openapi.yaml";
+
+    private final boolean mirror;
+    private final boolean swaggerUi;
+
+    public DocsApi(boolean mirror, boolean swaggerUi) {
+        this.swaggerUi = swaggerUi;
+        this.mirror = mirror;
+    }
+
+    /** Parsed on first use, to keep it out of start-up. */
+    private static final class Parsed {
+        static final JsonNode OPEN_API =
+                Json.MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(source()));
+    }
+
+    private static String source() {
+        return Resources.text(DOCUMENT).replace("RELAY_VERSION", Resources.version());
+    }
+
+    public Reply dashboard(Request request) {
+        return Assets.dashboard(request.pathValue());
+    }
+
+    public Reply index(Request request) {
+        if (request.header("Accept").contains("text/html")) {
+            return Reply.of(Reply.TEXT, new byte[0])
+                    .withStatus(302)
+                    .with("Location", "/ui")
+                    .with("Cache-Control", "no-store");
+        }
+        ObjectNode index = Json.object()
+                .put("name", mirror ? "tricklepay-backend" : "soroban-relay")
+                .put("version", Resources.version())
+                .put("description", Parsed.OPEN_API.at("/info/summary").asText());
+        ArrayNode endpoints = index.putArray("endpoints");
+        Parsed.OPEN_API.path("paths").forEachEntry((path, item) -> {
+            if ((mirror || !item.at("/get/tags/0").asText().equals("streams"))
+                    && (swaggerUi || !path.equals("/docs"))) {
+                endpoints
+                        .addObject()
+                        .put("method", "GET")
+                        .put("path", path.replaceAll("\\{(\\w+)}", ":$1"))
+                        .put("description", item.at("/get/summary").asText());
+            }
+        });
+        return Reply.json(200, index);
+    }
+
+    public Reply file(Request request) {
+        return switch (request.pathValue()) {
+            case "json" -> Reply.json(200, Parsed.OPEN_API);
+            case "yaml" -> Reply.of("application/yaml; charset=utf-8", source().getBytes(UTF_8));
+            default -> {
+                if (!swaggerUi) {
+                    throw new HttpError(404, "Swagger UI is off; the document is at /docs/json and /docs/yaml");
+                }
+                yield Assets.docs(request.pathValue());
+            }
+        };
+    }
+}

@@ -1,0 +1,76 @@
+package io.sorobanrelay.http.ops;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.http.Reply;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.WatchProgress;
+import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.watch.WatchTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** How far reading has come, from the database alone, so that every replica gives the same answer. */
+public final class StatusApi {
+    private final Catalog catalog;
+
+    public StatusApi(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    public Query read() {
+        return WatchTable.progress();
+    }
+
+    public Reply ready(List<Map<String, Object>> rows) {
+        Optional<WatchProgress> lead = lead(rows);
+        boolean incomplete = lead.filter(WatchProgress::incomplete).isPresent();
+        ObjectNode body =
+                Json.object().put("status", incomplete ? "not_ready" : "ready").put("database", "up");
+        body.putObject("indexer").put("lagLedgers", lead.map(WatchProgress::lag).orElse(null));
+        return incomplete
+                ? Reply.json(503, body.put("error", "the mirror is reading its streams from the chain"))
+                        .retryLater()
+                : Reply.json(200, body);
+    }
+
+    public Reply notReady() {
+        return databaseDown();
+    }
+
+    public static Reply databaseDown() {
+        return Reply.json(
+                        503,
+                        Json.object()
+                                .put("status", "not_ready")
+                                .put("database", "down")
+                                .put("error", "the database is unavailable"))
+                .retryLater();
+    }
+
+    public Reply status(List<Map<String, Object>> rows) {
+        Optional<WatchProgress> lead = lead(rows);
+        Optional<WatchProgress> polled =
+                lead.filter(progress -> progress.state().polledAt() != null);
+        Optional<WatchState> state = polled.map(WatchProgress::state);
+        ObjectNode body = Json.object();
+        body.putObject("indexer")
+                .put("initialized", polled.isPresent())
+                .put("lastLedger", polled.map(WatchProgress::lastLedger).orElse(0L))
+                .put("cursor", state.map(known -> known.position().cursor()).orElse(null))
+                .put("updatedAt", state.map(WatchState::polledAt).map(Text::iso).orElse(null));
+        body.putObject("chain")
+                .put("latestLedger", state.map(WatchState::chainLedger).orElse(0L));
+        return Reply.live(body.put("lagLedgers", polled.map(WatchProgress::lag).orElse(null))
+                .put("scanLagLedgers", state.map(WatchState::scanLag).orElse(null))
+                .put("failedEventCount", lead.map(WatchProgress::failedEvents).orElse(0L)));
+    }
+
+    private Optional<WatchProgress> lead(List<Map<String, Object>> rows) {
+        return catalog.lead(WatchProgress.byId(Row.all(rows)));
+    }
+}

@@ -1,0 +1,197 @@
+package io.sorobanrelay.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.ingest.schedule.Poll;
+import io.sorobanrelay.ingest.schedule.WatchStatus;
+import io.sorobanrelay.ops.AuditKind;
+import io.sorobanrelay.ops.Metric;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.source.RpcPool;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.Gap;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.watch.WatchTable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Works out why the RPC refuses a position. It words an expired cursor, a node with little history, a lagging node and a
+ * reset network alike, and only the first may move the cursor.
+ */
+public final class CursorRecovery {
+    private static final Logger LOG = LoggerFactory.getLogger(CursorRecovery.class);
+    private static final int MAX_REWINDS = 3;
+
+    /** A node that lags by more than six ledgers fails getHealth, so a healthy one this far back is on a new chain. */
+    private static final int RESET_LEDGERS = 1000;
+
+    private static final int RESET_POLLS = 3;
+
+    private final FloorEvidence evidence = new FloorEvidence();
+    private final RpcPool rpc;
+    private final Duration deadline;
+    private final Database database;
+    private final LongSupplier epoch;
+    private final Ops ops;
+
+    sealed interface Finding {
+        String why();
+    }
+
+    /** One node lacks the ledger, and another may well have it. */
+    record Unconfirmed(String why) implements Finding {}
+
+    /** Waiting mends it. */
+    record Lagging(String why) implements Finding {}
+
+    /** Waiting may not. */
+    record Stale(String why) implements Finding {}
+
+    /** @param states as they are now stored */
+    record Moved(String why, Map<String, WatchState> states) implements Finding {}
+
+    public CursorRecovery(Config config, RpcPool rpc, Database database, LongSupplier epoch, Ops ops) {
+        this.rpc = rpc;
+        this.deadline = config.get(RpcSettings.RPC_TIMEOUT);
+        this.database = database;
+        this.epoch = epoch;
+        this.ops = ops;
+    }
+
+    void served(long ledger) {
+        evidence.served(ledger);
+    }
+
+    /**
+     * @param status of the contract with the lowest cursor, which is the one that was refused
+     * @param said the range that the refusal named
+     */
+    Finding diagnose(Poll poll, WatchStatus status, LedgerWindow said) {
+        Long ledger = poll.from().knownLedger();
+        Finding finding;
+        if (ledger == null) {
+            finding = new Stale("the RPC refuses a cursor in a form that this version cannot place");
+        } else if (said.contains(ledger)) {
+            finding = new Stale("the RPC refuses ledger " + ledger + ", although it says that it holds " + said);
+        } else {
+            finding = ledger > said.latest()
+                    ? pastTheTip(status, ledger, said)
+                    : belowTheFloor(poll, status, ledger, said);
+        }
+        if (finding instanceof Stale && !status.cursor().isStale()) {
+            ops.audit().record(AuditKind.STALE_CURSOR, poll.label(), finding.why());
+        }
+        return finding;
+    }
+
+    private Finding pastTheTip(WatchStatus status, long ledger, LedgerWindow said) {
+        Finding lagging =
+                new Lagging("the RPC node is " + Text.count(ledger - said.latest(), "ledger") + " behind the cursor");
+        if (ledger - said.latest() < RESET_LEDGERS || status.failures() < RESET_POLLS) {
+            return lagging;
+        }
+        try {
+            long tip = rpc.survey(deadline).latest();
+            return ledger - tip < RESET_LEDGERS
+                    ? lagging
+                    : new Stale("the network seems to have been reset: its tip is " + tip + " and the cursor is at "
+                            + ledger + ". If so, stop the service and run `./relay cursor reset --force`");
+        } catch (RuntimeException e) {
+            return lagging;
+        }
+    }
+
+    private Finding belowTheFloor(Poll poll, WatchStatus status, long ledger, LedgerWindow said) {
+        long floor = evidence.refused(said.oldest(), ops.moment()).orElse(0);
+        if (ledger >= floor) {
+            return new Unconfirmed(
+                    "an RPC node has dropped ledger " + ledger + "; asking whether another still has it");
+        }
+        try {
+            floor = FloorEvidence.lowest(floor, rpc.survey(deadline).oldest());
+            if (ledger >= floor) {
+                return new Stale(
+                        "one RPC node has dropped ledger " + ledger
+                                + ", but getHealth still lists it, or did at an address that is not answering now. If that one is gone for good, take it out of STELLAR_RPC_URL");
+            }
+            if (status.cursor().rewinds() >= MAX_REWINDS) {
+                return new Stale("the RPC refused its own floor " + MAX_REWINDS
+                        + " times, so operator action is required: change STELLAR_RPC_URL, or restart to try again");
+            }
+            return rewind(poll, floor);
+        } catch (RuntimeException e) {
+            return new Stale("ledger " + ledger + " seems to have expired, but moving on has to wait: "
+                    + ops.redactor().describe(e));
+        }
+    }
+
+    /** @param isNew false when nothing was lost, or an earlier gap has grown */
+    private record Rewind(Poll.Member member, Gap gap, boolean isNew) {
+        String why() {
+            return "the cursor was " + Text.count(gap.to() + 1 - requireNonNull(gap.cursorLedger()), "ledger")
+                    + " below the RPC's floor; reading resumes at " + (gap.to() + 1) + ", and "
+                    + Text.count(gap.ledgers(), "ledger") + " cannot be read any more";
+        }
+    }
+
+    private Finding rewind(Poll poll, long floor) {
+        List<Rewind> rewinds = new ArrayList<>();
+        Map<String, WatchState> states = database.transaction(sql -> {
+            ControlTable.lockAsLeader(sql, epoch.getAsLong());
+            Query select = WatchTable.select(List.copyOf(poll.members().keySet()));
+            Map<String, WatchState> stored = WatchTable.byId(sql.read(select));
+            for (Poll.Member member : poll.members().values()) {
+                WatchState state = requireNonNull(stored.get(member.contract().id()));
+                if (state.position().equals(member.state().position())
+                        && requireNonNull(state.position().knownLedger()) < floor) {
+                    rewinds.add(rewind(sql, member, state, floor));
+                }
+            }
+            return WatchTable.byId(sql.read(select));
+        });
+        for (Rewind rewind : rewinds) {
+            LOG.warn("{}: {}", rewind.member().contract().source(), rewind.why());
+            ops.audit()
+                    .record(AuditKind.STALE_CURSOR, rewind.member().contract().source(), rewind.why());
+            ops.count(Metric.CURSOR_REWINDS, 1);
+            ops.count(Metric.RESTART_GAPS, rewind.isNew() ? 1 : 0);
+        }
+        return new Moved(
+                rewinds.isEmpty()
+                        ? "the stored position had changed"
+                        : rewinds.get(0).why(),
+                states);
+    }
+
+    private Rewind rewind(Sql transaction, Poll.Member member, WatchState state, long floor) {
+        EventId read = requireNonNull(state.position().readThrough());
+        Gap gap = new Gap(
+                state.contractId(),
+                read.ledger() + (read.endsLedger() ? 1 : 0),
+                floor - 1,
+                requireNonNull(state.position().knownLedger()),
+                ops.now());
+        transaction.write(
+                WatchTable.save(transaction.dialect(), List.of(state.movedTo(new Position.FromLedger(floor), true))));
+        if (gap.ledgers() > 0 && member.contract().role() == Watch.Role.STREAM) {
+            transaction.write(WatchTable.askForWalk(state.contractId(), false));
+        }
+        return new Rewind(member, gap, gap.ledgers() > 0 && gap.record(transaction));
+    }
+}

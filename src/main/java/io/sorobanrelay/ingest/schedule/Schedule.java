@@ -1,0 +1,255 @@
+package io.sorobanrelay.ingest.schedule;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.ops.Incident;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.camel.ExchangeProperty;
+
+/** Decides which contracts are polled when, and which of them share a request. */
+public final class Schedule {
+
+    /** Two splits take a full request down to single contracts. */
+    private static final int PARTS = 5;
+
+    /** What a failed poll is put down to. */
+    public enum Blame {
+        /** It fails whatever is asked. */
+        RPC,
+        /** The RPC answers others, so one of the request's contracts may be the cause. */
+        REQUEST,
+        /** The database, or a node's range. */
+        ELSEWHERE
+    }
+
+    private final Map<String, ScheduledWatch> watches = new LinkedHashMap<>();
+    private final IdentityHashMap<Poll, RequestKind> running = new IdentityHashMap<>();
+    private final Wakeup wakeup = new Wakeup();
+    private final ServiceClock clock;
+    private final Duration interval;
+    private final Backoff backoff;
+    private final int maxPages;
+    private final boolean followsLedgers;
+    private boolean open;
+    private long tip;
+    private long quarantines;
+    private RpcOutage outage = RpcOutage.NONE;
+
+    public Schedule(Config config, ServiceClock clock) {
+        this.clock = clock;
+        this.interval = config.get(RpcSettings.POLL_INTERVAL);
+        this.backoff = new Backoff(interval, Collections.max(List.of(interval, config.get(RpcSettings.BACKOFF_MAX))));
+        this.followsLedgers = !config.isSet(RpcSettings.POLL_INTERVAL);
+        this.maxPages = config.get(RpcSettings.MAX_PAGES_PER_POLL);
+    }
+
+    /** Begins following, from the states given. */
+    public synchronized void follow(List<Watch> contracts, Map<String, WatchState> states, long latestLedger) {
+        tip = latestLedger;
+        outage = RpcOutage.NONE;
+        for (Watch contract : contracts) {
+            WatchState state = requireNonNull(states.get(contract.id()));
+            watches.put(contract.id(), new ScheduledWatch(contract, state, clock.moment()));
+            tip = Math.max(tip, requireNonNullElse(state.chainLedger(), 0L));
+        }
+    }
+
+    public synchronized void setOpen(boolean open) {
+        this.open = open;
+    }
+
+    /** Waits briefly for a change, and then claims what is due. */
+    public List<Poll> awaitDue() throws InterruptedException {
+        wakeup.awaitBriefly();
+        return claimDue();
+    }
+
+    /** The requests to make now. The caller must release each. */
+    synchronized List<Poll> claimDue() {
+        List<Poll> polls = new ArrayList<>();
+        Moment now = clock.moment();
+        if (!open || now.isBefore(outage.until())) {
+            return polls;
+        }
+        for (RequestKind kind : RequestKind.values()) {
+            for (List<ScheduledWatch> group : kind.dueGroups(watches.values(), tip, now)) {
+                if (outage.rounds() > 0
+                        ? running.isEmpty()
+                        : Collections.frequency(running.values(), kind) < kind.atOnce) {
+                    polls.add(claim(group, kind));
+                }
+            }
+        }
+        return polls;
+    }
+
+    private Poll claim(List<ScheduledWatch> group, RequestKind kind) {
+        String id = group.get(0).pagesThisPoll > 0
+                ? group.get(0).correlationId
+                : UUID.randomUUID().toString();
+        Map<String, Poll.Member> members = new LinkedHashMap<>();
+        for (ScheduledWatch scheduled : group) {
+            scheduled.correlationId = id;
+            scheduled.claimed = true;
+            members.put(scheduled.contract.id(), new Poll.Member(scheduled.contract, scheduled.state));
+        }
+        Poll poll = new Poll(
+                members,
+                group.get(0).state.position(),
+                group.stream()
+                        .mapToInt(scheduled -> scheduled.announcedThisPoll)
+                        .max()
+                        .orElse(0),
+                id,
+                clock.moment());
+        running.put(poll, kind);
+        return poll;
+    }
+
+    public synchronized void release(@ExchangeProperty("poll") Poll poll) {
+        running.remove(poll);
+        watches(poll).forEach(scheduled -> scheduled.claimed = false);
+        wakeup.signal();
+    }
+
+    /** Takes in a committed page, and says whether it ended the poll. While it did not, the next page is due at once. */
+    public synchronized boolean advanced(Poll poll, EventPage page, Map<String, WatchState> states, int announced) {
+        Moment now = clock.moment();
+        tip = page.latestLedger();
+        outage = outage.answered();
+        boolean moved = !poll.from().advanceTo(page.next()).equals(poll.from());
+        boolean ended = page.reachedTip()
+                || !moved
+                || watches(poll).stream().anyMatch(scheduled -> scheduled.pagesThisPoll + 1 >= maxPages);
+        LedgerCadence cadence = watches(poll).get(0).cadence.saw(page.latestLedger(), poll.plannedAt());
+        Moment nextPoll = followsLedgers && page.reachedTip() ? cadence.nextPoll(poll.plannedAt()) : now.plus(interval);
+        for (ScheduledWatch scheduled : watches(poll)) {
+            WatchState state = requireNonNull(states.get(scheduled.contract.id()));
+            scheduled.cursor = scheduled.cursor.polled(
+                    !state.position().equals(scheduled.state.position()),
+                    page.latestLedger() - requireNonNullElse(state.position().knownLedger(), page.latestLedger()));
+            scheduled.state = state;
+            scheduled.failures = 0;
+            scheduled.quarantine = 0;
+            scheduled.lastError = null;
+            scheduled.lastSuccessAt = clock.instant();
+            scheduled.soundAt = now;
+            scheduled.pagesThisPoll++;
+            scheduled.announcedThisPoll = poll.announced() + announced;
+            scheduled.dueAt = now;
+            if (ended) {
+                scheduled.cadence = cadence;
+                scheduled.endPoll(nextPoll);
+            }
+        }
+        return ended;
+    }
+
+    /** Backs off whatever is to blame, and gives the wait. */
+    public synchronized Duration failed(Poll poll, Incident error, Blame blame, Duration asked) {
+        Moment now = clock.moment();
+        List<ScheduledWatch> group = watches(poll);
+        if (blame == Blame.RPC) {
+            outage = outage.failed(error, now, backoff, asked);
+            group.forEach(scheduled -> scheduled.endPoll(now));
+            return outage.until().since(now);
+        }
+        outage = outage.answered();
+        // Contracts that failed together try again at once in smaller groups, so the innocent ones lose little.
+        Duration wait = blame == Blame.REQUEST && group.size() > 1 ? Duration.ZERO : backoff.after(failures(poll) + 1);
+        for (int i = 0; i < group.size(); i++) {
+            ScheduledWatch scheduled = group.get(i);
+            scheduled.failures++;
+            scheduled.lastError = error;
+            scheduled.endPoll(now.plus(wait));
+            if (blame == Blame.REQUEST) {
+                scheduled.quarantine = quarantines + 1 + i % PARTS;
+            }
+        }
+        quarantines += PARTS;
+        return wait;
+    }
+
+    /** Asks again shortly, after a refusal that another node behind the same address may not repeat. */
+    public synchronized void retry(Poll poll, Incident error, Duration wait) {
+        outage = outage.answered();
+        for (ScheduledWatch scheduled : watches(poll)) {
+            scheduled.lastError = error;
+            scheduled.dueAt = clock.moment().plus(wait);
+        }
+    }
+
+    /** Makes every contract due, whatever its back-off. */
+    public synchronized void hurry() {
+        watches.values().forEach(scheduled -> scheduled.dueAt = clock.moment());
+        outage = new RpcOutage(outage.rounds(), Moment.LONG_AGO, outage.error());
+        wakeup.signal();
+    }
+
+    /** The RPC refuses the poll's position, and waiting may not mend that. */
+    public synchronized void refused(Poll poll, String why) {
+        watches(poll).forEach(scheduled -> scheduled.cursor = scheduled.cursor.refused(why));
+    }
+
+    /** Goes on at once from the states that are now stored. */
+    public synchronized void moved(Poll poll, Map<String, WatchState> states, String why) {
+        for (ScheduledWatch scheduled : watches(poll)) {
+            scheduled.state = requireNonNull(states.get(scheduled.contract.id()));
+            scheduled.cursor = scheduled.state.rewound() ? scheduled.cursor.rewound(why) : scheduled.cursor;
+            scheduled.dueAt = clock.moment();
+        }
+    }
+
+    public synchronized List<WatchStatus> status(Poll poll) {
+        return status(watches(poll));
+    }
+
+    public synchronized int failures(Poll poll) {
+        return outage.rounds()
+                + watches(poll).stream()
+                        .mapToInt(scheduled -> scheduled.failures)
+                        .max()
+                        .orElse(0);
+    }
+
+    public synchronized long tip() {
+        return tip;
+    }
+
+    public synchronized boolean isIdle() {
+        return running.isEmpty();
+    }
+
+    public synchronized List<WatchStatus> status() {
+        return status(watches.values());
+    }
+
+    private List<WatchStatus> status(Collection<ScheduledWatch> of) {
+        Moment now = clock.moment();
+        return of.stream().map(scheduled -> scheduled.status(outage, now)).toList();
+    }
+
+    private List<ScheduledWatch> watches(Poll poll) {
+        return poll.members().keySet().stream()
+                .map(id -> requireNonNull(watches.get(id)))
+                .toList();
+    }
+}

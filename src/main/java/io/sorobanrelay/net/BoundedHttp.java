@@ -1,0 +1,278 @@
+package io.sorobanrelay.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.Urls;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.SocketAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiPredicate;
+import okhttp3.Call;
+import okhttp3.Callback;
+import okhttp3.ConnectionPool;
+import okhttp3.Credentials;
+import okhttp3.Dispatcher;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JSON posts with one deadline for the whole exchange and a cap on the reply. Redirects are not followed. A call that
+ * can be repeated is made again at once when its kept connection turns out to be closed: stellar-rpc and Node close theirs
+ * after five idle seconds, which is also the time between ledgers.
+ */
+public final class BoundedHttp {
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+    private static final int MAX_ERROR_BYTES = 8 << 10;
+
+    /** No charset is named, since the RPC refuses "UTF-8". */
+    private static final MediaType JSON = MediaType.get("application/json");
+
+    private final OkHttpClient client;
+
+    /** @param body of a failure, only the start */
+    @SuppressWarnings("ArrayRecordComponent") // A reply of megabytes is parsed in place and never compared.
+    public record Reply(int status, String retryAfterHeader, byte[] body) {
+        public boolean succeeded() {
+            return status / 100 == 2;
+        }
+
+        /** The Retry-After header, given in seconds or as a date; zero when there is none. */
+        public Duration retryAfter(Instant now) {
+            try {
+                return boundedWait(
+                        retryAfterHeader.matches("\\d{1,15}")
+                                ? Duration.ofSeconds(Long.parseLong(retryAfterHeader))
+                                : Duration.between(
+                                        now,
+                                        Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfterHeader))));
+            } catch (DateTimeException e) {
+                return Duration.ZERO;
+            }
+        }
+    }
+
+    /** Why there is no reply. The message never holds the URL, which may carry a key. */
+    public static final class NoReply extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        public enum Reason {
+            UNREACHABLE,
+            TIMED_OUT,
+            TOO_LARGE,
+            BROKEN
+        }
+
+        private final Reason reason;
+
+        NoReply(Reason reason, String message) {
+            super(message, null, false, false);
+            this.reason = reason;
+        }
+
+        public Reason reason() {
+            return reason;
+        }
+    }
+
+    /**
+     * A proxy for https addresses.
+     *
+     * @param bypassed whether an address, by its host and port, is called directly
+     */
+    public record Tunnel(URI proxy, BiPredicate<String, Integer> bypassed) {}
+
+    public BoundedHttp(@Nullable Tunnel tunnel) {
+        Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, "http-call");
+            thread.setDaemon(true);
+            return thread;
+        }));
+        // The callers set the limits. One here would let a stalled destination hold up the rest.
+        dispatcher.setMaxRequests(Integer.MAX_VALUE);
+        dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
+        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .dispatcher(dispatcher)
+                .protocols(List.of(Protocol.HTTP_1_1))
+                .connectionPool(new ConnectionPool(32, 1, TimeUnit.MINUTES))
+                .followRedirects(false)
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO);
+        client = (tunnel == null ? builder : through(tunnel, builder)).build();
+    }
+
+    private static OkHttpClient.Builder through(Tunnel tunnel, OkHttpClient.Builder builder) {
+        HttpUrl url = HttpUrl.get(tunnel.proxy().toString());
+        Proxy proxy = new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.host(), url.port()));
+        return builder.proxySelector(new ProxySelector() {
+                    @Override
+                    public List<Proxy> select(URI address) {
+                        HttpUrl to = HttpUrl.get(address.toString());
+                        return List.of(
+                                to.isHttps() && !tunnel.bypassed().test(to.host(), to.port()) ? proxy : Proxy.NO_PROXY);
+                    }
+
+                    @Override
+                    public void connectFailed(URI address, SocketAddress at, IOException failure) {}
+                })
+                .proxyAuthenticator((route, refusal) ->
+                        url.username().isEmpty() || refusal.request().header("Proxy-Authorization") != null
+                                ? null
+                                : refusal.request()
+                                        .newBuilder()
+                                        .header("Proxy-Authorization", basic(url))
+                                        .build());
+    }
+
+    private static String basic(HttpUrl url) {
+        return Credentials.basic(url.username(), url.password(), UTF_8);
+    }
+
+    /** Caps a wait that the other side asked for, so that one absurd reply cannot silence the service for good. */
+    public static Duration boundedWait(Duration asked) {
+        return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
+    }
+
+    /** Makes the next calls connect afresh, which lets a load balancer choose another node. */
+    public void dropIdleConnections() {
+        client.connectionPool().evictAll();
+    }
+
+    /**
+     * A body to post.
+     *
+     * @param repeatable whether it does no harm if it arrives twice
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Post(byte[] json, Map<String, String> headers, boolean repeatable) {
+        private RequestBody body() {
+            return new RequestBody() {
+                @Override
+                public MediaType contentType() {
+                    return JSON;
+                }
+
+                @Override
+                public long contentLength() {
+                    return json.length;
+                }
+
+                @Override
+                public void writeTo(BufferedSink sink) throws IOException {
+                    sink.write(json);
+                }
+
+                @Override
+                public boolean isOneShot() {
+                    return !repeatable;
+                }
+            };
+        }
+    }
+
+    /**
+     * With the URL's user and password as Basic authentication.
+     *
+     * @param maxBytes 0 takes the status as the whole answer, and waits for no body
+     */
+    public Reply post(URI address, Post post, Duration deadline, int maxBytes) throws NoReply {
+        HttpUrl url = HttpUrl.get(address.toString());
+        Request.Builder request = new Request.Builder()
+                .url(url)
+                .header("User-Agent", "soroban-relay")
+                .post(post.body());
+        if (!Urls.userInfo(address).isEmpty()) {
+            request.header("Authorization", basic(url));
+        }
+        post.headers().forEach(request::header);
+        Call call = client.newCall(request.build());
+        CompletableFuture<Reply> reply = new CompletableFuture<>();
+        // On another thread, since a socket's read cannot be interrupted.
+        call.enqueue(new Callback() {
+            @Override
+            public void onResponse(Call answered, Response response) {
+                try {
+                    reply.complete(read(response, maxBytes));
+                } catch (IOException | NoReply e) {
+                    reply.completeExceptionally(e);
+                }
+            }
+
+            @Override
+            public void onFailure(Call failed, IOException failure) {
+                reply.completeExceptionally(failure);
+            }
+        });
+        try {
+            return reply.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            call.cancel();
+            throw new NoReply(NoReply.Reason.TIMED_OUT, "no answer within " + deadline.toMillis() + " ms");
+        } catch (InterruptedException e) {
+            call.cancel();
+            Thread.currentThread().interrupt();
+            throw new NoReply(NoReply.Reason.BROKEN, "interrupted");
+        } catch (ExecutionException e) {
+            throw explain(e);
+        }
+    }
+
+    /** Closes the response, so that its connection is free before the caller goes on. */
+    private static Reply read(Response response, int maxBytes) throws IOException, NoReply {
+        try (ResponseBody body = requireNonNull(response.body())) {
+            String retryAfter =
+                    requireNonNullElse(response.header("Retry-After"), "0").strip();
+            if (maxBytes == 0 || !response.isSuccessful()) {
+                return new Reply(
+                        response.code(),
+                        retryAfter,
+                        maxBytes == 0
+                                ? new byte[0]
+                                : response.peekBody(MAX_ERROR_BYTES).bytes());
+            }
+            if (body.contentLength() > maxBytes || body.source().request(maxBytes + 1L)) {
+                throw new NoReply(NoReply.Reason.TOO_LARGE, "the reply is over " + maxBytes + " bytes");
+            }
+            return new Reply(response.code(), retryAfter, body.bytes());
+        }
+    }
+
+    private static NoReply explain(ExecutionException failure) {
+        if (Causes.find(failure, UnknownHostException.class).isPresent()) {
+            return new NoReply(NoReply.Reason.UNREACHABLE, "the host name does not resolve");
+        }
+        if (Causes.find(failure, ConnectException.class).isPresent()) {
+            return new NoReply(NoReply.Reason.UNREACHABLE, "cannot connect");
+        }
+        return Causes.find(failure, NoReply.class)
+                .orElseGet(
+                        () -> new NoReply(NoReply.Reason.BROKEN, "the connection failed: " + Causes.describe(failure)));
+    }
+}

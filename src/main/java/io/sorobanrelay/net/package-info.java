@@ -1,0 +1,5 @@
+/** Calls to the outside over HTTP. */
+@NullMarked
+package io.sorobanrelay.net;
+
+import org.jspecify.annotations.NullMarked;

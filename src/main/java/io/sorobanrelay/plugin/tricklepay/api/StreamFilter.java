@@ -1,0 +1,87 @@
+package io.sorobanrelay.plugin.tricklepay.api;
+
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Where;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which streams a request is about, apart from their status. A null part selects everything. */
+public record StreamFilter(
+        @Nullable String sender,
+        @Nullable String recipient,
+        @Nullable String token,
+        @Nullable List<BigInteger> ids,
+        @Nullable BigInteger minAmount,
+        @Nullable BigInteger maxAmount) {
+    public static final StreamFilter ALL = new StreamFilter(null, null, null, null, null, null);
+
+    /** Whether counting it may read most of the table. */
+    public boolean isBroad() {
+        return sender == null && recipient == null && ids == null;
+    }
+
+    /** SQLite has no statistics here, and would walk the whole primary key in search of one address. */
+    private String from(StreamTable table) {
+        String address = sender != null ? "sender" : recipient != null ? "recipient" : token != null ? "token" : null;
+        return table.dialect() == Dialect.SQLITE && ids == null && address != null
+                ? " from streams indexed by streams_by_" + address
+                : " from streams";
+    }
+
+    private Where where(StreamTable table) {
+        Dialect dialect = table.dialect();
+        Where where = new Where()
+                .and("contract_id = ?", table.contractId())
+                .ifGiven("sender = ?", sender)
+                .ifGiven("recipient = ?", recipient)
+                .ifGiven("token = ?", token)
+                .ifGiven("total_amount >= ?", minAmount == null ? null : dialect.wide(minAmount))
+                .ifGiven("total_amount <= ?", maxAmount == null ? null : dialect.wide(maxAmount));
+        return ids == null ? where : where.among(dialect, "id", ids);
+    }
+
+    /** Which of the matching streams to give: those with ids in a range, highest first. A null end is open. */
+    public record Slice(
+            @Nullable BigInteger lowest, @Nullable BigInteger below, int offset, int limit) {}
+
+    public Query list(StreamTable table, Set<StreamStatus> statuses, long now, Slice slice) {
+        Dialect dialect = table.dialect();
+        Where where = where(table)
+                .ifGiven("id >= ?", slice.lowest() == null ? null : dialect.wide(slice.lowest()))
+                .ifGiven("id < ?", slice.below() == null ? null : dialect.wide(slice.below()));
+        if (statuses.size() < StreamStatus.values().length) {
+            String labels = statuses.stream()
+                    .map(status -> ", '" + status.label() + "'")
+                    .collect(Collectors.joining());
+            where.and(STATUS + " in (''" + labels + ")", now, now);
+        }
+        return where.query(
+                "select " + StreamTable.STATE + from(table),
+                "order by id desc limit ? offset ?",
+                slice.limit(),
+                slice.offset());
+    }
+
+    /** A row for each status that occurs, as {@link StreamTotals} reads them. */
+    public Query totals(StreamTable table, long now) {
+        Dialect dialect = table.dialect();
+        // The time is a number from the clock, and is written into the text so that the grouping can name it.
+        String status = STATUS.replace("?", Long.toString(now));
+        return where(table)
+                .query(
+                        "select " + status + " as status, count(*) as n, min(id) as lowest, max(id) as highest,"
+                                + " (select mirror_version from control) as version, min(start_time) as first_start, min(end_time) as first_end, "
+                                + dialect.exactSum("total_amount") + ", " + dialect.exactSum("withdrawn") + from(table),
+                        "group by 1");
+    }
+
+    /** {@code StreamState#status} in SQL, with the time as both parameters. */
+    private static final String STATUS =
+            "case when cancelled then 'cancelled' when ? < start_time then 'pending' when ? >= end_time then 'completed' else 'streaming' end";
+}

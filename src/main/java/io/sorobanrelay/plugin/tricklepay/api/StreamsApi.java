@@ -1,0 +1,168 @@
+package io.sorobanrelay.plugin.tricklepay.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.http.Cursors;
+import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.http.Reply;
+import io.sorobanrelay.http.Request;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import java.math.BigInteger;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+
+/** The stream routes' steps. What vests with time is worked out for each request, and no cache may keep it. */
+public final class StreamsApi {
+    private final StreamTable table;
+    private final Clock clock;
+
+    public StreamsApi(StreamTable table, Clock clock) {
+        this.table = table;
+        this.clock = clock;
+    }
+
+    public StreamQuery parse(Request request) {
+        return StreamQuery.parse(request, now());
+    }
+
+    public boolean needsTotals(@ExchangeProperty("query") StreamQuery query) {
+        return query.needsTotals();
+    }
+
+    /** One more row than asked for tells whether there is a next page. */
+    public Query list(@ExchangeProperty("query") StreamQuery query) {
+        BigInteger lowest = null;
+        BigInteger below = query.cursor;
+        if (query.totals != null) {
+            List<StreamTotals.Group> groups =
+                    groups(query).filter(group -> group.count() > 0).toList();
+            if (groups.isEmpty()) {
+                return Query.NOTHING;
+            }
+            lowest = groups.stream()
+                    .map(StreamTotals.Group::lowest)
+                    .reduce(BigInteger::min)
+                    .orElseThrow();
+            BigInteger past = groups.stream()
+                    .map(StreamTotals.Group::highest)
+                    .reduce(BigInteger::max)
+                    .orElseThrow()
+                    .add(BigInteger.ONE);
+            below = below == null ? past : below.min(past);
+        }
+        return query.filter.list(
+                table, query.statuses, query.now, new StreamFilter.Slice(lowest, below, query.offset, query.limit + 1));
+    }
+
+    public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("query") StreamQuery query) {
+        List<Shown> streams = Row.all(found).stream()
+                .limit(query.limit)
+                .map(row -> show(row, BigInteger.valueOf(query.now)))
+                .toList();
+        ObjectNode page = Json.object().putPOJO("streams", streams);
+        if (query.includeTotal) {
+            page.put("total", groups(query).mapToLong(StreamTotals.Group::count).sum());
+        }
+        if (found.size() > query.limit && query.limit > 0) {
+            page.put(
+                    "nextCursor",
+                    Cursors.write(Json.object()
+                            .put("streamId", streams.get(query.limit - 1).id())));
+        }
+        return Reply.live(page.put("limit", query.limit).put("offset", query.offset));
+    }
+
+    public boolean asksForSummary(Request request) {
+        return request.pathValue().equals("summary");
+    }
+
+    public StreamQuery everything() {
+        return new StreamQuery(StreamFilter.ALL, now());
+    }
+
+    public Reply summary(@ExchangeProperty("query") StreamQuery query) {
+        ObjectNode summary = Json.object();
+        for (StreamStatus status : StreamStatus.values()) {
+            StreamTotals.Group group = requireNonNull(query.totals).of(status);
+            summary.putObject(status.label())
+                    .put("count", group.count())
+                    .put("totalAmount", group.total().toString())
+                    .put("withdrawn", group.withdrawn().toString());
+        }
+        return Reply.live(summary);
+    }
+
+    public Query find(Request request) {
+        return table.select(List.of(StreamQuery.streamId(request.pathValue())));
+    }
+
+    public void requireFound(List<Map<String, Object>> found) {
+        if (found.isEmpty()) {
+            throw new HttpError(404, "stream not found");
+        }
+    }
+
+    public Reply one(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
+        BigInteger at = StreamQuery.at(request, now());
+        requireFound(found);
+        return Reply.live(show(new Row(found.get(0)), at));
+    }
+
+    private static Stream<StreamTotals.Group> groups(StreamQuery query) {
+        return query.statuses.stream().map(requireNonNull(query.totals)::of);
+    }
+
+    /** A stream as the API gives it. */
+    record Shown(
+            String id,
+            String sender,
+            String recipient,
+            String token,
+            String totalAmount,
+            String withdrawn,
+            String vested,
+            String withdrawable,
+            String locked,
+            int progress,
+            String startTime,
+            String endTime,
+            String cliffTime,
+            boolean cancelled,
+            String status) {}
+
+    private static Shown show(Row row, BigInteger now) {
+        StreamState stream = StreamTable.state(row);
+        BigInteger vested = stream.vested(now);
+        return new Shown(
+                Text.digits(row.wide("id")),
+                stream.sender(),
+                stream.recipient(),
+                stream.token(),
+                Text.digits(stream.total()),
+                Text.digits(stream.withdrawn()),
+                Text.digits(vested),
+                Text.digits(stream.withdrawable(vested)),
+                Text.digits(stream.total().subtract(vested)),
+                stream.progress(vested),
+                Text.digits(stream.start()),
+                Text.digits(stream.end()),
+                Text.digits(stream.cliff()),
+                stream.cancelled(),
+                stream.status(now).label());
+    }
+
+    private long now() {
+        return clock.instant().getEpochSecond();
+    }
+}

@@ -1,0 +1,109 @@
+package io.sorobanrelay.plugin.tricklepay.api;
+
+import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.http.RouteConsumer;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.Body;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangeProperty;
+import org.apache.camel.NamedNode;
+import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.spi.Policy;
+import org.apache.camel.support.processor.DelegateProcessor;
+
+/**
+ * Keeps the totals of filters that take a scan of the table, for exactly as long as they stay true. As a policy it lets
+ * one such scan run at a time, so that scans starve no other read and callers who wait share the result.
+ */
+public final class TotalsCache implements Policy {
+    private static final int MAX_FILTERS = 256;
+
+    /** Each holds a thread, of those that {@code Admission} leaves over. */
+    private static final int MAX_WAITING = 20;
+
+    private static final int WAIT_SECONDS = 10;
+
+    private final Map<StreamFilter, StreamTotals> known = new ConcurrentHashMap<>();
+    private final Semaphore scanning = new Semaphore(1, true);
+    private final StreamTable table;
+    private final Clock clock;
+
+    public TotalsCache(StreamTable table, Clock clock) {
+        this.table = table;
+        this.clock = clock;
+    }
+
+    public Query readVersion() {
+        return Query.of("select mirror_version from control");
+    }
+
+    public void noteVersion(@Body List<Map<String, Object>> control, @ExchangeProperty("query") StreamQuery query) {
+        query.version = new Row(control.get(0)).number("mirror_version");
+    }
+
+    /** Gives the query its totals if they are known. */
+    public boolean lacks(@ExchangeProperty("query") StreamQuery query) {
+        StreamTotals totals = known.get(query.filter);
+        if (totals == null
+                || !totals.answer(query.version, query.now, clock.instant().getEpochSecond())) {
+            return true;
+        }
+        query.take(totals);
+        return false;
+    }
+
+    public Query count(@ExchangeProperty("query") StreamQuery query) {
+        query.now = clock.instant().getEpochSecond();
+        return query.filter.totals(table, query.now);
+    }
+
+    public void keep(@Body List<Map<String, Object>> rows, @ExchangeProperty("query") StreamQuery query) {
+        StreamTotals totals = new StreamTotals(Row.all(rows), query.version, query.now);
+        query.take(totals);
+        if (query.filter.isBroad()) {
+            if (known.size() >= MAX_FILTERS) {
+                known.clear();
+            }
+            known.put(query.filter, totals);
+        }
+    }
+
+    @Override
+    public Processor wrap(Route route, Processor steps) {
+        return new DelegateProcessor(steps) {
+            @Override
+            public void process(Exchange exchange) throws Exception {
+                boolean broad =
+                        exchange.getProperty("query", StreamQuery.class).filter.isBroad();
+                if (broad && !awaitScan(exchange)) {
+                    throw new HttpError(503, "too many totals are being counted; try again");
+                }
+                try {
+                    steps.process(exchange);
+                } finally {
+                    scanning.release(broad ? 1 : 0);
+                }
+            }
+        };
+    }
+
+    private boolean awaitScan(Exchange exchange) throws InterruptedException {
+        if (scanning.getQueueLength() >= MAX_WAITING) {
+            return false;
+        }
+        RouteConsumer.giveUpTurn(exchange);
+        return scanning.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
+    }
+
+    @Override
+    public void beforeWrap(Route route, NamedNode definition) {}
+}

@@ -1,0 +1,123 @@
+package io.sorobanrelay.plugin.tricklepay.mirror;
+
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.source.ContractReader;
+import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScEntry;
+import io.sorobanrelay.stellar.ScVal.ScInstance;
+import io.sorobanrelay.stellar.ScVal.ScInt;
+import io.sorobanrelay.stellar.ScVal.ScMap;
+import io.sorobanrelay.stellar.ScVal.ScText;
+import io.sorobanrelay.stellar.ScVal.ScVec;
+import io.sorobanrelay.stellar.XdrException;
+import io.sorobanrelay.stellar.XdrReader;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.stellar.sdk.scval.Scv;
+import org.stellar.sdk.xdr.SCVal;
+
+/** Reads streams from the contract itself. */
+public final class ChainStreams {
+    /** Each simulation is a call of its own, so one read makes no more than this. */
+    private static final int MAX_SIMULATIONS = ContractReader.MAX_KEYS;
+
+    private final ContractReader chain;
+    private final String contractId;
+    private final Redactor redactor;
+
+    /** How many streams the contract had made by a ledger. Their ids count from 0. */
+    record Count(long streams, long ledger) {}
+
+    public ChainStreams(ContractReader chain, String contractId, Redactor redactor) {
+        this.chain = chain;
+        this.contractId = contractId;
+        this.redactor = redactor;
+    }
+
+    public String contractId() {
+        return contractId;
+    }
+
+    /** An answer for every id. After one failed call it makes no more, so that an outage costs one deadline. */
+    public Map<BigInteger, Snapshot> read(Collection<BigInteger> streamIds) {
+        List<BigInteger> ids = List.copyOf(streamIds);
+        Map<BigInteger, Snapshot> snapshots = new HashMap<>();
+        String excuse = "it is left for a later read";
+        try {
+            for (int from = 0; from < ids.size(); from += ContractReader.MAX_KEYS) {
+                List<BigInteger> batch = ids.subList(from, Math.min(ids.size(), from + ContractReader.MAX_KEYS));
+                ContractReader.Entries entries = chain.entries(
+                        contractId, batch.stream().map(ChainStreams::key).toList());
+                entries.found()
+                        .forEach((index, xdr) -> snapshots.put(
+                                batch.get(index), snapshot(() -> XdrReader.readContractData(xdr), entries.ledger())));
+            }
+            ids.stream()
+                    .filter(id -> !snapshots.containsKey(id))
+                    .limit(MAX_SIMULATIONS)
+                    .toList()
+                    .forEach(id -> snapshots.put(id, getStream(id)));
+        } catch (RpcException e) {
+            excuse = redactor.describe(e);
+        }
+        for (BigInteger id : ids) {
+            snapshots.putIfAbsent(id, new Snapshot.Unreadable(excuse));
+        }
+        return snapshots;
+    }
+
+    Count count() {
+        ContractReader.Entries entries = chain.instance(contractId);
+        String xdr = entries.found().get(0);
+        try {
+            if (xdr == null || !(XdrReader.readContractData(xdr) instanceof ScInstance instance)) {
+                throw new OperatorError(
+                        "this network has no contract " + contractId + "; check STREAM_CONTRACT_ID and NETWORK");
+            }
+            ScVal countKey = new ScVec(List.of(new ScText(true, "StreamCount")));
+            for (ScEntry entry : instance.storage().entries()) {
+                if (entry.key().equals(countKey) && entry.value() instanceof ScInt count) {
+                    return new Count(
+                            count.value()
+                                    .min(BigInteger.valueOf(Long.MAX_VALUE))
+                                    .longValue(),
+                            entries.ledger());
+                }
+            }
+            return new Count(0, entries.ledger());
+        } catch (XdrException e) {
+            throw new OperatorError("the stream contract's instance cannot be read: " + e.getMessage());
+        }
+    }
+
+    private Snapshot getStream(BigInteger id) {
+        ContractReader.Returned returned = chain.call(contractId, "get_stream", List.of(Scv.toUint64(id)));
+        String xdr = returned.value();
+        return xdr == null
+                ? new Snapshot.Missing(returned.ledger())
+                : snapshot(() -> XdrReader.read(xdr), returned.ledger());
+    }
+
+    private interface Encoded {
+        ScVal decode() throws XdrException;
+    }
+
+    private static Snapshot snapshot(Encoded value, long ledger) {
+        try {
+            StreamFields fields =
+                    new StreamFields((value.decode() instanceof ScMap map ? map : new ScMap(List.of()))::get);
+            return new Snapshot.Found(fields.state(fields.number("withdrawn"), fields.flag("cancelled")), ledger);
+        } catch (XdrException | StreamFields.Absent e) {
+            return new Snapshot.Unreadable("its entry is not a stream: " + e.getMessage());
+        }
+    }
+
+    private static SCVal key(BigInteger id) {
+        return Scv.toVec(List.of(Scv.toSymbol("Stream"), Scv.toUint64(id)));
+    }
+}

@@ -1,0 +1,89 @@
+package io.sorobanrelay.plugin.tricklepay.mirror;
+
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.stellar.IntType;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScInt;
+import io.sorobanrelay.stellar.ScVal.ScMap;
+import io.sorobanrelay.stellar.ScVal.ScVec;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An event of the stream contract that changes a stream. */
+public final class StreamEvent {
+    public static final List<String> KINDS =
+            List.of("created", "withdrawn", "cancelled", "topped_up", "recipient_transferred");
+
+    final BigInteger streamId;
+    final Change change;
+    private final DecodedEvent decoded;
+
+    private StreamEvent(DecodedEvent decoded, BigInteger streamId, Change change) {
+        this.decoded = decoded;
+        this.streamId = streamId;
+        this.change = change;
+    }
+
+    /** Null for any other event. A malformed one counts if it still names its stream, so that the row is not left wrong. */
+    public static @Nullable StreamEvent of(DecodedEvent event) {
+        if (event.name() == null
+                || !KINDS.contains(event.name())
+                || !event.raw().inSuccessfulCall()
+                || event.content() == null) {
+            return null;
+        }
+        ScVal value = event.content().value();
+        ScVal id = value instanceof ScVec list && !list.items().isEmpty()
+                ? list.items().get(0)
+                : null;
+        if (value instanceof ScMap map) {
+            id = map.get(map.get("id") == null ? "stream_id" : "id");
+        }
+        if (!(id instanceof ScInt number) || number.type() != IntType.U64) {
+            return null;
+        }
+        return new StreamEvent(
+                event,
+                number.value(),
+                event.reading() instanceof DecodedEvent.Matched matched
+                        ? change(
+                                event.name(),
+                                new StreamFields(matched.fields()::get),
+                                event.raw().closedAt())
+                        : new Change.Untold());
+    }
+
+    private static Change change(String kind, StreamFields fields, @Nullable Instant closedAt) {
+        try {
+            return switch (kind) {
+                case "created" -> new Change.Created(fields.state(BigInteger.ZERO, false));
+                case "withdrawn" -> new Change.Withdrawn(fields.number("amount"));
+                case "cancelled" ->
+                    closedAt == null || closedAt.getEpochSecond() < 0
+                            ? new Change.Untold()
+                            : new Change.Cancelled(
+                                    BigInteger.valueOf(closedAt.getEpochSecond()),
+                                    fields.number("recipient_amount"),
+                                    fields.number("sender_refund"));
+                case "topped_up" ->
+                    new Change.ToppedUp(
+                            fields.number("added_amount"),
+                            fields.number("new_total_amount"),
+                            fields.number("new_end_time"));
+                default -> new Change.Transferred(fields.address("new_recipient"));
+            };
+        } catch (StreamFields.Absent e) {
+            return new Change.Untold();
+        }
+    }
+
+    public DecodedEvent decoded() {
+        return decoded;
+    }
+
+    public BigInteger streamId() {
+        return streamId;
+    }
+}

@@ -1,0 +1,52 @@
+package io.sorobanrelay.plugin.tricklepay.mirror;
+
+import java.math.BigInteger;
+
+/** A stream as the contract stores it. Times are Unix seconds. */
+public record StreamState(
+        String sender,
+        String recipient,
+        String token,
+        BigInteger total,
+        BigInteger withdrawn,
+        BigInteger start,
+        BigInteger end,
+        BigInteger cliff,
+        boolean cancelled) {
+    private static final BigInteger BASIS_POINTS = BigInteger.valueOf(10_000);
+
+    boolean hasPartiesOf(StreamState other) {
+        return sender.equals(other.sender) && recipient.equals(other.recipient) && token.equals(other.token);
+    }
+
+    public BigInteger vested(BigInteger now) {
+        if (now.compareTo(cliff) < 0 || now.compareTo(start) < 0) {
+            return BigInteger.ZERO;
+        }
+        return now.compareTo(end) >= 0
+                ? total
+                : total.multiply(now.subtract(start)).divide(end.subtract(start));
+    }
+
+    public BigInteger withdrawable(BigInteger vested) {
+        return vested.subtract(withdrawn).max(BigInteger.ZERO);
+    }
+
+    /** In basis points. */
+    public int progress(BigInteger vested) {
+        return (total.signum() == 0
+                        ? BASIS_POINTS
+                        : vested.multiply(BASIS_POINTS).divide(total))
+                .intValue();
+    }
+
+    public StreamStatus status(BigInteger now) {
+        if (cancelled) {
+            return StreamStatus.CANCELLED;
+        }
+        if (now.compareTo(start) < 0) {
+            return StreamStatus.PENDING;
+        }
+        return now.compareTo(end) >= 0 ? StreamStatus.COMPLETED : StreamStatus.STREAMING;
+    }
+}

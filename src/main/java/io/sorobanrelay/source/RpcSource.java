@@ -1,0 +1,44 @@
+package io.sorobanrelay.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.stellar.EventQuery;
+import io.sorobanrelay.stellar.LedgerWindow;
+import java.io.IOException;
+
+/** The RPC methods that the relay uses. Each throws {@link RpcException} when it fails. */
+public final class RpcSource {
+    private final RpcTransport transport;
+
+    public RpcSource(RpcTransport transport) {
+        this.transport = transport;
+    }
+
+    /** The node's retained range, from getHealth. An unhealthy node answers with an error. */
+    public LedgerWindow window() {
+        return transport.call("getHealth", null, parser -> {
+            JsonNode health = parser.readValueAsTree();
+            LedgerWindow window = new LedgerWindow(
+                    health.path("oldestLedger").asLong(),
+                    health.path("latestLedger").asLong());
+            if (window.oldest() < 1 || window.latest() < window.oldest()) {
+                throw new IOException("its ledger range is " + window);
+            }
+            return window;
+        });
+    }
+
+    public String passphrase() {
+        return transport.call("getNetwork", null, parser -> {
+            JsonNode passphrase = parser.<JsonNode>readValueAsTree().path("passphrase");
+            if (!passphrase.isTextual()) {
+                throw new IOException("it names no passphrase");
+            }
+            return passphrase.textValue();
+        });
+    }
+
+    public EventPage events(EventQuery query) {
+        return transport.call("getEvents", query.toParams(), parser -> new EventPageReader(query).read(parser));
+    }
+}

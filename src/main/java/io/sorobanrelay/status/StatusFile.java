@@ -1,0 +1,110 @@
+package io.sorobanrelay.status;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.ingest.schedule.PollHistory;
+import io.sorobanrelay.ingest.schedule.WatchStatus;
+import io.sorobanrelay.ops.Metric;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.store.StorageSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes status.json: after each poll, and every few seconds without one, so that a wedged process shows. */
+public final class StatusFile {
+    private static final Logger LOG = LoggerFactory.getLogger(StatusFile.class);
+    private static final Duration AT_LEAST_EVERY = Duration.ofSeconds(5);
+
+    private final Config config;
+    private final Health health;
+    private final Ops ops;
+    private long pollsWritten = -1;
+    private Moment writtenAt = Moment.LONG_AGO;
+
+    public StatusFile(Config config, Health health, Ops ops) {
+        this.config = config;
+        this.health = health;
+        this.ops = ops;
+    }
+
+    public synchronized void refresh() {
+        if (ops.counters().get(Metric.POLLS) != pollsWritten
+                || writtenAt.plus(AT_LEAST_EVERY).isBefore(ops.moment())) {
+            write();
+        }
+    }
+
+    public synchronized void write() {
+        pollsWritten = ops.counters().get(Metric.POLLS);
+        writtenAt = ops.moment();
+        try {
+            TextFiles.replace(StorageSettings.statusFile(config), Json.pretty(snapshot(health.check())));
+        } catch (IOException e) {
+            ops.warnSampled(
+                    LOG,
+                    "status-file",
+                    "cannot write STATUS_FILE, which stops nothing else: "
+                            + ops.redactor().describe(e));
+        }
+    }
+
+    private ObjectNode snapshot(Health.Checkup checkup) {
+        ServiceSnapshot snapshot = checkup.snapshot();
+        PollHistory.Latest polls = ops.polls().latest();
+        ObjectNode status = Json.object()
+                .put("schemaVersion", 1)
+                .put("generatedAt", Text.iso(ops.now()))
+                .put("uptimeMs", checkup.uptime().toMillis())
+                .put("running", snapshot.phase() == ServiceSnapshot.Phase.RUNNING)
+                .put("paused", snapshot.paused())
+                .put("status", checkup.status())
+                .put("network", config.get(RpcSettings.NETWORK).label())
+                .put("rpcUrl", snapshot.rpcInUse())
+                .put(
+                        "chatId",
+                        config.list(TelegramSettings.CHATS).stream()
+                                .map(Text::maskChat)
+                                .findFirst()
+                                .orElse(null))
+                .put("pollIntervalMs", config.get(RpcSettings.POLL_INTERVAL).toMillis())
+                .put("maxNotificationsPerCycle", config.get(TelegramSettings.BURST_SIZE))
+                .put("lastPollAt", millis(polls.pollAt()))
+                .put("lastSuccessAt", millis(snapshot.lastSuccessAt()));
+        status.setAll(PollerReport.counters(snapshot, ops));
+        status.put("outboxDepth", snapshot.waiting()).put("deadLetters", snapshot.dead());
+        status.set(
+                "lastError",
+                polls.error() == null
+                        ? null
+                        : Json.object()
+                                .put("at", millis(polls.error().at()))
+                                .put("message", polls.error().message()));
+        checkup.problems().forEach(status.putArray("problems")::add);
+        ArrayNode targets = status.putArray("targets");
+        for (WatchStatus contract : snapshot.contracts()) {
+            targets.add(PollerReport.position(contract)
+                    .put("cursor", contract.state().position().cursor())
+                    .put(
+                            "lastError",
+                            contract.lastError() == null
+                                    ? null
+                                    : contract.lastError().message()));
+        }
+        return status;
+    }
+
+    private static @Nullable Long millis(@Nullable Instant time) {
+        return time == null ? null : Long.valueOf(time.toEpochMilli());
+    }
+}

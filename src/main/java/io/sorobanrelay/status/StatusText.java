@@ -1,0 +1,139 @@
+package io.sorobanrelay.status;
+
+import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Provenance;
+import io.sorobanrelay.ingest.schedule.CursorHealth;
+import io.sorobanrelay.ingest.schedule.PollHistory;
+import io.sorobanrelay.ingest.schedule.WatchStatus;
+import io.sorobanrelay.ops.Metric;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.watch.Gap;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The state of the service in words, for the bot's replies and the diagnostic report. Plain text. */
+public record StatusText(Config config, Ops ops) {
+
+    public String health(Health.Checkup checkup) {
+        ServiceSnapshot snapshot = checkup.snapshot();
+        List<String> lines = new ArrayList<>(headline(checkup));
+        lines.add("Last good poll: " + ago(snapshot.lastSuccessAt()) + "; failures in a row: "
+                + snapshot.consecutiveFailures());
+        lines.add(outbox(snapshot));
+        lines.addAll(recoveries());
+        snapshot.contracts()
+                .forEach(contract -> notes(contract).forEach(note -> lines.add(contract.source() + ": " + note)));
+        return String.join("\n", lines);
+    }
+
+    public String status(Health.Checkup checkup) {
+        ServiceSnapshot snapshot = checkup.snapshot();
+        PollHistory.Latest polls = ops.polls().latest();
+        Instant chainTime = snapshot.chainTime();
+        List<String> lines = new ArrayList<>(headline(checkup));
+        lines.add("Chain tip: " + known(snapshot.latestLedger()) + "; RPC floor: " + known(polls.oldestLedger()));
+        lines.add("Chain clock skew: "
+                + (chainTime == null
+                        ? "unknown"
+                        : Duration.between(chainTime, ops.now()).toSeconds() + "s"));
+        lines.add("Last poll: " + ago(polls.pollAt()) + " (" + known(polls.correlationId()) + "); last success: "
+                + ago(snapshot.lastSuccessAt()));
+        lines.add("Cycles " + count(Metric.POLLS) + " · sent " + count(Metric.NOTIFICATIONS_SENT) + " · failed "
+                + count(Metric.NOTIFICATIONS_FAILED) + " · skipped " + count(Metric.EVENTS_SKIPPED) + " · deduped "
+                + count(Metric.EVENTS_DEDUPLICATED) + " · failures in a row " + snapshot.consecutiveFailures());
+        lines.add("Pages: " + count(Metric.PAGES) + " (" + count(Metric.EMPTY_PAGES) + " empty); last cycle "
+                + polls.pages() + " (" + polls.emptyPages() + " empty)");
+        lines.add(outbox(snapshot));
+        lines.addAll(recoveries());
+        lines.add("Last error: "
+                + (polls.error() == null
+                        ? "none"
+                        : ago(polls.error().at()) + ", " + polls.error().message()));
+        for (WatchStatus contract : snapshot.contracts()) {
+            lines.add("\n" + contract.name()
+                    + (contract.name().equals(contract.state().contractId())
+                            ? ""
+                            : " " + contract.state().contractId()));
+            lines.add("last event ledger: " + known(contract.state().lastEventLedger()) + "; behind the tip: "
+                    + known(contract.state().scanLag()));
+            lines.add("cursor: " + Text.brief(known(contract.state().position().cursor()), 64));
+            lines.addAll(notes(contract));
+        }
+        lines.add("\nConfig: " + new Provenance(config).summary());
+        return String.join("\n", lines);
+    }
+
+    private List<String> headline(Health.Checkup checkup) {
+        ServiceSnapshot snapshot = checkup.snapshot();
+        String state = snapshot.paused() && snapshot.phase() == ServiceSnapshot.Phase.RUNNING
+                ? "paused"
+                : snapshot.phase().name().toLowerCase(Locale.ROOT);
+        return Stream.concat(
+                        Stream.of("Soroban Relay " + Resources.version() + " on "
+                                + config.get(RpcSettings.NETWORK).label() + ": " + state + ", " + checkup.status()
+                                + ", up " + Text.span(checkup.uptime())),
+                        checkup.problems().stream().map(problem -> "⚠️ " + problem))
+                .toList();
+    }
+
+    private String outbox(ServiceSnapshot snapshot) {
+        return "Outbox: " + snapshot.waiting() + " waiting; dead letters: " + snapshot.dead() + " (replayed "
+                + count(Metric.DEAD_LETTERS_REPLAYED) + ", dropped " + count(Metric.DEAD_LETTERS_DROPPED) + ")";
+    }
+
+    private List<String> recoveries() {
+        return count(Metric.CURSOR_REWINDS) == 0
+                ? List.of()
+                : List.of(
+                        "Cursors rewound to the retained floor: " + count(Metric.CURSOR_REWINDS),
+                        "Restart gaps detected since start: " + count(Metric.RESTART_GAPS));
+    }
+
+    private List<String> notes(WatchStatus contract) {
+        CursorHealth cursor = contract.cursor();
+        Gap gap = contract.lastGap();
+        return Stream.of(
+                        gap == null
+                                ? null
+                                : "restart gap: " + gap.ledgers() + " ledgers unrecoverable, cursor reset "
+                                        + ago(gap.foundAt()),
+                        cursor.isStalled()
+                                ? "cursor stalled: " + cursor.pollsWithoutAdvance() + " polls without advancing"
+                                : null,
+                        cursor.isStale()
+                                ? "cursor stale: "
+                                        + (contract.rewindFromLedger() == null
+                                                ? "it is unchanged"
+                                                : "resuming from ledger " + contract.rewindFromLedger())
+                                : null,
+                        contract.state().position().knownLedger() == null
+                                ? "cursor unreadable: it is passed on unchanged"
+                                : null,
+                        contract.lastError() == null
+                                ? null
+                                : "error: " + contract.lastError().message())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private long count(Metric metric) {
+        return ops.counters().get(metric);
+    }
+
+    private static String known(@Nullable Object value) {
+        return Objects.toString(value, "none yet");
+    }
+
+    private String ago(@Nullable Instant time) {
+        return time == null ? "never" : Text.span(Duration.between(time, ops.now())) + " ago";
+    }
+}

@@ -1,5 +1,0 @@
-/** The mirror of TricklePay's streams: folding events into rows, and repairing rows from the chain. */
-@NullMarked
-package io.sorobanrelay.stream;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+package io.sorobanrelay.watch;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Sql;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ledgers that expired from the RPC before a contract's events in them were read. Both ends are included.
+ *
+ * @param cursorLedger the ledger of the cursor that was refused; null when the start ledger had already expired
+ */
+public record Gap(
+        String contractId, long from, long to, @Nullable Long cursorLedger, Instant foundAt) {
+    public long ledgers() {
+        return to - from + 1;
+    }
+
+    /** Says whether it is a new gap. A floor that rises again before the first page is the same gap, grown. */
+    public boolean record(Sql transaction) {
+        boolean grown = !transaction
+                .write(Query.of(
+                        "update gaps set to_ledger = ?, found_at = ? where contract_id = ? and to_ledger = ? returning 1",
+                        to,
+                        foundAt,
+                        contractId,
+                        from - 1))
+                .isEmpty();
+        if (!grown) {
+            transaction.write(Query.of(
+                    "insert into gaps (contract_id, from_ledger, to_ledger, cursor_ledger, found_at) values (?, ?, ?, ?, ?)"
+                            + " on conflict (contract_id, from_ledger) do update set to_ledger = excluded.to_ledger, found_at = excluded.found_at",
+                    contractId,
+                    from,
+                    to,
+                    cursorLedger,
+                    foundAt));
+        }
+        return !grown;
+    }
+
+    /** Each as {@code {from, to}}. */
+    public static ArrayNode toJson(List<Gap> gaps) {
+        ArrayNode ranges = Json.array();
+        gaps.forEach(gap -> ranges.addObject().put("from", gap.from).put("to", gap.to));
+        return ranges;
+    }
+}

@@ -1,0 +1,75 @@
+package io.sorobanrelay.watch;
+
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.stellar.RawEvent;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a contract has been read. The columns are explained in the migration.
+ *
+ * @param chainLedger the RPC's latest ledger at {@code polledAt}
+ */
+public record WatchState(
+        String contractId,
+        Position position,
+        boolean rewound,
+        @Nullable EventId highWater,
+        long announceFrom,
+        @Nullable Long lastEventLedger,
+        @Nullable Long chainLedger,
+        @Nullable Instant chainTime,
+        @Nullable Instant polledAt) {
+
+    /** A contract that has not been polled yet. */
+    public static WatchState starting(String contractId, Position position, long announceFrom) {
+        return new WatchState(contractId, position, false, null, announceFrom, null, null, null, null);
+    }
+
+    /** Sent to another position. The high-water mark stays, so nothing already seen is announced again. */
+    public WatchState movedTo(Position target, boolean toFloor) {
+        return new WatchState(
+                contractId,
+                target,
+                toFloor,
+                highWater,
+                announceFrom,
+                lastEventLedger,
+                chainLedger,
+                chainTime,
+                polledAt);
+    }
+
+    /** After a page, of which {@code events} were new to this contract. Nothing moves backwards. */
+    public WatchState after(EventPage page, List<RawEvent> events, Instant now) {
+        EventId mark = highWater;
+        Long lastLedger = lastEventLedger;
+        for (RawEvent event : events) {
+            mark = greater(mark, event.id());
+            lastLedger = greater(lastLedger, event.ledger());
+        }
+        return new WatchState(
+                contractId,
+                position.advanceTo(page.next()),
+                false,
+                mark,
+                announceFrom,
+                lastLedger,
+                greater(chainLedger, page.latestLedger()),
+                greater(chainTime, page.chainTime()),
+                now);
+    }
+
+    /** Ledgers between the position and the tip; null until both are known. */
+    public @Nullable Long scanLag() {
+        Long ledger = position.knownLedger();
+        return ledger == null || chainLedger == null ? null : Long.valueOf(Math.max(0, chainLedger - ledger));
+    }
+
+    private static <T extends Comparable<T>> @Nullable T greater(@Nullable T a, @Nullable T b) {
+        return a == null || (b != null && b.compareTo(a) > 0) ? b : a;
+    }
+}

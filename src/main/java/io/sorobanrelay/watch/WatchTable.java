@@ -1,0 +1,167 @@
+package io.sorobanrelay.watch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Each contract's position and high-water mark. */
+public final class WatchTable {
+    private static final BulkInsert<WatchState> SAVE = new BulkInsert<WatchState>("contracts")
+            .column("contract_id", "text", WatchState::contractId)
+            .column("rpc_cursor", "text", state -> state.position().cursor())
+            .column(
+                    "start_ledger",
+                    "bigint",
+                    state ->
+                            state.position().cursor() == null ? state.position().knownLedger() : null)
+            .column("rewound", "boolean", WatchState::rewound)
+            .column("high_water", "text", state -> Objects.toString(state.highWater(), null))
+            .column("announce_from", "bigint", WatchState::announceFrom)
+            .column("last_event_ledger", "bigint", WatchState::lastEventLedger)
+            .column("chain_ledger", "bigint", WatchState::chainLedger)
+            .column("chain_time", "bigint", WatchState::chainTime)
+            .column("polled_at", "bigint", WatchState::polledAt);
+
+    private WatchTable() {}
+
+    public static Query select(List<String> contractIds) {
+        return Query.with(
+                "select * from contracts where contract_id in (" + Query.marks(contractIds.size()) + ")", contractIds);
+    }
+
+    public static Map<String, WatchState> all(Sql sql) {
+        return byId(sql.read(Query.of("select * from contracts")));
+    }
+
+    public static Map<String, WatchState> byId(List<Row> rows) {
+        return rows.stream().map(WatchTable::state).collect(Collectors.toMap(WatchState::contractId, state -> state));
+    }
+
+    /** Call it only with the control row locked. */
+    public static Query save(Dialect dialect, List<WatchState> states) {
+        return SAVE.query(dialect, states, SAVE.replacing("contract_id"));
+    }
+
+    /** For {@link WatchProgress}. */
+    public static Query progress() {
+        return Query.of("select * from contracts left join gaps using (contract_id) order by from_ledger");
+    }
+
+    /** Notes where new contracts begin. */
+    public static Query recordFirstLedgers() {
+        return Query.of("update contracts set first_ledger = start_ledger where first_ledger is null");
+    }
+
+    /** @param incomplete whether streams are known to be missing until the walk is done */
+    public static Query askForWalk(String contractId, boolean incomplete) {
+        return Query.of(
+                "update contracts set walk_asked = walk_asked + 1, incomplete = incomplete or ? where contract_id = ?",
+                incomplete,
+                contractId);
+    }
+
+    /** Ends a walk. It settles the request that it began with, but not one that was made since. */
+    public static Query walked(String contractId, long request) {
+        return Query.of(
+                "update contracts set walk_asked = case when walk_asked = ? then 0 else walk_asked end, incomplete = false where contract_id = ?",
+                request,
+                contractId);
+    }
+
+    /** Moves everything that is known of a contract into the retired tables. Gives how many events that was. */
+    public static long retire(Sql transaction, String contractId, Instant now) {
+        long events = transaction
+                .read(Query.of("select count(*) as n from events where contract_id = ?", contractId))
+                .get(0)
+                .number("n");
+        transaction.write(Query.of("update control set mirror_version = mirror_version + 1, pruned_seq = last_seq"));
+        for (String table : List.of("contracts", "events", "streams", "failed_events")) {
+            // By name, so that neither a column that only one of the two has nor their order matters.
+            String columns = columns(transaction, table).stream()
+                    .filter(columns(transaction, "retired_" + table)::contains)
+                    .collect(Collectors.joining(", "));
+            transaction.write(Query.of(
+                    "insert into retired_" + table + " (retired_at, " + columns + ") select cast(? as bigint), "
+                            + columns + " from " + table + " where contract_id = ?",
+                    now,
+                    contractId));
+            transaction.write(Query.of("delete from " + table + " where contract_id = ?", contractId));
+        }
+        transaction.write(Query.of("delete from gaps where contract_id = ?", contractId));
+        return events;
+    }
+
+    private static Set<String> columns(Sql sql, String table) {
+        return sql.read(Query.of("select t.* from control left join (select * from " + table + " limit 0) t on true"))
+                .get(0)
+                .columns()
+                .keySet();
+    }
+
+    /** @throws IllegalStateException if it has none, as after its database was replaced */
+    public static Row row(Sql sql, String contractId) {
+        return sql.read(select(List.of(contractId))).stream()
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("the database has no position for " + contractId));
+    }
+
+    public static Query toldThrough(String contractId, EventId cursor) {
+        return Query.of("update contracts set told_through = ? where contract_id = ?", cursor.toString(), contractId);
+    }
+
+    /** The last event that the Mimir bot dealt with, if it has run since the contract was first followed. */
+    public static @Nullable EventId toldThrough(Row row) {
+        return EventId.parse(requireNonNullElse(row.textOrNull("told_through"), ""));
+    }
+
+    /** The keys of the destinations that the contract had at the last start. */
+    public static List<String> destinations(Sql sql, String contractId) {
+        String keys = row(sql, contractId).text("destinations");
+        return keys.isEmpty() ? List.of() : List.of(keys.split(",", -1));
+    }
+
+    public static Query recordDestinations(String contractId, List<String> keys) {
+        return Query.of(
+                "update contracts set destinations = ? where contract_id = ?", String.join(",", keys), contractId);
+    }
+
+    /** Forgets a fingerprint that differs, so that the events are read again even if the edit is soon undone. */
+    public static Query noteDefinition(String contractId, String fingerprint) {
+        return Query.of(
+                "update contracts set decoded_with = '' where contract_id = ? and decoded_with <> ?",
+                contractId,
+                fingerprint);
+    }
+
+    public static Query decodedWith(String contractId, String fingerprint) {
+        return Query.of("update contracts set decoded_with = ? where contract_id = ?", fingerprint, contractId);
+    }
+
+    public static WatchState state(Row row) {
+        String cursor = row.textOrNull("rpc_cursor");
+        String mark = row.textOrNull("high_water");
+        return new WatchState(
+                row.text("contract_id"),
+                cursor == null ? new Position.FromLedger(row.number("start_ledger")) : Position.ofCursor(cursor),
+                row.flag("rewound"),
+                mark == null ? null : EventId.parse(mark),
+                row.number("announce_from"),
+                row.numberOrNull("last_event_ledger"),
+                row.numberOrNull("chain_ledger"),
+                row.instantOrNull("chain_time"),
+                row.instantOrNull("polled_at"));
+    }
+}

@@ -1,0 +1,191 @@
+package io.sorobanrelay.ingest.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.sorobanrelay.ops.Incident;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.support.Configs;
+import io.sorobanrelay.support.MovableClock;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ScheduleTest {
+    private static final long TIP = 100_000;
+
+    private final MovableClock clock = new MovableClock();
+    private final Schedule schedule = new Schedule(Configs.of("INDEXER_MAX_PAGES_PER_TICK=3"), clock);
+
+    private void follow(long... ledgers) {
+        List<Watch> contracts = IntStream.range(0, ledgers.length)
+                .mapToObj(i -> Catalog.storedOnly("c" + i))
+                .toList();
+        schedule.follow(
+                contracts,
+                IntStream.range(0, ledgers.length)
+                        .boxed()
+                        .collect(Collectors.toMap(
+                                i -> "c" + i, i -> WatchState.starting("c" + i, after(ledgers[i]), 0))),
+                TIP);
+        schedule.setOpen(true);
+    }
+
+    private static Position after(long ledger) {
+        return new Position.After(EventId.endOf(ledger));
+    }
+
+    private Poll claimOne() {
+        List<Poll> polls = schedule.claimDue();
+        assertThat(polls).hasSize(1);
+        return polls.get(0);
+    }
+
+    private void succeed(Poll poll, long through, long latest) {
+        EventPage page = new EventPage(List.of(), after(through), false, latest, null, null);
+        schedule.advanced(
+                poll,
+                page,
+                poll.members().entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                entry -> entry.getValue().state().after(page, List.of(), clock.instant()))),
+                0);
+        schedule.release(poll);
+    }
+
+    private Duration fail(Poll poll, Schedule.Blame blame) {
+        Duration wait = schedule.failed(poll, new Incident(clock.instant(), "failed"), blame, Duration.ZERO);
+        schedule.release(poll);
+        return wait;
+    }
+
+    @Test
+    void aHundredContractsAtTheTipShareFourRequests() {
+        follow(LongStream.range(0, 100).map(i -> TIP - i % 7).toArray());
+        assertThat(schedule.claimDue())
+                .hasSize(4)
+                .allMatch(poll -> poll.members().size() == 25);
+        assertThat(schedule.claimDue()).isEmpty();
+    }
+
+    @Test
+    void nearbyContractsShareFromTheLowestCursorAndABackfillGoesAlone() {
+        follow(TIP, TIP - 90, TIP - 5000);
+        assertThat(schedule.claimDue())
+                .extracting(Poll::label, Poll::from)
+                .containsExactly(tuple("c1, c0", after(TIP - 90)), tuple("c2", after(TIP - 5000)));
+    }
+
+    @Test
+    void aLaggingNodeMovesNoCursorBack() {
+        follow(TIP, TIP - 10);
+        succeed(claimOne(), TIP - 4, TIP - 4);
+        assertThat(schedule.status())
+                .extracting(status -> status.state().position())
+                .containsExactly(after(TIP), after(TIP - 4));
+    }
+
+    @Test
+    void thereIsNoWaitWhileBehindUntilThePageBudgetIsSpent() {
+        follow(10);
+        for (int page = 1; page <= 3; page++) {
+            succeed(claimOne(), page * 10_000L, TIP);
+        }
+        assertThat(schedule.claimDue()).isEmpty();
+        clock.advance(Duration.ofSeconds(5));
+        assertThat(claimOne().from()).isEqualTo(after(30_000));
+    }
+
+    @Test
+    void aCursorThatDoesNotMoveEndsThePoll() {
+        follow(10);
+        succeed(claimOne(), 10, TIP);
+        assertThat(schedule.claimDue()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RPC", "ELSEWHERE"})
+    void theWaitDoublesToItsCapAndResetsOnSuccess(Schedule.Blame blame) {
+        follow(TIP, TIP);
+        for (long seconds : new long[] {5, 10, 20, 40, 60, 60}) {
+            assertThat(fail(claimOne(), blame)).hasSeconds(seconds);
+            clock.advance(Duration.ofSeconds(seconds - 1));
+            assertThat(schedule.claimDue()).isEmpty();
+            clock.advance(Duration.ofSeconds(1));
+        }
+        succeed(claimOne(), TIP, TIP);
+        clock.advance(Duration.ofSeconds(5));
+        assertThat(fail(claimOne(), blame)).hasSeconds(5);
+    }
+
+    @Test
+    void contractsThatFailTogetherTryAloneAtOnceAndThenRejoin() {
+        follow(TIP, TIP);
+        fail(claimOne(), Schedule.Blame.REQUEST);
+        List<Poll> alone = schedule.claimDue();
+        assertThat(alone).extracting(Poll::label).containsExactly("c0", "c1");
+        alone.forEach(poll -> succeed(poll, TIP, TIP));
+        clock.advance(Duration.ofSeconds(5));
+        assertThat(claimOne().members()).hasSize(2);
+    }
+
+    @Test
+    void anOutageIsWaitedOutTogetherAndTestedByOneRequest() {
+        follow(LongStream.range(0, 500).map(i -> TIP).toArray());
+        assertThat(schedule.claimDue())
+                .hasSize(8)
+                .allSatisfy(poll -> assertThat(fail(poll, Schedule.Blame.RPC)).hasSeconds(5));
+        assertThat(schedule.claimDue()).isEmpty();
+        assertThat(schedule.status()).allMatch(status -> status.failures() == 1 && status.lastError() != null);
+
+        clock.advance(Duration.ofSeconds(5));
+        Poll test = claimOne();
+        assertThat(schedule.claimDue()).isEmpty();
+        succeed(test, TIP + 1, TIP + 1);
+        assertThat(schedule.claimDue())
+                .hasSize(8)
+                .allMatch(poll -> poll.members().size() == 25);
+    }
+
+    @Test
+    void oneBadContractAmongTwentyFiveIsFoundInTwoSplits() {
+        follow(LongStream.range(0, 25).map(i -> TIP).toArray());
+        int requests = 0;
+        for (List<Poll> due = schedule.claimDue(); !due.isEmpty(); due = schedule.claimDue()) {
+            for (Poll poll : due) {
+                requests++;
+                if (poll.members().containsKey("c17")) {
+                    fail(poll, Schedule.Blame.REQUEST);
+                } else {
+                    succeed(poll, TIP, TIP);
+                }
+            }
+        }
+        assertThat(requests).isEqualTo(11);
+        assertThat(schedule.status())
+                .filteredOn(status -> status.failures() > 0)
+                .extracting(status -> status.source())
+                .containsExactly("c17");
+    }
+
+    @Test
+    void settingTheClockBackDelaysNoPoll() {
+        follow(TIP);
+        succeed(claimOne(), TIP, TIP);
+        clock.set(clock.instant().minus(Duration.ofHours(1)));
+        clock.advance(Duration.ofSeconds(5));
+        claimOne();
+    }
+}
