@@ -66,15 +66,12 @@
         - setBody: {exchangeProperty: batch}
         - choice:
             when:
-              - simple: "${body.kind} == 'WEBHOOK'"
+              - simple: "${body.destination.sender.scheme} == 'telegram'"
                 steps:
-                  - bean: {ref: webhookChannel, method: post}
-              - simple: "${body.kind} == 'ROUTE'"
-                steps:
-                  - bean: {ref: routeChannel, method: feed}
+                  - to: direct:send-telegram
             otherwise:
               steps:
-                - to: direct:send-telegram
+                - bean: {ref: dispatcher, method: send}
         - bean: {ref: dispatcher, method: delivered}
 
 - route:

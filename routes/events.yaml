@@ -5,15 +5,11 @@
     description: A page of events
     routeConfigurationId: http
     from:
-      uri: platform-http:/events
+      uri: platform-http:/events?traffic=EVENT_PAGE
       steps:
-        - to: direct:recall
-        - filter:
-            method: {ref: recentReplies, method: isUnanswered}
-            steps:
-              - bean: {ref: eventsApi, method: list}
-              - to: jdbc:api
-              - bean: {ref: eventsApi, method: page}
+        - bean: {ref: eventsApi, method: list}
+        - to: jdbc:api
+        - bean: {ref: eventsApi, method: page}
         - to: direct:reply
 
 - route:
@@ -21,15 +17,14 @@
     description: Counts of events over the latest ledgers
     routeConfigurationId: http
     from:
-      uri: platform-http:/events/activity
+      uri: platform-http:/events/activity?traffic=QUERY
       steps:
+        - bean: {ref: activityApi, method: recall}
         - filter:
-            method: {ref: activityApi, method: isStale}
+            method: {ref: activityApi, method: isQuery}
             steps:
-              - bean: {ref: activityApi, method: count}
               - to: jdbc:api
               - bean: {ref: activityApi, method: keep}
-        - bean: {ref: activityApi, method: answer}
         - to: direct:reply
 
 - route:
@@ -37,7 +32,7 @@
     description: What is followed, and how far each has been read
     routeConfigurationId: http
     from:
-      uri: platform-http:/contracts
+      uri: platform-http:/contracts?traffic=QUERY
       steps:
         - bean: {ref: statusApi, method: read}
         - to: jdbc:api

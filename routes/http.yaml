@@ -25,26 +25,11 @@
         - bean: {ref: replies, method: close}
 
 - route:
-    id: http-recall
-    description: Replaces a repeated request with its last reply, if nothing has changed since
-    errorHandler:
-      noErrorHandler: {}
-    from:
-      uri: direct:recall
-      steps:
-        - filter:
-            method: {ref: recentReplies, method: repeats}
-            steps:
-              - bean: {ref: recentReplies, method: readVersion}
-              - to: jdbc:api
-              - bean: {ref: recentReplies, method: recall}
-
-- route:
     id: http-health
     description: Whether polling and delivery work, and if not, why
     routeConfigurationId: http
     from:
-      uri: platform-http:/health
+      uri: platform-http:/health?traffic=PROBE
       steps:
         - bean: {ref: healthApi, method: health}
         - to: direct:reply
@@ -54,7 +39,7 @@
     description: Whether the process answers at all
     routeConfigurationId: http
     from:
-      uri: platform-http:/livez
+      uri: platform-http:/livez?traffic=PROBE
       steps:
         - bean: {ref: healthApi, method: live}
         - to: direct:reply
@@ -64,7 +49,7 @@
     description: The same as /health
     routeConfigurationId: http
     from:
-      uri: platform-http:/healthz
+      uri: platform-http:/healthz?traffic=PROBE
       steps:
         - bean: {ref: healthApi, method: health}
         - to: direct:reply
@@ -74,7 +59,7 @@
     description: The same as /livez
     routeConfigurationId: http
     from:
-      uri: platform-http:/health/live
+      uri: platform-http:/health/live?traffic=PROBE
       steps:
         - bean: {ref: healthApi, method: live}
         - to: direct:reply
@@ -84,7 +69,7 @@
     description: The state and the recent log, as text
     routeConfigurationId: http
     from:
-      uri: platform-http:/health/diag
+      uri: platform-http:/health/diag?traffic=PROBE
       steps:
         - bean: {ref: healthApi, method: diagnostics}
         - to: direct:reply
@@ -94,7 +79,7 @@
     description: Whether the database answers and the mirror is whole
     routeConfigurationId: http
     from:
-      uri: platform-http:/ready
+      uri: platform-http:/ready?traffic=READINESS
       steps:
         - doTry:
             steps:
@@ -112,7 +97,7 @@
     description: Progress against the chain
     routeConfigurationId: http
     from:
-      uri: platform-http:/status
+      uri: platform-http:/status?traffic=QUERY
       steps:
         - bean: {ref: statusApi, method: read}
         - to: jdbc:api
@@ -124,7 +109,7 @@
     description: Prometheus metrics
     routeConfigurationId: http
     from:
-      uri: platform-http:/metrics
+      uri: platform-http:/metrics?traffic=PROBE
       steps:
         - bean: {ref: healthApi, method: metrics}
         - to: direct:reply

@@ -1,8 +1,9 @@
-# Events go from the RPC into the database. Each exchange carries one page, shared by up to 25 contracts.
+# Events go from their source into the database. Each exchange carries one page, shared by up to 25 watches.
+# A step with an id has an MBean, with its counters.
 
 - route:
     id: poll-dispatch
-    description: Groups the contracts that are due into requests
+    description: Groups the watches that are due into requests, and reads ahead of a page that is being committed
     routePolicy: leaderOnly
     from:
       # awaitDue does the waiting, so that a commit can cut it short.
@@ -28,67 +29,79 @@
         - setProperty: {name: poll, simple: "${body}"}
         - threads: {executorService: workers}
         - setProperty:
-            name: page
+            id: fetch
+            name: draft
             method: {ref: poller, method: fetch}
-        - to: micrometer:counter:tricklepay_indexer_pages_fetched
         - to: direct:decode-page
-        - to: direct:commit-page
-        # No RPC call runs inside a transaction, so one that lacked a stream's state wrote nothing and runs again.
-        - loop:
-            doWhile: true
-            method: {ref: mirror, method: needsChain}
-            steps:
-              - bean: {ref: mirror, method: readChain}
-              - to: direct:commit-page
+        # From here on a watch's pages go one at a time, in order.
         - filter:
-            method: {ref: poller, method: committed}
+            method: {ref: poller, method: awaitTurn}
             steps:
-              - to: micrometer:counter:tricklepay_indexer_poll_success
+              - to: micrometer:counter:tricklepay_indexer_pages_fetched
+              - setProperty:
+                  id: render
+                  name: page
+                  method: {ref: decodeSteps, method: render}
+              - to: direct:commit-page
+              # No RPC call runs inside a transaction, so one that needed the chain wrote nothing and runs again.
+              - loop:
+                  doWhile: true
+                  simple: "${exchangeProperty.plan.needsChain}"
+                  steps:
+                    - setProperty: {id: ask-chain, name: page, simple: "${exchangeProperty.plan.askChain}"}
+                    - to: direct:commit-page
+              - filter:
+                  method: {ref: poller, method: committed}
+                  steps:
+                    - to: micrometer:counter:tricklepay_indexer_poll_success
 
 - route:
     id: poll-failed
-    description: Backs the page's contracts off
+    description: Backs the page's watches off
     from:
       uri: direct:poll-failed
       steps:
-        - bean: {ref: poller, method: failed}
-        - to: micrometer:counter:tricklepay_indexer_poll_errors
+        - filter:
+            method: {ref: poller, method: countsAsFailure}
+            steps:
+              - bean: {ref: poller, method: failed}
+              - to: micrometer:counter:tricklepay_indexer_poll_errors
 
 - route:
     id: decode-page
-    description: Decodes each event, drops repeats, and renders those to be announced
+    description: Decodes each event, drops repeats, and selects those that alerts want and that categories let into chats
     errorHandler:
       noErrorHandler: {}
     from:
       uri: direct:decode-page
       steps:
         - split:
-            simple: "${exchangeProperty.page.arrivals}"
+            simple: "${exchangeProperty.draft.events}"
             stopOnException: true
             streaming: true
             steps:
-              - process: {ref: decodeEvent}
+              - process: {id: decode, ref: decodeEvent}
               - idempotentConsumer:
+                  id: dedup
                   ref: eventKey
                   idempotentRepository: recentEvents
                   completionEager: true
                   steps:
                     - process: {ref: keepEvent}
                     - filter:
-                        ref: isAnnounced
+                        id: match
+                        ref: matchesAlert
                         steps:
                           - process: {ref: selectEvent}
-        # Look-ups are made for the whole page at once.
-        - split:
-            method: {ref: sorter, method: lookUp}
-            stopOnException: true
-            streaming: true
-            steps:
-              - bean: {ref: announcer, method: render}
+                          - filter:
+                              id: category
+                              ref: isInCategory
+                              steps:
+                                - process: {ref: selectForChats}
 
 - route:
     id: commit-page
-    description: Commits the page's events, the streams that they change, their messages and the cursors in one transaction
+    description: Commits the page's events, the state derived from them, their messages and the cursors in one transaction
     errorHandler:
       noErrorHandler: {}
     from:
@@ -97,39 +110,14 @@
         - policy:
             ref: transaction
             steps:
-              - bean: {ref: pageWriter, method: lockControl}
-              - to: jdbc:writer
-              - bean: {ref: pageWriter, method: readMarks}
-              - to: jdbc:writer
-              - bean: {ref: pageWriter, method: readUnorderedKeys}
-              - to: jdbc:writer
-              - bean: {ref: pageWriter, method: pickNewEvents}
-              - filter:
-                  method: {ref: mirror, method: hasStreamEvents}
+              - bean: {ref: commitSteps, method: lock}
+              - to: {id: lock, uri: "jdbc:writer"}
+              - setProperty:
+                  id: plan
+                  name: plan
+                  method: {ref: commitSteps, method: plan}
+              - split:
+                  simple: "${exchangeProperty.plan.statements}"
+                  stopOnException: true
                   steps:
-                    - bean: {ref: mirror, method: readStreams}
-                    - to: jdbc:writer
-                    - bean: {ref: mirror, method: fold}
-              - filter:
-                  method: {ref: mirror, method: isSettled}
-                  steps:
-                    - bean: {ref: pageWriter, method: insertEvents}
-                    - to: jdbc:writer
-                    - filter:
-                        method: {ref: mirror, method: hasChanges}
-                        steps:
-                          - bean: {ref: mirror, method: saveStreams}
-                          - to: jdbc:writer
-                          - bean: {ref: mirror, method: markChanged}
-                          - to: jdbc:writer
-                    - filter:
-                        method: {ref: pageWriter, method: hasFailures}
-                        steps:
-                          - bean: {ref: pageWriter, method: insertFailures}
-                          - to: jdbc:writer
-                          - bean: {ref: pageWriter, method: countFailures}
-                          - to: jdbc:writer
-                    - bean: {ref: pageWriter, method: insertMessages}
-                    - to: jdbc:writer
-                    - bean: {ref: pageWriter, method: moveCursors}
-                    - to: jdbc:writer
+                    - to: {id: write, uri: "jdbc:writer"}

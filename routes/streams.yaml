@@ -5,22 +5,18 @@
     description: A page of streams
     routeConfigurationId: http
     from:
-      uri: platform-http:/streams
+      uri: platform-http:/streams?traffic=QUERY
       steps:
-        - to: direct:recall
+        - setProperty:
+            name: query
+            method: {ref: streamsApi, method: parse}
         - filter:
-            method: {ref: recentReplies, method: isUnanswered}
+            method: {ref: streamsApi, method: needsTotals}
             steps:
-              - setProperty:
-                  name: query
-                  method: {ref: streamsApi, method: parse}
-              - filter:
-                  method: {ref: streamsApi, method: needsTotals}
-                  steps:
-                    - to: direct:stream-totals
-              - bean: {ref: streamsApi, method: list}
-              - to: jdbc:api
-              - bean: {ref: streamsApi, method: page}
+              - to: direct:stream-totals
+        - bean: {ref: streamsApi, method: list}
+        - to: jdbc:api
+        - bean: {ref: streamsApi, method: page}
         - to: direct:reply
 
 - route:
@@ -28,7 +24,7 @@
     description: One stream, or the summary of all, whose path has the same form
     routeConfigurationId: http
     from:
-      uri: platform-http:/streams/{id}
+      uri: platform-http:/streams/{id}?traffic=QUERY
       steps:
         - choice:
             when:
@@ -76,7 +72,7 @@
     description: One stream's history
     routeConfigurationId: http
     from:
-      uri: platform-http:/streams/{id}/events
+      uri: platform-http:/streams/{id}/events?traffic=HISTORY
       steps:
         - bean: {ref: streamsApi, method: find}
         - to: jdbc:api
@@ -91,7 +87,7 @@
     description: Sums of the streams to and from one address
     routeConfigurationId: http
     from:
-      uri: platform-http:/accounts/{address}/summary
+      uri: platform-http:/accounts/{address}/summary?traffic=QUERY
       steps:
         - setProperty:
             name: sums
@@ -114,12 +110,3 @@
       uri: scheduler:mirror-reconcile?delay=500&initialDelay=0
       steps:
         - bean: {ref: mirrorRepair, method: work}
-
-- route:
-    id: mirror-retry
-    description: Tries again the events that failed because the chain could not be read
-    routePolicy: leaderOnly
-    from:
-      uri: scheduler:mirror-retry?delay=1000
-      steps:
-        - bean: {ref: failedEventReplay, method: retryDue}

@@ -6,5 +6,5 @@
     from:
       uri: direct:send-telegram
       steps:
-        - bean: {ref: telegramChannel, method: compose}
+        - bean: {ref: telegramSender, method: compose}
         - to: telegram:bots

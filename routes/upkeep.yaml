@@ -1,5 +1,14 @@
 # Work that belongs to no event and no request.
 
+- routeConfiguration:
+    id: upkeep
+    onException:
+      - onException:
+          exception: [java.lang.Exception]
+          handled: {constant: "true"}
+          steps:
+            - process: {ref: upkeepFailed}
+
 - route:
     id: read-standing
     description: Reads every contract's position, for health and metrics
@@ -24,6 +33,7 @@
 - route:
     id: prune-events
     description: Deletes events past EVENT_RETENTION_DAYS
+    routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
       uri: scheduler:prune-events?delay=1000
@@ -33,8 +43,19 @@
 - route:
     id: redecode-events
     description: Reads stored events again after their definition has changed
+    routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
       uri: scheduler:redecode-events?delay=5000&initialDelay=0
       steps:
-        - bean: {ref: redecoder, method: work}
+        - bean: {ref: redecodeSteps, method: followSchemas}
+
+- route:
+    id: mirror-retry
+    description: Tries again the events that a projection could not apply, because the chain could not be read
+    routeConfigurationId: upkeep
+    routePolicy: leaderOnly
+    from:
+      uri: scheduler:mirror-retry?delay=1000
+      steps:
+        - bean: {ref: redecodeSteps, method: retryDue}

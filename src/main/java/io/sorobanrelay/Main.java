@@ -3,6 +3,7 @@ package io.sorobanrelay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.app.Assembly;
 import io.sorobanrelay.cli.DemoCommand;
 import io.sorobanrelay.cli.DoctorCommand;
 import io.sorobanrelay.cli.HealthcheckCommand;
@@ -23,12 +24,17 @@ import io.sorobanrelay.cli.repair.PruneFailedCommand;
 import io.sorobanrelay.cli.repair.ReplayFailedCommand;
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.plugin.tricklepay.ReconcileCommand;
+import io.sorobanrelay.config.DotEnv;
+import io.sorobanrelay.plugin.mimir.MimirPlugin;
+import io.sorobanrelay.plugin.tricklepay.TricklePayPlugin;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -56,7 +62,6 @@ import picocli.CommandLine.Spec;
             ReplayCommand.class,
             CursorCommand.class,
             DeadLettersCommand.class,
-            ReconcileCommand.class,
             ReplayFailedCommand.class,
             PruneFailedCommand.class,
             BackupCommand.class,
@@ -65,6 +70,9 @@ import picocli.CommandLine.Spec;
             CommandLine.HelpCommand.class
         })
 public final class Main implements Callable<Integer> {
+    /** The one place that names a plug-in. */
+    public static final Assembly ASSEMBLY = new Assembly(List.of(new MimirPlugin(), new TricklePayPlugin()));
+
     private final Session session;
 
     @Spec
@@ -94,9 +102,10 @@ public final class Main implements Callable<Integer> {
         // Java 24 and later warn about Netty's use of Unsafe.
         System.setProperty("io.netty.noUnsafe", "true");
         System.setProperty("vertx.disableDnsResolver", "true");
+        Supplier<Config> settings = () -> ASSEMBLY.config(System.getenv(), DotEnv.read(Path.of(".env")));
         // Explicit, because a library's threads would keep the JVM alive after a failure.
-        System.exit(
-                commandLine(new Session(Config::load, System.out, System.err)).execute(args));
+        System.exit(commandLine(new Session(ASSEMBLY, settings, System.out, System.err))
+                .execute(args));
     }
 
     public static CommandLine commandLine(Session session) {
@@ -110,8 +119,9 @@ public final class Main implements Callable<Integer> {
                 return created;
             }
         };
-        return new CommandLine(new Main(session), factory)
-                .setOut(new PrintWriter(session.out(), true, UTF_8))
+        CommandLine relay = new CommandLine(new Main(session), factory);
+        session.assembly().plugins().forEach(plugin -> plugin.addCommands(relay));
+        return relay.setOut(new PrintWriter(session.out(), true, UTF_8))
                 .setErr(new PrintWriter(session.err(), true, UTF_8))
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((problem, args) -> {

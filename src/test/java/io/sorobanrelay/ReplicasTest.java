@@ -52,7 +52,7 @@ class ReplicasTest {
     @Test
     void aStandbyServesTheTruthAndTakesOverWhenTheLeaderStops() throws Exception {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start();
-                RelayService standby = RelayService.start(rig.config(), rig.clock);
+                RelayService standby = RelayService.start(Main.ASSEMBLY, rig.config(), rig.clock);
                 Feed feed = new Feed(standby.url().orElseThrow() + "/events/stream")) {
             String url = standby.url().orElseThrow();
             rig.emitClaims(1, 2);
@@ -109,13 +109,14 @@ class ReplicasTest {
     void aReadOnlyDatabaseIsReportedAndClearsByItselfWhileAnApiInstanceDoesNotMind() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
             Config api = rig.config().with(OpsSettings.ROLE, "api").with(TelegramSettings.BOT_TOKEN, "");
-            assertThatThrownBy(() -> RelayService.start(api, rig.clock)).hasMessageContaining("./relay migrate");
+            assertThatThrownBy(() -> RelayService.start(Main.ASSEMBLY, api, rig.clock))
+                    .hasMessageContaining("./relay migrate");
             rig.start().emitClaims(1, 1);
             rig.until(() ->
                     assertThat(rig.poller().path("notificationsSent").asInt()).isOne());
             Runnable mend = TestPostgres.readOnly(rig.env.get("DATABASE_URL"));
             rig.emitClaims(2, 2);
-            try (RelayService reader = RelayService.start(api, rig.clock)) {
+            try (RelayService reader = RelayService.start(Main.ASSEMBLY, api, rig.clock)) {
                 rig.untilHealth(503, "read-only");
                 rig.until(() -> assertThat(health(rig, reader).path("role").asText()
                                 + health(rig, reader).path("problems"))

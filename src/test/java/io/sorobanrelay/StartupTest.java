@@ -102,7 +102,7 @@ class StartupTest {
     @Test
     void aSecondInstanceOnSqliteIsRefused() {
         try (Rig rig = new Rig(dir, Dialect.SQLITE).start()) {
-            assertThatThrownBy(() -> RelayService.start(rig.config(), rig.clock))
+            assertThatThrownBy(() -> RelayService.start(Main.ASSEMBLY, rig.config(), rig.clock))
                     .hasMessageContaining("another instance is already running");
         }
     }

@@ -1,115 +1,60 @@
 package io.sorobanrelay.alert;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.DecodedEvent.Matched;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
-import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.event.EventJson;
-import io.sorobanrelay.ingest.PageEvent;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.stellar.ScVal.ScText;
-import io.sorobanrelay.watch.Watch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
-/** Decides which events are announced, and writes their letters. */
-public final class Announcer {
-    private final MessageRenderer renderer;
-    private final Set<String> categories;
-
+/** Writes the messages about an event that an alert has chosen. */
+public record Announcer(MessageRenderer renderer) {
     public Announcer(Config config) {
-        this.renderer = new MessageRenderer(config);
-        this.categories = Set.copyOf(config.list(TelegramSettings.CATEGORIES));
+        this(new MessageRenderer(config));
     }
 
-    public boolean wants(PageEvent arrival) {
-        return !arrival.contract().destinations().isEmpty()
-                && arrival.isNews()
-                && definitionsReason(arrival.contract(), arrival.decoded()) == null;
+    /** @param facts what look-ups found */
+    public List<OutboxMessage> forChats(Alert alert, DecodedEvent event, Map<String, ScVal> facts) {
+        return messages(alert, event, true, () -> renderer.render(alert, event, facts));
     }
 
-    public void render(PageEvent arrival) {
-        arrival.messages = messages(arrival.contract(), arrival.decoded(), arrival.page.facts(arrival));
+    public List<OutboxMessage> forPrograms(Alert alert, DecodedEvent event) {
+        return messages(alert, event, false, () -> {
+            ObjectNode json = EventJson.of(alert.schema(), StoredEvent.of(event), event.reading());
+            return new MessageRenderer.Message(json.toString(), null);
+        });
     }
 
-    /** Null for an event that is announced in its contract's chats. */
-    public @Nullable String reasonToSkip(Watch contract, DecodedEvent event) {
-        String reason = definitionsReason(contract, event);
-        boolean filtered = !categories.isEmpty()
-                && contract.role() == Watch.Role.MIMIR
-                && "claim_created".equals(event.name())
-                && event.reading() instanceof Matched matched
-                && matched.fields().get("category") instanceof ScText category
-                && !categories.contains(category.value().strip().toLowerCase(Locale.ROOT));
-        return reason == null && filtered ? "its category is not in NOTIFY_CATEGORIES" : reason;
-    }
-
-    /** The part of the filter that holds for every kind of destination. */
-    private static @Nullable String definitionsReason(Watch contract, DecodedEvent event) {
-        if (event.reading() instanceof DecodedEvent.Malformed malformed) {
-            return "malformed: " + malformed.reason();
+    /** A text that is too long for a destination becomes several messages, and the last carries the link. */
+    private static List<OutboxMessage> messages(
+            Alert alert, DecodedEvent event, boolean chats, Supplier<MessageRenderer.Message> content) {
+        List<Destination> destinations = alert.destinations().stream()
+                .filter(one -> one.isChat() == chats)
+                .toList();
+        if (destinations.isEmpty()) {
+            return List.of();
         }
-        if (!event.raw().inSuccessfulCall()) {
-            return "its call failed";
-        }
-        if (!(event.reading() instanceof Matched matched)) {
-            // The network's own event, which only a definition that names it announces.
-            return contract.definition().events().isEmpty() && !"executable_update".equals(event.name())
-                    ? null
-                    : "no decoder";
-        }
-        if (!matched.definition().announced()) {
-            return "not an announced event";
-        }
-        return matched.definition().conditions().stream().allMatch(condition -> condition.holds(matched.fields()))
-                ? null
-                : "it does not meet the conditions";
-    }
-
-    /** A message too long for Telegram becomes several letters, and the last carries the link. */
-    public List<OutboxMessage> messages(Watch contract, DecodedEvent event, Map<String, ScVal> facts) {
+        MessageRenderer.Message whole = content.get();
+        RawEvent raw = event.raw();
+        String name = event.label();
+        boolean silent = alert.rule(event).filter(Rule::silent).isPresent();
         List<OutboxMessage> messages = new ArrayList<>();
-        List<Destination> chats =
-                contract.destinations().stream().filter(Destination::isChat).toList();
-        if (!chats.isEmpty() && reasonToSkip(contract, event) == null) {
-            MessageRenderer.Message message = renderer.render(contract.definition(), event, facts);
-            List<String> parts = TelegramHtml.split(message.html());
-            for (Destination chat : chats) {
-                for (int i = 0; i < parts.size(); i++) {
-                    messages.add(letter(chat, event, parts.get(i), i == parts.size() - 1 ? message.link() : null));
-                }
+        for (Destination to : destinations) {
+            List<String> parts = to.sender().format(whole.text());
+            for (int i = 0; i < parts.size(); i++) {
+                String link = i == parts.size() - 1 ? whole.link() : null;
+                String body = parts.get(i);
+                messages.add(new OutboxMessage(
+                        to.key(), raw.contractId(), raw.key(), name, raw.ledger(), raw.closedAt(), body, link, silent));
             }
         }
-        if (chats.size() < contract.destinations().size() && definitionsReason(contract, event) == null) {
-            String body =
-                    EventJson.of(contract, event.stored(0), event.reading()).toString();
-            contract.destinations().stream()
-                    .filter(destination -> !destination.isChat())
-                    .forEach(destination -> messages.add(letter(destination, event, body, null)));
-        }
         return messages;
-    }
-
-    private static OutboxMessage letter(Destination to, DecodedEvent event, String body, @Nullable String link) {
-        RawEvent raw = event.raw();
-        return new OutboxMessage(
-                to.key(),
-                raw.contractId(),
-                raw.key(),
-                event.label(),
-                raw.ledger(),
-                raw.closedAt(),
-                body,
-                link,
-                event.reading() instanceof Matched matched
-                        && matched.definition().silent());
     }
 }

@@ -19,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -30,15 +29,9 @@ import java.util.stream.Collectors;
  */
 public record Condition(String field, Predicate<Map<String, ScVal>> test, String description) {
     private static final String MUXED_ID = "to_muxed_id";
-    private static final Map<String, IntPredicate> COMPARISONS = Map.of(
-            "atLeast",
-            sign -> sign >= 0,
-            "atMost",
-            sign -> sign <= 0,
-            "above",
-            sign -> sign > 0,
-            "below",
-            sign -> sign < 0);
+    /** Each with the results of {@code compareTo} that it accepts. */
+    private static final Map<String, Set<Integer>> COMPARISONS =
+            Map.of("atLeast", Set.of(0, 1), "atMost", Set.of(-1, 0), "above", Set.of(1), "below", Set.of(-1));
 
     public boolean holds(Map<String, ScVal> fields) {
         return !(fields.getOrDefault(field, ScVoid.VOID) instanceof ScVoid) && test.test(fields);
@@ -107,11 +100,11 @@ public record Condition(String field, Predicate<Map<String, ScVal>> test, String
                     + field.type().wire());
         }
         BigInteger bound = number(node, field.type());
-        IntPredicate accepts = requireNonNull(COMPARISONS.get(node.name()));
+        Set<Integer> accepts = requireNonNull(COMPARISONS.get(node.name()));
         return new Condition(
                 field.name(),
                 fields -> fields.get(field.name()) instanceof ScInt number
-                        && accepts.test(number.value().compareTo(bound)),
+                        && accepts.contains(number.value().compareTo(bound)),
                 field.name() + " " + node.name() + " " + describe(bound, field.type()));
     }
 

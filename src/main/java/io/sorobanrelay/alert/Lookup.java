@@ -1,6 +1,11 @@
 package io.sorobanrelay.alert;
 
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.config.YamlNode;
+import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.contract.Field;
+import io.sorobanrelay.contract.FieldTypes;
+import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.stellar.ScEncoder;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
@@ -10,6 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
@@ -54,6 +62,39 @@ public record Lookup(String name, Origin origin, List<Field> fields) {
                             .asText("")
                             .equalsIgnoreCase(rule.getValue()));
         }
+    }
+
+    static Lookup read(YamlNode node, Schema schema, FieldTypes types) {
+        if (!Field.NAME.matcher(node.name()).matches() || node.name().equals("event")) {
+            throw node.error("a look-up's name is letters, digits and _, and is not `event`");
+        }
+        if (node.allowing("event", "storage", "fields", "onlyIf").find("event").isPresent()) {
+            YamlNode named = node.allowing("event").get("event");
+            EventSchema opening = schema.events().get(named.text());
+            if (opening == null || opening.subject() == null) {
+                throw named.error("there is no event `" + named.text() + "` with a subject");
+            }
+            return of(node.name(), new OpeningEvent(named.text()), opening.allFields().stream());
+        }
+        List<String> key = node.get("storage").items().stream()
+                .map(part ->
+                        part.as(Parsers.matching("\\w{1,32}|\\$subject", "must be a list of symbols and $subject")))
+                .toList();
+        if (!key.contains(SUBJECT)) {
+            throw node.get("storage").error("the key must hold $subject");
+        }
+        Map<String, String> required =
+                node.children("onlyIf").stream().collect(Collectors.toMap(YamlNode::name, YamlNode::text));
+        return of(
+                node.name(),
+                new StorageEntry(key, required),
+                node.get("fields").entries().values().stream().map(field -> Field.read(field, types)));
+    }
+
+    private static Lookup of(String name, Origin origin, Stream<Field> fields) {
+        UnaryOperator<Field> prefixed =
+                field -> new Field(name + "." + field.name(), field.type().asOptional());
+        return new Lookup(name, origin, fields.map(prefixed).toList());
     }
 
     /** The declared fields that the values hold with the right type, under the names that templates use. */

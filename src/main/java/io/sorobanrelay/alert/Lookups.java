@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sorobanrelay.common.Host;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.event.EventTable;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.ContractReader;
 import io.sorobanrelay.source.RpcTransport;
+import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScMap;
@@ -17,7 +20,6 @@ import io.sorobanrelay.stellar.XdrReader;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.watch.Watch;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +36,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,11 +88,11 @@ public final class Lookups {
 
     /** What each of one contract's events may show. The opening events are sought among {@code nearby} first. */
     public Function<DecodedEvent, Map<String, ScVal>> find(
-            Watch contract, List<DecodedEvent> events, List<DecodedEvent> nearby, long startedNanos) {
+            Alert alert, List<DecodedEvent> events, List<DecodedEvent> nearby, long startedNanos) {
         Map<Key, Map<String, ScVal>> found = new ConcurrentHashMap<>();
         Map<Lookup, Map<String, ScVal>> missing = new HashMap<>();
         for (DecodedEvent event : events) {
-            for (Lookup lookup : lookups(event)) {
+            for (Lookup lookup : lookups(alert, event)) {
                 Key key = key(lookup, event);
                 Map<String, ScVal> cached = known.getIfPresent(key);
                 if (cached != null) {
@@ -101,21 +104,21 @@ public final class Lookups {
             }
         }
         if (!missing.isEmpty()) {
-            withinDeadline(
-                    startedNanos,
-                    () -> missing.forEach((lookup, subjects) -> fetch(contract, lookup, subjects, nearby, found)));
+            Search search = new Search(events.get(0).raw().contractId(), alert.schema(), nearby, found);
+            withinDeadline(startedNanos, () -> missing.forEach((lookup, subjects) -> fetch(search, lookup, subjects)));
         }
         return event -> {
             Map<String, ScVal> facts = new HashMap<>();
-            lookups(event).forEach(lookup -> facts.putAll(found.getOrDefault(key(lookup, event), Map.of())));
+            lookups(alert, event).forEach(lookup -> facts.putAll(found.getOrDefault(key(lookup, event), Map.of())));
             return facts;
         };
     }
 
-    private static List<Lookup> lookups(DecodedEvent event) {
-        return event.subject() != null && event.reading() instanceof DecodedEvent.Matched matched
-                ? matched.definition().lookups()
-                : List.of();
+    private static List<Lookup> lookups(Alert alert, DecodedEvent event) {
+        return alert.rule(event)
+                .filter(rule -> event.subject() != null)
+                .map(Rule::lookups)
+                .orElse(List.of());
     }
 
     private static Key key(Lookup lookup, DecodedEvent event) {
@@ -124,19 +127,12 @@ public final class Lookups {
 
     private void withinDeadline(long startedNanos, Runnable work) {
         FutureTask<Boolean> task = new FutureTask<>(work, true);
-        Thread thread = new Thread(task, "look-up");
-        thread.setDaemon(true);
-        thread.start();
+        Host.daemons("look-up").newThread(task).start();
         try {
             task.get(DEADLINE.toNanos() - (System.nanoTime() - startedNanos), TimeUnit.NANOSECONDS);
         } catch (ExecutionException | TimeoutException e) {
-            ops.warnSampled(
-                    LOG,
-                    "lookup",
-                    "messages go without their look-ups: "
-                            + (e instanceof TimeoutException
-                                    ? "no answer within two seconds"
-                                    : ops.redactor().describe(e)));
+            String why = e instanceof TimeoutException ? "no answer within two seconds" : ops.describe(e);
+            ops.warnSampled(LOG, "lookup", "messages go without their look-ups: " + why);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
@@ -144,16 +140,15 @@ public final class Lookups {
         }
     }
 
-    private void fetch(
-            Watch contract,
-            Lookup lookup,
-            Map<String, ScVal> subjects,
-            List<DecodedEvent> nearby,
-            Map<Key, Map<String, ScVal>> found) {
+    private record Search(
+            String contractId, Schema schema, List<DecodedEvent> nearby, Map<Key, Map<String, ScVal>> found) {}
+
+    private void fetch(Search search, Lookup lookup, Map<String, ScVal> subjects) {
+        String contractId = search.contractId();
         AtomicLong room = new AtomicLong(MAX_BYTES);
         BiConsumer<String, Map<String, ScVal>> keep = (subject, facts) -> {
-            Key key = new Key(contract.id(), lookup.name(), subject);
-            if (subjects.containsKey(subject) && found.putIfAbsent(key, facts) == null) {
+            Key key = new Key(contractId, lookup.name(), subject);
+            if (subjects.containsKey(subject) && search.found().putIfAbsent(key, facts) == null) {
                 known.put(key, facts);
                 if (room.addAndGet(-bytes(facts)) < 0) {
                     throw new IllegalStateException("one page's are over " + MAX_BYTES + " bytes");
@@ -165,18 +160,19 @@ public final class Lookups {
         for (int from = 0; from < all.size(); from += atOnce) {
             List<String> batch = all.subList(from, Math.min(all.size(), from + atOnce));
             if (lookup.origin() instanceof Lookup.StorageEntry storage) {
-                readEntries(contract, lookup, storage, batch, subjects, keep);
+                Map<String, SCVal> keys = new LinkedHashMap<>();
+                batch.forEach(
+                        one -> storage.keyFor(requireNonNull(subjects.get(one))).ifPresent(key -> keys.put(one, key)));
+                readEntries(contractId, keys)
+                        .forEach((subject, xdr) -> keep.accept(subject, facts(lookup, storage, xdr)));
             } else if (lookup.origin() instanceof Lookup.OpeningEvent opening && stored != null) {
-                takeOpenings(
-                        lookup,
-                        read(stored, EventTable.firstNamed(contract.id(), opening.event(), batch)).stream()
-                                .map(row ->
-                                        contract.decode(EventTable.event(row).raw()))
-                                .toList(),
-                        keep);
+                List<Row> rows = read(stored, EventTable.firstNamed(contractId, opening.event(), batch));
+                Stream<RawEvent> events =
+                        rows.stream().map(row -> EventTable.event(row).raw());
+                takeOpenings(lookup, events.map(search.schema()::decode).toList(), keep);
             }
         }
-        takeOpenings(lookup, nearby, keep);
+        takeOpenings(lookup, search.nearby(), keep);
     }
 
     private List<Row> read(Sql sql, Query query) {
@@ -204,31 +200,26 @@ public final class Lookups {
         }
     }
 
-    private void readEntries(
-            Watch contract,
-            Lookup lookup,
-            Lookup.StorageEntry storage,
-            List<String> batch,
-            Map<String, ScVal> subjects,
-            BiConsumer<String, Map<String, ScVal>> keep) {
-        Map<String, SCVal> keys = new LinkedHashMap<>();
-        batch.forEach(subject ->
-                storage.keyFor(requireNonNull(subjects.get(subject))).ifPresent(key -> keys.put(subject, key)));
+    /** By subject, those that the contract has. */
+    private Map<String, String> readEntries(String contractId, Map<String, SCVal> keys) {
         List<String> asked = List.copyOf(keys.keySet());
-        if (asked.isEmpty()) {
-            return;
+        Map<String, String> entries = new HashMap<>();
+        if (!asked.isEmpty()) {
+            Map<Integer, String> found =
+                    chain.entries(contractId, List.copyOf(keys.values())).found();
+            found.forEach((index, xdr) -> entries.put(asked.get(index), xdr));
         }
-        chain.entries(contract.id(), List.copyOf(keys.values())).found().forEach((index, xdr) -> {
-            try {
-                ScVal entry = XdrReader.readContractData(xdr);
-                keep.accept(
-                        asked.get(index),
-                        storage.mayShow(entry)
-                                ? lookup.pick(name -> entry instanceof ScMap map ? map.get(name) : entry)
-                                : Map.of());
-            } catch (XdrException e) {
-                keep.accept(asked.get(index), Map.of());
-            }
-        });
+        return entries;
+    }
+
+    private static Map<String, ScVal> facts(Lookup lookup, Lookup.StorageEntry storage, String xdr) {
+        try {
+            ScVal entry = XdrReader.readContractData(xdr);
+            return storage.mayShow(entry)
+                    ? lookup.pick(name -> entry instanceof ScMap map ? map.get(name) : entry)
+                    : Map.of();
+        } catch (XdrException e) {
+            return Map.of();
+        }
     }
 }

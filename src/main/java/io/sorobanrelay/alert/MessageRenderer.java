@@ -4,20 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.config.Setting;
+import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.delivery.telegram.Inert;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.source.RpcSettings;
-import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScMap;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
-import io.sorobanrelay.watch.Watch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,47 +25,43 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an event's message: its template, then a footer with the ledger and a link to the transaction. */
-public final class MessageRenderer {
+public record MessageRenderer(Config config) {
+    public static final SettingGroup SETTINGS = new SettingGroup("Telegram");
+    public static final Setting<Boolean> PREVIEW_MODE = SETTINGS.declare(
+                    "CHANNEL_PREVIEW_MODE", Parsers::flag, "Adds a preview badge to every announcement.")
+            .byDefault(false);
+
     private static final String PREVIEW_BADGE = "🧪 <b>Channel preview</b>\n";
 
     private static final int MAX_GENERIC_LINES = 12;
 
-    private final Explorer explorer;
-    private final boolean previewBadge;
+    /** A message's text, and the page that its button opens. */
+    public record Message(String text, @Nullable String link) {}
 
-    /** A message in Telegram HTML, and the page that its button opens. */
-    public record Message(String html, @Nullable String link) {}
-
-    public MessageRenderer(Config config) {
-        this.explorer = RpcSettings.explorer(config);
-        this.previewBadge = config.get(TelegramSettings.PREVIEW_MODE);
-    }
-
-    /** @param facts what look-ups found, under the names that templates use */
-    public Message render(Schema contract, DecodedEvent event, Map<String, ScVal> facts) {
-        String link = explorer.transaction(event.raw().txHash());
+    /** In Telegram HTML, with what look-ups found under the names that templates use. */
+    public Message render(Alert alert, DecodedEvent event, Map<String, ScVal> facts) {
+        String link = RpcSettings.explorer(config).transaction(event.raw().txHash());
         String footer = "<i>ledger " + event.raw().ledger() + "</i>"
                 + (link == null ? "" : " · <a href=\"" + TelegramHtml.escape(link) + "\">tx</a>");
         return new Message(
-                (previewBadge ? PREVIEW_BADGE : "") + Inert.seal(draft(contract, event, facts)) + "\n" + footer, link);
+                (config.get(PREVIEW_MODE) ? PREVIEW_BADGE : "") + Inert.seal(draft(alert, event, facts)) + "\n"
+                        + footer,
+                link);
     }
 
-    /** How the contract's first announced event would look, with made-up values. */
-    public Optional<String> sample(Watch contract) {
-        return contract.definition().events().values().stream()
-                .filter(EventSchema::announced)
+    /** How the first announced event would look, with made-up values. */
+    public Optional<String> sample(Alert alert) {
+        return alert.schema().events().values().stream()
+                .map(DecodedEvent::sample)
+                .filter(event -> alert.rule(event).orElseThrow().announced())
                 .findFirst()
-                .map(definition -> {
-                    DecodedEvent event = DecodedEvent.sample(contract.id(), definition);
-                    return render(contract.definition(), event, Map.of()).html();
-                });
+                .map(event -> render(alert, event, Map.of()).text());
     }
 
     /** The same facts as one line of plain text, for reports. */
-    public String summary(Schema contract, DecodedEvent event) {
-        if (event.reading() instanceof DecodedEvent.Matched matched
-                && matched.definition().announced()) {
-            return TelegramHtml.visibleText(Inert.unmarked(draft(contract, event, Map.of())))
+    public String summary(Alert alert, DecodedEvent event) {
+        if (alert.rule(event).filter(Rule::announced).isPresent()) {
+            return TelegramHtml.visibleText(Inert.unmarked(draft(alert, event, Map.of())))
                     .replace("\n", " · ");
         }
         if (event.reading() instanceof DecodedEvent.Malformed malformed) {
@@ -76,11 +71,15 @@ public final class MessageRenderer {
         return Text.brief(ScJson.of(content.topics()) + " " + ScJson.of(content.value()), Text.MAX_ERROR_CHARS);
     }
 
-    private String draft(Schema contract, DecodedEvent event, Map<String, ScVal> facts) {
+    private String draft(Alert alert, DecodedEvent event, Map<String, ScVal> facts) {
+        Schema contract = alert.schema();
         if (event.reading() instanceof DecodedEvent.Matched matched) {
             Map<String, ScVal> values = new HashMap<>(facts);
             values.putAll(matched.fields());
-            return matched.definition().template().render(contract.name(), event, values, explorer);
+            return alert.rule(event)
+                    .orElseThrow()
+                    .template()
+                    .render(contract.name(), event, values, RpcSettings.explorer(config));
         }
         DecodedEvent.Content content = requireNonNull(event.content());
         List<String> lines = new ArrayList<>(
@@ -100,6 +99,6 @@ public final class MessageRenderer {
     }
 
     private static String generic(ScVal value) {
-        return FieldType.plain(value.typeName()).draft(value);
+        return MessageTemplate.draft(FieldType.plain(value.typeName()), value);
     }
 }

@@ -10,6 +10,7 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Field;
+import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.delivery.telegram.Inert;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.stellar.Explorer;
@@ -101,12 +102,12 @@ public final class MessageTemplate {
                 field.name(),
                 (fields, explorer) -> of.apply(fields) instanceof ScBool bool
                         ? (Object) bool.value()
-                        : field.type().draft(of.apply(fields)));
+                        : draft(field.type(), of.apply(fields)));
         variables.put(
                 field.name() + ".full",
                 (fields, explorer) -> of.apply(fields) instanceof ScVoid
                         ? ""
-                        : field.type().draft(Text.brief(ScJson.text(of.apply(fields)), MAX_FULL_CODE_POINTS)));
+                        : draft(field.type(), Text.brief(ScJson.text(of.apply(fields)), MAX_FULL_CODE_POINTS)));
         if (field.type().wire().equals("address")) {
             variables.put(
                     field.name() + ".url",
@@ -114,6 +115,24 @@ public final class MessageTemplate {
                             ? TelegramHtml.escape(explorer.address(address.strkey()))
                             : "");
         }
+    }
+
+    /** A value in a message's draft. A token's symbol is its issuer's text, whoever copied it to the file. */
+    static String draft(FieldType type, ScVal value) {
+        String shown = type.show(value);
+        if (type.isInteger() && shown.endsWith(type.symbol())) {
+            return TelegramHtml.escape(
+                            shown.substring(0, shown.length() - type.symbol().length()))
+                    + Inert.mark(type.symbol());
+        }
+        return draft(type, shown);
+    }
+
+    /** Numbers, addresses and hashes are in our own spelling; anything else can be a stranger's words. */
+    private static String draft(FieldType type, String shown) {
+        return type.isInteger() || type.wire().equals("address") || type.wire().equals("bytes")
+                ? TelegramHtml.escape(shown)
+                : Inert.mark(shown);
     }
 
     /** A draft, to be sealed by {@link Inert}. */

@@ -7,8 +7,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
-import org.apache.camel.ManagementMBeansLevel;
-import org.apache.camel.ManagementStatisticsLevel;
 import org.apache.camel.Route;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
@@ -16,17 +14,18 @@ import org.apache.camel.main.MainListenerSupport;
 import org.apache.camel.support.service.ServiceHelper;
 
 /** The Camel context, with the route files and beans of the parts that are on. */
-final class CamelRuntime implements AutoCloseable {
+public final class CamelRuntime implements AutoCloseable {
     private final Main main = new Main();
     private final List<String> files = new ArrayList<>();
     private final List<Consumer<CamelContext>> setUp = new ArrayList<>();
 
-    CamelRuntime load(String flow) {
+    public CamelRuntime load(String flow) {
         files.add("classpath:routes/" + flow + ".yaml");
         return this;
     }
 
-    CamelRuntime bind(String name, Object bean) {
+    /** In place of any bean of that name and class. */
+    public CamelRuntime bind(String name, Object bean) {
         main.bind(name, bean);
         return this;
     }
@@ -46,15 +45,18 @@ final class CamelRuntime implements AutoCloseable {
                 .withRoutesIncludePattern(String.join(",", files))
                 .withStreamCachingEnabled(false)
                 .withJmxEnabled(true)
-                // Timing each step, rather than each route, would be paid for on every event.
-                .withJmxManagementMBeansLevel(ManagementMBeansLevel.RoutesOnly)
-                .withJmxManagementStatisticsLevel(ManagementStatisticsLevel.RoutesOnly)
+
                 // The relay drains its own work before it stops Camel.
                 .withShutdownTimeout(3)
                 .withShutdownSuppressLoggingOnTimeout(true);
         main.addMainListener(new MainListenerSupport() {
             @Override
             public void beforeConfigure(BaseMainSupport support) {
+                // Only the steps that have an id are counted and timed, since that is paid for on every event.
+                support.getCamelContext()
+                        .getManagementStrategy()
+                        .getManagementAgent()
+                        .setOnlyRegisterProcessorWithCustomId(true);
                 setUp.forEach(step -> step.accept(support.getCamelContext()));
             }
         });

@@ -3,8 +3,10 @@ package io.sorobanrelay.app;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.Wakeup;
-import io.sorobanrelay.ingest.ChainCheck;
+import io.sorobanrelay.delivery.outbox.Lanes;
 import io.sorobanrelay.ingest.LeaderStartup;
+import io.sorobanrelay.ingest.RecentEvents;
+import io.sorobanrelay.ingest.schedule.Schedule;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Fault;
 import io.sorobanrelay.ops.Ops;
@@ -12,6 +14,7 @@ import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.status.ServiceSnapshot;
 import io.sorobanrelay.store.DatabaseIdentity;
+import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
@@ -31,31 +34,40 @@ final class Leadership {
     private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
     private static final Duration TRY_EVERY = Duration.ofMillis(250);
 
-    private final Parts parts;
+    final Work work;
+
+    private final Lease lease;
+    private final LeaderStartup startup;
+    private final boolean servesOnly;
     private final Ops ops;
     private final CountDownLatch retired = new CountDownLatch(1);
     private volatile ServiceSnapshot.Phase phase = ServiceSnapshot.Phase.STARTING;
     private final InstanceLock lock;
-    private final ChainCheck chain;
+
     private final DatabaseIdentity identity;
     private volatile @Nullable Moment leadingSince;
     private long preparedTerm;
 
-    Leadership(Parts parts, InstanceLock lock) {
+    /** What only the leader runs. */
+    record Work(Schedule schedule, RecentEvents recent, Lanes lanes, LeaderRoutePolicy routes) {}
+
+    Leadership(Lease lease, InstanceLock lock, LeaderStartup startup, Work work) {
+        this.lease = lease;
         this.lock = lock;
-        this.parts = parts;
-        this.ops = parts.ops;
-        this.chain = new ChainCheck(parts.config, parts.rpc, ops);
-        this.identity = new DatabaseIdentity(parts.database);
+        this.startup = startup;
+        this.work = work;
+        this.ops = startup.ops();
+        this.servesOnly = OpsSettings.servesOnly(startup.config());
+        this.identity = new DatabaseIdentity(startup.database());
     }
 
     /** Runs until {@link #retire}. Throws what the service cannot go on after. */
     void run() throws InterruptedException {
-        boolean servesOnly = OpsSettings.servesOnly(parts.config);
+
         if (servesOnly) {
             began("serving the API only");
         } else {
-            ops.polls().sawFloor(chain.await().oldest());
+            startup.chain().await();
         }
         do {
             if (servesOnly) {
@@ -64,13 +76,13 @@ final class Leadership {
                 tend();
             }
         } while (!retired.await(
-                (servesOnly || parts.lease.isFresh() ? RENEW_EVERY : TRY_EVERY).toMillis(), TimeUnit.MILLISECONDS));
+                (servesOnly || lease.isFresh() ? RENEW_EVERY : TRY_EVERY).toMillis(), TimeUnit.MILLISECONDS));
     }
 
     private void tend() {
         try {
             identity.requireSame();
-            if (parts.lease.claim()) {
+            if (lease.claim()) {
                 lock.renew();
                 lead();
             } else {
@@ -80,15 +92,14 @@ final class Leadership {
             ops.faults().clear(Fault.LEASE);
             ops.faults().clear(Fault.START);
         } catch (RpcException e) {
-            String reason = "waiting for the RPC, to place a new contract: "
-                    + ops.redactor().describe(e);
+            String reason = "waiting for the RPC, to place a new contract: " + ops.describe(e);
             ops.faults().raise(Fault.START, reason);
             ops.warnSampled(LOG, "startup", reason, e);
         } catch (StoreException | IllegalStateException e) {
-            String reason = "cannot write to the database: " + ops.redactor().describe(e);
+            String reason = "cannot write to the database: " + ops.describe(e);
             ops.faults().raise(Fault.LEASE, reason);
             ops.warnSampled(LOG, "lease", reason, e);
-            if (!parts.lease.isFresh()) {
+            if (!lease.isFresh()) {
                 standBy("its lease ran out");
             }
             began("waiting for the database");
@@ -104,18 +115,17 @@ final class Leadership {
     }
 
     private synchronized void lead() {
-        long epoch = parts.lease.epoch();
-        long term = parts.lease.terms();
+        long epoch = lease.epoch();
+        long term = lease.terms();
         if (isEnding() || (leadingSince != null && term == preparedTerm)) {
             return;
         }
         // Within one term nobody else has written, so what is in memory still holds.
         if (term != preparedTerm) {
-            Map<String, WatchState> states =
-                    new LeaderStartup(parts.config, parts.catalog, ops).prepare(parts.database, parts.lease, chain);
-            parts.schedule.follow(
-                    parts.catalog.contracts(), states, chain.last().latest());
-            parts.recent.clear();
+            Map<String, WatchState> states = startup.prepare(lease);
+            long tip = startup.chain().last().latest();
+            work.schedule().follow(startup.catalog().watches(), states, tip);
+            work.recent().clear();
             preparedTerm = term;
         }
         if (phase == ServiceSnapshot.Phase.RUNNING) {
@@ -124,19 +134,19 @@ final class Leadership {
         leadingSince = ops.moment();
         phase = ServiceSnapshot.Phase.RUNNING;
         setOpen(true);
-        parts.leaderOnly.lead();
+        work.routes().lead();
         LOG.info(
                 "following {}; the RPC holds ledgers {}",
-                Text.count(parts.catalog.contracts().size(), "contract"),
-                chain.last());
+                Text.count(startup.catalog().watches().size(), "contract"),
+                startup.chain().last());
     }
 
     private synchronized void standBy(String why) {
         if (leadingSince != null && !isEnding()) {
             leadingSince = null;
             setOpen(false);
-            parts.leaderOnly.standBy();
-            List.of(Fault.PAGES, Fault.OUTBOX, Fault.TOKEN, Fault.MIRROR).forEach(ops.faults()::clear);
+            work.routes().standBy();
+            List.of(Fault.PAGES, Fault.OUTBOX, Fault.TOKEN, Fault.PROJECTION).forEach(ops.faults()::clear);
             LOG.warn("this instance no longer leads: {}", why);
             ops.audit().record(AuditKind.LEADERSHIP, null, "standing by: " + why);
         }
@@ -150,8 +160,8 @@ final class Leadership {
     }
 
     private void setOpen(boolean open) {
-        parts.schedule.setOpen(open);
-        parts.lanes.setOpen(open);
+        work.schedule().setOpen(open);
+        work.lanes().setOpen(open);
     }
 
     private boolean isEnding() {
@@ -164,11 +174,11 @@ final class Leadership {
             phase = ServiceSnapshot.Phase.STOPPING;
             setOpen(false);
         }
-        Wakeup.awaitUntil(() -> parts.schedule.isIdle() && parts.lanes.isIdle(), limit);
+        Wakeup.awaitUntil(() -> work.schedule().isIdle() && work.lanes().isIdle(), limit);
         retired.countDown();
-        parts.leaderOnly.standBy();
+        work.routes().standBy();
         try {
-            parts.lease.release();
+            lease.release();
         } catch (StoreException e) {
             LOG.debug("the lease is left to run out", e);
         }
@@ -178,7 +188,7 @@ final class Leadership {
     /** Empty unless this instance leads, and its lease cannot have run out unnoticed. */
     Optional<Instant> leadingSince() {
         return Optional.ofNullable(leadingSince)
-                .filter(since -> parts.lease.isFresh() && !isEnding())
+                .filter(since -> lease.isFresh() && !isEnding())
                 // By the clock as it is now, which may have been corrected since.
                 .map(since -> ops.now().minus(ops.moment().since(since)));
     }
@@ -188,7 +198,7 @@ final class Leadership {
     }
 
     ServiceSnapshot.Role role() {
-        return OpsSettings.servesOnly(parts.config)
+        return servesOnly
                 ? ServiceSnapshot.Role.API
                 : leadingSince == null ? ServiceSnapshot.Role.STANDBY : ServiceSnapshot.Role.LEADER;
     }

@@ -30,17 +30,9 @@ import org.slf4j.LoggerFactory;
  * An OS lock on a file that also holds the Mimir bot's lock JSON. The bot takes no OS lock and goes by the pid inside,
  * so each refuses to start while the other runs.
  */
-final class LockFile implements InstanceLock {
+record LockFile(Path path, FileChannel channel) {
     private static final Logger LOG = LoggerFactory.getLogger(LockFile.class);
     private static final int MAX_BYTES = 4096;
-
-    private final Path path;
-    private final FileChannel channel;
-
-    private LockFile(Path path, FileChannel channel) {
-        this.path = path;
-        this.channel = channel;
-    }
 
     /** @param shared whether replicas run side by side. Only then can it be empty: another holds it, or it cannot be written */
     static Optional<LockFile> acquire(Path path, Clock clock, boolean shared) {
@@ -126,8 +118,7 @@ final class LockFile implements InstanceLock {
                 .put("shared", shared));
     }
 
-    @Override
-    public void close() {
+    void close() {
         try (channel) {
             Files.deleteIfExists(path);
         } catch (IOException e) {

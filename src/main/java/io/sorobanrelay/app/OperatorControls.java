@@ -1,26 +1,41 @@
 package io.sorobanrelay.app;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.outbox.DeadLetters;
-import io.sorobanrelay.ingest.schedule.CursorHealth;
+import io.sorobanrelay.delivery.outbox.OutboxSweeper;
+import io.sorobanrelay.ingest.schedule.PollHistory;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Metric;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.source.RpcPool;
 import io.sorobanrelay.status.Controls;
+import io.sorobanrelay.status.ProgressCache;
 import io.sorobanrelay.status.ServiceSnapshot;
+import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.StoreException;
-import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.WatchProgress;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The operator's view of the running parts. Being paused is nothing but the poll route being stopped. */
-record OperatorControls(Parts parts, Leadership leadership) implements Controls {
+record OperatorControls(
+        Catalog catalog,
+        Database database,
+        Leadership leadership,
+        CamelRuntime routes,
+        ProgressCache progress,
+        OutboxSweeper outbox,
+        RpcPool rpc,
+        PollHistory polls,
+        Ops ops)
+        implements Controls {
     private static final Logger LOG = LoggerFactory.getLogger(OperatorControls.class);
     private static final String POLL_ROUTE = "poll-dispatch";
 
@@ -29,59 +44,40 @@ record OperatorControls(Parts parts, Leadership leadership) implements Controls 
         ServiceSnapshot.Phase phase = leadership.phase();
         ServiceSnapshot.Role role = leadership.role();
         boolean running = phase == ServiceSnapshot.Phase.RUNNING;
-        List<String> stopped = running
-                ? parts.routes.stopped().stream()
-                        .filter(id -> !id.equals(POLL_ROUTE) && parts.leaderOnly.isHeld(id))
-                        .toList()
-                : List.of();
+        LeaderRoutePolicy policy = leadership.work.routes();
+        List<String> stopped = new ArrayList<>(running ? routes.stopped() : List.of());
+        stopped.removeIf(id -> id.equals(POLL_ROUTE) || !policy.isHeld(id));
+        boolean paused = running && policy.isHeld(POLL_ROUTE);
+        var watches = watches(role == ServiceSnapshot.Role.LEADER);
         return new ServiceSnapshot(
-                phase,
-                role,
-                running && parts.leaderOnly.isHeld(POLL_ROUTE),
-                role == ServiceSnapshot.Role.LEADER ? polled() : stored(),
-                parts.outbox.status(),
-                parts.rpc.addresses(),
-                stopped);
+                phase, role, paused, watches, outbox.status(), rpc.addresses(), polls.latest(), polls.tip(), stopped);
     }
 
-    private List<WatchStatus> polled() {
-        Map<String, WatchProgress> rows = parts.progress.contracts();
-        return parts.schedule.status().stream()
-                .map(status -> Optional.ofNullable(rows.get(status.state().contractId()))
-                        .map(row -> status.with(row.gaps()))
-                        .orElse(status))
-                .toList();
-    }
-
-    private List<WatchStatus> stored() {
-        List<WatchStatus> all = new ArrayList<>();
-        for (Watch contract : parts.catalog.contracts()) {
-            WatchProgress row = parts.progress.contracts().get(contract.id());
-            if (row != null) {
-                all.add(new WatchStatus(
-                        contract.source(),
-                        contract.definition().name(),
-                        row.state(),
-                        0,
-                        null,
-                        row.state().polledAt(),
-                        Duration.ZERO,
-                        CursorHealth.SOUND,
-                        row.gaps()));
-            }
+    private List<WatchStatus> watches(boolean polled) {
+        Map<String, WatchProgress> rows = progress.contracts();
+        if (polled) {
+            return leadership.work.schedule().status().stream()
+                    .map(status -> {
+                        WatchProgress row = rows.get(status.watch().id());
+                        return row == null ? status : status.with(row.gaps());
+                    })
+                    .toList();
         }
-        return all;
+        return catalog.watches().stream()
+                .filter(watch -> rows.containsKey(watch.id()))
+                .map(watch -> WatchStatus.stored(watch, requireNonNull(rows.get(watch.id()))))
+                .toList();
     }
 
     @Override
     public boolean pause() {
-        return noted(parts.leaderOnly.hold(POLL_ROUTE, true), "polling paused");
+        return noted(leadership.work.routes().hold(POLL_ROUTE, true), "polling paused");
     }
 
     @Override
     public boolean resume() {
-        boolean changed = parts.leaderOnly.hold(POLL_ROUTE, false);
-        parts.schedule.hurry();
+        boolean changed = leadership.work.routes().hold(POLL_ROUTE, false);
+        leadership.work.schedule().hurry();
         return noted(changed, "polling resumed");
     }
 
@@ -89,12 +85,12 @@ record OperatorControls(Parts parts, Leadership leadership) implements Controls 
     public int retryDeadLetters() {
         int count;
         try {
-            count = new DeadLetters(parts.database).retry(List.of(), parts.ops.now());
+            count = new DeadLetters(database).retry(List.of(), ops.now());
         } catch (StoreException e) {
             // A JMX client has neither the relay's classes nor a right to its secrets.
-            throw new IllegalStateException(parts.ops.redactor().describe(e));
+            throw new IllegalStateException(ops.describe(e));
         }
-        parts.ops.count(Metric.DEAD_LETTERS_REPLAYED, count);
+        ops.count(Metric.DEAD_LETTERS_REPLAYED, count);
         noted(count > 0, Text.count(count, "dead letter") + " queued again");
         return count;
     }
@@ -102,7 +98,7 @@ record OperatorControls(Parts parts, Leadership leadership) implements Controls 
     private boolean noted(boolean happened, String action) {
         if (happened) {
             LOG.info("{} by the operator", action);
-            parts.ops.audit().record(AuditKind.OPERATOR_ACTION, null, action);
+            ops.audit().record(AuditKind.OPERATOR_ACTION, null, action);
         }
         return happened;
     }

@@ -5,14 +5,16 @@ import io.sorobanrelay.alert.Lookups;
 import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.bot.BotCommands;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.Senders;
+import io.sorobanrelay.delivery.outbox.DestinationChanges;
 import io.sorobanrelay.delivery.outbox.Dispatcher;
-import io.sorobanrelay.delivery.telegram.BotApi;
+import io.sorobanrelay.delivery.outbox.Lanes;
+import io.sorobanrelay.delivery.outbox.OutboxSweeper;
 import io.sorobanrelay.delivery.telegram.SafeTelegramComponent;
+import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.telegram.UpdateFeed;
 import io.sorobanrelay.event.Retention;
-import io.sorobanrelay.http.HttpSettings;
-import io.sorobanrelay.http.RecentReplies;
 import io.sorobanrelay.http.Replies;
 import io.sorobanrelay.http.UnsentReplies;
 import io.sorobanrelay.http.WebServer;
@@ -22,199 +24,200 @@ import io.sorobanrelay.http.events.LiveFeed;
 import io.sorobanrelay.http.ops.DocsApi;
 import io.sorobanrelay.http.ops.HealthApi;
 import io.sorobanrelay.http.ops.StatusApi;
+import io.sorobanrelay.ingest.ChainCheck;
+import io.sorobanrelay.ingest.CommitSteps;
 import io.sorobanrelay.ingest.CursorRecovery;
 import io.sorobanrelay.ingest.DecodeSteps;
-import io.sorobanrelay.ingest.FailedEventReplay;
-import io.sorobanrelay.ingest.MirrorSteps;
+import io.sorobanrelay.ingest.LeaderStartup;
 import io.sorobanrelay.ingest.PageReport;
-import io.sorobanrelay.ingest.PageWriter;
 import io.sorobanrelay.ingest.Poller;
-import io.sorobanrelay.ingest.ReadAhead;
+import io.sorobanrelay.ingest.RecentEvents;
+import io.sorobanrelay.ingest.RedecodeSteps;
 import io.sorobanrelay.ingest.Redecoder;
+import io.sorobanrelay.ingest.schedule.PollHistory;
+import io.sorobanrelay.ingest.schedule.PollSettings;
+import io.sorobanrelay.ingest.schedule.Schedule;
+import io.sorobanrelay.ops.LogBuffer;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.plugin.tricklepay.api.AccountApi;
-import io.sorobanrelay.plugin.tricklepay.api.StreamEventsApi;
-import io.sorobanrelay.plugin.tricklepay.api.StreamsApi;
-import io.sorobanrelay.plugin.tricklepay.api.TotalsCache;
-import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
-import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRepair;
-import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.ContractReader;
-import io.sorobanrelay.source.RpcSource;
+import io.sorobanrelay.source.Pager;
+import io.sorobanrelay.source.RpcPool;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.source.RpcTransport;
 import io.sorobanrelay.status.Controls;
 import io.sorobanrelay.status.Diagnostics;
 import io.sorobanrelay.status.Gauges;
 import io.sorobanrelay.status.Health;
+import io.sorobanrelay.status.ProgressCache;
+import io.sorobanrelay.status.RelayBean;
 import io.sorobanrelay.status.StatusFile;
+import io.sorobanrelay.status.StatusText;
+import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.store.QueryJdbcComponent;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Transactions;
 import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.Watch;
-import java.util.stream.Collectors;
+import io.sorobanrelay.watch.Definitions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Gives each route file the beans that it names. This is the one place where the parts are put together. */
+/** Gives each route file the beans that it names. This is the one place where the service is put together. */
 final class Wiring {
-    private final Parts parts;
-    private final Leadership leadership;
-    private final Health health;
-    private final Diagnostics diagnostics;
+    final CamelRuntime routes = new CamelRuntime();
+    final ExecutorService workers = Executors.newCachedThreadPool();
+    final RpcPool rpc;
+
+    private final LeaderRoutePolicy leaderOnly = new LeaderRoutePolicy();
+    private final List<LeaderStartup.Task> startup = new ArrayList<>();
+    private final Assembly assembly;
     private final Config config;
+    private final Senders senders;
     private final Catalog catalog;
     private final Database database;
-    private final CamelRuntime routes;
     private final Ops ops;
+    private final Lease lease;
+    private final Projection projection;
+    private final PollHistory polls;
 
-    Wiring(Parts parts, Leadership leadership, Diagnostics diagnostics) {
-        this.parts = parts;
-        this.leadership = leadership;
-        this.diagnostics = diagnostics;
-        this.health = diagnostics.health();
-        config = parts.config;
-        catalog = parts.catalog;
-        database = parts.database;
-        routes = parts.routes;
-        ops = parts.ops;
-    }
-
-    void wire(Controls controls, StatusFile statusFile, @Nullable WebServer web) {
-        Transactions transactions = new Transactions(database);
-        routes.bind("workers", parts.workers)
-                .bind("leaderOnly", parts.leaderOnly)
+    Wiring(Assembly assembly, Definitions definitions, Catalog catalog, Database database, Ops ops) {
+        this.assembly = assembly;
+        this.config = definitions.config();
+        this.senders = definitions.senders();
+        this.catalog = catalog;
+        this.database = database;
+        this.ops = ops;
+        lease = new Lease(database);
+        rpc = RpcSettings.rpc(config, ops.clock(), ops.meters()::rpcFailed);
+        projection = assembly.projections(config, rpc, ops);
+        polls = new PollHistory(ops.clock());
+        routes.bind("workers", workers)
+                .bind("leaderOnly", leaderOnly)
                 .bind("metricsRegistry", ops.meters().registry())
                 .bind("writer", database.writer())
                 .bind("reader", database.reader())
-                .bind("api", database.api())
-                .bind("transaction", transactions)
-                .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
-        ingest();
-        delivery();
-        upkeep(controls, statusFile);
+                .bind("api", database.api());
+    }
+
+    /** What the service starts and stops by itself. */
+    record Wired(Leadership leadership, StatusFile statusFile, RelayBean bean) {}
+
+    Wired wire(InstanceLock lock, LogBuffer log, @Nullable WebServer web) {
+        Schedule schedule = new Schedule(config, ops.clock());
+        Lanes lanes = new Lanes(senders, ops.clock());
+        RecentEvents recent = ingest(schedule, lanes);
+        OutboxSweeper outbox = delivery(lanes);
+        ChainCheck chain = new ChainCheck(config, rpc, polls, ops);
+        LeaderStartup takeOver =
+                new LeaderStartup(config, catalog, database, chain, new DestinationChanges(senders, ops), startup, ops);
+        Leadership leadership =
+                new Leadership(lease, lock, takeOver, new Leadership.Work(schedule, recent, lanes, leaderOnly));
+        ProgressCache progress = new ProgressCache(ops);
+        Controls controls =
+                new OperatorControls(catalog, database, leadership, routes, progress, outbox, rpc, polls, ops);
+        Health health = new Health(config, controls::snapshot, ops);
+        Diagnostics diagnostics = new Diagnostics(health, new StatusText(config, ops), log);
+        StatusFile statusFile = new StatusFile(config, health, ops);
+        BooleanSupplier leading = () -> leadership.leadingSince().isPresent();
+
+        new Gauges(health, controls::snapshot, progress, catalog, ops).register();
+        upkeep(progress, statusFile, leading);
         if (config.isSet(TelegramSettings.BOT_TOKEN)) {
-            telegram(controls);
+            telegram(new BotCommands(config, catalog, controls, diagnostics, ops), leadership);
         }
         if (web != null) {
-            http(web);
-            catalog.streams().ifPresent(this::mirror);
+            http(web, diagnostics);
         }
+        Plugin.Service service = new Plugin.Service(
+                config, catalog, database, new ContractReader(rpc), routes, web, leading, startup, ops);
+        assembly.plugins().forEach(plugin -> plugin.install(service));
+        return new Wired(leadership, statusFile, new RelayBean(health, controls));
     }
 
-    private void ingest() {
-        Announcer announcer = new Announcer(config);
-        CursorRecovery recovery = new CursorRecovery(config, parts.rpc, database, parts.lease::epoch, ops);
-        DecodeSteps sorter = new DecodeSteps(new Lookups(new ContractReader(parts.rpc), database, ops), announcer);
-        sorter.eventSteps().forEach(routes::bind);
+    private RecentEvents ingest(Schedule schedule, Lanes lanes) {
+        Transactions transactions = new Transactions(database);
+        RecentEvents recent = new RecentEvents(config.get(PollSettings.DEDUP_WINDOW));
+        Pager pager = new Pager(assembly.sources(rpc), Pager.LARGEST);
+        CursorRecovery recovery = new CursorRecovery(config, rpc, database, projection, lease::epoch, ops);
+        Lookups lookups = new Lookups(new ContractReader(rpc), database, ops);
+        DecodeSteps decode = new DecodeSteps(config, catalog, schedule, lookups, new Announcer(config), projection);
+        decode.eventSteps().forEach(routes::bind);
+        Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
+        PageReport report = new PageReport(catalog, polls, ops);
         routes.load("ingest")
-                .bind("schedule", parts.schedule)
-                .bind(
-                        "poller",
-                        new Poller(
-                                new ReadAhead(new RpcSource(parts.rpc), parts.workers, ops.clock()),
-                                parts.schedule,
-                                parts.recent,
-                                new PageReport(announcer, ops),
-                                parts.lanes,
-                                recovery,
-                                ops))
-                .bind("sorter", sorter)
-                .bind(
-                        "mirror",
-                        new MirrorSteps(
-                                catalog.streams().map(this::chainStreams).orElse(null), database.dialect()))
-                .bind("recentEvents", parts.recent)
-                .bind("announcer", announcer)
-                .bind("pageWriter", new PageWriter(config, database.dialect(), parts.lease::epoch, ops.clock()));
+                .bind("schedule", schedule)
+                .bind("poller", new Poller(pager, schedule, recent, report, lanes, recovery, room, ops))
+                .bind("recentEvents", recent)
+                .bind("decodeSteps", decode)
+                .bind("transaction", transactions)
+                .bind("commitSteps", new CommitSteps(transactions::current, lease::epoch, ops.clock()))
+                .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
+        return recent;
     }
 
-    private void delivery() {
+    private OutboxSweeper delivery(Lanes lanes) {
+        OutboxSweeper sweeper = new OutboxSweeper(config, database, lanes, lease::epoch, ops);
         routes.load("delivery")
-                .bind("lanes", parts.lanes)
-                .bind("outboxSweeper", parts.outbox)
-                .bind("webhookChannel", parts.webhooks)
-                .bind("routeChannel", parts.ownRoutes)
-                .bind("dispatcher", new Dispatcher(config, database, parts.lanes, parts.lease::epoch, ops));
+                .bind("lanes", lanes)
+                .bind("outboxSweeper", sweeper)
+                .bind("dispatcher", new Dispatcher(config, database, lanes, lease::epoch, ops));
+        return sweeper;
     }
 
-    private void upkeep(Controls controls, StatusFile statusFile) {
-        FailedEventReplay replay = new FailedEventReplay(
-                database, catalog, catalog.streams().map(this::chainStreams).orElse(null), config, ops);
+    private void upkeep(ProgressCache progress, StatusFile statusFile, BooleanSupplier leading) {
+        Consumer<Sql> lock = sql -> ControlTable.lockAsLeader(sql, lease.epoch());
+        Processor failed = exchange -> {
+            String reason = ops.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class));
+            String route = exchange.getFromRouteId();
+            ops.warnSampled(
+                    LoggerFactory.getLogger(RedecodeSteps.class),
+                    route,
+                    route + " failed, and will run again: " + reason);
+        };
+        Redecoder redecoder = new Redecoder(config, catalog, database, projection, lock, ops.clock());
         routes.load("upkeep")
-                .bind("failedEventReplay", replay)
-                .bind("progress", parts.progress)
+                .bind("progress", progress)
                 .bind("statusFile", statusFile)
-                .bind(
-                        "redecoder",
-                        new Redecoder(
-                                catalog,
-                                database,
-                                replay,
-                                parts.lease::epoch,
-                                () -> leadership.leadingSince().isPresent(),
-                                ops))
-                .bind("retention", new Retention(config, database, parts.lease::epoch, ops));
-        Gauges.register(
-                health,
-                controls::snapshot,
-                parts.progress,
-                catalog.contracts().stream().collect(Collectors.toMap(Watch::id, Watch::source)),
-                () -> catalog.lead(parts.progress.contracts()),
-                ops);
+                .bind("redecodeSteps", new RedecodeSteps(redecoder, leading))
+                .bind("retention", new Retention(config, database, lease::epoch, ops))
+                .bind("upkeepFailed", failed);
     }
 
-    private void telegram(Controls controls) {
-        BotApi api = new BotApi(config, parts.http, ops.clock());
-        BotCommands commands = new BotCommands(config, catalog, controls, diagnostics, ops);
-        UpdateFeed feed = new UpdateFeed(api, commands.menu(), ops);
+    private void telegram(BotCommands commands, Leadership leadership) {
+        TelegramSender sender = senders.get(TelegramSender.class);
+        UpdateFeed feed = new UpdateFeed(sender.api(), commands.menu(), ops);
         routes.load("telegram")
-                .bind("telegramChannel", parts.telegram)
-                .prepare(camel -> camel.addComponent("telegram", new SafeTelegramComponent(api, feed)));
-        if (config.get(TelegramSettings.COMMANDS)) {
+                .bind("telegramSender", sender)
+                .prepare(camel -> camel.addComponent("telegram", new SafeTelegramComponent(sender.api(), feed)));
+        if (config.get(Bot.COMMANDS)) {
             routes.load("bot").bind("bot", new Bot(config, commands, feed::username, leadership::leadingSince, ops));
         }
     }
 
-    private void http(WebServer web) {
-        boolean mirror = catalog.streams().isPresent();
-        if (mirror && catalog.has(Watch.Role.MIMIR)) {
-            HttpSettings.sharingWarnings(config).forEach(LoggerFactory.getLogger(Wiring.class)::warn);
-        }
+    private void http(WebServer web, Diagnostics diagnostics) {
         LiveFeed feed = new LiveFeed(config, catalog, database, ops);
-        web.serve(feed);
+        web.serveFeed("/events/stream", feed::accept, feed::endAll);
         UnsentReplies unsent = new UnsentReplies();
         routes.load("http")
                 .load("events")
                 .bind("eventsApi", new EventsApi(config, catalog, unsent))
                 .bind("liveFeed", feed)
-                .bind("recentReplies", new RecentReplies(ops.clock()))
                 .bind("activityApi", new ActivityApi(ops.clock()))
-                .prepare(camel -> web.attachTo(camel, database.apiConnections()))
                 .bind("replies", new Replies(unsent, ops))
                 .bind("statusApi", new StatusApi(catalog))
-                .bind("docsApi", new DocsApi(mirror, config.get(HttpSettings.DOCS_UI)))
-                .bind(
-                        "healthApi",
-                        new HealthApi(config, health, diagnostics, mirror && !catalog.has(Watch.Role.MIMIR), ops));
-    }
-
-    private void mirror(Watch contract) {
-        StreamTable table = new StreamTable(database.dialect(), contract.id());
-        routes.load("streams")
-                .bind("streamsApi", new StreamsApi(table, ops.clock()))
-                .bind("totalsCache", new TotalsCache(table, ops.clock()))
-                .bind("streamEventsApi", new StreamEventsApi(contract))
-                .bind("accountApi", new AccountApi(table, ops.clock()))
-                .bind(
-                        "mirrorRepair",
-                        new MirrorRepair(
-                                database,
-                                chainStreams(contract),
-                                () -> leadership.leadingSince().isPresent(),
-                                ops));
-    }
-
-    private ChainStreams chainStreams(Watch contract) {
-        return new ChainStreams(new ContractReader(parts.rpc), contract.id(), ops.redactor());
+                .bind("docsApi", new DocsApi("soroban-relay", config, web))
+                .bind("healthApi", new HealthApi(config, diagnostics, ops))
+                .prepare(camel -> web.attachTo(camel, database.apiConnections()));
     }
 }

@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.config.Setting;
+import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.delivery.SendException;
-import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.telegram.ChatMessage;
 import io.sorobanrelay.delivery.telegram.ChatUpdate;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ops.Ops;
 import java.time.Instant;
 import java.util.List;
@@ -24,6 +25,23 @@ import org.slf4j.LoggerFactory;
 
 /** Decides whether a message is a command that its sender may give, and makes the reply. */
 public final class Bot {
+    public static final SettingGroup SETTINGS = new SettingGroup("Telegram");
+    public static final Setting<Boolean> COMMANDS = SETTINGS.declare(
+                    "BOT_COMMANDS",
+                    Parsers::flag,
+                    "`false` leaves the bot's updates unread, for a token that another program polls.")
+            .byDefault(true);
+    public static final Setting<String> OPERATOR = SETTINGS.declare(
+                    "OPERATOR_TELEGRAM_USER_ID",
+                    Parsers::user,
+                    "The one user who may send `/audit`, `/export`, `/pause` and `/resume`.")
+            .secret();
+    public static final Setting<List<String>> ALLOWED_CHATS = SETTINGS.declare(
+                    "ALLOWED_CHAT_IDS",
+                    Parsers.listOf(Parsers::chat),
+                    "Chats in which `/status`, `/health`, `/contracts` and `/preview` are answered. Unset means all.")
+            .secret();
+
     private static final Logger LOG = LoggerFactory.getLogger(Bot.class);
     private static final Pattern COMMAND = Pattern.compile("(?s)/(\\w{1,32})(?:@(\\w+))?(?:\\s+(.*))?");
 
@@ -56,13 +74,10 @@ public final class Bot {
                 || (command.group(2) != null && !command.group(2).equalsIgnoreCase(username.get()))) {
             return List.of();
         }
-        return commands
-                .find(command.group(1))
-                .filter(entry -> admits(entry, update))
-                .map(entry -> TelegramHtml.split(
-                        ops.redactor().redact(entry.handler().apply(requireNonNullElse(command.group(3), "")))))
-                .orElse(List.of())
-                .stream()
+        String words = requireNonNullElse(command.group(3), "");
+        return commands.find(command.group(1)).filter(entry -> admits(entry, update)).stream()
+                .flatMap(entry ->
+                        TelegramHtml.split(ops.redactor().redact(entry.handler().apply(words))).stream())
                 .map(part -> ChatMessage.html(update.chatId(), part).inTopic(update.topic()))
                 .toList();
     }
@@ -76,7 +91,7 @@ public final class Bot {
     }
 
     private boolean admits(BotCommands.Entry entry, ChatUpdate update) {
-        List<String> allowed = config.list(TelegramSettings.ALLOWED_CHATS);
+        List<String> allowed = config.list(ALLOWED_CHATS);
         boolean permitted = switch (entry.access()) {
             case ANYONE -> true;
             case ALLOWED_CHATS ->
@@ -85,27 +100,19 @@ public final class Bot {
                                 .anyMatch(chat -> chat.equals(update.chatId())
                                         || chat.equalsIgnoreCase("@" + update.chatUsername()));
             case OPERATOR ->
-                config.find(TelegramSettings.OPERATOR)
-                        .filter(update.senderId()::equals)
-                        .isPresent();
+                config.find(OPERATOR).filter(update.senderId()::equals).isPresent();
         };
         if (!permitted) {
-            ops.warnSampled(
-                    LOG,
-                    "command",
-                    "ignored /" + entry.name() + " in chat " + Text.maskChat(update.chatId())
-                            + ": its sender or chat is not allowed");
+            String which = "/" + entry.name() + " in chat " + Text.maskChat(update.chatId());
+            ops.warnSampled(LOG, "command", "ignored " + which + ": its sender or chat is not allowed");
         }
         return permitted && (entry.access() == BotCommands.Access.OPERATOR || budget.spend(update.chatId()));
     }
 
     /** A reply is not sent again: the asker can ask again, and it would soon be out of date. */
     public void failed(@ExchangeProperty("update") ChatUpdate update, Exception thrown) {
-        if (Causes.find(thrown, SendException.class).map(SendException::failure).orElse(null)
-                instanceof SendFailure.DestinationFault fault) {
-            budget.hush(update.chatId(), fault.retryAfter());
-        }
-        ops.warnSampled(
-                LOG, "reply", "a command was not answered: " + ops.redactor().describe(thrown));
+        Causes.find(thrown, SendException.class)
+                .ifPresent(sent -> budget.hush(update.chatId(), sent.failure().retryAfter()));
+        ops.warnSampled(LOG, "reply", "a command was not answered: " + ops.describe(thrown));
     }
 }

@@ -6,14 +6,14 @@ import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.status.Controls;
 import io.sorobanrelay.status.Diagnostics;
-import io.sorobanrelay.status.Health;
+import io.sorobanrelay.status.StatusText;
 import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.watch.Catalog;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -23,10 +23,14 @@ import java.util.stream.Stream;
 /** The one list of commands, from which come their handlers, the help and Telegram's menu. */
 public final class BotCommands {
     private static final int AUDIT_TAIL = 10;
+    private static final String NO_LOG = "No log is kept: LOG_BUFFER_LINES is 0.";
+    private static final String PAUSED =
+            "Polling is paused. Queued messages are still sent. /resume or a restart ends the pause.";
+    private static final String RESUMED = "Polling has resumed from the stored cursors.";
     private static final String ABOUT =
             "I follow Soroban contracts on Stellar and announce their events. I only read: I hold no keys and sign nothing.";
 
-    private final List<Entry> entries;
+    private final List<Entry> entries = new ArrayList<>();
     private final Config config;
     private final Catalog catalog;
 
@@ -45,48 +49,31 @@ public final class BotCommands {
     public BotCommands(Config config, Catalog catalog, Controls controls, Diagnostics diagnostics, Ops ops) {
         this.config = config;
         this.catalog = catalog;
-        Health health = diagnostics.health();
-        entries = List.of(
-                new Entry("start", Access.ANYONE, "What this bot is", words -> help()),
-                new Entry("help", Access.ANYONE, "The list of commands", words -> help()),
-                new Entry(
-                        "status",
-                        Access.ALLOWED_CHATS,
-                        "Ledgers, cursors, counters and the last error",
-                        words -> TelegramHtml.escape(diagnostics.text().status(health.check()))),
-                new Entry(
-                        "health",
-                        Access.ALLOWED_CHATS,
-                        "Whether all is well, and if not, why",
-                        words -> TelegramHtml.escape(diagnostics.text().health(health.check()))),
-                new Entry("contracts", Access.ALLOWED_CHATS, "The contracts that are followed", words -> contracts()),
-                new Entry(
-                        "preview", Access.ALLOWED_CHATS, "A sample announcement; add a contract's name", this::preview),
-                new Entry(
-                        "audit",
-                        Access.OPERATOR,
-                        "Operator only: recent failures and skips",
-                        words -> TelegramHtml.pre(ops.audit().report().toText(AUDIT_TAIL))),
-                new Entry(
-                        "export",
-                        Access.OPERATOR,
-                        "",
-                        words -> TelegramHtml.pre(
-                                diagnostics.report().orElse("No log is kept: LOG_BUFFER_LINES is 0."))),
-                new Entry(
-                        "pause",
-                        Access.OPERATOR,
-                        "Operator only: stop polling",
-                        words -> controls.pause()
-                                ? "Polling is paused. Queued messages are still sent. /resume or a restart ends the pause."
-                                : "Polling is already paused."),
-                new Entry(
-                        "resume",
-                        Access.OPERATOR,
-                        "Operator only: poll again now",
-                        words -> controls.resume()
-                                ? "Polling has resumed from the stored cursors."
-                                : "Polling is already running."));
+        StatusText text = diagnostics.text();
+        UnaryOperator<String> status =
+                words -> TelegramHtml.escape(text.status(diagnostics.health().check()));
+        UnaryOperator<String> health =
+                words -> TelegramHtml.escape(text.health(diagnostics.health().check()));
+        UnaryOperator<String> audit =
+                words -> TelegramHtml.pre(ops.audit().report().toText(AUDIT_TAIL));
+        UnaryOperator<String> export =
+                words -> TelegramHtml.pre(diagnostics.report().orElse(NO_LOG));
+        UnaryOperator<String> pause = words -> controls.pause() ? PAUSED : "Polling is already paused.";
+        UnaryOperator<String> resume = words -> controls.resume() ? RESUMED : "Polling is already running.";
+        add("start", Access.ANYONE, "What this bot is", words -> help());
+        add("help", Access.ANYONE, "The list of commands", words -> help());
+        add("status", Access.ALLOWED_CHATS, "Ledgers, cursors, counters and the last error", status);
+        add("health", Access.ALLOWED_CHATS, "Whether all is well, and if not, why", health);
+        add("contracts", Access.ALLOWED_CHATS, "The contracts that are followed", words -> contracts());
+        add("preview", Access.ALLOWED_CHATS, "A sample announcement; add a contract's name", this::preview);
+        add("audit", Access.OPERATOR, "Operator only: recent failures and skips", audit);
+        add("export", Access.OPERATOR, "", export);
+        add("pause", Access.OPERATOR, "Operator only: stop polling", pause);
+        add("resume", Access.OPERATOR, "Operator only: poll again now", resume);
+    }
+
+    private void add(String name, Access access, String description, UnaryOperator<String> handler) {
+        entries.add(new Entry(name, access, description, handler));
     }
 
     Optional<Entry> find(String name) {
@@ -105,7 +92,7 @@ public final class BotCommands {
     private Stream<Entry> listed() {
         return entries.stream()
                 .filter(entry -> !entry.description().isEmpty()
-                        && (entry.access() != Access.OPERATOR || config.isSet(TelegramSettings.OPERATOR)));
+                        && (entry.access() != Access.OPERATOR || config.isSet(Bot.OPERATOR)));
     }
 
     private String help() {
@@ -116,12 +103,10 @@ public final class BotCommands {
 
     private String contracts() {
         Explorer explorer = RpcSettings.explorer(config);
-        return catalog.contracts().stream()
+        return catalog.watches().stream()
                 .map(contract -> (contract.source().equals(contract.id())
                                 ? ""
-                                : "<b>"
-                                        + TelegramHtml.escape(
-                                                contract.definition().name()) + "</b>\n")
+                                : "<b>" + TelegramHtml.escape(contract.schema().name()) + "</b>\n")
                         + "<code>" + contract.id() + "</code> · <a href=\""
                         + TelegramHtml.escape(explorer.address(contract.id())) + "\">explorer</a>")
                 .collect(Collectors.joining("\n\n"));
@@ -129,8 +114,8 @@ public final class BotCommands {
 
     private String preview(String name) {
         MessageRenderer renderer = new MessageRenderer(config);
-        return (name.isEmpty() ? catalog.contracts().stream() : catalog.find(name).stream())
-                .flatMap(contract -> renderer.sample(contract).stream())
+        return (name.isEmpty() ? catalog.watches().stream() : catalog.find(name).stream())
+                .flatMap(contract -> renderer.sample(catalog.alert(contract.id())).stream())
                 .findFirst()
                 .map(sample -> "<i>A preview, with made-up values:</i>\n\n" + sample)
                 .orElse("No contract of that name has announcements. /contracts lists the names.");

@@ -1,12 +1,11 @@
 package io.sorobanrelay.cli;
 
 import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.watch.BuiltIn;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -19,22 +18,24 @@ public final class ContractFlag {
                     "Only this contract: market, squad, stream, a definition's name or any contract id (default: all configured).")
     private @Nullable String name;
 
-    public List<Watch> select(Config config, RelayCommand command) {
-        Catalog catalog = Catalog.forTool(config);
+    public List<Watch> select(ToolContext tools, RelayCommand command) {
+        Catalog catalog = tools.catalog();
         if (name == null) {
-            if (catalog.contracts().isEmpty()) {
+            if (catalog.watches().isEmpty()) {
                 throw new OperatorError(
                         "no contract is configured; give --contract with a contract id, or see .env.example");
             }
-            return catalog.contracts();
+            return catalog.watches();
         }
         String wanted = name.strip();
         return List.of(catalog.find(wanted).orElseGet(() -> {
-            if (wanted.matches("(?i)market|squad|stream")) {
-                throw new OperatorError(wanted.toUpperCase(Locale.ROOT) + "_CONTRACT_ID is not set");
+            for (BuiltIn builtIn : tools.definitions.builtIns()) {
+                if (builtIn.id() != null && builtIn.source().equalsIgnoreCase(wanted)) {
+                    throw new OperatorError(builtIn.id().name() + " is not set");
+                }
             }
             try {
-                return Catalog.storedOnly(Parsers.contractId(wanted));
+                return Watch.storedOnly(Parsers.contractId(wanted));
             } catch (IllegalArgumentException e) {
                 throw command.badUsage(
                         "--contract is not the name of a configured contract, and as an id it " + e.getMessage());

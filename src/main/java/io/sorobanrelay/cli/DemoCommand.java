@@ -6,22 +6,25 @@ import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
+import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.http.HttpSettings;
+import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.mock.DemoChain;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.plugin.mimir.MimirScenario;
-import io.sorobanrelay.plugin.tricklepay.StreamScenario;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
-import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.watch.WatchSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -55,14 +58,22 @@ public final class DemoCommand extends RelayCommand {
         CompletableFuture<String> stop = Signals.stopRequested();
         int httpPort = port != null ? port : configuredPort();
         MockChain chain = new MockChain(Network.MOCK, ServiceClock.system());
+        List<Scenario> scenarios = session().assembly().plugins().stream()
+                .map(plugin -> plugin.demo(chain, faults.malformed))
+                .toList();
+        if (scenarios.isEmpty()) {
+            throw new OperatorError(
+                    "the demo plays the plug-ins' scenarios, and there is none; try `mock-rpc --token`");
+        }
+        int announcements = scenarios.stream().mapToInt(Scenario::announcements).sum();
         Path data = Files.createTempDirectory("soroban-relay-demo");
         try (MockRpc rpc = new MockRpc(chain, 0);
                 MockTelegram telegram = MockTelegram.printingTo(out());
-                DemoChain demo = new DemoChain(chain, faults.malformed, !once)) {
+                DemoChain demo = new DemoChain(chain, scenarios, !once)) {
             faults.applyTo(rpc, once ? FAILURES_WHEN_ONCE : Integer.MAX_VALUE, this);
-            Config config = settings(data, rpc, telegram, httpPort);
+            Config config = settings(scenarios, data, rpc, telegram, httpPort);
             Logs.forService(config, err());
-            try (RelayService relay = RelayService.start(config, ServiceClock.system())) {
+            try (RelayService relay = RelayService.start(session().assembly(), config, ServiceClock.system())) {
                 out().println("Soroban Relay demo: a mock chain, the real routes, a mock Telegram."
                         + (once ? "" : " Ctrl-C stops it."));
                 String url = relay.url().orElseThrow();
@@ -70,11 +81,10 @@ public final class DemoCommand extends RelayCommand {
                         + Stream.of("/ui", "/streams", "/docs").map(url::concat).collect(Collectors.joining("  "))
                         + "\n");
                 demo.start();
-                CompletableFuture<Void> delivered =
-                        once ? telegram.received(demo.announcements()) : new CompletableFuture<>();
+                CompletableFuture<Void> delivered = once ? telegram.received(announcements) : new CompletableFuture<>();
                 CompletableFuture.anyOf(stop, relay.ended(), delivered).join();
                 if (delivered.isDone()) {
-                    out().println("Delivered all " + demo.announcements() + " announcements.");
+                    out().println("Delivered all " + announcements + " announcements.");
                 }
             }
         } finally {
@@ -95,22 +105,22 @@ public final class DemoCommand extends RelayCommand {
         }
     }
 
-    private static Config settings(Path data, MockRpc rpc, MockTelegram telegram, int port) {
-        return new Config(Map.of(), DotEnv.ABSENT)
-                .with(StorageSettings.DATA_DIR, data.toString())
+    private Config settings(List<Scenario> scenarios, Path data, MockRpc rpc, MockTelegram telegram, int port) {
+        Map<String, String> environment = new HashMap<>();
+        scenarios.forEach(scenario -> environment.putAll(scenario.settings()));
+        return session()
+                .assembly()
+                .config(environment, DotEnv.ABSENT)
+                .with(Config.DATA_DIR, data.toString())
                 .with(RpcSettings.RPC_URL, rpc.url())
                 .with(RpcSettings.NETWORK, Network.MOCK.passphrase())
-                .with(RpcSettings.MARKET_CONTRACT_ID, RpcSettings.MOCK_MARKET)
-                .with(RpcSettings.SQUAD_CONTRACT_ID, RpcSettings.MOCK_SQUAD)
-                .with(RpcSettings.STREAM_CONTRACT_ID, StreamScenario.CONTRACT)
-                .with(RpcSettings.START_LEDGER, Long.toString(MimirScenario.FIRST_LEDGER - 1))
-                .with(RpcSettings.POLL_INTERVAL, "1000")
-                .with(RpcSettings.LOOKBACK_LEDGERS, "1000")
+                .with(WatchSettings.START_LEDGER, Long.toString(Scenario.FIRST_LEDGER - 1))
+                .with(PollSettings.POLL_INTERVAL, "1000")
+                .with(WatchSettings.LOOKBACK_LEDGERS, "1000")
                 .with(TelegramSettings.API_ROOT, telegram.url())
                 .with(TelegramSettings.BOT_TOKEN, TelegramSettings.MOCK_TOKEN)
-                .with(TelegramSettings.CHATS, "@mimir_demo")
                 .with(TelegramSettings.SEND_DELAY, "0")
-                .with(TelegramSettings.BURST_SIZE, "1000")
+                .with(DeliverySettings.BURST_SIZE, "1000")
                 .with(HttpSettings.HOST, "127.0.0.1")
                 .with(HttpSettings.PORT, Integer.toString(port))
                 .with(OpsSettings.LOG_FORMAT, "text")

@@ -1,14 +1,15 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Provenance;
-import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.outbox.DeadLetters;
 import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.delivery.telegram.BotRights;
+import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.OpsSettings;
@@ -37,22 +38,22 @@ import picocli.CommandLine.Command;
                 "Check the settings, own routes, RPC, contracts, database, token and chats, and say how to mend each failure.")
 public final class DoctorCommand extends RelayCommand {
     private int failures;
+    private Redactor redactor = new Redactor(List.of());
 
     @Override
     public Integer call() {
         Config config = session().config();
         Logs.forTool(config);
-        Catalog catalog = Catalog.forService(config);
-        Redactor redactor = Redactor.of(config);
-        if (check(redactor, "settings", "See docs/configuration.md.", () -> {
-            config.check(Config.SETTINGS, catalog.problems());
-            return new Provenance(config).summary();
-        })) {
-            check(redactor, "own routes", "See docs/destinations.md.", () -> ownRoutes(config, catalog));
-            try (ToolContext tools = new ToolContext(config)) {
+        try (ToolContext tools = tools(config)) {
+            redactor = tools.ops.redactor();
+            Catalog catalog = tools.definitions.forService();
+            if (check(
+                    "settings",
+                    "See docs/configuration.md.",
+                    () -> new Provenance(config.check(config.settings(), catalog.problems())).summary())) {
+                check("own routes", "See docs/destinations.md.", () -> ownRoutes(config, catalog));
                 chain(config, catalog, tools);
                 check(
-                        redactor,
                         "database",
                         "Check DATABASE_URL, or that DATA_DIR can be written.",
                         () -> database(config, tools));
@@ -66,7 +67,7 @@ public final class DoctorCommand extends RelayCommand {
         return failures == 0 ? DONE : FAILED;
     }
 
-    private boolean check(Redactor redactor, String what, String remedy, Supplier<String> probe) {
+    private boolean check(String what, String remedy, Supplier<String> probe) {
         try {
             out().println("ok    " + what + ": " + redactor.redact(probe.get()));
             return true;
@@ -82,30 +83,25 @@ public final class DoctorCommand extends RelayCommand {
     }
 
     private static String ownRoutes(Config config, Catalog catalog) {
-        int routes = new UserRoutes(config)
-                .rehearse(catalog.contracts().stream()
-                        .flatMap(contract -> contract.destinations().stream())
-                        .toList());
+        int routes = new UserRoutes(config).rehearse(catalog.destinations());
         return routes == 0 ? "none" : Text.count(routes, "route") + " built, and not started";
     }
 
     private void chain(Config config, Catalog catalog, ToolContext tools) {
         boolean reached = false;
-        for (RpcPool one : tools.transport.each()) {
+        for (RpcPool one : tools.rpc.each()) {
             reached |= check(
-                    tools.ops.redactor(),
                     "RPC " + one.inUse(),
                     "Check STELLAR_RPC_URL and NETWORK.",
                     () -> "serves " + config.get(RpcSettings.NETWORK).label() + ", ledgers "
                             + one.survey(config.get(RpcSettings.RPC_TIMEOUT)));
         }
-        for (Watch contract : reached ? catalog.contracts() : List.<Watch>of()) {
+        for (Watch contract : reached ? catalog.watches() : List.<Watch>of()) {
             check(
-                    tools.ops.redactor(),
                     "contract " + contract.source(),
                     "Check the id and NETWORK. After a Testnet reset, a contract must be deployed again.",
                     () -> {
-                        if (new ContractReader(tools.transport)
+                        if (new ContractReader(tools.rpc)
                                 .instance(contract.id())
                                 .found()
                                 .isEmpty()) {
@@ -140,30 +136,22 @@ public final class DoctorCommand extends RelayCommand {
     }
 
     private void telegram(Config config, Catalog catalog, ToolContext tools) {
-        BotRights rights = new BotRights(tools.telegram());
-        Redactor redactor = tools.ops.redactor();
+        BotRights rights = new BotRights(
+                tools.definitions.senders().get(TelegramSender.class).api());
         if (!check(
-                redactor,
                 "bot token",
                 "Copy BOT_TOKEN again from @BotFather, and check that Telegram can be reached.",
                 rights::name)) {
             return;
         }
-        if (config.get(TelegramSettings.COMMANDS)) {
-            check(
-                    redactor,
-                    "bot commands",
-                    "Call the Bot API's deleteWebhook, or set BOT_COMMANDS=false.",
-                    rights::updates);
+        if (config.get(Bot.COMMANDS)) {
+            check("bot commands", "Call the Bot API's deleteWebhook, or set BOT_COMMANDS=false.", rights::updates);
         }
-        catalog.contracts().stream()
-                .flatMap(contract -> contract.destinations().stream())
-                .filter(destination -> destination.kind() == Destination.Kind.TELEGRAM)
-                .distinct()
+        catalog.destinations().stream()
+                .filter(destination -> destination.sender() instanceof TelegramSender)
                 .forEach(chat -> check(
-                        redactor,
                         chat.toString(),
                         "Check the id, and add the bot to the chat; in a channel, as an administrator who may post.",
-                        () -> rights.in(chat.chatId())));
+                        () -> rights.in(TelegramSender.chatId(chat.address()))));
     }
 }

@@ -24,15 +24,8 @@ public final class HealthcheckCommand extends RelayCommand {
 
     @Override
     public Integer call() {
-        Config config = session()
-                .config()
-                .check(
-                        List.of(
-                                HttpSettings.PORT,
-                                HttpSettings.HOST,
-                                HttpSettings.HEALTH_PORT,
-                                HttpSettings.HEALTH_HOST),
-                        List.of());
+        var used = List.of(HttpSettings.PORT, HttpSettings.HOST, HttpSettings.HEALTH_PORT, HttpSettings.HEALTH_HOST);
+        Config config = session().config().check(used, List.of());
         HttpSettings.Binding binding = HttpSettings.binding(config).orElse(null);
         if (binding == null) {
             out().println("HEALTH_PORT is 0, so there is nothing to ask.");
@@ -53,13 +46,10 @@ public final class HealthcheckCommand extends RelayCommand {
             JsonNode body =
                     Json.parseOrMissing(requireNonNullElse(health.getErrorStream(), InputStream.nullInputStream())
                             .readNBytes(1 << 20));
-            throw OperatorError.listing(
-                    "/health answers " + health.getResponseCode() + " "
-                            + Text.brief(body.path("status").asText(), 20),
-                    body.path("problems")
-                            .valueStream()
-                            .map(problem -> Text.brief(problem.asText(), 400))
-                            .toList());
+            String status = health.getResponseCode() + " "
+                    + Text.brief(body.path("status").asText(), 20);
+            var problems = body.path("problems").valueStream().map(problem -> Text.brief(problem.asText(), 400));
+            throw OperatorError.listing("/health answers " + status, problems.toList());
         } catch (IOException | URISyntaxException e) {
             throw new OperatorError("nothing answers at " + host + ":" + binding.port() + ": " + Causes.describe(e));
         }

@@ -1,15 +1,17 @@
 package io.sorobanrelay.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.SavedEvents;
+import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.mock.TokenScenario;
-import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -82,30 +85,36 @@ public final class MockRpcCommand extends RelayCommand {
         return DONE;
     }
 
-    /** Under the ids that the mock profile will follow here, which a .env may have set. */
-    private MimirScenario mimir() {
-        Config config = session()
-                .config()
-                .with(OpsSettings.PROFILE, "mock")
-                .check(List.of(RpcSettings.MARKET_CONTRACT_ID, RpcSettings.SQUAD_CONTRACT_ID), List.of());
-        return new MimirScenario(config.get(RpcSettings.MARKET_CONTRACT_ID), config.get(RpcSettings.SQUAD_CONTRACT_ID));
+    /** The settings that name what the mock profile follows. */
+    private List<Setting<String>> mockIds() {
+        return session().assembly().plugins().stream()
+                .flatMap(plugin -> plugin.builtIns().stream())
+                .flatMap(builtIn -> Stream.ofNullable(builtIn.id()))
+                .filter(id -> id.mockText() != null)
+                .toList();
     }
 
+    /** Under the ids that the mock profile will follow here, which a .env may have set. */
     private Map<String, String> scenario(MockChain chain) {
-        MimirScenario mimir = mimir();
-        mimir.ledgers(faults.malformed).forEach(chain::close);
-        return new TreeMap<>(Map.of(
-                "MIMIR_PROFILE", "mock", "MARKET_CONTRACT_ID", mimir.market(), "SQUAD_CONTRACT_ID", mimir.squad()));
+        Config profile = session().config(true).check(mockIds(), List.of());
+        Map<String, String> settings = new TreeMap<>(Map.of("MIMIR_PROFILE", "mock"));
+        session()
+                .assembly()
+                .plugins()
+                .forEach(plugin -> settings.putAll(plugin.mock(profile, chain, faults.malformed)));
+        return settings;
     }
 
     private Map<String, String> token(MockChain chain) {
-        // The mock profile also follows Mimir: under this .env's ids, or its own if these settings replace the .env.
-        MimirScenario mimir = mimir();
-        List.of(mimir.market(), mimir.squad(), RpcSettings.MOCK_MARKET, RpcSettings.MOCK_SQUAD)
+        // The profile also follows the plug-ins' contracts: under this .env's ids, or its own if these settings replace
+        // the .env.
+        Config profile = session().config(true).check(mockIds(), List.of());
+        mockIds().stream()
+                .flatMap(id -> Stream.of(profile.get(id), requireNonNull(id.mockText())))
                 .forEach(chain.storage()::deployEmpty);
         IntStream.range(0, TokenScenario.CYCLE)
-                .forEach(n ->
-                        chain.close(MimirScenario.TIP + n, List.of(TokenScenario.transfer(TokenScenario.CONTRACT, n))));
+                .forEach(
+                        n -> chain.close(Scenario.TIP + n, List.of(TokenScenario.transfer(TokenScenario.CONTRACT, n))));
         return new TreeMap<>(Map.of("MIMIR_PROFILE", "mock", "TOKEN_CONTRACT_ID", TokenScenario.CONTRACT));
     }
 
@@ -114,18 +123,14 @@ public final class MockRpcCommand extends RelayCommand {
             throw badUsage("--malformed adds to the scenario, so it cannot go with --events");
         }
         List<List<MockEvent>> ledgers = SavedEvents.read(file);
-        long first = MimirScenario.TIP - ledgers.size() + 1;
+        long first = Scenario.TIP - ledgers.size() + 1;
         for (int i = 0; i < ledgers.size(); i++) {
             chain.close(first + i, ledgers.get(i));
         }
-        return new TreeMap<>(Map.of(
-                "WATCH_CONTRACT_IDS",
-                        ledgers.stream()
-                                .flatMap(List::stream)
-                                .map(MockEvent::contractId)
-                                .distinct()
-                                .collect(Collectors.joining(",")),
-                "INDEXER_START_LEDGER", Long.toString(first),
-                "START_LOOKBACK_LEDGERS", Long.toString(ledgers.size() - 1L)));
+        Stream<String> ids = ledgers.stream().flatMap(List::stream).map(MockEvent::contractId);
+        Map<String, String> settings = new TreeMap<>(Map.of("INDEXER_START_LEDGER", Long.toString(first)));
+        settings.put("WATCH_CONTRACT_IDS", ids.distinct().collect(Collectors.joining(",")));
+        settings.put("START_LOOKBACK_LEDGERS", Long.toString(ledgers.size() - 1L));
+        return settings;
     }
 }

@@ -3,10 +3,12 @@ package io.sorobanrelay.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.ops.Logs;
-import io.sorobanrelay.ops.OpsSettings;
 import java.io.PrintStream;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -40,9 +42,27 @@ public abstract class RelayCommand implements Callable<Integer> {
 
     /** Checked settings for a tool, whose log is warnings on stderr. */
     public final Config toolConfig(boolean mock) {
-        Config config = session().config();
+        Config config = session().config(mock);
         Logs.forTool(config);
-        return (mock ? config.with(OpsSettings.PROFILE, "mock") : config).check();
+        return config.check();
+    }
+
+    public final ToolContext tools(boolean mock) {
+        return tools(toolConfig(mock));
+    }
+
+    public final ToolContext tools(Config config) {
+        return new ToolContext(session().assembly(), config);
+    }
+
+    /** Under the mock profile, runs it against a Telegram that prints each message, unless the settings name another. */
+    public static <T> T withTelegram(Config config, PrintStream printed, Function<Config, T> work) {
+        if (!config.isMock() || config.isSet(TelegramSettings.API_ROOT)) {
+            return work.apply(config);
+        }
+        try (MockTelegram telegram = MockTelegram.printingTo(printed)) {
+            return work.apply(config.with(TelegramSettings.API_ROOT, telegram.url()));
+        }
     }
 
     public final ParameterException badUsage(String message) {

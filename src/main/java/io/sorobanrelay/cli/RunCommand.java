@@ -3,10 +3,7 @@ package io.sorobanrelay.cli;
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
-import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.ops.Logs;
-import io.sorobanrelay.ops.OpsSettings;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -33,26 +30,18 @@ public final class RunCommand extends RelayCommand {
             return StatusCommand.print(session(), mock);
         }
         CompletableFuture<String> stop = Signals.stopRequested();
-        Config config = mock
-                ? session().config().with(OpsSettings.PROFILE, "mock")
-                : session().config();
+        Config config = session().config(mock);
         Logs.forService(config, out());
-        if (config.isMock() && !config.isSet(TelegramSettings.API_ROOT)) {
-            try (MockTelegram telegram = MockTelegram.printingTo(out())) {
-                serve(config.with(TelegramSettings.API_ROOT, telegram.url()), stop);
-            }
-        } else {
-            serve(config, stop);
-        }
-        return DONE;
+        return withTelegram(config, out(), settings -> serve(settings, stop));
     }
 
-    private static void serve(Config config, CompletableFuture<String> stop) {
-        try (RelayService relay = RelayService.start(config, ServiceClock.system())) {
+    private int serve(Config config, CompletableFuture<String> stop) {
+        try (RelayService relay = RelayService.start(session().assembly(), config, ServiceClock.system())) {
             CompletableFuture.anyOf(stop, relay.ended()).join();
             LOG.atInfo().addKeyValue("signal", stop.getNow(null)).log("stopping; unsent messages stay in the outbox");
-            Signals.haltAfter(config.get(OpsSettings.SHUTDOWN_TIMEOUT).plus(TEARDOWN));
+            Signals.haltAfter(config.get(RelayService.SHUTDOWN_TIMEOUT).plus(TEARDOWN));
         }
         LOG.info("stopped");
+        return DONE;
     }
 }

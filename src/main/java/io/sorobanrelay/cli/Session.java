@@ -1,5 +1,6 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.app.Assembly;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.Config;
@@ -14,35 +15,28 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** One run of the command line: where its settings come from and where its output goes. */
-public final class Session {
-    private final Supplier<Config> settings;
-    private final PrintStream out;
-    private final PrintStream err;
-    private Redactor redactor = new Redactor(List.of());
-
-    public Session(Supplier<Config> settings, PrintStream out, PrintStream err) {
-        this.settings = settings;
-        this.out = out;
-        this.err = err;
-    }
-
-    /** Reads the settings, unchecked, and from then on keeps their secrets out of errors. */
+public record Session(Assembly assembly, Supplier<Config> settings, PrintStream out, PrintStream err) {
+    /** Unchecked. */
     public Config config() {
-        Config config = settings.get();
-        redactor = Redactor.of(config);
-        return config;
+        return settings.get();
     }
 
-    public PrintStream out() {
-        return out;
+    /** @param mock as if MIMIR_PROFILE were {@code mock} */
+    public Config config(boolean mock) {
+        return mock ? config().with(Config.PROFILE, "mock") : config();
     }
 
-    public PrintStream err() {
-        return err;
+    private Redactor redactor() {
+        try {
+            return Redactor.of(config());
+        } catch (OperatorError unreadable) {
+            return new Redactor(List.of());
+        }
     }
 
     /** A failure that the operator can mend is one message. Only a bug gets a stack trace. */
     public void report(Throwable failure) {
+        Redactor redactor = redactor();
         String text = Causes.find(failure, OperatorError.class)
                 .map(Throwable::getMessage)
                 .or(() -> Causes.find(failure, RpcException.class).map(redactor::describe))

@@ -6,8 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.status.Health;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,9 +23,9 @@ public final class StatusCommand extends RelayCommand {
     }
 
     public static int print(Session session, boolean mock) {
-        Config config = mock ? session.config().with(OpsSettings.PROFILE, "mock") : session.config();
-        Path file = StorageSettings.statusFile(
-                config.check(List.of(StorageSettings.DATA_DIR, StorageSettings.STATUS_FILE), List.of()));
+        Config config = session.config(mock);
+        Path file =
+                Health.STATUS_FILE.in(config.check(List.of(Config.DATA_DIR, Health.STATUS_FILE.setting()), List.of()));
         if (!Files.exists(file)) {
             throw new OperatorError("there is no snapshot at " + file + "; `./relay run` writes it");
         }

@@ -1,13 +1,12 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.app.Assembly;
 import io.sorobanrelay.app.InstanceLock;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.delivery.telegram.BotApi;
-import io.sorobanrelay.net.ProxySettings;
+import io.sorobanrelay.ingest.Redecoder;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
-import io.sorobanrelay.source.ContractReader;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcPool;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.store.ControlTable;
@@ -16,38 +15,48 @@ import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
-import java.util.Optional;
+import io.sorobanrelay.watch.Definitions;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a tool works with beside the service: the RPC, and the database, which is opened on first use and never migrated. */
+/** What a tool works with beside the service. The catalog and the database are opened on first use, and it never migrates. */
 public final class ToolContext implements AutoCloseable {
+    public final Assembly assembly;
+    public final Config config;
     public final Ops ops;
-    public final Catalog catalog;
+    public final Definitions definitions;
+    public final RpcPool rpc;
 
-    private final Config config;
-    public final RpcPool transport;
+    private @Nullable Catalog catalog;
     private @Nullable Database database;
 
-    public ToolContext(Config config) {
+    ToolContext(Assembly assembly, Config config) {
+        this.assembly = assembly;
         this.config = config;
         this.ops = Ops.of(config, ServiceClock.system());
-        this.catalog = Catalog.forTool(config);
-        this.transport = transport(config);
+        this.definitions = assembly.definitions(config, ops.clock());
+        this.rpc = RpcSettings.rpc(config, ops.clock(), method -> {});
     }
 
-    public static RpcPool transport(Config config) {
-        return RpcSettings.rpc(config, ServiceClock.system(), method -> {});
+    public Catalog catalog() {
+        if (catalog == null) {
+            catalog = definitions.forTool();
+        }
+        return catalog;
     }
 
-    public BotApi telegram() {
-        return new BotApi(config, ProxySettings.client(config), ops.clock());
+    public Projection projections() {
+        return assembly.projections(config, rpc, ops);
+    }
+
+    public Redecoder redecoder() {
+        return new Redecoder(config, catalog(), database(), projections(), ControlTable::lock, ops.clock());
     }
 
     /** One transaction that no running service may overlap. */
     @SuppressWarnings("try") // The lock is only held.
     public <T> T whileStopped(Function<Sql, T> work) {
-        try (InstanceLock lock = InstanceLock.acquire(config, ops.clock())) {
+        try (InstanceLock lock = new InstanceLock(config, ops.clock(), false)) {
             // A fresh volume has no tables yet. Older ones are still left to `run` and `migrate`.
             if (Databases.isNew(config)) {
                 Databases.migrate(config).close();
@@ -69,12 +78,7 @@ public final class ToolContext implements AutoCloseable {
 
     /** Call it before anything from the RPC is written. */
     public void verifyNetwork() {
-        transport.survey(config.get(RpcSettings.RPC_TIMEOUT));
-    }
-
-    public Optional<ChainStreams> streams() {
-        return config.find(RpcSettings.STREAM_CONTRACT_ID)
-                .map(id -> new ChainStreams(new ContractReader(transport), id, ops.redactor()));
+        rpc.survey(config.get(RpcSettings.RPC_TIMEOUT));
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.concurrent.ThreadFactory;
 
 /** What the process knows of the machine: its name, its terminal and its memory. */
 public final class Host {
@@ -26,6 +27,15 @@ public final class Host {
         System.gc();
         vm.setVMOption("MaxHeapFreeRatio", most);
         vm.setVMOption("MinHeapFreeRatio", least);
+    }
+
+    /** Threads that do not keep the process alive. */
+    public static ThreadFactory daemons(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 
     private static String name() {

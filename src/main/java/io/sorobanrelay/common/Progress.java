@@ -38,14 +38,9 @@ public final class Progress {
         shown = now;
         double done = Math.min(1, Math.max(fraction, 1e-6));
         long millis = now.since(started).toMillis();
-        String text = String.format(
-                Locale.ROOT,
-                "%d%%, %,d %s, %,d/s, %s left",
-                (int) (done * 100),
-                count,
-                unit,
-                count * 1000 / millis,
-                Text.span(Duration.ofMillis((long) (millis / done) - millis)));
+        String left = Text.span(Duration.ofMillis((long) (millis / done) - millis));
+        String rate = String.format(Locale.ROOT, "%,d %s, %,d/s", count, unit, count * 1000 / millis);
+        String text = (int) (done * 100) + "%, " + rate + ", " + left + " left";
         if (terminal == null) {
             lines.accept(text);
         } else {

@@ -1,14 +1,10 @@
 package io.sorobanrelay.config;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
-import io.sorobanrelay.delivery.webhook.WebhookSettings;
-import io.sorobanrelay.http.HttpSettings;
-import io.sorobanrelay.net.ProxySettings;
-import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.source.RpcSettings;
-import io.sorobanrelay.store.StorageSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -18,39 +14,53 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The value of every setting: the environment over {@code .env} over the profile over the default. Blank is unset. */
 public final class Config {
-    public static final List<SettingGroup> GROUPS = List.of(
-            RpcSettings.GROUP,
-            TelegramSettings.GROUP,
-            WebhookSettings.GROUP,
-            ProxySettings.GROUP,
-            StorageSettings.GROUP,
-            HttpSettings.GROUP,
-            OpsSettings.GROUP);
-    public static final List<Setting<?>> SETTINGS =
-            GROUPS.stream().flatMap(group -> group.settings().stream()).toList();
+    public static final SettingGroup GENERAL = new SettingGroup("General");
+    public static final Setting<Path> DATA_DIR = GENERAL.declare(
+                    "DATA_DIR", Parsers::path, "Folder for the SQLite database and the state files.")
+            .byDefault("./data");
+    public static final Setting<String> PROFILE = GENERAL.declare(
+            "MIMIR_PROFILE",
+            Parsers.oneOf("mock"),
+            "`mock` fills unset settings for `./relay mock-rpc`, keeps state in `$DATA_DIR/mock/` and prints sends.");
 
     private final Map<String, String> environment;
     private final DotEnv file;
-    private final Map<Setting<?>, Object> values = new HashMap<>();
-    private final Map<Setting<?>, Source> sources = new HashMap<>();
-    private final Map<Setting<?>, String> problems = new HashMap<>();
+    private final Supplier<List<SettingGroup>> groups;
+    private final Map<Setting<?>, Found> found = new ConcurrentHashMap<>();
 
-    public Config(Map<String, String> environment, DotEnv file) {
+    private final Map<Trait, Boolean> traits = new ConcurrentHashMap<>();
+
+    private record Found(
+            @Nullable Object value, Source source, @Nullable String problem) {}
+
+    /** @param groups every setting there is; asked for only when needed, since that loads much of the service */
+    public Config(Map<String, String> environment, DotEnv file, Supplier<List<SettingGroup>> groups) {
         this.environment = Map.copyOf(environment);
         this.file = file;
-        resolve(OpsSettings.PROFILE);
-        SETTINGS.forEach(this::resolve);
-        RpcSettings.headersOfEachRpc(this).stream().skip(1).forEach(this::resolve);
+        this.groups = groups;
     }
 
-    /** From this process's environment and the {@code .env} in the working directory. */
-    public static Config load() {
-        return new Config(System.getenv(), DotEnv.read(Path.of(".env")));
+    public List<Setting<?>> settings() {
+        return groups.get().stream().flatMap(group -> group.settings().stream()).toList();
+    }
+
+    /** What must never be shown. */
+    public List<String> secrets() {
+        return settings().stream().flatMap(setting -> setting.secretsIn(this)).toList();
+    }
+
+    public boolean has(Trait trait) {
+        return traits.computeIfAbsent(
+                trait,
+                any -> groups.get().stream()
+                        .anyMatch(group -> group.traits().apply(this).contains(trait)));
     }
 
     /** As if the setting had been given in the environment. */
@@ -58,11 +68,15 @@ public final class Config {
         Map<String, String> changed = new HashMap<>(environment);
         setting.names().forEach(changed::remove);
         changed.put(setting.name(), value);
-        return new Config(changed, file);
+        return new Config(changed, file, groups);
     }
 
     public boolean isMock() {
-        return values.containsKey(OpsSettings.PROFILE);
+        return find(PROFILE).isPresent();
+    }
+
+    public Path dataDir() {
+        return isMock() ? get(DATA_DIR).resolve("mock") : get(DATA_DIR);
     }
 
     /** For a setting that has a default, or that a check has shown to be present. */
@@ -72,7 +86,7 @@ public final class Config {
 
     @SuppressWarnings("unchecked") // resolve() stores only a setting's own type under it.
     public <T> Optional<T> find(Setting<T> setting) {
-        return Optional.ofNullable((T) values.get(setting));
+        return Optional.ofNullable((T) found(setting).value());
     }
 
     public <T> List<T> list(Setting<List<T>> setting) {
@@ -94,33 +108,27 @@ public final class Config {
     /** Any variable of the environment or .env, for a definition's {@code ${NAME}}. */
     public Optional<String> variable(String name) {
         String upper = name.toUpperCase(Locale.ROOT);
-        return Stream.of(
-                        environment.get(name),
-                        environment.get(upper),
-                        file.values().get(upper))
+        String inFile = file.values().get(upper);
+        return Stream.of(environment.get(name), environment.get(upper), inFile)
                 .filter(value -> value != null && !value.isBlank())
                 .map(String::strip)
                 .findFirst();
     }
 
     public boolean isInvalid(Setting<?> setting) {
-        return problems.containsKey(setting);
+        return found(setting).problem() != null;
     }
 
     public Source source(Setting<?> setting) {
-        return sources.getOrDefault(setting, Source.UNSET);
+        return found(setting).source();
     }
 
     /** Throws every problem at once: the file's, the given settings' and the caller's own. */
     public Config check(List<? extends Setting<?>> settings, List<String> others) {
         List<String> all = new ArrayList<>(file.problems());
-        Stream.concat(
-                        settings.stream(),
-                        settings.contains(RpcSettings.RPC_HEADERS)
-                                ? RpcSettings.headersOfEachRpc(this).stream()
-                                : Stream.empty())
-                .distinct()
-                .map(problems::get)
+        settings.stream()
+                .flatMap(setting -> setting.numbered(this).stream())
+                .map(setting -> found(setting).problem())
                 .filter(Objects::nonNull)
                 .forEach(all::add);
         all.addAll(others);
@@ -131,7 +139,7 @@ public final class Config {
     }
 
     public Config check() {
-        return check(SETTINGS, List.of());
+        return check(settings(), List.of());
     }
 
     Map<String, String> environment() {
@@ -142,30 +150,39 @@ public final class Config {
         return file;
     }
 
-    private <T> void resolve(Setting<T> setting) {
+    private Found found(Setting<?> setting) {
+        // Not computeIfAbsent, since resolving one setting asks for the profile.
+        if (!found.containsKey(setting)) {
+            found.put(setting, resolve(setting));
+        }
+        return requireNonNull(found.get(setting));
+    }
+
+    private <T> Found resolve(Setting<T> setting) {
         Map<Source, Map<String, String>> layers = new EnumMap<>(Source.class);
         layers.put(Source.PROCESS_ENV, environment);
         layers.put(Source.ENV_FILE, file.values());
-        if (isMock() && setting.mockText() != null) {
+        if (setting.mockText() != null && isMock()) {
             layers.put(Source.PROFILE_DEFAULT, Map.of(setting.name(), setting.mockText()));
         }
         if (setting.defaultText() != null) {
             layers.put(Source.BUILT_IN_DEFAULT, Map.of(setting.name(), setting.defaultText()));
         }
+        Found invalid = null;
         for (var layer : layers.entrySet()) {
             try {
                 T value = valueIn(layer.getValue(), setting);
                 if (value != null) {
-                    values.put(setting, value);
-                    sources.putIfAbsent(setting, layer.getKey());
-                    return;
+                    return invalid == null
+                            ? new Found(value, layer.getKey(), null)
+                            : new Found(value, invalid.source(), invalid.problem());
                 }
             } catch (IllegalArgumentException e) {
                 // A lower layer still supplies a value, so that the remaining checks can run and be listed too.
-                problems.putIfAbsent(setting, String.valueOf(e.getMessage()));
-                sources.putIfAbsent(setting, layer.getKey());
+                invalid = requireNonNullElse(invalid, new Found(null, layer.getKey(), e.getMessage()));
             }
         }
+        return requireNonNullElse(invalid, new Found(null, Source.UNSET, null));
     }
 
     private static <T> @Nullable T valueIn(Map<String, String> layer, Setting<T> setting) {

@@ -19,6 +19,9 @@ import java.util.regex.Pattern;
 
 /** The types that settings have. */
 public final class Parsers {
+    /** Of a contract or a route. */
+    public static final String NAME = "[A-Za-z0-9][\\w.-]{0,63}";
+
     private static final Pattern CHAT = Pattern.compile("-?\\d{1,19}|@[A-Za-z0-9_]{4,64}");
 
     private static final Pattern HEADER = Pattern.compile("([\\w-]+) *: *([!-~][ -~]*)");
@@ -126,13 +129,6 @@ public final class Parsers {
             throw new IllegalArgumentException("must be a numeric chat id such as -1001234567890, or an @channelname");
         }
         return text;
-    }
-
-    public static String webhookSecret(String text) {
-        return matching(
-                        "whsec_([A-Za-z0-9+/]{4}){1,64}([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?",
-                        "must be whsec_ and then base64; make one with `echo whsec_$(openssl rand -base64 32)`")
-                .parse(text);
     }
 
     public static String user(String text) {

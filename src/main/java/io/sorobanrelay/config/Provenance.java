@@ -5,23 +5,17 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.store.StorageSettings;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Where each setting's value came from, and never what it is, so that the report can be pasted anywhere. */
-public final class Provenance {
-    private final Config config;
-
-    public Provenance(Config config) {
-        this.config = config;
-    }
+public record Provenance(Config config) {
 
     public ObjectNode toJson() {
         ObjectNode report = Json.object().put("profile", config.isMock() ? "mock" : null);
         report.putObject("envFile").put("present", config.file().present()).put("suppliedKeys", suppliedKeys());
         ArrayNode entries = report.putArray("entries");
-        for (Setting<?> setting : Config.SETTINGS) {
+        for (Setting<?> setting : config.settings()) {
             ObjectNode entry = entries.addObject()
                     .put("key", setting.name())
                     .put("source", source(setting).label());
@@ -46,16 +40,16 @@ public final class Provenance {
                 line.append(' ').append(source.label()).append('=').append(count(source));
             }
         }
-        long secrets = Config.SETTINGS.stream().filter(Setting::isSecret).count();
-        return line + " secret-keys=" + secrets + "/" + Config.SETTINGS.size();
+        long secrets = config.settings().stream().filter(Setting::isSecret).count();
+        return line + " secret-keys=" + secrets + "/" + config.settings().size();
     }
 
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
-        for (Setting<?> setting : Config.SETTINGS) {
+        for (Setting<?> setting : config.settings()) {
             // A blank with nothing behind it is how a template says "optional".
             if (setting.names().stream().anyMatch(config::isBlank)
-                    && !setting.equals(StorageSettings.AUDIT_FILE)
+                    && !setting.isOffWhenBlank()
                     && source(setting) != Source.UNSET
                     && source(setting) != Source.PROCESS_ENV
                     && !(source(setting) == Source.ENV_FILE
@@ -89,13 +83,13 @@ public final class Provenance {
     }
 
     private long count(Source source) {
-        return Config.SETTINGS.stream()
+        return config.settings().stream()
                 .filter(setting -> source(setting) == source)
                 .count();
     }
 
     private long suppliedKeys() {
-        return Config.SETTINGS.stream()
+        return config.settings().stream()
                 .flatMap(setting -> setting.names().stream())
                 .filter(name -> !config.file().values().getOrDefault(name, "").isBlank())
                 .count();

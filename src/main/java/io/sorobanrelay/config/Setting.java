@@ -1,13 +1,16 @@
 package io.sorobanrelay.config;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One setting: its names, type, default, secrecy and description. Only this package declares them. */
+/** One setting: its names, type, default, secrecy and description. */
 public final class Setting<T> {
     /** Turns trimmed, non-blank text into a value. */
     public interface Parser<T> {
@@ -24,7 +27,9 @@ public final class Setting<T> {
     private @Nullable String mockText;
     private @Nullable BinaryOperator<T> merge;
     private @Nullable Setting<?> fallback;
-    private boolean secret;
+    private @Nullable Setting<? extends List<?>> numberedLike;
+    private @Nullable Function<T, List<String>> secrets;
+    private boolean blankIsOff;
 
     Setting(String name, Parser<T> parser, String description) {
         this.name = name;
@@ -64,14 +69,50 @@ public final class Setting<T> {
         return this;
     }
 
-    /** The same setting for a later entry of some list: {@code NAME_2}, and so on. */
-    public synchronized Setting<T> numbered(int number) {
-        return siblings.computeIfAbsent(number, n -> new Setting<>(name + "_" + n, parser, description));
+    /** Gives it a sibling for each later entry of a list: {@code NAME_2}, and so on. */
+    public Setting<T> numberedLike(Setting<? extends List<?>> list) {
+        numberedLike = list;
+        return this;
     }
 
+    /** Itself, and then those siblings. */
+    public synchronized List<Setting<T>> numbered(Config config) {
+        List<Setting<T>> all = new ArrayList<>(List.of(this));
+        for (int n = 2;
+                numberedLike != null
+                        && n <= config.find(numberedLike).map(List::size).orElse(0);
+                n++) {
+            all.add(siblings.computeIfAbsent(n, number -> new Setting<>(name + "_" + number, parser, description)));
+        }
+        return all;
+    }
+
+    /** Marks it as secret in reports. */
     public Setting<T> secret() {
-        secret = true;
+        return secret(value -> List.of());
+    }
+
+    /** The same, with the parts of its value that are redacted wherever text leaves the process. */
+    public Setting<T> secret(Function<T, List<String>> parts) {
+        secrets = parts;
         return this;
+    }
+
+    Stream<String> secretsIn(Config config) {
+        Function<T, List<String>> parts = secrets;
+        return parts == null
+                ? Stream.empty()
+                : numbered(config).stream().flatMap(one -> config.find(one).map(parts).orElse(List.of()).stream());
+    }
+
+    /** A blank value turns something off, where it would otherwise mean the default. */
+    public Setting<T> offWhenBlank() {
+        blankIsOff = true;
+        return this;
+    }
+
+    boolean isOffWhenBlank() {
+        return blankIsOff;
     }
 
     public String name() {
@@ -87,7 +128,7 @@ public final class Setting<T> {
     }
 
     public boolean isSecret() {
-        return secret;
+        return secrets != null;
     }
 
     public @Nullable String defaultText() {
@@ -98,8 +139,7 @@ public final class Setting<T> {
         return names;
     }
 
-    @Nullable
-    String mockText() {
+    public @Nullable String mockText() {
         return mockText;
     }
 

@@ -2,14 +2,18 @@ package io.sorobanrelay.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 
-/** The settings of one topic, in the order that the reference page lists them. */
-public final class SettingGroup {
-    private final String title;
-    private final List<Setting<?>> settings = new ArrayList<>();
-
+/**
+ * One package's settings, in the order that the reference page lists them.
+ *
+ * @param title the section of that page, which groups can share
+ * @param traits what the settings ask of the whole service
+ */
+public record SettingGroup(String title, List<Setting<?>> settings, Function<Config, Set<Trait>> traits) {
     public SettingGroup(String title) {
-        this.title = title;
+        this(title, new ArrayList<>(), config -> Set.of());
     }
 
     public <T> Setting<T> declare(String name, Setting.Parser<T> parser, String description) {
@@ -18,11 +22,7 @@ public final class SettingGroup {
         return setting;
     }
 
-    public String title() {
-        return title;
-    }
-
-    public List<Setting<?>> settings() {
-        return List.copyOf(settings);
+    public SettingGroup implying(Function<Config, Set<Trait>> implied) {
+        return new SettingGroup(title, settings, implied);
     }
 }

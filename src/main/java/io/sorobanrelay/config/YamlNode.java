@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -28,6 +30,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 public final class YamlNode {
     private static final int MAX_DEPTH = 16;
     private static final int MAX_NODES = 20_000;
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{\\s*(\\w+)\\s*}");
 
     private final String file;
     private final int line;
@@ -214,5 +217,13 @@ public final class YamlNode {
         } catch (IllegalArgumentException e) {
             throw error(name + " " + e.getMessage());
         }
+    }
+
+    /** A literal, or {@code ${NAME}} from the environment or .env. Errors never quote the value. */
+    public <T> T setting(Config config, Setting.Parser<T> parser) {
+        return as(text -> parser.parse(VARIABLE.matcher(text)
+                .replaceAll(variable -> Matcher.quoteReplacement(config.variable(variable.group(1))
+                        .orElseThrow(() ->
+                                new IllegalArgumentException("uses " + variable.group(1) + ", which is not set"))))));
     }
 }

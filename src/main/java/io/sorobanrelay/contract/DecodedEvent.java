@@ -1,7 +1,6 @@
 package io.sorobanrelay.contract;
 
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
@@ -29,7 +28,7 @@ public record DecodedEvent(
     public sealed interface Reading {}
 
     /** @param fields topics first, in the order declared; an absent optional field is void */
-    public record Matched(EventSchema definition, Map<String, ScVal> fields) implements Reading {}
+    public record Matched(EventSchema schema, Map<String, ScVal> fields) implements Reading {}
 
     /** The definition has no event of this name. */
     public record Unknown() implements Reading {}
@@ -38,13 +37,13 @@ public record DecodedEvent(
     public record Malformed(String reason) implements Reading {}
 
     /** An event of this kind with made-up values. */
-    public static DecodedEvent sample(String contractId, EventSchema definition) {
+    public static DecodedEvent sample(EventSchema definition) {
         Map<String, ScVal> fields = new LinkedHashMap<>();
         definition
                 .allFields()
                 .forEach(field -> fields.put(field.name(), field.type().sample(field.name())));
         return new DecodedEvent(
-                new RawEvent(contractId, "sample", null, 1, null, "", true, List.of(), ""),
+                new RawEvent("", "sample", null, 1, null, "", true, List.of(), ""),
                 definition.name(),
                 null,
                 new Matched(definition, fields));
@@ -56,24 +55,13 @@ public record DecodedEvent(
     }
 
     public ScVal subjectValue() {
-        return reading instanceof Matched matched && matched.definition().subject() != null
-                ? matched.fields().getOrDefault(matched.definition().subject(), ScVoid.VOID)
+        return reading instanceof Matched matched && matched.schema().subject() != null
+                ? matched.fields().getOrDefault(matched.schema().subject(), ScVoid.VOID)
                 : ScVoid.VOID;
     }
 
     /** The name as a log line or a report may show it. */
     public String label() {
         return name == null ? "?" : Text.brief(name, 64);
-    }
-
-    /** Its row in the events table. */
-    public StoredEvent stored(long seq) {
-        return new StoredEvent(
-                seq,
-                raw,
-                name,
-                subject(),
-                content == null ? null : ScJson.of(content.topics()).toString(),
-                content == null ? null : ScJson.of(content.value()).toString());
     }
 }

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes an event and reads it by a definition. It never throws, so no event can stop a page. */
+/** Decodes an event and reads it by a schema. */
 public final class EventDecoder {
     private EventDecoder() {}
 
@@ -38,13 +38,8 @@ public final class EventDecoder {
                     topics, XdrReader.read(raw.value(), definition.limits().valueBytes()));
             String name = name(topics);
             EventSchema event = name == null ? null : definition.events().get(name);
-            return new DecodedEvent(
-                    raw,
-                    name,
-                    content,
-                    event == null
-                            ? new Unknown()
-                            : read(event, content, definition.limits().textChars()));
+            int maxChars = definition.limits().textChars();
+            return new DecodedEvent(raw, name, content, event == null ? new Unknown() : read(event, content, maxChars));
         } catch (XdrException e) {
             String where = topics.size() < raw.topics().size() ? "topic " + topics.size() : "value";
             return new DecodedEvent(raw, name(topics), null, new Malformed(where + ": " + e.getMessage()));

@@ -1,8 +1,5 @@
 package io.sorobanrelay.contract;
 
-import io.sorobanrelay.alert.Condition;
-import io.sorobanrelay.alert.Lookup;
-import io.sorobanrelay.alert.MessageTemplate;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -13,19 +10,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shapes the forms that the value may take
  * @param subject the field that says which claim, market or stream the event is about
- * @param lookups those that the template uses
  */
 public record EventSchema(
         String name,
         Topics topics,
         List<Field> fields,
         Set<Shape> shapes,
-        @Nullable String subject,
-        boolean announced,
-        boolean silent,
-        List<Condition> conditions,
-        MessageTemplate template,
-        List<Lookup> lookups) {
+        @Nullable String subject) {
 
     /** How a value holds its fields. */
     public enum Shape {

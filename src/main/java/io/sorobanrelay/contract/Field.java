@@ -5,9 +5,9 @@ import java.util.regex.Pattern;
 
 /** A named topic, or a named part of an event's value. */
 public record Field(String name, FieldType type) {
-    static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w{0,63}");
+    public static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w{0,63}");
 
-    static Field read(YamlNode node, FieldTypes types) {
+    public static Field read(YamlNode node, FieldTypes types) {
         if (!NAME.matcher(node.name()).matches()) {
             throw node.error("a field's name is letters, digits and _, starting with a letter");
         }

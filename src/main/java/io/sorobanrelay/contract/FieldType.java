@@ -1,8 +1,6 @@
 package io.sorobanrelay.contract;
 
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.delivery.telegram.Inert;
-import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.stellar.IntType;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
@@ -17,6 +15,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +59,7 @@ public record FieldType(
         return wire + optional + min + ":" + max + addressPrefixes;
     }
 
-    FieldType asOptional() {
+    public FieldType asOptional() {
         return new FieldType(wire, true, decimals, symbol, labels, otherLabel, time, min, max, addressPrefixes);
     }
 
@@ -103,12 +102,9 @@ public record FieldType(
             BigInteger plain = time
                     ? BigInteger.valueOf(1_787_306_400)
                     : BigInteger.valueOf(7).multiply(BigInteger.TEN.pow(decimals));
+            Stream<BigInteger> labelled = labels.keySet().stream().filter(key -> key.signum() > 0);
             return new ScInt(
-                    IntType.I128,
-                    labels.keySet().stream()
-                            .filter(key -> key.signum() > 0)
-                            .min(Comparator.naturalOrder())
-                            .orElse(plain));
+                    IntType.I128, labelled.min(Comparator.naturalOrder()).orElse(plain));
         }
         return switch (wire) {
             case "bool" -> new ScVal.ScBool(true);
@@ -126,22 +122,6 @@ public record FieldType(
             return StrKeys.shorten(address.strkey());
         }
         return value instanceof ScVoid ? "" : Text.brief(ScJson.text(value), SHOWN_CODE_POINTS);
-    }
-
-    /** {@link #show} for a message's draft. A token's symbol is its issuer's text, whoever copied it to the file. */
-    public String draft(ScVal value) {
-        String shown = show(value);
-        if (isInteger() && shown.endsWith(symbol)) {
-            return TelegramHtml.escape(shown.substring(0, shown.length() - symbol.length())) + Inert.mark(symbol);
-        }
-        return draft(shown);
-    }
-
-    /** Numbers, addresses and hashes are in our own spelling; anything else can be a stranger's words. */
-    public String draft(String shown) {
-        return isInteger() || wire.equals("address") || wire.equals("bytes")
-                ? TelegramHtml.escape(shown)
-                : Inert.mark(shown);
     }
 
     public String show(BigInteger number) {

@@ -13,14 +13,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The types that a definition can name: those of the wire, and the ones under its {@code types}. */
-final class FieldTypes {
+public final class FieldTypes {
     private static final int MAX_DECIMALS = 77;
     private static final Map<String, String> ADDRESS_KINDS =
             new TreeMap<>(Map.of("account", "G", "contract", "C", "muxed", "M", "balance", "B", "pool", "L"));
 
     private final Map<String, FieldType> known = new LinkedHashMap<>();
 
-    FieldTypes(Collection<YamlNode> declared) {
+    public FieldTypes(Collection<YamlNode> declared) {
         Stream.concat(FieldType.INTEGERS.stream(), FieldType.OTHERS.stream())
                 .forEach(wire -> known.put(wire, FieldType.plain(wire)));
         for (YamlNode type : declared) {

@@ -1,41 +1,34 @@
 package io.sorobanrelay.contract;
 
+import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.XdrReader;
-import io.sorobanrelay.watch.BuiltIns;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/**
- * What a definition file says about a contract's events.
- *
- * @param events none means that every event is announced in its generic form
- */
+/*What a contract's events hold. */
 public record Schema(String name, Limits limits, Map<String, EventSchema> events) {
     /** For a contract that has no file. */
     public static Schema none(String contractId) {
         return new Schema(contractId, Limits.NETWORK, Map.of());
     }
 
-    public static Schema builtIn(String name) {
-        return SchemaReader.read(name, BuiltIns.under(name, List.of()));
+    /** It never throws, so no event can stop a page. */
+    public DecodedEvent decode(RawEvent raw) {
+        return EventDecoder.decode(this, raw);
     }
 
     /** Changes whenever stored events would be read differently. Wording and conditions do not change it. */
     public String fingerprint() {
-        return DigestUtils.sha256Hex(limits
-                + events.values().stream()
-                        .map(event -> event.name()
-                                + event.topics().layout()
-                                + new TreeSet<>(event.shapes())
-                                + event.subject()
-                                + event.allFields().stream()
-                                        .map(Field::constraints)
-                                        .toList())
-                        .sorted()
-                        .collect(Collectors.joining("\n")));
+        Stream<String> layouts = events.values().stream().map(event -> {
+            List<String> fields =
+                    event.allFields().stream().map(Field::constraints).toList();
+            return event.name() + event.topics().layout() + new TreeSet<>(event.shapes()) + event.subject() + fields;
+        });
+        return DigestUtils.sha256Hex(limits + layouts.sorted().collect(Collectors.joining("\n")));
     }
 
     /** An event past one of these is malformed. */

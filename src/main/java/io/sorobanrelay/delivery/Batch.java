@@ -1,6 +1,5 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.delivery.outbox.Lane;
 import java.util.Comparator;
 import java.util.List;
 
@@ -9,18 +8,16 @@ import java.util.List;
  * @param address the destination's address, or the one that it has moved to
  * @param lastContract the last one to have a turn in it
  */
-public record Batch(Lane lane, String address, List<OutboxRow> rows, String lastContract) {
+public record Batch(Destination destination, String address, List<OutboxRow> rows, String lastContract) {
     /** From messages in the order of their turns. They are shown in the order that they were queued. */
-    public static Batch of(Lane lane, String address, List<OutboxRow> inTurn) {
+    public static Batch of(Destination destination, String address, List<OutboxRow> inTurn) {
         List<String> contracts = inTurn.stream()
                 .map(row -> row.message().contractId())
                 .distinct()
                 .toList();
-        return new Batch(
-                lane,
-                address,
-                inTurn.stream().sorted(Comparator.comparing(OutboxRow::id)).toList(),
-                contracts.get(contracts.size() - 1));
+        List<OutboxRow> rows =
+                inTurn.stream().sorted(Comparator.comparing(OutboxRow::id)).toList();
+        return new Batch(destination, address, rows, contracts.get(contracts.size() - 1));
     }
 
     public List<Long> ids() {
@@ -33,9 +30,5 @@ public record Batch(Lane lane, String address, List<OutboxRow> rows, String last
 
     public boolean isPack() {
         return rows.size() > 1;
-    }
-
-    public String kind() {
-        return lane.destination().kind().name();
     }
 }

@@ -6,10 +6,13 @@ import java.time.Duration;
 public sealed interface SendFailure {
     String reason();
 
+    /** The wait that the destination asked for, or zero. */
+    default Duration retryAfter() {
+        return Duration.ZERO;
+    }
+
     /**
      * The destination is down, throttling or refusing the sender. Messages wait, in order, and lose no attempt.
-     *
-     * @param retryAfter the wait that it asked for, or zero
      * @param needsOperator whether waiting will not mend it, as with a revoked token
      */
     record DestinationFault(String reason, Duration retryAfter, boolean needsOperator) implements SendFailure {

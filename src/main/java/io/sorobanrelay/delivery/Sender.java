@@ -1,32 +1,53 @@
 package io.sorobanrelay.delivery;
 
-import java.time.Duration;
+import io.sorobanrelay.config.YamlNode;
 import java.util.List;
 
-/** What the outbox needs to know about one kind of destination. The sending itself is a route. */
+/** One kind of destination. The outbox keeps the order, retries and dead letters; a sender only says how a send went. */
 public interface Sender {
-    /** Whether a send may begin now. After a yes, {@link #released} follows, whether or not there was one. */
-    default boolean admit(Destination destination) {
+    /** Begins its destinations' keys in the outbox, so it never changes. */
+    String scheme();
+
+    /** The keys that an entry of a definition's {@code destinations} may have. The first marks the entry as this kind's. */
+    List<String> keys();
+
+    /** Reads such an entry. An address is stored and logged, so the sender keeps to itself whatever is secret. */
+    List<Destination> parse(YamlNode entry);
+
+    /** @throws SendException with whose fault it is */
+    void send(Batch batch);
+
+    /** Those that the settings give to every watch. */
+    default List<Destination> forEveryWatch() {
+        return List.of();
+    }
+
+    /** A chat gets an alert's text, in Telegram HTML, and is subject to categories. Any other kind gets the event's JSON. */
+    default boolean isChat() {
+        return false;
+    }
+
+    /** The bodies of the messages that carry that text. They are queued, so waiting mail keeps its wording. */
+    default List<String> format(String text) {
+        return List.of(text);
+    }
+
+    /** False for one that is switched off or no longer configured. It gets no new mail, and what it has waits. */
+    default boolean reaches(String address) {
         return true;
     }
 
-    /** @param asked the wait that the answer asked for, or zero */
-    default void sent(Destination destination, Duration asked) {}
-
-    default void released(Destination destination) {}
-
-    /** How many waiting messages to look at for one send. */
-    default int lookahead() {
-        return 1;
+    /** As logs and reports may show it. */
+    default String label(String address) {
+        return scheme() + " " + address;
     }
 
-    /** False for one that is no longer configured. Its mail waits. */
-    default boolean reaches(Destination destination) {
-        return true;
+    /** What keeps the service from starting, given those of its destinations that are to be sent to. */
+    default List<String> problems(List<Destination> used) {
+        return List.of();
     }
 
-    /** How many of these, from the first, can go in one send while the queue is crowded. At least one. */
-    default int packable(List<OutboxRow> waiting) {
-        return 1;
+    default Pace pace() {
+        return Pace.NONE;
     }
 }

@@ -7,25 +7,25 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
-import io.sorobanrelay.watch.Watch;
 
 /** An event as /events, the live feed and webhooks give it. Its fields are read by today's definition. */
 public final class EventJson {
     private EventJson() {}
 
-    public static ObjectNode of(Watch contract, StoredEvent event) {
+    public static ObjectNode of(Schema schema, StoredEvent event) {
         // A contract's own JSON is stored ready to serve, so only a definition calls for decoding.
-        boolean defined = event.name() != null && contract.definition().events().containsKey(event.name());
-        return of(contract, event, defined ? contract.decode(event.raw()).reading() : new DecodedEvent.Unknown());
+        boolean defined = event.name() != null && schema.events().containsKey(event.name());
+        return of(schema, event, defined ? schema.decode(event.raw()).reading() : new DecodedEvent.Unknown());
     }
 
-    public static ObjectNode of(Watch contract, StoredEvent event, DecodedEvent.Reading reading) {
+    public static ObjectNode of(Schema schema, StoredEvent event, DecodedEvent.Reading reading) {
         RawEvent raw = event.raw();
         ObjectNode json = Json.object()
                 .put("id", raw.key())
-                .put("contract", contract.definition().name())
+                .put("contract", schema.name())
                 .put("contractId", raw.contractId())
                 .put("ledger", raw.ledger())
                 .put("closedAt", Text.isoOrNull(raw.closedAt()))

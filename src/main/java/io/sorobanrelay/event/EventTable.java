@@ -6,10 +6,13 @@ import io.sorobanrelay.store.BulkInsert;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,22 +40,28 @@ public final class EventTable {
         return INSERT.query(dialect, events, allNew ? "" : "on conflict (ledger, event_id, contract_id) do nothing");
     }
 
-    /** The {@code contract_id} and {@code event_id} of stored events that have one of these events' keys. */
-    public static Query storedKeys(List<RawEvent> events) {
+    /** The {@link RawEvent#globalKey}s of those of the events that are stored. */
+    public static Set<String> storedKeys(Sql sql, List<RawEvent> events) {
         if (events.isEmpty()) {
-            return Query.NOTHING;
+            return Set.of();
         }
-        List<String> contracts =
-                events.stream().map(RawEvent::contractId).distinct().toList();
+        long first = events.stream().mapToLong(RawEvent::ledger).min().orElseThrow();
+        Query stored = withKeys(events).and("ledger >= ?", first).query("select contract_id, event_id from events", "");
+        return sql.read(stored).stream().map(EventTable::globalKey).collect(Collectors.toSet());
+    }
+
+    static Where withKeys(List<RawEvent> events) {
+        Object[] contracts =
+                events.stream().map(RawEvent::contractId).distinct().toArray();
         return new Where()
-                .and("contract_id in (" + Query.marks(contracts.size()) + ")", contracts.toArray())
-                .and(
-                        "ledger >= ?",
-                        events.stream().mapToLong(RawEvent::ledger).min().orElseThrow())
+                .and("contract_id in (" + Query.marks(contracts.length) + ")", contracts)
                 .and(
                         "event_id in (" + Query.marks(events.size()) + ")",
-                        events.stream().map(RawEvent::key).toArray())
-                .query("select contract_id, event_id from events", "");
+                        events.stream().map(RawEvent::key).toArray());
+    }
+
+    static String globalKey(Row row) {
+        return row.text("contract_id") + "/" + row.text("event_id");
     }
 
     /** A contract's next events in chain order. */
@@ -78,20 +87,24 @@ public final class EventTable {
                         .toList());
     }
 
-    /** Replaces what was made of stored events. There must be at least one. */
+    /** Replaces what was made of stored events. */
     public static Query reread(List<StoredEvent> events) {
-        return new Query(
-                "update events set name = ?, subject = ?, topics_json = ?, value_json = ? where contract_id = ? and ledger = ? and event_id = ?",
-                events.stream()
-                        .map(event -> Arrays.<@Nullable Object>asList(
-                                event.name(),
-                                event.subject(),
-                                event.topicsJson(),
-                                event.valueJson(),
-                                event.raw().contractId(),
-                                event.raw().ledger(),
-                                event.raw().key()))
-                        .toList());
+        List<List<@Nullable Object>> rows =
+                events.stream().map(EventTable::rereadValues).toList();
+        String set = "update events set name = ?, subject = ?, topics_json = ?, value_json = ?";
+        return new Query(set + " where contract_id = ? and ledger = ? and event_id = ?", rows);
+    }
+
+    private static List<@Nullable Object> rereadValues(StoredEvent one) {
+        RawEvent raw = one.raw();
+        return Arrays.asList(
+                one.name(),
+                one.subject(),
+                one.topicsJson(),
+                one.valueJson(),
+                raw.contractId(),
+                raw.ledger(),
+                raw.key());
     }
 
     public static StoredEvent event(Row row) {

@@ -1,5 +1,7 @@
 package io.sorobanrelay.event;
 
+import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.BulkInsert;
 import io.sorobanrelay.store.ControlTable;
@@ -9,30 +11,44 @@ import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Events that could not be decoded or applied, each with its reason. */
 public final class FailedEventTable {
     private static final int PRUNE_BATCH = 10_000;
+    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(5), Duration.ofHours(6));
     /**
      * One failure of one event.
      * @param retryAt when the service tries again by itself; null when only a change of definition can help
      * @param announced whether it has been decoded at some time, and so has had its chance to be announced
      */
     public record Failure(
-            RawEvent event, String reason, @Nullable Instant retryAt, boolean announced) {}
+            RawEvent event, String reason, @Nullable Instant retryAt, boolean announced) {
+        /**
+         * Null for an event that was decoded and applied.
+         *
+         * @param unapplied why a projection could not apply it, or null
+         * @param failures how often it has failed, with this time
+         */
+        public static @Nullable Failure of(DecodedEvent event, @Nullable String unapplied, int failures, Instant now) {
+            Instant retryAt = unapplied == null ? null : now.plus(BACKOFF.after(failures));
+            if (event.reading() instanceof DecodedEvent.Malformed malformed) {
+                return new Failure(event.raw(), malformed.reason(), retryAt, false);
+            }
+            return unapplied == null ? null : new Failure(event.raw(), unapplied, retryAt, true);
+        }
+    }
 
     public record Failed(RawEvent event, String reason, int failures) {}
 
     /** What a failure's row says at this moment. */
-    public record History(boolean announced, Instant firstFailedAt) {}
+    public record History(boolean announced, Instant firstFailedAt, int failures) {}
 
     private FailedEventTable() {}
 
@@ -87,55 +103,31 @@ public final class FailedEventTable {
 
     /** Those whose time to be tried again has come. */
     public static List<Failed> due(Sql sql, String contractId, Instant now, int limit) {
-        return read(
-                sql,
-                new Where()
-                        .and(Where.unindexed("f.contract_id", true) + " = ?", contractId)
-                        .and("f.retry_at <= ?", now),
-                "f.retry_at",
-                limit);
+        Where where = new Where().and(Where.unindexed("f.contract_id", true) + " = ?", contractId);
+        return read(sql, where.and("f.retry_at <= ?", now), "f.retry_at", limit);
     }
 
     private static List<Failed> read(Sql sql, Where where, String order, int limit) {
         // The failures are chosen first, or PostgreSQL may join both tables whole. To SQLite, a cross join keeps that
         // order.
+        String head = "select e.*, f.reason, f.failure_count from (select * from failed_events f";
+        String join =
+                "cross join events e where e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id";
         return sql
-                .read(where.query(
-                        "select e.*, f.reason, f.failure_count from (select * from failed_events f",
-                        "order by " + order + " limit ?) f cross join events e"
-                                + " where e.contract_id = f.contract_id and e.ledger = f.ledger and e.event_id = f.event_id order by "
-                                + order,
-                        limit))
+                .read(where.query(head, "order by " + order + " limit ?) f " + join + " order by " + order, limit))
                 .stream()
                 .map(row ->
                         new Failed(EventTable.event(row).raw(), row.text("reason"), (int) row.number("failure_count")))
                 .toList();
     }
 
-    /** The keys of those of one contract's events that are listed. There must be at least one event. */
-    public static Set<String> listed(Sql sql, String contractId, List<RawEvent> events) {
-        return sql
-                .read(new Where()
-                        .and("contract_id = ?", contractId)
-                        .and(
-                                "event_id in (" + Query.marks(events.size()) + ")",
-                                events.stream().map(RawEvent::key).toArray())
-                        .query("select event_id from failed_events", ""))
-                .stream()
-                .map(row -> row.text("event_id"))
-                .collect(Collectors.toSet());
-    }
-
-    /** Empty once the event has been dealt with. */
-    public static Optional<History> find(Sql sql, RawEvent event) {
-        return sql
-                .read(Query.of(
-                        "select announced, first_failed_at from failed_events where contract_id = ? and event_id = ?",
-                        event.contractId(),
-                        event.key()))
-                .stream()
-                .map(row -> new History(row.flag("announced"), row.instant("first_failed_at")))
-                .findFirst();
+    /** By {@link RawEvent#globalKey}, those of the events that are listed. There must be at least one event. */
+    public static Map<String, History> histories(Sql sql, List<RawEvent> events) {
+        return sql.read(EventTable.withKeys(events).query("select * from failed_events", "")).stream()
+                .collect(Collectors.toMap(
+                        EventTable::globalKey,
+                        row -> new History(row.flag("announced"), row.instant("first_failed_at"), (int)
+                                row.number("failure_count"))));
     }
 
     public static Query clear(RawEvent event) {
@@ -161,11 +153,9 @@ public final class FailedEventTable {
                                 + which + " limit ?) returning contract_id",
                         firstFailedBefore,
                         PRUNE_BATCH));
-                if (!gone.isEmpty()) {
-                    sql.write(counted(gone.stream()
-                            .collect(Collectors.groupingBy(
-                                    row -> row.text("contract_id"), Collectors.summingLong(row -> -1)))));
-                }
+                sql.write(counted(gone.stream()
+                        .collect(Collectors.groupingBy(
+                                row -> row.text("contract_id"), Collectors.summingLong(row -> -1)))));
                 return gone.size();
             });
         }

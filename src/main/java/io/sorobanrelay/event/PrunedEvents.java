@@ -2,6 +2,7 @@ package io.sorobanrelay.event;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
@@ -36,7 +37,7 @@ last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_led
                         event.text("contract_id"),
                         requireNonNullElse(event.textOrNull("name"), ""),
                         subjectGroup(event.textOrNull("subject")))));
-        transaction.write(Query.of("update control set prunings = prunings + 1"));
+        transaction.write(ControlTable.countPruning());
         transaction.write(new Query(
                 RECORD,
                 kinds.entrySet().stream()
@@ -49,13 +50,10 @@ last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_led
 
     private static List<@Nullable Object> summary(Kind kind, List<Row> events) {
         var ledgers = events.stream().mapToLong(event -> event.number("ledger")).summaryStatistics();
-        return Arrays.<@Nullable Object>asList(
-                kind.contractId(),
-                kind.name(),
-                kind.subjects(),
-                events.stream().mapToLong(event -> event.number("seq")).max().orElseThrow(),
-                ledgers.getMin(),
-                ledgers.getMax());
+        long lastSeq =
+                events.stream().mapToLong(event -> event.number("seq")).max().orElseThrow();
+        return Arrays.asList(
+                kind.contractId(), kind.name(), kind.subjects(), lastSeq, ledgers.getMin(), ledgers.getMax());
     }
 
     /** As the table has it. Java specifies this hash, so it is fit to store. */

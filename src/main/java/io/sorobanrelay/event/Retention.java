@@ -2,23 +2,28 @@ package io.sorobanrelay.event;
 
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.config.Setting;
+import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.StorageSettings;
-import io.sorobanrelay.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.LongSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Deletes events past EVENT_RETENTION_DAYS. The high-water marks and the mirror stay, so nothing is announced again. */
+/** Deletes events past EVENT_RETENTION_DAYS. The high-water marks and derived state stay, so nothing is announced again. */
 public final class Retention {
-    private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+    public static final SettingGroup SETTINGS = new SettingGroup("Storage");
+    public static final Setting<Integer> RETENTION_DAYS = SETTINGS.declare(
+                    "EVENT_RETENTION_DAYS",
+                    Parsers.count(0),
+                    "Delete events this many days after their ledger closed. 0 keeps them all.")
+            .byDefault(0);
+
     private static final int BATCH = 5000;
     private static final Duration EVERY = Duration.ofMinutes(10);
 
@@ -37,7 +42,7 @@ closed_at < ? and event_id not like 'v2:%' and not exists
     private long belowLedger;
 
     public Retention(Config config, Database database, LongSupplier epoch, Ops ops) {
-        this.days = config.get(StorageSettings.RETENTION_DAYS);
+        this.days = config.get(RETENTION_DAYS);
         this.database = database;
         this.epoch = epoch;
         this.ops = ops;
@@ -49,36 +54,27 @@ closed_at < ? and event_id not like 'v2:%' and not exists
             return;
         }
         Instant cutOff = ops.now().minus(Duration.ofDays(days));
-        try {
-            // Ledger order is time order, so a pass ends at the first event that is young enough.
-            if (belowLedger == 0) {
-                belowLedger = database
-                        .read(Query.of(
-                                "select ledger from events where closed_at >= ? order by ledger limit 1", cutOff))
-                        .stream()
-                        .mapToLong(row -> row.number("ledger"))
-                        .findFirst()
-                        .orElse(Long.MAX_VALUE);
-            }
-            List<Row> old = database.read(Query.of(
-                    "select " + PrunedEvents.COLUMNS + " from events where ledger < ? and " + PRUNABLE
-                            + " order by ledger limit ?",
-                    belowLedger,
-                    cutOff,
-                    BATCH));
-            if (!old.isEmpty()) {
-                database.transaction(sql -> {
-                    ControlTable.lockAsLeader(sql, epoch.getAsLong());
-                    return PrunedEvents.delete(sql, old);
-                });
-            }
-            if (old.size() < BATCH) {
-                notBefore = ops.moment().plus(EVERY);
-                belowLedger = 0;
-            }
-        } catch (StoreException | IllegalStateException e) {
-            ops.warnSampled(
-                    LOG, "retention", "cannot prune events: " + ops.redactor().describe(e));
+        // Ledger order is time order, so a pass ends at the first event that is young enough.
+        if (belowLedger == 0) {
+            List<Row> young = database.read(
+                    Query.of("select ledger from events where closed_at >= ? order by ledger limit 1", cutOff));
+            belowLedger = young.isEmpty() ? Long.MAX_VALUE : young.get(0).number("ledger");
+        }
+        List<Row> old = database.read(Query.of(
+                "select " + PrunedEvents.COLUMNS + " from events where ledger < ? and " + PRUNABLE
+                        + " order by ledger limit ?",
+                belowLedger,
+                cutOff,
+                BATCH));
+        if (!old.isEmpty()) {
+            database.transaction(sql -> {
+                ControlTable.lockAsLeader(sql, epoch.getAsLong());
+                return PrunedEvents.delete(sql, old);
+            });
+        }
+        if (old.size() < BATCH) {
+            notBefore = ops.moment().plus(EVERY);
+            belowLedger = 0;
         }
     }
 }

@@ -1,6 +1,8 @@
 package io.sorobanrelay.event;
 
+import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScJson;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,14 @@ public record StoredEvent(
         @Nullable String subject,
         @Nullable String topicsJson,
         @Nullable String valueJson) {
+    /** Its {@code seq} is 0 until {@link #at} gives it one. */
+    public static StoredEvent of(DecodedEvent event) {
+        DecodedEvent.Content content = event.content();
+        String topics = content == null ? null : ScJson.of(content.topics()).toString();
+        String value = content == null ? null : ScJson.of(content.value()).toString();
+        return new StoredEvent(0, event.raw(), event.name(), event.subject(), topics, value);
+    }
+
     public StoredEvent at(long position) {
         return new StoredEvent(position, raw, name, subject, topicsJson, valueJson);
     }

@@ -1,13 +1,13 @@
 package io.sorobanrelay.http;
 
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.AddressRange;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.SettingGroup;
-import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.config.Trait;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,7 +15,7 @@ import java.util.Optional;
 public final class HttpSettings {
     public static final SettingGroup GROUP = new SettingGroup("HTTP");
 
-    private static final int BOT_PORT = 8787;
+    public static final int PROBE_PORT = 8787;
 
     public static final Setting<Integer> PORT = GROUP.declare(
             "PORT",
@@ -76,33 +76,20 @@ public final class HttpSettings {
                     Parsers::text,
                     "Bearer token for `/metrics`, `/health/diag` and the text of database errors in a public `/health`. Without it, `/health/diag` is served only on a loopback bind.")
             .alias("METRICS_TOKEN")
-            .secret();
+            .secret(List::of);
 
     private HttpSettings() {}
 
     /** Where to listen. Port 0 takes any free one. */
     public record Binding(String host, int port) {
         public boolean isLoopback() {
-            return host.matches("(?i)localhost|127(\\.\\d+){3}|\\[?::1]?");
+            return Urls.isLoopback(host);
         }
-    }
-
-    /** What the bot's and the mirror's probes lose when the two share one server. */
-    public static List<String> sharingWarnings(Config config) {
-        List<String> warnings = new ArrayList<>();
-        warnings.add("Mimir and the mirror are both on, so /health is a 503 while Telegram or the RPC fails."
-                + " Point a liveness probe at /livez, or such a fault restarts the API.");
-        int botPort = config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(BOT_PORT);
-        if (botPort != 0 && botPort != binding(config).orElseThrow().port()) {
-            warnings.add("Mimir and the mirror share one server, so nothing listens on HEALTH_PORT (" + botPort
-                    + "). Point the bot's probe at PORT.");
-        }
-        return warnings;
     }
 
     /** Empty when the server is turned off. */
     public static Optional<Binding> binding(Config config) {
-        if (config.isSet(RpcSettings.STREAM_CONTRACT_ID)) {
+        if (config.has(Trait.PUBLIC_API)) {
             return Optional.of(new Binding(
                     config.find(HOST).or(() -> config.find(HEALTH_HOST)).orElse("0.0.0.0"),
                     config.find(PORT)
@@ -114,6 +101,6 @@ public final class HttpSettings {
         }
         return Optional.of(new Binding(
                 config.find(HEALTH_HOST).or(() -> config.find(HOST)).orElse("127.0.0.1"),
-                config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(BOT_PORT)));
+                config.find(HEALTH_PORT).or(() -> config.find(PORT)).orElse(PROBE_PORT)));
     }
 }

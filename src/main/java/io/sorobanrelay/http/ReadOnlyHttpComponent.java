@@ -1,6 +1,7 @@
 package io.sorobanrelay.http;
 
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.platform.http.PlatformHttpComponent;
@@ -12,8 +13,11 @@ import org.apache.camel.spi.HeaderFilterStrategy;
  * header. By default they all do, and are echoed back, so a caller could steer the steps that read headers.
  */
 final class ReadOnlyHttpComponent extends PlatformHttpComponent {
+    final Map<String, Traffic> traffic = new ConcurrentHashMap<>();
+
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
+        traffic.put(remaining, getAndRemoveParameter(parameters, "traffic", Traffic.class, Traffic.OTHER));
         PlatformHttpEndpoint endpoint = (PlatformHttpEndpoint) super.createEndpoint(uri, remaining, parameters);
         endpoint.setHttpMethodRestrict("GET,HEAD");
         endpoint.setUseBodyHandler(false);

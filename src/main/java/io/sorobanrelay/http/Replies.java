@@ -11,25 +11,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The reply route's steps. */
-public final class Replies {
+public record Replies(UnsentReplies unsent, Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(Replies.class);
-
-    private final UnsentReplies unsent;
-    private final Ops ops;
-
-    public Replies(UnsentReplies unsent, Ops ops) {
-        this.unsent = unsent;
-        this.ops = ops;
-    }
 
     /** Writes the status and headers, and leaves the body. No message header ever reaches the response. */
     public void open(Exchange exchange) {
         Reply reply = exchange.getMessage().getBody(Reply.class);
-        reply.headers()
-                .forEach(exchange.getProperty("request", Request.class)
-                        .raw
-                        .response()
-                        .setStatusCode(reply.status())::putHeader);
+        var response = exchange.getProperty("request", Request.class).raw.response();
+        reply.headers().forEach(response.setStatusCode(reply.status())::putHeader);
         exchange.getMessage().setBody(reply.body());
     }
 
@@ -39,16 +28,9 @@ public final class Replies {
 
     /** In one write with its length. Left to Camel, bytes are pumped as a chunked stream. */
     public void close(@Body byte[] body, @ExchangeProperty("request") Request request) {
-        if (request.raw.response().getStatusCode() == 200) {
-            request.answered.accept(body);
-        }
-        unsent.watch(
-                request.raw.connection(),
-                request.raw
-                        .response()
-                        .putHeader("Content-Length", Integer.toString(body.length))
-                        .end(Buffer.buffer(body)),
-                body.length);
+
+        var response = request.raw.response().putHeader("Content-Length", Integer.toString(body.length));
+        unsent.watch(request.raw.connection(), response.end(Buffer.buffer(body)), body.length);
     }
 
     public Reply failed(@ExchangeProperty("request") Request request, Exception thrown) {
@@ -59,10 +41,7 @@ public final class Replies {
 
     private HttpError unexpected(Request request, Exception thrown) {
         if (Causes.find(thrown, SQLException.class).isPresent()) {
-            ops.warnSampled(
-                    LOG,
-                    "http",
-                    "the API cannot read the database: " + ops.redactor().describe(thrown));
+            ops.warnSampled(LOG, "http", "the API cannot read the database: " + ops.describe(thrown));
             return HttpError.unread(thrown);
         }
         LOG.atError().addKeyValue("reqId", request.id()).setCause(thrown).log("a request failed");

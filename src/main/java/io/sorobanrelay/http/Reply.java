@@ -1,6 +1,8 @@
 package io.sorobanrelay.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,6 +27,12 @@ public record Reply(int status, Map<String, String> headers, Object body) {
 
     public static Reply of(String contentType, byte[] body) {
         return new Reply(200, Map.of("Content-Type", contentType), body);
+    }
+
+    /** What /ready says then. */
+    public static Reply databaseDown() {
+        ObjectNode body = Json.object().put("status", "not_ready").put("database", "down");
+        return json(503, body.put("error", "the database is unavailable")).retryLater();
     }
 
     public Reply with(String header, String value) {

@@ -8,7 +8,6 @@ import io.sorobanrelay.config.Parsers;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a route may know of a request. It is the route's first body, and its {@code request} property. */
@@ -16,9 +15,6 @@ public final class Request {
     private static final int MAX_PARAMETERS = 256;
 
     final HttpServerRequest raw;
-
-    /** Hears the body of a successful answer. */
-    Consumer<byte[]> answered = body -> {};
 
     private final Map<String, List<String>> query;
     private final String pathValue;

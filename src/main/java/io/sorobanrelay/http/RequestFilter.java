@@ -5,17 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.AddressRange;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Trait;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.source.RpcSettings;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,19 +34,13 @@ public final class RequestFilter implements Handler<RoutingContext> {
     private static final String REQUEST_ID = "x-request-id";
     private static final Pattern ACCEPTED_ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final Set<String> METHODS = Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
-    private static final Set<String> PROBES = Set.of(
-            "/health",
-            "/healthz",
-            "/health/live",
-            "/livez",
-            "/ready",
-            "/metrics",
-            "/status",
-            "/contracts",
-            "/events/activity");
+    private static final Pattern PROBES =
+            Pattern.compile("/(health|healthz|health/live|livez|ready|metrics|status|contracts|events/activity)");
+
+    final Set<String> countedApart = ConcurrentHashMap.newKeySet();
 
     private final Ops ops;
-    private final boolean mirror;
+    private final boolean isPublic;
     private final @Nullable String corsOrigin;
     private final boolean anyOrigin;
     private final int bodyLimit;
@@ -55,12 +52,12 @@ public final class RequestFilter implements Handler<RoutingContext> {
 
     RequestFilter(Config config, HttpSettings.Binding binding, Ops ops) {
         this.ops = ops;
-        this.mirror = config.isSet(RpcSettings.STREAM_CONTRACT_ID);
+        this.isPublic = config.has(Trait.PUBLIC_API);
         this.corsOrigin = config.find(HttpSettings.CORS_ORIGIN)
                 .map(origin -> origin.replaceAll("/+$", ""))
                 .orElse(null);
         // A private probe must not be readable by every page that its operator visits.
-        this.anyOrigin = mirror || !binding.isLoopback();
+        this.anyOrigin = isPublic || !binding.isLoopback();
         this.bodyLimit = config.get(HttpSettings.BODY_LIMIT);
         this.queryLimit = config.get(HttpSettings.QUERY_LIMIT);
         this.proxies = config.list(HttpSettings.TRUSTED_PROXIES);
@@ -143,22 +140,20 @@ public final class RequestFilter implements Handler<RoutingContext> {
     }
 
     void limitRate(RoutingContext context) {
-        rateLimit
-                .count(client(context.request()))
-                .ifPresentOrElse(
-                        wait -> send(
-                                context.response(),
-                                new HttpError(429, "too many requests from this address")
-                                        .toReply(requestId(context.request()))
-                                        .retryAfter(wait)),
-                        context::next);
+        Optional<Duration> wait = rateLimit.count(client(context.request()));
+        if (wait.isEmpty()) {
+            context.next();
+        } else {
+            HttpError error = new HttpError(429, "too many requests from this address");
+            send(context.response(), error.toReply(requestId(context.request())).retryAfter(wait.get()));
+        }
     }
 
     void notFound(RoutingContext context) {
         HttpServerRequest request = context.request();
         send(
                 request.response(),
-                mirror
+                isPublic
                         ? new HttpError(404, "Route " + request.method() + " " + request.uri() + " not found")
                                 .toReply(requestId(request))
                         : Reply.json(404, Json.object().put("ok", false).put("error", "not_found")));
@@ -182,18 +177,14 @@ public final class RequestFilter implements Handler<RoutingContext> {
         HttpServerRequest request = context.request();
         String route =
                 context.currentRoute() == null ? null : context.currentRoute().getPath();
-        if (route != null && request.path().equals("/streams/summary")) {
+        if (route != null && countedApart.contains(request.path())) {
             route = request.path();
         }
         String method = request.method().name();
         int status = request.response().getStatusCode();
-        ops.meters()
-                .request(
-                        METHODS.contains(method) ? method : "OTHER",
-                        requireNonNullElse(route, "unknown"),
-                        status,
-                        millis);
-        boolean probe = route != null && PROBES.contains(route);
+        String known = METHODS.contains(method) ? method : "OTHER";
+        ops.meters().request(known, requireNonNullElse(route, "unknown"), status, millis);
+        boolean probe = route != null && PROBES.matcher(route).matches();
         if (probe ? LOG.isDebugEnabled() : LOG.isInfoEnabled()) {
             LOG.atLevel(probe ? Level.DEBUG : Level.INFO)
                     .addKeyValue("reqId", requestId(request))

@@ -1,34 +1,31 @@
 package io.sorobanrelay.http;
 
-import java.util.regex.Pattern;
-
-/** The kinds of route. Each has its own share of threads and connections, so that a flood of one leaves the others theirs. */
+/**
+ * The kinds of route. Each has its own share of threads and connections, so that a flood of one leaves the others theirs.
+ * A route names its kind in its endpoint's {@code traffic} option.
+ */
 enum Traffic {
     /** Answered from memory. */
-    PROBE("/(health|healthz|health/live|health/diag|livez|metrics)"),
-    READINESS("/ready"),
+    PROBE,
+    /** It reads from the pool that delivery uses. */
+    READINESS,
     /** The replies that take megabytes to build. */
-    EVENT_PAGE("/events"),
+    EVENT_PAGE,
     /** A long one takes several times more. */
-    HISTORY("/streams/\\{id}/events"),
-    QUERY("/(events|streams|accounts|contracts|status)(/.*)?"),
+    HISTORY,
+    QUERY,
     /** The documents, the dashboard and the operator's own routes. */
-    OTHER(".*");
+    OTHER;
 
-    private final Pattern paths;
-
-    Traffic(String paths) {
-        this.paths = Pattern.compile(paths);
-    }
-
-    /** @param path as a route declares it */
-    static Traffic of(String path) {
-        for (Traffic kind : values()) {
-            if (kind.paths.matcher(path).matches()) {
-                return kind;
-            }
-        }
-        return OTHER;
+    /** How many run at once, given the connections in the API's pool. */
+    int share(int connections) {
+        return switch (this) {
+            case PROBE, OTHER -> 8;
+            case READINESS, HISTORY -> 1;
+            // Their filters can be slow, so they leave a connection to the other queries.
+            case EVENT_PAGE -> Math.max(1, Math.min(connections - 1, 3));
+            case QUERY -> Math.min(connections, 16);
+        };
     }
 
     boolean isProbe() {

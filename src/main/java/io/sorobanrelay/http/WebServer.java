@@ -1,12 +1,13 @@
 package io.sorobanrelay.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.http.events.LiveFeed;
 import io.sorobanrelay.ops.Ops;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -72,14 +73,10 @@ public final class WebServer implements AutoCloseable {
 
     private static void refuseUnreadable(HttpServerRequest request) {
         Throwable cause = request.decoderResult().cause();
+        String what = cause instanceof TooLongHttpLineException ? "query string too long" : "the request is malformed";
+        boolean headers = cause instanceof TooLongHttpHeaderException;
         RequestFilter.refuseAndClose(
-                request,
-                cause instanceof TooLongHttpHeaderException
-                        ? new HttpError(431, "the headers are over 8 KiB")
-                        : HttpError.invalid(
-                                cause instanceof TooLongHttpLineException
-                                        ? "query string too long"
-                                        : "the request is malformed"));
+                request, headers ? new HttpError(431, "the headers are over 8 KiB") : HttpError.invalid(what));
     }
 
     /** Takes no new requests, and waits for those under way. */
@@ -92,9 +89,21 @@ public final class WebServer implements AutoCloseable {
                 limit);
     }
 
-    public void serve(LiveFeed feed) {
-        router.get("/events/stream").handler(filter::limitRate).handler(feed::accept);
-        endFeeds = feed::endAll;
+    /** A feed keeps its connections, which an exchange cannot. */
+    public void serveFeed(String path, Handler<RoutingContext> accept, Runnable endAll) {
+        router.get(path).handler(filter::limitRate).handler(accept);
+        endFeeds = endAll;
+    }
+
+    /** Gives a path its own series in the metrics, although a route with a variable answers it. */
+    public void countApart(String path) {
+        filter.countedApart.add(path);
+    }
+
+    /** Whether any route is under the same first segment. */
+    public boolean serves(String path) {
+        String first = path.replaceFirst("(.[^/]*).*", "$1/");
+        return router.getRoutes().stream().anyMatch(route -> (route.getPath() + "/").startsWith(first));
     }
 
     public void attachTo(CamelContext camel, int apiConnections) {
@@ -111,7 +120,7 @@ public final class WebServer implements AutoCloseable {
 
             @Override
             public PlatformHttpConsumer createConsumer(PlatformHttpEndpoint endpoint, Processor route) {
-                Traffic kind = Traffic.of(endpoint.getPath());
+                Traffic kind = requireNonNull(component.traffic.get(endpoint.getPath()));
                 Handler<RoutingContext> admit = request -> admission.admit(kind, request);
                 return new RouteConsumer(
                         endpoint, route, kind.isProbe() ? List.of(admit) : List.of(filter::limitRate, admit));

@@ -7,12 +7,15 @@ import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Progress;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.source.PageSizer;
+import io.sorobanrelay.ingest.schedule.Poll;
+import io.sorobanrelay.source.Pager;
+import io.sorobanrelay.stellar.EventPage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,48 +33,36 @@ final class BackfillProgress {
     }
 
     /** Says whether the page was part of a backfill. */
-    synchronized boolean advanced(Page page) {
-        String label = page.poll.label();
-        long ledger = requireNonNullElse(page.fetched.next().knownLedger(), 0L);
+    synchronized boolean advanced(Poll poll, EventPage page, int fresh) {
+        String label = poll.label();
+        long ledger = requireNonNullElse(page.next().knownLedger(), 0L);
         Run run = runs.get(label);
-        if (run == null && !page.fetched.full()) {
+        if (run == null && !page.full()) {
             return false;
         }
         if (run == null) {
+            Consumer<String> lines = line -> LOG.info("{}: backfilling, {}", label, line);
+            Progress bar = new Progress("events", clock, Host.isTerminal() ? System.err : null, lines);
             run = new Run(
-                    requireNonNullElse(page.poll.from().knownLedger(), ledger),
-                    page.poll.plannedAt(),
-                    new Progress(
-                            "events",
-                            clock,
-                            Host.isTerminal() ? System.err : null,
-                            line -> LOG.info("{}: backfilling, {}", label, line)),
-                    new AtomicLong());
+                    requireNonNullElse(poll.from().knownLedger(), ledger), poll.plannedAt(), bar, new AtomicLong());
             runs.put(label, run);
         }
-        long events = run.events().addAndGet(page.fresh.size());
-        if (!page.fetched.reachedTip()) {
-            run.progress()
-                    .update(
-                            events,
-                            (double) (ledger - run.fromLedger())
-                                    / (double) Math.max(1, page.fetched.latestLedger() - run.fromLedger()));
+        long events = run.events().addAndGet(fresh);
+        if (!page.reachedTip()) {
+            long all = Math.max(1, page.latestLedger() - run.fromLedger());
+            run.progress().update(events, (double) (ledger - run.fromLedger()) / (double) all);
             return true;
         }
         run.progress().clear();
         runs.remove(label);
-        if (events > 2L * PageSizer.LARGEST) {
+        if (events > 2L * Pager.LARGEST) {
             CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(Host::giveMemoryBack);
         }
+        String took = Text.span(clock.moment().since(run.began()));
         LOG.atInfo()
                 .addKeyValue("newEvents", events)
                 .addKeyValue("ledger", ledger)
-                .log(
-                        "{}: caught up at ledger {}, with {} in {}",
-                        label,
-                        ledger,
-                        Text.count(events, "event"),
-                        Text.span(clock.moment().since(run.began())));
+                .log("{}: caught up at ledger {}, with {} in {}", label, ledger, Text.count(events, "event"), took);
         return true;
     }
 }

@@ -1,9 +1,11 @@
 package io.sorobanrelay.ingest;
 
-import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Trait;
+import io.sorobanrelay.ingest.schedule.PollHistory;
+import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.ops.Fault;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcException;
@@ -29,24 +31,26 @@ public final class ChainCheck {
 
     private final Config config;
     private final RpcPool rpc;
+    private final PollHistory polls;
     private final Ops ops;
     private LedgerWindow last = new LedgerWindow(1, 1);
     private Moment lastAt = Moment.LONG_AGO;
 
-    public ChainCheck(Config config, RpcPool rpc, Ops ops) {
+    public ChainCheck(Config config, RpcPool rpc, PollHistory polls, Ops ops) {
+        this.polls = polls;
         this.config = config;
         this.rpc = rpc;
         this.ops = ops;
     }
 
     /** @throws OperatorError at once for the wrong network, and at the deadline for an RPC that does not answer */
-    public LedgerWindow await() throws InterruptedException {
-        // The mirror's API is worth serving without the RPC.
-        Duration budget = config.isSet(RpcSettings.STREAM_CONTRACT_ID)
+    public void await() throws InterruptedException {
+        // A public API is worth serving without the RPC.
+        Duration budget = config.has(Trait.PUBLIC_API)
                 ? ChronoUnit.MILLENNIA.getDuration()
-                : config.get(RpcSettings.STARTUP_DEADLINE);
+                : config.get(PollSettings.STARTUP_DEADLINE);
         int failures = 0;
-        Duration retry = config.get(RpcSettings.STARTUP_RETRY);
+        Duration retry = config.get(PollSettings.STARTUP_RETRY);
         long start = System.nanoTime();
         Supplier<Duration> left = () -> budget.minusNanos(System.nanoTime() - start);
         while (true) {
@@ -56,12 +60,13 @@ public final class ChainCheck {
                 last = rpc.survey(call);
                 lastAt = ops.moment();
                 ops.faults().clear(Fault.START);
-                return last;
+                polls.sawFloor(last.oldest());
+                return;
             } catch (RpcException e) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
                 }
-                String reason = ops.redactor().describe(e);
+                String reason = ops.describe(e);
                 if (left.get().compareTo(retry) <= 0) {
                     throw new OperatorError("the RPC did not answer within STARTUP_HEALTH_DEADLINE_MS ("
                             + budget.toMillis() + " ms): " + reason + ". Check STELLAR_RPC_URL.");
@@ -69,14 +74,8 @@ public final class ChainCheck {
                 ops.faults().raise(Fault.START, "waiting for the RPC: " + reason);
                 ops.warnSampled(LOG, "startup", "waiting for the RPC: " + reason, e);
                 boolean late = System.nanoTime() - start
-                        > config.get(RpcSettings.STARTUP_DEADLINE).toNanos();
-                Thread.sleep((late
-                                ? new Backoff(
-                                                config.get(RpcSettings.POLL_INTERVAL),
-                                                config.get(RpcSettings.BACKOFF_MAX))
-                                        .after(++failures)
-                                : retry)
-                        .toMillis());
+                        > config.get(PollSettings.STARTUP_DEADLINE).toNanos();
+                Thread.sleep((late ? PollSettings.backoff(config).after(++failures) : retry).toMillis());
             }
         }
     }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Gap;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchSettings;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.time.Instant;
@@ -20,21 +20,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Gives each contract that has no stored position its first one. */
-public final class ColdStart {
+public record ColdStart(Config config) {
     private static final Logger LOG = LoggerFactory.getLogger(ColdStart.class);
 
-    private final int lookback;
-
-    public ColdStart(Config config) {
-        this.lookback = config.get(RpcSettings.LOOKBACK_LEDGERS);
-    }
-
     /** Commits the starts, so that a restart resumes from them instead of from a later tip. Gives every contract's state. */
-    public Map<String, WatchState> place(Sql transaction, List<Watch> contracts, LedgerWindow window, Instant now) {
+    public Map<String, WatchState> place(Sql transaction, List<Watch> watches, LedgerWindow window, Instant now) {
         Map<String, WatchState> states = new HashMap<>(WatchTable.all(transaction));
-        List<WatchState> starts = contracts.stream()
-                .filter(contract -> !states.containsKey(contract.id()))
-                .map(contract -> start(transaction, contract, window, now))
+        List<WatchState> starts = watches.stream()
+                .filter(watch -> !states.containsKey(watch.id()))
+                .map(watch -> start(transaction, watch, window, now))
                 .toList();
         transaction.write(WatchTable.save(transaction.dialect(), starts));
         transaction.write(WatchTable.recordFirstLedgers());
@@ -42,35 +36,34 @@ public final class ColdStart {
         return states;
     }
 
-    private WatchState start(Sql transaction, Watch contract, LedgerWindow window, Instant now) {
-        long start = wanted(contract, window);
+    private WatchState start(Sql transaction, Watch watch, LedgerWindow window, Instant now) {
+        long start = wanted(watch, window);
         if (start > window.latest()) {
-            throw new OperatorError(contract.source() + " is to start at ledger " + start + ", but the chain's tip is "
+            throw new OperatorError(watch.source() + " is to start at ledger " + start + ", but the chain's tip is "
                     + window.latest()
                     + ". Correct INDEXER_START_LEDGER or the definition's startLedger, or check the network.");
         }
         if (start < window.oldest()) {
             LOG.warn(
                     "{}: ledger {} is older than the RPC keeps; starting at its floor, {}",
-                    contract.source(),
+                    watch.source(),
                     start,
                     window.oldest());
-            if (contract.startLedger() != null) {
-                new Gap(contract.id(), start, window.oldest() - 1, null, now).record(transaction);
+            if (watch.startLedger() != null) {
+                new Gap(watch.id(), start, window.oldest() - 1, null, now).record(transaction);
             }
             start = window.oldest();
         }
-        LOG.info("{}: no stored position; starting at ledger {}", contract.source(), start);
-        return WatchState.starting(contract.id(), new Position.FromLedger(start), announceFrom(window));
+        LOG.info("{}: no stored position; starting at ledger {}", watch.source(), start);
+        return WatchState.starting(watch.id(), new Position.FromLedger(start), announceFrom(window));
     }
 
     /** Where the contract would start if the RPC had every ledger. */
-    long wanted(Watch contract, LedgerWindow window) {
-        return requireNonNullElse(
-                contract.startLedger(), contract.role() == Watch.Role.STREAM ? window.latest() : announceFrom(window));
+    long wanted(Watch watch, LedgerWindow window) {
+        return requireNonNullElse(watch.startLedger(), watch.startsAtTip() ? window.latest() : announceFrom(window));
     }
 
     private long announceFrom(LedgerWindow window) {
-        return Math.max(1, window.latest() - lookback);
+        return Math.max(1, window.latest() - config.get(WatchSettings.LOOKBACK_LEDGERS));
     }
 }

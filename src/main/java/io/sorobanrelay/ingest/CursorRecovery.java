@@ -9,6 +9,7 @@ import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcPool;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.EventId;
@@ -19,13 +20,13 @@ import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Gap;
-import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +48,7 @@ public final class CursorRecovery {
     private final RpcPool rpc;
     private final Duration deadline;
     private final Database database;
+    private final Projection projection;
     private final LongSupplier epoch;
     private final Ops ops;
 
@@ -66,7 +68,9 @@ public final class CursorRecovery {
     /** @param states as they are now stored */
     record Moved(String why, Map<String, WatchState> states) implements Finding {}
 
-    public CursorRecovery(Config config, RpcPool rpc, Database database, LongSupplier epoch, Ops ops) {
+    public CursorRecovery(
+            Config config, RpcPool rpc, Database database, Projection projection, LongSupplier epoch, Ops ops) {
+        this.projection = projection;
         this.rpc = rpc;
         this.deadline = config.get(RpcSettings.RPC_TIMEOUT);
         this.database = database;
@@ -74,8 +78,8 @@ public final class CursorRecovery {
         this.ops = ops;
     }
 
-    void served(long ledger) {
-        evidence.served(ledger);
+    void served(Position from) {
+        Optional.ofNullable(from.knownLedger()).ifPresent(evidence::served);
     }
 
     /**
@@ -136,8 +140,8 @@ public final class CursorRecovery {
             }
             return rewind(poll, floor);
         } catch (RuntimeException e) {
-            return new Stale("ledger " + ledger + " seems to have expired, but moving on has to wait: "
-                    + ops.redactor().describe(e));
+            return new Stale(
+                    "ledger " + ledger + " seems to have expired, but moving on has to wait: " + ops.describe(e));
         }
     }
 
@@ -154,43 +158,36 @@ public final class CursorRecovery {
         List<Rewind> rewinds = new ArrayList<>();
         Map<String, WatchState> states = database.transaction(sql -> {
             ControlTable.lockAsLeader(sql, epoch.getAsLong());
-            Query select = WatchTable.select(List.copyOf(poll.members().keySet()));
+            Query select = WatchTable.select(poll.ids());
             Map<String, WatchState> stored = WatchTable.byId(sql.read(select));
             for (Poll.Member member : poll.members().values()) {
-                WatchState state = requireNonNull(stored.get(member.contract().id()));
-                if (state.position().equals(member.state().position())
-                        && requireNonNull(state.position().knownLedger()) < floor) {
+                WatchState state = requireNonNull(stored.get(member.watch().id()));
+                if (poll.isFor(state) && requireNonNull(state.position().knownLedger()) < floor) {
                     rewinds.add(rewind(sql, member, state, floor));
                 }
             }
             return WatchTable.byId(sql.read(select));
         });
         for (Rewind rewind : rewinds) {
-            LOG.warn("{}: {}", rewind.member().contract().source(), rewind.why());
-            ops.audit()
-                    .record(AuditKind.STALE_CURSOR, rewind.member().contract().source(), rewind.why());
+            LOG.warn("{}: {}", rewind.member().watch().source(), rewind.why());
+            ops.audit().record(AuditKind.STALE_CURSOR, rewind.member().watch().source(), rewind.why());
             ops.count(Metric.CURSOR_REWINDS, 1);
             ops.count(Metric.RESTART_GAPS, rewind.isNew() ? 1 : 0);
         }
-        return new Moved(
-                rewinds.isEmpty()
-                        ? "the stored position had changed"
-                        : rewinds.get(0).why(),
-                states);
+        String why = rewinds.isEmpty()
+                ? "the stored position had changed"
+                : rewinds.get(0).why();
+        return new Moved(why, states);
     }
 
     private Rewind rewind(Sql transaction, Poll.Member member, WatchState state, long floor) {
         EventId read = requireNonNull(state.position().readThrough());
-        Gap gap = new Gap(
-                state.contractId(),
-                read.ledger() + (read.endsLedger() ? 1 : 0),
-                floor - 1,
-                requireNonNull(state.position().knownLedger()),
-                ops.now());
+        long from = read.ledger() + (read.endsLedger() ? 1 : 0);
+        Gap gap = new Gap(state.contractId(), from, floor - 1, state.position().knownLedger(), ops.now());
         transaction.write(
                 WatchTable.save(transaction.dialect(), List.of(state.movedTo(new Position.FromLedger(floor), true))));
-        if (gap.ledgers() > 0 && member.contract().role() == Watch.Role.STREAM) {
-            transaction.write(WatchTable.askForWalk(state.contractId(), false));
+        if (gap.ledgers() > 0) {
+            projection.gap(transaction, state.contractId());
         }
         return new Rewind(member, gap, gap.ledgers() > 0 && gap.record(transaction));
     }

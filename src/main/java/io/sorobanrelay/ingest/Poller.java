@@ -5,96 +5,62 @@ import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.outbox.Lanes;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.ingest.schedule.Schedule;
+import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.source.PageSizer;
+import io.sorobanrelay.source.Pager;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.source.RpcTransport;
 import io.sorobanrelay.stellar.EventPage;
-import io.sorobanrelay.stellar.EventQuery;
-import io.sorobanrelay.stellar.LedgerWindow;
-import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.stellar.StrKeys;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.apache.camel.ExchangeProperty;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The two ends of a page's journey: fetching it, and taking in how it went. */
-public final class Poller {
+/**
+ * The two ends of a page's journey: fetching it, and taking in how it went.
+ *
+ * @param room in bytes as fetched. Decoding makes a page many times larger, so however many are fetched, only so much goes on
+ */
+public record Poller(
+        Pager pager,
+        Schedule schedule,
+        RecentEvents recent,
+        PageReport report,
+        Lanes lanes,
+        CursorRecovery recovery,
+        Semaphore room,
+        Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
 
-    /** No contract has this id, so a request for its events can fail only through the RPC. */
-    private static final String NOBODY = StrKeys.contract(new byte[32]);
-
-    private final ReadAhead pages;
-    private final Schedule schedule;
-    private final RecentEvents recent;
-    private final PageReport report;
-    private final Lanes lanes;
-    private final CursorRecovery recovery;
-    private final Ops ops;
-    private final PageSizer sizer = new PageSizer();
-
-    /** In bytes as fetched. Decoding makes a page many times larger, so however many are fetched, only so much goes on. */
-    private final Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
-
-    public Poller(
-            ReadAhead pages,
-            Schedule schedule,
-            RecentEvents recent,
-            PageReport report,
-            Lanes lanes,
-            CursorRecovery recovery,
-            Ops ops) {
-        this.recovery = recovery;
-        this.pages = pages;
-        this.schedule = schedule;
-        this.recent = recent;
-        this.report = report;
-        this.lanes = lanes;
-        this.ops = ops;
+    /** The caller must pass the draft to {@link #finished}. */
+    public PageDraft fetch(Poll poll) throws InterruptedException {
+        PageDraft draft = new PageDraft(poll, pager.read(poll.ids(), poll.from()));
+        recovery.served(poll.from());
+        // A page that is read ahead takes its room later, or it would wait for the page that it is to overlap.
+        if (schedule.hasTurn(poll)) {
+            admit(draft);
+        }
+        return draft;
     }
 
-    /** The caller must pass the page to {@link #finished}. */
-    public Page fetch(Poll poll) throws InterruptedException {
-        while (true) {
-            EventQuery query = poll.query(sizer.limit(poll.members().keySet()));
-            try {
-                ReadAhead.Fetched fetched = pages.fetch(query);
-                EventPage page = fetched.page();
-                Long from = poll.from().knownLedger();
-                if (from != null) {
-                    if (page.oldestLedger() != null && from + 1 < page.oldestLedger()) {
-                        throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
-                    }
-                    recovery.served(from);
-                }
-                sizer.succeeded(query, page);
-                room.acquire(size(page));
-                if (page.full() && !page.next().equals(poll.from())) {
-                    pages.begin(
-                            new EventQuery(query.contractIds(), page.next(), sizer.limit(query.contractIds())),
-                            poll.members());
-                }
-                return new Page(poll, fetched);
-            } catch (RpcException e) {
-                if (e.pageCeiling().isPresent()
-                        && sizer.cap(query, e.pageCeiling().get())) {
-                    continue;
-                }
-                if (e.kind() == RpcException.Kind.TOO_HEAVY || e.kind() == RpcException.Kind.TOO_LARGE) {
-                    sizer.shrink(query);
-                }
-                if (e.kind() != RpcException.Kind.TOO_LARGE || query.limit() == 1) {
-                    throw e;
-                }
-            }
+    /** False for a page that was read ahead in vain. */
+    public boolean awaitTurn(@ExchangeProperty("draft") PageDraft draft) throws InterruptedException {
+        boolean turn = schedule.awaitTurn(draft.poll);
+        if (turn && draft.room == 0) {
+            admit(draft);
         }
+        return turn;
+    }
+
+    private void admit(PageDraft draft) throws InterruptedException {
+        int size = size(draft.fetched);
+        room.acquire(size);
+        draft.room = size;
+        schedule.fetched(draft.poll, draft.fetched);
     }
 
     private static int size(EventPage page) {
@@ -107,23 +73,33 @@ public final class Poller {
     }
 
     /** However the poll went. */
-    public void finished(@ExchangeProperty("poll") Poll poll, @ExchangeProperty("page") @Nullable Page page) {
-        room.release(page == null ? 0 : size(page.fetched));
+    public void finished(@ExchangeProperty("poll") Poll poll, @ExchangeProperty("draft") @Nullable PageDraft draft) {
+        room.release(draft == null ? 0 : draft.room);
         schedule.release(poll);
     }
 
     /** Says whether the page ended its poll. */
-    public boolean committed(@ExchangeProperty("page") Page page) {
-        int failures = schedule.failures(page.poll);
+    public boolean committed(@ExchangeProperty("plan") CommitPlan plan) {
+        Poll poll = plan.page().poll();
+        int failures = schedule.failures(poll);
         // A database that went back in time no longer has the events that the window remembers.
-        if (page.displaced) {
+        if (plan.displaced()) {
             recent.clear();
         }
-        recent.learn(page.toStore, page.poll.members().size());
-        page.messages.stream().map(OutboxMessage::destination).distinct().forEach(lanes::wake);
-        boolean ended = schedule.advanced(page.poll, page.fetched, page.states, page.announced);
-        report.committed(page, ended, failures, schedule.status(page.poll));
+        recent.learn(plan.stored(), poll.members().size());
+        plan.mail().messages().stream()
+                .map(OutboxMessage::destination)
+                .distinct()
+                .forEach(lanes::wake);
+        boolean ended = schedule.advanced(
+                poll, plan.page().fetched(), plan.states(), plan.mail().announced());
+        report.committed(plan, ended, failures, schedule.status(poll));
         return ended;
+    }
+
+    /** A request that was read ahead fails only once the page before it has committed. If that fails too, it is the one that counts. */
+    public boolean countsAsFailure(@ExchangeProperty("poll") Poll poll) throws InterruptedException {
+        return schedule.awaitTurn(poll);
     }
 
     public void failed(@ExchangeProperty("poll") Poll poll, Exception thrown) {
@@ -131,22 +107,18 @@ public final class Poller {
         if (failure == null) {
             // A page that the database did not finish in time would not be finished the next time either.
             if (Causes.find(thrown, SocketTimeoutException.class).isPresent()) {
-                sizer.shrink(poll.query(sizer.limit(poll.members().keySet())));
+                pager.shrink(poll.ids());
             }
-            backOff(
-                    poll,
-                    "the page was not stored: " + ops.redactor().describe(thrown),
-                    thrown,
-                    Schedule.Blame.ELSEWHERE,
-                    Duration.ZERO);
+            String reason = "the page was not stored: " + ops.describe(thrown);
+            backOff(poll, reason, thrown, Schedule.Blame.ELSEWHERE, Duration.ZERO);
         } else if (failure.window().isEmpty()) {
-            backOff(poll, ops.redactor().describe(failure), failure, blame(failure), failure.retryAfter());
+            backOff(poll, ops.describe(failure), failure, blame(failure), failure.retryAfter());
         } else {
+            WatchStatus lowest = schedule.status(poll).get(0);
             refused(
                     poll,
                     failure,
-                    recovery.diagnose(
-                            poll, schedule.status(poll).get(0), failure.window().get()));
+                    recovery.diagnose(poll, lowest, failure.window().get()));
         }
     }
 
@@ -156,7 +128,7 @@ public final class Poller {
             schedule.retry(poll, new Incident(ops.now(), finding.why()), FloorEvidence.BETWEEN_TRIES);
         } else if (finding instanceof CursorRecovery.Moved moved) {
             schedule.moved(poll, moved.states(), moved.why());
-            ops.polls().failed(poll.correlationId(), new Incident(ops.now(), poll.label() + ": " + moved.why()));
+            report.history().failed(poll.correlationId(), new Incident(ops.now(), poll.label() + ": " + moved.why()));
         } else {
             if (finding instanceof CursorRecovery.Stale) {
                 schedule.refused(poll, finding.why());
@@ -172,15 +144,8 @@ public final class Poller {
 
     /** The same error can come from one request's contracts or ledgers, or from the RPC. A request for nothing tells which. */
     private Schedule.Blame blame(RpcException failure) {
-        if (failure.kind() == RpcException.Kind.THROTTLED
-                || !failure.retryAfter().isZero()) {
-            return Schedule.Blame.RPC;
-        }
-        try {
-            pages.fetch(new EventQuery(List.of(NOBODY), new Position.FromLedger(schedule.tip()), 1));
-            return Schedule.Blame.REQUEST;
-        } catch (RpcException e) {
-            return e.window().isPresent() ? Schedule.Blame.REQUEST : Schedule.Blame.RPC;
-        }
+        boolean throttled = failure.kind() == RpcException.Kind.THROTTLED
+                || !failure.retryAfter().isZero();
+        return throttled || !pager.answersAt(schedule.tip()) ? Schedule.Blame.RPC : Schedule.Blame.REQUEST;
     }
 }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.stellar.RawEvent;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -7,12 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.Exchange;
 import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.support.service.ServiceSupport;
 
-/**
- * The idempotent consumer's memory: the last few keys of each contract. It learns a key only from {@link #learn}, after
- * the commit. Camel would add it as each event passes, and a page whose commit failed would be dropped on its retry.
+/** The idempotent consumer's memory, and so the one place where repeats are dropped: those within a page, those at or before
+ * their watch's cursor, and the last few keys of each contract. It learns a key only from {@link #learn}, after the commit.
+ * Camel would add it as each event passes, and a page whose commit failed would be dropped on its retry.
  */
 public final class RecentEvents extends ServiceSupport implements IdempotentRepository {
     private final int window;
@@ -23,22 +25,28 @@ public final class RecentEvents extends ServiceSupport implements IdempotentRepo
         this.window = window;
     }
 
-    static String key(String contractId, String eventKey) {
-        return contractId + "/" + eventKey;
-    }
-
     synchronized void learn(List<PageEvent> committed, int contracts) {
         // Of a page from one contract, all but the last few would be forgotten at once.
-        for (PageEvent arrival :
+        for (PageEvent event :
                 committed.subList((int) Math.max(0, committed.size() - (long) window * contracts), committed.size())) {
-            Deque<String> order = ageOrder.computeIfAbsent(arrival.raw.contractId(), id -> new ArrayDeque<>());
-            if (window > 0 && keys.add(arrival.key)) {
-                order.add(arrival.key);
+            Deque<String> order = ageOrder.computeIfAbsent(event.raw().contractId(), id -> new ArrayDeque<>());
+            if (window > 0 && keys.add(event.key())) {
+                order.add(event.key());
             }
             if (order.size() > window) {
                 keys.remove(order.remove());
             }
         }
+    }
+
+    /** A shared request begins at the lowest cursor, so a watch that is further on gets what it has already read. */
+    @Override
+    public boolean add(Exchange exchange, String key) {
+        PageDraft draft = PageDraft.of(exchange);
+        RawEvent event = ((PageEvent) exchange.getIn().getBody()).raw();
+        return !draft.poll.member(event.contractId()).state().position().covers(event)
+                && !draft.kept.containsKey(key)
+                && add(key);
     }
 
     @Override

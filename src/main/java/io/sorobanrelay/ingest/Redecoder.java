@@ -1,137 +1,120 @@
 package io.sorobanrelay.ingest;
 
-import io.sorobanrelay.common.Text;
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Announcer;
+import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.delivery.DeliverySettings;
+import io.sorobanrelay.delivery.outbox.OutboxTable;
 import io.sorobanrelay.event.EventTable;
 import io.sorobanrelay.event.FailedEventTable;
 import io.sorobanrelay.event.StoredEvent;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchTable;
-import java.util.ArrayDeque;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
- * After a definition has changed, reads its contract's stored events again from their XDR. Those that had failed go first,
- * since their alerts are waiting. Of the rest it mends the subjects and lists any that now fail, and announces none.
+ * Takes stored events through today's schemas again. Every row is brought up to date. A failed event is also applied, and
+ * announced if it never was; any other is neither. It is safe beside ingest, and beside another of itself.
+ *
+ * @param lock begins each transaction, by locking the control row
  */
-public final class Redecoder {
-    private static final Logger LOG = LoggerFactory.getLogger(Redecoder.class);
-    /** Of the largest events that the network allows, about 10 MB. */
-    private static final int BATCH = 200;
+public record Redecoder(
+        Config config, Catalog catalog, Database database, Projection projection, Consumer<Sql> lock, Clock clock) {
+    /** In one transaction. Of the largest events that the network allows, about 10 MB. */
+    static final int BATCH = 200;
 
-    private final Database database;
-    private final FailedEventReplay replay;
-    private final LongSupplier epoch;
-    private final BooleanSupplier leading;
-    private final Ops ops;
-    private final Deque<Watch> unchecked;
-
-    public Redecoder(
-            Catalog catalog,
-            Database database,
-            FailedEventReplay replay,
-            LongSupplier epoch,
-            BooleanSupplier leading,
-            Ops ops) {
-        this.replay = replay;
-        this.unchecked = new ArrayDeque<>(catalog.contracts());
-        this.database = database;
-        this.epoch = epoch;
-        this.leading = leading;
-        this.ops = ops;
-    }
-
-    public synchronized void work() {
-        try {
-            while (!unchecked.isEmpty() && leading.getAsBoolean() && bringUpToDate(unchecked.element())) {
-                unchecked.remove();
-            }
-        } catch (StoreException | IllegalStateException e) {
-            ops.warnSampled(
-                    LOG,
-                    "redecode",
-                    "cannot read stored events again yet: " + ops.redactor().describe(e));
-        }
-    }
-
-    private boolean bringUpToDate(Watch contract) {
-        String fingerprint = contract.definition().fingerprint();
-        if (fingerprint.equals(WatchTable.row(database, contract.id()).textOrNull("decoded_with"))) {
-            return true;
-        }
-        LOG.info("{}: its definition has changed, so its stored events are being read again", contract.source());
-        if (!replay.replayAll(contract.id(), leading)) {
-            return false;
-        }
-        long count = 0;
-        List<StoredEvent> events = List.of();
-        do {
-            if (!leading.getAsBoolean()) {
-                return false;
-            }
-            events = database
-                    .read(EventTable.ofContract(
-                            contract.id(),
-                            events.isEmpty()
-                                    ? null
-                                    : events.get(events.size() - 1).raw(),
-                            BATCH))
-                    .stream()
-                    .map(EventTable::event)
+    /** Gives why each that still fails does. */
+    public Map<RawEvent, String> redecode(List<RawEvent> events) {
+        Map<RawEvent, String> failing = new HashMap<>();
+        for (int from = 0; from < events.size(); from += BATCH) {
+            List<DecodedEvent> batch = events.subList(from, Math.min(events.size(), from + BATCH)).stream()
+                    .map(catalog::decode)
                     .toList();
-            reread(contract, events);
-            count += events.size();
-        } while (events.size() == BATCH);
-        database.write(WatchTable.decodedWith(contract.id(), fingerprint));
-        LOG.info("{}: its definition has changed; {} read again", contract.source(), Text.count(count, "stored event"));
-        return true;
+            Projection.Outcome outcome = new Projection.Needs(() -> projection);
+            while (outcome instanceof Projection.Needs needs) {
+                Projection knowing = needs.fetch().get();
+                outcome = database.transaction(sql -> attempt(sql, knowing, batch, failing));
+            }
+        }
+        return failing;
     }
 
-    private void reread(Watch contract, List<StoredEvent> events) {
-        List<StoredEvent> changed = new ArrayList<>();
+    /** Whether an event that is not listed as failed should be. One that has been applied is not, since a failure says that derived state may be wrong. */
+    boolean failsNow(DecodedEvent event) {
+        return event.reading() instanceof DecodedEvent.Malformed
+                && !projection.follows(event.raw().contractId());
+    }
+
+    private Projection.Outcome attempt(
+            Sql sql, Projection knowing, List<DecodedEvent> batch, Map<RawEvent, String> failing) {
+        lock.accept(sql);
+        Map<String, FailedEventTable.History> listed = FailedEventTable.histories(
+                sql, batch.stream().map(DecodedEvent::raw).toList());
+        Predicate<DecodedEvent> isListed =
+                event -> listed.containsKey(event.raw().globalKey());
+        Projection.Outcome outcome =
+                knowing.apply(sql, batch.stream().filter(isListed).toList());
+        if (!(outcome instanceof Projection.Applied applied)) {
+            return outcome;
+        }
+        applied.writes().forEach(sql::write);
+        sql.write(EventTable.reread(batch.stream().map(StoredEvent::of).toList()));
         List<FailedEventTable.Failure> failures = new ArrayList<>();
-        for (StoredEvent stored : events) {
-            DecodedEvent event = contract.decode(stored.raw());
-            StoredEvent now = event.stored(stored.seq());
-            if (!now.equals(stored)) {
-                changed.add(now);
-            }
-            // A failure of the mirror's means that a row may be wrong, and this event has been applied.
-            if (event.reading() instanceof DecodedEvent.Malformed malformed && contract.role() != Watch.Role.STREAM) {
-                failures.add(new FailedEventTable.Failure(stored.raw(), malformed.reason(), null, true));
+        Map<String, Long> added = new HashMap<>();
+        for (DecodedEvent event : batch) {
+            RawEvent raw = event.raw();
+            FailedEventTable.History history = listed.get(raw.globalKey());
+            if (history != null) {
+                announce(sql, event, history);
+                var failure = FailedEventTable.Failure.of(
+                        event, applied.unapplied().get(raw), history.failures() + 1, clock.instant());
+                if (failure != null) {
+                    failures.add(failure);
+                } else {
+                    sql.write(FailedEventTable.clear(raw));
+                    added.merge(raw.contractId(), -1L, Long::sum);
+                }
+            } else if (failsNow(event)) {
+                failures.add(new FailedEventTable.Failure(
+                        raw, ((DecodedEvent.Malformed) event.reading()).reason(), null, true));
+                added.merge(raw.contractId(), 1L, Long::sum);
             }
         }
-        if (!failures.isEmpty()) {
-            Set<String> listed = FailedEventTable.listed(
-                    database,
-                    contract.id(),
-                    failures.stream().map(FailedEventTable.Failure::event).toList());
-            failures.removeIf(failure -> listed.contains(failure.event().key()));
-        }
-        if (changed.isEmpty() && failures.isEmpty()) {
+        sql.write(FailedEventTable.record(sql.dialect(), failures, clock.instant()));
+        sql.write(FailedEventTable.counted(added));
+        failures.forEach(failure -> failing.put(failure.event(), failure.reason()));
+        return outcome;
+    }
+
+    /** Its messages would have been queued when it failed, and are as old as that. */
+    private void announce(Sql sql, DecodedEvent event, FailedEventTable.History history) {
+        Alert alert = catalog.alert(event.raw().contractId());
+        Instant oldest = clock.instant().minus(DeliverySettings.maxAge(config));
+        if (history.announced()
+                || !history.firstFailedAt().isAfter(oldest)
+                || alert.destinations().isEmpty()
+                || alert.reasonToSkip(event) != null
+                || event.raw().ledger()
+                        < WatchTable.state(WatchTable.row(sql, event.raw().contractId()))
+                                .announceFrom()) {
             return;
         }
-        database.transaction(sql -> {
-            ControlTable.lockAsLeader(sql, epoch.getAsLong());
-            if (!changed.isEmpty()) {
-                sql.write(EventTable.reread(changed));
-            }
-
-            sql.write(FailedEventTable.record(sql.dialect(), failures, ops.now()));
-            return sql.write(FailedEventTable.counted(Map.of(contract.id(), (long) failures.size())));
-        });
+        Announcer announcer = new Announcer(config);
+        if (alert.category().admits(event)) {
+            sql.write(OutboxTable.enqueue(sql.dialect(), announcer.forChats(alert, event, Map.of()), clock.instant()));
+        }
+        sql.write(OutboxTable.enqueue(sql.dialect(), announcer.forPrograms(alert, event), clock.instant()));
     }
 }

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.List;
-import java.util.Set;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.w3c.dom.Element;
@@ -23,24 +21,8 @@ import org.xml.sax.helpers.DefaultHandler;
  * @param entities how many pieces of formatting it has
  */
 public record ChatPost(String chat, String text, int entities, JsonNode request) {
-    private static final Set<String> TAGS = Set.of(
-            "b",
-            "strong",
-            "i",
-            "em",
-            "u",
-            "ins",
-            "s",
-            "strike",
-            "del",
-            "a",
-            "code",
-            "pre",
-            "blockquote",
-            "tg-spoiler",
-            "tg-emoji",
-            "tg-time",
-            "span");
+    private static final String TAGS =
+            "b|strong|i|em|u|ins|s|strike|del|a|code|pre|blockquote|tg-spoiler|tg-emoji|tg-time|span";
 
     /** @throws IllegalArgumentException with Telegram's description, when Telegram would refuse it */
     static ChatPost accept(JsonNode request) {
@@ -59,16 +41,11 @@ public record ChatPost(String chat, String text, int entities, JsonNode request)
         return post;
     }
 
-    /** The pieces of its text that Telegram would make links of by itself. */
-    public List<String> autoLinks() {
-        return isHtml(request) ? AutoLinks.in(parse(request.path("text").asText())) : AutoLinks.in(text);
-    }
-
-    private static boolean isHtml(JsonNode request) {
+    static boolean isHtml(JsonNode request) {
         return request.path("parse_mode").asText().equals("HTML");
     }
 
-    private static Element parse(String html) {
+    static Element parse(String html) {
         try {
             var parser = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder();
             parser.setErrorHandler(new DefaultHandler());
@@ -86,7 +63,7 @@ public record ChatPost(String chat, String text, int entities, JsonNode request)
         for (int i = 0; i < elements.getLength(); i++) {
             Element element = (Element) elements.item(i);
             require(
-                    TAGS.contains(element.getTagName()),
+                    element.getTagName().matches(TAGS),
                     "can't parse entities: Unsupported start tag \"" + element.getTagName() + "\"");
             entityBytes += 16 + element.getAttribute("href").length();
         }

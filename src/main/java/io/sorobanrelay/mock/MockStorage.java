@@ -84,15 +84,10 @@ public final class MockStorage {
                         .durability(key.getDurability())
                         .val(value)
                         .build();
+                var data = new LedgerEntry.LedgerEntryData.Builder().discriminant(LedgerEntryType.CONTRACT_DATA);
                 entries.addObject()
                         .put("key", text.asText())
-                        .put(
-                                "xdr",
-                                new LedgerEntry.LedgerEntryData.Builder()
-                                        .discriminant(LedgerEntryType.CONTRACT_DATA)
-                                        .contractData(entry)
-                                        .build()
-                                        .toXdrBase64())
+                        .put("xdr", data.contractData(entry).build().toXdrBase64())
                         .put("lastModifiedLedgerSeq", tip)
                         .put("liveUntilLedgerSeq", tip + MockChain.RETENTION_LEDGERS);
             }
@@ -101,15 +96,10 @@ public final class MockStorage {
     }
 
     ObjectNode simulate(JsonNode params, long tip) throws IOException {
-        InvokeContractArgs call = TransactionEnvelope.fromXdrBase64(
-                        params.path("transaction").asText())
-                .getV1()
-                .getTx()
-                .getOperations()[0]
-                .getBody()
-                .getInvokeHostFunctionOp()
-                .getHostFunction()
-                .getInvokeContract();
+        var envelope =
+                TransactionEnvelope.fromXdrBase64(params.path("transaction").asText());
+        var operation = envelope.getV1().getTx().getOperations()[0].getBody().getInvokeHostFunctionOp();
+        InvokeContractArgs call = operation.getHostFunction().getInvokeContract();
         Contract contract = contracts.get(idOf(call.getContractAddress()));
         ObjectNode result = Json.object().put("latestLedger", tip);
         if (contract == null) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.ServiceClock;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HashMap;
@@ -14,7 +13,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,8 +26,7 @@ public final class MockTelegram implements AutoCloseable {
     private final LoopbackServer server;
     private final Map<Integer, CompletableFuture<Void>> milestones = new HashMap<>();
     private volatile Interceptor interceptor = Interceptor.NONE;
-    private volatile @Nullable FloodControl floodControl;
-    private final AtomicInteger floods = new AtomicInteger();
+
     private int posts;
     private final NavigableMap<Long, JsonNode> updates = new TreeMap<>();
     private long lastUpdate;
@@ -50,16 +47,6 @@ public final class MockTelegram implements AutoCloseable {
 
     public void intercept(Interceptor interceptor) {
         this.interceptor = interceptor;
-    }
-
-    /** From now on, answers 429 past Telegram's flood limits. They are off at first, for runs with pacing turned off. */
-    public void limitFloods(ServiceClock clock) {
-        floodControl = new FloodControl(clock);
-    }
-
-    /** How many messages were refused for that. */
-    public int floods() {
-        return floods.get();
     }
 
     /** Completes once this many messages have been accepted. */
@@ -115,16 +102,7 @@ public final class MockTelegram implements AutoCloseable {
         if (interceptor.answers(method, request, exchange)) {
             return;
         }
-        FloodControl limits = floodControl;
-        long wait = limits == null || !method.equals("sendMessage")
-                ? 0
-                : limits.admit(request.path("chat_id").asText());
-        if (wait > 0) {
-            floods.incrementAndGet();
-            exchange.getResponseHeaders().set("Retry-After", Long.toString(wait));
-            refuse(exchange, 429, "Too Many Requests: retry after " + wait, Map.of("retry_after", wait));
-            return;
-        }
+
         try {
             JsonNode result = result(method, request);
             if (result == null) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Urls;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -51,6 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class BoundedHttp {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
     private static final int MAX_ERROR_BYTES = 8 << 10;
+    private static final String PROXY_LOGIN = "Proxy-Authorization";
 
     /** No charset is named, since the RPC refuses "UTF-8". */
     private static final MediaType JSON = MediaType.get("application/json");
@@ -110,11 +112,7 @@ public final class BoundedHttp {
     public record Tunnel(URI proxy, BiPredicate<String, Integer> bypassed) {}
 
     public BoundedHttp(@Nullable Tunnel tunnel) {
-        Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(task -> {
-            Thread thread = new Thread(task, "http-call");
-            thread.setDaemon(true);
-            return thread;
-        }));
+        Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(Host.daemons("http-call")));
         // The callers set the limits. One here would let a stalled destination hold up the rest.
         dispatcher.setMaxRequests(Integer.MAX_VALUE);
         dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
@@ -142,13 +140,13 @@ public final class BoundedHttp {
                     @Override
                     public void connectFailed(URI address, SocketAddress at, IOException failure) {}
                 })
-                .proxyAuthenticator((route, refusal) ->
-                        url.username().isEmpty() || refusal.request().header("Proxy-Authorization") != null
-                                ? null
-                                : refusal.request()
-                                        .newBuilder()
-                                        .header("Proxy-Authorization", basic(url))
-                                        .build());
+                .proxyAuthenticator((route, refusal) -> {
+                    Request asked = refusal.request();
+                    boolean untried = !url.username().isEmpty() && asked.header(PROXY_LOGIN) == null;
+                    return untried
+                            ? asked.newBuilder().header(PROXY_LOGIN, basic(url)).build()
+                            : null;
+                });
     }
 
     private static String basic(HttpUrl url) {
@@ -250,12 +248,10 @@ public final class BoundedHttp {
             String retryAfter =
                     requireNonNullElse(response.header("Retry-After"), "0").strip();
             if (maxBytes == 0 || !response.isSuccessful()) {
-                return new Reply(
-                        response.code(),
-                        retryAfter,
-                        maxBytes == 0
-                                ? new byte[0]
-                                : response.peekBody(MAX_ERROR_BYTES).bytes());
+                byte[] start = maxBytes == 0
+                        ? new byte[0]
+                        : response.peekBody(MAX_ERROR_BYTES).bytes();
+                return new Reply(response.code(), retryAfter, start);
             }
             if (body.contentLength() > maxBytes || body.source().request(maxBytes + 1L)) {
                 throw new NoReply(NoReply.Reason.TOO_LARGE, "the reply is over " + maxBytes + " bytes");

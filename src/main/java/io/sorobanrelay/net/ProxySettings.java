@@ -1,5 +1,6 @@
 package io.sorobanrelay.net;
 
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.AddressRange;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Parsers;
@@ -19,7 +20,7 @@ public final class ProxySettings {
                     "An HTTP proxy for every https address: the RPC, Telegram and webhooks. It may have `user:password@`.")
             .alias("https_proxy")
             .merging((upper, lower) -> upper)
-            .secret();
+            .secret(Urls::secretParts);
 
     public static final Setting<List<String>> BYPASS = GROUP.declare(
                     "NO_PROXY",

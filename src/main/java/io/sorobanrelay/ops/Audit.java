@@ -15,9 +15,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,15 +26,7 @@ public final class Audit {
     /** A full file becomes the one older file, so the trail takes at most twice this. */
     public static final int MAX_FILE_BYTES = 2 << 20;
 
-    private static final int MAX_DETAIL_CHARS = 240;
-    private static final List<Map.Entry<Pattern, String>> MASKS = List.of(
-            Map.entry(Pattern.compile("\\d{5,20}:[\\w-]{30,}"), "[redacted:bot token]"),
-            Map.entry(Pattern.compile("\\bS[A-Z2-7]{55}\\b"), "[redacted:secret key]"),
-            Map.entry(Pattern.compile("(?i)\\b[a-z]{2,12}://\\S+"), "[redacted:url]"),
-            Map.entry(
-                    Pattern.compile("(?i)(token|secret|password|authorization) ?[=:] ?(bearer )?\\S+"),
-                    "$1=[redacted]"),
-            Map.entry(Pattern.compile("(?<!\\S)(?![GC][A-Z2-7]{55}[:,.]?(?!\\S))\\S{40,}"), "[redacted:long token]"));
+    static final int MAX_DETAIL_CHARS = 240;
 
     private final @Nullable Path file;
     private final Redactor redactor;
@@ -60,7 +49,7 @@ public final class Audit {
             entry.put("source", source);
         }
         if (!detail.isEmpty()) {
-            entry.put("detail", mask(redactor.redact(Text.oneLine(detail))));
+            entry.put("detail", Text.clip(redactor.redactStrictly(detail), MAX_DETAIL_CHARS));
         }
         unwritten.add(entry.toString());
         if (unwritten.size() > AuditReport.MAX_ENTRIES) {
@@ -71,25 +60,14 @@ public final class Audit {
         }
     }
 
-    static String mask(String detail) {
-        String masked = Text.oneLine(detail);
-        for (var mask : MASKS) {
-            masked = mask.getKey().matcher(masked).replaceAll(mask.getValue());
-        }
-        return Text.clip(masked, MAX_DETAIL_CHARS);
-    }
-
     private void flush(Path to) {
         try {
             TextFiles.createParent(to);
             if (Files.isRegularFile(to) && Files.size(to) >= MAX_FILE_BYTES) {
                 Files.move(to, older(to), StandardCopyOption.REPLACE_EXISTING);
             }
-            Files.write(
-                    to,
-                    (String.join("\n", unwritten) + "\n").getBytes(UTF_8),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.APPEND);
+            String lines = String.join("\n", unwritten) + "\n";
+            Files.write(to, lines.getBytes(UTF_8), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             unwritten.clear();
             failing = false;
         } catch (IOException e) {

@@ -91,12 +91,8 @@ public final class AuditReport {
                 .put("skippedEvents", count(AuditKind.EVENT_SKIPPED))
                 .put("cappedDrops", count(AuditKind.CAP_REACHED))
                 .put("scanFailures", count(AuditKind.CYCLE_FAILED))
-                .put(
-                        "firstAt",
-                        entries.isEmpty() ? null : Text.iso(entries.getFirst().at()))
-                .put(
-                        "lastAt",
-                        entries.isEmpty() ? null : Text.iso(entries.getLast().at()))
+                .put("firstAt", time(entries.peekFirst()))
+                .put("lastAt", time(entries.peekLast()))
                 .put("unreadableLines", unreadable);
     }
 
@@ -113,13 +109,19 @@ public final class AuditReport {
         if (unreadable > 0) {
             lines.add(Text.count(unreadable, "line") + " could not be read.");
         }
-        entries.stream()
-                .skip(Math.max(0, entries.size() - tail))
-                .forEach(entry ->
-                        lines.add(Text.iso(entry.at()) + " " + entry.kind().label() + " "
-                                + Audit.mask(entry.json().path("source").asText() + " "
-                                        + entry.json().path("detail").asText())));
+        // The file may be another program's.
+        Redactor redactor = new Redactor(List.of());
+        entries.stream().skip(Math.max(0, entries.size() - tail)).forEach(entry -> {
+            String said = entry.json().path("source").asText() + " "
+                    + entry.json().path("detail").asText();
+            lines.add(Text.iso(entry.at()) + " " + entry.kind().label() + " "
+                    + Text.clip(redactor.redactStrictly(said), Audit.MAX_DETAIL_CHARS));
+        });
         return String.join("\n", lines);
+    }
+
+    private static @Nullable String time(@Nullable Entry entry) {
+        return entry == null ? null : Text.iso(entry.at());
     }
 
     private long count(AuditKind kind) {

@@ -8,9 +8,9 @@ public enum Fault {
     READS,
     TOKEN,
     START,
-    MIRROR;
+    PROJECTION;
 
     boolean isStorage() {
-        return this != TOKEN && this != START && this != MIRROR;
+        return this != TOKEN && this != START && this != PROJECTION;
     }
 }

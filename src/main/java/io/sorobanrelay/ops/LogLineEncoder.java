@@ -51,11 +51,8 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
                 .put("hostname", Host.NAME);
         Matcher own = OWN_PACKAGE.matcher(event.getLoggerName());
         if (own.matches()) {
-            line.put(
-                    "module",
-                    own.group(1)
-                            .replaceFirst("ingest|event|alert|watch|plugin", "indexer")
-                            .replace("status", "ops"));
+            String module = own.group(1).replace("status", "ops");
+            line.put("module", module.matches("ingest|event|alert|watch|plugin") ? "indexer" : module);
         }
         Optional.ofNullable(event.getMDCPropertyMap().get(Logs.CORRELATION_ID))
                 .ifPresent(id -> line.put(Logs.CORRELATION_ID, id));
@@ -73,12 +70,11 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
             }
         }
         if (event.getThrowableProxy() != null) {
+            var thrown = event.getThrowableProxy();
+            String said = redactor.brief(String.valueOf(thrown.getMessage()));
             line.putObject("err")
-                    .put("type", event.getThrowableProxy().getClassName())
-                    .put(
-                            "message",
-                            redactor.brief(
-                                    String.valueOf(event.getThrowableProxy().getMessage())))
+                    .put("type", thrown.getClassName())
+                    .put("message", said)
                     .put("stack", stack(event));
         }
         return line.put("msg", message).toString();

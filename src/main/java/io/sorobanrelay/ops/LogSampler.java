@@ -14,16 +14,16 @@ public final class LogSampler {
     private final int linesPerWindow;
     private final Duration window;
     private final ServiceClock clock;
-    private final Counters counters;
+    private final Meters meters;
     private final Map<String, Window> windows = new HashMap<>();
 
     private record Window(Moment opened, long seen) {}
 
-    public LogSampler(Config config, ServiceClock clock, Counters counters) {
+    LogSampler(Config config, ServiceClock clock, Meters meters) {
         this.linesPerWindow = config.get(OpsSettings.LOG_SAMPLE_MAX);
         this.window = config.get(OpsSettings.LOG_SAMPLE_WINDOW);
         this.clock = clock;
-        this.counters = counters;
+        this.meters = meters;
     }
 
     /**
@@ -37,17 +37,14 @@ public final class LogSampler {
         if (current == null || !now.isBefore(current.opened().plus(window))) {
             windows.put(key, new Window(now, 1));
             long held = current == null ? 0 : current.seen() - linesPerWindow;
-            return Optional.of(
-                    held > 0
-                            ? line + " (suppressed " + Text.count(held, "repeat") + " in the previous "
-                                    + window.toSeconds() + "s)"
-                            : line);
+            String repeats = Text.count(held, "repeat") + " in the previous " + window.toSeconds() + "s";
+            return Optional.of(held > 0 ? line + " (suppressed " + repeats + ")" : line);
         }
         windows.put(key, new Window(current.opened(), current.seen() + 1));
         if (current.seen() < linesPerWindow) {
             return Optional.of(line);
         }
-        counters.add(Metric.LOGS_SUPPRESSED, 1);
+        meters.add(Metric.LOGS_SUPPRESSED, 1);
         return Optional.empty();
     }
 }

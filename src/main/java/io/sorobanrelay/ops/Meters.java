@@ -1,14 +1,16 @@
 package io.sorobanrelay.ops;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
-import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,11 +24,12 @@ public final class Meters {
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Map<List<Object>, RequestMeters> requests = new ConcurrentHashMap<>();
+    private final Map<Metric, Counter> totals = new EnumMap<>(Metric.class);
     private final DistributionSummary delivery;
 
     private record RequestMeters(Counter count, DistributionSummary millis) {}
 
-    Meters(Counters counters) {
+    Meters() {
         // The micrometer: steps add this tag, which would split their series from the ones registered here.
         registry.config().meterFilter(MeterFilter.ignoreTags("camelContext"));
         delivery = DistributionSummary.builder("relay_delivery_seconds")
@@ -34,20 +37,14 @@ public final class Meters {
                 .serviceLevelObjectives(DELIVERY_SECONDS)
                 .register(registry);
         for (Metric metric : Metric.values()) {
-            FunctionCounter.builder("relay_" + metric.name().toLowerCase(Locale.ROOT), counters, all ->
-                            (double) all.get(metric))
-                    .description(metric.description())
-                    .register(registry);
+            Counter.Builder counter = Counter.builder("relay_" + metric.name().toLowerCase(Locale.ROOT));
+            totals.put(metric, counter.description(metric.description()).register(registry));
         }
         // A series that starts at zero lets an alert see its first increase.
         List.of("pages_fetched", "poll_errors", "poll_success")
                 .forEach(name -> registry.counter("tricklepay_indexer_" + name));
         registry.counter("tricklepay_rpc_errors", "operation", "getContractEvents");
         registry.counter("relay_rpc_errors", "method", "getEvents");
-        for (String kind : List.of("created", "withdrawn", "cancelled")) {
-            streamEvents(kind, "applied", 0);
-            streamFailures(kind, 0);
-        }
     }
 
     public MeterRegistry registry() {
@@ -58,13 +55,12 @@ public final class Meters {
         return registry.scrape();
     }
 
-    public void streamEvents(String kind, String outcome, long count) {
-        registry.counter("tricklepay_indexer_events_applied", "kind", kind, "outcome", outcome)
-                .increment((double) count);
+    void add(Metric metric, long amount) {
+        requireNonNull(totals.get(metric)).increment((double) amount);
     }
 
-    public void streamFailures(String kind, long count) {
-        registry.counter("tricklepay_indexer_events_failed", "kind", kind).increment((double) count);
+    public long total(Metric metric) {
+        return (long) requireNonNull(totals.get(metric)).count();
     }
 
     public void rpcFailed(String method) {

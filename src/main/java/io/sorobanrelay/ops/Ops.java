@@ -3,36 +3,22 @@ package io.sorobanrelay.ops;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.ingest.schedule.PollHistory;
-import io.sorobanrelay.ingest.schedule.TipWatch;
-import io.sorobanrelay.store.StorageSettings;
 import java.time.Instant;
 import org.slf4j.Logger;
 
 /** What every part needs in order to report on itself. */
 public record Ops(
-        ServiceClock clock,
-        Redactor redactor,
-        Counters counters,
-        LogSampler sampler,
-        Meters meters,
-        Audit audit,
-        PollHistory polls,
-        TipWatch tip,
-        Faults faults) {
+        ServiceClock clock, Redactor redactor, LogSampler sampler, Meters meters, Audit audit, Faults faults) {
     public static Ops of(Config config, ServiceClock clock) {
-        Counters counters = new Counters();
+        Meters meters = new Meters();
         Redactor redactor = Redactor.of(config);
-        return new Ops(
-                clock,
-                redactor,
-                counters,
-                new LogSampler(config, clock, counters),
-                new Meters(counters),
-                new Audit(StorageSettings.auditFile(config).orElse(null), redactor, clock),
-                new PollHistory(clock),
-                new TipWatch(clock),
-                new Faults());
+        Audit audit = new Audit(OpsSettings.auditFile(config).orElse(null), redactor, clock);
+        return new Ops(clock, redactor, new LogSampler(config, clock, meters), meters, audit, new Faults());
+    }
+
+    /** A failure in one bounded line, with no secret. */
+    public String describe(Throwable failure) {
+        return redactor.describe(failure);
     }
 
     public Instant now() {
@@ -44,7 +30,7 @@ public record Ops(
     }
 
     public void count(Metric metric, long amount) {
-        counters.add(metric, amount);
+        meters.add(metric, amount);
     }
 
     /** Logs a warning that may repeat for as long as an outage lasts. */

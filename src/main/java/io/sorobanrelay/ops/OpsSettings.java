@@ -1,19 +1,18 @@
 package io.sorobanrelay.ops;
 
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.DataPath;
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.SettingGroup;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 
-/** Logs, health and the life of the process. */
+/** The instance's role, its log and its audit trail. */
 public final class OpsSettings {
     public static final SettingGroup GROUP = new SettingGroup("Operations");
 
-    public static final Setting<String> PROFILE = GROUP.declare(
-            "MIMIR_PROFILE",
-            Parsers.oneOf("mock"),
-            "`mock` fills unset settings for `./relay mock-rpc`, keeps state in `$DATA_DIR/mock/` and prints sends.");
     public static final Setting<String> ROLE = GROUP.declare(
                     "RELAY_ROLE",
                     Parsers.oneOf("all", "api"),
@@ -41,18 +40,19 @@ public final class OpsSettings {
                     Parsers.count(0),
                     "Log lines kept for `/export` and `/health/diag`. 0 turns both off.")
             .byDefault(500);
-    public static final Setting<Duration> HEALTH_STALE = GROUP.declare(
-                    "HEALTH_STALE_MS",
-                    Parsers.millis(0),
-                    "Health is degraded when a contract has had no good poll for this long. 0 turns the check off.")
-            .byDefault(90_000);
-    public static final Setting<Duration> SHUTDOWN_TIMEOUT = GROUP.declare(
-                    "SHUTDOWN_TIMEOUT_MS",
-                    Parsers.millis(0),
-                    "How long a stop waits for the page and the sends in hand.")
-            .byDefault(10_000);
+
+    private static final DataPath AUDIT_FILE =
+            DataPath.state(GROUP, "AUDIT_FILE", "audit.jsonl", "The audit trail; a blank value turns it off.");
+
+    static {
+        AUDIT_FILE.setting().offWhenBlank();
+    }
 
     private OpsSettings() {}
+
+    public static Optional<Path> auditFile(Config config) {
+        return config.isBlank(AUDIT_FILE.setting().name()) ? Optional.empty() : Optional.of(AUDIT_FILE.in(config));
+    }
 
     public static boolean servesOnly(Config config) {
         return config.get(ROLE).equals("api");

@@ -4,23 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
-import io.sorobanrelay.delivery.webhook.WebhookSettings;
-import io.sorobanrelay.http.HttpSettings;
-import io.sorobanrelay.net.ProxySettings;
-import io.sorobanrelay.source.RpcSettings;
-import io.sorobanrelay.store.StorageSettings;
-import java.net.URI;
-import java.net.URLDecoder;
+import java.net.URL;
 import java.net.URLEncoder;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,6 +29,25 @@ public final class Redactor {
 
     private static final String ANY_BOT_TOKEN = "\\d{5,20}:[\\w-]{30,}";
 
+    /** What may be a secret by its form alone. They would garble ordinary lines, so only {@link #redactStrictly} uses them. */
+    private static final List<Map.Entry<Pattern, String>> SUSPECT = List.of(
+            Map.entry(Pattern.compile("\\bS[A-Z2-7]{55}\\b"), "[redacted:secret key]"),
+            Map.entry(Pattern.compile("(?i)\\b[a-z]{2,12}://\\S+"), "[redacted:url]"),
+            Map.entry(
+                    Pattern.compile("(?i)(token|secret|password|authorization) ?[=:] ?(bearer )?\\S+"),
+                    "$1=[redacted]"),
+            Map.entry(Pattern.compile("(?<!\\S)(?![GC][A-Z2-7]{55}[:,.]?(?!\\S))\\S{40,}"), "[redacted:long token]"));
+
+    private static final Pattern WORD = Pattern.compile("\\S+");
+    private static final Pattern PART_OF_URL = Pattern.compile("[/@=&]|\\?.");
+
+    /** A second @ would mean that what looks like the host is still part of the password. */
+    private static final Pattern URL =
+            Pattern.compile("([\\w+.-]+://)(?:[^/?#@]*@)?([\\w.-]*(?::\\d+)?)(?![\\w.:-])[^@]*");
+
+    /** Its name is kept. Camel lists those that it does not know inside {@code parameters=[{…}]}. */
+    private static final Pattern OPTION = Pattern.compile("(?:parameters=\\[\\{)?([A-Za-z.]+=)");
+
     private final Pattern secrets;
 
     public Redactor(Collection<String> secrets) {
@@ -51,43 +62,7 @@ public final class Redactor {
     }
 
     public static Redactor of(Config config) {
-        List<String> secrets = new ArrayList<>();
-        config.find(TelegramSettings.BOT_TOKEN).ifPresent(token -> {
-            secrets.add(token);
-            secrets.add(token.substring(token.indexOf(':') + 1));
-        });
-        config.find(StorageSettings.DATABASE_URL).ifPresent(url -> secrets.addAll(url.secrets()));
-        config.list(RpcSettings.RPC_URL).forEach(url -> secrets.addAll(secretParts(url)));
-        RpcSettings.headersOfEachRpc(config).stream()
-                .flatMap(headers -> config.find(headers).orElse(Map.of()).values().stream())
-                .forEach(value -> secrets.addAll(withPieces(value)));
-        config.find(ProxySettings.PROXY).ifPresent(url -> secrets.addAll(secretParts(url)));
-        config.find(WebhookSettings.SECRET).ifPresent(secret -> secrets.add(secret.substring("whsec_".length())));
-        config.find(HttpSettings.OPS_TOKEN).ifPresent(secrets::add);
-        return new Redactor(secrets);
-    }
-
-    /** Everything but the scheme and host, whole and in the pieces that a provider's error may echo. */
-    private static List<String> secretParts(URI url) {
-        return Stream.of(
-                        url.getRawPath(),
-                        url.getPath(),
-                        url.getRawQuery(),
-                        url.getQuery(),
-                        Urls.userInfo(url),
-                        URLDecoder.decode(Urls.userInfo(url).replace("+", "%2B"), UTF_8))
-                .filter(part -> part != null && part.length() > 1)
-                .flatMap(part -> withPieces(part).stream())
-                .toList();
-    }
-
-    private static List<String> withPieces(String secret) {
-        return Stream.concat(
-                        Stream.of(secret),
-                        Pattern.compile("[/=&: ]")
-                                .splitAsStream(secret)
-                                .filter(piece -> piece.length() >= DISTINCTIVE_LENGTH))
-                .toList();
+        return new Redactor(config.secrets());
     }
 
     private static String pattern(String secret) {
@@ -97,6 +72,29 @@ public final class Redactor {
 
     public String redact(String text) {
         return secrets.matcher(text).replaceAll(MARK);
+    }
+
+    /** One line that is fit to be kept for long and passed around. */
+    String redactStrictly(String text) {
+        String masked = redact(Text.oneLine(text));
+        for (var mask : SUSPECT) {
+            masked = mask.getKey().matcher(masked).replaceAll(mask.getValue());
+        }
+        return masked;
+    }
+
+    /** For errors about addresses that no setting names. Each URL keeps its scheme and host, and any other word that may be a piece of one goes. */
+    public static String withoutAddresses(String text) {
+        return WORD.matcher(text).replaceAll(word -> Matcher.quoteReplacement(withoutAddress(word.group())));
+    }
+
+    private static String withoutAddress(String word) {
+        if (word.equals("I/O") || !PART_OF_URL.matcher(word).find()) {
+            return word;
+        }
+        Matcher url = URL.matcher(word.replaceFirst("^\\W+", ""));
+        Matcher option = OPTION.matcher(word);
+        return url.matches() ? url.group(1) + url.group(2) : (option.lookingAt() ? option.group(1) : "") + MARK;
     }
 
     /** One bounded line. Redaction comes before the cut, so that no half of a secret is left. */

@@ -20,24 +20,18 @@ import org.stellar.sdk.xdr.LedgerKey;
 import org.stellar.sdk.xdr.SCVal;
 
 /** Reads a contract's present state. Every answer is as of the RPC's latest ledger, never as of an event. */
-public final class ContractReader {
+public record ContractReader(RpcTransport transport) {
     /** The RPC's limit for one getLedgerEntries call. */
     public static final int MAX_KEYS = 200;
 
     /** A simulation needs a source account, but not one that exists. */
     private static final String NOBODY = StrKeys.account(new byte[32]);
 
-    private final RpcTransport transport;
-
     /** @param found base64 LedgerEntryData, by the index of its key */
     public record Entries(long ledger, Map<Integer, String> found) {}
 
     /** @param value base64 ScVal; null when the contract itself answered with an error */
     public record Returned(long ledger, @Nullable String value) {}
-
-    public ContractReader(RpcTransport transport) {
-        this.transport = transport;
-    }
 
     /** Persistent entries. An archived one is given too: nothing can have changed it since it was archived. */
     public Entries entries(String contractId, List<SCVal> keys) {
@@ -65,10 +59,9 @@ public final class ContractReader {
 
     /** Simulates a call. A failure of the node's own, such as a full queue, is thrown; the contract's is an answer. */
     public Returned call(String contractId, String function, List<SCVal> arguments) {
+        var call = InvokeHostFunctionOperation.invokeContractFunctionOperationBuilder(contractId, function, arguments);
         String envelope = new TransactionBuilder(new Account(NOBODY, 0L), org.stellar.sdk.Network.TESTNET)
-                .addOperation(InvokeHostFunctionOperation.invokeContractFunctionOperationBuilder(
-                                contractId, function, arguments)
-                        .build())
+                .addOperation(call.build())
                 .setBaseFee(100)
                 .setTimeout(0)
                 .build()

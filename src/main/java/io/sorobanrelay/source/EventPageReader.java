@@ -68,13 +68,9 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
         long closed = rest.path("latestLedgerCloseTime").asLong();
         Instant newestEvent =
                 events.isEmpty() ? null : events.get(events.size() - 1).closedAt();
-        return new EventPage(
-                events,
-                next(rest.path("cursor").asText(""), events, full, latest),
-                full,
-                latest,
-                oldest > 0 ? oldest : null,
-                closed > 0 && closed < 1L << 40 ? Instant.ofEpochSecond(closed) : newestEvent);
+        Instant chainTime = closed > 0 && closed < 1L << 40 ? Instant.ofEpochSecond(closed) : newestEvent;
+        Position next = next(rest.path("cursor").asText(""), events, full, latest);
+        return new EventPage(events, next, full, latest, oldest > 0 ? oldest : null, chainTime);
     }
 
     private Position next(String cursor, List<RawEvent> events, boolean full, long latest) throws IOException {
@@ -113,20 +109,12 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
         String txHash = Text.brief(json.path("txHash").asText(""), MAX_TOKEN_CHARS);
         String key =
                 id != null ? id.toString() : given.isEmpty() ? derivedKey(json, contractId, ledger, txHash) : given;
-        return new RawEvent(
-                query.contractIds().stream()
-                        .filter(contractId::equals)
-                        .findAny()
-                        .orElse(contractId),
-                key,
-                id,
-                ledger,
-                closeTime(json.path("ledgerClosedAt").asText("")),
-                txHash,
-                // Newer nodes leave the flag out, and return only events of successful calls.
-                json.path("inSuccessfulContractCall").asBoolean(true),
-                topics,
-                value);
+        int asked = query.contractIds().indexOf(contractId);
+        String contract = asked < 0 ? contractId : query.contractIds().get(asked);
+        Instant closedAt = closeTime(json.path("ledgerClosedAt").asText(""));
+        // Newer nodes leave the flag out, and return only events of successful calls.
+        boolean succeeded = json.path("inSuccessfulContractCall").asBoolean(true);
+        return new RawEvent(contract, key, id, ledger, closedAt, txHash, succeeded, topics, value);
     }
 
     /** Identical events of one operation are numbered, since dropping a real one is worse than repeating it. */

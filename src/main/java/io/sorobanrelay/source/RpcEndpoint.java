@@ -17,21 +17,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC over HTTP to one address, with a deadline and a size limit on every call. */
-final class RpcEndpoint implements RpcTransport {
+record RpcEndpoint(BoundedHttp http, RpcAddress address, Duration deadline, Clock clock) implements RpcTransport {
     /** Enough that the cut which counts is the redactor's, which leaves no half of a secret. */
     private static final int SHOWN_CHARS = 4000;
-
-    private final BoundedHttp http;
-    private final RpcAddress address;
-    private final Duration deadline;
-    private final Clock clock;
-
-    RpcEndpoint(BoundedHttp http, RpcAddress address, Duration deadline, Clock clock) {
-        this.http = http;
-        this.address = address;
-        this.deadline = deadline;
-        this.clock = clock;
-    }
 
     @Override
     public <T> T call(String method, @Nullable JsonNode params, ResultReader<T> reader) {
@@ -65,11 +53,8 @@ final class RpcEndpoint implements RpcTransport {
             body.set("params", params);
         }
         try {
-            return http.post(
-                    address.url(),
-                    new BoundedHttp.Post(Json.bytes(body), address.headers(), true),
-                    deadline,
-                    MAX_REPLY_BYTES);
+            BoundedHttp.Post post = new BoundedHttp.Post(Json.bytes(body), address.headers(), true);
+            return http.post(address.url(), post, deadline, MAX_REPLY_BYTES);
         } catch (BoundedHttp.NoReply e) {
             Kind kind = switch (e.reason()) {
                 case UNREACHABLE -> Kind.UNAVAILABLE;

@@ -2,6 +2,7 @@ package io.sorobanrelay.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.stellar.Position;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -57,7 +58,7 @@ public final class RpcException extends RuntimeException {
         return new RpcException(kind, call + " failed with error " + code + ": " + message);
     }
 
-    /** For a node that answers a position below its floor with a page, where most refuse it. */
+    /** @param window the ledgers that the source does hold */
     public static RpcException belowFloor(LedgerWindow window) {
         return new RpcException(
                 Kind.OUT_OF_RANGE,
@@ -76,6 +77,12 @@ public final class RpcException extends RuntimeException {
     /** The range that the refusing node holds. */
     public Optional<LedgerWindow> window() {
         return found(RANGE).map(m -> new LedgerWindow(Long.parseLong(m.group(1)), Long.parseLong(m.group(2))));
+    }
+
+    /** The node's oldest ledger, if this refuses a position for being older. */
+    public Optional<Long> floorAbove(Position from) {
+        Long ledger = from.knownLedger();
+        return window().map(LedgerWindow::oldest).filter(floor -> ledger != null && floor > ledger);
     }
 
     /** The largest page that the node allows, when it said so. */

@@ -7,14 +7,10 @@ import io.sorobanrelay.stellar.LedgerWindow;
 import java.io.IOException;
 
 /** The RPC methods that the relay uses. Each throws {@link RpcException} when it fails. */
-public final class RpcSource {
-    private final RpcTransport transport;
-
-    public RpcSource(RpcTransport transport) {
-        this.transport = transport;
-    }
+public record RpcSource(RpcTransport transport) implements EventSource {
 
     /** The node's retained range, from getHealth. An unhealthy node answers with an error. */
+    @Override
     public LedgerWindow window() {
         return transport.call("getHealth", null, parser -> {
             JsonNode health = parser.readValueAsTree();
@@ -38,7 +34,8 @@ public final class RpcSource {
         });
     }
 
-    public EventPage events(EventQuery query) {
-        return transport.call("getEvents", query.toParams(), parser -> new EventPageReader(query).read(parser));
+    @Override
+    public EventPage read(EventQuery query) {
+        return transport.call("getEvents", query.toParams(), new EventPageReader(query));
     }
 }

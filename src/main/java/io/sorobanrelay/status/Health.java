@@ -8,11 +8,16 @@ import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.DataPath;
+import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.Provenance;
+import io.sorobanrelay.config.Setting;
+import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.config.Trait;
 import io.sorobanrelay.delivery.outbox.DestinationStatus;
+import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.source.RpcSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +28,15 @@ import java.util.function.Supplier;
 
 /** Says whether the service is doing its job, from what its parts report. It never reads the database. */
 public final class Health {
+    public static final SettingGroup SETTINGS = new SettingGroup("Operations");
+    public static final Setting<Duration> HEALTH_STALE = SETTINGS.declare(
+                    "HEALTH_STALE_MS",
+                    Parsers.millis(0),
+                    "Health is degraded when a contract has had no good poll for this long. 0 turns the check off.")
+            .byDefault(90_000);
+    public static final DataPath STATUS_FILE =
+            DataPath.state(SETTINGS, "STATUS_FILE", "status.json", "The snapshot that `./relay status` prints.");
+
     private static final String SERVICE = "mimir-telegram-bot";
     private static final Duration STUCK = Duration.ofMinutes(3);
 
@@ -79,10 +93,8 @@ public final class Health {
     private List<String> problems(ServiceSnapshot now) {
         List<String> problems = new ArrayList<>(ops.faults().all());
         if (now.phase() == ServiceSnapshot.Phase.STARTING) {
-            // The mirror serves before its first poll, so there a start that is going well is no problem.
-            return problems.isEmpty() && !config.isSet(RpcSettings.STREAM_CONTRACT_ID)
-                    ? List.of("waiting for the RPC")
-                    : problems;
+            // A public API serves before its first poll, so there a start that is going well is no problem.
+            return problems.isEmpty() && !config.has(Trait.PUBLIC_API) ? List.of("waiting for the RPC") : problems;
         }
         if (now.phase() != ServiceSnapshot.Phase.RUNNING) {
             return List.of();
@@ -92,7 +104,7 @@ public final class Health {
             return problems;
         }
         if (!now.paused()) {
-            ops.tip().problem(config.get(OpsSettings.HEALTH_STALE)).ifPresent(problems::add);
+            now.tip().problem(config.get(HEALTH_STALE)).ifPresent(problems::add);
             now.contracts()
                     .forEach(contract ->
                             problem(contract).ifPresent(problem -> problems.add(contract.source() + ": " + problem)));
@@ -130,16 +142,14 @@ public final class Health {
             return Optional.of(
                     "the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls");
         }
-        Duration stale = config.get(OpsSettings.HEALTH_STALE);
+        Duration stale = config.get(HEALTH_STALE);
         Duration since = contract.unsound();
         long tolerated = Math.max(3, (long) Math.ceil(
-                60_000.0 / (double) config.get(RpcSettings.POLL_INTERVAL).toMillis()));
+                60_000.0 / (double) config.get(PollSettings.POLL_INTERVAL).toMillis()));
         boolean failing = contract.failures() >= tolerated || (!stale.isZero() && since.compareTo(stale) > 0);
         return failing
                 ? Optional.of("no good poll for " + Text.span(since)
-                        + (contract.lastError() == null
-                                ? ""
-                                : ": " + contract.lastError().message()))
+                        + contract.errorText().map(error -> ": " + error).orElse(""))
                 : Optional.empty();
     }
 }

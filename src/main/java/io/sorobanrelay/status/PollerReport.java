@@ -4,37 +4,40 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ingest.schedule.PollHistory;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
-import io.sorobanrelay.ops.Counters;
+import io.sorobanrelay.ops.Incident;
+import io.sorobanrelay.ops.Meters;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.watch.Gap;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code poller} object of /health. Its keys are the Mimir bot's, with the outbox and the RPC addresses added. */
 final class PollerReport {
     private static final int CURSOR_PREVIEW_CHARS = 25;
 
+    record LastError(Object at, String message) {}
+
     private PollerReport() {}
 
     static ObjectNode of(ServiceSnapshot snapshot, Config config, Ops ops) {
-        PollHistory.Latest polls = ops.polls().latest();
-        Instant chainTime = snapshot.chainTime();
+        PollHistory.Latest polls = snapshot.polls();
+        Duration skew = snapshot.chainClockSkew(ops.now());
+        boolean stopping = snapshot.phase() == ServiceSnapshot.Phase.STOPPING;
         String storage = ops.faults().storage();
         ObjectNode poller = Json.object()
-                .put(
-                        "running",
-                        snapshot.phase() == ServiceSnapshot.Phase.RUNNING
-                                || snapshot.phase() == ServiceSnapshot.Phase.STOPPING)
+                .put("running", snapshot.phase() == ServiceSnapshot.Phase.RUNNING || stopping)
                 .put("paused", snapshot.paused())
-                .put("stopping", snapshot.phase() == ServiceSnapshot.Phase.STOPPING)
-                .put("channelPreviewMode", config.get(TelegramSettings.PREVIEW_MODE))
+                .put("stopping", stopping)
+                .put("channelPreviewMode", config.get(MessageRenderer.PREVIEW_MODE))
                 // A position exists only once it has committed, and a stop drops no message.
                 .put("pendingFlush", false)
                 .put("notificationsDropped", 0)
@@ -44,18 +47,13 @@ final class PollerReport {
                 .put("lastPollAt", Text.isoOrNull(polls.pollAt()))
                 .put("lastSuccessAt", Text.isoOrNull(snapshot.lastSuccessAt()))
                 .put("lastFlushAt", Text.isoOrNull(polls.commitAt()))
-                .put("chainClockAt", Text.isoOrNull(chainTime))
-                .put(
-                        "chainClockSkewMs",
-                        chainTime == null
-                                ? null
-                                : Long.valueOf(
-                                        Duration.between(chainTime, ops.now()).toMillis()));
+                .put("chainClockAt", Text.isoOrNull(snapshot.chainTime()))
+                .put("chainClockSkewMs", skew == null ? null : Long.valueOf(skew.toMillis()));
         poller.setAll(counters(snapshot, ops));
-        poller.put("restartGaps", ops.counters().get(Metric.RESTART_GAPS))
-                .put("suppressedLogs", ops.counters().get(Metric.LOGS_SUPPRESSED))
-                .put("pages", ops.counters().get(Metric.PAGES))
-                .put("emptyPages", ops.counters().get(Metric.EMPTY_PAGES))
+        poller.put("restartGaps", ops.meters().total(Metric.RESTART_GAPS))
+                .put("suppressedLogs", ops.meters().total(Metric.LOGS_SUPPRESSED))
+                .put("pages", ops.meters().total(Metric.PAGES))
+                .put("emptyPages", ops.meters().total(Metric.EMPTY_PAGES))
                 .put("lastCyclePages", polls.pages())
                 .put("lastCycleEmptyPages", polls.emptyPages());
         poller.putObject("outbox")
@@ -63,16 +61,10 @@ final class PollerReport {
                 .put("oldestAt", snapshot.oldestWaiting().map(Text::iso).orElse(null));
         poller.putObject("deadLetter")
                 .put("depth", snapshot.dead())
-                .put("enqueued", ops.counters().get(Metric.DEAD_LETTERS_ENQUEUED))
-                .put("replayed", ops.counters().get(Metric.DEAD_LETTERS_REPLAYED))
-                .put("dropped", ops.counters().get(Metric.DEAD_LETTERS_DROPPED));
-        poller.set(
-                "lastError",
-                polls.error() == null
-                        ? null
-                        : Json.object()
-                                .put("at", Text.iso(polls.error().at()))
-                                .put("message", polls.error().message()));
+                .put("enqueued", ops.meters().total(Metric.DEAD_LETTERS_ENQUEUED))
+                .put("replayed", ops.meters().total(Metric.DEAD_LETTERS_REPLAYED))
+                .put("dropped", ops.meters().total(Metric.DEAD_LETTERS_DROPPED));
+        poller.set("lastError", lastError(polls, Text::iso));
         poller.set(
                 "lastRestartGap",
                 snapshot.withLastGap().map(PollerReport::lastGap).orElse(null));
@@ -82,18 +74,23 @@ final class PollerReport {
         return poller;
     }
 
+    static @Nullable ObjectNode lastError(PollHistory.Latest polls, Function<Instant, Object> time) {
+        Incident error = polls.error();
+        return error == null ? null : Json.MAPPER.valueToTree(new LastError(time.apply(error.at()), error.message()));
+    }
+
     /** The figures that status.json has too. */
     static ObjectNode counters(ServiceSnapshot snapshot, Ops ops) {
-        Counters counters = ops.counters();
+        Meters meters = ops.meters();
         return Json.object()
-                .put("cycles", counters.get(Metric.POLLS))
+                .put("cycles", meters.total(Metric.POLLS))
                 .put("latestLedger", snapshot.latestLedger())
-                .put("oldestLedger", ops.polls().latest().oldestLedger())
-                .put("notificationsSent", counters.get(Metric.NOTIFICATIONS_SENT))
-                .put("notificationsFailed", counters.get(Metric.NOTIFICATIONS_FAILED))
-                .put("eventsSkipped", counters.get(Metric.EVENTS_SKIPPED))
-                .put("eventsDeduplicated", counters.get(Metric.EVENTS_DEDUPLICATED))
-                .put("cursorRewinds", counters.get(Metric.CURSOR_REWINDS))
+                .put("oldestLedger", snapshot.polls().oldestLedger())
+                .put("notificationsSent", meters.total(Metric.NOTIFICATIONS_SENT))
+                .put("notificationsFailed", meters.total(Metric.NOTIFICATIONS_FAILED))
+                .put("eventsSkipped", meters.total(Metric.EVENTS_SKIPPED))
+                .put("eventsDeduplicated", meters.total(Metric.EVENTS_DEDUPLICATED))
+                .put("cursorRewinds", meters.total(Metric.CURSOR_REWINDS))
                 .put("consecutiveFailures", snapshot.consecutiveFailures());
     }
 

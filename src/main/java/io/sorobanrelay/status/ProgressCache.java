@@ -32,7 +32,7 @@ public final class ProgressCache {
     }
 
     public void failed(Exception thrown) {
-        String reason = "cannot read the database: " + ops.redactor().describe(thrown);
+        String reason = "cannot read the database: " + ops.describe(thrown);
         ops.faults().raise(Fault.READS, reason);
         ops.warnSampled(LOG, "standing", reason, thrown);
     }

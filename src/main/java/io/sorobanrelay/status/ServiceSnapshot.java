@@ -3,8 +3,11 @@ package io.sorobanrelay.status;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.delivery.outbox.DestinationStatus;
+import io.sorobanrelay.ingest.schedule.PollHistory;
+import io.sorobanrelay.ingest.schedule.TipWatch;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.source.RpcPool;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +27,8 @@ public record ServiceSnapshot(
         List<WatchStatus> contracts,
         List<DestinationStatus> destinations,
         List<RpcPool.Address> rpc,
+        PollHistory.Latest polls,
+        TipWatch tip,
         List<String> stoppedRoutes) {
 
     public enum Phase {
@@ -50,6 +55,12 @@ public record ServiceSnapshot(
     /** The newest ledger close time that the RPC has reported. It stands still while the chain or the RPC does. */
     public @Nullable Instant chainTime() {
         return greatest(contract -> contract.state().chainTime());
+    }
+
+    @Nullable
+    Duration chainClockSkew(Instant now) {
+        Instant chainTime = chainTime();
+        return chainTime == null ? null : Duration.between(chainTime, now);
     }
 
     /** Polls in a row in which no contract could be read. */

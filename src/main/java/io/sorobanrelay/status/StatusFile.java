@@ -7,16 +7,18 @@ import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ingest.schedule.PollHistory;
+import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcSettings;
-import io.sorobanrelay.store.StorageSettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,29 +41,27 @@ public final class StatusFile {
     }
 
     public synchronized void refresh() {
-        if (ops.counters().get(Metric.POLLS) != pollsWritten
+        if (ops.meters().total(Metric.POLLS) != pollsWritten
                 || writtenAt.plus(AT_LEAST_EVERY).isBefore(ops.moment())) {
             write();
         }
     }
 
     public synchronized void write() {
-        pollsWritten = ops.counters().get(Metric.POLLS);
+        pollsWritten = ops.meters().total(Metric.POLLS);
         writtenAt = ops.moment();
         try {
-            TextFiles.replace(StorageSettings.statusFile(config), Json.pretty(snapshot(health.check())));
+            TextFiles.replace(Health.STATUS_FILE.in(config), Json.pretty(snapshot(health.check())));
         } catch (IOException e) {
             ops.warnSampled(
-                    LOG,
-                    "status-file",
-                    "cannot write STATUS_FILE, which stops nothing else: "
-                            + ops.redactor().describe(e));
+                    LOG, "status-file", "cannot write STATUS_FILE, which stops nothing else: " + ops.describe(e));
         }
     }
 
     private ObjectNode snapshot(Health.Checkup checkup) {
         ServiceSnapshot snapshot = checkup.snapshot();
-        PollHistory.Latest polls = ops.polls().latest();
+        PollHistory.Latest polls = snapshot.polls();
+        List<String> chats = config.list(TelegramSettings.CHATS);
         ObjectNode status = Json.object()
                 .put("schemaVersion", 1)
                 .put("generatedAt", Text.iso(ops.now()))
@@ -71,35 +71,20 @@ public final class StatusFile {
                 .put("status", checkup.status())
                 .put("network", config.get(RpcSettings.NETWORK).label())
                 .put("rpcUrl", snapshot.rpcInUse())
-                .put(
-                        "chatId",
-                        config.list(TelegramSettings.CHATS).stream()
-                                .map(Text::maskChat)
-                                .findFirst()
-                                .orElse(null))
-                .put("pollIntervalMs", config.get(RpcSettings.POLL_INTERVAL).toMillis())
-                .put("maxNotificationsPerCycle", config.get(TelegramSettings.BURST_SIZE))
+                .put("chatId", chats.isEmpty() ? null : Text.maskChat(chats.get(0)))
+                .put("pollIntervalMs", config.get(PollSettings.POLL_INTERVAL).toMillis())
+                .put("maxNotificationsPerCycle", config.get(DeliverySettings.BURST_SIZE))
                 .put("lastPollAt", millis(polls.pollAt()))
                 .put("lastSuccessAt", millis(snapshot.lastSuccessAt()));
         status.setAll(PollerReport.counters(snapshot, ops));
         status.put("outboxDepth", snapshot.waiting()).put("deadLetters", snapshot.dead());
-        status.set(
-                "lastError",
-                polls.error() == null
-                        ? null
-                        : Json.object()
-                                .put("at", millis(polls.error().at()))
-                                .put("message", polls.error().message()));
+        status.set("lastError", PollerReport.lastError(polls, Instant::toEpochMilli));
         checkup.problems().forEach(status.putArray("problems")::add);
         ArrayNode targets = status.putArray("targets");
         for (WatchStatus contract : snapshot.contracts()) {
             targets.add(PollerReport.position(contract)
                     .put("cursor", contract.state().position().cursor())
-                    .put(
-                            "lastError",
-                            contract.lastError() == null
-                                    ? null
-                                    : contract.lastError().message()));
+                    .put("lastError", contract.errorText().orElse(null)));
         }
         return status;
     }

@@ -7,6 +7,7 @@ import io.sorobanrelay.config.Provenance;
 import io.sorobanrelay.ingest.schedule.CursorHealth;
 import io.sorobanrelay.ingest.schedule.PollHistory;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
+import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcSettings;
@@ -37,14 +38,12 @@ public record StatusText(Config config, Ops ops) {
 
     public String status(Health.Checkup checkup) {
         ServiceSnapshot snapshot = checkup.snapshot();
-        PollHistory.Latest polls = ops.polls().latest();
-        Instant chainTime = snapshot.chainTime();
+        PollHistory.Latest polls = snapshot.polls();
+
         List<String> lines = new ArrayList<>(headline(checkup));
         lines.add("Chain tip: " + known(snapshot.latestLedger()) + "; RPC floor: " + known(polls.oldestLedger()));
-        lines.add("Chain clock skew: "
-                + (chainTime == null
-                        ? "unknown"
-                        : Duration.between(chainTime, ops.now()).toSeconds() + "s"));
+        Duration skew = snapshot.chainClockSkew(ops.now());
+        lines.add("Chain clock skew: " + (skew == null ? "unknown" : skew.toSeconds() + "s"));
         lines.add("Last poll: " + ago(polls.pollAt()) + " (" + known(polls.correlationId()) + "); last success: "
                 + ago(snapshot.lastSuccessAt()));
         lines.add("Cycles " + count(Metric.POLLS) + " · sent " + count(Metric.NOTIFICATIONS_SENT) + " · failed "
@@ -54,15 +53,12 @@ public record StatusText(Config config, Ops ops) {
                 + polls.pages() + " (" + polls.emptyPages() + " empty)");
         lines.add(outbox(snapshot));
         lines.addAll(recoveries());
-        lines.add("Last error: "
-                + (polls.error() == null
-                        ? "none"
-                        : ago(polls.error().at()) + ", " + polls.error().message()));
+        Incident error = polls.error();
+        lines.add("Last error: " + (error == null ? "none" : ago(error.at()) + ", " + error.message()));
         for (WatchStatus contract : snapshot.contracts()) {
-            lines.add("\n" + contract.name()
-                    + (contract.name().equals(contract.state().contractId())
-                            ? ""
-                            : " " + contract.state().contractId()));
+            String name = contract.watch().schema().name();
+            String id = contract.watch().id();
+            lines.add("\n" + name + (name.equals(id) ? "" : " " + id));
             lines.add("last event ledger: " + known(contract.state().lastEventLedger()) + "; behind the tip: "
                     + known(contract.state().scanLag()));
             lines.add("cursor: " + Text.brief(known(contract.state().position().cursor()), 64));
@@ -101,32 +97,26 @@ public record StatusText(Config config, Ops ops) {
     private List<String> notes(WatchStatus contract) {
         CursorHealth cursor = contract.cursor();
         Gap gap = contract.lastGap();
-        return Stream.of(
-                        gap == null
-                                ? null
-                                : "restart gap: " + gap.ledgers() + " ledgers unrecoverable, cursor reset "
-                                        + ago(gap.foundAt()),
-                        cursor.isStalled()
-                                ? "cursor stalled: " + cursor.pollsWithoutAdvance() + " polls without advancing"
-                                : null,
-                        cursor.isStale()
-                                ? "cursor stale: "
-                                        + (contract.rewindFromLedger() == null
-                                                ? "it is unchanged"
-                                                : "resuming from ledger " + contract.rewindFromLedger())
-                                : null,
-                        contract.state().position().knownLedger() == null
-                                ? "cursor unreadable: it is passed on unchanged"
-                                : null,
-                        contract.lastError() == null
-                                ? null
-                                : "error: " + contract.lastError().message())
-                .filter(Objects::nonNull)
-                .toList();
+        List<String> notes = new ArrayList<>();
+        if (gap != null) {
+            notes.add("restart gap: " + gap.ledgers() + " ledgers unrecoverable, cursor reset " + ago(gap.foundAt()));
+        }
+        if (cursor.isStalled()) {
+            notes.add("cursor stalled: " + cursor.pollsWithoutAdvance() + " polls without advancing");
+        }
+        if (cursor.isStale()) {
+            Long floor = contract.rewindFromLedger();
+            notes.add("cursor stale: " + (floor == null ? "it is unchanged" : "resuming from ledger " + floor));
+        }
+        if (contract.state().position().knownLedger() == null) {
+            notes.add("cursor unreadable: it is passed on unchanged");
+        }
+        contract.errorText().ifPresent(error -> notes.add("error: " + error));
+        return notes;
     }
 
     private long count(Metric metric) {
-        return ops.counters().get(metric);
+        return ops.meters().total(metric);
     }
 
     private static String known(@Nullable Object value) {

@@ -25,4 +25,9 @@ public record EventPage(
         Long ledger = next.knownLedger();
         return !full && ledger != null && ledger >= latestLedger;
     }
+
+    /** Whether paging stops here for now: at the tip, or because the position did not move. */
+    public boolean isLast(Position from) {
+        return reachedTip() || from.advanceTo(next).equals(from);
+    }
 }

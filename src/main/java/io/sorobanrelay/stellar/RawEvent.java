@@ -20,4 +20,9 @@ public record RawEvent(
         String txHash,
         boolean inSuccessfulCall,
         List<String> topics,
-        String value) {}
+        String value) {
+    /** Unique across contracts. */
+    public String globalKey() {
+        return contractId + "/" + key;
+    }
+}

@@ -1,11 +1,11 @@
 package io.sorobanrelay.stellar;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.binary.Base32;
@@ -27,8 +27,8 @@ public final class StrKeys {
     private static final Pattern NEWER_SHAPE = Pattern.compile("M[A-Z2-7]{68}|B[A-Z2-7]{57}|L[A-Z2-7]{55}");
 
     // Encoding is the dearest step of decoding an event, and the same addresses recur.
-    private static final Map<ByteBuffer, String> ACCOUNTS = new ConcurrentHashMap<>();
-    private static final Map<ByteBuffer, String> CONTRACTS = new ConcurrentHashMap<>();
+    private static final LoadingCache<ByteBuffer, String> ACCOUNTS = cached(StrKey::encodeEd25519PublicKey);
+    private static final LoadingCache<ByteBuffer, String> CONTRACTS = cached(StrKey::encodeContract);
 
     private StrKeys() {}
 
@@ -36,11 +36,11 @@ public final class StrKeys {
     public record Muxed(String account, BigInteger id) {}
 
     public static String account(byte[] key) {
-        return cached(ACCOUNTS, key, StrKey::encodeEd25519PublicKey);
+        return ACCOUNTS.get(ByteBuffer.wrap(key));
     }
 
     public static String contract(byte[] hash) {
-        return cached(CONTRACTS, hash, StrKey::encodeContract);
+        return CONTRACTS.get(ByteBuffer.wrap(hash));
     }
 
     static String muxedAccount(long id, byte[] key) {
@@ -122,11 +122,12 @@ public final class StrKeys {
         return address.substring(0, 5) + "…" + address.substring(address.length() - 4);
     }
 
-    private static String cached(Map<ByteBuffer, String> cache, byte[] bytes, Function<byte[], String> encoder) {
-        if (cache.size() > CACHE_ENTRIES) {
-            cache.clear();
-        }
-        return cache.computeIfAbsent(ByteBuffer.wrap(bytes), key -> encoder.apply(bytes));
+    @SuppressWarnings("ByteBufferBackingArray") // Every key wraps a whole array.
+    private static LoadingCache<ByteBuffer, String> cached(Function<byte[], String> encoder) {
+        return Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(CACHE_ENTRIES)
+                .build(key -> encoder.apply(key.array()));
     }
 
     private static String encode(char prefix, byte[] payload) {

@@ -1,5 +1,8 @@
 package io.sorobanrelay.store;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.ParameterMetaData;
@@ -7,10 +10,12 @@ import java.sql.PreparedStatement;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Connections that behave as a caller or a server needs them to. */
 final class ConnectionAdapters {
@@ -27,15 +32,10 @@ final class ConnectionAdapters {
      * prepared plan, and the answer is not used here, so this connection's statements give one without asking.
      */
     static Connection undescribed(Connection connection) {
-        return Overrides.of(
-                Connection.class,
-                connection,
-                Map.of(
-                        "prepareStatement",
-                        (prepare, sql) -> Overrides.of(
-                                PreparedStatement.class,
-                                (PreparedStatement) prepare.call(),
-                                Map.of("getParameterMetaData", (describe, none) -> SOME))));
+        Map<String, Replacement> known = Map.of("getParameterMetaData", (describe, none) -> SOME);
+        Replacement prepare =
+                (original, sql) -> replacing(PreparedStatement.class, (PreparedStatement) original.call(), known);
+        return replacing(Connection.class, connection, Map.of("prepareStatement", prepare));
     }
 
     /**
@@ -43,7 +43,7 @@ final class ConnectionAdapters {
      * too. So every transaction names the schema for itself: a lone statement does so in the same round trip.
      */
     static Connection throughPooler(Connection connection) {
-        Overrides.Method begin = (set, on) -> {
+        Replacement begin = (set, on) -> {
             set.call();
             if (on[0].equals(false)) {
                 try (Statement statement = connection.createStatement()) {
@@ -52,24 +52,23 @@ final class ConnectionAdapters {
             }
             return null;
         };
-        Overrides.Method prepareLone = (prepare, sql) -> {
+        Replacement prepareLone = (prepare, sql) -> {
             if (!connection.getAutoCommit()) {
                 return prepare.call();
             }
             sql[0] = SET_SCHEMA + "; " + sql[0];
             PreparedStatement both = (PreparedStatement) prepare.call();
-            return Overrides.of(PreparedStatement.class, both, Map.of("execute", (execute, none) -> {
+            return replacing(PreparedStatement.class, both, Map.of("execute", (execute, none) -> {
                 execute.call();
                 return both.getMoreResults();
             }));
         };
-        return Overrides.of(
-                Connection.class, connection, Map.of("setAutoCommit", begin, "prepareStatement", prepareLone));
+        return replacing(Connection.class, connection, Map.of("setAutoCommit", begin, "prepareStatement", prepareLone));
     }
 
     /** Cancels a statement that is still open at the deadline. JDBC's own timeout stops no running query on SQLite. */
     static Connection withDeadline(Connection connection, Duration deadline, ScheduledExecutorService timer) {
-        return Overrides.of(Connection.class, connection, Map.of("prepareStatement", (prepare, sql) -> {
+        return replacing(Connection.class, connection, Map.of("prepareStatement", (prepare, sql) -> {
             PreparedStatement statement = (PreparedStatement) prepare.call();
             Future<Boolean> cancel = timer.schedule(
                     () -> {
@@ -78,18 +77,43 @@ final class ConnectionAdapters {
                     },
                     deadline.toMillis(),
                     TimeUnit.MILLISECONDS);
-            return Overrides.of(PreparedStatement.class, statement, Map.of("close", (close, none) -> {
+            return replacing(PreparedStatement.class, statement, Map.of("close", (close, none) -> {
                 cancel.cancel(false);
                 return close.call();
             }));
         }));
     }
 
-    /** Lends out one open transaction as if it were a pool. Borrowers can roll it back, but not commit or close it. */
-    static DataSource within(Connection transaction, DataSource pool) {
-        Overrides.Method nothing = (original, arguments) -> null;
-        Connection lent = Overrides.of(
+    /** An open transaction whose borrower can roll it back, but not commit or close it. */
+    static Connection lent(Connection transaction) {
+        Replacement nothing = (original, arguments) -> null;
+        return replacing(
                 Connection.class, transaction, Map.of("commit", nothing, "setAutoCommit", nothing, "close", nothing));
-        return Overrides.of(DataSource.class, pool, Map.of("getConnection", (original, none) -> lent));
+    }
+
+    /** Lends it out as if it were a pool. */
+    static DataSource within(Connection transaction, DataSource pool) {
+        return replacing(DataSource.class, pool, Map.of("getConnection", (original, none) -> lent(transaction)));
+    }
+
+    private interface Replacement {
+        /** @param original calls the real method, with whatever {@code arguments} then holds */
+        @Nullable
+        Object answer(Callable<Object> original, Object[] arguments) throws Exception;
+    }
+
+    /** A JDBC object that differs from another in a few methods, where writing out the rest would take hundreds of lines. */
+    private static <T> T replacing(Class<T> type, T target, Map<String, Replacement> byName) {
+        return type.cast(Proxy.newProxyInstance(
+                ConnectionAdapters.class.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {
+                    try {
+                        Replacement replacement = byName.get(method.getName());
+                        return replacement == null
+                                ? method.invoke(target, arguments)
+                                : replacement.answer(() -> method.invoke(target, arguments), arguments);
+                    } catch (InvocationTargetException e) {
+                        throw requireNonNull(e.getCause());
+                    }
+                }));
     }
 }

@@ -43,6 +43,20 @@ public final class ControlTable {
                 : ", set_config('idle_in_transaction_session_timeout', '" + Lease.IDLE_LIMIT.toMillis() + "', true)";
     }
 
+    /** Must follow every change to derived state, in its transaction: it tells every instance that what it has cached is out of date. */
+    public static Query markDerivedStateChanged() {
+        return Query.of("update control set mirror_version = mirror_version + 1");
+    }
+
+    /** Any event up to here may be gone, and what was derived from it. */
+    public static Query markReset() {
+        return Query.of("update control set mirror_version = mirror_version + 1, pruned_seq = last_seq");
+    }
+
+    public static Query countPruning() {
+        return Query.of("update control set prunings = prunings + 1");
+    }
+
     public static boolean hasAdopted(Sql sql) {
         return sql.read(Query.of("select adopted from control")).get(0).flag("adopted");
     }

@@ -13,28 +13,9 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 
 /** The open database. Writing, the service's own reading and the API's callers each have a pool, so none starves another. */
-public final class Database implements Sql, AutoCloseable {
-    private final Dialect dialect;
-    private final String name;
-    private final Pools pools;
+public record Database(Dialect dialect, String name, Pools pools) implements Sql, AutoCloseable {
 
     record Pools(Pool writer, Pool reader, Pool api, Pool lease) {}
-
-    Database(Dialect dialect, String name, Pools pools) {
-        this.dialect = dialect;
-        this.name = name;
-        this.pools = pools;
-    }
-
-    @Override
-    public Dialect dialect() {
-        return dialect;
-    }
-
-    /** Where it is, with no credentials. */
-    public String name() {
-        return name;
-    }
 
     public DataSource writer() {
         return pools.writer();
@@ -108,6 +89,9 @@ public final class Database implements Sql, AutoCloseable {
 
         @Override
         public List<Row> write(Query query) {
+            if (query.isNothing()) {
+                return List.of();
+            }
             try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
                 query.bind(statement);
                 return statement.execute() ? rows(statement.getResultSet()) : List.of();

@@ -109,7 +109,7 @@ public final class Databases {
     private static void awaitFirstConnection(Database database) {
         for (int tries = 1; ; tries++) {
             try {
-                database.read(Query.NOTHING);
+                database.read(Query.of("select 1"));
                 return;
             } catch (StoreException e) {
                 if (tries == FIRST_TRIES
@@ -129,7 +129,7 @@ public final class Databases {
     }
 
     public static Path sqliteFile(Config config) {
-        return StorageSettings.dataDir(config).resolve("relay.db").normalize();
+        return config.dataDir().resolve("relay.db").normalize();
     }
 
     private static Database connect(Config config, boolean create, boolean forService) {
@@ -163,14 +163,9 @@ public final class Databases {
                 "wal_autocheckpoint", "20000",
                 "jdbc.get_generated_keys", "false");
         Pool writer = new Pool("writer", new Pool.Target(url, writing, false), 1, Duration.ofSeconds(15), null);
-        return new Database(
-                Dialect.SQLITE,
-                file.toString(),
-                new Database.Pools(
-                        writer,
-                        new Pool("reader", reading, OWN_READERS + 1, READER_WAIT, null),
-                        new Pool("api", reading, SQLITE_API_READERS, READER_WAIT, API_DEADLINE),
-                        writer));
+        Pool reader = new Pool("reader", reading, OWN_READERS + 1, READER_WAIT, null);
+        Pool api = new Pool("api", reading, SQLITE_API_READERS, READER_WAIT, API_DEADLINE);
+        return new Database(Dialect.SQLITE, file.toString(), new Database.Pools(writer, reader, api, writer));
     }
 
     private static Database postgres(DatabaseUrl url, boolean forService) {

@@ -19,34 +19,18 @@ public enum Dialect {
 
     /** Column types for the migrations, which are otherwise the same on both. */
     Map<String, String> columnTypes() {
-        return switch (this) {
-            // A column with no type keeps each value as it is given.
-            case SQLITE ->
-                Map.of(
-                        "key",
-                        "text",
-                        "rowid",
-                        "integer",
-                        "identity",
-                        "integer primary key autoincrement",
-                        "wide",
-                        "",
-                        "clustered",
-                        "without rowid");
-            // Byte order, whatever the database's locale, is what makes id order chain order.
-            case POSTGRESQL ->
-                Map.of(
-                        "key",
-                        "text collate \"C\"",
-                        "rowid",
-                        "bigint",
-                        "identity",
-                        "bigint generated always as identity primary key",
-                        "wide",
-                        "numeric(39, 0)",
-                        "clustered",
-                        "with (fillfactor = 70)");
-        };
+        // On SQLite a column with no type keeps each value as it is given. On PostgreSQL byte order, whatever the
+        // database's locale, is what makes id order chain order.
+        boolean sqlite = this == SQLITE;
+        return Map.of(
+                "key", sqlite ? "text" : "text collate \"C\"",
+                "rowid", sqlite ? "integer" : "bigint",
+                "identity",
+                        sqlite
+                                ? "integer primary key autoincrement"
+                                : "bigint generated always as identity primary key",
+                "wide", sqlite ? "" : "numeric(39, 0)",
+                "clustered", sqlite ? "without rowid" : "with (fillfactor = 70)");
     }
 
     /**

@@ -29,6 +29,9 @@ public final class Lease {
                 and pid in (select pid from pg_locks where relation = cast(? as regclass) and mode = 'RowExclusiveLock')
                 and exists (select 1 from lease where\s""" + RUN_OUT + ")", IDLE_LIMIT.toMillis(), Migrations.SCHEMA + ".control");
 
+    private static final String RENEW =
+            "update lease set " + RENEWED + " where epoch = ? and " + ControlTable.HOLDS_EPOCH + " returning epoch";
+
     private static final Query TAKE =
             Query.of("with vacant as (select 1 from control, lease where " + RUN_OUT + " for update skip locked),"
                     + " next as (update control set epoch = epoch + 1 where exists (select 1 from vacant) returning epoch)"
@@ -63,13 +66,7 @@ public final class Lease {
             return epoch > 0 || took(Query.of("update control set epoch = epoch + 1 returning epoch"));
         }
         long asked = System.nanoTime();
-        if (epoch < 0
-                || database.forLease(Query.of(
-                                "update lease set " + RENEWED + " where epoch = ? and " + ControlTable.HOLDS_EPOCH
-                                        + " returning epoch",
-                                epoch,
-                                epoch))
-                        .isEmpty()) {
+        if (epoch < 0 || database.forLease(Query.of(RENEW, epoch, epoch)).isEmpty()) {
             epoch = -1;
             database.forLease(EVICT);
             if (!took(TAKE)) {

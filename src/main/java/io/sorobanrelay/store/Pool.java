@@ -3,6 +3,7 @@ package io.sorobanrelay.store;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.SQLExceptionOverride;
+import io.sorobanrelay.common.Host;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -49,11 +50,7 @@ final class Pool extends HikariDataSource {
     }
 
     private static ScheduledThreadPoolExecutor deadlines() {
-        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, task -> {
-            Thread thread = new Thread(task, "query-deadlines");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Host.daemons("query-deadlines"));
         timer.setRemoveOnCancelPolicy(true);
         return timer;
     }

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param executions the parameters of each run of the statement; more than one makes a batch
  */
 public record Query(String sql, List<List<@Nullable Object>> executions) {
-    /** For a step that has nothing to do this time. */
-    public static final Query NOTHING = of("select 1 where 1 = 0");
+    /** An insert of no rows, for instance. It is never sent. */
+    public static final Query NOTHING = new Query("", List.of());
 
     public static Query of(String sql, @Nullable Object... parameters) {
         return with(sql, Arrays.asList(parameters));
@@ -26,6 +26,10 @@ public record Query(String sql, List<List<@Nullable Object>> executions) {
     public static Query with(String sql, List<? extends @Nullable Object> parameters) {
         List<@Nullable Object> copy = new ArrayList<>(parameters);
         return new Query(sql, List.of(copy));
+    }
+
+    public boolean isNothing() {
+        return executions.isEmpty();
     }
 
     /** "?, ?, ?", for an IN list. */

@@ -1,5 +1,7 @@
 package io.sorobanrelay.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,7 +38,8 @@ public final class Transactions implements Policy, ConnectionStrategy {
                 // The pool rolls back a connection that is closed with uncommitted work.
                 try (Connection connection = writer.getConnection()) {
                     connection.setAutoCommit(false);
-                    current.set(forCamel(connection));
+                    // camel-jdbc closes it when an exchange completes, which each part of a split does.
+                    current.set(forCamel(ConnectionAdapters.lent(connection)));
                     steps.process(exchange);
                     // An error handler may have hidden the failure, which must still not commit half a page.
                     if (exchange.getException() == null && exchange.getProperty(Exchange.EXCEPTION_CAUGHT) == null) {
@@ -76,6 +79,11 @@ public final class Transactions implements Policy, ConnectionStrategy {
                 probing.set(false);
             }
         }
+    }
+
+    /** The transaction that this thread's steps are in. */
+    public Sql current() {
+        return new Database.Within(dialect, requireNonNull(current.get()));
     }
 
     private Connection forCamel(Connection connection) {

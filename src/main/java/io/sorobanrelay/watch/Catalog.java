@@ -2,10 +2,11 @@ package io.sorobanrelay.watch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.config.Config;
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.delivery.webhook.Webhook;
+import io.sorobanrelay.stellar.RawEvent;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -14,64 +15,51 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The contracts that the settings ask for.
+ * The watches and alerts that the settings and the definition files ask for.
  *
+ * @param alerts by watch id
+ * @param leads those of which the one furthest behind gives the service's single figures of lag
  * @param notes what was left off and why, for the log
  * @param problems what stops the service from starting; tools that send nothing may ignore them
  */
 public record Catalog(
-        List<Watch> contracts, Map<Destination, Webhook> webhooks, List<String> notes, List<String> problems) {
-
-    /** What the service runs. */
-    public static Catalog forService(Config config) {
-        return new CatalogBuilder(config, DefinitionFolder.read(config)).build(true);
-    }
-
-    /** Every contract that the settings name, whether or not the service could announce it. */
-    public static Catalog forTool(Config config) {
-        return new CatalogBuilder(config, DefinitionFolder.read(config)).build(false);
-    }
-
-    /** By its short name, its definition's name or its id. */
+        List<Watch> watches, Map<String, Alert> alerts, List<Watch> leads, List<String> notes, List<String> problems) {
+    /** By its short name, its schema's name or its id. */
     public Optional<Watch> find(String name) {
-        return contracts.stream()
-                .filter(contract -> Stream.of(
-                                contract.source(), contract.definition().name(), contract.id())
+        return watches.stream()
+                .filter(watch -> Stream.of(watch.source(), watch.schema().name(), watch.id())
                         .anyMatch(name.strip()::equalsIgnoreCase))
                 .findFirst();
     }
 
-    /** A contract that is no longer followed has no definition, but its events are still served. */
-    public Watch withId(String id) {
-        for (Watch contract : contracts) {
-            if (contract.id().equals(id)) {
-                return contract;
-            }
-        }
-        return storedOnly(id);
+    /** A contract that is not followed has one that tells nobody. */
+    public Alert alert(String id) {
+        Alert alert = alerts.get(id);
+        return alert != null ? alert : new Alert(Schema.none(id), Map.of());
     }
 
-    public Optional<Watch> streams() {
-        return contracts.stream()
-                .filter(contract -> contract.role() == Watch.Role.STREAM)
-                .findFirst();
+    /** The events of a contract that is no longer followed are still served, in their generic form. */
+    public Schema schema(String id) {
+        return alert(id).schema();
     }
 
-    /** The contract that single figures of lag are about: the stream contract, or else the one furthest behind. */
+    public DecodedEvent decode(RawEvent event) {
+        return schema(event.contractId()).decode(event);
+    }
+
+    /** All that are sent to. */
+    public List<Destination> destinations() {
+        return watches.stream()
+                .flatMap(watch -> alert(watch.id()).destinations().stream())
+                .distinct()
+                .toList();
+    }
+
     public Optional<WatchProgress> lead(Map<String, WatchProgress> progress) {
-        return streams().map(List::of).orElse(contracts).stream()
-                .map(contract -> progress.get(contract.id()))
+        return leads.stream()
+                .map(watch -> progress.get(watch.id()))
                 .filter(Objects::nonNull)
                 .max(Comparator.comparing(
                         known -> requireNonNullElse(known.state().scanLag(), Long.MAX_VALUE)));
-    }
-
-    public boolean has(Watch.Role role) {
-        return contracts.stream().anyMatch(contract -> contract.role() == role);
-    }
-
-    /** A contract with no definition, which is stored and never announced. */
-    public static Watch storedOnly(String id) {
-        return new Watch(id, id, Watch.Role.OTHER, Schema.none(id), List.of(), List.of(), null);
     }
 }

@@ -2,195 +2,181 @@ package io.sorobanrelay.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Urls;
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Category;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
-import io.sorobanrelay.delivery.webhook.Webhook;
-import io.sorobanrelay.delivery.webhook.WebhookSettings;
-import io.sorobanrelay.http.HttpSettings;
+import io.sorobanrelay.delivery.Sender;
+import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.source.RpcSettings;
-import io.sorobanrelay.store.StorageSettings;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out, from the settings and CONTRACTS_DIR, which contracts are followed and where their events go. */
-final class CatalogBuilder {
-    private record MimirContract(
-            String source, Setting<String> id, Setting<List<String>> chats, Setting<Boolean> announced) {}
+public final class CatalogBuilder {
+    /** Where a watch with no position and no {@code startLedger} begins. */
+    public enum Start {
+        /** START_LOOKBACK_LEDGERS behind the tip. */
+        RECENT,
+        /** At INDEXER_START_LEDGER if that is set. */
+        CONFIGURED_OR_RECENT,
+        CONFIGURED_OR_TIP
+    }
 
-    private static final List<MimirContract> MIMIR = List.of(
-            new MimirContract(
-                    "market",
-                    RpcSettings.MARKET_CONTRACT_ID,
-                    TelegramSettings.MARKET_CHATS,
-                    TelegramSettings.NOTIFY_MARKET),
-            new MimirContract(
-                    "squad",
-                    RpcSettings.SQUAD_CONTRACT_ID,
-                    TelegramSettings.SQUAD_CHATS,
-                    TelegramSettings.NOTIFY_SQUAD));
-
-    /** Their contracts are named by settings, and their files only change the definition. */
-    private static final Set<String> BY_SETTING = Set.of("mimir-market", "mimir-squad", "tricklepay-stream");
-
+    private final Definitions definitions;
     private final Config config;
     private final DefinitionFolder folder;
-    private final boolean sends;
-    private final Map<String, Watch> contracts = new LinkedHashMap<>();
-    private final Map<Destination, Webhook> webhooks = new HashMap<>();
-    private final Set<String> notes = new LinkedHashSet<>();
-    private final Set<String> problems = new LinkedHashSet<>();
+    private final boolean forService;
+    private final Map<String, Watch> watches = new LinkedHashMap<>();
+    private final Map<String, Alert> alerts = new HashMap<>();
+    private final List<Watch> leads = new ArrayList<>();
+    private final List<Destination> used = new ArrayList<>();
+    private final Set<String> notes;
+    private final Set<String> problems;
 
-    CatalogBuilder(Config config, DefinitionFolder folder) {
-        this.config = config;
+    CatalogBuilder(DefinitionFolder folder, boolean forService) {
+        this.definitions = folder.definitions();
+        this.config = definitions.config();
         this.folder = folder;
-        this.sends = !OpsSettings.servesOnly(config);
+        this.forService = forService;
+        this.notes = new LinkedHashSet<>(folder.notes());
+        this.problems = new LinkedHashSet<>(folder.problems());
     }
 
-    Catalog build(boolean forService) {
-        if (!forService && !folder.problems().isEmpty()) {
-            config.check(List.of(), folder.problems());
-        }
-        notes.addAll(folder.notes());
-        problems.addAll(folder.problems());
-        if (config.isSet(WebhookSettings.URL) && !config.isSet(WebhookSettings.SECRET)) {
-            problems.add(
-                    "WEBHOOK_SECRET is required with WEBHOOK_URL: make one with `echo whsec_$(openssl rand -base64 32)`");
-        }
-        List<DefinitionFile> own = folder.files().stream()
-                .filter(file -> file.id() != null
-                        && !BY_SETTING.contains(file.definition().name()))
-                .toList();
-        boolean others = config.isSet(RpcSettings.WATCH_CONTRACT_IDS)
-                || config.isSet(RpcSettings.STREAM_CONTRACT_ID)
-                || !own.isEmpty()
-                || !folder.problems().isEmpty();
-        boolean mimir = MIMIR.stream().anyMatch(contract -> config.isSet(contract.id()));
-        boolean mimirChat = config.isSet(TelegramSettings.CHATS)
-                || MIMIR.stream().anyMatch(contract -> config.isSet(contract.chats()));
-        // The template ships Mimir's ids, and must also serve people who came for something else.
-        if (forService && mimir && others && !mimirChat && config.get(TelegramSettings.NOTIFY_ENABLED)) {
-            notes.add(
-                    "Mimir is off: it needs BOT_TOKEN and TELEGRAM_CHAT_ID, or NOTIFY_ENABLED=false to store its events only");
-        } else {
-            MIMIR.forEach(this::addMimir);
-        }
-        config.find(RpcSettings.STREAM_CONTRACT_ID)
-                .ifPresent(id -> addBuiltIn(
-                        id,
-                        "stream",
-                        Watch.Role.STREAM,
-                        "tricklepay-stream",
-                        config.list(TelegramSettings.STREAM_CHATS),
-                        true));
-        own.forEach(file ->
-                add(requireNonNull(file.id()), file.definition().name(), Watch.Role.OTHER, file, List.of(), true));
-        config.list(RpcSettings.WATCH_CONTRACT_IDS).stream()
-                .filter(id -> !contracts.containsKey(id))
-                .forEach(id -> add(id, id, Watch.Role.OTHER, bare(Schema.none(id)), List.of(), true));
-        if (contracts.isEmpty() && !mimir && !others) {
-            problems.add(
-                    "there is nothing to watch: set MARKET_CONTRACT_ID, SQUAD_CONTRACT_ID, STREAM_CONTRACT_ID or WATCH_CONTRACT_IDS in the environment or in a .env in the working directory (see .env.example), or put a definition in "
-                            + StorageSettings.contractsDir(config));
-        }
-        return new Catalog(
-                List.copyOf(contracts.values()), Map.copyOf(webhooks), List.copyOf(notes), List.copyOf(problems));
-    }
-
-    private void addMimir(MimirContract mimir) {
-        Setting<List<String>> chats = config.isSet(mimir.chats()) ? mimir.chats() : TelegramSettings.CHATS;
-        boolean announced = config.get(mimir.announced());
-        if (config.isSet(mimir.id()) && sends && announced && config.get(TelegramSettings.NOTIFY_ENABLED)) {
-            requireToken();
-            if (config.list(chats).isEmpty() && !config.isInvalid(chats)) {
-                problems.add("TELEGRAM_CHAT_ID is required: the chat or channel to announce in");
+    Catalog build() {
+        definitions.parts().forEach(part -> part.addTo(this));
+        ownFiles()
+                .forEach(file ->
+                        add(requireNonNull(file.id()), file.name(), file, Start.CONFIGURED_OR_RECENT, List.of(), true));
+        for (String id : config.list(WatchSettings.WATCH_CONTRACT_IDS)) {
+            if (!watches.containsKey(id)) {
+                DefinitionFile none = DefinitionFile.standingFor(new Alert(Schema.none(id), Map.of()));
+                add(id, id, none, Start.CONFIGURED_OR_RECENT, List.of(), true);
             }
         }
-        config.find(mimir.id())
-                .ifPresent(id -> addBuiltIn(
-                        id,
-                        mimir.source(),
-                        Watch.Role.MIMIR,
-                        "mimir-" + mimir.source(),
-                        config.list(chats),
-                        announced));
-    }
-
-    private void addBuiltIn(
-            String id, String source, Watch.Role role, String name, List<String> chats, boolean announced) {
-        DefinitionFile file = folder.named(name).orElseGet(() -> bare(Schema.builtIn(name)));
-        if (file.id() != null && !file.id().equals(id)) {
-            problems.add(file.path() + ": its id is not " + source.toUpperCase(Locale.ROOT)
-                    + "_CONTRACT_ID; remove it, or give the file another name and `extends: " + name + "`");
+        if (!namesMoreThan(List.of())) {
+            String settings = idSettings(List.of()).map(Setting::name).collect(Collectors.joining(", "));
+            problems.add("there is nothing to watch: set " + settings + (settings.isEmpty() ? "" : " or ")
+                    + "WATCH_CONTRACT_IDS in the environment or in a .env in the working directory (see .env.example), or put a definition in "
+                    + WatchSettings.CONTRACTS_DIR.in(config));
         }
-        add(id, source, role, file, chats, announced);
+        used.removeIf(any -> OpsSettings.servesOnly(config));
+        for (Sender sender : definitions.senders().all()) {
+            problems.addAll(sender.problems(
+                    used.stream().filter(one -> one.sender().equals(sender)).toList()));
+        }
+        List<Watch> all = List.copyOf(watches.values());
+        return new Catalog(all, alerts, leads.isEmpty() ? all : leads, List.copyOf(notes), List.copyOf(problems));
     }
 
-    private static DefinitionFile bare(Schema definition) {
-        return new DefinitionFile(Path.of(definition.name()), definition, null, null, List.of(), List.of());
+    public Config config() {
+        return config;
     }
 
-    private void add(
-            String id, String source, Watch.Role role, DefinitionFile file, List<String> chats, boolean announced) {
-        Set<Destination> all =
-                new LinkedHashSet<>(chats.stream().map(Destination::chat).toList());
-        all.addAll(file.destinations());
-        Stream.concat(
-                        file.webhooks().stream(),
-                        config
-                                .find(WebhookSettings.URL)
-                                .flatMap(url ->
-                                        config.find(WebhookSettings.SECRET).map(secret -> new Webhook(url, secret)))
-                                .stream())
-                .filter(this::admit)
-                .forEach(webhook -> all.add(webhook.destination()));
-        boolean telegram = announced && config.get(TelegramSettings.NOTIFY_ENABLED);
-        List<Destination> active = all.stream()
-                .filter(destination -> telegram || !destination.isChat())
+    /** False for a tool, which sees every contract that the settings name. */
+    public boolean isForService() {
+        return forService;
+    }
+
+    /** Whether the settings or the folder name anything but these built-ins' contracts, validly or not. */
+    public boolean namesMoreThan(List<BuiltIn> these) {
+        return config.isSet(WatchSettings.WATCH_CONTRACT_IDS)
+                || idSettings(these).anyMatch(config::isSet)
+                || !ownFiles().isEmpty()
+                || !folder.problems().isEmpty();
+    }
+
+    private Stream<Setting<String>> idSettings(List<BuiltIn> except) {
+        return definitions.builtIns().stream()
+                .filter(one -> !except.contains(one))
+                .flatMap(one -> Stream.ofNullable(one.id()));
+    }
+
+    private List<DefinitionFile> ownFiles() {
+        return folder.files().stream()
+                .filter(file -> file.id() != null
+                        && definitions.builtIn(file.name()).map(BuiltIn::id).isEmpty())
                 .toList();
-        if (sends && active.stream().anyMatch(Destination::isChat)) {
-            requireToken();
-        }
-        long common = role == Watch.Role.MIMIR ? 0 : config.get(RpcSettings.START_LEDGER);
-        Long start = file.startLedger() == null && common > 0 ? Long.valueOf(common) : file.startLedger();
-        contracts.values().stream()
-                .filter(other -> other.id().equals(id) || other.source().equalsIgnoreCase(source))
-                .forEach(other -> problems.add((folder.files().contains(file) ? file.path() + ": " : "")
-                        + other.definition().name() + " and "
-                        + file.definition().name() + " have the same "
-                        + (other.id().equals(id) ? "contract id" : "name")
-                        + folder.named(other.definition().name())
+    }
+
+    public void note(String line) {
+        notes.add(line);
+    }
+
+    public void refuse(String problem) {
+        problems.add(problem);
+    }
+
+    /**
+     * Watches the contract that a built-in's setting names, if it is set.
+     *
+     * @param chats which hear of it besides the destinations of a file that changes the built-in
+     * @param inChats false to keep its events from every chat
+     */
+    public Optional<Watch> add(BuiltIn builtIn, Start start, List<String> chats, boolean inChats) {
+        Setting<String> setting = requireNonNull(builtIn.id());
+        String name = builtIn.name();
+        return config.find(setting).map(id -> {
+            DefinitionFile file = folder.named(name)
+                    .orElseGet(
+                            () -> DefinitionFile.standingFor(DefinitionFile.compile(name, builtIn.under(List.of()))));
+            if (file.id() != null && !file.id().equals(id)) {
+                problems.add(file.path() + ": its id is not " + setting.name()
+                        + "; remove it, or give the file another name and `extends: " + name + "`");
+            }
+            return add(id, builtIn.source(), file, start, chats, inChats);
+        });
+    }
+
+    /** Narrows a watch's alert in chats, and has it log each event that it passes over. */
+    public void narrow(Watch watch, Category category) {
+        alerts.computeIfPresent(
+                watch.id(),
+                (id, old) ->
+                        new Alert(old.schema(), old.rules(), old.configured(), old.destinations(), category, true));
+    }
+
+    /** Makes the service's single figures of lag this watch's. */
+    public void lead(Watch watch) {
+        leads.add(watch);
+    }
+
+    private Watch add(String id, String source, DefinitionFile file, Start start, List<String> chats, boolean inChats) {
+        for (Watch other : watches.values()) {
+            if (other.id().equals(id) || other.source().equalsIgnoreCase(source)) {
+                problems.add((folder.files().contains(file) ? file.path() + ": " : "")
+                        + other.schema().name() + " and " + file.name()
+                        + " have the same " + (other.id().equals(id) ? "contract id" : "name")
+                        + folder.named(other.schema().name())
                                 .map(its -> "; see " + its.path())
-                                .orElse("")));
-        contracts.putIfAbsent(id, new Watch(id, source, role, file.definition(), List.copyOf(all), active, start));
-    }
+                                .orElse(""));
+            }
+        }
+        Set<Destination> all = new LinkedHashSet<>();
+        chats.forEach(chat -> all.add(new Destination(definitions.senders().get(TelegramSender.class), chat)));
+        all.addAll(file.alert().configured());
+        definitions.senders().all().forEach(sender -> all.addAll(sender.forEveryWatch()));
+        List<Destination> on =
+                all.stream().filter(one -> inChats || !one.isChat()).toList();
+        used.addAll(on);
+        Alert alert = file.alert().to(on);
+        alerts.putIfAbsent(
+                id,
+                new Alert(alert.schema(), alert.rules(), List.copyOf(all), alert.destinations(), Category.ANY, false));
 
-    private boolean admit(Webhook webhook) {
-        if (config.isMock() && !new HttpSettings.Binding(Urls.host(webhook.url()), 0).isLoopback()) {
-            notes.add("the mock profile sends nothing to the " + webhook.destination() + ", as it is not on loopback");
-            return false;
-        }
-        if (!webhook.equals(webhooks.computeIfAbsent(webhook.destination(), key -> webhook))) {
-            problems.add("the " + webhook.destination() + " is given with two different secrets");
-        }
-        return true;
-    }
-
-    private void requireToken() {
-        if (!config.isSet(TelegramSettings.BOT_TOKEN)) {
-            problems.add(
-                    "BOT_TOKEN is required: the token from @BotFather (or set NOTIFY_ENABLED=false to store events only)");
-        }
+        long configured = start == Start.RECENT ? 0 : config.get(WatchSettings.START_LEDGER);
+        Long ledger = file.startLedger() == null && configured > 0 ? Long.valueOf(configured) : file.startLedger();
+        return watches.computeIfAbsent(
+                id, any -> new Watch(id, source, alert.schema(), ledger, start == Start.CONFIGURED_OR_TIP));
     }
 }

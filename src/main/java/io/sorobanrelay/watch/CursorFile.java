@@ -89,16 +89,14 @@ public record CursorFile(Map<String, Target> targets) {
         Position position = !text.isEmpty()
                 ? Position.ofCursor(text)
                 : rewind > 0 && rewind <= Integer.MAX_VALUE ? new Position.FromLedger(rewind) : null;
-        return new Target(
-                position,
-                last > 0 ? last : null,
-                json.path("recentEventIds")
-                        .valueStream()
-                        .map(id -> EventId.parse(id.asText()))
-                        .filter(Objects::nonNull)
-                        .max(Comparator.naturalOrder())
-                        .orElse(null),
-                json.path("contractId").textValue());
+        EventId announced = json.path("recentEventIds")
+                .valueStream()
+                .map(id -> EventId.parse(id.asText()))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        String contractId = json.path("contractId").textValue();
+        return new Target(position, last > 0 ? last : null, announced, contractId);
     }
 
     private static void require(boolean holds, String problem) {

@@ -2,9 +2,7 @@ package io.sorobanrelay.watch;
 
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.store.StorageSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,20 +14,17 @@ import java.util.function.Predicate;
 
 /** The files of CONTRACTS_DIR, with the first mistake in each. */
 record DefinitionFolder(
-        List<DefinitionFile> files, Map<String, YamlNode> overlays, List<String> notes, List<String> problems) {
-
-    static DefinitionFolder read(Config config) {
-        return read(config, path -> true);
-    }
-
-    static DefinitionFolder read(Config config, Predicate<Path> wanted) {
-        DefinitionFolder folder =
-                new DefinitionFolder(new ArrayList<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
-        Path dir = StorageSettings.contractsDir(config);
+        Definitions definitions,
+        List<DefinitionFile> files,
+        Map<String, YamlNode> overlays,
+        List<String> notes,
+        List<String> problems) {
+    static DefinitionFolder read(Definitions definitions, Predicate<Path> wanted) {
+        DefinitionFolder folder = new DefinitionFolder(
+                definitions, new ArrayList<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
         Map<Path, YamlNode> parsed = new LinkedHashMap<>();
         folder.attempt(() -> {
-            for (Path path :
-                    TextFiles.list(dir, config.isSet(StorageSettings.CONTRACTS_DIR) ? "CONTRACTS_DIR" : null)) {
+            for (Path path : WatchSettings.CONTRACTS_DIR.list(definitions.config())) {
                 if (!wanted.test(path)) {
                     continue;
                 }
@@ -38,23 +33,18 @@ record DefinitionFolder(
                     continue;
                 }
                 folder.attempt(() -> {
-                    YamlNode file = DefinitionFile.parse(path);
-                    DefinitionFile.overridden(path, file).ifPresent(name -> folder.overlays.put(name, file));
+                    YamlNode file = Definitions.parse(path);
+                    definitions.overridden(path, file).ifPresent(base -> folder.overlays.put(base.name(), file));
                     parsed.put(path, file);
                 });
             }
         });
-        parsed.forEach((path, file) -> folder.attempt(() -> folder.add(folder.interpret(path, file, config))));
+        parsed.forEach((path, file) -> folder.attempt(() -> folder.add(definitions.read(path, file, folder.overlays))));
         return folder;
     }
 
-    /** Over the built-ins as this folder changes them. */
-    DefinitionFile interpret(Path path, YamlNode file, Config config) {
-        return DefinitionFile.read(path, file, name -> Optional.ofNullable(overlays.get(name)), config);
-    }
-
     void add(DefinitionFile file) {
-        String name = file.definition().name();
+        String name = file.name();
         named(name)
                 .ifPresentOrElse(
                         other -> problems.add(file.path() + ": it and " + other.path() + " are both named " + name),
@@ -62,9 +52,7 @@ record DefinitionFolder(
     }
 
     Optional<DefinitionFile> named(String name) {
-        return files.stream()
-                .filter(file -> file.definition().name().equalsIgnoreCase(name))
-                .findFirst();
+        return files.stream().filter(file -> file.name().equalsIgnoreCase(name)).findFirst();
     }
 
     private void attempt(Runnable step) {

@@ -3,6 +3,7 @@ package io.sorobanrelay.watch;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import java.time.Instant;
 import java.util.List;
@@ -15,31 +16,28 @@ import org.jspecify.annotations.Nullable;
  */
 public record Gap(
         String contractId, long from, long to, @Nullable Long cursorLedger, Instant foundAt) {
+    static Gap of(Row row) {
+        long from = row.number("from_ledger");
+        Long cursor = row.numberOrNull("cursor_ledger");
+        return new Gap(row.text("contract_id"), from, row.number("to_ledger"), cursor, row.instant("found_at"));
+    }
+
     public long ledgers() {
         return to - from + 1;
     }
 
     /** Says whether it is a new gap. A floor that rises again before the first page is the same gap, grown. */
     public boolean record(Sql transaction) {
-        boolean grown = !transaction
-                .write(Query.of(
-                        "update gaps set to_ledger = ?, found_at = ? where contract_id = ? and to_ledger = ? returning 1",
-                        to,
-                        foundAt,
-                        contractId,
-                        from - 1))
-                .isEmpty();
-        if (!grown) {
-            transaction.write(Query.of(
-                    "insert into gaps (contract_id, from_ledger, to_ledger, cursor_ledger, found_at) values (?, ?, ?, ?, ?)"
-                            + " on conflict (contract_id, from_ledger) do update set to_ledger = excluded.to_ledger, found_at = excluded.found_at",
-                    contractId,
-                    from,
-                    to,
-                    cursorLedger,
-                    foundAt));
+        String grow = "update gaps set to_ledger = ?, found_at = ? where contract_id = ? and to_ledger = ? returning 1";
+        if (!transaction
+                .write(Query.of(grow, to, foundAt, contractId, from - 1))
+                .isEmpty()) {
+            return false;
         }
-        return !grown;
+        transaction.write(Query.of("""
+        insert into gaps (contract_id, from_ledger, to_ledger, cursor_ledger, found_at) values (?, ?, ?, ?, ?)
+        on conflict (contract_id, from_ledger) do update set to_ledger = excluded.to_ledger, found_at = excluded.found_at""", contractId, from, to, cursorLedger, foundAt));
+        return true;
     }
 
     /** Each as {@code {from, to}}. */

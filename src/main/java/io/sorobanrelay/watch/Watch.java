@@ -1,37 +1,20 @@
 package io.sorobanrelay.watch;
 
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.EventDecoder;
 import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.stellar.RawEvent;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A contract that the service follows.
+ * What is fetched. The cursor and the high-water mark are its own, in {@link WatchState}.
  *
+ * @param id its contract's
  * @param source its short name in logs, reports and flags
- * @param configured every destination that the settings give it, whether or not announcing is switched on
- * @param destinations where its events go now
  * @param startLedger where a cold start begins, when that is not near the tip
+ * @param startsAtTip whether it otherwise begins at the tip itself, and not START_LOOKBACK_LEDGERS behind it
  */
 public record Watch(
-        String id,
-        String source,
-        Role role,
-        Schema definition,
-        List<Destination> configured,
-        List<Destination> destinations,
-        @Nullable Long startLedger) {
-
-    public enum Role {
-        MIMIR,
-        STREAM,
-        OTHER
-    }
-
-    public DecodedEvent decode(RawEvent raw) {
-        return EventDecoder.decode(definition, raw);
+        String id, String source, Schema schema, @Nullable Long startLedger, boolean startsAtTip) {
+    /** A contract with no definition. */
+    public static Watch storedOnly(String id) {
+        return new Watch(id, id, Schema.none(id), null, false);
     }
 }

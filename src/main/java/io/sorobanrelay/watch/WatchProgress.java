@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A contract's row, as reports read it.
  *
- * @param incomplete whether streams are known to be missing from the mirror
+ * @param incomplete whether some of its derived state is known to be missing
  * @param gaps oldest first
  */
 public record WatchProgress(WatchState state, long firstLedger, boolean incomplete, long failedEvents, List<Gap> gaps) {
@@ -26,20 +26,12 @@ public record WatchProgress(WatchState state, long firstLedger, boolean incomple
 
     private static WatchProgress of(List<Row> rows) {
         Row first = rows.get(0);
+        long from = requireNonNullElse(first.numberOrNull("first_ledger"), 1L);
+        List<Gap> gaps = first.numberOrNull("from_ledger") == null
+                ? List.of()
+                : rows.stream().map(Gap::of).toList();
         return new WatchProgress(
-                WatchTable.state(first),
-                requireNonNullElse(first.numberOrNull("first_ledger"), 1L),
-                first.flag("incomplete"),
-                first.number("failed_count"),
-                rows.stream()
-                        .filter(row -> row.numberOrNull("from_ledger") != null)
-                        .map(row -> new Gap(
-                                row.text("contract_id"),
-                                row.number("from_ledger"),
-                                row.number("to_ledger"),
-                                row.numberOrNull("cursor_ledger"),
-                                row.instant("found_at")))
-                        .toList());
+                WatchTable.state(first), from, first.flag("incomplete"), first.number("failed_count"), gaps);
     }
 
     /** The ledger of the last event, or the one before reading began. */

@@ -30,17 +30,9 @@ public record WatchState(
     }
 
     /** Sent to another position. The high-water mark stays, so nothing already seen is announced again. */
-    public WatchState movedTo(Position target, boolean toFloor) {
+    public WatchState movedTo(Position to, boolean floor) {
         return new WatchState(
-                contractId,
-                target,
-                toFloor,
-                highWater,
-                announceFrom,
-                lastEventLedger,
-                chainLedger,
-                chainTime,
-                polledAt);
+                contractId, to, floor, highWater, announceFrom, lastEventLedger, chainLedger, chainTime, polledAt);
     }
 
     /** After a page, of which {@code events} were new to this contract. Nothing moves backwards. */
@@ -51,16 +43,10 @@ public record WatchState(
             mark = greater(mark, event.id());
             lastLedger = greater(lastLedger, event.ledger());
         }
-        return new WatchState(
-                contractId,
-                position.advanceTo(page.next()),
-                false,
-                mark,
-                announceFrom,
-                lastLedger,
-                greater(chainLedger, page.latestLedger()),
-                greater(chainTime, page.chainTime()),
-                now);
+        Position next = position.advanceTo(page.next());
+        Long tip = greater(chainLedger, page.latestLedger());
+        Instant time = greater(chainTime, page.chainTime());
+        return new WatchState(contractId, next, false, mark, announceFrom, lastLedger, tip, time, now);
     }
 
     /** Ledgers between the position and the tip; null until both are known. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -15,9 +16,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Each contract's position and high-water mark. */
+/** Each watch's position and high-water mark. Its row in {@code contracts} has its id. */
 public final class WatchTable {
     private static final BulkInsert<WatchState> SAVE = new BulkInsert<WatchState>("contracts")
             .column("contract_id", "text", WatchState::contractId)
@@ -65,7 +67,7 @@ public final class WatchTable {
         return Query.of("update contracts set first_ledger = start_ledger where first_ledger is null");
     }
 
-    /** @param incomplete whether streams are known to be missing until the walk is done */
+    /** Notes that derived state must be compared with the chain, and whether some is known to be missing until then. */
     public static Query askForWalk(String contractId, boolean incomplete) {
         return Query.of(
                 "update contracts set walk_asked = walk_asked + 1, incomplete = incomplete or ? where contract_id = ?",
@@ -81,14 +83,19 @@ public final class WatchTable {
                 contractId);
     }
 
-    /** Moves everything that is known of a contract into the retired tables. Gives how many events that was. */
-    public static long retire(Sql transaction, String contractId, Instant now) {
+    /**
+     * Moves everything that is known of a contract into the retired tables. Gives how many events that was.
+     *
+     * @param derived the tables of the projections
+     */
+    public static long retire(Sql transaction, String contractId, List<String> derived, Instant now) {
         long events = transaction
                 .read(Query.of("select count(*) as n from events where contract_id = ?", contractId))
                 .get(0)
                 .number("n");
-        transaction.write(Query.of("update control set mirror_version = mirror_version + 1, pruned_seq = last_seq"));
-        for (String table : List.of("contracts", "events", "streams", "failed_events")) {
+        transaction.write(ControlTable.markReset());
+        for (String table : Stream.concat(Stream.of("contracts", "events", "failed_events"), derived.stream())
+                .toList()) {
             // By name, so that neither a column that only one of the two has nor their order matters.
             String columns = columns(transaction, table).stream()
                     .filter(columns(transaction, "retired_" + table)::contains)

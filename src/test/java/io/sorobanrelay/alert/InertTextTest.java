@@ -3,14 +3,14 @@ package io.sorobanrelay.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.EventDecoder;
-import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.contract.SchemaReader;
+import io.sorobanrelay.delivery.Batch;
+import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.delivery.telegram.TelegramSender;
+import io.sorobanrelay.mock.AutoLinks;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockTelegram;
@@ -18,8 +18,10 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.plugin.mimir.MarkdownV2;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal.ScText;
+import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.World;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +43,9 @@ class InertTextTest {
     private static final String HASH = "1234567890abcdef".repeat(4);
     private static final String TX = "https://stellar.expert/explorer/testnet/tx/" + HASH;
     private static final MessageRenderer RENDERER = new MessageRenderer(Configs.of());
+
+    private static final TelegramSender SENDER =
+            Alerts.definitions(Configs.of()).senders().get(TelegramSender.class);
 
     static final List<String> BAIT = List.of(
             "xlm-drop.example",
@@ -76,21 +81,24 @@ class InertTextTest {
 
     private ChatPost post(String html, boolean plain) {
         OutboxMessage message = new OutboxMessage("telegram:1", ID, "k", "note", 5, null, html, null, false);
-        telegram.post(Json.MAPPER.valueToTree(TelegramSender.single("1", message, plain)));
+        OutboxRow row = new OutboxRow(1, message, Instant.EPOCH, 0, plain, null, null, null);
+        telegram.post(
+                Json.MAPPER.valueToTree(SENDER.compose(Batch.of(new Destination(SENDER, "1"), "1", List.of(row)))));
         return posts.get(posts.size() - 1);
     }
 
-    private static DecodedEvent decode(Schema definition, MockEvent event) {
-        return EventDecoder.decode(
-                definition, new RawEvent(ID, "k", null, 5, null, HASH, true, event.topics(), event.value()));
+    private static DecodedEvent decode(Alert definition, MockEvent event) {
+        return definition
+                .schema()
+                .decode(new RawEvent(ID, "k", null, 5, null, HASH, true, event.topics(), event.value()));
     }
 
-    private static String html(Schema definition, MockEvent event) {
-        return RENDERER.render(definition, decode(definition, event), Map.of()).html();
+    private static String html(Alert definition, MockEvent event) {
+        return RENDERER.render(definition, decode(definition, event), Map.of()).text();
     }
 
-    private static Schema own(String event) {
-        return SchemaReader.read("own", YamlNode.parse("own.yaml", "events: {note: " + event + "}"));
+    private static Alert own(String event) {
+        return Alerts.of("own", "events: {note: " + event + "}");
     }
 
     private static String note(String template, String a, String b) {
@@ -102,25 +110,25 @@ class InertTextTest {
     private void assertInert(String html) {
         List<String> parts = TelegramHtml.split(html);
         for (String part : parts) {
-            assertThat(post(part, false).autoLinks()).as(part).isEmpty();
-            assertThat(post(part, true).autoLinks()).as(part).isEqualTo(part.contains(TX) ? List.of(TX) : List.of());
+            assertThat(AutoLinks.in(post(part, false))).as(part).isEmpty();
+            assertThat(AutoLinks.in(post(part, true))).as(part).isEqualTo(part.contains(TX) ? List.of(TX) : List.of());
         }
     }
 
     @ParameterizedTest
     @FieldSource("BAIT")
     void theMockLinksBaitWhereTelegramWould(String bait) {
-        assertThat(post("see <b>" + bait + "</b>", false).autoLinks()).hasSize(1);
-        assertThat(post("see <code>" + bait + "</code>", false).autoLinks()).isEmpty();
+        assertThat(AutoLinks.in(post("see <b>" + bait + "</b>", false))).hasSize(1);
+        assertThat(AutoLinks.in(post("see <code>" + bait + "</code>", false))).isEmpty();
     }
 
     @ParameterizedTest
     @FieldSource("BAIT")
     void baitIsInertWhereverItComesFrom(String bait) {
-        Schema market = Schema.builtIn("mimir-market");
+        Alert market = Alerts.builtIn("mimir-market");
         DecodedEvent claim = decode(market, World.MIMIR.claimCreated(1, bait));
         assertInert(RENDERER.render(market, claim, Map.of("claim.question", new ScText(false, bait)))
-                .html());
+                .text());
         assertThat(RENDERER.summary(market, claim)).contains("Category: " + bait);
         assertInert(html(market, World.MIMIR.claimResolved(1, bait)));
         MockEvent transfer = MockEvent.of(
@@ -128,7 +136,7 @@ class InertTextTest {
                 "transfer",
                 List.of(Vals.address(ID), Vals.address(ID)),
                 Vals.struct(Map.of("amount", Vals.i128(1), "to_muxed_id", Vals.text(bait))));
-        assertInert(html(Schema.builtIn("sep41-token"), transfer));
+        assertInert(html(Alerts.builtIn("sep41-token"), transfer));
         SCVal text = Vals.text(bait);
         MockEvent generic = new MockEvent(
                 ID,
@@ -136,7 +144,7 @@ class InertTextTest {
                 MockEvent.base64(Scv.toMap(new LinkedHashMap<>(Map.of(text, text)))),
                 null,
                 true);
-        assertInert(html(Schema.none("own"), generic));
+        assertInert(html(Alerts.of("own", "name: own"), generic));
         assertInert(html(
                 own("{value: bare, fields: {n: {type: u32, symbol: '" + bait + "'}}}"),
                 MockEvent.of(ID, "note", List.of(), Vals.u32(1))));
@@ -201,7 +209,7 @@ class InertTextTest {
     @Test
     void aLongReportThatQuotesTheChainIsInertInEveryPart() {
         TelegramHtml.split(TelegramHtml.pre((String.join(" ", BAIT) + "\n").repeat(30)))
-                .forEach(part -> assertThat(post(part, false).autoLinks()).isEmpty());
+                .forEach(part -> assertThat(AutoLinks.in(post(part, false))).isEmpty());
     }
 
     @Test
@@ -210,18 +218,17 @@ class InertTextTest {
                 "#alerts @desk https://app.example/lot/{{n}} <a href=\"https://app.example/{{a}}\">{{a}}</a> <code>{{b}}</code>",
                 "a.bc",
                 "5550100199");
-        assertThat(post(html, false).autoLinks())
+        assertThat(AutoLinks.in(post(html, false)))
                 .containsExactly("#alerts", "@desk", "https://app.example/lot/12345678901");
         assertThat(html).contains("href=\"https://app.example/a.bc\"", "<code>5550100199</code>");
     }
 
     @Test
     void aLinkThatIsWrittenOutTakesNothingAlong() {
-        assertThat(post(note("<a href=\"https://app.example\">go</a>{{a}}", "x.example", ""), true)
-                        .autoLinks())
+        assertThat(AutoLinks.in(post(note("<a href=\"https://app.example\">go</a>{{a}}", "x.example", ""), true)))
                 .containsExactly("https://app.example", TX);
-        assertThat(post(note("<a href=\"https://app.example/{{n}}\">go</a> {{a}}", "5550100199", ""), true)
-                        .autoLinks())
+        assertThat(AutoLinks.in(
+                        post(note("<a href=\"https://app.example/{{n}}\">go</a> {{a}}", "5550100199", ""), true)))
                 .containsExactly("https://app.example/12345678901", TX);
         assertInert(note("<a href=\"https://app.example/{{a}}\">go</a>", "x @support", ""));
     }
@@ -230,8 +237,8 @@ class InertTextTest {
     void mailThatWasQueuedWithLiveBaitIsResentInertWithItsLink() {
         String footer = "\n<i>ledger 4226691</i> · <a href=\"" + TX + "\">tx</a>";
         ChatPost resent = post("<b>2.0000000 USDC</b>\n" + String.join(" ", BAIT) + footer, true);
-        assertThat(resent.autoLinks()).containsExactly(TX);
+        assertThat(AutoLinks.in(resent)).containsExactly(TX);
         assertThat(resent.text()).startsWith("2.0000000 USDC\n").endsWith("\nledger 4226691 · tx " + TX);
-        assertThat(post("@abcd ".repeat(675) + footer, true).autoLinks()).containsExactly(TX);
+        assertThat(AutoLinks.in(post("@abcd ".repeat(675) + footer, true))).containsExactly(TX);
     }
 }

@@ -8,19 +8,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.DecodedEvent.Malformed;
 import io.sorobanrelay.contract.DecodedEvent.Matched;
-import io.sorobanrelay.contract.EventDecoder;
 import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.contract.Field;
-import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScAddress;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Captures;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.DefinitionFile;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -40,7 +39,7 @@ class TokenEventsTest {
     private static final String ID = Vals.contract("own");
     private static final String ADMIN = Vals.account("admin");
     private static final SCVal ASSET = Vals.text("USDC:" + ADMIN);
-    private static final Schema TOKEN = Schema.builtIn("sep41-token");
+    private static final Alert TOKEN = Alerts.builtIn("sep41-token");
 
     // SEP-23's example: this account, with the id 2^63.
     private static final String HOLDER = "GA7QYNF7SOWQ3GLR2BGMZEHXAVIRZA4KVWLTJJFC7MGXUA74P7UJVSGZ";
@@ -50,23 +49,25 @@ class TokenEventsTest {
     @TempDir
     Path dir;
 
-    private Schema read(String text) throws IOException {
-        return DefinitionFile.read(Files.writeString(dir.resolve("own.yaml"), "id: " + ID + "\n" + text), Configs.of())
-                .definition();
+    private Alert read(String text) throws IOException {
+        return Alerts.definitions(Configs.of())
+                .candidate(Files.writeString(dir.resolve("own.yaml"), "id: " + ID + "\n" + text))
+                .file()
+                .alert();
     }
 
-    private static DecodedEvent decode(Schema definition, List<String> topics, String value) {
-        return EventDecoder.decode(definition, new RawEvent(ID, "k", null, 5, null, "", true, topics, value));
+    private static DecodedEvent decode(Alert definition, List<String> topics, String value) {
+        return definition.schema().decode(new RawEvent(ID, "k", null, 5, null, "", true, topics, value));
     }
 
-    private static DecodedEvent decode(Schema definition, String name, SCVal value, SCVal... topics) {
+    private static DecodedEvent decode(Alert definition, String name, SCVal value, SCVal... topics) {
         MockEvent event = MockEvent.of(ID, name, List.of(topics), value);
         return decode(definition, event.topics(), event.value());
     }
 
-    private static boolean meetsConditions(DecodedEvent event) {
-        Matched matched = (Matched) event.reading();
-        return matched.definition().conditions().stream().allMatch(condition -> condition.holds(matched.fields()));
+    private static boolean meetsConditions(Alert alert, DecodedEvent event) {
+        Map<String, ScVal> fields = ((Matched) event.reading()).fields();
+        return alert.rule(event).orElseThrow().conditions().stream().allMatch(condition -> condition.holds(fields));
     }
 
     private static SCVal withMemo(SCVal memo) {
@@ -109,11 +110,12 @@ class TokenEventsTest {
 
     @Test
     void anEventThatFitsNoFormSaysWhy() throws IOException {
-        Schema own = read("events: {bid: {topics: [{lot: u64, who: address}, {who: address}]}}");
+        Alert own = read("events: {bid: {topics: [{lot: u64, who: address}, {who: address}]}}");
         assertThat(decode(own, "bid", Scv.toVoid(), Vals.u64(1)).reading())
                 .isEqualTo(new Malformed("topic who is missing, and in the next form topic who is u64, not address"));
-        assertThat(own.fingerprint())
+        assertThat(own.schema().fingerprint())
                 .isNotEqualTo(read("events: {bid: {topics: [{lot: u64, who: address}, {lot: u64}, {who: address}]}}")
+                        .schema()
                         .fingerprint());
     }
 
@@ -135,20 +137,23 @@ class TokenEventsTest {
     void aFileThatDescribesTheseEventsItselfKeepsItsMeaningAndItsFingerprint() throws IOException {
         assertThat(read("extends: sep41-token\n"
                                 + "events: {mint: {topics: {recipient: address}}, clawback: {fields: {from: 'address?'}}}")
+                        .schema()
                         .fingerprint())
                 .isEqualTo("f893136695a28359931db3869cfd07fab58640d6c57297756c26b94604eb6933");
         assertThat(read("extends: mimir-squad\n"
                                 + "events: {market_cancelled: {topics: {id: u64}}, payout_parked: {fields: {amount: i128}}}")
+                        .schema()
                         .fingerprint())
                 .isEqualTo("64defc3feaada792e7bb67ee1bf1b496eed1c24485d324dc0c781a4f7ca50cc2");
         for (String topics : List.of("{lot: u64, who: 'address?'}", "[{lot: u64, who: 'address?'}]")) {
             assertThat(read("events: {bid: {topics: " + topics + ", fields: {amount: i128}, subject: lot}}")
+                            .schema()
                             .fingerprint())
                     .isEqualTo("6f664440a14e1ea41559a80331f8f8d5db709cf501ed30cd578ba3e76a8eb3a6");
         }
-        assertThat(Schema.builtIn("mimir-market").fingerprint())
+        assertThat(Alerts.builtIn("mimir-market").schema().fingerprint())
                 .isEqualTo("a8329cfabdfae9c348fce0bc344a50b9c8cb2eb415e653ab9c67d30a39aa9a58");
-        assertThat(Schema.builtIn("tricklepay-stream").fingerprint())
+        assertThat(Alerts.builtIn("tricklepay-stream").schema().fingerprint())
                 .isEqualTo("7a1f91d6abd11b6e39cbab5bb9a6c923d8a064650d64ae2e9535ba1b313ef26c");
     }
 
@@ -156,28 +161,28 @@ class TokenEventsTest {
     void soDoTwoFilesLaidOverEachOther() throws IOException {
         Files.writeString(dir.resolve("sep41-token.yaml"), "events: {mint: {topics: {minter: address}}}");
         read("extends: sep41-token\nevents: {mint: {topics: {who: address}}, clawback: {topics: {admin: address}}}");
-        Catalog catalog = Catalog.forTool(Configs.of("CONTRACTS_DIR=" + dir));
-        Map<String, EventSchema> events = catalog.withId(ID).definition().events();
+        Catalog catalog = Alerts.definitions(Configs.of("CONTRACTS_DIR=" + dir)).forTool();
+        Map<String, EventSchema> events = catalog.schema(ID).events();
         assertThat(events.get("mint").allFields()).extracting(Field::name).containsExactly("minter", "who", "amount");
         assertThat(events.get("clawback").allFields()).extracting(Field::name).containsExactly("admin", "amount");
     }
 
     @Test
     void anMAddressIsItsAccountWithThatId() throws IOException {
-        Schema own = read("extends: sep41-token\nevents:\n  transfer: {when: {to: [" + ADMIN + ", " + MUXED
+        Alert own = read("extends: sep41-token\nevents:\n  transfer: {when: {to: [" + ADMIN + ", " + MUXED
                 + "]}}\n  mint: {when: {to: " + MUXED.toLowerCase(Locale.ROOT) + "}}");
         SCVal muxed = withMemo(Scv.toUint64(MUXED_ID));
         assertThat(List.of(
                         decode(own, "transfer", muxed, address(ID), address(HOLDER)),
                         decode(own, "transfer", Vals.i128(5), address(ID), address(ADMIN)),
                         decode(own, "mint", muxed, address(HOLDER), ASSET)))
-                .allMatch(TokenEventsTest::meetsConditions);
+                .allMatch(event -> meetsConditions(own, event));
         assertThat(List.of(
                         decode(own, "transfer", Vals.i128(5), address(ID), address(HOLDER)),
                         decode(own, "transfer", withMemo(Vals.u64(1)), address(ID), address(HOLDER)),
                         decode(own, "mint", withMemo(Vals.text(MUXED_ID.toString())), address(HOLDER)),
                         decode(own, "mint", muxed, address(ADMIN))))
-                .noneMatch(TokenEventsTest::meetsConditions);
+                .noneMatch(event -> meetsConditions(own, event));
     }
 
     @Test
@@ -191,7 +196,7 @@ class TokenEventsTest {
                 .hasMessageContaining("checksum");
         Condition whole = read("events: {pay: {topics: {who: {type: address, kinds: [account, muxed]}}, when: {who: "
                         + MUXED + "}}}")
-                .events()
+                .rules()
                 .get("pay")
                 .conditions()
                 .get(0);

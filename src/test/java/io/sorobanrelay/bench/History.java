@@ -22,6 +22,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A stream contract's history as prepared getEvents pages: a quarter creates, the rest withdrawals and a few cancels. */
@@ -134,8 +135,12 @@ final class History {
         assertThat(world.count("events")).isEqualTo(events);
         assertThat(world.count("streams")).isEqualTo(contract.streams().size());
         for (int from = 0; from < contract.streams().size(); from += 20_000) {
-            for (MirrorRow row : StreamTable.rows(
-                    world.rows("select * from streams where id >= " + from + " and id < " + (from + 20_000)))) {
+            for (MirrorRow row : new StreamTable(world.database().dialect(), contract.contractId)
+                    .read(
+                            world.database(),
+                            LongStream.range(from, from + 20_000)
+                                    .mapToObj(BigInteger::valueOf)
+                                    .toList())) {
                 StreamContract.Entry model = contract.streams().get(row.id());
                 assertThat(row.state())
                         .isEqualTo(new StreamState(

@@ -16,7 +16,10 @@ public record Cli(int exitCode, String out, String err) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Main.commandLine(new Session(
-                        world::config, new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8)))
+                        Main.ASSEMBLY,
+                        world::config,
+                        new PrintStream(out, true, UTF_8),
+                        new PrintStream(err, true, UTF_8)))
                 .execute(args);
         Cli result = new Cli(exitCode, out.toString(UTF_8), err.toString(UTF_8));
         assertThat(result.out + result.err).doesNotContain(World.TOKEN, World.RPC_KEY, TestPostgres.PASSWORD, "\tat ");

@@ -86,7 +86,7 @@ class ScanCommandTest {
 
     @Test
     void everyCommandHasHelp() {
-        for (String command : Main.commandLine(new Session(world::config, System.out, System.err))
+        for (String command : Main.commandLine(new Session(Main.ASSEMBLY, world::config, System.out, System.err))
                 .getSubcommands()
                 .keySet()) {
             assertThat(Cli.run(world, command, "--help").succeeded().out()).contains("Usage: relay " + command);

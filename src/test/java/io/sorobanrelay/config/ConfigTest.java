@@ -3,12 +3,17 @@ package io.sorobanrelay.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sorobanrelay.Main;
+import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.ingest.schedule.PollSettings;
+import io.sorobanrelay.plugin.mimir.MimirSettings;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.DatabaseUrl;
 import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.World;
 import io.sorobanrelay.watch.Catalog;
@@ -26,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigTest {
     private static Config config(String file, String... environment) {
-        return new Config(Configs.map(environment), DotEnv.parse(file));
+        return Main.ASSEMBLY.config(Configs.map(environment), DotEnv.parse(file));
     }
 
     @ParameterizedTest
@@ -74,10 +79,10 @@ class ConfigTest {
                 "INTER_SEND_DELAY_MS=3",
                 "EVENT_DEDUP_WINDOW= ");
         assertThat(config.get(TelegramSettings.SEND_DELAY)).hasMillis(3);
-        assertThat(config.get(RpcSettings.DEDUP_WINDOW)).isEqualTo(2);
+        assertThat(config.get(PollSettings.DEDUP_WINDOW)).isEqualTo(2);
         assertThat(config.get(TelegramSettings.CHATS)).containsExactly("-5");
         assertThat(config.get(RpcSettings.NETWORK)).isEqualTo(Network.MOCK);
-        assertThat(config.get(RpcSettings.POLL_INTERVAL)).hasSeconds(5);
+        assertThat(config.get(PollSettings.POLL_INTERVAL)).hasSeconds(5);
         assertThat(new Provenance(config).warnings())
                 .contains("EVENT_DEDUP_WINDOW is set but empty; .env supplies the value");
     }
@@ -85,13 +90,13 @@ class ConfigTest {
     @Test
     void twoNamesForOneSettingAreSettledByLayerAndThenByRule() {
         assertThat(config("POLL_INTERVAL_MS=2000", "INDEXER_POLL_INTERVAL_MS=9000")
-                        .get(RpcSettings.POLL_INTERVAL))
+                        .get(PollSettings.POLL_INTERVAL))
                 .hasSeconds(9);
         assertThat(config("POLL_INTERVAL_MS=9000\nINDEXER_POLL_INTERVAL_MS=2000")
-                        .get(RpcSettings.POLL_INTERVAL))
+                        .get(PollSettings.POLL_INTERVAL))
                 .hasSeconds(2);
         assertThat(config("NOTIFY_CATEGORIES=Crypto politics\nCLAIM_CATEGORIES=art,")
-                        .get(TelegramSettings.CATEGORIES))
+                        .get(MimirSettings.CATEGORIES))
                 .containsExactly("crypto", "politics", "art");
         assertThat(RpcSettings.rpcUrls(config("NETWORK=mainnet")).get(0)).hasHost("mainnet.sorobanrpc.com");
         assertThatThrownBy(() -> config("NETWORK=mainnet\nSTELLAR_NETWORK_PASSPHRASE=other")
@@ -110,8 +115,9 @@ class ConfigTest {
                 "DATABASE_URL=mysql://u:hunter2@db/x",
                 "STELLAR_RPC_URL=ftp://rpc/hunter2",
                 "MIMIR_PROFILE=live");
-        assertThatThrownBy(() ->
-                        config.check(Config.SETTINGS, Catalog.forService(config).problems()))
+        assertThatThrownBy(() -> config.check(
+                        config.settings(),
+                        Alerts.definitions(config).forService().problems()))
                 .hasMessageContainingAll(
                         "9 problems",
                         ".env line 1",
@@ -149,26 +155,28 @@ class ConfigTest {
                 "DATABASE_URL=postgresql://db/real\nINSTANCE_LOCK_FILE=/real/poller.lock\nDATA_DIR=/real",
                 "MIMIR_PROFILE=mock");
         assertThat(StorageSettings.postgres(config)).isEmpty();
-        assertThat(StorageSettings.lockFile(config)).isEqualTo(Path.of("/real/mock/poller.lock"));
+        assertThat(RelayService.LOCK_FILE.in(config)).isEqualTo(Path.of("/real/mock/poller.lock"));
     }
 
     @Test
     void theTemplateServesAMimirOperatorAndSomeoneWhoCameForAnotherContract() throws IOException {
         String template = Files.readString(Path.of(".env.example"));
-        assertThat(Catalog.forService(config(template)).problems())
+        assertThat(Alerts.definitions(config(template)).forService().problems())
                 .hasSize(2)
                 .allMatch(problem -> problem.matches("(BOT_TOKEN|TELEGRAM_CHAT_ID) is required.*"));
 
-        Catalog mimir = Catalog.forService(config(template, "BOT_TOKEN=" + World.TOKEN, "TELEGRAM_CHAT_ID=@mimir"));
+        Catalog mimir = Alerts.definitions(config(template, "BOT_TOKEN=" + World.TOKEN, "TELEGRAM_CHAT_ID=@mimir"))
+                .forService();
         assertThat(mimir.problems()).isEmpty();
-        assertThat(mimir.contracts()).extracting(Watch::source).containsExactly("market", "squad");
+        assertThat(mimir.watches()).extracting(Watch::source).containsExactly("market", "squad");
 
-        Catalog other = Catalog.forService(config(template, "WATCH_CONTRACT_IDS=" + World.MARKET));
+        Catalog other = Alerts.definitions(config(template, "WATCH_CONTRACT_IDS=" + World.MARKET))
+                .forService();
         assertThat(other.problems()).isEmpty();
-        assertThat(other.contracts()).extracting(Watch::id).containsExactly(World.MARKET);
+        assertThat(other.watches()).extracting(Watch::id).containsExactly(World.MARKET);
         assertThat(other.notes()).singleElement().asString().startsWith("Mimir is off");
 
-        assertThat(Catalog.forService(config("")).problems())
+        assertThat(Alerts.definitions(config("")).forService().problems())
                 .singleElement()
                 .asString()
                 .contains("nothing to watch");

@@ -3,9 +3,15 @@ package io.sorobanrelay.config;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.Main;
+import io.sorobanrelay.support.Configs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -14,9 +20,16 @@ class SettingsReferenceTest {
     @Test
     void theReferencePageListsEverySetting() throws IOException {
         StringBuilder page = new StringBuilder();
-        for (SettingGroup group : Config.GROUPS) {
-            page.append("\n### ").append(group.title()).append("\n\n| Setting | Default | Meaning |\n|---|---|---|\n");
-            for (Setting<?> setting : group.settings()) {
+        Map<String, List<Setting<?>>> sections = new LinkedHashMap<>();
+        Main.ASSEMBLY
+                .settings()
+                .forEach(group -> sections.computeIfAbsent(group.title(), title -> new ArrayList<>())
+                        .addAll(group.settings()));
+        for (var section : sections.entrySet()) {
+            page.append("\n### ")
+                    .append(section.getKey())
+                    .append("\n\n| Setting | Default | Meaning |\n|---|---|---|\n");
+            for (Setting<?> setting : section.getValue()) {
                 page.append("| `")
                         .append(String.join("`, `", setting.names()))
                         .append("` | ")
@@ -36,7 +49,7 @@ class SettingsReferenceTest {
                 "a value shown is the default ----------------------------------------------------\n",
                 head -> {
                     StringBuilder text = new StringBuilder();
-                    for (Setting<?> setting : Config.SETTINGS) {
+                    for (Setting<?> setting : Configs.of().settings()) {
                         if (!DotEnv.parse(head).values().containsKey(setting.name())) {
                             String value = requireNonNullElse(setting.defaultText(), "");
                             text.append("\n# ")

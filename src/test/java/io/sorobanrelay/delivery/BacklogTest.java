@@ -2,9 +2,11 @@ package io.sorobanrelay.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.Main;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.outbox.Lanes;
 import io.sorobanrelay.delivery.outbox.OutboxSweeper;
+import io.sorobanrelay.mock.FloodControl;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
@@ -139,7 +141,8 @@ class BacklogTest {
     @EnumSource
     void aQuietContractsAlertPassesABusyOnesBacklogAndTopicsShareTheGroupsLimit(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
-            rig.telegram.limitFloods(rig.clock);
+            FloodControl floods = new FloodControl(rig.clock);
+            rig.telegram.intercept(floods);
             rig.write(
                     "contracts/busy.yaml",
                     "id: " + BUSY + "\ndestinations: [{chat: '" + World.CHAT + "'}, {chat: '" + World.CHAT
@@ -153,7 +156,7 @@ class BacklogTest {
 
             // Six sends to a group are 18 seconds.
             assertThat(rig.posts.subList(0, 6)).anyMatch(post -> post.text().contains("New claim #1"));
-            assertThat(rig.telegram.floods()).isZero();
+            assertThat(floods.refused()).isZero();
             for (boolean inTopic : List.of(true, false)) {
                 List<Long> ticks = rig.posts.stream()
                         .filter(post -> post.request().has("message_thread_id") == inTopic)
@@ -170,7 +173,8 @@ class BacklogTest {
     @Test
     void manyChatsStayWithinTheBotsLimit() {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
-            rig.telegram.limitFloods(rig.clock);
+            FloodControl floods = new FloodControl(rig.clock);
+            rig.telegram.intercept(floods);
             rig.emitClaims(1, 1);
             rig.start(
                     "INTER_SEND_DELAY_MS=",
@@ -179,7 +183,7 @@ class BacklogTest {
             rig.untilStill(() -> assertThat(rig.count("outbox")).isBetween(1L, 45L));
             rig.settle();
             assertThat(rig.posts).hasSize(70);
-            assertThat(rig.telegram.floods()).isZero();
+            assertThat(floods.refused()).isZero();
         }
     }
 
@@ -199,8 +203,8 @@ class BacklogTest {
     void aLongOutboxIsCountedLessOften() {
         MovableClock clock = new MovableClock();
         Config config = Configs.of();
-        OutboxSweeper keeper =
-                new OutboxSweeper(config, null, new Lanes(Map.of(), clock), () -> 1, Ops.of(config, clock));
+        OutboxSweeper keeper = new OutboxSweeper(
+                config, null, new Lanes(Main.ASSEMBLY.senders(config, clock), clock), () -> 1, Ops.of(config, clock));
         keeper.takeStock(List.of(Map.of("destination", "telegram:-1", "waiting", 10_000, "dead", 10_000)));
         assertThat(keeper.isTimeToCount()).isTrue();
         keeper.takeStock(List.of(Map.of("destination", "telegram:-1", "waiting", 1_000_000, "dead", 0)));

@@ -2,6 +2,7 @@ package io.sorobanrelay.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.Main;
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.LoopbackServer;
@@ -9,13 +10,13 @@ import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.TcpRelay;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.watch.WatchSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -206,8 +207,8 @@ class UnevenRpcTest {
     @Test
     void aStandbyPlacesANewContractByTheLedgersOfItsTakeover() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start();
-                RelayService standby =
-                        RelayService.start(rig.config().with(RpcSettings.WATCH_CONTRACT_IDS, OWN), rig.clock)) {
+                RelayService standby = RelayService.start(
+                        Main.ASSEMBLY, rig.config().with(WatchSettings.WATCH_CONTRACT_IDS, OWN), rig.clock)) {
             rig.untilStill(() -> assertThat(rig.log()).contains("standing by"));
             rig.emit(ping(1));
             rig.chain.close(World.START + 5000, List.of(ping(2)));

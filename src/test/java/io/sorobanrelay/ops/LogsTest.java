@@ -62,7 +62,7 @@ class LogsTest {
     @Test
     void repeatsAreHeldBackAndCountedForEachKey() {
         MovableClock clock = new MovableClock();
-        Counters counters = new Counters();
+        Meters counters = new Meters();
         LogSampler sampler = new LogSampler(Configs.of("LOG_SAMPLE_MAX_PER_WINDOW=2"), clock, counters);
         assertThat(IntStream.range(0, 5)
                         .mapToObj(i -> sampler.admit("market", "down"))
@@ -71,6 +71,6 @@ class LogsTest {
         assertThat(sampler.admit("squad", "down")).contains("down");
         clock.advance(Duration.ofMinutes(5));
         assertThat(sampler.admit("market", "down")).contains("down (suppressed 3 repeats in the previous 300s)");
-        assertThat(counters.get(Metric.LOGS_SUPPRESSED)).isEqualTo(3);
+        assertThat(counters.total(Metric.LOGS_SUPPRESSED)).isEqualTo(3);
     }
 }

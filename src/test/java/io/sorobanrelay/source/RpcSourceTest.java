@@ -38,7 +38,7 @@ class RpcSourceTest {
             URI url = URI.create(server.url() + "/v1/" + World.RPC_KEY);
             return new RpcSource(new RpcEndpoint(
                             new BoundedHttp(null), new RpcAddress(url, Map.of()), deadline, new MovableClock()))
-                    .events(QUERY);
+                    .read(QUERY);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.sorobanrelay.support;
 
+import io.sorobanrelay.Main;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ public final class Configs {
         Map<String, String> environment = new HashMap<>(Map.of(
                 "STELLAR_RPC_URL", "http://127.0.0.1:9", "TELEGRAM_API_ROOT", "http://127.0.0.1:9", "AUDIT_FILE", ""));
         environment.putAll(map(entries));
-        return new Config(environment, DotEnv.ABSENT);
+        return Main.ASSEMBLY.config(environment, DotEnv.ABSENT);
     }
 
     public static Map<String, String> map(String... entries) {

@@ -3,6 +3,7 @@ package io.sorobanrelay.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.Main;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
@@ -12,7 +13,7 @@ import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.plugin.mimir.MimirScenario;
-import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.plugin.mimir.MimirSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
@@ -45,8 +46,8 @@ public class World implements AutoCloseable {
     public static final String TOKEN = "7700123456:AAtest-token_that-must-never-be-shown";
     public static final String RPC_KEY = "rpc-key-0123456789";
     public static final String CHAT = "-1001234567890";
-    public static final String MARKET = RpcSettings.MOCK_MARKET;
-    public static final String SQUAD = RpcSettings.MOCK_SQUAD;
+    public static final String MARKET = MimirSettings.MOCK_MARKET;
+    public static final String SQUAD = MimirSettings.MOCK_SQUAD;
     public static final MimirScenario MIMIR = new MimirScenario(MARKET, SQUAD);
     public static final long START = 200_000;
     public static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -108,7 +109,7 @@ public class World implements AutoCloseable {
     }
 
     public Config config() {
-        return new Config(env, DotEnv.ABSENT);
+        return Main.ASSEMBLY.config(env, DotEnv.ABSENT);
     }
 
     /** Closes a ledger with these events. */

@@ -3,17 +3,17 @@ package io.sorobanrelay.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.EventDecoder;
-import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;
@@ -38,16 +38,20 @@ class DefinitionFileTest {
     @TempDir
     Path dir;
 
-    private DefinitionFile read(String name, String text, String... settings) throws IOException {
-        return DefinitionFile.read(Files.writeString(dir.resolve(name), text), Configs.of(settings));
+    private Alert read(String name, String text, String... settings) throws IOException {
+        return Alerts.definitions(Configs.of(settings))
+                .candidate(Files.writeString(dir.resolve(name), text))
+                .file()
+                .alert();
     }
 
-    private static DecodedEvent decode(Schema definition, MockEvent event) {
-        return EventDecoder.decode(
-                definition, new RawEvent(ID, "k", null, 5, null, "", true, event.topics(), event.value()));
+    private static DecodedEvent decode(Alert definition, MockEvent event) {
+        return definition
+                .schema()
+                .decode(new RawEvent(ID, "k", null, 5, null, "", true, event.topics(), event.value()));
     }
 
-    private static DecodedEvent bid(Schema definition, BigInteger amount) {
+    private static DecodedEvent bid(Alert definition, BigInteger amount) {
         return decode(
                 definition,
                 MockEvent.of(
@@ -125,27 +129,23 @@ class DefinitionFileTest {
                 "note: x | 0 | false"
             })
     void conditionsAreExact(String condition, BigInteger amount, boolean holds) throws IOException {
-        DecodedEvent.Matched matched = (DecodedEvent.Matched)
-                bid(read("own.yaml", BID + "    when: {" + condition + "}\n").definition(), amount)
-                        .reading();
-        assertThat(matched.definition().conditions().stream().allMatch(test -> test.holds(matched.fields())))
-                .isEqualTo(holds);
+        Alert alert = read("own.yaml", BID + "    when: {" + condition + "}\n");
+        assertThat(alert.reasonToSkip(bid(alert, amount)) == null).isEqualTo(holds);
     }
 
     @Test
     void anEventWithNoTemplateOrNoDefinitionIsStillReadable() throws IOException {
         MessageRenderer renderer = new MessageRenderer(Configs.of());
-        Schema typed = read("own.yaml", "\uFEFF" + BID.replace("\n", "  \r\n").replace(ID, ID.toLowerCase(Locale.ROOT)))
-                .definition();
+        Alert typed = read("own.yaml", "\uFEFF" + BID.replace("\n", "  \r\n").replace(ID, ID.toLowerCase(Locale.ROOT)));
         assertThat(TelegramHtml.visibleText(renderer.render(typed, bid(typed, BigInteger.TEN), Map.of())
-                        .html()))
+                        .text()))
                 .isEqualTo("🔔 bid on own\namount: 0.10\nwho: " + StrKeys.shorten(ID) + "\nside: sell\nledger 5");
-        Schema bare = read("bare.yml", "id: " + ID).definition();
+        Alert bare = read("bare.yml", "id: " + ID);
         assertThat(renderer.render(
                                 bare,
                                 decode(bare, MockEvent.of(ID, "note", List.of(Vals.text("<i>")), Vals.i128(3))),
                                 Map.of())
-                        .html())
+                        .text())
                 .startsWith("🔔 <b>note</b> on bare\n&lt;i&gt;\nvalue: 3\n");
     }
 
@@ -162,14 +162,14 @@ class DefinitionFileTest {
         for (String name : List.of("usdc.yaml", "auction.yaml", "mimir-market.yaml")) {
             Files.copy(Path.of("data/examples", name), dir.resolve(name));
         }
-        Catalog catalog = Catalog.forService(config);
+        Catalog catalog = Alerts.definitions(config).forService();
         assertThat(catalog.problems()).isEmpty();
-        assertThat(catalog.contracts()).extracting(Watch::source).containsExactly("market", "auction", "usdc");
+        assertThat(catalog.watches()).extracting(Watch::source).containsExactly("market", "auction", "usdc");
         assertThat(new MessageRenderer(config)
-                        .sample(catalog.contracts().get(0))
+                        .sample(catalog.alert(World.MARKET))
                         .orElseThrow())
                 .contains("Nueva apuesta");
-        assertThat(catalog.contracts().get(0).definition().fingerprint())
-                .isEqualTo(Schema.builtIn("mimir-market").fingerprint());
+        assertThat(catalog.watches().get(0).schema().fingerprint())
+                .isEqualTo(Alerts.builtIn("mimir-market").schema().fingerprint());
     }
 }

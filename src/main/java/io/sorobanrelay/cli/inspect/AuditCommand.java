@@ -3,7 +3,7 @@ package io.sorobanrelay.cli.inspect;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.ops.AuditReport;
-import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.ops.OpsSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,9 +30,8 @@ public final class AuditCommand extends RelayCommand {
     @Override
     public Integer call() {
         requireRange("--tail", tail, 0, Integer.MAX_VALUE);
-        Path trail = file != null
-                ? file
-                : StorageSettings.auditFile(session().config()).orElse(null);
+        Path trail =
+                file != null ? file : OpsSettings.auditFile(session().config()).orElse(null);
         if (trail == null || !Files.exists(trail)) {
             err().println(
                             trail == null

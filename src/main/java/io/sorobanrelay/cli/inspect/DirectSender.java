@@ -1,87 +1,70 @@
 package io.sorobanrelay.cli.inspect;
 
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Announcer;
 import io.sorobanrelay.alert.Lookups;
 import io.sorobanrelay.cli.ToolContext;
-import io.sorobanrelay.common.Backoff;
-import io.sorobanrelay.config.Config;
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Retry;
 import io.sorobanrelay.delivery.SendException;
-import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.delivery.telegram.BotApi;
-import io.sorobanrelay.delivery.telegram.TelegramSender;
-import io.sorobanrelay.ops.Redactor;
 import io.sorobanrelay.source.ContractReader;
 import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.watch.Watch;
 import java.io.PrintStream;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** Posts for {@code replay --send}, which has no database and so no outbox. It paces itself and retries a few times. */
-final class DirectSender {
+/** Posts for {@code replay --send}, which has no database and so no outbox. It gives a message up after a few retries. */
+record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
     private static final int RETRIES = 3;
-    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(4));
 
-    private final BotApi api;
-    private final Lookups lookups;
-    private final TelegramSender channel;
-    private final Redactor redactor;
-    private final PrintStream warnings;
-    private Duration wait = Duration.ZERO;
-
-    DirectSender(Config config, ToolContext tools, PrintStream warnings) {
-        this.api = tools.telegram();
-        this.lookups = new Lookups(new ContractReader(tools.transport), null, tools.ops);
-        this.channel = new TelegramSender(config, tools.ops.clock());
-        this.redactor = tools.ops.redactor();
-        this.warnings = warnings;
+    DirectSender(ToolContext tools, PrintStream warnings) {
+        this(tools, new Lookups(new ContractReader(tools.rpc), null, tools.ops), warnings);
     }
 
     /** Whether there was something to post, and all of it was. */
-    boolean send(List<OutboxMessage> messages) {
-        List<OutboxMessage> forChats = messages.stream()
-                .filter(message -> Destination.ofKey(message.destination()).isChat())
-                .toList();
-        return !forChats.isEmpty() && forChats.stream().filter(this::send).count() == forChats.size();
-    }
-
-    Map<String, ScVal> facts(Watch contract, DecodedEvent event) {
-        return lookups.find(contract, List.of(event), List.of(), System.nanoTime())
+    boolean announce(Alert alert, DecodedEvent event) {
+        Map<String, ScVal> facts = lookups.find(alert, List.of(event), List.of(), System.nanoTime())
                 .apply(event);
+        List<OutboxMessage> messages = new Announcer(tools.config).forChats(alert, event, facts);
+        return !messages.isEmpty() && messages.stream().filter(this::send).count() == messages.size();
     }
 
     private boolean send(OutboxMessage message) {
-        Destination destination = Destination.ofKey(message.destination());
-        String address = destination.address();
+        Destination to = tools.definitions.senders().ofKey(message.destination());
+        Pace pace = to.sender().pace();
+        Retry retry = new Retry(Retry.Step.BACK_OFF, to.address(), Duration.ZERO);
         boolean plain = false;
         for (int tries = 1; ; tries++) {
+            Moment due = tools.ops.moment().plus(retry.delay());
+            Wakeup.awaitUntil(() -> !tools.ops.moment().isBefore(due) && pace.admit(to.address()), Duration.ofDays(30));
+            Batch batch = Batch.of(
+                    to,
+                    retry.address(),
+                    List.of(new OutboxRow(0, message, tools.ops.now(), 0, plain, null, null, null)));
             try {
-                Thread.sleep(wait.toMillis());
-                wait = channel.pace(destination);
-                api.call("sendMessage", TelegramSender.single(address, message, plain));
+                to.sender().send(batch);
                 return true;
             } catch (SendException e) {
-                boolean again = true;
-                if (e.failure() instanceof SendFailure.DestinationFault fault && !fault.needsOperator()) {
-                    wait = Collections.max(List.of(fault.retryAfter(), BACKOFF.after(tries)));
-                } else if (e.failure() instanceof SendFailure.Moved moved) {
-                    address = moved.address();
-                } else {
-                    again = e.failure() instanceof SendFailure.MarkupRejected && !plain;
-                    plain = true;
-                }
-                if (!again || tries > RETRIES) {
+                retry = Retry.after(e.failure(), batch, tries);
+                plain |= retry.step() == Retry.Step.SEND_PLAIN;
+                if (tries > RETRIES
+                        || retry.step() == Retry.Step.SPEND_ATTEMPT
+                        || retry.step() == Retry.Step.AWAIT_OPERATOR) {
                     warnings.println("warning: " + message.eventName() + " of ledger " + message.ledger()
-                            + " did not reach " + destination + ": " + redactor.describe(e));
+                            + " did not reach " + to + ": " + tools.ops.describe(e));
                     return false;
                 }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                return false;
+            } finally {
+                pace.sent(to.address(), Duration.ZERO);
+                pace.released(to.address());
             }
         }
     }

@@ -1,10 +1,12 @@
 package io.sorobanrelay.cli.inspect;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.Rule;
+import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.DecodedEvent.Matched;
 import io.sorobanrelay.contract.Field;
@@ -19,45 +21,39 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Events as the bot's scan and replay reports give them. */
-final class EventReport {
+record EventReport(MessageRenderer renderer, Alert alert) {
     private static final BigInteger LARGEST_EXACT_DOUBLE = BigInteger.TWO.pow(53);
     private static final Pattern SNAKE = Pattern.compile("_(\\w)");
 
-    private final MessageRenderer renderer;
-
-    EventReport(Config config) {
-        this.renderer = new MessageRenderer(config);
+    EventReport(ToolContext tools, Watch watch) {
+        this(new MessageRenderer(tools.config), tools.catalog().alert(watch.id()));
     }
 
     /** The event's key in a histogram. */
-    static String kind(DecodedEvent event) {
+    String kind(DecodedEvent event) {
         return announced(event) == null ? "unknown:" + event.label() : event.label();
     }
 
-    ObjectNode toJson(Watch contract, DecodedEvent event) {
+    ObjectNode toJson(DecodedEvent event) {
         return Json.object()
                 .put("ledger", event.raw().ledger())
                 .put("txHash", event.raw().txHash())
                 .put("eventId", event.raw().key())
-                .put("summary", renderer.summary(contract.definition(), event))
+                .put("summary", renderer.summary(alert, event))
                 .set("payload", payload(event));
     }
 
-    private static ObjectNode payload(DecodedEvent event) {
+    private ObjectNode payload(DecodedEvent event) {
         Matched matched = announced(event);
         if (matched == null) {
-            return Json.object()
-                    .put("name", "unknown")
-                    .put("eventName", event.name() == null ? "" : event.label())
-                    .put(
-                            "reason",
-                            event.reading() instanceof DecodedEvent.Malformed malformed
-                                    ? Text.clip(malformed.reason(), 200)
-                                    : "no decoder");
+            String reason =
+                    event.reading() instanceof DecodedEvent.Malformed bad ? Text.clip(bad.reason(), 200) : "no decoder";
+            String name = event.name() == null ? "" : event.label();
+            return Json.object().put("name", "unknown").put("eventName", name).put("reason", reason);
         }
         ObjectNode payload = Json.object();
         payload.put("name", event.name());
-        for (Field field : matched.definition().allFields()) {
+        for (Field field : matched.schema().allFields()) {
             ScVal value = matched.fields().getOrDefault(field.name(), ScVoid.VOID);
             String key = SNAKE.matcher(field.name())
                     .replaceAll(message -> message.group(1).toUpperCase(Locale.ROOT));
@@ -75,10 +71,7 @@ final class EventReport {
     }
 
     /** The bot's reports count administrative events as unknown. */
-    private static @Nullable Matched announced(DecodedEvent event) {
-        return event.reading() instanceof Matched matched
-                        && matched.definition().announced()
-                ? matched
-                : null;
+    private @Nullable Matched announced(DecodedEvent event) {
+        return alert.rule(event).filter(Rule::announced).isPresent() ? (Matched) event.reading() : null;
     }
 }

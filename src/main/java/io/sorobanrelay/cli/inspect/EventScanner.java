@@ -5,13 +5,12 @@ import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.source.Pager;
 import io.sorobanrelay.source.RpcException;
-import io.sorobanrelay.source.RpcPool;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.source.RpcSource;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventPage;
-import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.stellar.Position;
@@ -19,6 +18,7 @@ import io.sorobanrelay.stellar.RawEvent;
 import java.io.PrintStream;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class EventScanner {
     /** The bot's page size, so that a budget of pages means what it did. */
     private static final int PAGE_LIMIT = 200;
 
-    private final RpcSource rpc;
+    private final Pager pager;
     private final String origin;
     private final Network network;
     private final LedgerWindow window;
@@ -42,12 +42,12 @@ final class EventScanner {
             boolean truncated,
             Position end) {}
 
-    EventScanner(Config config, PrintStream warnings) {
-        RpcPool pool = ToolContext.transport(config);
-        rpc = new RpcSource(pool);
-        window = rpc.window();
-        origin = pool.inUse();
-        network = new Network(rpc.passphrase());
+    EventScanner(ToolContext tools, PrintStream warnings) {
+        Config config = tools.config;
+        pager = new Pager(tools.assembly.sources(tools.rpc), PAGE_LIMIT);
+        window = pager.window();
+        origin = tools.rpc.inUse();
+        network = new Network(new RpcSource(tools.rpc).passphrase());
         if (!network.equals(config.get(RpcSettings.NETWORK))) {
             warnings.println("warning: the RPC serves the " + network.label() + " network, but the settings name "
                     + config.get(RpcSettings.NETWORK).label());
@@ -73,22 +73,20 @@ final class EventScanner {
             throw new OperatorError("ledger " + asked + " is past the chain's tip, " + window.latest());
         }
         Position start = asked != null && asked < window.oldest() ? new Position.FromLedger(window.oldest()) : from;
-        EventPage page;
-        try {
-            page = page(contractId, start);
-        } catch (RpcException e) {
-            // The floor rises with every ledger, so it may have passed the start since getHealth.
-            Long ledger = start.knownLedger();
-            start = new Position.FromLedger(e.window()
-                    .map(LedgerWindow::oldest)
-                    .filter(floor -> ledger != null && floor > ledger)
-                    .orElseThrow(() -> e));
-            page = page(contractId, start);
-        }
         Position position = start;
         Set<String> previous = Set.of();
         int duplicates = 0;
         for (int pages = 1; ; pages++) {
+            EventPage page;
+            try {
+                page = pager.read(List.of(contractId), position);
+            } catch (RpcException e) {
+                // The floor rises with every ledger, so it may have passed the start since getHealth.
+                start = new Position.FromLedger(
+                        (pages == 1 ? e.floorAbove(start) : Optional.<Long>empty()).orElseThrow(() -> e));
+                position = start;
+                page = pager.read(List.of(contractId), position);
+            }
             Set<String> keys = new HashSet<>();
             for (RawEvent event : page.events()) {
                 if (!keys.add(event.key()) || previous.contains(event.key()) || position.covers(event)) {
@@ -98,20 +96,14 @@ final class EventScanner {
                 }
             }
             previous = keys;
-            Position next = position.advanceTo(page.next());
-            EventId read = next.readThrough();
-            boolean done = page.reachedTip()
-                    || next.equals(position)
-                    || (read != null && !EventId.endOf(throughLedger).isAfter(read));
+            boolean last = page.isLast(position);
+            position = position.advanceTo(page.next());
+            EventId read = position.readThrough();
+            boolean done =
+                    last || (read != null && !EventId.endOf(throughLedger).isAfter(read));
             if (done || pages == maxPages) {
-                return new Walk(start.knownLedger(), !start.equals(from), pages, duplicates, !done, next);
+                return new Walk(start.knownLedger(), !start.equals(from), pages, duplicates, !done, position);
             }
-            position = next;
-            page = page(contractId, position);
         }
-    }
-
-    private EventPage page(String contractId, Position from) {
-        return rpc.events(new EventQuery(List.of(contractId), from, PAGE_LIMIT));
     }
 }

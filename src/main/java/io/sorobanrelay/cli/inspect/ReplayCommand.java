@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.alert.Announcer;
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.cli.ContractFlag;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
-import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.watch.Watch;
 import java.util.HashMap;
@@ -81,12 +81,7 @@ public final class ReplayCommand extends RelayCommand {
         requireRange("--cap", cap, 1, Integer.MAX_VALUE);
         requireRange("--show", show, 0, 200);
         Config config = toolConfig(mock);
-        if (send && config.isMock() && !config.isSet(TelegramSettings.API_ROOT)) {
-            try (MockTelegram telegram = MockTelegram.printingTo(err())) {
-                return replay(config.with(TelegramSettings.API_ROOT, telegram.url()), start);
-            }
-        }
-        return replay(config, start);
+        return send ? withTelegram(config, err(), settings -> replay(settings, start)) : replay(config, start);
     }
 
     private Position start() {
@@ -101,13 +96,13 @@ public final class ReplayCommand extends RelayCommand {
     }
 
     private int replay(Config config, Position start) {
-        List<Watch> contracts = contract.select(config, this);
-        try (ToolContext tools = new ToolContext(config)) {
+        try (ToolContext tools = tools(config)) {
+            List<Watch> contracts = contract.select(tools, this);
             if (send) {
-                config.check(List.of(), tools.catalog.problems());
+                config.check(List.of(), tools.catalog().problems());
                 tools.verifyNetwork();
             }
-            EventScanner chain = new EventScanner(config, err());
+            EventScanner chain = new EventScanner(tools, err());
             long end = Math.min(
                     requireNonNullElse(to, Long.MAX_VALUE), chain.window().latest());
             ObjectNode report = chain.report("mimir-replay-v1")
@@ -116,8 +111,8 @@ public final class ReplayCommand extends RelayCommand {
                     .put("dryRun", !send);
             ArrayNode targets = report.putArray("targets");
             DirectSender sender =
-                    send && config.isSet(TelegramSettings.BOT_TOKEN) ? new DirectSender(config, tools, err()) : null;
-            contracts.forEach(watch -> targets.add(replay(config, chain, watch, start, end, sender)));
+                    send && config.isSet(TelegramSettings.BOT_TOKEN) ? new DirectSender(tools, err()) : null;
+            contracts.forEach(watch -> targets.add(replay(tools, chain, watch, start, end, sender)));
             ObjectNode totals = report.putObject("totals");
             TOTALS.forEach(key -> totals.put(
                     key,
@@ -134,36 +129,34 @@ public final class ReplayCommand extends RelayCommand {
     }
 
     private ObjectNode replay(
-            Config config, EventScanner chain, Watch watch, Position start, long end, @Nullable DirectSender sender) {
-        Announcer announcer = new Announcer(config);
-        EventReport events = new EventReport(config);
-        int limit = requireNonNullElse(cap, config.get(TelegramSettings.BURST_SIZE));
+            ToolContext tools,
+            EventScanner chain,
+            Watch watch,
+            Position start,
+            long end,
+            @Nullable DirectSender sender) {
+        EventReport events = new EventReport(tools, watch);
+        Alert alert = events.alert();
+        int limit = requireNonNullElse(cap, tools.config.get(DeliverySettings.BURST_SIZE));
         Map<String, Long> counts = new HashMap<>();
         AtomicReference<Long> lastLedger = new AtomicReference<>();
         ArrayNode shown = Json.array();
         EventScanner.Walk walk = chain.walk(watch.id(), start, end, pages, raw -> {
-            DecodedEvent event = watch.decode(raw);
-            String reason = announcer.reasonToSkip(watch, event);
+            DecodedEvent event = watch.schema().decode(raw);
+            String reason = alert.reasonToSkipChats(event);
             String outcome;
             if (reason != null) {
                 err().println(watch.source() + ": " + event.label() + " in ledger " + raw.ledger() + " is not sent: "
                         + reason);
-                outcome = event.reading() instanceof DecodedEvent.Matched matched
-                                && !matched.definition().announced()
-                        ? "adminLogged"
-                        : "skipped";
+                outcome = alert.rule(event).filter(rule -> !rule.announced()).isPresent() ? "adminLogged" : "skipped";
             } else if (counts.merge("due", 1L, Long::sum) > limit) {
                 outcome = "capped";
             } else {
-                outcome = sender == null
-                        ? "dry"
-                        : sender.send(announcer.messages(watch, event, sender.facts(watch, event)))
-                                ? "sent"
-                                : "skipped";
+                outcome = sender == null ? "dry" : sender.announce(alert, event) ? "sent" : "skipped";
             }
             List.of("events", outcome).forEach(key -> counts.merge(key, 1L, Long::sum));
             lastLedger.set(raw.ledger());
-            shown.add(events.toJson(watch, event));
+            shown.add(events.toJson(event));
             if (shown.size() > show) {
                 shown.remove(0);
             }

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.cli.ContractFlag;
 import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.watch.Watch;
@@ -59,9 +59,13 @@ public final class ScanCommand extends RelayCommand {
         requireRange("--from", from, 1, Integer.MAX_VALUE);
         requireRange("--pages", pages, 1, 1000);
         requireRange("--show", show, 0, 200);
-        Config config = toolConfig(mock);
-        List<Watch> contracts = contract.select(config, this);
-        EventScanner chain = new EventScanner(config, err());
+        try (ToolContext tools = tools(mock)) {
+            return scan(tools, contract.select(tools, this));
+        }
+    }
+
+    private int scan(ToolContext tools, List<Watch> contracts) {
+        EventScanner chain = new EventScanner(tools, err());
         ObjectNode report = chain.report("mimir-scan-v1");
         report.putObject("ledgers")
                 .put("oldest", chain.window().oldest())
@@ -71,7 +75,7 @@ public final class ScanCommand extends RelayCommand {
                 + report.path("rpcUrl").asText() + " holds ledgers " + chain.window());
         ArrayNode targets = report.putArray("targets");
         for (Watch watch : contracts) {
-            targets.add(scan(chain, watch, new EventReport(config), progress));
+            targets.add(scan(chain, watch, new EventReport(tools, watch), progress));
         }
         if (json) {
             out().print(Json.pretty(report));
@@ -89,8 +93,8 @@ public final class ScanCommand extends RelayCommand {
                 chain.window().latest(),
                 pages,
                 raw -> {
-                    DecodedEvent event = watch.decode(raw);
-                    histogram.merge(EventReport.kind(event), 1L, Long::sum);
+                    DecodedEvent event = watch.schema().decode(raw);
+                    histogram.merge(events.kind(event), 1L, Long::sum);
                     lastLedger.set(raw.ledger());
                     last.add(event);
                     if (last.size() > show) {
@@ -113,7 +117,7 @@ public final class ScanCommand extends RelayCommand {
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .forEach(entry -> counts.put(entry.getKey(), entry.getValue()));
         ArrayNode shown = target.putArray("events");
-        last.forEach(event -> shown.add(events.toJson(watch, event)));
+        last.forEach(event -> shown.add(events.toJson(event)));
 
         progress.println("\n" + (watch.source().equals(watch.id()) ? "" : watch.source() + " ") + watch.id());
         progress.println("  from ledger " + walk.startLedger()

@@ -11,7 +11,6 @@ import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.outbox.OutboxTable;
 import io.sorobanrelay.ops.AuditKind;
-import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.ControlTable;
@@ -19,9 +18,9 @@ import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.StorageSettings;
-import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.CursorFile;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchSettings;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.io.IOException;
@@ -31,7 +30,6 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,15 +40,10 @@ import picocli.CommandLine.Option;
         name = "cursor",
         description = "Back up, restore, seed or reset the reading position.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
-            CursorCommand.Backup.class,
-            CursorCommand.Restore.class,
-            CursorCommand.Seed.class,
-            CursorCommand.Reset.class
-        })
+        subcommands = {CursorCommand.Backup.class, CursorCommand.Restore.class, CursorCommand.Reset.class})
 public final class CursorCommand {
 
-    private static void write(Path file, CursorFile cursors, boolean force, RelayCommand command) throws IOException {
+    public static void write(Path file, CursorFile cursors, boolean force, RelayCommand command) throws IOException {
         if (Files.exists(file) && !force) {
             throw new OperatorError(file + " exists; --force replaces it");
         }
@@ -84,19 +77,13 @@ public final class CursorCommand {
         @Override
         public Integer call() throws IOException {
             Config config = toolConfig(false);
-            Path live = StorageSettings.cursorFile(config);
+            Path live = WatchSettings.CURSOR_FILE.in(config);
             boolean notAdoptedYet = StorageSettings.postgres(config).isEmpty()
                     && !Files.exists(Databases.sqliteFile(config))
                     && Files.exists(live);
-            try (ToolContext tools = new ToolContext(config)) {
-                write(
-                        requireNonNullElse(
-                                file,
-                                live.resolveSibling(
-                                        live.getFileName() + ".backup." + CursorFile.stamp(tools.ops.now()))),
-                        notAdoptedYet ? read(live) : export(tools),
-                        force,
-                        this);
+            try (ToolContext tools = tools(config)) {
+                Path beside = live.resolveSibling(live.getFileName() + ".backup." + CursorFile.stamp(tools.ops.now()));
+                write(requireNonNullElse(file, beside), notAdoptedYet ? read(live) : export(tools), force, this);
             }
             return DONE;
         }
@@ -105,7 +92,7 @@ public final class CursorCommand {
             // The positions first: a page that commits in between can then only make the backup earlier.
             Map<String, WatchState> states = WatchTable.all(tools.database());
             Map<String, CursorFile.Target> targets = new LinkedHashMap<>();
-            for (Watch contract : tools.catalog.contracts()) {
+            for (Watch contract : tools.catalog().watches()) {
                 WatchState state = states.get(contract.id());
                 if (state != null) {
                     Position position = tools.database().read(OutboxTable.oldestWaiting(contract.id())).stream()
@@ -150,10 +137,10 @@ public final class CursorCommand {
 
         @Override
         public Integer call() {
-            try (ToolContext tools = new ToolContext(toolConfig(false))) {
+            try (ToolContext tools = tools(false)) {
                 CursorFile cursors = read(file);
                 long restored = tools.whileStopped(sql -> cursors.targets().entrySet().stream()
-                        .filter(target -> restore(sql, tools.catalog, target.getKey(), target.getValue()))
+                        .filter(target -> restore(sql, tools, target.getKey(), target.getValue()))
                         .count());
                 if (restored == 0) {
                     throw new OperatorError(file + " has no position for any configured contract");
@@ -166,8 +153,8 @@ public final class CursorCommand {
             return DONE;
         }
 
-        private boolean restore(Sql sql, Catalog catalog, String source, CursorFile.Target target) {
-            Watch contract = catalog.find(source).filter(target::isFor).orElse(null);
+        private boolean restore(Sql sql, ToolContext tools, String source, CursorFile.Target target) {
+            Watch contract = tools.catalog().find(source).filter(target::isFor).orElse(null);
             if (contract == null || target.position() == null) {
                 err().println("warning: " + Text.brief(source, 64) + " is left alone: "
                         + (contract == null ? "that contract is not configured" : "the file has no cursor for it"));
@@ -177,40 +164,11 @@ public final class CursorCommand {
             if (stored != null && !force) {
                 throw new OperatorError(contract.source() + " has a stored position; --force replaces it");
             }
-            sql.write(WatchTable.save(
-                    sql.dialect(),
-                    List.of(
-                            stored == null
-                                    ? target.toState(contract.id())
-                                    : stored.movedTo(target.position(), false))));
-            if (contract.role() == Watch.Role.STREAM) {
-                sql.write(WatchTable.askForWalk(contract.id(), false));
-            }
+            WatchState state =
+                    stored == null ? target.toState(contract.id()) : stored.movedTo(target.position(), false);
+            sql.write(WatchTable.save(sql.dialect(), List.of(state)));
+            tools.projections().gap(sql, contract.id());
             return true;
-        }
-    }
-
-    @Command(name = "seed", description = "Write a sample cursor file, for drills. The database is not touched.")
-    static final class Seed extends RelayCommand {
-        @Option(names = "--out", paramLabel = "FILE", description = "Where to (default: CURSOR_FILE).")
-        private @Nullable Path file;
-
-        @Option(names = "--empty", description = "Write null cursors, which start cold.")
-        private boolean empty;
-
-        @Option(names = "--force", description = "Replace the file if it exists.")
-        private boolean force;
-
-        @Override
-        public Integer call() throws IOException {
-            CursorFile.Target target = new CursorFile.Target(
-                    empty ? null : new Position.After(EventId.endOf(MimirScenario.FIRST_LEDGER - 1)), null, null, null);
-            write(
-                    file != null ? file : StorageSettings.cursorFile(session().config()),
-                    new CursorFile(new TreeMap<>(Map.of("market", target, "squad", target))),
-                    force,
-                    this);
-            return DONE;
         }
     }
 
@@ -227,19 +185,19 @@ public final class CursorCommand {
 
         @Override
         public Integer call() {
-            Config config = toolConfig(false);
-            List<Watch> contracts = contract.select(config, this);
-            if (!force) {
-                throw badUsage("this sets aside the position, events and streams of "
-                        + contracts.stream().map(Watch::source).collect(Collectors.joining(", "))
-                        + "; confirm with --force");
-            }
-            try (ToolContext tools = new ToolContext(config)) {
+            try (ToolContext tools = tools(false)) {
+                List<Watch> contracts = contract.select(tools, this);
+                if (!force) {
+                    String names = contracts.stream().map(Watch::source).collect(Collectors.joining(", "));
+                    throw badUsage(
+                            "this sets aside the position, events and streams of " + names + "; confirm with --force");
+                }
+                List<String> derived = tools.projections().tables();
                 List<String> done = tools.whileStopped(sql -> {
                     ControlTable.markAdopted(sql);
                     return contracts.stream()
                             .map(watch -> watch.source() + " will start cold; "
-                                    + Text.count(WatchTable.retire(sql, watch.id(), tools.ops.now()), "event")
+                                    + Text.count(WatchTable.retire(sql, watch.id(), derived, tools.ops.now()), "event")
                                     + " moved to the table retired_events")
                             .toList();
                 });

@@ -6,7 +6,6 @@ import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.outbox.DeadLetters;
@@ -15,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,13 +38,15 @@ public final class DeadLettersCommand {
         @Override
         public Integer call() {
             requireRange("--limit", limit, 1, 100_000);
-            try (ToolContext tools = new ToolContext(toolConfig(false))) {
+            try (ToolContext tools = tools(false)) {
                 DeadLetters dead = new DeadLetters(tools.database());
                 ArrayNode all = Json.array();
                 for (OutboxRow row : dead.list(limit)) {
                     OutboxMessage message = row.message();
-                    String destination =
-                            Destination.ofKey(message.destination()).toString();
+                    String destination = tools.definitions
+                            .senders()
+                            .ofKey(message.destination())
+                            .toString();
                     all.addObject()
                             .put("id", row.id())
                             .put("destination", destination)
@@ -72,15 +74,10 @@ public final class DeadLettersCommand {
         @Parameters(paramLabel = "ID", description = "Ids from `list` (default: all).")
         private List<Long> ids = new ArrayList<>();
 
-        abstract int apply(DeadLetters dead, List<Long> chosen, Instant now);
-
-        abstract String outcome();
-
-        @Override
-        public Integer call() {
-            try (ToolContext tools = new ToolContext(toolConfig(false))) {
-                int count = apply(new DeadLetters(tools.database()), ids, tools.ops.now());
-                String done = Text.count(count, "dead letter") + " " + outcome();
+        int change(String outcome, BiFunction<DeadLetters, List<Long>, Integer> change) {
+            try (ToolContext tools = tools(false)) {
+                int count = change.apply(new DeadLetters(tools.database()), ids);
+                String done = Text.count(count, "dead letter") + " " + outcome;
                 tools.ops.audit().record(AuditKind.OPERATOR_ACTION, null, done);
                 out().println(done + ".");
                 if (count < Set.copyOf(ids).size()) {
@@ -94,26 +91,16 @@ public final class DeadLettersCommand {
     @Command(name = "retry", description = "Put them at the end of their queues. A running service sends them at once.")
     static final class Retry extends Change {
         @Override
-        int apply(DeadLetters dead, List<Long> chosen, Instant now) {
-            return dead.retry(chosen, now);
-        }
-
-        @Override
-        String outcome() {
-            return "queued again";
+        public Integer call() {
+            return change("queued again", (dead, ids) -> dead.retry(ids, Instant.now()));
         }
     }
 
     @Command(name = "purge", description = "Delete them for good. Their events stay stored.")
     static final class Purge extends Change {
         @Override
-        int apply(DeadLetters dead, List<Long> chosen, Instant now) {
-            return dead.purge(chosen);
-        }
-
-        @Override
-        String outcome() {
-            return "purged";
+        public Integer call() {
+            return change("purged", DeadLetters::purge);
         }
     }
 }

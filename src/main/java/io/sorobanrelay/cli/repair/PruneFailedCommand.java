@@ -36,7 +36,7 @@ public final class PruneFailedCommand extends RelayCommand {
             throw badUsage("--older-than must be a number with d, h, m or s, such as 30d");
         }
         Duration span = Duration.parse(age.group(2).matches("d?") ? "P" + age.group(1) + "D" : "PT" + age.group());
-        try (ToolContext tools = new ToolContext(toolConfig(false))) {
+        try (ToolContext tools = tools(false)) {
             long count =
                     FailedEventTable.prune(tools.database(), tools.ops.now().minus(span), dryRun);
             out().println(

@@ -1,17 +1,21 @@
 package io.sorobanrelay.cli.repair;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.event.FailedEventTable;
-import io.sorobanrelay.ingest.FailedEventReplay;
+import io.sorobanrelay.ingest.Redecoder;
 import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Where;
+import io.sorobanrelay.watch.Watch;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -38,15 +42,16 @@ public final class ReplayFailedCommand extends RelayCommand {
     @Override
     public Integer call() {
         requireRange("--limit", limit, 1, 100_000);
-        Config config = toolConfig(false);
-        try (ToolContext tools = new ToolContext(config)) {
-            if (tools.catalog.contracts().isEmpty()) {
+        try (ToolContext tools = tools(false)) {
+            Object[] ids = tools.catalog().watches().stream().map(Watch::id).toArray();
+            if (ids.length == 0) {
                 throw new OperatorError("no contract is configured; see .env.example");
             }
-            FailedEventReplay replay = new FailedEventReplay(
-                    tools.database(), tools.catalog, tools.streams().orElse(null), config, tools.ops);
-            List<FailedEventTable.Failed> failed = replay.oldest(
-                    new Where().ifGiven("f.event_id = ?", eventId).ifGiven("f.ledger > ?", afterLedger), limit);
+            Where where = new Where()
+                    .and("f.contract_id in (" + Query.marks(ids.length) + ")", ids)
+                    .ifGiven("f.event_id = ?", eventId)
+                    .ifGiven("f.ledger > ?", afterLedger);
+            List<FailedEventTable.Failed> failed = FailedEventTable.oldest(tools.database(), where, limit);
             if (eventId != null && failed.isEmpty()) {
                 throw new OperatorError("no failed event has that id");
             }
@@ -56,28 +61,28 @@ public final class ReplayFailedCommand extends RelayCommand {
                 failed.forEach(event -> list.println(
                         name(event) + " failed " + Text.count(event.failures(), "time") + ": " + event.reason()));
             } else {
-                if (!failed.isEmpty() && tools.streams().isPresent()) {
+                Redecoder redecoder = tools.redecoder();
+                if (failed.stream()
+                        .anyMatch(one ->
+                                redecoder.projection().follows(one.event().contractId()))) {
                     verifyUnlessDown(tools);
                 }
-                for (FailedEventReplay.Result result : replay.replay(failed)) {
-                    list.println(name(result.failed())
-                            + (result.failure() == null ? " is cleared" : " failed again: " + result.failure()));
-                    failures += result.failure() == null ? 0 : 1;
+                Map<RawEvent, String> failing = redecoder.redecode(
+                        failed.stream().map(FailedEventTable.Failed::event).toList());
+                for (FailedEventTable.Failed one : failed) {
+                    String reason = failing.get(one.event());
+                    list.println(name(one) + (reason == null ? " is cleared" : " failed again: " + reason));
                 }
+                failures = failing.size();
             }
             long succeeded = dryRun ? 0 : failed.size() - failures;
+            ObjectNode counts = Json.object().put("attempted", failed.size()).put("succeeded", succeeded);
+            String outcome =
+                    dryRun ? " would be tried." : " tried: " + succeeded + " cleared, " + failures + " still failing.";
             out().println(
                             json
-                                    ? Json.object()
-                                            .put("attempted", failed.size())
-                                            .put("succeeded", succeeded)
-                                            .put("failed", failures)
-                                            .put("dryRun", dryRun)
-                                    : Text.count(failed.size(), "failed event")
-                                            + (dryRun
-                                                    ? " would be tried."
-                                                    : " tried: " + succeeded + " cleared, " + failures
-                                                            + " still failing."));
+                                    ? counts.put("failed", failures).put("dryRun", dryRun)
+                                    : Text.count(failed.size(), "failed event") + outcome);
             return eventId != null && failures > 0 ? FAILED : DONE;
         }
     }
@@ -87,7 +92,7 @@ public final class ReplayFailedCommand extends RelayCommand {
         try {
             tools.verifyNetwork();
         } catch (RpcException e) {
-            err().println("warning: " + tools.ops.redactor().describe(e));
+            err().println("warning: " + tools.ops.describe(e));
         }
     }
 

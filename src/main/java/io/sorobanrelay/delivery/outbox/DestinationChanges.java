@@ -2,70 +2,59 @@ package io.sorobanrelay.delivery.outbox;
 
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Sender;
+import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.watch.WatchTable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Follows a change of destinations between two starts, so that correcting a mistyped chat id or URL loses nothing. */
-public final class DestinationChanges {
+public record DestinationChanges(Senders senders, Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(DestinationChanges.class);
-
-    private DestinationChanges() {}
 
     /**
      * Mail for a destination that was replaced by one of its kind goes there; mail for one that was only removed is kept as
      * dead letters. While there is none of its kind, it waits.
+     *
+     * @param recorded what this gave at the last start
      */
-    public static void apply(Sql transaction, String contractId, List<Destination> configured, Ops ops) {
-        List<String> recorded = WatchTable.destinations(transaction, contractId);
+    public List<String> apply(Sql transaction, String contractId, List<String> recorded, List<Destination> configured) {
         List<String> kept = new ArrayList<>();
-        for (Destination.Kind kind : Destination.Kind.values()) {
-            List<String> before = recorded.stream()
-                    .filter(key -> Destination.ofKey(key).kind() == kind)
+        for (Sender kind : senders.all()) {
+            List<Destination> before = recorded.stream()
+                    .map(senders::ofKey)
+                    .filter(one -> one.sender().equals(kind))
                     .toList();
-            List<String> now = configured.stream()
-                    .filter(destination -> destination.kind() == kind)
-                    .map(Destination::key)
-                    .toList();
-            kept.addAll(now.isEmpty() ? before : now);
-            if (!now.isEmpty()) {
-                redirect(transaction, contractId, before, now, ops);
-            }
+            List<Destination> now =
+                    configured.stream().filter(one -> one.sender().equals(kind)).toList();
+            (now.isEmpty() ? before : now).forEach(one -> kept.add(one.key()));
+            Iterator<Destination> added =
+                    now.stream().filter(one -> !before.contains(one)).iterator();
+            before.stream()
+                    .filter(one -> !now.isEmpty() && !now.contains(one))
+                    .forEach(removed ->
+                            redirect(transaction, contractId, removed, added.hasNext() ? added.next() : null));
         }
-        transaction.write(WatchTable.recordDestinations(contractId, kept));
+        return kept;
     }
 
-    private static void redirect(Sql transaction, String contractId, List<String> before, List<String> now, Ops ops) {
-        Iterator<String> added =
-                now.stream().filter(key -> !before.contains(key)).iterator();
-        for (String removed : before.stream().filter(key -> !now.contains(key)).toList()) {
-            String replacement = added.hasNext() ? added.next() : null;
-            int changed = transaction
-                    .write(
-                            replacement != null
-                                    ? OutboxTable.readdress(contractId, removed, replacement)
-                                    : OutboxTable.abandon(
-                                            contractId,
-                                            removed,
-                                            "its destination was removed from the settings",
-                                            ops.now()))
-                    .size();
-            if (changed > 0) {
-                LOG.warn(
-                        "{} is no longer configured; its {} {}",
-                        Destination.ofKey(removed),
-                        Text.count(changed, "unsent message"),
-                        replacement != null
-                                ? "will go to " + Destination.ofKey(replacement)
-                                : "will be kept as dead letters");
-                ops.count(Metric.DEAD_LETTERS_ENQUEUED, replacement == null ? changed : 0);
-            }
+    private void redirect(Sql transaction, String contractId, Destination removed, @Nullable Destination replacement) {
+        Query change = replacement != null
+                ? OutboxTable.readdress(contractId, removed.key(), replacement.key())
+                : OutboxTable.abandon(
+                        contractId, removed.key(), "its destination was removed from the settings", ops.now());
+        int changed = transaction.write(change).size();
+        if (changed > 0) {
+            String fate = replacement != null ? "will go to " + replacement : "will be kept as dead letters";
+            LOG.warn("{} is no longer configured; its {} {}", removed, Text.count(changed, "unsent message"), fate);
+            ops.count(Metric.DEAD_LETTERS_ENQUEUED, replacement == null ? changed : 0);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.sorobanrelay.delivery.outbox;
 
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.store.Query;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,10 +20,10 @@ public final class Lane {
     private long lastClaim;
     private String lastContract = "";
     private long sendSinglyThrough;
-    private @Nullable Trouble trouble;
+    private @Nullable FailureStreak streak;
 
     /** An unbroken run of failures that are the destination's fault. */
-    record Trouble(Moment since, int failures, String reason, boolean needsOperator) {}
+    record FailureStreak(Moment since, int failures, String reason, boolean needsOperator) {}
 
     Lane(Destination destination) {
         this.destination = destination;
@@ -30,6 +31,10 @@ public final class Lane {
 
     public Destination destination() {
         return destination;
+    }
+
+    Pace pace() {
+        return destination.sender().pace();
     }
 
     synchronized void wake() {
@@ -99,21 +104,23 @@ public final class Lane {
         unrecorded.remove();
     }
 
-    synchronized Trouble troubled(Moment now, String reason, boolean needsOperator) {
-        trouble = trouble == null
-                ? new Trouble(now, 1, reason, needsOperator)
-                : new Trouble(trouble.since(), trouble.failures() + 1, reason, needsOperator);
-        return trouble;
+    synchronized int failures() {
+        return streak == null ? 0 : streak.failures();
     }
 
-    /** Gives the trouble that has just ended, if any. */
-    synchronized @Nullable Trouble untroubled() {
-        Trouble ended = trouble;
-        trouble = null;
+    synchronized FailureStreak failed(Moment now, String reason, boolean needsOperator) {
+        streak = new FailureStreak(streak == null ? now : streak.since(), failures() + 1, reason, needsOperator);
+        return streak;
+    }
+
+    /** Gives the streak that has just ended, if any. */
+    synchronized @Nullable FailureStreak endStreak() {
+        FailureStreak ended = streak;
+        streak = null;
         return ended;
     }
 
-    synchronized @Nullable Trouble trouble() {
-        return trouble;
+    synchronized @Nullable FailureStreak streak() {
+        return streak;
     }
 }

@@ -3,8 +3,8 @@ package io.sorobanrelay.delivery.outbox;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
@@ -40,18 +40,19 @@ public final class OutboxSweeper {
     private Moment nextCount = Moment.LONG_AGO;
 
     private record Backlog(
-            Destination destination,
-            long waiting,
-            long dead,
-            @Nullable Instant oldest) {}
+            Lane lane, long waiting, long dead, @Nullable Instant oldest) {
+        Destination destination() {
+            return lane.destination();
+        }
+    }
 
     public OutboxSweeper(Config config, Sql sql, Lanes lanes, LongSupplier epoch, Ops ops) {
         this.sql = sql;
         this.lanes = lanes;
         this.epoch = epoch;
         this.ops = ops;
-        this.maxAgeHours = config.get(TelegramSettings.MAX_AGE_HOURS);
-        this.maxDead = config.get(TelegramSettings.MAX_DEAD_LETTERS);
+        this.maxAgeHours = config.get(DeliverySettings.MAX_AGE_HOURS);
+        this.maxDead = config.get(DeliverySettings.MAX_DEAD_LETTERS);
     }
 
     public boolean isTimeToCount() {
@@ -65,7 +66,7 @@ public final class OutboxSweeper {
     public void takeStock(List<Map<String, Object>> summary) {
         backlogs = Row.all(summary).stream()
                 .map(row -> new Backlog(
-                        Destination.ofKey(row.text("destination")),
+                        lanes.lane(row.text("destination")),
                         row.number("waiting"),
                         row.number("dead"),
                         row.instantOrNull("oldest")))
@@ -85,7 +86,8 @@ public final class OutboxSweeper {
         for (Backlog backlog : lanes.isOpen() ? backlogs : List.<Backlog>of()) {
             boolean overdue = backlog.oldest() != null
                     && backlog.oldest().isBefore(cutOff)
-                    && lanes.mayExpire(backlog.destination());
+                    && (!backlog.destination().isReached()
+                            || backlog.lane().blockage.mayExpire(ops.moment()));
             int expired = overdue ? expire(backlog.destination(), cutOff) : 0;
             if (expired > 0 || backlog.dead() > maxDead) {
                 trim(backlog.destination());
@@ -94,14 +96,9 @@ public final class OutboxSweeper {
     }
 
     private int expire(Destination destination, Instant cutOff) {
-        int count = sql.write(OutboxTable.expire(
-                        epoch.getAsLong(),
-                        destination.key(),
-                        cutOff,
-                        BATCH,
-                        "unsent after " + Text.count(maxAgeHours, "hour"),
-                        ops.now()))
-                .size();
+        String reason = "unsent after " + Text.count(maxAgeHours, "hour");
+        Query expire = OutboxTable.expire(epoch.getAsLong(), destination.key(), cutOff, BATCH, reason, ops.now());
+        int count = sql.write(expire).size();
         if (count > 0) {
             String what = Text.count(count, "message") + " to " + destination;
             ops.count(Metric.DEAD_LETTERS_ENQUEUED, count);
@@ -123,30 +120,23 @@ public final class OutboxSweeper {
     }
 
     public void storeFailed(Exception thrown) {
-        ops.warnSampled(
-                LOG, "outbox", "cannot read the outbox: " + ops.redactor().describe(thrown), thrown);
+        ops.warnSampled(LOG, "outbox", "cannot read the outbox: " + ops.describe(thrown), thrown);
     }
 
     /** The counts are as of the last look. */
     public List<DestinationStatus> status() {
-        return backlogs.stream()
-                .map(backlog -> {
-                    Lane.Trouble trouble = backlog.waiting() == 0
-                            ? null
-                            : lanes.trouble(backlog.destination().key());
-                    return new DestinationStatus(
-                            backlog.destination().toString(),
-                            backlog.waiting(),
-                            backlog.dead(),
-                            backlog.oldest(),
-                            lanes.reaches(backlog.destination()),
-                            trouble == null
-                                    ? null
-                                    : new DestinationStatus.Failing(
-                                            ops.moment().since(trouble.since()),
-                                            trouble.reason(),
-                                            trouble.needsOperator()));
-                })
-                .toList();
+        return backlogs.stream().map(this::status).toList();
+    }
+
+    private DestinationStatus status(Backlog backlog) {
+        Destination to = backlog.destination();
+        Lane.FailureStreak streak =
+                backlog.waiting() == 0 ? null : backlog.lane().streak();
+        DestinationStatus.Failing failing = streak == null
+                ? null
+                : new DestinationStatus.Failing(
+                        ops.moment().since(streak.since()), streak.reason(), streak.needsOperator());
+        return new DestinationStatus(
+                to.toString(), backlog.waiting(), backlog.dead(), backlog.oldest(), to.isReached(), failing);
     }
 }

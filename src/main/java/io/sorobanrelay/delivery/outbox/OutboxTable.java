@@ -62,22 +62,12 @@ public final class OutboxTable {
     }
 
     /** The front of one queue. Each row also says where the chat has {@code moved_to}, and whether it is {@code crowded}. */
-    public static Query front(long epoch, String destination, Instant queuedSince, int limit, int crowdedAbove) {
+    public static Query front(long epoch, String key, Instant since, int limit, int crowdedAbove) {
         String waiting = QUEUE + " and queued_at >= ?";
-        return Query.of(
-                "select *, (select moved_to from chat_moves where destination = ?) as moved_to, (select 1" + waiting
-                        + IN_ORDER + " limit 1 offset ?) is not null as crowded" + waiting + " and " + HOLDS_EPOCH
-                        + IN_ORDER + " limit ?",
-                destination,
-                destination,
-                destination,
-                queuedSince,
-                crowdedAbove,
-                destination,
-                destination,
-                queuedSince,
-                epoch,
-                limit);
+        String sql = "select *, (select moved_to from chat_moves where destination = ?) as moved_to, (select 1"
+                + waiting + IN_ORDER + " limit 1 offset ?) is not null as crowded" + waiting + " and " + HOLDS_EPOCH
+                + IN_ORDER + " limit ?";
+        return Query.of(sql, key, key, key, since, crowdedAbove, key, key, since, epoch, limit);
     }
 
     /** One queue by contract, from the one after this. */
@@ -111,13 +101,8 @@ public final class OutboxTable {
     }
 
     private static Query change(long epoch, long id, String assignment, @Nullable Object value, String reason) {
-        return Query.of(
-                "update outbox set " + assignment + ", last_error = ? where id = ? and dead_at is null and "
-                        + HOLDS_EPOCH,
-                value,
-                reason,
-                id,
-                epoch);
+        String sql = "update outbox set " + assignment + ", last_error = ? where id = ? and dead_at is null and ";
+        return Query.of(sql + HOLDS_EPOCH, value, reason, id, epoch);
     }
 
     public static Query chatMoved(long epoch, String destination, String movedTo) {
@@ -132,30 +117,19 @@ public final class OutboxTable {
     /** Turns those of a queue's first messages that were queued before the cut-off into dead letters, and returns a row for each. */
     public static Query expire(
             long epoch, String destination, Instant queuedBefore, int limit, String reason, Instant now) {
-        return Query.of(
+        String sql =
                 "update outbox set dead_at = ?, hold_until = null, last_error = ? || coalesce('; last error: ' || last_error, '')"
                         + " where queued_at < ? and id in (select id" + QUEUE + IN_ORDER + " limit ?) and "
-                        + HOLDS_EPOCH
-                        + " returning id",
-                now,
-                reason,
-                queuedBefore,
-                destination,
-                destination,
-                limit,
-                epoch);
+                        + HOLDS_EPOCH + " returning id";
+        return Query.of(sql, now, reason, queuedBefore, destination, destination, limit, epoch);
     }
 
     /** Deletes some of a destination's dead letters that are older than the newest few, and returns a row for each. */
     public static Query trimDead(long epoch, String destination, int keep, int limit) {
-        return Query.of(
-                "delete from outbox where " + HOLDS_EPOCH
-                        + " and id in (select id from outbox where destination = ? and dead_at is not null"
-                        + " order by dead_at desc, id desc limit ? offset ?) returning id",
-                epoch,
-                destination,
-                limit,
-                keep);
+        String oldest =
+                "select id from outbox where destination = ? and dead_at is not null order by dead_at desc, id desc limit ? offset ?";
+        String sql = "delete from outbox where " + HOLDS_EPOCH + " and id in (" + oldest + ") returning id";
+        return Query.of(sql, epoch, destination, limit, keep);
     }
 
     /** Drops a contract's waiting messages up to an event, which another program has sent. */

@@ -3,14 +3,18 @@ package io.sorobanrelay.delivery.route;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.Sender;
-import io.sorobanrelay.ops.UrlMask;
+import io.sorobanrelay.ops.Redactor;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.CamelContext;
@@ -24,17 +28,37 @@ public final class RouteSender implements Sender {
     private final Map<String, Endpoint> entrances = new ConcurrentHashMap<>();
     private volatile @Nullable ProducerTemplate producer;
 
-    public void open(CamelContext camel, Map<String, Endpoint> byRouteId) {
-        producer = camel.createProducerTemplate();
-        entrances.putAll(byRouteId);
+    @Override
+    public String scheme() {
+        return "route";
     }
 
     @Override
-    public boolean reaches(Destination destination) {
-        return entrances.containsKey(destination.address());
+    public List<String> keys() {
+        return List.of("route");
     }
 
-    public void feed(Batch batch) {
+    @Override
+    public List<Destination> parse(YamlNode entry) {
+        return List.of(new Destination(
+                this,
+                entry.get("route").as(Parsers.matching(Parsers.NAME, "must be the id of a route in ROUTES_DIR"))));
+    }
+
+    /** Once the routes have started. */
+    void open(CamelContext camel, Collection<String> routeIds) {
+        producer = camel.createProducerTemplate();
+        routeIds.forEach(id -> entrances.put(id, camel.getRoute(id).getEndpoint()));
+    }
+
+    /** Any route may be named until they have started. After that, one that nothing names gets no mail. */
+    @Override
+    public boolean reaches(String address) {
+        return producer == null || entrances.containsKey(address);
+    }
+
+    @Override
+    public void send(Batch batch) {
         OutboxMessage message = batch.first().message();
         Exception failure = requireNonNull(producer)
                 .send(entrances.get(batch.address()), exchange -> {
@@ -49,7 +73,8 @@ public final class RouteSender implements Sender {
             throw new SendException(
                     refused
                             ? new SendFailure.MessageFault("the route's validate step refused it")
-                            : SendFailure.DestinationFault.passing(UrlMask.hide(Causes.describe(failure))));
+                            : SendFailure.DestinationFault.passing(
+                                    Redactor.withoutAddresses(Causes.describe(failure))));
         }
     }
 }

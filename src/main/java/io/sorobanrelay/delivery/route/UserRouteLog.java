@@ -6,7 +6,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
 import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.ops.UrlMask;
+import io.sorobanrelay.ops.Redactor;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Service;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,8 @@ final class UserRouteLog extends TurboFilter implements Service {
         FormattingTuple line = MessageFormatter.arrayFormat(format, arguments);
         Throwable cause = thrown == null ? line.getThrowable() : thrown;
         LOG.atLevel(org.slf4j.event.Level.valueOf(level.toString()))
-                .log(UrlMask.hide(line.getMessage() + (cause == null ? "" : ": " + Causes.describe(cause))));
+                .log(Redactor.withoutAddresses(
+                        line.getMessage() + (cause == null ? "" : ": " + Causes.describe(cause))));
         return FilterReply.DENY;
     }
 }

@@ -5,10 +5,11 @@ import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.DataPath;
+import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.ops.UrlMask;
-import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.ops.Redactor;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -18,12 +19,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Endpoint;
 import org.apache.camel.component.stub.StubComponent;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.model.ModelCamelContext;
@@ -33,6 +31,10 @@ import org.apache.camel.support.ResourceHelper;
 
 /** The operator's own Camel routes in ROUTES_DIR, and the component jars in its {@code lib} folder. */
 public final class UserRoutes {
+    public static final SettingGroup SETTINGS = new SettingGroup("Delivery");
+    public static final DataPath ROUTES_DIR =
+            DataPath.folder(SETTINGS, "ROUTES_DIR", "routes", "Folder of your own Camel routes.");
+
     private static final int MAX_BYTES = 1 << 20;
 
     /** The YAML parser quotes the file around a mistake, and its cut can leave any part of a URL. */
@@ -62,12 +64,10 @@ public final class UserRoutes {
 
     public UserRoutes(Config config) {
         servesOnly = OpsSettings.servesOnly(config);
-        dir = StorageSettings.routesDir(config);
+        dir = ROUTES_DIR.in(config);
         files = servesOnly
                 ? List.of()
-                : TextFiles.list(dir, config.isSet(StorageSettings.ROUTES_DIR) ? "ROUTES_DIR" : null).stream()
-                        .filter(TextFiles::isYaml)
-                        .toList();
+                : ROUTES_DIR.list(config).stream().filter(TextFiles::isYaml).toList();
     }
 
     /** Before Camel starts, so that it finds the jars' components and converters. */
@@ -86,14 +86,12 @@ public final class UserRoutes {
         }
     }
 
-    /** Starts them, and gives the entrance of each that a destination names. */
-    public Map<String, Endpoint> start(CamelContext camel, Set<String> named) {
+    /** Starts them, and hands the sender those that the destinations name. */
+    public void start(CamelContext camel, RouteSender sender, Collection<Destination> destinations) {
         if (!files.isEmpty()) {
             UserRouteLog.attachTo(camel);
         }
-        requireEntrances(load(camel), named);
-        return named.stream()
-                .collect(Collectors.toMap(id -> id, id -> camel.getRoute(id).getEndpoint()));
+        sender.open(camel, entrances(load(camel), destinations));
     }
 
     /**
@@ -103,12 +101,7 @@ public final class UserRoutes {
      */
     public int rehearse(Collection<Destination> destinations) {
         List<Start> own = files.isEmpty() ? List.of() : buildOnly();
-        requireEntrances(
-                own,
-                destinations.stream()
-                        .filter(destination -> destination.kind() == Destination.Kind.ROUTE && !servesOnly)
-                        .map(Destination::address)
-                        .toList());
+        entrances(own, destinations);
         return own.size();
     }
 
@@ -130,13 +123,19 @@ public final class UserRoutes {
         }
     }
 
-    private void requireEntrances(List<Start> own, Collection<String> named) {
+    /** The ids of the routes that the destinations name, each of which must be there to take mail. */
+    private List<String> entrances(List<Start> own, Collection<Destination> destinations) {
+        List<String> named = destinations.stream()
+                .filter(one -> one.sender() instanceof RouteSender && !servesOnly)
+                .map(Destination::address)
+                .toList();
         for (String id : named) {
             if (own.stream().noneMatch(start -> start.id().equals(id) && start.isDirect())) {
                 throw new OperatorError("a definition sends to the route " + id + ", but " + dir
                         + " has no route with that id and a direct: endpoint as its start");
             }
         }
+        return named;
     }
 
     private List<Start> load(CamelContext camel) {
@@ -157,7 +156,8 @@ public final class UserRoutes {
                 camel.startRouteDefinitions(without(camel.getRouteDefinitions(), before));
             }
         } catch (Exception | LinkageError e) {
-            String cause = UrlMask.hide(QUOTED_LINE.matcher(Causes.describe(e)).replaceAll(""));
+            String cause = Redactor.withoutAddresses(
+                    QUOTED_LINE.matcher(Causes.describe(e)).replaceAll(""));
             throw new OperatorError(file + " cannot be loaded: " + Text.brief(cause, 600));
         }
         // Camel lets a later route replace an earlier one without a word.

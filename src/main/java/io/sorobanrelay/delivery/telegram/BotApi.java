@@ -12,26 +12,12 @@ import java.time.Duration;
 import java.util.Map;
 
 /** Calls the Bot API: in UTF-8, under a deadline, from any number of threads. The token is in no error. */
-public final class BotApi {
+public record BotApi(Config config, BoundedHttp http, Clock clock) {
     private static final String TELEGRAM = "https://api.telegram.org";
     private static final int MAX_REPLY_BYTES = 4 << 20;
 
     /** A timeout of 0 asks for none, but a send that never ends would hold its chat for good. */
     private static final Duration LONGEST_DEADLINE = Duration.ofMinutes(10);
-
-    private final BoundedHttp http;
-    private final String base;
-    private final Duration deadline;
-    private final Clock clock;
-
-    public BotApi(Config config, BoundedHttp http, Clock clock) {
-        Duration timeout = config.get(TelegramSettings.SEND_TIMEOUT);
-        String root = config.find(TelegramSettings.API_ROOT).map(URI::toString).orElse(TELEGRAM);
-        this.http = http;
-        this.base = root.replaceAll("/+$", "") + "/bot" + config.get(TelegramSettings.BOT_TOKEN) + "/";
-        this.deadline = timeout.isZero() ? LONGEST_DEADLINE : timeout;
-        this.clock = clock;
-    }
 
     /**
      * The call's {@code result}.
@@ -43,11 +29,14 @@ public final class BotApi {
     }
 
     JsonNode call(String method, Object parameters, Duration longPoll) {
+        Duration timeout = config.get(TelegramSettings.SEND_TIMEOUT);
+        String root = config.find(TelegramSettings.API_ROOT).map(URI::toString).orElse(TELEGRAM);
+        URI url =
+                URI.create(root.replaceAll("/+$", "") + "/bot" + config.get(TelegramSettings.BOT_TOKEN) + "/" + method);
+        BoundedHttp.Post post = new BoundedHttp.Post(Json.bytes(parameters), Map.of(), !method.equals("sendMessage"));
         try {
-            BoundedHttp.Post post =
-                    new BoundedHttp.Post(Json.bytes(parameters), Map.of(), !method.equals("sendMessage"));
-            BoundedHttp.Reply reply =
-                    http.post(URI.create(base + method), post, deadline.plus(longPoll), MAX_REPLY_BYTES);
+            Duration deadline = timeout.isZero() ? LONGEST_DEADLINE : timeout;
+            BoundedHttp.Reply reply = http.post(url, post, deadline.plus(longPoll), MAX_REPLY_BYTES);
             JsonNode body = Json.parseOrMissing(reply.body());
             if (reply.succeeded() && body.path("ok").asBoolean()) {
                 return body.path("result");

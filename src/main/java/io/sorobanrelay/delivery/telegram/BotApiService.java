@@ -15,15 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The transport behind the {@code telegram:} endpoint. The one that camel-telegram 4.18 ships reports completion before
  * it reports an HTTP error, shares one body buffer between threads, has no timeout, and encodes in the default charset.
  */
-final class BotApiService implements TelegramService {
-    private final BotApi api;
-
-    private final UpdateFeed feed;
-
-    BotApiService(BotApi api, UpdateFeed feed) {
-        this.feed = feed;
-        this.api = api;
-    }
+record BotApiService(BotApi api, UpdateFeed feed) implements TelegramService {
 
     @Override
     public void sendMessage(Exchange exchange, AsyncCallback callback, TelegramMessage message) {

@@ -3,14 +3,20 @@ package io.sorobanrelay.delivery.telegram;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.DeliverySettings;
+import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Pace;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** Keeps sends within what Telegram takes from one bot: in a chat, whatever the topic, and in all chats together. */
-final class FloodLimits {
+/** Keeps sends within what Telegram takes from one bot: in one message, in a chat whatever the topic, and in all chats together. */
+final class FloodLimits implements Pace {
+    /** More than fit in one message. */
+    private static final int LOOKAHEAD = 50;
     /** A group or channel takes 20 a minute. */
     private static final Duration IN_A_GROUP = Duration.ofSeconds(3);
 
@@ -21,6 +27,7 @@ final class FloodLimits {
 
     private final Duration delay;
     private final boolean delayChosen;
+    private final boolean packs;
     private final ServiceClock clock;
     private final Map<String, Moment> freeAt = new HashMap<>();
     private final Map<String, Moment> admittedAt = new HashMap<>();
@@ -31,15 +38,18 @@ final class FloodLimits {
     FloodLimits(Config config, ServiceClock clock) {
         this.delay = config.get(TelegramSettings.SEND_DELAY);
         this.delayChosen = config.isSet(TelegramSettings.SEND_DELAY);
+        this.packs = !DeliverySettings.skipsOverflow(config);
         this.clock = clock;
     }
 
     /** The least time between two sends to the chat. A private chat's id is a positive number. */
-    Duration pace(String chat) {
+    private Duration gap(String chat) {
         return delayChosen || Character.isDigit(chat.charAt(0)) ? delay : IN_A_GROUP;
     }
 
-    synchronized boolean admit(String chat) {
+    @Override
+    public synchronized boolean admit(String address) {
+        String chat = TelegramSender.chatId(address);
         if (delay.isZero()) {
             return true;
         }
@@ -55,15 +65,39 @@ final class FloodLimits {
         return answered.size() + underWay < IN_ONE_SECOND && admittedAt.put(chat, now) == null;
     }
 
-    synchronized void sent(String chat, Duration asked) {
+    @Override
+    public synchronized void sent(String address, Duration asked) {
+        String chat = TelegramSender.chatId(address);
         if (!delay.isZero()) {
             Moment now = clock.moment();
             answered.add(now);
-            freeAt.put(chat, now.plus(pace(chat)).orLater(now.plus(asked)));
+            freeAt.put(chat, now.plus(gap(chat)).orLater(now.plus(asked)));
         }
     }
 
-    synchronized void released(String chat) {
-        admittedAt.remove(chat);
+    @Override
+    public synchronized void released(String address) {
+        admittedAt.remove(TelegramSender.chatId(address));
+    }
+
+    @Override
+    public int lookahead() {
+        return LOOKAHEAD;
+    }
+
+    @Override
+    public int packable(List<OutboxRow> waiting) {
+        TelegramHtml.Size size = TelegramHtml.Size.EMPTY;
+        int count = 0;
+        for (OutboxRow row : waiting) {
+            size = size.plus(TelegramHtml.size(
+                    (count == 0 ? "" : TelegramSender.BETWEEN) + row.message().body()));
+            // A message that was rejected before would take the pack down with it.
+            if (!packs || !size.fits() || row.plain() || row.attempts() > 0) {
+                break;
+            }
+            count++;
+        }
+        return Math.max(1, count);
     }
 }

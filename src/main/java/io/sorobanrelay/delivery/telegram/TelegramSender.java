@@ -1,100 +1,120 @@
 package io.sorobanrelay.delivery.telegram;
 
 import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Sender;
-import java.time.Duration;
+import io.sorobanrelay.net.BoundedHttp;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Turns shipments into Telegram messages, and says how many announcements fit in one. */
+/** Posts to chats. An address is a chat's id, and then a slash and a number if it names a forum topic. */
 public final class TelegramSender implements Sender {
-    private static final String BETWEEN = "\n\n";
+    public static final String NO_TOKEN =
+            "BOT_TOKEN is required: the token from @BotFather (or set NOTIFY_ENABLED=false to store events only)";
 
-    /** More than fit in one message. */
-    private static final int LOOKAHEAD = 50;
+    static final String BETWEEN = "\n\n";
 
-    private final FloodLimits limits;
-    private final boolean packs;
+    private final Config config;
+    private final BotApi api;
+    private final Pace pace;
 
-    public TelegramSender(Config config, ServiceClock clock) {
-        this.limits = new FloodLimits(config, clock);
-        this.packs = !TelegramSettings.skipsOverflow(config);
+    public TelegramSender(Config config, BoundedHttp http, ServiceClock clock) {
+        this.config = config;
+        this.api = new BotApi(config, http, clock);
+        this.pace = new FloodLimits(config, clock);
     }
 
-    /** The least time between two sends to the destination's chat. */
-    public Duration pace(Destination destination) {
-        return limits.pace(destination.chatId());
-    }
-
-    @Override
-    public boolean admit(Destination destination) {
-        return limits.admit(destination.chatId());
+    public BotApi api() {
+        return api;
     }
 
     @Override
-    public void sent(Destination destination, Duration asked) {
-        limits.sent(destination.chatId(), asked);
+    public String scheme() {
+        return "telegram";
     }
 
     @Override
-    public void released(Destination destination) {
-        limits.released(destination.chatId());
+    public List<String> keys() {
+        return List.of("chat", "topic");
     }
 
     @Override
-    public int lookahead() {
-        return LOOKAHEAD;
+    public List<Destination> parse(YamlNode entry) {
+        String topic = entry.find("topic")
+                .map(given -> "/" + given.setting(config, Parsers.number(1, Integer.MAX_VALUE)))
+                .orElse("");
+        return entry.get("chat").items().stream()
+                .flatMap(chats -> chats.setting(config, Parsers.listOf(Parsers::chat)).stream())
+                .map(chat -> new Destination(this, chat + topic))
+                .toList();
     }
 
     @Override
-    public int packable(List<OutboxRow> waiting) {
-        TelegramHtml.Size size = TelegramHtml.Size.EMPTY;
-        int count = 0;
-        for (OutboxRow row : waiting) {
-            size = size.plus(TelegramHtml.size(
-                    (count == 0 ? "" : BETWEEN) + row.message().body()));
-            // A message that was rejected before would take the pack down with it.
-            if (!packs || !size.fits() || row.plain() || row.attempts() > 0) {
-                break;
-            }
-            count++;
-        }
-        return Math.max(1, count);
+    public boolean isChat() {
+        return true;
+    }
+
+    @Override
+    public List<String> format(String html) {
+        return TelegramHtml.split(html);
+    }
+
+    @Override
+    public boolean reaches(String address) {
+        return config.get(TelegramSettings.NOTIFY_ENABLED) && config.isSet(TelegramSettings.BOT_TOKEN);
+    }
+
+    @Override
+    public String label(String address) {
+        return "chat " + Text.maskChat(chatId(address)) + (topic(address) == null ? "" : " topic " + topic(address));
+    }
+
+    @Override
+    public List<String> problems(List<Destination> used) {
+        boolean needed = !used.isEmpty() && config.get(TelegramSettings.NOTIFY_ENABLED);
+        return needed && !config.isSet(TelegramSettings.BOT_TOKEN) ? List.of(NO_TOKEN) : List.of();
+    }
+
+    @Override
+    public Pace pace() {
+        return pace;
+    }
+
+    /** For tools. The service gives the same message to the {@code telegram:} endpoint. */
+    @Override
+    public void send(Batch batch) {
+        api.call("sendMessage", compose(batch));
     }
 
     public ChatMessage compose(Batch batch) {
-        if (!batch.isPack()) {
-            return single(
-                    batch.address(), batch.first().message(), batch.first().plain());
-        }
-        List<OutboxMessage> messages =
+        String chat = chatId(batch.address());
+        List<OutboxMessage> parts =
                 batch.rows().stream().map(OutboxRow::message).toList();
-        return finish(
-                ChatMessage.html(
-                        Destination.chat(batch.address()).chatId(),
-                        messages.stream().map(OutboxMessage::body).collect(Collectors.joining(BETWEEN))),
-                messages);
-    }
-
-    /** @param address the letter's own, or the one that its chat has moved to */
-    public static ChatMessage single(String address, OutboxMessage letter, boolean plain) {
-        String chat = Destination.chat(address).chatId();
-        return finish(
-                plain
-                        ? ChatMessage.plain(chat, TelegramHtml.plainText(letter.body()))
-                        : ChatMessage.html(chat, letter.body()).linking(letter.link()),
-                List.of(letter));
-    }
-
-    private static ChatMessage finish(ChatMessage message, List<OutboxMessage> messages) {
-        if (messages.stream().allMatch(OutboxMessage::silent)) {
+        String html = parts.stream().map(OutboxMessage::body).collect(Collectors.joining(BETWEEN));
+        ChatMessage message = batch.first().plain()
+                ? ChatMessage.plain(chat, TelegramHtml.plainText(html))
+                : ChatMessage.html(chat, html)
+                        .linking(batch.isPack() ? null : parts.get(0).link());
+        if (parts.stream().allMatch(OutboxMessage::silent)) {
             message.setDisableNotification(true);
         }
-        return message.inTopic(Destination.ofKey(messages.get(0).destination()).topic());
+        return message.inTopic(topic(batch.destination().address()));
+    }
+
+    public static String chatId(String address) {
+        return address.split("/", 2)[0];
+    }
+
+    private static @Nullable Long topic(String address) {
+        return address.contains("/") ? Long.valueOf(address.substring(address.indexOf('/') + 1)) : null;
     }
 }

@@ -76,21 +76,16 @@ public final class UpdateFeed {
         try {
             api.call("setMyCommands", Map.of("commands", menu));
         } catch (SendException e) {
-            LOG.warn(
-                    "the command menu was not set, but the commands work: {}",
-                    ops.redactor().describe(e));
+            LOG.warn("the command menu was not set, but the commands work: {}", ops.describe(e));
         }
     }
 
     private void backOff(SendFailure failure) {
         String reason = ops.redactor().brief(failure.reason());
         failures = Math.min(failures + 2, 12);
-        Duration wait = BACKOFF.after(failures / 2);
-        if (failure instanceof SendFailure.DestinationFault fault) {
-            wait = Collections.max(List.of(wait, fault.retryAfter()));
-            if (fault.needsOperator()) {
-                ops.faults().raise(Fault.TOKEN, reason);
-            }
+        Duration wait = Collections.max(List.of(BACKOFF.after(failures / 2), failure.retryAfter()));
+        if (failure instanceof SendFailure.DestinationFault fault && fault.needsOperator()) {
+            ops.faults().raise(Fault.TOKEN, reason);
         }
         notBefore = ops.moment().plus(wait);
         ops.warnSampled(

@@ -3,7 +3,12 @@ package io.sorobanrelay.delivery.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Parsers;
+import io.sorobanrelay.config.Setting;
+import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
@@ -11,45 +16,127 @@ import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.net.BoundedHttp;
+import java.net.URI;
+import java.net.URL;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Posts one event to a webhook. Only a 2xx is success. */
+/** Posts each event to a webhook, signed after the Standard Webhooks specification. Only a 2xx is success. */
 public final class WebhookSender implements Sender {
+    public static final SettingGroup SETTINGS = new SettingGroup("Webhooks");
+    private static final Setting<URI> URL = SETTINGS.declare(
+                    "WEBHOOK_URL",
+                    Parsers::url,
+                    "Gets a signed POST for every contract's events; a contract with a definition sends those that it announces.")
+            .secret();
+    private static final Setting<String> SECRET = SETTINGS.declare(
+                    "WEBHOOK_SECRET",
+                    WebhookSender::secret,
+                    "Signs them: `whsec_` and then base64. Also the default for webhooks in definitions.")
+            .secret(secret -> List.of(key(secret)));
+    private static final Setting<Duration> TIMEOUT = SETTINGS.declare(
+                    "WEBHOOK_TIMEOUT_MS", Parsers.millis(100), "Deadline for one POST.")
+            .byDefault(15_000);
+
+    private static final Logger LOG = LoggerFactory.getLogger(WebhookSender.class);
+    private static final String MAKE_ONE = "make one with `echo whsec_$(openssl rand -base64 32)`";
     private static final Set<Integer> PASSING = Set.of(407, 408, 425, 429);
     private static final Set<Integer> MISCONFIGURED = Set.of(401, 403, 404, 405, 410);
 
-    private final Map<Destination, Webhook> webhooks;
+    private final Map<String, Webhook> byAddress = new ConcurrentHashMap<>();
+    private final Set<String> problems = new LinkedHashSet<>();
+    private final Config config;
     private final BoundedHttp http;
-    private final Duration deadline;
     private final Clock clock;
 
-    public WebhookSender(Config config, Map<Destination, Webhook> webhooks, BoundedHttp http, Clock clock) {
-        this.webhooks = webhooks;
+    private record Webhook(URI url, String secret) {}
+
+    public WebhookSender(Config config, BoundedHttp http, Clock clock) {
+        this.config = config;
         this.http = http;
-        this.deadline = config.get(WebhookSettings.TIMEOUT);
         this.clock = clock;
+        if (config.isSet(URL) && !config.isSet(SECRET)) {
+            problems.add("WEBHOOK_SECRET is required with WEBHOOK_URL: " + MAKE_ONE);
+        }
     }
 
     @Override
-    public boolean reaches(Destination destination) {
-        return webhooks.containsKey(destination);
+    public String scheme() {
+        return "webhook";
     }
 
-    public void post(Batch batch) {
-        Webhook webhook = requireNonNull(webhooks.get(batch.lane().destination()));
+    @Override
+    public List<String> keys() {
+        return List.of("webhook", "secret");
+    }
+
+    @Override
+    public List<Destination> parse(YamlNode entry) {
+        String secret = entry.find("secret")
+                .map(given -> given.setting(config, WebhookSender::secret))
+                .or(() -> config.find(SECRET))
+                .orElseThrow(() -> entry.error("a webhook needs `secret`, or WEBHOOK_SECRET"));
+        return List.of(register(new Webhook(entry.get("webhook").setting(config, Parsers::url), secret)));
+    }
+
+    @Override
+    public List<Destination> forEveryWatch() {
+        return config
+                .find(URL)
+                .flatMap(url -> config.find(SECRET).map(secret -> register(new Webhook(url, secret))))
+                .stream()
+                .toList();
+    }
+
+    /** The URL's path may be a key, so the outbox and reports know only the host and a digest. */
+    private Destination register(Webhook webhook) {
+        String address = Urls.host(webhook.url()) + "#"
+                + DigestUtils.sha256Hex(webhook.url().toString()).substring(0, 8);
+        Webhook known = byAddress.putIfAbsent(address, webhook);
+        if (known != null && !known.equals(webhook)) {
+            problems.add("the " + label(address) + " is given with two different secrets");
+        } else if (known == null && !reaches(address)) {
+            LOG.info("the mock profile sends nothing to the {}, as it is not on loopback", label(address));
+        }
+        return new Destination(this, address);
+    }
+
+    @Override
+    public List<String> problems(List<Destination> used) {
+        return List.copyOf(problems);
+    }
+
+    @Override
+    public boolean reaches(String address) {
+        Webhook webhook = byAddress.get(address);
+        return webhook != null && (!config.isMock() || Urls.isLoopback(Urls.host(webhook.url())));
+    }
+
+    @Override
+    public void send(Batch batch) {
+        Webhook webhook = requireNonNull(byAddress.get(batch.address()));
         OutboxMessage message = batch.first().message();
-        long timestamp = clock.instant().getEpochSecond();
+        String timestamp = Long.toString(clock.instant().getEpochSecond());
         Map<String, String> headers = Map.of(
                 "webhook-id", message.messageId(),
-                "webhook-timestamp", Long.toString(timestamp),
-                "webhook-signature", webhook.sign(message.messageId(), timestamp, message.body()));
+                "webhook-timestamp", timestamp,
+                "webhook-signature",
+                        sign(webhook.secret(), message.messageId() + "." + timestamp + "." + message.body()));
         try {
             // Its id lets the receiver drop a repeat.
-            BoundedHttp.Reply reply = http.post(
-                    webhook.url(), new BoundedHttp.Post(message.body().getBytes(UTF_8), headers, true), deadline, 0);
+            BoundedHttp.Post post = new BoundedHttp.Post(message.body().getBytes(UTF_8), headers, true);
+            BoundedHttp.Reply reply = http.post(webhook.url(), post, config.get(TIMEOUT), 0);
             if (!reply.succeeded()) {
                 throw new SendException(classify(reply.status(), reply.retryAfter(clock.instant())));
             }
@@ -67,5 +154,21 @@ public final class WebhookSender implements Sender {
         return status >= 500 || PASSING.contains(status) || !retryAfter.isZero()
                 ? new SendFailure.DestinationFault(reason, retryAfter, false)
                 : new SendFailure.MessageFault(reason);
+    }
+
+    static String sign(String secret, String content) {
+        HmacUtils hmac =
+                new HmacUtils(HmacAlgorithms.HMAC_SHA_256, Base64.getDecoder().decode(key(secret)));
+        return "v1," + Base64.getEncoder().encodeToString(hmac.hmac(content));
+    }
+
+    private static String key(String secret) {
+        return secret.substring("whsec_".length());
+    }
+
+    private static String secret(String text) {
+        String form = "whsec_([A-Za-z0-9+/]{4}){1,64}([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?";
+        return Parsers.matching(form, "must be whsec_ and then base64; " + MAKE_ONE)
+                .parse(text);
     }
 }

@@ -1,11 +1,12 @@
 package io.sorobanrelay.http.events;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
@@ -14,7 +15,6 @@ import io.sorobanrelay.store.Row;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.camel.Body;
@@ -25,29 +25,33 @@ public final class ActivityApi {
     private static final int BUCKETS = 60;
     private static final Duration KEPT = Duration.ofSeconds(4);
 
-    private final Map<Integer, Counted> counted = new ConcurrentHashMap<>();
-    private final ServiceClock clock;
-
-    private record Counted(Reply reply, Moment until) {}
+    private final Cache<Integer, Reply> counted;
 
     public ActivityApi(ServiceClock clock) {
-        this.clock = clock;
+        counted = Caffeine.newBuilder()
+                .ticker(() -> clock.moment().nanos())
+                .expireAfterWrite(KEPT)
+                .build();
     }
 
-    public boolean isStale(Request request) {
-        Counted last = counted.get(width(request));
-        return last == null || !clock.moment().isBefore(last.until());
+    /** The reply if it is still kept, and otherwise the query for it. */
+    public Object recall(Request request) {
+        return requireNonNullElseGet(counted.getIfPresent(width(request)), () -> count(request));
+    }
+
+    public boolean isQuery(Object body) {
+        return body instanceof Query;
     }
 
     /** Buckets begin at multiples of their width, so that the bars keep their heights as the tip moves. */
-    public Query count(Request request) {
+    private static Query count(Request request) {
         return Query.of("""
 select t.bucket as tip, e.ledger / # as bucket, count(e.ledger) as n
 from (select coalesce(max(chain_ledger), 0) / # as bucket from contracts) t
 left join events e on e.ledger >= (t.bucket - ?) * # group by 1, 2""".replace("#", Integer.toString(width(request))), BUCKETS - 1);
     }
 
-    public void keep(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
+    public Reply keep(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
         List<Row> rows = Row.all(found);
         long first = rows.get(0).number("tip") - BUCKETS + 1;
         Map<Long, Long> counts = rows.stream()
@@ -58,11 +62,8 @@ left join events e on e.ledger >= (t.bucket - ?) * # group by 1, 2""".replace("#
         LongStream.range(first, first + BUCKETS)
                 .map(bucket -> counts.getOrDefault(bucket, 0L))
                 .forEach(body.putArray("counts")::add);
-        counted.put(width(request), new Counted(Reply.live(body), clock.moment().plus(KEPT)));
-    }
-
-    public Reply answer(@ExchangeProperty("request") Request request) {
-        return requireNonNull(counted.get(width(request))).reply();
+        counted.put(width(request), Reply.live(body));
+        return Reply.live(body);
     }
 
     private static int width(Request request) {

@@ -27,13 +27,9 @@ public final class EventCursor {
                 throw HttpError.invalid("invalid cursor");
             }
             long ledger = at.path("ledger").asLong();
-            where.and(
-                    ascending
-                            ? "ledger >= ? and (ledger, event_id) > (?, ?)"
-                            : "ledger <= ? and (ledger, event_id) < (?, ?)",
-                    ledger,
-                    ledger,
-                    at.path("id").asText());
+            String past = ascending ? ">" : "<";
+            String condition = "ledger " + past + "= ? and (ledger, event_id) " + past + " (?, ?)";
+            where.and(condition, ledger, ledger, at.path("id").asText());
         }
         return EventSlice.select(where, ascending ? "ledger, event_id" : "ledger desc, event_id desc", limit, bytes);
     }

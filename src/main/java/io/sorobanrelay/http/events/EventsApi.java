@@ -14,7 +14,7 @@ import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
 import io.sorobanrelay.http.UnsentReplies;
 import io.sorobanrelay.source.RpcSettings;
-import io.sorobanrelay.stellar.Explorer;
+import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.watch.Catalog;
@@ -27,20 +27,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The stored events of any contract, and the list of contracts. */
-public final class EventsApi {
+public record EventsApi(Config config, Catalog catalog, UnsentReplies unsent) {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
     private static final int CROWDED_PAGE_BYTES = 128 << 10;
-
-    private final Catalog catalog;
-    private final Explorer explorer;
-    private final UnsentReplies unsent;
-
-    public EventsApi(Config config, Catalog catalog, UnsentReplies unsent) {
-        this.unsent = unsent;
-        this.catalog = catalog;
-        this.explorer = RpcSettings.explorer(config);
-    }
 
     public Query list(Request request) {
         return EventCursor.page(
@@ -57,7 +47,7 @@ public final class EventsApi {
         ArrayNode all = page.putArray("events");
         slice.events()
                 .forEach(
-                        event -> all.add(EventJson.of(catalog.withId(event.raw().contractId()), event)));
+                        event -> all.add(EventJson.of(catalog.schema(event.raw().contractId()), event)));
         return Reply.live(page.put("nextCursor", slice.more() ? EventCursor.after(slice.last()) : null));
     }
 
@@ -70,34 +60,29 @@ public final class EventsApi {
         Map<String, WatchProgress> progress = WatchProgress.byId(Row.all(rows));
         ObjectNode body = Json.object();
         ArrayNode contracts = body.putArray("contracts");
-        for (Watch contract : catalog.contracts()) {
-            Optional<WatchProgress> row = Optional.ofNullable(progress.get(contract.id()));
-            Optional<WatchState> state = row.map(WatchProgress::state);
-            contracts
-                    .addObject()
-                    .put("name", contract.definition().name())
+        for (Watch contract : catalog.watches()) {
+            WatchProgress row = progress.get(contract.id());
+            Optional<WatchState> state = Optional.ofNullable(row).map(WatchProgress::state);
+            Optional<Position> position = state.map(WatchState::position);
+            ObjectNode json = contracts.addObject();
+            json.put("name", contract.schema().name())
                     .put("contractId", contract.id())
-                    .put("cursor", state.map(known -> known.position().cursor()).orElse(null))
-                    .put(
-                            "ledger",
-                            state.map(known -> known.position().knownLedger()).orElse(null))
+                    .put("cursor", position.map(Position::cursor).orElse(null))
+                    .put("ledger", position.map(Position::knownLedger).orElse(null))
                     .put("latestLedger", state.map(WatchState::chainLedger).orElse(null))
                     .put(
                             "lastEventLedger",
                             state.map(WatchState::lastEventLedger).orElse(null))
-                    .put("lagLedgers", row.map(WatchProgress::lag).orElse(null))
+                    .put("lagLedgers", row == null ? null : row.lag())
                     .put("scanLagLedgers", state.map(WatchState::scanLag).orElse(null))
-                    .put(
-                            "failedEventCount",
-                            row.map(WatchProgress::failedEvents).orElse(0L))
+                    .put("failedEventCount", row == null ? 0 : row.failedEvents())
                     .put(
                             "updatedAt",
-                            state.map(WatchState::polledAt).map(Text::iso).orElse(null))
-                    .<ObjectNode>set(
-                            "missing", Gap.toJson(row.map(WatchProgress::gaps).orElse(List.of())))
-                    .set("units", units(contract.definition()));
+                            state.map(WatchState::polledAt).map(Text::iso).orElse(null));
+            json.set("missing", Gap.toJson(row == null ? List.of() : row.gaps()));
+            json.set("units", units(contract.schema()));
         }
-        return Reply.live(body.put("explorer", explorer.root()));
+        return Reply.live(body.put("explorer", RpcSettings.explorer(config).root()));
     }
 
     /** By event and field, how to show each amount. */

@@ -121,10 +121,7 @@ public final class LiveFeed {
                     .collect(Collectors.groupingBy(client -> client.position))
                     .forEach((position, group) -> serve(lane, position, group, head));
         } catch (StoreException e) {
-            ops.warnSampled(
-                    LOG,
-                    "feed",
-                    "the live feed cannot read the database: " + ops.redactor().describe(e));
+            ops.warnSampled(LOG, "feed", "the live feed cannot read the database: " + ops.describe(e));
             at(lane.opening()).stream()
                     .filter(clients::remove)
                     .forEach(client -> RequestFilter.send(
@@ -234,7 +231,7 @@ public final class LiveFeed {
 
     private byte[] message(StoredEvent event) {
         return ("id: " + event.seq() + "\ndata: "
-                        + EventJson.of(catalog.withId(event.raw().contractId()), event) + "\n\n")
+                        + EventJson.of(catalog.schema(event.raw().contractId()), event) + "\n\n")
                 .getBytes(UTF_8);
     }
 

@@ -7,23 +7,18 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.config.Config;
 import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.http.HttpSettings;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
+import io.sorobanrelay.http.WebServer;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The service's index, its OpenAPI document and its dashboard. */
-public final class DocsApi {
+public record DocsApi(String name, Config config, WebServer web) {
     private static final String DOCUMENT = "web/openapi.yaml";
-
-    private final boolean mirror;
-    private final boolean swaggerUi;
-
-    public DocsApi(boolean mirror, boolean swaggerUi) {
-        this.swaggerUi = swaggerUi;
-        this.mirror = mirror;
-    }
 
     /** Parsed on first use, to keep it out of start-up. */
     private static final class Parsed {
@@ -47,13 +42,12 @@ public final class DocsApi {
                     .with("Cache-Control", "no-store");
         }
         ObjectNode index = Json.object()
-                .put("name", mirror ? "tricklepay-backend" : "soroban-relay")
+                .put("name", name)
                 .put("version", Resources.version())
                 .put("description", Parsed.OPEN_API.at("/info/summary").asText());
         ArrayNode endpoints = index.putArray("endpoints");
         Parsed.OPEN_API.path("paths").forEachEntry((path, item) -> {
-            if ((mirror || !item.at("/get/tags/0").asText().equals("streams"))
-                    && (swaggerUi || !path.equals("/docs"))) {
+            if (web.serves(path) && (config.get(HttpSettings.DOCS_UI) || !path.equals("/docs"))) {
                 endpoints
                         .addObject()
                         .put("method", "GET")
@@ -69,7 +63,7 @@ public final class DocsApi {
             case "json" -> Reply.json(200, Parsed.OPEN_API);
             case "yaml" -> Reply.of("application/yaml; charset=utf-8", source().getBytes(UTF_8));
             default -> {
-                if (!swaggerUi) {
+                if (!config.get(HttpSettings.DOCS_UI)) {
                     throw new HttpError(404, "Swagger UI is off; the document is at /docs/json and /docs/yaml");
                 }
                 yield Assets.docs(request.pathValue());

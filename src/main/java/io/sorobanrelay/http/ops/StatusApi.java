@@ -15,12 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** How far reading has come, from the database alone, so that every replica gives the same answer. */
-public final class StatusApi {
-    private final Catalog catalog;
-
-    public StatusApi(Catalog catalog) {
-        this.catalog = catalog;
-    }
+public record StatusApi(Catalog catalog) {
 
     public Query read() {
         return WatchTable.progress();
@@ -39,17 +34,7 @@ public final class StatusApi {
     }
 
     public Reply notReady() {
-        return databaseDown();
-    }
-
-    public static Reply databaseDown() {
-        return Reply.json(
-                        503,
-                        Json.object()
-                                .put("status", "not_ready")
-                                .put("database", "down")
-                                .put("error", "the database is unavailable"))
-                .retryLater();
+        return Reply.databaseDown();
     }
 
     public Reply status(List<Map<String, Object>> rows) {

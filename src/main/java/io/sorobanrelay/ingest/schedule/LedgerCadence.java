@@ -30,12 +30,8 @@ record LedgerCadence(long tip, Moment seenAt, int misses, int unbracketed, Durat
         }
         long gap = Math.max(
                 SHORTEST_MILLIS, Math.min(LONGEST_MILLIS, at.since(seenAt).toMillis() / (latest - tip)));
-        return new LedgerCadence(
-                latest,
-                at,
-                0,
-                misses > 0 ? 0 : unbracketed + 1,
-                unbracketed >= LOST_AFTER ? period : period.plusMillis((gap - period.toMillis()) / 8));
+        Duration next = unbracketed >= LOST_AFTER ? period : period.plusMillis((gap - period.toMillis()) / 8);
+        return new LedgerCadence(latest, at, 0, misses > 0 ? 0 : unbracketed + 1, next);
     }
 
     Moment nextPoll(Moment lastPoll) {

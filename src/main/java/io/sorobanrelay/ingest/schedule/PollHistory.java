@@ -1,14 +1,15 @@
 package io.sorobanrelay.ingest.schedule;
 
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.stellar.EventPage;
-import java.time.Clock;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The latest that happened to any poll of this process. */
 public final class PollHistory {
-    private final Clock clock;
+    private final ServiceClock clock;
+    private final TipWatch tip;
     private volatile Latest latest = new Latest(null, null, null, null, null, 0, 0);
 
     /** @param pages of the latest poll, like {@code emptyPages} */
@@ -21,8 +22,13 @@ public final class PollHistory {
             int pages,
             int emptyPages) {}
 
-    public PollHistory(Clock clock) {
+    public PollHistory(ServiceClock clock) {
         this.clock = clock;
+        this.tip = new TipWatch(clock);
+    }
+
+    public TipWatch tip() {
+        return tip;
     }
 
     public Latest latest() {
@@ -36,15 +42,12 @@ public final class PollHistory {
 
     public synchronized void committed(String correlationId, EventPage page) {
         Latest old = latest;
+        tip.saw(page);
         boolean same = correlationId.equals(old.correlationId);
-        latest = new Latest(
-                correlationId,
-                clock.instant(),
-                clock.instant(),
-                old.error,
-                page.oldestLedger() == null ? old.oldestLedger : page.oldestLedger(),
-                (same ? old.pages : 0) + 1,
-                (same ? old.emptyPages : 0) + (page.events().isEmpty() ? 1 : 0));
+        Instant now = clock.instant();
+        Long floor = page.oldestLedger() == null ? old.oldestLedger : page.oldestLedger();
+        int empty = (same ? old.emptyPages : 0) + (page.events().isEmpty() ? 1 : 0);
+        latest = new Latest(correlationId, now, now, old.error, floor, (same ? old.pages : 0) + 1, empty);
     }
 
     public synchronized void failed(String correlationId, Incident error) {

@@ -6,17 +6,16 @@ import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventQuery;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** What a getEvents request is for, and which contracts can share one. Each kind has places of its own, so none takes another's turn. */
 enum RequestKind {
     AT_TIP(8),
-    /** Each holds a full page, and reads the next ahead. */
+    /** Each holds a full page. One that is alone reads the next ahead in the other place. */
     BACKFILL(2),
     QUARANTINED(8);
 
@@ -38,10 +37,10 @@ enum RequestKind {
     }
 
     /** The contracts of each request of this kind that is due, most urgent first. */
-    List<List<ScheduledWatch>> dueGroups(Collection<ScheduledWatch> all, long tip, Moment now) {
+    List<List<ScheduledWatch>> dueGroups(List<ScheduledWatch> unclaimed, long tip, Moment now) {
         Predicate<ScheduledWatch> due = scheduled -> !scheduled.dueAt.isAfter(now);
-        List<ScheduledWatch> free = all.stream()
-                .filter(scheduled -> !scheduled.claimed && of(scheduled, tip) == this)
+        List<ScheduledWatch> free = unclaimed.stream()
+                .filter(scheduled -> of(scheduled, tip) == this)
                 .toList();
         if (free.stream().noneMatch(due)) {
             return List.of();
@@ -55,15 +54,13 @@ enum RequestKind {
                     .filter(group -> group.stream().anyMatch(due))
                     .toList();
         }
-        return free.stream()
+        Map<Object, List<ScheduledWatch>> apart = new LinkedHashMap<>();
+        free.stream()
                 .filter(due)
-                .sorted(Comparator.comparing(scheduled -> scheduled.dueAt))
-                .collect(Collectors.groupingBy(
-                        scheduled -> this == BACKFILL ? (Object) scheduled : scheduled.quarantine,
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values()
-                .stream()
+                .sorted(Comparator.comparing(one -> one.dueAt))
+                .forEach(one -> apart.computeIfAbsent(this == BACKFILL ? one : one.quarantine, key -> new ArrayList<>())
+                        .add(one));
+        return apart.values().stream()
                 .flatMap(group -> neighbours(group).stream())
                 .toList();
     }

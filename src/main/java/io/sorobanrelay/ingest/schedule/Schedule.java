@@ -9,20 +9,18 @@ import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.ops.Incident;
-import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-import org.apache.camel.ExchangeProperty;
+import java.util.function.Predicate;
 
 /** Decides which contracts are polled when, and which of them share a request. */
 public final class Schedule {
@@ -41,7 +39,7 @@ public final class Schedule {
     }
 
     private final Map<String, ScheduledWatch> watches = new LinkedHashMap<>();
-    private final IdentityHashMap<Poll, RequestKind> running = new IdentityHashMap<>();
+    private final Claims claims = new Claims();
     private final Wakeup wakeup = new Wakeup();
     private final ServiceClock clock;
     private final Duration interval;
@@ -55,19 +53,19 @@ public final class Schedule {
 
     public Schedule(Config config, ServiceClock clock) {
         this.clock = clock;
-        this.interval = config.get(RpcSettings.POLL_INTERVAL);
-        this.backoff = new Backoff(interval, Collections.max(List.of(interval, config.get(RpcSettings.BACKOFF_MAX))));
-        this.followsLedgers = !config.isSet(RpcSettings.POLL_INTERVAL);
-        this.maxPages = config.get(RpcSettings.MAX_PAGES_PER_POLL);
+        this.interval = config.get(PollSettings.POLL_INTERVAL);
+        this.backoff = PollSettings.backoff(config);
+        this.followsLedgers = !config.isSet(PollSettings.POLL_INTERVAL);
+        this.maxPages = config.get(PollSettings.MAX_PAGES_PER_POLL);
     }
 
     /** Begins following, from the states given. */
-    public synchronized void follow(List<Watch> contracts, Map<String, WatchState> states, long latestLedger) {
+    public synchronized void follow(List<Watch> followed, Map<String, WatchState> states, long latestLedger) {
         tip = latestLedger;
         outage = RpcOutage.NONE;
-        for (Watch contract : contracts) {
-            WatchState state = requireNonNull(states.get(contract.id()));
-            watches.put(contract.id(), new ScheduledWatch(contract, state, clock.moment()));
+        for (Watch watch : followed) {
+            WatchState state = requireNonNull(states.get(watch.id()));
+            watches.put(watch.id(), new ScheduledWatch(watch, state, clock.moment()));
             tip = Math.max(tip, requireNonNullElse(state.chainLedger(), 0L));
         }
     }
@@ -89,15 +87,19 @@ public final class Schedule {
         if (!open || now.isBefore(outage.until())) {
             return polls;
         }
+        Set<String> claimed = claims.watchIds();
+        List<ScheduledWatch> free = watches.values().stream()
+                .filter(one -> !claimed.contains(one.watch.id()))
+                .toList();
         for (RequestKind kind : RequestKind.values()) {
-            for (List<ScheduledWatch> group : kind.dueGroups(watches.values(), tip, now)) {
-                if (outage.rounds() > 0
-                        ? running.isEmpty()
-                        : Collections.frequency(running.values(), kind) < kind.atOnce) {
+            for (List<ScheduledWatch> group : kind.dueGroups(free, tip, now)) {
+                if (outage.rounds() > 0 ? claims.isEmpty() : claims.hasPlace(kind)) {
                     polls.add(claim(group, kind));
                 }
             }
         }
+        // Last, so that it takes no place from a watch that is waiting for one.
+        claims.readAhead().ifPresent(polls::add);
         return polls;
     }
 
@@ -108,26 +110,57 @@ public final class Schedule {
         Map<String, Poll.Member> members = new LinkedHashMap<>();
         for (ScheduledWatch scheduled : group) {
             scheduled.correlationId = id;
-            scheduled.claimed = true;
-            members.put(scheduled.contract.id(), new Poll.Member(scheduled.contract, scheduled.state));
+
+            members.put(scheduled.watch.id(), new Poll.Member(scheduled.watch, scheduled.state));
         }
-        Poll poll = new Poll(
-                members,
-                group.get(0).state.position(),
-                group.stream()
-                        .mapToInt(scheduled -> scheduled.announcedThisPoll)
-                        .max()
-                        .orElse(0),
-                id,
-                clock.moment());
-        running.put(poll, kind);
+        Poll poll = new Poll(members, group.get(0).state.position(), id, clock.moment());
+        claims.add(poll, kind);
         return poll;
     }
 
-    public synchronized void release(@ExchangeProperty("poll") Poll poll) {
-        running.remove(poll);
-        watches(poll).forEach(scheduled -> scheduled.claimed = false);
+    /** Lets the page after a full one be read while that one is committed. */
+    public synchronized void fetched(Poll poll, EventPage page) {
+        if (page.full() && !ends(poll, page)) {
+            claims.offer(poll, poll.after(page, clock.moment()));
+            wakeup.signal();
+        }
+    }
+
+    /** Whether nothing comes before the poll's page. One that was read ahead has its turn once the page before has committed. */
+    public synchronized boolean hasTurn(Poll poll) {
+        Predicate<ScheduledWatch> isThere = one -> poll.isFor(one.state);
+        if (claims.isAhead(poll)
+                && !claims.mustWait(poll)
+                && watches(poll).stream().allMatch(isThere)) {
+            claims.caughtUp();
+        }
+        return !claims.isAhead(poll);
+    }
+
+    /** False when the page before did not commit, so that this one is of no use. */
+    public synchronized boolean awaitTurn(Poll poll) throws InterruptedException {
+        while (claims.mustWait(poll)) {
+            wait();
+        }
+        return hasTurn(poll);
+    }
+
+    public synchronized void release(Poll poll) {
+        claims.release(poll);
+        notifyAll();
         wakeup.signal();
+    }
+
+    /** How many events earlier pages of the same poll announced. */
+    public synchronized int announced(Poll poll) {
+        return watches(poll).stream()
+                .mapToInt(one -> one.announcedThisPoll)
+                .max()
+                .orElse(0);
+    }
+
+    private boolean ends(Poll poll, EventPage page) {
+        return page.isLast(poll.from()) || watches(poll).stream().anyMatch(one -> one.pagesThisPoll + 1 >= maxPages);
     }
 
     /** Takes in a committed page, and says whether it ended the poll. While it did not, the next page is due at once. */
@@ -135,14 +168,12 @@ public final class Schedule {
         Moment now = clock.moment();
         tip = page.latestLedger();
         outage = outage.answered();
-        boolean moved = !poll.from().advanceTo(page.next()).equals(poll.from());
-        boolean ended = page.reachedTip()
-                || !moved
-                || watches(poll).stream().anyMatch(scheduled -> scheduled.pagesThisPoll + 1 >= maxPages);
+        boolean ended = ends(poll, page);
+        int announcedInAll = announced(poll) + announced;
         LedgerCadence cadence = watches(poll).get(0).cadence.saw(page.latestLedger(), poll.plannedAt());
         Moment nextPoll = followsLedgers && page.reachedTip() ? cadence.nextPoll(poll.plannedAt()) : now.plus(interval);
         for (ScheduledWatch scheduled : watches(poll)) {
-            WatchState state = requireNonNull(states.get(scheduled.contract.id()));
+            WatchState state = requireNonNull(states.get(scheduled.watch.id()));
             scheduled.cursor = scheduled.cursor.polled(
                     !state.position().equals(scheduled.state.position()),
                     page.latestLedger() - requireNonNullElse(state.position().knownLedger(), page.latestLedger()));
@@ -153,7 +184,7 @@ public final class Schedule {
             scheduled.lastSuccessAt = clock.instant();
             scheduled.soundAt = now;
             scheduled.pagesThisPoll++;
-            scheduled.announcedThisPoll = poll.announced() + announced;
+            scheduled.announcedThisPoll = announcedInAll;
             scheduled.dueAt = now;
             if (ended) {
                 scheduled.cadence = cadence;
@@ -212,7 +243,7 @@ public final class Schedule {
     /** Goes on at once from the states that are now stored. */
     public synchronized void moved(Poll poll, Map<String, WatchState> states, String why) {
         for (ScheduledWatch scheduled : watches(poll)) {
-            scheduled.state = requireNonNull(states.get(scheduled.contract.id()));
+            scheduled.state = requireNonNull(states.get(scheduled.watch.id()));
             scheduled.cursor = scheduled.state.rewound() ? scheduled.cursor.rewound(why) : scheduled.cursor;
             scheduled.dueAt = clock.moment();
         }
@@ -235,7 +266,7 @@ public final class Schedule {
     }
 
     public synchronized boolean isIdle() {
-        return running.isEmpty();
+        return claims.isEmpty();
     }
 
     public synchronized List<WatchStatus> status() {

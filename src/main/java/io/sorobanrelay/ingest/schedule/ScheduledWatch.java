@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One contract's place in the schedule. {@link Schedule}'s lock guards it; the database holds what must last. */
 final class ScheduledWatch {
-    final Watch contract;
+    final Watch watch;
     WatchState state;
-    boolean claimed;
+
     Moment dueAt = Moment.LONG_AGO;
     int pagesThisPoll;
     int announcedThisPoll;
@@ -37,8 +37,8 @@ final class ScheduledWatch {
     LedgerCadence cadence = LedgerCadence.UNKNOWN;
     CursorHealth cursor = CursorHealth.SOUND;
 
-    ScheduledWatch(Watch contract, WatchState state, Moment now) {
-        this.contract = contract;
+    ScheduledWatch(Watch watch, WatchState state, Moment now) {
+        this.watch = watch;
         this.state = state;
         this.soundAt = now;
         this.cursor = state.rewound() ? cursor.refused("reading resumes from the RPC's floor") : cursor;
@@ -51,15 +51,8 @@ final class ScheduledWatch {
     }
 
     WatchStatus status(RpcOutage outage, Moment now) {
-        return new WatchStatus(
-                contract.source(),
-                contract.definition().name(),
-                state,
-                failures + outage.rounds(),
-                outage.error() == null ? lastError : outage.error(),
-                lastSuccessAt,
-                now.since(soundAt),
-                cursor,
-                List.of());
+        int failed = failures + outage.rounds();
+        Incident error = outage.error() == null ? lastError : outage.error();
+        return new WatchStatus(watch, state, failed, error, lastSuccessAt, now.since(soundAt), cursor, List.of());
     }
 }

@@ -2,10 +2,13 @@ package io.sorobanrelay.ingest.schedule;
 
 import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.watch.Gap;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchProgress;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param gaps oldest first
  */
 public record WatchStatus(
-        String source,
-        String name,
+        Watch watch,
         WatchState state,
         int failures,
         @Nullable Incident lastError,
@@ -26,8 +28,22 @@ public record WatchStatus(
         CursorHealth cursor,
         List<Gap> gaps) {
 
+    /** As an instance that does not poll knows it. */
+    public static WatchStatus stored(Watch watch, WatchProgress row) {
+        WatchState state = row.state();
+        return new WatchStatus(watch, state, 0, null, state.polledAt(), Duration.ZERO, CursorHealth.SOUND, row.gaps());
+    }
+
+    public Optional<String> errorText() {
+        return Optional.ofNullable(lastError).map(Incident::message);
+    }
+
+    public String source() {
+        return watch.source();
+    }
+
     public WatchStatus with(List<Gap> stored) {
-        return new WatchStatus(source, name, state, failures, lastError, lastSuccessAt, unsound, cursor, stored);
+        return new WatchStatus(watch, state, failures, lastError, lastSuccessAt, unsound, cursor, stored);
     }
 
     /** The latest one that opened behind a cursor, rather than before the start. */

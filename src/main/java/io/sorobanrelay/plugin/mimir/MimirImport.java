@@ -18,10 +18,10 @@ import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.StorageSettings;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.CursorFile;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchSettings;
 import io.sorobanrelay.watch.WatchTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,28 +50,34 @@ public final class MimirImport {
 
     private final Config config;
     private final Catalog catalog;
+    private final List<Watch> own;
     private final Ops ops;
     private boolean tookLetters;
     private @Nullable String usedDigest;
 
-    public MimirImport(Config config, Catalog catalog, Ops ops) {
+    /** @param own Mimir's watches; none while it is off */
+    MimirImport(Config config, Catalog catalog, List<Watch> own, Ops ops) {
+        this.own = own;
         this.config = config;
         this.catalog = catalog;
         this.ops = ops;
     }
 
-    public void adopt(Sql transaction, long tip) {
+    /** Gives what is left to do once the transaction has committed. */
+    Runnable adopt(Sql transaction, long tip) {
         boolean first = !ControlTable.hasAdopted(transaction);
-        boolean mimir = catalog.has(Watch.Role.MIMIR);
-        boolean tookCursors = (first || mimir) && cursors(transaction, StorageSettings.cursorFile(config), first, tip);
+        boolean mimir = !own.isEmpty();
+        boolean tookCursors =
+                (first || mimir) && cursors(transaction, WatchSettings.CURSOR_FILE.in(config), first, tip);
         // Without Mimir the files wait, in case it is turned on later.
         if (tookCursors || (first && mimir)) {
-            messages(transaction, StorageSettings.deadLetterFile(config));
+            messages(transaction, MimirSettings.DEAD_LETTER_FILE.in(config));
             ControlTable.markAdopted(transaction);
         }
+        return this::committed;
     }
 
-    public void committed() {
+    private void committed() {
         if (usedDigest != null) {
             try {
                 TextFiles.replace(note(), usedDigest + "\n");
@@ -84,12 +90,12 @@ public final class MimirImport {
         }
         // Should the bot take over again, it must not send these a second time.
         if (tookLetters) {
-            setAside(StorageSettings.deadLetterFile(config), ".adopted.");
+            setAside(MimirSettings.DEAD_LETTER_FILE.in(config), ".adopted.");
         }
     }
 
     private Path note() {
-        return StorageSettings.dataDir(config).resolve("cursor.adopted");
+        return config.dataDir().resolve("cursor.adopted");
     }
 
     /** Says whether the file had anything that the database lacked. */
@@ -132,9 +138,7 @@ public final class MimirImport {
                 LOG.info("{}: adopted the position in {}", contract.source(), file);
                 took = true;
                 usedDigest = digest;
-            } else if (placed.contains(contract.id())
-                    && contract.role() == Watch.Role.MIMIR
-                    && target.contractId() == null) {
+            } else if (placed.contains(contract.id()) && own.contains(contract) && target.contractId() == null) {
                 took |= catchUp(transaction, contract, target, tip);
                 usedDigest = digest;
             }
@@ -143,7 +147,7 @@ public final class MimirImport {
     }
 
     /** What the bot posted is still read and stored, and sent to webhooks, but chats do not hear it again. */
-    private static boolean catchUp(Sql transaction, Watch contract, CursorFile.Target target, long tip) {
+    private boolean catchUp(Sql transaction, Watch contract, CursorFile.Target target, long tip) {
         Row row = WatchTable.row(transaction, contract.id());
         EventId told = WatchTable.toldThrough(row);
         EventId cursor = Stream.of(requireNonNull(target.position()).readThrough(), target.announcedThrough())
@@ -154,8 +158,7 @@ public final class MimirImport {
             return false;
         }
         transaction.write(WatchTable.toldThrough(contract.id(), cursor));
-        contract.configured().stream()
-                .filter(Destination::isChat)
+        chats(contract)
                 .forEach(chat -> transaction.write(OutboxTable.sentElsewhere(contract.id(), chat.key(), cursor)));
         EventId read = WatchTable.state(row).position().readThrough();
         boolean ahead = read != null && cursor.isAfter(read);
@@ -197,22 +200,20 @@ public final class MimirImport {
         }
     }
 
-    private static List<OutboxMessage> messages(Watch contract, JsonNode entry) {
+    private Stream<Destination> chats(Watch contract) {
+        return catalog.alert(contract.id()).configured().stream().filter(Destination::isChat);
+    }
+
+    private List<OutboxMessage> messages(Watch contract, JsonNode entry) {
         String text = entry.path("text").asText("").replace('\0', ' ');
         List<String> parts = text.isBlank() ? List.of() : TelegramHtml.split(MarkdownV2.toHtml(text));
-        return contract.configured().stream()
-                .filter(Destination::isChat)
+        String id = Text.brief(entry.path("id").asText(), 200);
+        String name = Text.brief(entry.path("eventName").asText("?"), 64);
+        long ledger = entry.path("ledger").asLong();
+        return chats(contract)
                 .flatMap(chat -> parts.stream()
                         .map(part -> new OutboxMessage(
-                                chat.key(),
-                                contract.id(),
-                                Text.brief(entry.path("id").asText(), 200),
-                                Text.brief(entry.path("eventName").asText("?"), 64),
-                                entry.path("ledger").asLong(),
-                                null,
-                                part,
-                                null,
-                                false)))
+                                chat.key(), contract.id(), id, name, ledger, null, part, null, false)))
                 .toList();
     }
 

@@ -9,7 +9,6 @@ import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Progress;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
 import io.sorobanrelay.plugin.tricklepay.mirror.Reconciler;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
@@ -27,9 +26,11 @@ public final class ReconcileCommand extends RelayCommand {
 
     @Override
     public Integer call() {
-        Config config = toolConfig(false);
-        try (ToolContext tools = new ToolContext(config)) {
-            ChainStreams chain = tools.streams().orElseThrow(() -> new OperatorError("STREAM_CONTRACT_ID is not set"));
+        try (ToolContext tools = tools(false)) {
+            if (!tools.config.isSet(TricklePaySettings.STREAM_CONTRACT_ID)) {
+                throw new OperatorError("STREAM_CONTRACT_ID is not set");
+            }
+            ChainStreams chain = TricklePayPlugin.streams(tools.config, new ContractReader(tools.rpc), tools.ops);
             tools.verifyNetwork();
             Reconciler reconciler = new Reconciler(tools.database(), chain);
             long count = reconciler.streamsOnChain();

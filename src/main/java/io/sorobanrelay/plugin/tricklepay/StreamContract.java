@@ -68,17 +68,10 @@ public final class StreamContract implements MockStorage.Contract {
         }
 
         private Map<String, SCVal> terms() {
-            return new HashMap<>(Map.of(
-                    "token",
-                    Vals.address(token),
-                    "total_amount",
-                    Scv.toInt128(total),
-                    "start_time",
-                    Scv.toUint64(start),
-                    "end_time",
-                    Scv.toUint64(end),
-                    "cliff_time",
-                    Scv.toUint64(cliff)));
+            var terms = new HashMap<>(Map.of("token", Vals.address(token), "total_amount", Scv.toInt128(total)));
+            Map.of("start_time", start, "end_time", end, "cliff_time", cliff)
+                    .forEach((name, time) -> terms.put(name, Scv.toUint64(time)));
+            return terms;
         }
     }
 
@@ -118,33 +111,18 @@ public final class StreamContract implements MockStorage.Contract {
         stream.start = stream.start.min(stream.end);
         stream.cliff = stream.cliff.min(stream.end);
         stream.cancelled = true;
-        return event(
-                "cancelled",
-                Map.of(
-                        "id",
-                        Scv.toUint64(id),
-                        "recipient_amount",
-                        Scv.toInt128(vested.subtract(stream.withdrawn)),
-                        "sender_refund",
-                        Scv.toInt128(refund)),
-                stream.sender);
+        SCVal left = Scv.toInt128(vested.subtract(stream.withdrawn));
+        var fields = Map.of("id", Scv.toUint64(id), "recipient_amount", left, "sender_refund", Scv.toInt128(refund));
+        return event("cancelled", fields, stream.sender);
     }
 
     public MockEvent topUp(BigInteger id, BigInteger amount) {
         Entry stream = get(id);
         stream.total = stream.total.add(amount);
-        return event(
-                "topped_up",
-                Map.of(
-                        "stream_id",
-                        Scv.toUint64(id),
-                        "added_amount",
-                        Scv.toInt128(amount),
-                        "new_total_amount",
-                        Scv.toInt128(stream.total),
-                        "new_end_time",
-                        Scv.toUint64(stream.end)),
-                stream.sender);
+        var fields = new HashMap<>(Map.of("stream_id", Scv.toUint64(id), "added_amount", Scv.toInt128(amount)));
+        fields.put("new_total_amount", Scv.toInt128(stream.total));
+        fields.put("new_end_time", Scv.toUint64(stream.end));
+        return event("topped_up", fields, stream.sender);
     }
 
     public MockEvent transfer(BigInteger id, String recipient) {
@@ -172,15 +150,10 @@ public final class StreamContract implements MockStorage.Contract {
             return null;
         }
         Map<String, SCVal> fields = stream.terms();
-        fields.putAll(Map.of(
-                "sender",
-                Vals.address(stream.sender),
-                "recipient",
-                Vals.address(stream.recipient),
-                "withdrawn",
-                Scv.toInt128(stream.withdrawn),
-                "cancelled",
-                Scv.toBoolean(stream.cancelled)));
+        fields.put("sender", Vals.address(stream.sender));
+        fields.put("recipient", Vals.address(stream.recipient));
+        fields.put("withdrawn", Scv.toInt128(stream.withdrawn));
+        fields.put("cancelled", Scv.toBoolean(stream.cancelled));
         return Vals.struct(fields);
     }
 

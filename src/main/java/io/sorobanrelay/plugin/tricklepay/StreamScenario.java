@@ -8,6 +8,7 @@ import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** A few streams in each status, and the withdrawals that keep them moving. */
 public final class StreamScenario {
@@ -47,15 +48,12 @@ public final class StreamScenario {
     }
 
     private MockEvent create(String seed, long total, long start, long cliff, long end) {
+        BigInteger[] terms = LongStream.of(total, start, cliff, end)
+                .mapToObj(BigInteger::valueOf)
+                .toArray(BigInteger[]::new);
         return contract.create(
                 new StreamContract.Entry(
-                        EMPLOYER,
-                        Vals.account(seed),
-                        TokenScenario.CONTRACT,
-                        BigInteger.valueOf(total),
-                        BigInteger.valueOf(start),
-                        BigInteger.valueOf(cliff),
-                        BigInteger.valueOf(end)),
+                        EMPLOYER, Vals.account(seed), TokenScenario.CONTRACT, terms[0], terms[1], terms[2], terms[3]),
                 true);
     }
 }

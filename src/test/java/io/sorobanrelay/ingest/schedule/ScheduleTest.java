@@ -9,7 +9,6 @@ import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.MovableClock;
-import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
@@ -30,7 +29,7 @@ class ScheduleTest {
 
     private void follow(long... ledgers) {
         List<Watch> contracts = IntStream.range(0, ledgers.length)
-                .mapToObj(i -> Catalog.storedOnly("c" + i))
+                .mapToObj(i -> Watch.storedOnly("c" + i))
                 .toList();
         schedule.follow(
                 contracts,

@@ -8,15 +8,15 @@ import static io.sorobanrelay.support.World.MARKET;
 import static io.sorobanrelay.support.World.MIMIR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.EventDecoder;
-import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.World;
 import java.math.BigInteger;
@@ -29,16 +29,17 @@ import org.stellar.sdk.xdr.SCVal;
 
 class MimirMessagesTest {
     private static final String HASH = "ab".repeat(32);
-    private static final Schema MARKET_DEFINITION = Schema.builtIn("mimir-market");
-    private static final Schema SQUAD_DEFINITION = Schema.builtIn("mimir-squad");
+    private static final Alert MARKET_DEFINITION = Alerts.builtIn("mimir-market");
+    private static final Alert SQUAD_DEFINITION = Alerts.builtIn("mimir-squad");
 
     private static DecodedEvent decode(MockEvent event, long ledger, String txHash) {
-        return EventDecoder.decode(
-                definition(event),
-                new RawEvent(event.contractId(), "1", null, ledger, null, txHash, true, event.topics(), event.value()));
+        return definition(event)
+                .schema()
+                .decode(new RawEvent(
+                        event.contractId(), "1", null, ledger, null, txHash, true, event.topics(), event.value()));
     }
 
-    private static Schema definition(MockEvent event) {
+    private static Alert definition(MockEvent event) {
         return event.contractId().equals(MARKET) ? MARKET_DEFINITION : SQUAD_DEFINITION;
     }
 
@@ -48,7 +49,7 @@ class MimirMessagesTest {
     }
 
     private static String html(MockEvent event) {
-        return render(event, 5, HASH).html();
+        return render(event, 5, HASH).text();
     }
 
     private static MockEvent challenge(SCVal id, SCVal value) {
@@ -60,12 +61,12 @@ class MimirMessagesTest {
         List<String> messages = new ArrayList<>();
         MIMIR.ledgers(false)
                 .forEach((ledger, events) -> events.stream()
-                        .filter(event -> ((DecodedEvent.Matched)
-                                        decode(event, ledger, HASH).reading())
-                                .definition()
+                        .filter(event -> definition(event)
+                                .rule(decode(event, ledger, HASH))
+                                .orElseThrow()
                                 .announced())
                         .forEach(event -> messages.add(TelegramHtml.visibleText(
-                                render(event, ledger, HASH).html()))));
+                                render(event, ledger, HASH).text()))));
         assertThat(messages).hasSize(MimirScenario.ANNOUNCEMENTS);
         assertThat(String.join("\n\n", messages) + "\n").isEqualTo(Resources.text("mimir-messages.txt"));
     }
@@ -129,8 +130,8 @@ class MimirMessagesTest {
         assertThat(render(event, 5, HASH, "STELLAR_EXPLORER_BASE_URL=http://localhost")
                         .link())
                 .isNull();
-        assertThat(render(event, 5, "\"><b>").html()).endsWith("\n<i>ledger 5</i>");
-        assertThat(render(event, 5, HASH, "CHANNEL_PREVIEW_MODE=yes").html())
+        assertThat(render(event, 5, "\"><b>").text()).endsWith("\n<i>ledger 5</i>");
+        assertThat(render(event, 5, HASH, "CHANNEL_PREVIEW_MODE=yes").text())
                 .startsWith("🧪 <b>Channel preview</b>\n🆕");
     }
 

@@ -23,12 +23,9 @@ import org.apache.camel.ExchangeProperty;
 import org.jspecify.annotations.Nullable;
 
 /** Sums one account's streams. It reads them a batch at a time, since one sender can have most of the table. */
-public final class AccountApi {
+public record AccountApi(StreamTable table, Clock clock) {
     private static final int BATCH = 500;
     private static final List<String> SUMS = List.of("totalAmount", "total", "withdrawn", "vested", "withdrawable");
-
-    private final StreamTable table;
-    private final Clock clock;
 
     /** The sums so far, and the directions that are left to read. */
     public static final class Sums {
@@ -63,11 +60,6 @@ public final class AccountApi {
         }
     }
 
-    public AccountApi(StreamTable table, Clock clock) {
-        this.table = table;
-        this.clock = clock;
-    }
-
     public Sums begin(Request request) {
         return new Sums(
                 StreamQuery.address(request.pathValue(), "invalid address"),
@@ -79,14 +71,8 @@ public final class AccountApi {
     }
 
     public Query nextBatch(@ExchangeProperty("sums") Sums sums) {
-        return sums.left
-                .element()
-                .getValue()
-                .list(
-                        table,
-                        EnumSet.allOf(StreamStatus.class),
-                        sums.now,
-                        new StreamFilter.Slice(null, sums.below, 0, BATCH));
+        StreamFilter.Slice slice = new StreamFilter.Slice(null, sums.below, 0, BATCH);
+        return sums.left.element().getValue().list(table, EnumSet.allOf(StreamStatus.class), sums.now, slice);
     }
 
     public void add(@Body List<Map<String, Object>> batch, @ExchangeProperty("sums") Sums sums) {

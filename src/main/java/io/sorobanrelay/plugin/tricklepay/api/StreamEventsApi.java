@@ -22,12 +22,13 @@ import io.sorobanrelay.watch.Watch;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 import org.jspecify.annotations.Nullable;
 
 /** One stream's history, in the shape that TricklePay's web client reads. */
-public final class StreamEventsApi {
+public record StreamEventsApi(Watch contract) {
     /** The body is a bare array, so a longer history goes on at the address in the Link header. */
     private static final int MAX_EVENTS = 5000;
 
@@ -47,21 +48,11 @@ public final class StreamEventsApi {
             List.of("endTime", "end_time", "new_end_time"),
             List.of("cliffTime", "cliff_time"));
 
-    private final Watch contract;
-
-    public StreamEventsApi(Watch contract) {
-        this.contract = contract;
-    }
-
     public Query list(@ExchangeProperty("request") Request request) {
-        Where where = new EventFilter(
-                        contract.id(),
-                        kind(request),
-                        StreamQuery.streamId(request.pathValue()).toString(),
-                        null,
-                        null)
-                .where()
-                .and("in_successful_call");
+        String kind = kind(request);
+        String id = StreamQuery.streamId(request.pathValue()).toString();
+        Where where =
+                new EventFilter(contract.id(), kind, id, null, null).where().and("in_successful_call");
         return EventCursor.page(where, request, true, MAX_EVENTS, MAX_BYTES);
     }
 
@@ -69,7 +60,7 @@ public final class StreamEventsApi {
         EventSlice slice = EventSlice.of(Row.all(found));
         ArrayNode events = Json.array();
         for (StoredEvent row : slice.events()) {
-            DecodedEvent event = contract.decode(row.raw());
+            DecodedEvent event = contract.schema().decode(row.raw());
             if (event.reading() instanceof DecodedEvent.Matched matched) {
                 events.add(toJson(event, matched.fields()));
             }
@@ -95,14 +86,8 @@ public final class StreamEventsApi {
                 .put("ledger", raw.ledger())
                 .put("txHash", raw.txHash());
         for (List<String> key : KEYS) {
-            json.set(
-                    key.get(0),
-                    ScJson.of(key.stream()
-                            .skip(1)
-                            .map(fields::get)
-                            .filter(Objects::nonNull)
-                            .findFirst()
-                            .orElse(ScVoid.VOID)));
+            Stream<ScVal> given = key.stream().skip(1).map(fields::get).filter(Objects::nonNull);
+            json.set(key.get(0), ScJson.of(given.findFirst().orElse(ScVoid.VOID)));
         }
         return json.put(
                 "closedAt",

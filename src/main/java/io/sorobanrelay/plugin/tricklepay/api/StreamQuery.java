@@ -48,15 +48,14 @@ public final class StreamQuery {
 
     static StreamQuery parse(Request request, long now) {
         String ids = request.text("ids");
-        StreamQuery query = new StreamQuery(
-                new StreamFilter(
-                        address(request, "sender"),
-                        address(request, "recipient"),
-                        address(request, "token"),
-                        ids == null ? null : ids(ids),
-                        amount(request, "minAmount"),
-                        amount(request, "maxAmount")),
-                now);
+        StreamFilter filter = new StreamFilter(
+                address(request, "sender"),
+                address(request, "recipient"),
+                address(request, "token"),
+                ids == null ? null : ids(ids),
+                amount(request, "minAmount"),
+                amount(request, "maxAmount"));
+        StreamQuery query = new StreamQuery(filter, now);
         double limit = javaScriptNumber(request.text("limit"));
         query.limit = limit > 0 ? (int) Math.min(limit, MAX_LIMIT) : DEFAULT_LIMIT;
         query.includeTotal = "true".equals(request.oneOf("includeTotal", "true", "false"));

@@ -25,14 +25,9 @@ public final class StreamTotals {
         BigInteger next = BigInteger.valueOf(Long.MAX_VALUE);
         for (Row row : rows) {
             StreamStatus status = StreamStatus.valueOf(row.text("status").toUpperCase(Locale.ROOT));
-            groups.put(
-                    status,
-                    new Group(
-                            row.number("n"),
-                            row.exactSum("total_amount"),
-                            row.exactSum("withdrawn"),
-                            row.wide("lowest"),
-                            row.wide("highest")));
+            BigInteger total = row.exactSum("total_amount");
+            BigInteger withdrawn = row.exactSum("withdrawn");
+            groups.put(status, new Group(row.number("n"), total, withdrawn, row.wide("lowest"), row.wide("highest")));
             if (status == StreamStatus.PENDING || status == StreamStatus.STREAMING) {
                 next = next.min(row.wide(status == StreamStatus.PENDING ? "first_start" : "first_end"));
             }

@@ -23,14 +23,7 @@ import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 
 /** The stream routes' steps. What vests with time is worked out for each request, and no cache may keep it. */
-public final class StreamsApi {
-    private final StreamTable table;
-    private final Clock clock;
-
-    public StreamsApi(StreamTable table, Clock clock) {
-        this.table = table;
-        this.clock = clock;
-    }
+public record StreamsApi(StreamTable table, Clock clock) {
 
     public StreamQuery parse(Request request) {
         return StreamQuery.parse(request, now());
@@ -47,18 +40,13 @@ public final class StreamsApi {
         if (query.totals != null) {
             List<StreamTotals.Group> groups =
                     groups(query).filter(group -> group.count() > 0).toList();
-            if (groups.isEmpty()) {
-                return Query.NOTHING;
-            }
             lowest = groups.stream()
                     .map(StreamTotals.Group::lowest)
                     .reduce(BigInteger::min)
-                    .orElseThrow();
+                    .orElse(BigInteger.ZERO);
             BigInteger past = groups.stream()
-                    .map(StreamTotals.Group::highest)
-                    .reduce(BigInteger::max)
-                    .orElseThrow()
-                    .add(BigInteger.ONE);
+                    .map(group -> group.highest().add(BigInteger.ONE))
+                    .reduce(BigInteger.ZERO, BigInteger::max);
             below = below == null ? past : below.min(past);
         }
         return query.filter.list(

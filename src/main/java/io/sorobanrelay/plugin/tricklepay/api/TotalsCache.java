@@ -1,5 +1,7 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.RouteConsumer;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
@@ -8,7 +10,6 @@ import io.sorobanrelay.store.Row;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Body;
@@ -32,7 +33,10 @@ public final class TotalsCache implements Policy {
 
     private static final int WAIT_SECONDS = 10;
 
-    private final Map<StreamFilter, StreamTotals> known = new ConcurrentHashMap<>();
+    private final Cache<StreamFilter, StreamTotals> known = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(MAX_FILTERS)
+            .build();
     private final Semaphore scanning = new Semaphore(1, true);
     private final StreamTable table;
     private final Clock clock;
@@ -52,7 +56,7 @@ public final class TotalsCache implements Policy {
 
     /** Gives the query its totals if they are known. */
     public boolean lacks(@ExchangeProperty("query") StreamQuery query) {
-        StreamTotals totals = known.get(query.filter);
+        StreamTotals totals = known.getIfPresent(query.filter);
         if (totals == null
                 || !totals.answer(query.version, query.now, clock.instant().getEpochSecond())) {
             return true;
@@ -70,9 +74,7 @@ public final class TotalsCache implements Policy {
         StreamTotals totals = new StreamTotals(Row.all(rows), query.version, query.now);
         query.take(totals);
         if (query.filter.isBroad()) {
-            if (known.size() >= MAX_FILTERS) {
-                known.clear();
-            }
+
             known.put(query.filter, totals);
         }
     }

@@ -22,26 +22,12 @@ import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
 /** Reads streams from the contract itself. */
-public final class ChainStreams {
+public record ChainStreams(ContractReader chain, String contractId, Redactor redactor) {
     /** Each simulation is a call of its own, so one read makes no more than this. */
     private static final int MAX_SIMULATIONS = ContractReader.MAX_KEYS;
 
-    private final ContractReader chain;
-    private final String contractId;
-    private final Redactor redactor;
-
     /** How many streams the contract had made by a ledger. Their ids count from 0. */
     record Count(long streams, long ledger) {}
-
-    public ChainStreams(ContractReader chain, String contractId, Redactor redactor) {
-        this.chain = chain;
-        this.contractId = contractId;
-        this.redactor = redactor;
-    }
-
-    public String contractId() {
-        return contractId;
-    }
 
     /** An answer for every id. After one failed call it makes no more, so that an outage costs one deadline. */
     public Map<BigInteger, Snapshot> read(Collection<BigInteger> streamIds) {
@@ -82,11 +68,8 @@ public final class ChainStreams {
             ScVal countKey = new ScVec(List.of(new ScText(true, "StreamCount")));
             for (ScEntry entry : instance.storage().entries()) {
                 if (entry.key().equals(countKey) && entry.value() instanceof ScInt count) {
-                    return new Count(
-                            count.value()
-                                    .min(BigInteger.valueOf(Long.MAX_VALUE))
-                                    .longValue(),
-                            entries.ledger());
+                    BigInteger bounded = count.value().min(BigInteger.valueOf(Long.MAX_VALUE));
+                    return new Count(bounded.longValue(), entries.ledger());
                 }
             }
             return new Count(0, entries.ledger());

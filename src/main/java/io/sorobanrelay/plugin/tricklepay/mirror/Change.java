@@ -22,16 +22,7 @@ sealed interface Change {
             if (old == null || old.withdrawn().add(amount).compareTo(old.total()) > 0) {
                 return null;
             }
-            return new StreamState(
-                    old.sender(),
-                    old.recipient(),
-                    old.token(),
-                    old.total(),
-                    old.withdrawn().add(amount),
-                    old.start(),
-                    old.end(),
-                    old.cliff(),
-                    old.cancelled());
+            return old.withAmounts(old.total(), old.withdrawn().add(amount), old.end());
         }
     }
 
@@ -42,53 +33,23 @@ sealed interface Change {
             if (old == null || !old.withdrawn().add(recipientAmount).add(refund).equals(old.total())) {
                 return null;
             }
-            return new StreamState(
-                    old.sender(),
-                    old.recipient(),
-                    old.token(),
-                    old.total().subtract(refund),
-                    old.withdrawn(),
-                    old.start().min(at),
-                    at,
-                    old.cliff().min(at),
-                    true);
+            return old.cancelledAt(at, old.total().subtract(refund));
         }
     }
 
     record ToppedUp(BigInteger added, BigInteger total, BigInteger end) implements Change {
         @Override
         public @Nullable StreamState applyTo(@Nullable StreamState old) {
-            if (old == null || !old.total().add(added).equals(total)) {
-                return null;
-            }
-            return new StreamState(
-                    old.sender(),
-                    old.recipient(),
-                    old.token(),
-                    total,
-                    old.withdrawn(),
-                    old.start(),
-                    end,
-                    old.cliff(),
-                    old.cancelled());
+            return old == null || !old.total().add(added).equals(total)
+                    ? null
+                    : old.withAmounts(total, old.withdrawn(), end);
         }
     }
 
     record Transferred(String recipient) implements Change {
         @Override
         public @Nullable StreamState applyTo(@Nullable StreamState old) {
-            return old == null
-                    ? null
-                    : new StreamState(
-                            old.sender(),
-                            recipient,
-                            old.token(),
-                            old.total(),
-                            old.withdrawn(),
-                            old.start(),
-                            old.end(),
-                            old.cliff(),
-                            old.cancelled());
+            return old == null ? null : old.withRecipient(recipient);
         }
     }
 

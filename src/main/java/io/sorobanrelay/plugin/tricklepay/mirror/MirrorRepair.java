@@ -72,11 +72,7 @@ public final class MirrorRepair {
             return more;
         } catch (RpcException | OperatorError | StoreException | IllegalStateException e) {
             notBefore = ops.moment().plus(BACKOFF.after(++failures));
-            ops.warnSampled(
-                    LOG,
-                    "reconcile",
-                    "cannot compare the mirror with the chain yet: "
-                            + ops.redactor().describe(e));
+            ops.warnSampled(LOG, "reconcile", "cannot compare the mirror with the chain yet: " + ops.describe(e));
             return false;
         }
     }
@@ -89,7 +85,7 @@ public final class MirrorRepair {
             LOG.info("reading {} from the chain", Text.count(walk.count(), "stream"));
             return true;
         }
-        ops.faults().clear(Fault.MIRROR);
+        ops.faults().clear(Fault.PROJECTION);
         WatchState state = WatchTable.state(row);
         if (counted || !Objects.equals(state.scanLag(), 0L)) {
             return false;
@@ -120,7 +116,7 @@ public final class MirrorRepair {
             if (at.unread() > 0) {
                 ops.faults()
                         .raise(
-                                Fault.MIRROR,
+                                Fault.PROJECTION,
                                 "the mirror may lack " + Text.count(at.unread(), "stream")
                                         + " that could not be read from the chain; `./relay reconcile` lists them with the reasons");
                 notBefore = ops.moment().plus(REPEAT);
@@ -138,12 +134,8 @@ public final class MirrorRepair {
             // This throws while the RPC is down, which is no reason to pass over a batch.
             reconciler.streamsOnChain();
         }
-        walk = new Walk(
-                at.request(),
-                at.count(),
-                batch.next(),
-                repaired,
-                at.unread() + batch.unread().size());
+        long unread = at.unread() + batch.unread().size();
+        walk = new Walk(at.request(), at.count(), batch.next(), repaired, unread);
         return true;
     }
 }

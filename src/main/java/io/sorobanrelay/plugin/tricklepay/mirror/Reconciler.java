@@ -14,10 +14,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks every stream id on the chain, and repairs the rows that differ. It is safe beside ingest. */
-public final class Reconciler {
-    private final Database database;
-    private final ChainStreams chain;
-    private final StreamTable table;
+public record Reconciler(Database database, ChainStreams chain) {
 
     /** @param mirrored null when the mirror lacks the stream */
     public record Difference(BigInteger id, @Nullable StreamState mirrored, StreamState onChain) {}
@@ -25,10 +22,8 @@ public final class Reconciler {
     /** @param unread by id, why a stream could not be compared */
     public record Batch(long next, List<Difference> differences, Map<BigInteger, String> unread) {}
 
-    public Reconciler(Database database, ChainStreams chain) {
-        this.database = database;
-        this.chain = chain;
-        this.table = new StreamTable(database.dialect(), chain.contractId());
+    private StreamTable table() {
+        return new StreamTable(database.dialect(), chain.contractId());
     }
 
     public long streamsOnChain() {
@@ -42,13 +37,13 @@ public final class Reconciler {
                 LongStream.range(from, next).mapToObj(BigInteger::valueOf).toList();
         Map<BigInteger, Snapshot> snapshots = new TreeMap<>(chain.read(ids));
         if (!repair) {
-            return compare(next, snapshots, table.read(database, ids), row -> {});
+            return compare(next, snapshots, table().read(database, ids), row -> {});
         }
         return database.transaction(sql -> {
             ControlTable.lock(sql);
             List<MirrorRow> repaired = new ArrayList<>();
-            Batch batch = compare(next, snapshots, table.read(sql, ids), repaired::add);
-            table.write(sql, repaired);
+            Batch batch = compare(next, snapshots, table().read(sql, ids), repaired::add);
+            table().save(repaired, true).forEach(sql::write);
             return batch;
         });
     }

@@ -12,19 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An event of the stream contract that changes a stream. */
-public final class StreamEvent {
+public record StreamEvent(DecodedEvent decoded, BigInteger streamId, Change change) {
     public static final List<String> KINDS =
             List.of("created", "withdrawn", "cancelled", "topped_up", "recipient_transferred");
-
-    final BigInteger streamId;
-    final Change change;
-    private final DecodedEvent decoded;
-
-    private StreamEvent(DecodedEvent decoded, BigInteger streamId, Change change) {
-        this.decoded = decoded;
-        this.streamId = streamId;
-        this.change = change;
-    }
 
     /** Null for any other event. A malformed one counts if it still names its stream, so that the row is not left wrong. */
     public static @Nullable StreamEvent of(DecodedEvent event) {
@@ -44,15 +34,13 @@ public final class StreamEvent {
         if (!(id instanceof ScInt number) || number.type() != IntType.U64) {
             return null;
         }
-        return new StreamEvent(
-                event,
-                number.value(),
-                event.reading() instanceof DecodedEvent.Matched matched
-                        ? change(
-                                event.name(),
-                                new StreamFields(matched.fields()::get),
-                                event.raw().closedAt())
-                        : new Change.Untold());
+        Change change = event.reading() instanceof DecodedEvent.Matched matched
+                ? change(
+                        event.name(),
+                        new StreamFields(matched.fields()::get),
+                        event.raw().closedAt())
+                : new Change.Untold();
+        return new StreamEvent(event, number.value(), change);
     }
 
     private static Change change(String kind, StreamFields fields, @Nullable Instant closedAt) {
@@ -77,13 +65,5 @@ public final class StreamEvent {
         } catch (StreamFields.Absent e) {
             return new Change.Untold();
         }
-    }
-
-    public DecodedEvent decoded() {
-        return decoded;
-    }
-
-    public BigInteger streamId() {
-        return streamId;
     }
 }

@@ -51,10 +51,6 @@ public final class StreamFold {
                 .toList();
     }
 
-    public boolean hasChanges() {
-        return !changed.isEmpty();
-    }
-
     public boolean changesParties() {
         return changesParties;
     }
@@ -65,29 +61,29 @@ public final class StreamFold {
 
     private Result apply(StreamEvent event) {
         RawEvent raw = event.decoded().raw();
-        MirrorRow row = rows.get(event.streamId);
+        MirrorRow row = rows.get(event.streamId());
         if (row != null && raw.ledger() <= row.completeThrough()) {
             return new Result(event, Outcome.DUPLICATE, "");
         }
         StreamState next =
-                row != null && row.hasPassed(raw) ? null : event.change.applyTo(row == null ? null : row.state());
+                row != null && row.hasPassed(raw) ? null : event.change().applyTo(row == null ? null : row.state());
         if (next != null) {
-            put(new MirrorRow(event.streamId, next, row == null ? 0 : row.completeThrough(), raw.ledger(), raw.id()));
+            put(new MirrorRow(event.streamId(), next, row == null ? 0 : row.completeThrough(), raw.ledger(), raw.id()));
             return new Result(event, Outcome.APPLIED, "");
         }
-        Snapshot snapshot = snapshots.get(event.streamId);
+        Snapshot snapshot = snapshots.get(event.streamId());
         long needed = Math.max(raw.ledger(), row == null ? 0 : row.updatedLedger());
         if (snapshot instanceof Snapshot.Found found && found.ledger() >= needed) {
-            put(MirrorRow.of(event.streamId, found));
+            put(MirrorRow.of(event.streamId(), found));
             return new Result(event, Outcome.RECONCILED, "");
         }
         if (snapshot == null) {
-            wanted.add(event.streamId);
+            wanted.add(event.streamId());
         }
         return new Result(
                 event,
                 Outcome.MISSING,
-                "stream " + event.streamId + " must be read from the chain, but " + excuse(snapshot, needed));
+                "stream " + event.streamId() + " must be read from the chain, but " + excuse(snapshot, needed));
     }
 
     private static String excuse(@Nullable Snapshot snapshot, long needed) {

@@ -15,6 +15,18 @@ public record StreamState(
         boolean cancelled) {
     private static final BigInteger BASIS_POINTS = BigInteger.valueOf(10_000);
 
+    StreamState withAmounts(BigInteger newTotal, BigInteger newWithdrawn, BigInteger newEnd) {
+        return new StreamState(sender, recipient, token, newTotal, newWithdrawn, start, newEnd, cliff, cancelled);
+    }
+
+    StreamState withRecipient(String other) {
+        return new StreamState(sender, other, token, total, withdrawn, start, end, cliff, cancelled);
+    }
+
+    StreamState cancelledAt(BigInteger at, BigInteger left) {
+        return new StreamState(sender, recipient, token, left, withdrawn, start.min(at), at, cliff.min(at), true);
+    }
+
     boolean hasPartiesOf(StreamState other) {
         return sender.equals(other.sender) && recipient.equals(other.recipient) && token.equals(other.token);
     }

@@ -1,7 +1,10 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -29,7 +32,7 @@ public record StreamTable(Dialect dialect, String contractId) {
     }
 
     /** @param newParties whether any stored row's addresses change. SQLite rewrites the index of a column that is merely set */
-    public Query save(List<MirrorRow> rows, boolean newParties) {
+    List<Query> save(List<MirrorRow> rows, boolean newParties) {
         BulkInsert<MirrorRow> insert = new BulkInsert<MirrorRow>("streams")
                 .column("contract_id", "text", row -> contractId)
                 .column("id", "numeric", MirrorRow::id)
@@ -45,28 +48,16 @@ public record StreamTable(Dialect dialect, String contractId) {
                 .column("complete_through", "bigint", MirrorRow::completeThrough)
                 .column("updated_ledger", "bigint", MirrorRow::updatedLedger)
                 .column("last_event_id", "text", row -> Objects.toString(row.lastEvent(), null));
-        return insert.query(
-                dialect,
-                rows,
-                newParties
-                        ? insert.replacing("contract_id, id")
-                        : insert.replacing("contract_id, id", "sender", "recipient", "token"));
-    }
-
-    /** Must follow every {@link #save}, in its transaction: it tells every instance that its totals are out of date. */
-    public static Query markChanged() {
-        return Query.of("update control set mirror_version = mirror_version + 1");
+        String conflict = newParties
+                ? insert.replacing("contract_id, id")
+                : insert.replacing("contract_id, id", "sender", "recipient", "token");
+        return rows.isEmpty()
+                ? List.of()
+                : List.of(insert.query(dialect, rows, conflict), ControlTable.markDerivedStateChanged());
     }
 
     public List<MirrorRow> read(Sql sql, Collection<BigInteger> ids) {
-        return rows(sql.read(select(ids)));
-    }
-
-    public void write(Sql transaction, List<MirrorRow> rows) {
-        if (!rows.isEmpty()) {
-            transaction.write(save(rows, true));
-            transaction.write(markChanged());
-        }
+        return sql.read(select(ids)).stream().map(StreamTable::row).toList();
     }
 
     long count(Sql sql) {
@@ -75,18 +66,10 @@ public record StreamTable(Dialect dialect, String contractId) {
                 .number("n");
     }
 
-    public static List<MirrorRow> rows(List<Row> rows) {
-        return rows.stream()
-                .map(row -> {
-                    String last = row.textOrNull("last_event_id");
-                    return new MirrorRow(
-                            row.wide("id"),
-                            state(row),
-                            row.number("complete_through"),
-                            row.number("updated_ledger"),
-                            last == null ? null : EventId.parse(last));
-                })
-                .toList();
+    private static MirrorRow row(Row row) {
+        EventId last = EventId.parse(requireNonNullElse(row.textOrNull("last_event_id"), ""));
+        long complete = row.number("complete_through");
+        return new MirrorRow(row.wide("id"), state(row), complete, row.number("updated_ledger"), last);
     }
 
     public static StreamState state(Row row) {

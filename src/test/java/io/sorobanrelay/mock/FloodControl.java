@@ -2,8 +2,11 @@ package io.sorobanrelay.mock;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,16 +14,33 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Telegram's published limits on one bot: a message a second in a chat, 20 a minute in a group, and 30 a second in all. */
-final class FloodControl {
+public final class FloodControl implements Interceptor {
+    private final AtomicInteger refused = new AtomicInteger();
     private final ServiceClock clock;
     private final Map<String, Deque<Moment>> sent = new HashMap<>();
 
     private record Limit(String key, int messages, Duration window) {}
 
-    FloodControl(ServiceClock clock) {
+    public FloodControl(ServiceClock clock) {
         this.clock = clock;
+    }
+
+    public int refused() {
+        return refused.get();
+    }
+
+    @Override
+    public boolean answers(String method, JsonNode request, HttpExchange exchange) throws IOException {
+        long wait = method.equals("sendMessage") ? admit(request.path("chat_id").asText()) : 0;
+        if (wait > 0) {
+            refused.incrementAndGet();
+            exchange.getResponseHeaders().set("Retry-After", Long.toString(wait));
+            MockTelegram.refuse(exchange, 429, "Too Many Requests: retry after " + wait, Map.of("retry_after", wait));
+        }
+        return wait > 0;
     }
 
     /** The seconds to wait, or 0 when the message is taken. */

@@ -11,7 +11,7 @@ import org.w3c.dom.Node;
  * TDLib. The server's own rules are not published, so where they are unknown this finds more: any word is a top-level
  * domain, and nine digits are a phone or card number.
  */
-final class AutoLinks {
+public final class AutoLinks {
     /** Telegram takes these out before it looks. */
     private static final Pattern REMOVED = Pattern.compile("[\\r\\u2028-\\u202E\\u030A\\u0333\\u033F]");
 
@@ -43,6 +43,13 @@ final class AutoLinks {
     private final BitSet taken = new BitSet();
 
     private AutoLinks() {}
+
+    /** The pieces of its text that Telegram would make links of by itself. */
+    public static List<String> in(ChatPost post) {
+        return ChatPost.isHtml(post.request())
+                ? in(ChatPost.parse(post.request().path("text").asText()))
+                : in(post.text());
+    }
 
     static List<String> in(String plain) {
         AutoLinks links = new AutoLinks();

@@ -1,16 +1,14 @@
-package io.sorobanrelay.delivery;
+package io.sorobanrelay.delivery.webhook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.delivery.webhook.Webhook;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,8 +25,8 @@ class WebhookTest {
 
     @Test
     void theSignatureIsTheSpecificationsExample() {
-        assertThat(new Webhook(URI.create("http://127.0.0.1:9"), Receiver.SECRET)
-                        .sign("msg_p5jXN8AQM9LWM0D4loKWxJek", 1614265330, "{\"test\": 2432232314}"))
+        assertThat(WebhookSender.sign(
+                        Receiver.SECRET, "msg_p5jXN8AQM9LWM0D4loKWxJek.1614265330.{\"test\": 2432232314}"))
                 .isEqualTo("v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
     }
 

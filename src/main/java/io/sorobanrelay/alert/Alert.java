@@ -1,0 +1,73 @@
+package io.sorobanrelay.alert;
+
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.delivery.Destination;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a schema's events are announced, in what words and to whom.
+ *
+ * @param rules by event name; with none, every event is announced in its generic form
+ * @param configured every destination that the settings give it, whether or not announcing is switched on
+ * @param destinations where its events go now
+ * @param explainsSkips whether each event that it passes over is logged. Most filters pass over nearly everything
+ */
+public record Alert(
+        Schema schema,
+        Map<String, Rule> rules,
+        List<Destination> configured,
+        List<Destination> destinations,
+        Category category,
+        boolean explainsSkips) {
+    /** One that tells nobody yet. */
+    public Alert(Schema schema, Map<String, Rule> rules) {
+        this(schema, rules, List.of(), List.of(), Category.ANY, false);
+    }
+
+    public Alert to(List<Destination> all) {
+        return new Alert(
+                schema, rules, all, all.stream().filter(Destination::isReached).toList(), category, explainsSkips);
+    }
+
+    /** Empty for an event that the schema does not read. */
+    public Optional<Rule> rule(DecodedEvent event) {
+        return Optional.ofNullable(event.reading() instanceof DecodedEvent.Matched ? rules.get(event.name()) : null);
+    }
+
+    public boolean hasChats() {
+        return destinations.stream().anyMatch(Destination::isChat);
+    }
+
+    /** Why no destination hears of the event, or null. */
+    public @Nullable String reasonToSkip(DecodedEvent event) {
+        if (event.reading() instanceof DecodedEvent.Malformed malformed) {
+            return "malformed: " + malformed.reason();
+        }
+        if (!event.raw().inSuccessfulCall()) {
+            return "its call failed";
+        }
+        if (!(event.reading() instanceof DecodedEvent.Matched matched)) {
+            // The network's own event, which only a definition that names it announces.
+            return rules.isEmpty() && !"executable_update".equals(event.name()) ? null : "no decoder";
+        }
+        Rule rule = rule(event).orElseThrow();
+        if (!rule.announced()) {
+            return "not an announced event";
+        }
+        return rule.conditions().stream().allMatch(condition -> condition.holds(matched.fields()))
+                ? null
+                : "it does not meet the conditions";
+    }
+
+    /** Why chats do not, or null. */
+    public @Nullable String reasonToSkipChats(DecodedEvent event) {
+        String reason = reasonToSkip(event);
+        return reason != null || category.admits(event)
+                ? reason
+                : "its " + category.field() + " is not in " + category.setting();
+    }
+}

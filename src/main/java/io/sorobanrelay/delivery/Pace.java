@@ -1,0 +1,29 @@
+package io.sorobanrelay.delivery;
+
+import java.time.Duration;
+import java.util.List;
+
+/** How fast a kind of destination takes messages, and how many at once. */
+public interface Pace {
+    Pace NONE = new Pace() {};
+
+    /** Whether a send may begin now. After a yes, {@link #released} follows, whether or not there was one. */
+    default boolean admit(String address) {
+        return true;
+    }
+
+    /** @param asked the wait that the answer asked for, or zero */
+    default void sent(String address, Duration asked) {}
+
+    default void released(String address) {}
+
+    /** How many waiting messages to look at for one send. */
+    default int lookahead() {
+        return 1;
+    }
+
+    /** How many of these, from the first, can go in one send while the queue is crowded. At least one. */
+    default int packable(List<OutboxRow> waiting) {
+        return 1;
+    }
+}

@@ -1,0 +1,55 @@
+package io.sorobanrelay.delivery;
+
+import io.sorobanrelay.common.Backoff;
+import java.time.Duration;
+
+/**
+ * What a failed send calls for. The outbox and the tools both go by it.
+ *
+ * @param address where the next try goes
+ */
+public record Retry(Step step, String address, Duration delay) {
+    /** Short and flat, because everything behind a rejected message waits for its attempts to run out. */
+    public static final Duration SOON = Duration.ofSeconds(1);
+
+    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(60));
+
+    public enum Step {
+        /** To the destination's new address. */
+        REDIRECT,
+        /** The destination is failing, which costs the message nothing. */
+        BACK_OFF,
+        /** The same, for as long as it has asked. */
+        WAIT_AS_ASKED,
+        /** The same, but waiting will not mend it. */
+        AWAIT_OPERATOR,
+        /** The pack's messages go one by one. */
+        UNPACK,
+        SEND_PLAIN,
+        /** The message is at fault. */
+        SPEND_ATTEMPT
+    }
+
+    /** @param failures how many sends to the destination have failed in a row, with this one */
+    public static Retry after(SendFailure failure, Batch batch, int failures) {
+        String address = batch.address();
+        if (failure instanceof SendFailure.Moved moved) {
+            // Two chats that point at each other must not make a busy loop.
+            Duration delay = address.equals(batch.destination().address()) ? Duration.ZERO : SOON;
+            return moved.address().equals(address)
+                    ? new Retry(Step.BACK_OFF, address, BACKOFF.after(failures))
+                    : new Retry(Step.REDIRECT, moved.address(), delay);
+        }
+        if (failure instanceof SendFailure.DestinationFault fault) {
+            boolean asked = !fault.retryAfter().isZero();
+            Step step = fault.needsOperator() ? Step.AWAIT_OPERATOR : asked ? Step.WAIT_AS_ASKED : Step.BACK_OFF;
+            return new Retry(step, address, asked ? fault.retryAfter() : BACKOFF.after(failures));
+        }
+        if (batch.isPack()) {
+            return new Retry(Step.UNPACK, address, Duration.ZERO);
+        }
+        return failure instanceof SendFailure.MarkupRejected && !batch.first().plain()
+                ? new Retry(Step.SEND_PLAIN, address, Duration.ZERO)
+                : new Retry(Step.SPEND_ATTEMPT, address, SOON);
+    }
+}

@@ -1,0 +1,15 @@
+package io.sorobanrelay.ingest;
+
+import io.sorobanrelay.ingest.schedule.Poll;
+import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.stellar.EventPage;
+import java.util.List;
+
+/**
+ * A page that is ready to commit.
+ *
+ * @param events in chain order, without repeats
+ * @param allowance how many of them chats may hear of
+ * @param projection with whatever it has had to ask the chain for this page
+ */
+public record DecodedPage(Poll poll, EventPage fetched, List<PageEvent> events, int allowance, Projection projection) {}

@@ -1,0 +1,24 @@
+package io.sorobanrelay.mock;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/**
+ * One application's part of the demo.
+ *
+ * @param settings those that follow its contracts
+ * @param ledgers the events that the demo opens with, by ledger
+ * @param announcements how many messages those cause
+ * @param later from the number of a later ledger and its time, what happens in it
+ */
+public record Scenario(
+        Map<String, String> settings,
+        Map<Long, List<MockEvent>> ledgers,
+        int announcements,
+        BiFunction<Integer, Long, List<MockEvent>> later) {
+    /** Scenarios happen from here to {@link #TIP}. What they need beforehand goes in the ledger before. */
+    public static final long FIRST_LEDGER = 4_226_691;
+
+    public static final long TIP = 4_226_733;
+}

@@ -1,0 +1,153 @@
+package io.sorobanrelay.plugin.mimir;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.alert.Category;
+import io.sorobanrelay.app.Plugin;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.Setting;
+import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.config.Trait;
+import io.sorobanrelay.delivery.telegram.TelegramSender;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.http.HttpSettings;
+import io.sorobanrelay.mock.MockChain;
+import io.sorobanrelay.mock.Scenario;
+import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.watch.BuiltIn;
+import io.sorobanrelay.watch.CatalogBuilder;
+import io.sorobanrelay.watch.Watch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.Service;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+
+/** The Mimir bot: two watches, alerts made from its settings, and the take-over of its files. */
+public final class MimirPlugin implements Plugin {
+    /** One of the two, with the settings that are its own. */
+    private record Contract(BuiltIn builtIn, Setting<List<String>> chats, Setting<Boolean> announced) {
+        Setting<String> id() {
+            return requireNonNull(builtIn.id());
+        }
+    }
+
+    private static List<Contract> contracts() {
+        BuiltIn market = new BuiltIn("mimir-market", MimirSettings.MARKET_CONTRACT_ID, List.of());
+        BuiltIn squad = new BuiltIn(
+                "mimir-squad", MimirSettings.SQUAD_CONTRACT_ID, List.of("market_cancelled", "payout_parked"));
+        return List.of(
+                new Contract(market, MimirSettings.MARKET_CHATS, MimirSettings.NOTIFY_MARKET),
+                new Contract(squad, MimirSettings.SQUAD_CHATS, MimirSettings.NOTIFY_SQUAD));
+    }
+
+    @Override
+    public SettingGroup settings() {
+        return MimirSettings.GROUP.implying(config -> {
+            if (!isNamed(config) || lacksChat(config)) {
+                return Set.of();
+            }
+            // While it posts what the bot would, the two refuse each other.
+            return config.get(TelegramSettings.NOTIFY_ENABLED)
+                    ? Set.of(Trait.STRICT_HEALTH, Trait.HOLDS_LOCK_FILE)
+                    : Set.of(Trait.STRICT_HEALTH);
+        });
+    }
+
+    private static boolean isNamed(Config config) {
+        return contracts().stream().map(Contract::id).anyMatch(config::isSet);
+    }
+
+    private static boolean lacksChat(Config config) {
+        return config.get(TelegramSettings.NOTIFY_ENABLED)
+                && !config.isSet(TelegramSettings.CHATS)
+                && contracts().stream().map(Contract::chats).noneMatch(config::isSet);
+    }
+
+    @Override
+    public List<BuiltIn> builtIns() {
+        return contracts().stream().map(Contract::builtIn).toList();
+    }
+
+    @Override
+    public void addTo(CatalogBuilder catalog) {
+        Config config = catalog.config();
+        // The template ships Mimir's ids, and must also serve people who came for something else.
+        if (catalog.isForService() && isNamed(config) && lacksChat(config) && catalog.namesMoreThan(builtIns())) {
+            catalog.note(
+                    "Mimir is off: it needs BOT_TOKEN and TELEGRAM_CHAT_ID, or NOTIFY_ENABLED=false to store its events only");
+            return;
+        }
+        Category category = new Category(
+                "claim_created", "category", config.list(MimirSettings.CATEGORIES), MimirSettings.CATEGORIES.name());
+        for (Contract contract : contracts()) {
+            Setting<List<String>> chats = config.isSet(contract.chats()) ? contract.chats() : TelegramSettings.CHATS;
+            boolean announced = config.get(contract.announced()) && config.get(TelegramSettings.NOTIFY_ENABLED);
+            boolean posts = announced && config.isSet(contract.id()) && !OpsSettings.servesOnly(config);
+            if (posts && !config.isSet(TelegramSettings.BOT_TOKEN)) {
+                catalog.refuse(TelegramSender.NO_TOKEN);
+            }
+            if (posts && config.list(chats).isEmpty() && !config.isInvalid(chats)) {
+                catalog.refuse("TELEGRAM_CHAT_ID is required: the chat or channel to announce in");
+            }
+            catalog.add(contract.builtIn(), CatalogBuilder.Start.RECENT, config.list(chats), announced)
+                    .ifPresent(watch -> catalog.narrow(watch, category));
+        }
+    }
+
+    @Override
+    public void install(Service service) {
+        Config config = service.config();
+        List<Watch> own = builtIns().stream()
+                .flatMap(builtIn -> service.catalog().find(builtIn.name()).stream())
+                .toList();
+        service.startup()
+                .add((transaction, tip) ->
+                        new MimirImport(config, service.catalog(), own, service.ops()).adopt(transaction, tip));
+        if (!own.isEmpty() && config.has(Trait.PUBLIC_API)) {
+            warnOfSharing(config);
+        }
+    }
+
+    /** What the bot's and the mirror's probes lose when the two share one server. */
+    private static void warnOfSharing(Config config) {
+        Logger log = LoggerFactory.getLogger(MimirPlugin.class);
+        log.warn(
+                "Mimir and the mirror are both on, so /health is a 503 while Telegram or the RPC fails. Point a liveness probe at /livez, or such a fault restarts the API.");
+        int botPort = config.find(HttpSettings.HEALTH_PORT)
+                .or(() -> config.find(HttpSettings.PORT))
+                .orElse(HttpSettings.PROBE_PORT);
+        if (botPort != 0
+                && botPort != HttpSettings.binding(config).orElseThrow().port()) {
+            log.warn(
+                    "Mimir and the mirror share one server, so nothing listens on HEALTH_PORT ({}). Point the bot's probe at PORT.",
+                    botPort);
+        }
+    }
+
+    @Override
+    public void addCommands(CommandLine relay) {
+        requireNonNull(relay.getSubcommands().get("cursor")).addSubcommand(SeedCommand.class);
+    }
+
+    @Override
+    public Scenario demo(MockChain chain, boolean malformed) {
+        MimirScenario mimir = new MimirScenario(MimirSettings.MOCK_MARKET, MimirSettings.MOCK_SQUAD);
+        chain.storage().deploy(mimir.market(), MimirScenario::laterClaim);
+        Map<String, String> settings = new HashMap<>(mimir.settings());
+        settings.put("TELEGRAM_CHAT_ID", "@mimir_demo");
+        return new Scenario(
+                settings, mimir.ledgers(malformed), MimirScenario.ANNOUNCEMENTS, (step, time) -> mimir.later(step));
+    }
+
+    @Override
+    public Map<String, String> mock(Config profile, MockChain chain, boolean malformed) {
+        MimirScenario mimir = new MimirScenario(
+                profile.get(MimirSettings.MARKET_CONTRACT_ID), profile.get(MimirSettings.SQUAD_CONTRACT_ID));
+        mimir.ledgers(malformed).forEach(chain::close);
+        return mimir.settings();
+    }
+}

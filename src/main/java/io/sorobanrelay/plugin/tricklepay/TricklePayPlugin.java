@@ -1,0 +1,98 @@
+package io.sorobanrelay.plugin.tricklepay;
+
+import io.sorobanrelay.app.Plugin;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.config.Trait;
+import io.sorobanrelay.http.WebServer;
+import io.sorobanrelay.http.ops.DocsApi;
+import io.sorobanrelay.mock.MockChain;
+import io.sorobanrelay.mock.Scenario;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.plugin.tricklepay.api.AccountApi;
+import io.sorobanrelay.plugin.tricklepay.api.StreamEventsApi;
+import io.sorobanrelay.plugin.tricklepay.api.StreamsApi;
+import io.sorobanrelay.plugin.tricklepay.api.TotalsCache;
+import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
+import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRepair;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamProjection;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
+import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.source.ContractReader;
+import io.sorobanrelay.watch.BuiltIn;
+import io.sorobanrelay.watch.CatalogBuilder;
+import io.sorobanrelay.watch.Watch;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine;
+
+/** The TricklePay backend: one watch, the mirror of its streams, and their routes. */
+public final class TricklePayPlugin implements Plugin {
+    @Override
+    public SettingGroup settings() {
+        return TricklePaySettings.GROUP.implying(
+                config -> config.isSet(TricklePaySettings.STREAM_CONTRACT_ID) ? Set.of(Trait.PUBLIC_API) : Set.of());
+    }
+
+    @Override
+    public List<BuiltIn> builtIns() {
+        return List.of(new BuiltIn("tricklepay-stream", TricklePaySettings.STREAM_CONTRACT_ID, List.of()));
+    }
+
+    @Override
+    public void addTo(CatalogBuilder catalog) {
+        List<String> chats = catalog.config().list(TricklePaySettings.STREAM_CHATS);
+        catalog.add(builtIns().get(0), CatalogBuilder.Start.CONFIGURED_OR_TIP, chats, true)
+                .ifPresent(catalog::lead);
+    }
+
+    @Override
+    public List<Projection> projections(Config config, ContractReader chain, Ops ops) {
+        return List.of(new StreamProjection(streams(config, chain, ops), ops.meters(), Map.of()));
+    }
+
+    /** Of no contract while the mirror is off. */
+    static ChainStreams streams(Config config, ContractReader chain, Ops ops) {
+        return new ChainStreams(
+                chain, config.find(TricklePaySettings.STREAM_CONTRACT_ID).orElse(""), ops.redactor());
+    }
+
+    @Override
+    public void install(Service service) {
+        Ops ops = service.ops();
+        StreamProjection.registerSeries(ops.meters());
+        ChainStreams chain = streams(service.config(), service.chain(), ops);
+        Watch watch = service.catalog().find(chain.contractId()).orElse(null);
+        WebServer web = service.web();
+        if (watch == null || web == null) {
+            return;
+        }
+        StreamTable table = new StreamTable(service.database().dialect(), watch.id());
+        web.countApart("/streams/summary");
+        service.routes()
+                .load("streams")
+                .bind("docsApi", new DocsApi("tricklepay-backend", service.config(), web))
+                .bind("streamsApi", new StreamsApi(table, ops.clock()))
+                .bind("totalsCache", new TotalsCache(table, ops.clock()))
+                .bind("streamEventsApi", new StreamEventsApi(watch))
+                .bind("accountApi", new AccountApi(table, ops.clock()))
+                .bind("mirrorRepair", new MirrorRepair(service.database(), chain, service.leading(), ops));
+    }
+
+    @Override
+    public void addCommands(CommandLine relay) {
+        relay.addSubcommand(ReconcileCommand.class);
+    }
+
+    @Override
+    public Scenario demo(MockChain chain, boolean malformed) {
+        StreamScenario streams = new StreamScenario(chain, StreamScenario.CONTRACT);
+        chain.run(Scenario.FIRST_LEDGER - 1, streams::opening);
+        return new Scenario(
+                Map.of("STREAM_CONTRACT_ID", StreamScenario.CONTRACT),
+                Map.of(),
+                0,
+                (step, time) -> step % 2 == 0 ? List.of() : List.of(streams.nextWithdrawal(time)));
+    }
+}

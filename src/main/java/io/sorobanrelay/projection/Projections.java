@@ -1,0 +1,51 @@
+package io.sorobanrelay.projection;
+
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Several projections as one. Each sees only what it follows. */
+public record Projections(List<Projection> all) implements Projection {
+    @Override
+    public boolean follows(String contractId) {
+        return all.stream().anyMatch(one -> one.follows(contractId));
+    }
+
+    @Override
+    public Outcome apply(Sql transaction, List<DecodedEvent> events) {
+        List<Query> writes = new ArrayList<>();
+        Map<RawEvent, String> unapplied = new HashMap<>();
+        List<Runnable> after = new ArrayList<>();
+        for (Projection one : all) {
+            List<DecodedEvent> its = events.stream()
+                    .filter(event -> one.follows(event.raw().contractId()))
+                    .toList();
+            Outcome outcome = its.isEmpty() ? null : one.apply(transaction, its);
+            if (outcome instanceof Needs needs) {
+                return new Needs(() -> new Projections(all.stream()
+                        .map(other -> other.equals(one) ? needs.fetch().get() : other)
+                        .toList()));
+            } else if (outcome instanceof Applied applied) {
+                writes.addAll(applied.writes());
+                unapplied.putAll(applied.unapplied());
+                after.add(applied.committed());
+            }
+        }
+        return new Applied(writes, unapplied, () -> after.forEach(Runnable::run));
+    }
+
+    @Override
+    public void gap(Sql transaction, String contractId) {
+        all.stream().filter(one -> one.follows(contractId)).forEach(one -> one.gap(transaction, contractId));
+    }
+
+    @Override
+    public List<String> tables() {
+        return all.stream().flatMap(one -> one.tables().stream()).toList();
+    }
+}
