@@ -66,7 +66,7 @@
         - setBody: {exchangeProperty: batch}
         - choice:
             when:
-              - simple: "${body.destination.sender.scheme} == 'telegram'"
+              - method: {ref: telegramSender, method: isFor}
                 steps:
                   - to: direct:send-telegram
             otherwise:

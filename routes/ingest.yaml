@@ -46,9 +46,12 @@
               # No RPC call runs inside a transaction, so one that needed the chain wrote nothing and runs again.
               - loop:
                   doWhile: true
-                  simple: "${exchangeProperty.plan.needsChain}"
+                  method: {ref: commitSteps, method: needsChain}
                   steps:
-                    - setProperty: {id: ask-chain, name: page, simple: "${exchangeProperty.plan.askChain}"}
+                    - setProperty:
+                        id: ask-chain
+                        name: page
+                        method: {ref: commitSteps, method: askChain}
                     - to: direct:commit-page
               - filter:
                   method: {ref: poller, method: committed}
@@ -76,7 +79,7 @@
       uri: direct:decode-page
       steps:
         - split:
-            simple: "${exchangeProperty.draft.events}"
+            method: {ref: decodeSteps, method: events}
             stopOnException: true
             streaming: true
             steps:
@@ -117,7 +120,7 @@
                   name: plan
                   method: {ref: commitSteps, method: plan}
               - split:
-                  simple: "${exchangeProperty.plan.statements}"
+                  method: {ref: commitSteps, method: statements}
                   stopOnException: true
                   steps:
                     - to: {id: write, uri: "jdbc:writer"}

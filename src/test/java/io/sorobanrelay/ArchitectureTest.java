@@ -1,25 +1,160 @@
 package io.sorobanrelay;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures;
+import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.common.ServiceClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
+    private static final Path ROOT = Path.of("src/main/java/io/sorobanrelay");
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.sorobanrelay");
+
+    /** From the bottom up. A package may use those on earlier lines, and none on its own. */
+    private static final List<List<String>> LAYERS = Stream.of(
+                    "common",
+                    "stellar",
+                    "config",
+                    "net contract",
+                    "ops source",
+                    "store mock",
+                    "event delivery projection",
+                    "alert",
+                    "watch",
+                    "ingest",
+                    "status",
+                    "http bot",
+                    "app",
+                    "cli",
+                    "plugin.mimir plugin.tricklepay")
+            .map(line -> List.of(line.split(" ", -1)))
+            .toList();
+
+    /** Who writes each table. Schema 1 keeps one count of {@code event}'s in a row of {@code watch}'s. */
+    private static final Map<String, String> OWNERS = Map.of(
+            "control|lease", "store",
+            "events|failed_events|pruned_events|contracts set failed_count", "event",
+            "outbox|chat_moves", "delivery/outbox",
+            "contracts(?! set failed_count)|gaps", "watch",
+            "streams", "plugin/tricklepay/mirror");
+
+    private static List<Path> sources() throws IOException {
+        try (Stream<Path> files = Files.walk(ROOT)) {
+            return files.filter(Files::isRegularFile).toList();
+        }
+    }
+
+    @Test
+    void eachPackageUsesOnlyTheLayersBeneathIt() {
+        var rule = Architectures.layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture();
+        rule.layer("root").definedBy("io.sorobanrelay");
+        List<String> beneath = new ArrayList<>();
+        for (List<String> layer : LAYERS) {
+            for (String name : layer) {
+                var defined = rule.layer(name)
+                        .definedBy("io.sorobanrelay." + name + "..")
+                        .whereLayer(name);
+                rule = beneath.isEmpty()
+                        ? defined.mayNotAccessAnyLayer()
+                        : defined.mayOnlyAccessLayers(beneath.toArray(String[]::new));
+            }
+            beneath.addAll(layer);
+        }
+        rule.check(SOURCE);
+        slices().matching("io.sorobanrelay.(**)").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    /** By their text, since a constant that is copied in leaves no trace in a class file. */
+    @Test
+    void onlyMainImportsAPluginAndNoCoreClassIsNamedForOne() throws IOException {
+        assertThat(sources())
+                .filteredOn(file -> !file.startsWith(ROOT.resolve("plugin")) && !file.endsWith("Main.java"))
+                .isNotEmpty()
+                .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain("sorobanrelay.plugin"));
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..plugin..")
+                .should()
+                .haveNameMatching("(?i).*(mimir|tricklepay|stream|mirror).*")
+                .check(SOURCE);
+    }
+
+    @Test
+    void packagesAreSmallAndTheRootIsNearlyEmpty() throws IOException {
+        Map<Path, Long> files =
+                sources().stream().collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
+        assertThat(files)
+                .allSatisfy(
+                        (folder, count) -> assertThat(count).as("%s", folder).isLessThanOrEqualTo(20));
+        assertThat(files.get(ROOT)).as("two classes and package-info").isLessThanOrEqualTo(3);
+    }
+
+    @Test
+    void aTableIsWrittenOnlyByThePackageThatOwnsIt() throws IOException {
+        for (var owned : OWNERS.entrySet()) {
+            Pattern write = Pattern.compile(
+                    "(insert into |update |delete from |BulkInsert<\\w+>\\(\")(" + owned.getKey() + ")\\b");
+            Set<Path> writers = new HashSet<>();
+            for (Path file : sources()) {
+                if (write.matcher(Files.readString(file)).find()) {
+                    writers.add(ROOT.relativize(file.getParent()));
+                }
+            }
+            assertThat(writers).as(owned.getKey()).containsExactly(Path.of(owned.getValue()));
+        }
+    }
+
+    @Test
+    void decisionsAreMadeWithoutCamel() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(Stream.of(
+                                "common",
+                                "stellar",
+                                "config",
+                                "net",
+                                "contract",
+                                "ops",
+                                "source",
+                                "event",
+                                "projection",
+                                "alert",
+                                "watch",
+                                "status",
+                                "ingest.schedule",
+                                "plugin.tricklepay.mirror")
+                        .map(name -> "io.sorobanrelay." + name)
+                        .toArray(String[]::new))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.camel..")
+                .check(SOURCE);
+    }
 
     @Test
     void onlyTheCommandLineReadsTheSystemClock() {
@@ -27,7 +162,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("..cli..")
                 .and()
-                .haveSimpleNameNotEndingWith("Command")
+                .areNotAssignableTo(RelayCommand.class)
                 .and()
                 .areNotAssignableTo(ServiceClock.class)
                 .should()
@@ -57,6 +192,9 @@ class ArchitectureTest {
                         .doesNotContain("toD:", "recipientList:", "routingSlip:")
                         // That component waits by the time of day, so it stops when the clock is set back.
                         .doesNotContain("timer:")
+                        // Camel keeps a thousand of the objects on which the simple language has called a method, whole
+                        // pages too.
+                        .doesNotContainPattern("\\$\\{\\w+\\.")
                         .doesNotContainPattern("- route:\n(?!    id: \\S+\n    description: \\S)");
             }
         }

@@ -14,13 +14,16 @@ import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.CatalogPart;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/** What the relay needs in order to stand in for another service. It is installed whether or not its settings turn it on. */
+/** What one application adds to the relay. It is installed whether or not its settings turn it on. */
 public interface Plugin extends CatalogPart {
-    SettingGroup settings();
+    default SettingGroup settings() {
+        return new SettingGroup("");
+    }
 
     /** For the service, and for the tools that mend what it has stored. */
     default List<Projection> projections(Config config, ContractReader chain, Ops ops) {
@@ -28,12 +31,14 @@ public interface Plugin extends CatalogPart {
     }
 
     /** Adds its routes, their beans and its start-up tasks, before Camel starts. */
-    void install(Service service);
+    default void install(Service service) {}
 
-    void addCommands(CommandLine relay);
+    default void addCommands(CommandLine relay) {}
 
     /** Puts its part of {@code demo} on the chain. */
-    Scenario demo(MockChain chain, boolean malformed);
+    default Optional<Scenario> demo(MockChain chain, boolean malformed) {
+        return Optional.empty();
+    }
 
     /** Puts what the mock profile follows on {@code mock-rpc}'s chain, and gives the settings that name it. */
     default Map<String, String> mock(Config profile, MockChain chain, boolean malformed) {

@@ -170,6 +170,7 @@ final class Wiring {
         OutboxSweeper sweeper = new OutboxSweeper(config, database, lanes, lease::epoch, ops);
         routes.load("delivery")
                 .bind("lanes", lanes)
+                .bind("telegramSender", senders.get(TelegramSender.class))
                 .bind("outboxSweeper", sweeper)
                 .bind("dispatcher", new Dispatcher(config, database, lanes, lease::epoch, ops));
         return sweeper;
@@ -198,7 +199,6 @@ final class Wiring {
         TelegramSender sender = senders.get(TelegramSender.class);
         UpdateFeed feed = new UpdateFeed(sender.api(), commands.menu(), ops);
         routes.load("telegram")
-                .bind("telegramSender", sender)
                 .prepare(camel -> camel.addComponent("telegram", new SafeTelegramComponent(sender.api(), feed)));
         if (config.get(Bot.COMMANDS)) {
             routes.load("bot").bind("bot", new Bot(config, commands, feed::username, leadership::leadingSince, ops));

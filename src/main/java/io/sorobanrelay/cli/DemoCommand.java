@@ -59,7 +59,7 @@ public final class DemoCommand extends RelayCommand {
         int httpPort = port != null ? port : configuredPort();
         MockChain chain = new MockChain(Network.MOCK, ServiceClock.system());
         List<Scenario> scenarios = session().assembly().plugins().stream()
-                .map(plugin -> plugin.demo(chain, faults.malformed))
+                .flatMap(plugin -> plugin.demo(chain, faults.malformed).stream())
                 .toList();
         if (scenarios.isEmpty()) {
             throw new OperatorError(

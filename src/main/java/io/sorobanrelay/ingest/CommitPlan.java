@@ -127,15 +127,4 @@ public record CommitPlan(
         boolean displaced = current.size() < page.poll().members().size();
         return new CommitPlan(page, statements, outcome, stored, fresh, mail, failures, states, displaced);
     }
-
-    /** Whether it writes nothing, because a projection must ask the chain first. */
-    public boolean needsChain() {
-        return outcome instanceof Projection.Needs;
-    }
-
-    /** Asks, and gives the page to plan again. */
-    public DecodedPage askChain() {
-        Projection knowing = ((Projection.Needs) outcome).fetch().get();
-        return new DecodedPage(page.poll(), page.fetched(), page.events(), page.allowance(), knowing);
-    }
 }

@@ -1,6 +1,7 @@
 package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ControlTable;
@@ -17,7 +18,7 @@ import java.util.function.Supplier;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 
-/** The commit route's steps, within its transaction. */
+/** The commit route's steps, and those that come between two runs of it. */
 public record CommitSteps(Supplier<Sql> transaction, LongSupplier epoch, Clock clock) {
     public Query lock(@ExchangeProperty("page") DecodedPage page) {
         return ControlTable.reserve(
@@ -38,5 +39,20 @@ public record CommitSteps(Supplier<Sql> transaction, LongSupplier epoch, Clock c
         CommitPlan.Marks marks =
                 new CommitPlan.Marks(lastSeq, WatchTable.byId(rows), told, EventTable.storedKeys(sql, unordered));
         return CommitPlan.of(page, marks, sql, clock.instant());
+    }
+
+    public List<Query> statements(@ExchangeProperty("plan") CommitPlan plan) {
+        return plan.statements();
+    }
+
+    public boolean needsChain(@ExchangeProperty("plan") CommitPlan plan) {
+        return plan.outcome() instanceof Projection.Needs;
+    }
+
+    /** Gives the page to plan again. */
+    public DecodedPage askChain(@ExchangeProperty("plan") CommitPlan plan) {
+        DecodedPage page = plan.page();
+        Projection knowing = ((Projection.Needs) plan.outcome()).fetch().get();
+        return new DecodedPage(page.poll(), page.fetched(), page.events(), page.allowance(), knowing);
     }
 }

@@ -45,6 +45,13 @@ public record DecodeSteps(
                 "selectForChats", step((draft, event) -> draft.forChats.add(event.key())));
     }
 
+    /** Without any that the source gave unasked. */
+    public List<RawEvent> events(@ExchangeProperty("draft") PageDraft draft) {
+        return draft.fetched.events().stream()
+                .filter(event -> draft.poll.members().containsKey(event.contractId()))
+                .toList();
+    }
+
     private boolean matchesAlert(PageDraft draft, PageEvent event) {
         Alert alert = alert(event);
         return !alert.destinations().isEmpty()

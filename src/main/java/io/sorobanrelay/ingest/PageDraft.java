@@ -32,13 +32,6 @@ public final class PageDraft {
         this.fetched = fetched;
     }
 
-    /** Without any that the source gave unasked. */
-    public List<RawEvent> events() {
-        return fetched.events().stream()
-                .filter(event -> poll.members().containsKey(event.contractId()))
-                .toList();
-    }
-
     /** Whether it is news, rather than history from before the cold start. */
     static boolean isNews(Poll poll, RawEvent event) {
         return event.ledger() >= poll.member(event.contractId()).state().announceFrom();

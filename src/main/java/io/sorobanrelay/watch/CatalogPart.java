@@ -4,7 +4,9 @@ import java.util.List;
 
 /** Adds watches and alerts that come from settings, and not from a file. */
 public interface CatalogPart {
-    List<BuiltIn> builtIns();
+    default List<BuiltIn> builtIns() {
+        return List.of();
+    }
 
-    void addTo(CatalogBuilder catalog);
+    default void addTo(CatalogBuilder catalog) {}
 }

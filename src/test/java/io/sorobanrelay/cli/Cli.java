@@ -16,7 +16,7 @@ public record Cli(int exitCode, String out, String err) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Main.commandLine(new Session(
-                        Main.ASSEMBLY,
+                        world.assembly,
                         world::config,
                         new PrintStream(out, true, UTF_8),
                         new PrintStream(err, true, UTF_8)))

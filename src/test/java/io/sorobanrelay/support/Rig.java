@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.Main;
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.stellar.EventId;
@@ -49,7 +48,7 @@ public final class Rig extends World {
     public RelayService launch(String... settings) {
         set(settings);
         Logs.forService(config(), new PrintStream(log, true, UTF_8));
-        relay = RelayService.start(Main.ASSEMBLY, config(), clock);
+        relay = RelayService.start(assembly, config(), clock);
         return relay;
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.Main;
+import io.sorobanrelay.app.Assembly;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
@@ -53,6 +54,9 @@ public class World implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private static final Pattern CLAIM = Pattern.compile("[Cc]laim #(\\d+)");
+
+    /** What the next start is made of. */
+    public Assembly assembly = Main.ASSEMBLY;
 
     public final Path dir;
     public final MockChain chain;
@@ -109,7 +113,7 @@ public class World implements AutoCloseable {
     }
 
     public Config config() {
-        return Main.ASSEMBLY.config(env, DotEnv.ABSENT);
+        return assembly.config(env, DotEnv.ABSENT);
     }
 
     /** Closes a ledger with these events. */

@@ -95,6 +95,10 @@ public final class TelegramSender implements Sender {
         api.call("sendMessage", compose(batch));
     }
 
+    public boolean isFor(Batch batch) {
+        return batch.destination().sender().equals(this);
+    }
+
     public ChatMessage compose(Batch batch) {
         String chat = chatId(batch.address());
         List<OutboxMessage> parts =

@@ -20,6 +20,7 @@ import io.sorobanrelay.watch.Watch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.camel.Service;
 import org.slf4j.Logger;
@@ -134,13 +135,13 @@ public final class MimirPlugin implements Plugin {
     }
 
     @Override
-    public Scenario demo(MockChain chain, boolean malformed) {
+    public Optional<Scenario> demo(MockChain chain, boolean malformed) {
         MimirScenario mimir = new MimirScenario(MimirSettings.MOCK_MARKET, MimirSettings.MOCK_SQUAD);
         chain.storage().deploy(mimir.market(), MimirScenario::laterClaim);
         Map<String, String> settings = new HashMap<>(mimir.settings());
         settings.put("TELEGRAM_CHAT_ID", "@mimir_demo");
-        return new Scenario(
-                settings, mimir.ledgers(malformed), MimirScenario.ANNOUNCEMENTS, (step, time) -> mimir.later(step));
+        return Optional.of(new Scenario(
+                settings, mimir.ledgers(malformed), MimirScenario.ANNOUNCEMENTS, (step, time) -> mimir.later(step)));
     }
 
     @Override

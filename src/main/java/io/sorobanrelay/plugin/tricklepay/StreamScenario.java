@@ -36,8 +36,9 @@ public final class StreamScenario {
                 contract.cancel(CANCELLED, now));
     }
 
-    public MockEvent nextWithdrawal(long now) {
-        return withdraw(BigInteger.ZERO, now);
+    /** A withdrawal in every other ledger. */
+    List<MockEvent> later(int step, long now) {
+        return step % 2 == 0 ? List.of() : List.of(withdraw(BigInteger.ZERO, now));
     }
 
     /** Takes half of what is there. */

@@ -24,7 +24,9 @@ import io.sorobanrelay.watch.CatalogBuilder;
 import io.sorobanrelay.watch.Watch;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.camel.Service;
 import picocli.CommandLine;
 
 /** The TricklePay backend: one watch, the mirror of its streams, and their routes. */
@@ -86,13 +88,10 @@ public final class TricklePayPlugin implements Plugin {
     }
 
     @Override
-    public Scenario demo(MockChain chain, boolean malformed) {
+    public Optional<Scenario> demo(MockChain chain, boolean malformed) {
         StreamScenario streams = new StreamScenario(chain, StreamScenario.CONTRACT);
         chain.run(Scenario.FIRST_LEDGER - 1, streams::opening);
-        return new Scenario(
-                Map.of("STREAM_CONTRACT_ID", StreamScenario.CONTRACT),
-                Map.of(),
-                0,
-                (step, time) -> step % 2 == 0 ? List.of() : List.of(streams.nextWithdrawal(time)));
+        return Optional.of(
+                new Scenario(Map.of("STREAM_CONTRACT_ID", StreamScenario.CONTRACT), Map.of(), 0, streams::later));
     }
 }

@@ -187,4 +187,60 @@ class ScheduleTest {
         clock.advance(Duration.ofSeconds(5));
         claimOne();
     }
+
+    private static EventPage fullThrough(long ledger) {
+        return new EventPage(List.of(), after(ledger), true, TIP, null, null);
+    }
+
+    @Test
+    void thePageAfterAFullOneIsReadAheadAndHasItsTurnOnceThatHasCommitted() {
+        follow(10);
+        Poll first = claimOne();
+        schedule.fetched(first, fullThrough(20));
+        Poll second = claimOne();
+        assertThat(second.from()).isEqualTo(after(20));
+        assertThat(schedule.hasTurn(second)).isFalse();
+        assertThat(schedule.claimDue()).isEmpty();
+
+        succeed(first, 20, TIP);
+        assertThat(schedule.hasTurn(second)).isTrue();
+        assertThat(schedule.claimDue()).as("the watch is still taken").isEmpty();
+    }
+
+    @Test
+    void aPageThatWasReadAheadOfAFailureIsDroppedAndTheFailedOneIsReadAgain() throws InterruptedException {
+        follow(10);
+        Poll first = claimOne();
+        schedule.fetched(first, fullThrough(20));
+        Poll second = claimOne();
+        Duration wait = fail(first, Schedule.Blame.ELSEWHERE);
+        assertThat(schedule.awaitTurn(second)).isFalse();
+        schedule.release(second);
+        clock.advance(wait);
+        assertThat(claimOne().from()).isEqualTo(after(10));
+    }
+
+    @Test
+    void nothingIsReadAheadPastThePageBudgetOrWhileClosed() {
+        follow(10);
+        succeed(claimOne(), 20, TIP);
+        Poll second = claimOne();
+        schedule.fetched(second, fullThrough(30));
+        schedule.setOpen(false);
+        assertThat(schedule.claimDue()).isEmpty();
+        succeed(second, 30, TIP);
+        schedule.setOpen(true);
+        schedule.fetched(claimOne(), fullThrough(40));
+        assertThat(schedule.claimDue()).isEmpty();
+    }
+
+    @Test
+    void readingAheadTakesNoPlaceFromAnotherBackfill() {
+        follow(10, 5000, 9000);
+        List<Poll> two = schedule.claimDue();
+        schedule.fetched(two.get(0), fullThrough(20));
+        clock.advance(Duration.ofMillis(1));
+        succeed(two.get(1), 6000, TIP);
+        assertThat(claimOne().label()).isEqualTo("c2");
+    }
 }

@@ -1,0 +1,118 @@
+package io.sorobanrelay.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.mock.LoopbackServer;
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Receiver;
+import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.World;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each step of the decode route does its own job, and its MBean counts it. */
+class RouteStepsTest {
+    @TempDir
+    Path dir;
+
+    private static long counter(String step, String attribute) throws JMException {
+        ObjectName name =
+                new ObjectName("org.apache.camel:context=soroban-relay,type=processors,name=\"" + step + "\"");
+        return (Long) ManagementFactory.getPlatformMBeanServer().getAttribute(name, attribute);
+    }
+
+    /** Has each reply go back to the start, and give every event twice. */
+    private static void repeatEverything(Rig rig) {
+        rig.rpc.intercept((method, params, exchange) -> {
+            if (method.equals("getEvents")) {
+                ObjectNode fromTheStart = params.<ObjectNode>deepCopy().put("startLedger", World.START);
+                fromTheStart.withObject("/pagination").remove("cursor");
+                ObjectNode reply = rig.rpc.reply(method, fromTheStart);
+                reply.withArray("/result/events")
+                        .addAll(reply.withArray("/result/events").deepCopy());
+                LoopbackServer.reply(exchange, 200, reply);
+            }
+            return method.equals("getEvents");
+        });
+    }
+
+    /** With the clock standing still, which makes one poll. */
+    private static void awaitStored(Rig rig, int events) {
+        rig.untilStill(
+                () -> assertThat(rig.get("/metrics").body()).contains("relay_events_stored_total " + events + ".0"));
+    }
+
+    @Test
+    void theIdempotentConsumerDropsRepeatsWithinAPageAndBehindTheCursor() throws JMException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            repeatEverything(rig);
+            rig.emitClaims(1, 3);
+            awaitStored(rig.start("EVENT_DEDUP_WINDOW=0"), 3);
+            assertThat(counter("decode", "ExchangesCompleted")).isEqualTo(6);
+            assertThat(counter("dedup", "DuplicateMessageCount")).isEqualTo(3);
+
+            rig.emitClaims(4, 4);
+            rig.clock.advance(Duration.ofSeconds(1));
+            awaitStored(rig, 4);
+            assertThat(counter("dedup", "DuplicateMessageCount")).isEqualTo(3 + 7);
+            assertThat(counter("match", "ExchangesCompleted")).isEqualTo(4);
+            assertThat(rig.rows("select last_seq from control").get(0).number("last_seq"))
+                    .as("no repeat reached the transaction")
+                    .isEqualTo(4);
+        }
+    }
+
+    @Test
+    void theCategoryStepKeepsAnEventFromChatsAndNotFromWebhooks() throws JMException {
+        try (Receiver receiver = new Receiver();
+                Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.emit(
+                    World.MIMIR.claimCreated(1, "art"),
+                    World.MIMIR.claimCreated(2, "sports"),
+                    MockEvent.of(World.MARKET, "unheard_of", List.of(), Vals.u32(1)));
+            rig.start("NOTIFY_CATEGORIES=art", "WEBHOOK_URL=" + receiver.url(), "WEBHOOK_SECRET=" + Receiver.SECRET)
+                    .settle();
+
+            assertThat(rig.claims()).containsExactly(1L);
+            assertThat(receiver.calls).hasSize(2);
+            // Camel counts those that pass a filter.
+            assertThat(counter("match", "ExchangesCompleted")).isEqualTo(3);
+            assertThat(counter("match", "FilteredCount")).isEqualTo(2);
+            assertThat(counter("category", "ExchangesCompleted")).isEqualTo(2);
+            assertThat(counter("category", "FilteredCount")).isEqualTo(1);
+            for (String step : List.of("fetch", "render", "lock", "plan", "write")) {
+                assertThat(counter(step, "ExchangesCompleted")).as(step).isPositive();
+            }
+        }
+    }
+
+    @Test
+    void aBackfillThatReadsAheadDecodesEachEventOnceAndInTheRoute() throws JMException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.rpc.intercept((method, params, exchange) -> {
+                boolean large = params.at("/pagination/limit").asInt() > 10;
+                if (large) {
+                    LoopbackServer.reply(
+                            exchange, 200, "{\"error\":{\"code\":-32602,\"message\":\"limit must not exceed 10\"}}");
+                }
+                return large;
+            });
+            rig.emitClaims(1, 95);
+            awaitStored(rig.start("NOTIFY_ENABLED=false"), 95);
+            assertThat(counter("decode", "ExchangesCompleted")).isEqualTo(95);
+            assertThat(counter("dedup", "DuplicateMessageCount")).isZero();
+            assertThat(rig.rows("select subject from events order by seq"))
+                    .map(row -> Long.valueOf(row.text("subject")))
+                    .isEqualTo(World.ids(1, 95));
+        }
+    }
+}
