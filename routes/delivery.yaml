@@ -7,7 +7,7 @@
       deadLetterChannel:
         deadLetterUri: bean:outboxSweeper?method=storeFailed
     from:
-      uri: scheduler:outbox-sweep?delay=1000&initialDelay=0
+      uri: "scheduler:outbox-sweep?delay={{beat:1000}}&initialDelay=0"
       steps:
         - filter:
             method: {ref: outboxSweeper, method: isTimeToCount}

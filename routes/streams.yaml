@@ -107,6 +107,6 @@
     description: Reads streams from the chain after a gap, or when the contract has more than the mirror
     routePolicy: leaderOnly
     from:
-      uri: scheduler:mirror-reconcile?delay=500&initialDelay=0
+      uri: "scheduler:mirror-reconcile?delay={{beat.half:500}}&initialDelay=0"
       steps:
         - bean: {ref: mirrorRepair, method: work}

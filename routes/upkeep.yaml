@@ -16,7 +16,7 @@
       deadLetterChannel:
         deadLetterUri: bean:progress?method=failed
     from:
-      uri: scheduler:read-standing?delay=1000&initialDelay=0
+      uri: "scheduler:read-standing?delay={{beat:1000}}&initialDelay=0"
       steps:
         - bean: {ref: progress, method: read}
         - to: jdbc:reader
@@ -26,7 +26,7 @@
     id: write-status
     description: Keeps status.json current
     from:
-      uri: scheduler:write-status?delay=500&initialDelay=0
+      uri: "scheduler:write-status?delay={{beat.half:500}}&initialDelay=0"
       steps:
         - bean: {ref: statusFile, method: refresh}
 
@@ -36,7 +36,7 @@
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
-      uri: scheduler:prune-events?delay=1000
+      uri: "scheduler:prune-events?delay={{beat:1000}}&initialDelay={{beat:1000}}"
       steps:
         - bean: {ref: retention, method: prune}
 
@@ -56,6 +56,6 @@
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
-      uri: scheduler:mirror-retry?delay=1000
+      uri: "scheduler:mirror-retry?delay={{beat:1000}}&initialDelay={{beat:1000}}"
       steps:
         - bean: {ref: redecodeSteps, method: retryDue}

@@ -39,7 +39,7 @@ class ReplicasTest {
 
     @Test
     void instancesThatStartTogetherMigrateOnce() {
-        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withBot()) {
             Stream.generate(() -> CompletableFuture.runAsync(
                             () -> Databases.migrate(rig.config()).close(), task -> new Thread(task).start()))
                     .limit(4)
@@ -51,7 +51,7 @@ class ReplicasTest {
 
     @Test
     void aStandbyServesTheTruthAndTakesOverWhenTheLeaderStops() throws Exception {
-        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start();
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withBot().start();
                 RelayService standby = RelayService.start(Main.ASSEMBLY, rig.config(), rig.clock);
                 Feed feed = new Feed(standby.url().orElseThrow() + "/events/stream")) {
             String url = standby.url().orElseThrow();
@@ -82,7 +82,7 @@ class ReplicasTest {
 
     @Test
     void aLeaderFrozenInMidTransactionIsReplacedAndCanThenWriteNothing() {
-        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL);
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withBot();
                 Database frozen = Databases.migrate(rig.config())) {
             Lease old = new Lease(frozen);
             assertThat(old.claim()).isTrue();
@@ -107,7 +107,7 @@ class ReplicasTest {
 
     @Test
     void aReadOnlyDatabaseIsReportedAndClearsByItselfWhileAnApiInstanceDoesNotMind() {
-        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withBot()) {
             Config api = rig.config().with(OpsSettings.ROLE, "api").with(TelegramSettings.BOT_TOKEN, "");
             assertThatThrownBy(() -> RelayService.start(Main.ASSEMBLY, api, rig.clock))
                     .hasMessageContaining("./relay migrate");

@@ -84,7 +84,8 @@ class SoakTest {
 
     private Use growth(int cycles, Consumer<Rig> plant) throws Exception {
         Set<Thread> earlier = Thread.getAllStackTraces().keySet();
-        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start("EVENT_RETENTION_DAYS=1", "LOG_BUFFER_LINES=50")) {
+        try (Rig rig =
+                new Rig(dir, Dialect.POSTGRESQL).withBot().start("EVENT_RETENTION_DAYS=1", "LOG_BUFFER_LINES=50")) {
             cycles(rig, 200);
             Use before = use(rig, earlier);
             plant.accept(rig);

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
@@ -35,7 +36,10 @@ public final class CamelRuntime implements AutoCloseable {
         return this;
     }
 
-    CamelContext start() {
+    /** @param beat for the routes that run by the clock */
+    CamelContext start(Duration beat) {
+        main.addOverrideProperty("beat", Long.toString(beat.toMillis()));
+        main.addOverrideProperty("beat.half", Long.toString(beat.toMillis() / 2));
         // The settings are the relay's own; nothing in the environment or the working directory configures Camel.
         main.setDefaultPropertyPlaceholderLocation("false");
         main.configure().setAutowiredEnabled(false);
@@ -53,10 +57,10 @@ public final class CamelRuntime implements AutoCloseable {
             @Override
             public void beforeConfigure(BaseMainSupport support) {
                 // Only the steps that have an id are counted and timed, since that is paid for on every event.
-                support.getCamelContext()
-                        .getManagementStrategy()
-                        .getManagementAgent()
-                        .setOnlyRegisterProcessorWithCustomId(true);
+                Optional.ofNullable(support.getCamelContext()
+                                .getManagementStrategy()
+                                .getManagementAgent())
+                        .ifPresent(jmx -> jmx.setOnlyRegisterProcessorWithCustomId(true));
                 setUp.forEach(step -> step.accept(support.getCamelContext()));
             }
         });

@@ -85,7 +85,7 @@ public final class RelayService implements AutoCloseable {
         closers.push(() -> stop(wiring.workers));
         UserRoutes own = new UserRoutes(config);
         own.start(
-                wiring.routes.prepare(own::addLibraries).start(),
+                wiring.routes.prepare(own::addLibraries).start(clock.beat()),
                 definitions.senders().get(RouteSender.class),
                 catalog.destinations());
         if (web != null) {

@@ -1,6 +1,7 @@
 package io.sorobanrelay.common;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -23,6 +24,11 @@ public abstract class ServiceClock extends Clock {
     }
 
     public abstract Moment moment();
+
+    /** The real time between two rounds of upkeep. */
+    public Duration beat() {
+        return Duration.ofSeconds(1);
+    }
 
     @Override
     public final ZoneId getZone() {

@@ -34,7 +34,7 @@ class BotTest {
     private final AtomicInteger markers = new AtomicInteger();
 
     private Rig rig(String... settings) {
-        Rig rig = new Rig(dir, Dialect.SQLITE);
+        Rig rig = new Rig(dir, Dialect.SQLITE).withBot();
         rig.set("OPERATOR_TELEGRAM_USER_ID=" + OPERATOR);
         rig.set(settings);
         return rig;

@@ -28,7 +28,7 @@ class ToolsTest {
 
     @Test
     void replayCountsClampsAndSendsWithoutADatabase() {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withBot()) {
             EventId first = rig.emitClaims(1, 3).get(0).id();
             rig.emit(
                     MockEvent.of(World.MARKET, "oracle_changed", List.of(), Vals.u32(1)),
@@ -85,7 +85,7 @@ class ToolsTest {
     @ParameterizedTest
     @EnumSource
     void deadLettersAreListedRetriedAndPurgedWhileTheServiceRuns(Dialect dialect) {
-        try (Rig rig = new Rig(dir, dialect).start("DEAD_LETTER_MAX_ATTEMPTS=1")) {
+        try (Rig rig = new Rig(dir, dialect).withBot().start("DEAD_LETTER_MAX_ATTEMPTS=1")) {
             rig.refuseTelegram("sendMessage", 400, "Bad Request: message is too long");
             rig.emitClaims(1, 4);
             rig.settle();
@@ -106,7 +106,7 @@ class ToolsTest {
 
     @Test
     void theDoctorNamesEachFaultAndItsCure() {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withBot()) {
             rig.emit(World.MIMIR.claimCreated(1, "a"), World.MIMIR.deposited(1, 1));
             assertThat(Cli.run(rig, "doctor").succeeded().out())
                     .contains(
@@ -153,7 +153,7 @@ class ToolsTest {
                 "dead-letters retry"
             })
     void everyToolHasHelp(String command) {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withBot()) {
             assertThat(Cli.run(rig, (command + " --help").split(" ", -1))
                             .succeeded()
                             .out())

@@ -16,10 +16,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The dashboard in a real browser. Screenshots are left in target/screenshots. */
+@Tag("long")
 class DashboardTest {
     private static final String HOSTILE = "<img src=x onerror=\"document.title='owned'\">";
 

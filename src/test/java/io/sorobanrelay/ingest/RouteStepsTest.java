@@ -53,7 +53,7 @@ class RouteStepsTest {
 
     @Test
     void theIdempotentConsumerDropsRepeatsWithinAPageAndBehindTheCursor() throws JMException {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withJmx()) {
             repeatEverything(rig);
             rig.emitClaims(1, 3);
             awaitStored(rig.start("EVENT_DEDUP_WINDOW=0"), 3);
@@ -74,7 +74,7 @@ class RouteStepsTest {
     @Test
     void theCategoryStepKeepsAnEventFromChatsAndNotFromWebhooks() throws JMException {
         try (Receiver receiver = new Receiver();
-                Rig rig = new Rig(dir, Dialect.SQLITE)) {
+                Rig rig = new Rig(dir, Dialect.SQLITE).withJmx()) {
             rig.emit(
                     World.MIMIR.claimCreated(1, "art"),
                     World.MIMIR.claimCreated(2, "sports"),
@@ -97,7 +97,7 @@ class RouteStepsTest {
 
     @Test
     void aBackfillThatReadsAheadDecodesEachEventOnceAndInTheRoute() throws JMException {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withJmx()) {
             rig.rpc.intercept((method, params, exchange) -> {
                 boolean large = params.at("/pagination/limit").asInt() > 10;
                 if (large) {

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +76,7 @@ class NewUserIT {
     }
 
     @Test
+    @Tag("long")
     void mainnetCapturesPassThroughTheMockRpcIntoTheDatabase() throws Exception {
         List<JsonNode> captures = Captures.events().stream()
                 .filter(capture -> capture.path("network").asText().equals("mainnet"))

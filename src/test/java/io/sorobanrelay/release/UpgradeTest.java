@@ -122,6 +122,7 @@ class UpgradeTest {
     void pagesCursorsFeedPositionsAndNamesAreAsReleased(Dialect dialect) throws Exception {
         load(dialect);
         Names.provokeWarnings(rig);
+        rig.withJmx().withBot();
         rig.start().settle();
         rig.until(
                 () -> assertThat(rig.getJson("/status").get("failedEventCount").asInt())

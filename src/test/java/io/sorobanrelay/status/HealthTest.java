@@ -157,7 +157,7 @@ class HealthTest {
                     .isZero();
             Audit audit = Ops.of(world.config(), new MovableClock()).audit();
             IntStream.range(0, 20_000)
-                    .forEach(i -> audit.record(AuditKind.EVENT_SKIPPED, "market", "word ".repeat(100)));
+                    .forEach(i -> audit.record(AuditKind.EVENT_SKIPPED, "market", "word ".repeat(50)));
             Path file = dir.resolve("data/audit.jsonl");
             Files.writeString(file, "garbage\n{\"v\":2,\"t\":1,\"kind\":\"boot\"}\n", StandardOpenOption.APPEND);
             audit.record(

@@ -53,6 +53,7 @@ class HostedPostgresTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"transaction", "session"})
+    @Tag("long")
     void itRunsBehindPgBouncerAndLeavesTheSessionsAsItFoundThem(String poolMode) throws Exception {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL);
                 PgBouncer pooler = new PgBouncer(dir, rig.env.get("DATABASE_URL"), poolMode)) {
@@ -92,6 +93,7 @@ class HostedPostgresTest {
     }
 
     @Test
+    @Tag("long")
     void verifyingModesTrustWhatJavaTrustsAndNothingElse() throws Exception {
         SSLContext usual = SSLContext.getDefault();
         try (World world = new World(dir, Dialect.POSTGRESQL, new MovableClock());

@@ -30,4 +30,10 @@ public final class MovableClock extends ServiceClock {
     public synchronized Moment moment() {
         return moment;
     }
+
+    /** Its time can jump at any moment, so upkeep looks at it often. */
+    @Override
+    public Duration beat() {
+        return Duration.ofMillis(100);
+    }
 }

@@ -14,6 +14,7 @@ import java.io.PrintStream;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.awaitility.core.ThrowingRunnable;
 
 /** The real service with its real routes, in this JVM, on a clock that the test moves. */
@@ -22,6 +23,7 @@ public final class Rig extends World {
 
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
     private RelayService relay;
+    private boolean jmx;
 
     public Rig(Path dir, Dialect dialect) {
         this(dir, dialect, new MovableClock());
@@ -30,7 +32,19 @@ public final class Rig extends World {
     private Rig(Path dir, Dialect dialect, MovableClock clock) {
         super(dir, dialect, clock);
         this.clock = clock;
-        set("LOG_FORMAT=json", "SHUTDOWN_TIMEOUT_MS=2000");
+        set("LOG_FORMAT=json", "SHUTDOWN_TIMEOUT_MS=2000", "BOT_COMMANDS=false");
+    }
+
+    /** With the bot's long poll, which doubles the time that a stop takes. */
+    public Rig withBot() {
+        set("BOT_COMMANDS=true");
+        return this;
+    }
+
+    /** With Camel's MBeans, which are a fifth of the time that a start takes. */
+    public Rig withJmx() {
+        jmx = true;
+        return this;
     }
 
     /** Starts the service, and waits until it is following its contracts. */
@@ -48,6 +62,7 @@ public final class Rig extends World {
     public RelayService launch(String... settings) {
         set(settings);
         Logs.forService(config(), new PrintStream(log, true, UTF_8));
+        DefaultCamelContext.setDisableJmx(!jmx);
         relay = RelayService.start(assembly, config(), clock);
         return relay;
     }
