@@ -22,6 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <relay.skipArchive>true</relay.skipArchive>
     <excludedGroups>long</excludedGroups>
+    <relay.long>false</relay.long>
     <camel.version>4.18.0</camel.version>
     <flyway.version>13.13.0</flyway.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:MissingSummary:OFF</errorprone.flags>
@@ -287,7 +288,9 @@
         <version>3.6.1</version>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <!-- Most of a test's time is spent waiting. -->
+          <systemPropertyVariables>
+            <relay.long>${relay.long}</relay.long>
+          </systemPropertyVariables>
           <forkCount>2</forkCount>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>
@@ -408,11 +411,12 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that take real minutes: the simulation, the soak, large volumes and long waits. -->
+    <!-- Adds the simulation, the soak, the browser, large volumes and long waits, and runs more tests on PostgreSQL too. -->
     <profile>
       <id>long</id>
       <properties>
         <excludedGroups />
+        <relay.long>true</relay.long>
       </properties>
     </profile>
     <!-- ./mvnw -q verify -Pbenchmark; see docs/performance.md -->

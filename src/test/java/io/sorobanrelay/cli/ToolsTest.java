@@ -9,6 +9,7 @@ import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ToolsTest {
@@ -83,7 +83,7 @@ class ToolsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void deadLettersAreListedRetriedAndPurgedWhileTheServiceRuns(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).withBot().start("DEAD_LETTER_MAX_ATTEMPTS=1")) {
             rig.refuseTelegram("sendMessage", 400, "Bad Request: message is too long");

@@ -15,6 +15,7 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Configs;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
@@ -34,7 +35,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.stellar.sdk.scval.Scv;
 
 /** Queues that are long, shared, or held up by one message. */
@@ -122,7 +122,7 @@ class BacklogTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void eachDestinationKeepsItsOwnDeadLetters(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)
                 .start("TELEGRAM_SQUAD_CHAT_ID=-2", "DEAD_LETTER_MAX=2", "DEAD_LETTER_MAX_ATTEMPTS=1")) {
@@ -138,7 +138,7 @@ class BacklogTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aQuietContractsAlertPassesABusyOnesBacklogAndTopicsShareTheGroupsLimit(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
             FloodControl floods = new FloodControl(rig.clock);

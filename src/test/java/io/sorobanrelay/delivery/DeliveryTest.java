@@ -10,6 +10,7 @@ import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
@@ -21,7 +22,6 @@ import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class DeliveryTest {
     @TempDir
@@ -56,7 +56,7 @@ class DeliveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aBurstIsPackedWithinTelegramsLimitsAndItsTailGoesSingly(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start()) {
             rig.emitClaims(1, 200);
@@ -92,7 +92,7 @@ class DeliveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void retryAfterIsHonouredAcrossARestart(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
             refuse(
@@ -161,7 +161,7 @@ class DeliveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aRejectedPackGoesOneByOneAndOnlyItsBadMessageDies(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start("MAX_NOTIFICATIONS_PER_CYCLE=2", "DEAD_LETTER_MAX_ATTEMPTS=3")) {
             refuse(rig, mentions(4), 400, "Bad Request: something new", Map.of());
@@ -176,7 +176,7 @@ class DeliveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void oldMessagesBecomeDeadLettersAndOnlyTheNewestOfThoseAreKept(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start("DEAD_LETTER_MAX=2")) {
             refuse(rig, request -> true, 502, "Bad Gateway", Map.of());
@@ -199,7 +199,7 @@ class DeliveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aChatsNewIdIsRememberedAcrossARestart(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start()) {
             refuse(
@@ -218,7 +218,7 @@ class DeliveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aSenderThatCannotRecordSendsNothingFurtherAndRepeatsNothing(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start("LOG_SAMPLE_MAX_PER_WINDOW=100")) {
             Runnable mend = rig.refuse("delete", "outbox");

@@ -10,6 +10,7 @@ import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
@@ -21,7 +22,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
@@ -37,7 +37,7 @@ class DefinitionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aNewContractBackfillsAloneAndAnEditRereadsWhatIsStored(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start()) {
             rig.emit(bid(1, 5), World.MIMIR.claimCreated(1, "a"));

@@ -6,6 +6,7 @@ import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
@@ -14,7 +15,6 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.stellar.sdk.scval.Scv;
 
 /** However a definition is broken and mended, each event is announced once. */
@@ -46,7 +46,7 @@ class MendedDefinitionTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void whatFailedLiveIsAnnouncedAfterTheMendAndWhatWasDeliveredIsNot(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
             // Commands read the real clock.

@@ -10,6 +10,7 @@ import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;
@@ -21,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class RecoveryTest {
     @TempDir
@@ -52,7 +52,7 @@ class RecoveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void anExpiredCursorResumesFromTheFloorAndReportsTheGapOnce(Dialect dialect) {
         try (Rig rig = caughtUp(dialect)) {
             rig.stop();
@@ -163,7 +163,7 @@ class RecoveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void afterANetworkResetTheCommandThatHealthNamesStartsCold(Dialect dialect) {
         try (Rig rig = caughtUp(dialect)) {
             rig.chain.reset();

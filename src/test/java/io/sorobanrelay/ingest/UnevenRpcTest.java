@@ -12,6 +12,7 @@ import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.TcpRelay;
@@ -33,7 +34,6 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
@@ -102,7 +102,7 @@ class UnevenRpcTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void ledgersThatHaveTrulyExpiredAreRecordedAndStillReportedAfterARestart(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start()) {
             rig.settle();

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;
@@ -27,7 +28,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The promise, on the packaged jar under plain {@code java -jar} in the C locale. */
 class BurstIT {
@@ -35,7 +35,7 @@ class BurstIT {
     Path dir;
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aBurstSurvivesThrottlingAnOutageAndAKill(Dialect dialect) throws Exception {
         try (World world = new World(dir, dialect, Clock.systemUTC())) {
             CountDownLatch inFlight = new CountDownLatch(1);

@@ -2,6 +2,7 @@ package io.sorobanrelay.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sorobanrelay.store.Dialect;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,6 +10,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One real PostgreSQL server for the whole test run, with a new database for each test. */
@@ -19,6 +21,11 @@ public final class TestPostgres {
     private static EmbeddedPostgres server;
 
     private TestPostgres() {}
+
+    /** For {@link EachDialect}. */
+    static List<Dialect> dialects() {
+        return Boolean.getBoolean("relay.long") ? List.of(Dialect.values()) : List.of(Dialect.SQLITE);
+    }
 
     /** A URL as Prisma spells it. */
     public static String newDatabase() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
@@ -17,7 +18,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class WebhookTest {
     @TempDir
@@ -31,7 +31,7 @@ class WebhookTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void eventsArriveSignedAndInOrderThroughEveryKindOfRefusal(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect);
                 Receiver receiver = new Receiver()) {

@@ -9,6 +9,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
@@ -19,7 +20,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Taking over from the Mimir bot, and handing back to it. */
@@ -97,7 +97,7 @@ class SwitchingOverTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aBackupStopsBeforeWhatWaitsAndRestoringItRepeatsNothing(Dialect dialect) throws IOException {
         try (Rig rig = new Rig(dir, dialect).start()) {
             rig.emitClaims(1, 2);
@@ -145,7 +145,7 @@ class SwitchingOverTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void afterARollbackASecondSwitchPostsNothingThatTheBotHas(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect);
                 Receiver receiver = new Receiver()) {
@@ -177,7 +177,7 @@ class SwitchingOverTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aBackupCanBeRestoredOnAFreshVolume(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
             Path backup = rig.write(

@@ -33,7 +33,8 @@ class MirrorPropertyTest {
 
     static Stream<Arguments> histories() {
         return Stream.of(Dialect.values())
-                .flatMap(dialect -> LongStream.range(0, Long.getLong("relay.seeds", 3))
+                .flatMap(dialect -> LongStream.range(
+                                0, Long.getLong("relay.seeds", Boolean.getBoolean("relay.long") ? 3 : 1))
                         .mapToObj(seed -> Arguments.of(dialect, seed)));
     }
 
