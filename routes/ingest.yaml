@@ -28,10 +28,7 @@
               - bean: {ref: poller, method: finished}
         - setProperty: {name: poll, simple: "${body}"}
         - threads: {executorService: workers}
-        - setProperty:
-            id: fetch
-            name: draft
-            method: {ref: poller, method: fetch}
+        - to: direct:fetch-page
         - to: direct:decode-page
         # From here on a watch's pages go one at a time, in order.
         - filter:
@@ -69,6 +66,19 @@
             steps:
               - bean: {ref: poller, method: failed}
               - to: micrometer:counter:tricklepay_indexer_poll_errors
+
+- route:
+    id: fetch-page
+    description: Reads the page from its source
+    errorHandler:
+      noErrorHandler: {}
+    from:
+      uri: direct:fetch-page
+      steps:
+        - setProperty:
+            id: fetch
+            name: draft
+            method: {ref: poller, method: fetch}
 
 - route:
     id: decode-page

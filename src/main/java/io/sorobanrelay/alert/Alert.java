@@ -29,8 +29,9 @@ public record Alert(
     }
 
     public Alert to(List<Destination> all) {
-        return new Alert(
-                schema, rules, all, all.stream().filter(Destination::isReached).toList(), category, explainsSkips);
+        List<Destination> on =
+                all.stream().filter(one -> one.sender().isOn(one.address())).toList();
+        return new Alert(schema, rules, all, on, category, explainsSkips);
     }
 
     /** Empty for an event that the schema does not read. */

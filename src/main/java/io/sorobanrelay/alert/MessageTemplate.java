@@ -98,11 +98,10 @@ public final class MessageTemplate {
 
     private void declare(Field field) {
         Function<Map<String, ScVal>, ScVal> of = fields -> fields.getOrDefault(field.name(), ScVoid.VOID);
-        variables.put(
-                field.name(),
-                (fields, explorer) -> of.apply(fields) instanceof ScBool bool
-                        ? (Object) bool.value()
-                        : draft(field.type(), of.apply(fields)));
+        variables.put(field.name(), (fields, explorer) -> {
+            ScVal value = of.apply(fields);
+            return value instanceof ScBool bool ? (Object) bool.value() : draft(field.type(), value);
+        });
         variables.put(
                 field.name() + ".full",
                 (fields, explorer) -> of.apply(fields) instanceof ScVoid

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.main.BaseMainSupport;
@@ -79,11 +80,9 @@ public final class CamelRuntime implements AutoCloseable {
     /** Lets no new exchange begin and waits briefly for those under way. Camel would look only once a second. */
     static void quieten(Collection<Route> routes) {
         routes.forEach(route -> ServiceHelper.suspendService(route.getConsumer()));
-        Wakeup.awaitUntil(
-                () -> routes.stream()
-                        .allMatch(route ->
-                                route.getCamelContext().getInflightRepository().size(route.getId()) == 0),
-                Duration.ofMillis(300));
+        Predicate<Route> busy =
+                route -> route.getCamelContext().getInflightRepository().size(route.getId()) > 0;
+        Wakeup.awaitUntil(() -> routes.stream().noneMatch(busy), Duration.ofMillis(300));
     }
 
     @Override

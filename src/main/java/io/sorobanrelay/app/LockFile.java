@@ -10,6 +10,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.store.Database;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -31,7 +32,7 @@ import org.slf4j.LoggerFactory;
  * so each refuses to start while the other runs.
  */
 record LockFile(Path path, FileChannel channel) {
-    private static final Logger LOG = LoggerFactory.getLogger(LockFile.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
     private static final int MAX_BYTES = 4096;
 
     /** @param shared whether replicas run side by side. Only then can it be empty: another holds it, or it cannot be written */

@@ -4,6 +4,7 @@ import io.sorobanrelay.alert.Announcer;
 import io.sorobanrelay.alert.Lookups;
 import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.bot.BotCommands;
+import io.sorobanrelay.bot.ReplyBudget;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.delivery.outbox.DestinationChanges;
@@ -28,6 +29,7 @@ import io.sorobanrelay.ingest.ChainCheck;
 import io.sorobanrelay.ingest.CommitSteps;
 import io.sorobanrelay.ingest.CursorRecovery;
 import io.sorobanrelay.ingest.DecodeSteps;
+import io.sorobanrelay.ingest.FloorEvidence;
 import io.sorobanrelay.ingest.LeaderStartup;
 import io.sorobanrelay.ingest.PageReport;
 import io.sorobanrelay.ingest.Poller;
@@ -149,7 +151,8 @@ final class Wiring {
         Transactions transactions = new Transactions(database);
         RecentEvents recent = new RecentEvents(config.get(PollSettings.DEDUP_WINDOW));
         Pager pager = new Pager(assembly.sources(rpc), Pager.LARGEST);
-        CursorRecovery recovery = new CursorRecovery(config, rpc, database, projection, lease::epoch, ops);
+        CursorRecovery recovery =
+                new CursorRecovery(config, rpc, database, projection, lease::epoch, new FloorEvidence(), ops);
         Lookups lookups = new Lookups(new ContractReader(rpc), database, ops);
         DecodeSteps decode = new DecodeSteps(config, catalog, schedule, lookups, new Announcer(config), projection);
         decode.eventSteps().forEach(routes::bind);
@@ -201,7 +204,9 @@ final class Wiring {
         routes.load("telegram")
                 .prepare(camel -> camel.addComponent("telegram", new SafeTelegramComponent(sender.api(), feed)));
         if (config.get(Bot.COMMANDS)) {
-            routes.load("bot").bind("bot", new Bot(config, commands, feed::username, leadership::leadingSince, ops));
+            ReplyBudget budget = new ReplyBudget(ops.clock());
+            routes.load("bot")
+                    .bind("bot", new Bot(config, commands, feed::username, leadership::leadingSince, budget, ops));
         }
     }
 

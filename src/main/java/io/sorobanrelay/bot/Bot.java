@@ -24,7 +24,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decides whether a message is a command that its sender may give, and makes the reply. */
-public final class Bot {
+public record Bot(
+        Config config,
+        BotCommands commands,
+        Supplier<String> username,
+        Supplier<Optional<Instant>> leadingSince,
+        ReplyBudget budget,
+        Ops ops) {
     public static final SettingGroup SETTINGS = new SettingGroup("Telegram");
     public static final Setting<Boolean> COMMANDS = SETTINGS.declare(
                     "BOT_COMMANDS",
@@ -44,27 +50,6 @@ public final class Bot {
 
     private static final Logger LOG = LoggerFactory.getLogger(Bot.class);
     private static final Pattern COMMAND = Pattern.compile("(?s)/(\\w{1,32})(?:@(\\w+))?(?:\\s+(.*))?");
-
-    private final Config config;
-    private final BotCommands commands;
-    private final Supplier<String> username;
-    private final Supplier<Optional<Instant>> leadingSince;
-    private final ReplyBudget budget;
-    private final Ops ops;
-
-    public Bot(
-            Config config,
-            BotCommands commands,
-            Supplier<String> username,
-            Supplier<Optional<Instant>> leadingSince,
-            Ops ops) {
-        this.config = config;
-        this.commands = commands;
-        this.username = username;
-        this.leadingSince = leadingSince;
-        this.ops = ops;
-        this.budget = new ReplyBudget(ops.clock());
-    }
 
     /** The messages to send back; none for anything that is ignored. */
     public List<ChatMessage> answer(ChatUpdate update) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Rations replies, which count against the same flood limits as announcements: 20 a minute in a group, 30 a second in all. */
-final class ReplyBudget {
+public final class ReplyBudget {
     private static final int BURST = 12;
     private static final Duration IN_ONE_CHAT = Duration.ofSeconds(10);
     private static final Duration IN_ALL = Duration.ofMillis(200);
@@ -22,7 +22,7 @@ final class ReplyBudget {
 
     private Moment allWholeAt = Moment.LONG_AGO;
 
-    ReplyBudget(ServiceClock clock) {
+    public ReplyBudget(ServiceClock clock) {
         this.clock = clock;
     }
 

@@ -12,13 +12,19 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /** One run of the command line: where its settings come from and where its output goes. */
-public record Session(Assembly assembly, Supplier<Config> settings, PrintStream out, PrintStream err) {
-    /** Unchecked. */
+public record Session(
+        Assembly assembly, Supplier<Config> settings, PrintStream out, PrintStream err, AtomicReference<Config> read) {
+    public Session(Assembly assembly, Supplier<Config> settings, PrintStream out, PrintStream err) {
+        this(assembly, settings, out, err, new AtomicReference<>());
+    }
+
+    /** Reads the settings, unchecked, and from then on keeps their secrets out of errors. */
     public Config config() {
-        return settings.get();
+        return read.updateAndGet(old -> settings.get());
     }
 
     /** @param mock as if MIMIR_PROFILE were {@code mock} */
@@ -26,17 +32,9 @@ public record Session(Assembly assembly, Supplier<Config> settings, PrintStream 
         return mock ? config().with(Config.PROFILE, "mock") : config();
     }
 
-    private Redactor redactor() {
-        try {
-            return Redactor.of(config());
-        } catch (OperatorError unreadable) {
-            return new Redactor(List.of());
-        }
-    }
-
     /** A failure that the operator can mend is one message. Only a bug gets a stack trace. */
     public void report(Throwable failure) {
-        Redactor redactor = redactor();
+        Redactor redactor = read.get() == null ? new Redactor(List.of()) : Redactor.of(read.get());
         String text = Causes.find(failure, OperatorError.class)
                 .map(Throwable::getMessage)
                 .or(() -> Causes.find(failure, RpcException.class).map(redactor::describe))

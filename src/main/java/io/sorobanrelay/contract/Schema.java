@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/*What a contract's events hold. */
+/** What a contract's events hold. */
 public record Schema(String name, Limits limits, Map<String, EventSchema> events) {
     /** For a contract that has no file. */
     public static Schema none(String contractId) {

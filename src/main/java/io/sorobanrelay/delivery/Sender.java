@@ -32,9 +32,14 @@ public interface Sender {
         return List.of(text);
     }
 
-    /** False for one that is switched off or no longer configured. It gets no new mail, and what it has waits. */
-    default boolean reaches(String address) {
+    /** False for one that is switched off, and so gets no new mail. */
+    default boolean isOn(String address) {
         return true;
+    }
+
+    /** False for one that cannot be sent to as things are configured. Its mail waits. */
+    default boolean reaches(String address) {
+        return isOn(address);
     }
 
     /** As logs and reports may show it. */
@@ -42,8 +47,8 @@ public interface Sender {
         return scheme() + " " + address;
     }
 
-    /** What keeps the service from starting, given those of its destinations that are to be sent to. */
-    default List<String> problems(List<Destination> used) {
+    /** Takes those of its destinations that a watch is to send to, and gives what keeps the service from starting. */
+    default List<String> use(List<Destination> used) {
         return List.of();
     }
 

@@ -60,12 +60,8 @@ closed_at < ? and event_id not like 'v2:%' and not exists
                     Query.of("select ledger from events where closed_at >= ? order by ledger limit 1", cutOff));
             belowLedger = young.isEmpty() ? Long.MAX_VALUE : young.get(0).number("ledger");
         }
-        List<Row> old = database.read(Query.of(
-                "select " + PrunedEvents.COLUMNS + " from events where ledger < ? and " + PRUNABLE
-                        + " order by ledger limit ?",
-                belowLedger,
-                cutOff,
-                BATCH));
+        String oldest = "select " + PrunedEvents.COLUMNS + " from events where ledger < ? and " + PRUNABLE;
+        List<Row> old = database.read(Query.of(oldest + " order by ledger limit ?", belowLedger, cutOff, BATCH));
         if (!old.isEmpty()) {
             database.transaction(sql -> {
                 ControlTable.lockAsLeader(sql, epoch.getAsLong());

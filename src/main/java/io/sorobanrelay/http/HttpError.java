@@ -20,11 +20,9 @@ public final class HttpError extends RuntimeException {
 
     /** For a failure of the database. */
     public static HttpError unread(Throwable failure) {
+        boolean slow = StoreException.ranOutOfTime(failure);
         return new HttpError(
-                503,
-                StoreException.ranOutOfTime(failure)
-                        ? "the query took too long; narrow its filter, or try again"
-                        : "the database is unavailable");
+                503, slow ? "the query took too long; narrow its filter, or try again" : "the database is unavailable");
     }
 
     /** In TricklePay's envelope. */

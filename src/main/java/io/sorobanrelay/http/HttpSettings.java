@@ -1,6 +1,5 @@
 package io.sorobanrelay.http;
 
-import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.AddressRange;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Parsers;
@@ -81,11 +80,7 @@ public final class HttpSettings {
     private HttpSettings() {}
 
     /** Where to listen. Port 0 takes any free one. */
-    public record Binding(String host, int port) {
-        public boolean isLoopback() {
-            return Urls.isLoopback(host);
-        }
-    }
+    public record Binding(String host, int port) {}
 
     /** Empty when the server is turned off. */
     public static Optional<Binding> binding(Config config) {

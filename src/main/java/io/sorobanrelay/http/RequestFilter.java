@@ -3,6 +3,7 @@ package io.sorobanrelay.http;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.AddressRange;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Trait;
@@ -57,7 +58,7 @@ public final class RequestFilter implements Handler<RoutingContext> {
                 .map(origin -> origin.replaceAll("/+$", ""))
                 .orElse(null);
         // A private probe must not be readable by every page that its operator visits.
-        this.anyOrigin = isPublic || !binding.isLoopback();
+        this.anyOrigin = isPublic || !Urls.isLoopback(binding.host());
         this.bodyLimit = config.get(HttpSettings.BODY_LIMIT);
         this.queryLimit = config.get(HttpSettings.QUERY_LIMIT);
         this.proxies = config.list(HttpSettings.TRUSTED_PROXIES);

@@ -36,11 +36,8 @@ public final class RouteConsumer extends VertxPlatformHttpConsumer {
     private static void run(Processor route, Exchange exchange) throws Exception {
         Turns.Turn turn = exchange.getProperty(TURN, Turns.Turn.class);
         HttpMessage given = exchange.getMessage(HttpMessage.class);
-        Object pathValue = Stream.of("id", "address", "file")
-                .map(given::getHeader)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse("");
+        Stream<Object> named = Stream.of("id", "address", "file").map(given::getHeader);
+        Object pathValue = named.filter(Objects::nonNull).findFirst().orElse("");
         Request request = new Request(given.getRequest(), pathValue.toString());
         exchange.setMessage(new DefaultMessage(exchange));
         exchange.removeProperty(Exchange.CHARSET_NAME);

@@ -44,11 +44,8 @@ public record ColdStart(Config config) {
                     + ". Correct INDEXER_START_LEDGER or the definition's startLedger, or check the network.");
         }
         if (start < window.oldest()) {
-            LOG.warn(
-                    "{}: ledger {} is older than the RPC keeps; starting at its floor, {}",
-                    watch.source(),
-                    start,
-                    window.oldest());
+            String line = "{}: ledger {} is older than the RPC keeps; starting at its floor, {}";
+            LOG.warn(line, watch.source(), start, window.oldest());
             if (watch.startLedger() != null) {
                 new Gap(watch.id(), start, window.oldest() - 1, null, now).record(transaction);
             }

@@ -22,7 +22,6 @@ import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Gap;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,14 @@ import org.slf4j.LoggerFactory;
  * Works out why the RPC refuses a position. It words an expired cursor, a node with little history, a lagging node and a
  * reset network alike, and only the first may move the cursor.
  */
-public final class CursorRecovery {
+public record CursorRecovery(
+        Config config,
+        RpcPool rpc,
+        Database database,
+        Projection projection,
+        LongSupplier epoch,
+        FloorEvidence evidence,
+        Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(CursorRecovery.class);
     private static final int MAX_REWINDS = 3;
 
@@ -43,14 +49,6 @@ public final class CursorRecovery {
     private static final int RESET_LEDGERS = 1000;
 
     private static final int RESET_POLLS = 3;
-
-    private final FloorEvidence evidence = new FloorEvidence();
-    private final RpcPool rpc;
-    private final Duration deadline;
-    private final Database database;
-    private final Projection projection;
-    private final LongSupplier epoch;
-    private final Ops ops;
 
     sealed interface Finding {
         String why();
@@ -68,14 +66,8 @@ public final class CursorRecovery {
     /** @param states as they are now stored */
     record Moved(String why, Map<String, WatchState> states) implements Finding {}
 
-    public CursorRecovery(
-            Config config, RpcPool rpc, Database database, Projection projection, LongSupplier epoch, Ops ops) {
-        this.projection = projection;
-        this.rpc = rpc;
-        this.deadline = config.get(RpcSettings.RPC_TIMEOUT);
-        this.database = database;
-        this.epoch = epoch;
-        this.ops = ops;
+    private LedgerWindow survey() {
+        return rpc.survey(config.get(RpcSettings.RPC_TIMEOUT));
     }
 
     void served(Position from) {
@@ -111,7 +103,7 @@ public final class CursorRecovery {
             return lagging;
         }
         try {
-            long tip = rpc.survey(deadline).latest();
+            long tip = survey().latest();
             return ledger - tip < RESET_LEDGERS
                     ? lagging
                     : new Stale("the network seems to have been reset: its tip is " + tip + " and the cursor is at "
@@ -128,7 +120,7 @@ public final class CursorRecovery {
                     "an RPC node has dropped ledger " + ledger + "; asking whether another still has it");
         }
         try {
-            floor = FloorEvidence.lowest(floor, rpc.survey(deadline).oldest());
+            floor = FloorEvidence.lowest(floor, survey().oldest());
             if (ledger >= floor) {
                 return new Stale(
                         "one RPC node has dropped ledger " + ledger

@@ -10,7 +10,7 @@ import java.util.OptionalLong;
  * What the RPC's refusals say about the oldest ledger that it has. One address can balance over nodes that keep very
  * different histories, so a single refusal says little, and ledgers that are given up are gone for good.
  */
-final class FloorEvidence {
+public final class FloorEvidence {
     /** Were two nodes in three short of history, this many refusals in a row would still come once in 3,000 times. */
     static final int REFUSALS = 20;
 

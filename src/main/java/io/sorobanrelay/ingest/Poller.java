@@ -47,7 +47,6 @@ public record Poller(
         return draft;
     }
 
-    /** False for a page that was read ahead in vain. */
     public boolean awaitTurn(@ExchangeProperty("draft") PageDraft draft) throws InterruptedException {
         boolean turn = schedule.awaitTurn(draft.poll);
         if (turn && draft.room == 0) {

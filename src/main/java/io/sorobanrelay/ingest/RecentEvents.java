@@ -12,7 +12,8 @@ import org.apache.camel.Exchange;
 import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.support.service.ServiceSupport;
 
-/** The idempotent consumer's memory, and so the one place where repeats are dropped: those within a page, those at or before
+/**
+ * The idempotent consumer's memory, and so the one place where repeats are dropped: those within a page, those at or before
  * their watch's cursor, and the last few keys of each contract. It learns a key only from {@link #learn}, after the commit.
  * Camel would add it as each event passes, and a page whose commit failed would be dropped on its retry.
  */

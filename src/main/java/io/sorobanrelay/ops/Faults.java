@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 public final class Faults {
     private final Map<Fault, String> reasons = new EnumMap<>(Fault.class);
 
-    public synchronized void raise(Fault trouble, String reason) {
-        reasons.put(trouble, reason);
+    public synchronized void raise(Fault fault, String reason) {
+        reasons.put(fault, reason);
     }
 
-    public synchronized void clear(Fault trouble) {
-        reasons.remove(trouble);
+    public synchronized void clear(Fault fault) {
+        reasons.remove(fault);
     }
 
     public synchronized List<String> all() {
@@ -22,10 +22,10 @@ public final class Faults {
     }
 
     public synchronized @Nullable String storage() {
-        return reasons.entrySet().stream()
-                .filter(entry -> entry.getKey().isStorage())
-                .map(Map.Entry::getValue)
+        return reasons.keySet().stream()
+                .filter(Fault::isStorage)
                 .findFirst()
+                .map(reasons::get)
                 .orElse(null);
     }
 }

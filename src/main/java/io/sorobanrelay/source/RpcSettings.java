@@ -63,12 +63,9 @@ public final class RpcSettings {
     private RpcSettings() {}
 
     public static List<URI> rpcUrls(Config config) {
-        return config.find(RPC_URL)
-                .filter(urls -> !urls.isEmpty())
-                .orElseGet(() -> List.of(URI.create(
-                        config.get(NETWORK).equals(Network.MAINNET)
-                                ? "https://mainnet.sorobanrpc.com"
-                                : "https://soroban-testnet.stellar.org")));
+        boolean mainnet = config.get(NETWORK).equals(Network.MAINNET);
+        URI standard = URI.create(mainnet ? "https://mainnet.sorobanrpc.com" : "https://soroban-testnet.stellar.org");
+        return config.list(RPC_URL).isEmpty() ? List.of(standard) : config.list(RPC_URL);
     }
 
     /** @param failures hears the method of each call that fails at any address */

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Registers the metrics that are read, rather than counted. */
@@ -38,9 +39,10 @@ public record Gauges(
                 now -> age(now.oldestWaiting().orElse(null)));
         ofService("relay_dead_letters", "Dead letters kept", ServiceSnapshot::dead);
         ofService("relay_chain_clock_skew_seconds", "The age of the newest ledger seen", now -> age(now.chainTime()));
-        for (RpcPool.Address address : snapshot.get().rpc()) {
-            Supplier<Number> inUse = () -> one(snapshot.get().rpcInUse().equals(address.origin()));
-            String host = URI.create(address.origin()).getAuthority();
+        Stream<String> origins = snapshot.get().rpc().stream().map(RpcPool.Address::origin);
+        for (String origin : origins.distinct().toList()) {
+            Supplier<Number> inUse = () -> one(snapshot.get().rpcInUse().equals(origin));
+            String host = URI.create(origin).getAuthority();
             ops.meters().gauge("relay_rpc_in_use", "1 for the RPC that answered last", inUse, "host", host);
         }
     }

@@ -34,7 +34,7 @@ public final class ProgressCache {
     public void failed(Exception thrown) {
         String reason = "cannot read the database: " + ops.describe(thrown);
         ops.faults().raise(Fault.READS, reason);
-        ops.warnSampled(LOG, "standing", reason, thrown);
+        ops.warnSampled(LOG, "progress", reason, thrown);
     }
 
     public Map<String, WatchProgress> contracts() {

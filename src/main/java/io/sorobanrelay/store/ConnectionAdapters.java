@@ -10,7 +10,9 @@ import java.sql.PreparedStatement;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -66,22 +68,26 @@ final class ConnectionAdapters {
         return replacing(Connection.class, connection, Map.of("setAutoCommit", begin, "prepareStatement", prepareLone));
     }
 
-    /** Cancels a statement that is still open at the deadline. JDBC's own timeout stops no running query on SQLite. */
+    /**
+     * Cancels a statement that is still open at the deadline. JDBC's own timeout stops no running query on SQLite, where
+     * cancelling stops whatever the connection is running. So a deadline ends with the loan of the connection.
+     */
     static Connection withDeadline(Connection connection, Duration deadline, ScheduledExecutorService timer) {
-        return replacing(Connection.class, connection, Map.of("prepareStatement", (prepare, sql) -> {
-            PreparedStatement statement = (PreparedStatement) prepare.call();
-            Future<Boolean> cancel = timer.schedule(
-                    () -> {
-                        statement.cancel();
-                        return true;
-                    },
-                    deadline.toMillis(),
-                    TimeUnit.MILLISECONDS);
-            return replacing(PreparedStatement.class, statement, Map.of("close", (close, none) -> {
-                cancel.cancel(false);
-                return close.call();
-            }));
-        }));
+        Queue<Future<?>> deadlines = new ConcurrentLinkedQueue<>();
+        Replacement prepare = (original, sql) -> {
+            PreparedStatement statement = (PreparedStatement) original.call();
+            Callable<Boolean> cancel = () -> {
+                statement.cancel();
+                return true;
+            };
+            deadlines.add(timer.schedule(cancel, deadline.toMillis(), TimeUnit.MILLISECONDS));
+            return statement;
+        };
+        Replacement close = (original, none) -> {
+            deadlines.forEach(pending -> pending.cancel(false));
+            return original.call();
+        };
+        return replacing(Connection.class, connection, Map.of("prepareStatement", prepare, "close", close));
     }
 
     /** An open transaction whose borrower can roll it back, but not commit or close it. */

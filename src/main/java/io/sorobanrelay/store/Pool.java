@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pool of connections. */
 final class Pool extends HikariDataSource {
-    private static final ScheduledThreadPoolExecutor DEADLINES = deadlines();
+    static final ScheduledThreadPoolExecutor DEADLINES = deadlines();
 
     private final boolean throughPooler;
     private final @Nullable Duration deadline;

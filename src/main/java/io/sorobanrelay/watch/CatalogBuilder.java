@@ -10,7 +10,6 @@ import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.telegram.TelegramSender;
-import io.sorobanrelay.ops.OpsSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -70,9 +69,9 @@ public final class CatalogBuilder {
                     + "WATCH_CONTRACT_IDS in the environment or in a .env in the working directory (see .env.example), or put a definition in "
                     + WatchSettings.CONTRACTS_DIR.in(config));
         }
-        used.removeIf(any -> OpsSettings.servesOnly(config));
+
         for (Sender sender : definitions.senders().all()) {
-            problems.addAll(sender.problems(
+            problems.addAll(sender.use(
                     used.stream().filter(one -> one.sender().equals(sender)).toList()));
         }
         List<Watch> all = List.copyOf(watches.values());
@@ -162,20 +161,20 @@ public final class CatalogBuilder {
                                 .orElse(""));
             }
         }
-        Set<Destination> all = new LinkedHashSet<>();
+        List<Destination> all = new ArrayList<>();
         chats.forEach(chat -> all.add(new Destination(definitions.senders().get(TelegramSender.class), chat)));
         all.addAll(file.alert().configured());
         definitions.senders().all().forEach(sender -> all.addAll(sender.forEveryWatch()));
         List<Destination> on =
                 all.stream().filter(one -> inChats || !one.isChat()).toList();
         used.addAll(on);
-        Alert alert = file.alert().to(on);
+        Alert alert = file.alert().to(on.stream().distinct().toList());
+        List<Destination> configured = all.stream().distinct().toList();
         alerts.putIfAbsent(
-                id,
-                new Alert(alert.schema(), alert.rules(), List.copyOf(all), alert.destinations(), Category.ANY, false));
+                id, new Alert(alert.schema(), alert.rules(), configured, alert.destinations(), Category.ANY, false));
 
-        long configured = start == Start.RECENT ? 0 : config.get(WatchSettings.START_LEDGER);
-        Long ledger = file.startLedger() == null && configured > 0 ? Long.valueOf(configured) : file.startLedger();
+        long common = start == Start.RECENT ? 0 : config.get(WatchSettings.START_LEDGER);
+        Long ledger = file.startLedger() == null && common > 0 ? Long.valueOf(common) : file.startLedger();
         return watches.computeIfAbsent(
                 id, any -> new Watch(id, source, alert.schema(), ledger, start == Start.CONFIGURED_OR_TIP));
     }

@@ -12,9 +12,11 @@ import io.sorobanrelay.plugin.mimir.MimirSettings;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.DatabaseUrl;
+import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.StorageSettings;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
+import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
@@ -180,5 +182,14 @@ class ConfigTest {
                 .singleElement()
                 .asString()
                 .contains("nothing to watch");
+    }
+
+    @Test
+    void twoRpcAddressesOnOneHostShareAGauge(@TempDir Path dir) {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.start("STELLAR_RPC_URL=" + rig.rpc.url() + "/a," + rig.rpc.url() + "/b");
+            assertThat(rig.log()).doesNotContain("already registered");
+            assertThat(rig.get("/metrics").body()).containsOnlyOnce("relay_rpc_in_use{");
+        }
     }
 }

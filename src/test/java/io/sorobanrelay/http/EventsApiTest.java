@@ -10,6 +10,7 @@ import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.PendingDeadlines;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.StreamHistory;
@@ -237,6 +238,15 @@ class EventsApiTest {
             rig.until(() -> assertThat(retried).isTrue());
             rig.untilStill(() ->
                     assertThat(claims(rig.getJson("/events").path("events"))).containsExactly(1L));
+        }
+    }
+
+    /** camel-jdbc closes a statement through its results. On SQLite a deadline that outlived it stopped a later query. */
+    @Test
+    void anAnsweredRequestLeavesNoDeadlineBehind() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start()) {
+            assertThat(rig.get("/events").statusCode()).isEqualTo(200);
+            assertThat(PendingDeadlines.count()).isZero();
         }
     }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.stellar.sdk.scval.Scv;
@@ -71,6 +72,23 @@ class MendedDefinitionTest {
             Cli.run(rig, "replay-failed-events").succeeded();
             untilFailed(rig.start(), 0);
             assertThat(rig.claims()).containsExactly(1L, 3L, 4L);
+        }
+    }
+
+    @Test
+    void aToolThatHasNoTokenStillQueuesWhatItMends() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.write("contracts/mimir-market.yaml", "events: {claim_created: {fields: {category: u32}}}");
+            rig.emitClaims(1, 1);
+            rig.start().settle();
+            rig.stop();
+            rig.write("contracts/mimir-market.yaml", "name: mimir-market");
+            rig.set("BOT_TOKEN=");
+            // The tool goes by the machine's clock, and announces nothing that failed more than a day ago.
+            rig.execute("update failed_events set first_failed_at = " + System.currentTimeMillis());
+            assertThat(Cli.run(rig, "replay-failed-events").succeeded().out()).contains("1 cleared");
+            assertThat(rig.count("outbox where destination = 'telegram:" + World.CHAT + "'"))
+                    .isOne();
         }
     }
 }

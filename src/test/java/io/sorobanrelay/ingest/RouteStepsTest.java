@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
@@ -96,8 +98,10 @@ class RouteStepsTest {
     }
 
     @Test
-    void aBackfillThatReadsAheadDecodesEachEventOnceAndInTheRoute() throws JMException {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE).withJmx()) {
+    void theNextPageIsDecodedInTheRouteWhileOneWaitsToCommitAndIsDroppedIfThatFails() throws JMException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withJmx().start("NOTIFY_ENABLED=false")) {
+            // With the clock standing still, no poll follows the first.
+            rig.untilStill(() -> assertThat(rig.poller().path("cycles").asInt()).isOne());
             rig.rpc.intercept((method, params, exchange) -> {
                 boolean large = params.at("/pagination/limit").asInt() > 10;
                 if (large) {
@@ -106,13 +110,36 @@ class RouteStepsTest {
                 }
                 return large;
             });
+            Runnable mend = rig.refuse("insert", "events");
             rig.emitClaims(1, 95);
-            awaitStored(rig.start("NOTIFY_ENABLED=false"), 95);
-            assertThat(counter("decode", "ExchangesCompleted")).isEqualTo(95);
+            // This holds the lock that the first page waits for.
+            rig.database().transaction(sql -> {
+                ControlTable.lock(sql);
+                rig.clock.advance(Duration.ofSeconds(1));
+                rig.untilStill(() ->
+                        assertThat(counter("decode", "ExchangesCompleted")).isEqualTo(20));
+                return true;
+            });
+            rig.untilStill(() -> assertThat(rig.log()).contains("planted fault"));
+            assertThat(rig.count("events")).isZero();
+
+            mend.run();
+            rig.untilCaughtUp();
             assertThat(counter("dedup", "DuplicateMessageCount")).isZero();
             assertThat(rig.rows("select subject from events order by seq"))
                     .map(row -> Long.valueOf(row.text("subject")))
                     .isEqualTo(World.ids(1, 95));
+        }
+    }
+
+    @Test
+    void aFetchThatFailsIsCountedAsAFailure() throws JMException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withJmx()) {
+            rig.rpc.fail("getEvents", RpcFault.HTTP_500, Integer.MAX_VALUE);
+            rig.start()
+                    .untilStill(() ->
+                            assertThat(counter("fetch", "ExchangesFailed")).isOne());
+            assertThat(counter("fetch", "ExchangesCompleted")).isZero();
         }
     }
 }

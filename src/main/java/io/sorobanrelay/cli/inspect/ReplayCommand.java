@@ -6,8 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.alert.Alert;
-import io.sorobanrelay.cli.ContractFlag;
-import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
@@ -23,13 +21,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "replay",
         description = "Read a range of ledgers again, and with --send post its events. The live position never moves.")
-public final class ReplayCommand extends RelayCommand {
+public final class ReplayCommand extends ScanningCommand {
     private static final List<String> TOTALS =
             List.of("events", "sent", "skipped", "capped", "adminLogged", "duplicates");
 
@@ -47,40 +44,21 @@ public final class ReplayCommand extends RelayCommand {
     private boolean send;
 
     @Option(
-            names = "--pages",
-            paramLabel = "N",
-            description = "Pages to read for each contract, 1 to 1000 (default: ${DEFAULT-VALUE}).")
-    private int pages = 20;
-
-    @Option(
             names = "--cap",
             paramLabel = "N",
             description = "Announcements for each contract (default: MAX_NOTIFICATIONS_PER_CYCLE).")
     private @Nullable Integer cap;
 
-    @Option(
-            names = "--show",
-            paramLabel = "N",
-            description = "Include the last N events of each, 0 to 200 (default: ${DEFAULT-VALUE}).")
-    private int show;
-
     @Option(names = "--json", description = "Print one mimir-replay-v1 document.")
     private boolean json;
-
-    @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc`, and print sends.")
-    private boolean mock;
-
-    @Mixin
-    private final ContractFlag contract = new ContractFlag();
 
     @Override
     public Integer call() {
         Position start = start();
         requireRange("--to", to, requireNonNullElse(start.knownLedger(), 1L), Long.MAX_VALUE);
-        requireRange("--pages", pages, 1, 1000);
+
         requireRange("--cap", cap, 1, Integer.MAX_VALUE);
-        requireRange("--show", show, 0, 200);
-        Config config = toolConfig(mock);
+        Config config = checkedConfig();
         return send ? withTelegram(config, err(), settings -> replay(settings, start)) : replay(config, start);
     }
 
@@ -114,16 +92,12 @@ public final class ReplayCommand extends RelayCommand {
                     send && config.isSet(TelegramSettings.BOT_TOKEN) ? new DirectSender(tools, err()) : null;
             contracts.forEach(watch -> targets.add(replay(tools, chain, watch, start, end, sender)));
             ObjectNode totals = report.putObject("totals");
-            TOTALS.forEach(key -> totals.put(
-                    key,
-                    targets.valueStream()
-                            .mapToLong(target -> target.path(key).asLong())
-                            .sum()));
-            out().print(
-                            json
-                                    ? Json.pretty(report)
-                                    : "Total: " + counts(totals)
-                                            + (send ? "\n" : ". This was a dry run; --send posts them.\n"));
+            for (JsonNode target : targets) {
+                TOTALS.forEach(key -> totals.put(
+                        key, totals.path(key).asLong() + target.path(key).asLong()));
+            }
+            String dryRun = send ? "" : ". This was a dry run; --send posts them.";
+            out().print(json ? Json.pretty(report) : "Total: " + counts(totals) + dryRun + "\n");
         }
         return DONE;
     }

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.cli.ContractFlag;
-import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.contract.DecodedEvent;
@@ -20,46 +18,29 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "scan",
         description = "Read and decode events straight from the RPC. Needs no token and stores nothing.")
-public final class ScanCommand extends RelayCommand {
+public final class ScanCommand extends ScanningCommand {
     @Option(
             names = "--from",
             paramLabel = "LEDGER",
             description = "Start here (default: the oldest ledger that the RPC holds).")
     private @Nullable Long from;
 
-    @Option(
-            names = "--pages",
-            paramLabel = "N",
-            description = "Pages to read for each contract, 1 to 1000 (default: ${DEFAULT-VALUE}).")
-    private int pages = 20;
-
-    @Option(
-            names = "--show",
-            paramLabel = "N",
-            description = "Print the last N events of each, 0 to 200 (default: ${DEFAULT-VALUE}).")
-    private int show = 3;
-
     @Option(names = "--json", description = "Print one mimir-scan-v1 document; progress goes to stderr.")
     private boolean json;
 
-    @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc`.")
-    private boolean mock;
-
-    @Mixin
-    private final ContractFlag contract = new ContractFlag();
+    ScanCommand() {
+        show = 3;
+    }
 
     @Override
     public Integer call() {
         requireRange("--from", from, 1, Integer.MAX_VALUE);
-        requireRange("--pages", pages, 1, 1000);
-        requireRange("--show", show, 0, 200);
-        try (ToolContext tools = tools(mock)) {
+        try (ToolContext tools = tools(checkedConfig())) {
             return scan(tools, contract.select(tools, this));
         }
     }

@@ -37,11 +37,8 @@ public record DeadLetters(Database database) {
             List<Long> batch = dead.subList(from, Math.min(dead.size(), from + BATCH));
             retried += database.transaction(sql -> {
                 ControlTable.lock(sql);
-                sql.write(which(batch)
-                        .query(
-                                "insert into outbox (" + LETTER + ", queued_at) select " + LETTER + ", "
-                                        + now.toEpochMilli() + " from outbox",
-                                "order by id"));
+                String copy = "select " + LETTER + ", " + now.toEpochMilli() + " from outbox";
+                sql.write(which(batch).query("insert into outbox (" + LETTER + ", queued_at) " + copy, "order by id"));
                 return sql.write(which(batch).query("delete from outbox", "returning id"))
                         .size();
             });

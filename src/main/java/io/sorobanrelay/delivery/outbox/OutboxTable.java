@@ -53,12 +53,9 @@ public final class OutboxTable {
 
     /** What an earlier leader left of one queue: whether its first message has {@code failed}, and a wait that it is {@code held} for. */
     public static Query leftOver(String destination) {
-        return Query.of(
-                "select (select last_error" + QUEUE + IN_ORDER + " limit 1) is not null as failed,"
-                        + " (select max(hold_until) from outbox where destination = ? and hold_until is not null) as held",
-                destination,
-                destination,
-                destination);
+        String sql = "select (select last_error" + QUEUE + IN_ORDER + " limit 1) is not null as failed,"
+                + " (select max(hold_until) from outbox where destination = ? and hold_until is not null) as held";
+        return Query.of(sql, destination, destination, destination);
     }
 
     /** The front of one queue. Each row also says where the chat has {@code moved_to}, and whether it is {@code crowded}. */
@@ -72,12 +69,9 @@ public final class OutboxTable {
 
     /** One queue by contract, from the one after this. */
     public static Query ofContractsAfter(String contractId, String destination, Instant queuedSince, int limit) {
-        return Query.of(
-                "select * from outbox where destination = ? and dead_at is null and contract_id > ? and queued_at >= ? order by contract_id, id limit ?",
-                destination,
-                contractId,
-                queuedSince,
-                limit);
+        String sql =
+                "select * from outbox where destination = ? and dead_at is null and contract_id > ? and queued_at >= ?";
+        return Query.of(sql + " order by contract_id, id limit ?", destination, contractId, queuedSince, limit);
     }
 
     public static Query delivered(long epoch, List<Long> ids) {
@@ -106,12 +100,9 @@ public final class OutboxTable {
     }
 
     public static Query chatMoved(long epoch, String destination, String movedTo) {
-        return Query.of(
-                "insert into chat_moves (destination, moved_to) select ?, ? where " + HOLDS_EPOCH
-                        + " on conflict (destination) do update set moved_to = excluded.moved_to",
-                destination,
-                movedTo,
-                epoch);
+        String sql = "insert into chat_moves (destination, moved_to) select ?, ? where " + HOLDS_EPOCH
+                + " on conflict (destination) do update set moved_to = excluded.moved_to";
+        return Query.of(sql, destination, movedTo, epoch);
     }
 
     /** Turns those of a queue's first messages that were queued before the cut-off into dead letters, and returns a row for each. */
@@ -134,11 +125,8 @@ public final class OutboxTable {
 
     /** Drops a contract's waiting messages up to an event, which another program has sent. */
     public static Query sentElsewhere(String contractId, String destination, EventId through) {
-        return Query.of(
-                "delete from outbox where destination = ? and contract_id = ? and dead_at is null and event_id between '0' and ?",
-                destination,
-                contractId,
-                through.toString());
+        String sql = "delete from outbox where destination = ? and contract_id = ? and dead_at is null";
+        return Query.of(sql + " and event_id between '0' and ?", destination, contractId, through.toString());
     }
 
     /** The event id and ledger of a contract's oldest waiting message, if there is one. */
@@ -150,20 +138,13 @@ public final class OutboxTable {
 
     /** Hands a contract's waiting and dead messages to another destination, and returns a row for each. */
     public static Query readdress(String contractId, String from, String to) {
-        return Query.of(
-                "update outbox set destination = ?, hold_until = null where contract_id = ? and destination = ? returning id",
-                to,
-                contractId,
-                from);
+        String sql = "update outbox set destination = ?, hold_until = null where contract_id = ? and destination = ?";
+        return Query.of(sql + " returning id", to, contractId, from);
     }
 
     /** Turns a contract's messages that wait for one destination into dead letters, and returns a row for each. */
     public static Query abandon(String contractId, String destination, String reason, Instant now) {
-        return Query.of(
-                "update outbox set dead_at = ?, last_error = ? where contract_id = ? and destination = ? and dead_at is null returning id",
-                now,
-                reason,
-                contractId,
-                destination);
+        String sql = "update outbox set dead_at = ?, last_error = ? where contract_id = ? and destination = ?";
+        return Query.of(sql + " and dead_at is null returning id", now, reason, contractId, destination);
     }
 }

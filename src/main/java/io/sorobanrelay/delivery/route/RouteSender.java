@@ -51,10 +51,9 @@ public final class RouteSender implements Sender {
         routeIds.forEach(id -> entrances.put(id, camel.getRoute(id).getEndpoint()));
     }
 
-    /** Any route may be named until they have started. After that, one that nothing names gets no mail. */
     @Override
     public boolean reaches(String address) {
-        return producer == null || entrances.containsKey(address);
+        return entrances.containsKey(address);
     }
 
     @Override

@@ -12,29 +12,20 @@ import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.net.BoundedHttp;
+import io.sorobanrelay.ops.OpsSettings;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Posts to chats. An address is a chat's id, and then a slash and a number if it names a forum topic. */
-public final class TelegramSender implements Sender {
+public record TelegramSender(Config config, BotApi api, Pace pace) implements Sender {
     public static final String NO_TOKEN =
             "BOT_TOKEN is required: the token from @BotFather (or set NOTIFY_ENABLED=false to store events only)";
 
     static final String BETWEEN = "\n\n";
 
-    private final Config config;
-    private final BotApi api;
-    private final Pace pace;
-
     public TelegramSender(Config config, BoundedHttp http, ServiceClock clock) {
-        this.config = config;
-        this.api = new BotApi(config, http, clock);
-        this.pace = new FloodLimits(config, clock);
-    }
-
-    public BotApi api() {
-        return api;
+        this(config, new BotApi(config, http, clock), new FloodLimits(config, clock));
     }
 
     @Override
@@ -69,8 +60,13 @@ public final class TelegramSender implements Sender {
     }
 
     @Override
+    public boolean isOn(String address) {
+        return config.get(TelegramSettings.NOTIFY_ENABLED);
+    }
+
+    @Override
     public boolean reaches(String address) {
-        return config.get(TelegramSettings.NOTIFY_ENABLED) && config.isSet(TelegramSettings.BOT_TOKEN);
+        return isOn(address) && config.isSet(TelegramSettings.BOT_TOKEN);
     }
 
     @Override
@@ -79,14 +75,10 @@ public final class TelegramSender implements Sender {
     }
 
     @Override
-    public List<String> problems(List<Destination> used) {
-        boolean needed = !used.isEmpty() && config.get(TelegramSettings.NOTIFY_ENABLED);
+    public List<String> use(List<Destination> used) {
+        boolean needed =
+                !used.isEmpty() && config.get(TelegramSettings.NOTIFY_ENABLED) && !OpsSettings.servesOnly(config);
         return needed && !config.isSet(TelegramSettings.BOT_TOKEN) ? List.of(NO_TOKEN) : List.of();
-    }
-
-    @Override
-    public Pace pace() {
-        return pace;
     }
 
     /** For tools. The service gives the same message to the {@code telegram:} endpoint. */

@@ -20,8 +20,9 @@ import java.net.URI;
 import java.net.URL;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
-import java.util.LinkedHashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,8 +55,10 @@ public final class WebhookSender implements Sender {
     private static final Set<Integer> PASSING = Set.of(407, 408, 425, 429);
     private static final Set<Integer> MISCONFIGURED = Set.of(401, 403, 404, 405, 410);
 
-    private final Map<String, Webhook> byAddress = new ConcurrentHashMap<>();
-    private final Set<String> problems = new LinkedHashSet<>();
+    /** All that have been read. Two entries can give one URL different secrets, and one of them go unused. */
+    private final IdentityHashMap<Destination, Webhook> read = new IdentityHashMap<>();
+
+    private final Map<String, Webhook> inUse = new ConcurrentHashMap<>();
     private final Config config;
     private final BoundedHttp http;
     private final Clock clock;
@@ -66,9 +69,6 @@ public final class WebhookSender implements Sender {
         this.config = config;
         this.http = http;
         this.clock = clock;
-        if (config.isSet(URL) && !config.isSet(SECRET)) {
-            problems.add("WEBHOOK_SECRET is required with WEBHOOK_URL: " + MAKE_ONE);
-        }
     }
 
     @Override
@@ -103,29 +103,41 @@ public final class WebhookSender implements Sender {
     private Destination register(Webhook webhook) {
         String address = Urls.host(webhook.url()) + "#"
                 + DigestUtils.sha256Hex(webhook.url().toString()).substring(0, 8);
-        Webhook known = byAddress.putIfAbsent(address, webhook);
-        if (known != null && !known.equals(webhook)) {
-            problems.add("the " + label(address) + " is given with two different secrets");
-        } else if (known == null && !reaches(address)) {
-            LOG.info("the mock profile sends nothing to the {}, as it is not on loopback", label(address));
-        }
-        return new Destination(this, address);
+        Destination destination = new Destination(this, address);
+        read.put(destination, webhook);
+        return destination;
     }
 
     @Override
-    public List<String> problems(List<Destination> used) {
-        return List.copyOf(problems);
+    public List<String> use(List<Destination> used) {
+        List<String> problems = new ArrayList<>();
+        if (config.isSet(URL) && !config.isSet(SECRET)) {
+            problems.add("WEBHOOK_SECRET is required with WEBHOOK_URL: " + MAKE_ONE);
+        }
+        for (Destination one : used) {
+            Webhook known = inUse.putIfAbsent(one.address(), requireNonNull(read.get(one)));
+            if (known == null && !isOn(one.address())) {
+                LOG.info("the mock profile sends nothing to the {}, as it is not on loopback", one);
+            } else if (known != null && isOn(one.address()) && !known.equals(read.get(one))) {
+                problems.add("the " + one + " is given with two different secrets");
+            }
+        }
+        return problems;
+    }
+
+    @Override
+    public boolean isOn(String address) {
+        return !config.isMock() || Urls.isLoopback(address.substring(0, address.indexOf('#')));
     }
 
     @Override
     public boolean reaches(String address) {
-        Webhook webhook = byAddress.get(address);
-        return webhook != null && (!config.isMock() || Urls.isLoopback(Urls.host(webhook.url())));
+        return isOn(address) && inUse.containsKey(address);
     }
 
     @Override
     public void send(Batch batch) {
-        Webhook webhook = requireNonNull(byAddress.get(batch.address()));
+        Webhook webhook = requireNonNull(inUse.get(batch.address()));
         OutboxMessage message = batch.first().message();
         String timestamp = Long.toString(clock.instant().getEpochSecond());
         Map<String, String> headers = Map.of(

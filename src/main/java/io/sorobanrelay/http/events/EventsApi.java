@@ -17,6 +17,7 @@ import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Gap;
 import io.sorobanrelay.watch.Watch;
@@ -33,12 +34,10 @@ public record EventsApi(Config config, Catalog catalog, UnsentReplies unsent) {
     private static final int CROWDED_PAGE_BYTES = 128 << 10;
 
     public Query list(Request request) {
-        return EventCursor.page(
-                EventFilter.parse(request, catalog).where(),
-                request,
-                "asc".equals(request.oneOf("order", "asc", "desc")),
-                limit(request),
-                unsent.isCrowded() ? CROWDED_PAGE_BYTES : EventCursor.PAGE_BYTES);
+        Where where = EventFilter.parse(request, catalog).where();
+        boolean ascending = "asc".equals(request.oneOf("order", "asc", "desc"));
+        int bytes = unsent.isCrowded() ? CROWDED_PAGE_BYTES : EventCursor.PAGE_BYTES;
+        return EventCursor.page(where, request, ascending, limit(request), bytes);
     }
 
     public Reply page(List<Map<String, Object>> found) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Trait;
 import io.sorobanrelay.http.HttpError;
@@ -76,6 +77,6 @@ public record HealthApi(Config config, Diagnostics diagnostics, Ops ops) {
     }
 
     private boolean isLoopback() {
-        return HttpSettings.binding(config).orElseThrow().isLoopback();
+        return Urls.isLoopback(HttpSettings.binding(config).orElseThrow().host());
     }
 }

@@ -1,9 +1,11 @@
 package io.sorobanrelay.ingest.schedule;
 
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -14,67 +16,71 @@ import org.jspecify.annotations.Nullable;
 final class Claims {
     private final IdentityHashMap<Poll, Claim> running = new IdentityHashMap<>();
 
-    /** Only one request at a time is read ahead, since it holds a whole page, decoded. */
-    private @Nullable Poll ahead;
+    /** The one whose next request is being read ahead. There is only one, since that holds a whole page, decoded. */
+    private @Nullable Claim leading;
 
-    /** @param next the request that could be read ahead of this one's commit */
-    private record Claim(RequestKind kind, @Nullable Poll next) {}
+    private static final class Claim {
+        final RequestKind kind;
+
+        @Nullable
+        Poll next;
+
+        Claim(RequestKind kind) {
+            this.kind = kind;
+        }
+    }
 
     boolean isEmpty() {
         return running.isEmpty();
     }
 
     boolean hasPlace(RequestKind kind) {
-        return running.values().stream().filter(claim -> claim.kind() == kind).count() < kind.atOnce;
+        return running.values().stream().filter(claim -> claim.kind == kind).count() < kind.atOnce;
     }
 
     Set<String> watchIds() {
-        return running.keySet().stream()
-                .flatMap(poll -> poll.members().keySet().stream())
-                .collect(Collectors.toSet());
+        return running.keySet().stream().flatMap(poll -> poll.ids().stream()).collect(Collectors.toSet());
     }
 
     void add(Poll poll, RequestKind kind) {
-        running.put(poll, new Claim(kind, null));
+        running.put(poll, new Claim(kind));
+    }
+
+    boolean holds(Poll poll) {
+        return running.containsKey(poll);
     }
 
     void offer(Poll poll, Poll next) {
-        running.computeIfPresent(poll, (same, claim) -> new Claim(claim.kind(), next));
+        requireNonNull(running.get(poll)).next = next;
     }
 
-    /** Takes up an offer, if its kind has a place to spare. */
-    Optional<Poll> readAhead() {
-        for (var entry : running.entrySet()) {
-            Claim claim = entry.getValue();
-            if (ahead == null && claim.next() != null && hasPlace(claim.kind())) {
-                entry.setValue(new Claim(claim.kind(), null));
-                ahead = claim.next();
-                add(ahead, claim.kind());
-                return Optional.of(ahead);
+    /** Takes up an offer, of a kind that has no request waiting for the place that it would inherit. */
+    Optional<Poll> readAhead(Set<RequestKind> crowded) {
+        for (Claim claim : running.values()) {
+            if (leading == null && claim.next != null && !crowded.contains(claim.kind)) {
+                leading = claim;
+                return Optional.of(claim.next);
             }
         }
         return Optional.empty();
     }
 
+    @SuppressWarnings("ReferenceEquality") // An abandoned request can equal a later one.
     boolean isAhead(Poll poll) {
-        return poll.equals(ahead);
+        return leading != null && leading.next == poll;
     }
 
-    /** Whether the page before this one is still on its way. */
-    boolean mustWait(Poll poll) {
-        return isAhead(poll)
-                && Collections.frequency(
-                                running.keySet().stream().map(Poll::ids).toList(), poll.ids())
-                        > 1;
+    void abandonReadAhead() {
+        running.values().forEach(claim -> claim.next = null);
+        leading = null;
     }
 
-    /** The request that was read ahead is now its watches' first. */
-    void caughtUp() {
-        ahead = null;
-    }
-
-    void release(Poll poll) {
-        running.remove(poll);
-        ahead = isAhead(poll) ? null : ahead;
+    /** The request that was read ahead of it takes its place if it is still wanted, and is otherwise abandoned. */
+    void release(Poll poll, Predicate<Poll> wanted) {
+        Claim claim = running.remove(poll);
+        if (claim != null && claim == leading) {
+            leading = null;
+            Optional.ofNullable(claim.next).filter(wanted).ifPresent(next -> add(next, claim.kind));
+        }
     }
 }

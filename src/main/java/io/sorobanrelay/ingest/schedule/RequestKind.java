@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 /** What a getEvents request is for, and which contracts can share one. Each kind has places of its own, so none takes another's turn. */
 enum RequestKind {
     AT_TIP(8),
-    /** Each holds a full page. One that is alone reads the next ahead in the other place. */
+    /** Each holds a full page. */
     BACKFILL(2),
     QUARANTINED(8);
 

@@ -15,12 +15,12 @@ import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
 
 /** Decides which contracts are polled when, and which of them share a request. */
 public final class Schedule {
@@ -72,6 +72,8 @@ public final class Schedule {
 
     public synchronized void setOpen(boolean open) {
         this.open = open;
+        claims.abandonReadAhead();
+        notifyAll();
     }
 
     /** Waits briefly for a change, and then claims what is due. */
@@ -91,15 +93,17 @@ public final class Schedule {
         List<ScheduledWatch> free = watches.values().stream()
                 .filter(one -> !claimed.contains(one.watch.id()))
                 .toList();
+        Set<RequestKind> crowded = EnumSet.noneOf(RequestKind.class);
         for (RequestKind kind : RequestKind.values()) {
             for (List<ScheduledWatch> group : kind.dueGroups(free, tip, now)) {
                 if (outage.rounds() > 0 ? claims.isEmpty() : claims.hasPlace(kind)) {
                     polls.add(claim(group, kind));
+                } else {
+                    crowded.add(kind);
                 }
             }
         }
-        // Last, so that it takes no place from a watch that is waiting for one.
-        claims.readAhead().ifPresent(polls::add);
+        claims.readAhead(crowded).ifPresent(polls::add);
         return polls;
     }
 
@@ -128,25 +132,19 @@ public final class Schedule {
 
     /** Whether nothing comes before the poll's page. One that was read ahead has its turn once the page before has committed. */
     public synchronized boolean hasTurn(Poll poll) {
-        Predicate<ScheduledWatch> isThere = one -> poll.isFor(one.state);
-        if (claims.isAhead(poll)
-                && !claims.mustWait(poll)
-                && watches(poll).stream().allMatch(isThere)) {
-            claims.caughtUp();
-        }
-        return !claims.isAhead(poll);
+        return claims.holds(poll);
     }
 
-    /** False when the page before did not commit, so that this one is of no use. */
+    /** False for a page that was read ahead in vain. */
     public synchronized boolean awaitTurn(Poll poll) throws InterruptedException {
-        while (claims.mustWait(poll)) {
+        while (claims.isAhead(poll)) {
             wait();
         }
         return hasTurn(poll);
     }
 
     public synchronized void release(Poll poll) {
-        claims.release(poll);
+        claims.release(poll, next -> watches(next).stream().allMatch(one -> next.isFor(one.state)));
         notifyAll();
         wakeup.signal();
     }
@@ -255,10 +253,7 @@ public final class Schedule {
 
     public synchronized int failures(Poll poll) {
         return outage.rounds()
-                + watches(poll).stream()
-                        .mapToInt(scheduled -> scheduled.failures)
-                        .max()
-                        .orElse(0);
+                + watches(poll).stream().mapToInt(one -> one.failures).reduce(0, Math::max);
     }
 
     public synchronized long tip() {

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.plugin.tricklepay.TricklePaySettings;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Alerts;
+import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
@@ -93,5 +97,23 @@ class WebhookTest {
                     .extracting(line -> World.json(line).at("/fields/category").asText())
                     .containsExactly("${env:HOME} {{x}}", "b");
         }
+    }
+
+    @Test
+    void twoSecretsForOneUrlAreRefusedOnlyWhenBothAreUsed() throws IOException {
+        String other = "destinations: {webhook: 'http://127.0.0.1:9/hook', secret: whsec_b3RoZXI=}";
+        Files.writeString(dir.resolve("tricklepay-stream.yaml"), other);
+        Config config = Configs.of(
+                "CONTRACTS_DIR=" + dir,
+                "WATCH_CONTRACT_IDS=" + World.MARKET,
+                "WEBHOOK_URL=http://127.0.0.1:9/hook",
+                "WEBHOOK_SECRET=" + Receiver.SECRET);
+        assertThat(Alerts.definitions(config).forService().problems()).isEmpty();
+        assertThat(Alerts.definitions(config.with(TricklePaySettings.STREAM_CONTRACT_ID, World.SQUAD))
+                        .forService()
+                        .problems())
+                .singleElement()
+                .asString()
+                .contains("two different secrets");
     }
 }

@@ -214,33 +214,41 @@ class ScheduleTest {
         schedule.fetched(first, fullThrough(20));
         Poll second = claimOne();
         Duration wait = fail(first, Schedule.Blame.ELSEWHERE);
+        assertThat(schedule.isIdle()).as("nothing waits for its answer").isTrue();
+        clock.advance(wait);
+        Poll again = claimOne();
+        assertThat(again.from()).isEqualTo(after(10));
         assertThat(schedule.awaitTurn(second)).isFalse();
         schedule.release(second);
-        clock.advance(wait);
-        assertThat(claimOne().from()).isEqualTo(after(10));
+        assertThat(schedule.hasTurn(again)).isTrue();
     }
 
     @Test
-    void nothingIsReadAheadPastThePageBudgetOrWhileClosed() {
+    void closingAbandonsWhatIsReadAheadAndNothingIsPastThePageBudget() {
         follow(10);
         succeed(claimOne(), 20, TIP);
         Poll second = claimOne();
         schedule.fetched(second, fullThrough(30));
+        Poll abandoned = claimOne();
         schedule.setOpen(false);
-        assertThat(schedule.claimDue()).isEmpty();
         succeed(second, 30, TIP);
+        assertThat(schedule.hasTurn(abandoned)).isFalse();
+        assertThat(schedule.isIdle()).isTrue();
         schedule.setOpen(true);
         schedule.fetched(claimOne(), fullThrough(40));
         assertThat(schedule.claimDue()).isEmpty();
     }
 
     @Test
-    void readingAheadTakesNoPlaceFromAnotherBackfill() {
-        follow(10, 5000, 9000);
+    void oneOfTwoBackfillsReadsAheadButNoneDoesWhileAThirdWaitsForAPlace() {
+        follow(10, 5000);
         List<Poll> two = schedule.claimDue();
-        schedule.fetched(two.get(0), fullThrough(20));
-        clock.advance(Duration.ofMillis(1));
-        succeed(two.get(1), 6000, TIP);
-        assertThat(claimOne().label()).isEqualTo("c2");
+        two.forEach(poll -> schedule.fetched(poll, fullThrough(6000)));
+        claimOne();
+        two.forEach(schedule::release);
+
+        follow(10, 5000, 9000);
+        schedule.claimDue().forEach(poll -> schedule.fetched(poll, fullThrough(6000)));
+        assertThat(schedule.claimDue()).isEmpty();
     }
 }

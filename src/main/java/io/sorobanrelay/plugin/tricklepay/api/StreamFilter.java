@@ -61,11 +61,8 @@ public record StreamFilter(
                     .collect(Collectors.joining());
             where.and(STATUS + " in (''" + labels + ")", now, now);
         }
-        return where.query(
-                "select " + StreamTable.STATE + from(table),
-                "order by id desc limit ? offset ?",
-                slice.limit(),
-                slice.offset());
+        String select = "select " + StreamTable.STATE + from(table);
+        return where.query(select, "order by id desc limit ? offset ?", slice.limit(), slice.offset());
     }
 
     /** A row for each status that occurs, as {@link StreamTotals} reads them. */

@@ -44,15 +44,16 @@ public record StreamEvent(DecodedEvent decoded, BigInteger streamId, Change chan
     }
 
     private static Change change(String kind, StreamFields fields, @Nullable Instant closedAt) {
+        long at = closedAt == null ? -1 : closedAt.getEpochSecond();
         try {
             return switch (kind) {
                 case "created" -> new Change.Created(fields.state(BigInteger.ZERO, false));
                 case "withdrawn" -> new Change.Withdrawn(fields.number("amount"));
                 case "cancelled" ->
-                    closedAt == null || closedAt.getEpochSecond() < 0
+                    at < 0
                             ? new Change.Untold()
                             : new Change.Cancelled(
-                                    BigInteger.valueOf(closedAt.getEpochSecond()),
+                                    BigInteger.valueOf(at),
                                     fields.number("recipient_amount"),
                                     fields.number("sender_refund"));
                 case "topped_up" ->
