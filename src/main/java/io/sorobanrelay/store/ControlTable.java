@@ -14,7 +14,8 @@ public final class ControlTable {
     /** Locks the row and reserves seq numbers up to the {@code last_seq} returned. No row comes back to an old epoch. */
     public static Query reserve(Dialect dialect, long epoch, int events) {
         return Query.of(
-                "update control set last_seq = last_seq + ? where epoch = ? returning last_seq" + idleLimit(dialect),
+                "update control set last_seq = last_seq + ? where epoch = ?" + idleLimit(dialect)
+                        + " returning last_seq",
                 events,
                 epoch);
     }
@@ -33,14 +34,18 @@ public final class ControlTable {
 
     /** Makes a tool's transaction wait for, and hold off, a page's. */
     public static void lock(Sql transaction) {
-        transaction.write(Query.of("update control set id = 1 returning id" + idleLimit(transaction.dialect())));
+        transaction.write(Query.of("update control set id = 1 where id = 1" + idleLimit(transaction.dialect())));
     }
 
-    /** Has the server end a transaction whose client has frozen, before that client's lease runs out. */
+    /**
+     * A condition that has the server end a transaction whose client has frozen, before that client's lease runs out. It
+     * must come before the wait for the row: one that waited while the epoch changed returns nothing, yet keeps the lock.
+     */
     private static String idleLimit(Dialect dialect) {
         return dialect == Dialect.SQLITE
                 ? ""
-                : ", set_config('idle_in_transaction_session_timeout', '" + Lease.IDLE_LIMIT.toMillis() + "', true)";
+                : " and set_config('idle_in_transaction_session_timeout', '" + Lease.IDLE_LIMIT.toMillis()
+                        + "', true) <> ''";
     }
 
     /** Must follow every change to derived state, in its transaction: it tells every instance that what it has cached is out of date. */

@@ -2,6 +2,7 @@ package io.sorobanrelay.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.cli.Cli;
@@ -28,6 +29,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -246,6 +248,31 @@ class HostedPostgresTest {
                 return true;
             });
             rig.until(() -> assertThat(rig.claims()).containsExactly(1L));
+        }
+    }
+
+    /** Such a page holds the control row although it changed nothing, so if its process froze, the new leader waited for good. */
+    @Test
+    void aPageThatWaitedWhileTheEpochChangedIsStillUnderTheIdleLimit() {
+        try (World world = new World(dir, Dialect.POSTGRESQL, new MovableClock());
+                Database database = Databases.migrate(world.config())) {
+            long epoch = world.rows("select epoch from control").get(0).number("epoch");
+            CompletableFuture<String> limit = database.transaction(takeover -> {
+                takeover.write(Query.of("update control set epoch = epoch + 1"));
+                CompletableFuture<String> page = CompletableFuture.supplyAsync(() -> database.transaction(sql -> {
+                    assertThat(sql.write(ControlTable.reserve(Dialect.POSTGRESQL, epoch, 1)))
+                            .isEmpty();
+                    return sql.read(Query.of("select current_setting('idle_in_transaction_session_timeout') as idle"))
+                            .get(0)
+                            .text("idle");
+                }));
+                await().atMost(World.PATIENCE)
+                        .until(() -> world.count(
+                                        "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
+                                == 1);
+                return page;
+            });
+            assertThat(limit.join()).isEqualTo("5s");
         }
     }
 }
