@@ -43,7 +43,6 @@ public record Lookup(String name, Origin origin, List<Field> fields) {
      * @param required what dotted paths in the entry must hold for any of it to be shown
      */
     public record StorageEntry(List<String> key, Map<String, String> required) implements Origin {
-
         /** Empty for a subject of a type that cannot be a key. */
         public Optional<SCVal> keyFor(ScVal subject) {
             return ScEncoder.encode(subject).map(encoded -> {

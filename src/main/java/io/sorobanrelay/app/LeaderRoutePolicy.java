@@ -15,7 +15,6 @@ import org.apache.camel.support.RoutePolicySupport;
  * stopped stays stopped through a change of leader.
  */
 final class LeaderRoutePolicy extends RoutePolicySupport {
-
     private final Map<String, Route> routes = new ConcurrentHashMap<>();
     private final Set<String> held = ConcurrentHashMap.newKeySet();
     private volatile boolean leading;

@@ -63,7 +63,6 @@ final class Leadership {
 
     /** Runs until {@link #retire}. Throws what the service cannot go on after. */
     void run() throws InterruptedException {
-
         if (servesOnly) {
             began("serving the API only");
         } else {

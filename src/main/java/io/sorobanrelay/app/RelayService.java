@@ -61,7 +61,6 @@ public final class RelayService implements AutoCloseable {
         this.closers = closers;
         Catalog catalog = definitions.forService();
         config.check(config.settings(), catalog.problems());
-
         InstanceLock lock = new InstanceLock(config, clock, true);
         closers.push(lock::close);
         Database database = Databases.forService(config, !OpsSettings.servesOnly(config));

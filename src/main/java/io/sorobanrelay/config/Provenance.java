@@ -10,7 +10,6 @@ import java.util.List;
 
 /** Where each setting's value came from, and never what it is, so that the report can be pasted anywhere. */
 public record Provenance(Config config) {
-
     public ObjectNode toJson() {
         ObjectNode report = Json.object().put("profile", config.isMock() ? "mock" : null);
         report.putObject("envFile").put("present", config.file().present()).put("suppliedKeys", suppliedKeys());

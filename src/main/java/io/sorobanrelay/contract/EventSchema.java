@@ -17,7 +17,6 @@ public record EventSchema(
         List<Field> fields,
         Set<Shape> shapes,
         @Nullable String subject) {
-
     /** How a value holds its fields. */
     public enum Shape {
         /** By key. */

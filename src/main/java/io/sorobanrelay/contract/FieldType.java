@@ -36,7 +36,6 @@ public record FieldType(
         @Nullable BigInteger min,
         @Nullable BigInteger max,
         String addressPrefixes) {
-
     static final List<String> INTEGERS =
             List.of("u32", "i32", "u64", "i64", "u128", "i128", "u256", "i256", "timepoint", "duration", "integer");
     static final List<String> OTHERS =

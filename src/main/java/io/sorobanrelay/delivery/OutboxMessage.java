@@ -19,7 +19,6 @@ public record OutboxMessage(
         String body,
         @Nullable String link,
         boolean silent) {
-
     /** The same for every retry. An event id alone can come again after a network reset. */
     public String messageId() {
         return "msg_" + DigestUtils.sha256Hex(contractId + eventId + closedAt).substring(0, 32);

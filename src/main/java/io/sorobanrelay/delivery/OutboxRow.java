@@ -18,7 +18,6 @@ public record OutboxRow(
         @Nullable Instant holdUntil,
         @Nullable String lastError,
         @Nullable Instant deadAt) {
-
     public static OutboxRow of(Row row) {
         OutboxMessage message = new OutboxMessage(
                 row.text("destination"),

@@ -28,7 +28,6 @@ public record Replies(UnsentReplies unsent, Ops ops) {
 
     /** In one write with its length. Left to Camel, bytes are pumped as a chunked stream. */
     public void close(@Body byte[] body, @ExchangeProperty("request") Request request) {
-
         var response = request.raw.response().putHeader("Content-Length", Integer.toString(body.length));
         unsent.watch(request.raw.connection(), response.end(Buffer.buffer(body)), body.length);
     }

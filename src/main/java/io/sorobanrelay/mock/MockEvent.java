@@ -20,7 +20,6 @@ public record MockEvent(
         @Nullable String txHash,
         boolean inSuccessfulCall,
         String type) {
-
     public MockEvent(
             String contractId, List<String> topics, String value, @Nullable String txHash, boolean inSuccessfulCall) {
         this(contractId, topics, value, txHash, inSuccessfulCall, "contract");

@@ -36,7 +36,6 @@ public final class MockStorage {
         /** A persistent entry, or null. */
         @Nullable
         SCVal entry(SCVal key);
-
         /** What a getter returns, or null for a contract error. */
         default @Nullable SCVal call(String function, List<SCVal> arguments) {
             return null;

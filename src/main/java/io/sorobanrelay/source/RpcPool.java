@@ -53,7 +53,6 @@ public final class RpcPool implements RpcTransport {
         volatile boolean verified;
         int failures;
         long tip;
-
         /** How many ledgers behind its tip it last said that it holds. */
         long history;
 

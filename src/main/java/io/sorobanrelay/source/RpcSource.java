@@ -8,7 +8,6 @@ import java.io.IOException;
 
 /** The RPC methods that the relay uses. Each throws {@link RpcException} when it fails. */
 public record RpcSource(RpcTransport transport) implements EventSource {
-
     /** The node's retained range, from getHealth. An unhealthy node answers with an error. */
     @Override
     public LedgerWindow window() {

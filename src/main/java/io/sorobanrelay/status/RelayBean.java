@@ -8,7 +8,6 @@ import javax.management.ObjectName;
 
 /** {@link RelayMXBean}, on the same controls as the bot's commands. */
 public record RelayBean(Health health, Controls controls) implements RelayMXBean {
-
     /** Stays registered until the returned action is run. */
     public Runnable register() {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();

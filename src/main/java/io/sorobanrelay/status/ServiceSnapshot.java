@@ -30,7 +30,6 @@ public record ServiceSnapshot(
         PollHistory.Latest polls,
         TipWatch tip,
         List<String> stoppedRoutes) {
-
     public enum Phase {
         STARTING,
         RUNNING,

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of the service in words, for the bot's replies and the diagnostic report. Plain text. */
 public record StatusText(Config config, Ops ops) {
-
     public String health(Health.Checkup checkup) {
         ServiceSnapshot snapshot = checkup.snapshot();
         List<String> lines = new ArrayList<>(headline(checkup));
@@ -39,7 +38,6 @@ public record StatusText(Config config, Ops ops) {
     public String status(Health.Checkup checkup) {
         ServiceSnapshot snapshot = checkup.snapshot();
         PollHistory.Latest polls = snapshot.polls();
-
         List<String> lines = new ArrayList<>(headline(checkup));
         lines.add("Chain tip: " + known(snapshot.latestLedger()) + "; RPC floor: " + known(polls.oldestLedger()));
         Duration skew = snapshot.chainClockSkew(ops.now());

@@ -19,7 +19,6 @@ public record EventPage(
         long latestLedger,
         @Nullable Long oldestLedger,
         @Nullable Instant chainTime) {
-
     /** A short or empty page alone does not mean this: one request scans only so many ledgers. */
     public boolean reachedTip() {
         Long ledger = next.knownLedger();

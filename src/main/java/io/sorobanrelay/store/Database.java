@@ -14,7 +14,6 @@ import javax.sql.DataSource;
 
 /** The open database. Writing, the service's own reading and the API's callers each have a pool, so none starves another. */
 public record Database(Dialect dialect, String name, Pools pools) implements Sql, AutoCloseable {
-
     record Pools(Pool writer, Pool reader, Pool api, Pool lease) {}
 
     public DataSource writer() {

@@ -35,7 +35,6 @@ public record CursorFile(Map<String, Target> targets) {
             @Nullable Long lastEventLedger,
             @Nullable EventId announcedThrough,
             @Nullable String contractId) {
-
         public boolean isFor(Watch contract) {
             return contractId == null || contractId.equals(contract.id());
         }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param gaps oldest first
  */
 public record WatchProgress(WatchState state, long firstLedger, boolean incomplete, long failedEvents, List<Gap> gaps) {
-
     /** From {@link WatchTable#progress}, which gives a contract once for each of its gaps. */
     public static Map<String, WatchProgress> byId(List<Row> rows) {
         return rows.stream()

@@ -23,7 +23,6 @@ public record WatchState(
         @Nullable Long chainLedger,
         @Nullable Instant chainTime,
         @Nullable Instant polledAt) {
-
     /** A contract that has not been polled yet. */
     public static WatchState starting(String contractId, Position position, long announceFrom) {
         return new WatchState(contractId, position, false, null, announceFrom, null, null, null, null);

@@ -15,19 +15,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Closed-loop HTTP load, over plain sockets so that it takes little of the processor from the server. */
-record Load(double perSecond, double p99Millis) {
+record Load(double perSecond, double p99Millis, long refused) {
 
     /** @param paths gives each request's path */
     static Load run(String url, int connections, Duration length, Function<Random, String> paths) {
         long end = System.nanoTime() + length.toNanos();
+        AtomicLong refused = new AtomicLong();
         List<CompletableFuture<long[]>> clients = IntStream.range(0, connections)
                 .mapToObj(seed -> CompletableFuture.supplyAsync(
-                        () -> client(URI.create(url).getPort(), end, new Random(seed + end), paths),
+                        () -> client(URI.create(url).getPort(), end, new Random(seed + end), paths, refused),
                         task -> new Thread(task).start()))
                 .toList();
         long[] nanos = clients.stream()
@@ -36,10 +38,13 @@ record Load(double perSecond, double p99Millis) {
                 .sorted()
                 .toArray();
         return new Load(
-                nanos.length * 1000.0 / (double) length.toMillis(), (double) nanos[nanos.length * 99 / 100] / 1e6);
+                nanos.length * 1000.0 / (double) length.toMillis(),
+                (double) nanos[nanos.length * 99 / 100] / 1e6,
+                refused.get());
     }
 
-    private static long[] client(int port, long end, Random random, Function<Random, String> paths) {
+    private static long[] client(
+            int port, long end, Random random, Function<Random, String> paths, AtomicLong refused) {
         LongStream.Builder nanos = LongStream.builder();
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.setTcpNoDelay(true);
@@ -47,8 +52,11 @@ record Load(double perSecond, double p99Millis) {
             for (long start = System.nanoTime(); start < end; start = System.nanoTime()) {
                 String path = paths.apply(random);
                 socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: x\r\n\r\n").getBytes(UTF_8));
-                if (!line(in).startsWith("HTTP/1.1 200")) {
-                    throw new IllegalStateException(path + " was refused");
+                String status = line(in);
+                if (status.startsWith("HTTP/1.1 503")) {
+                    refused.incrementAndGet();
+                } else if (!status.startsWith("HTTP/1.1 200")) {
+                    throw new IllegalStateException(path + " was answered " + status);
                 }
                 skipRest(in);
                 nanos.add(System.nanoTime() - start);
@@ -89,6 +97,7 @@ record Load(double perSecond, double p99Millis) {
 
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "%,.0f/s, p99 %.0f ms", perSecond, p99Millis);
+        return String.format(Locale.ROOT, "%,.0f/s, p99 %.0f ms", perSecond, p99Millis)
+                + (refused == 0 ? "" : ", of which " + refused + " in all were 503s");
     }
 }

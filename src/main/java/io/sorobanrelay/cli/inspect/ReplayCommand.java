@@ -56,7 +56,6 @@ public final class ReplayCommand extends ScanningCommand {
     public Integer call() {
         Position start = start();
         requireRange("--to", to, requireNonNullElse(start.knownLedger(), 1L), Long.MAX_VALUE);
-
         requireRange("--cap", cap, 1, Integer.MAX_VALUE);
         Config config = checkedConfig();
         return send ? withTelegram(config, err(), settings -> replay(settings, start)) : replay(config, start);

@@ -42,7 +42,6 @@ import picocli.CommandLine.Option;
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {CursorCommand.Backup.class, CursorCommand.Restore.class, CursorCommand.Reset.class})
 public final class CursorCommand {
-
     public static void write(Path file, CursorFile cursors, boolean force, RelayCommand command) throws IOException {
         if (Files.exists(file) && !force) {
             throw new OperatorError(file + " exists; --force replaces it");

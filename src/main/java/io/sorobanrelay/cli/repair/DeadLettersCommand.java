@@ -26,7 +26,6 @@ import picocli.CommandLine.Parameters;
         subcommands = {DeadLettersCommand.Listing.class, DeadLettersCommand.Retry.class, DeadLettersCommand.Purge.class
         })
 public final class DeadLettersCommand {
-
     @Command(name = "list", description = "Show each with its id and the reason, oldest first.")
     static final class Listing extends RelayCommand {
         @Option(names = "--limit", paramLabel = "N", description = "How many to show (default: ${DEFAULT-VALUE}).")

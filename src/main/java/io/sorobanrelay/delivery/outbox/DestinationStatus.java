@@ -17,7 +17,6 @@ public record DestinationStatus(
         @Nullable Instant oldest,
         boolean configured,
         @Nullable Failing failing) {
-
     /** Its present run of failures, with the latest reason. */
     public record Failing(Duration lasted, String reason, boolean needsOperator) {}
 }

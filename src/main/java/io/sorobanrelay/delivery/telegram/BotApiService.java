@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * it reports an HTTP error, shares one body buffer between threads, has no timeout, and encodes in the default charset.
  */
 record BotApiService(BotApi api, UpdateFeed feed) implements TelegramService {
-
     @Override
     public void sendMessage(Exchange exchange, AsyncCallback callback, TelegramMessage message) {
         try {
@@ -34,7 +33,6 @@ record BotApiService(BotApi api, UpdateFeed feed) implements TelegramService {
 
     @Override
     public UpdateResult getUpdates(@Nullable Long offset, @Nullable Integer limit, @Nullable Integer timeoutSeconds) {
-
         UpdateResult result = new UpdateResult();
         result.setOk(true);
         result.setUpdates(feed.next(offset, requireNonNullElse(timeoutSeconds, 0)));

@@ -17,7 +17,6 @@ public record EventFilter(
         @Nullable String subject,
         @Nullable Long fromLedger,
         @Nullable Long toLedger) {
-
     static EventFilter parse(Request request, Catalog catalog) {
         String contract = request.text("contract");
         return new EventFilter(

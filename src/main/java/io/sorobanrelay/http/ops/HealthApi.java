@@ -20,7 +20,6 @@ import java.security.MessageDigest;
 
 /** The probes and the operator's pages. They never read the database. */
 public record HealthApi(Config config, Diagnostics diagnostics, Ops ops) {
-
     public Reply health(Request request) {
         // A public API on loopback is likely to be behind a proxy.
         boolean isPublic = !isLoopback() || config.has(Trait.PUBLIC_API);

@@ -16,7 +16,6 @@ import java.util.Optional;
 
 /** How far reading has come, from the database alone, so that every replica gives the same answer. */
 public record StatusApi(Catalog catalog) {
-
     public Query read() {
         return WatchTable.progress();
     }

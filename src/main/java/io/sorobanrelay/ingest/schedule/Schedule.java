@@ -24,7 +24,6 @@ import java.util.UUID;
 
 /** Decides which contracts are polled when, and which of them share a request. */
 public final class Schedule {
-
     /** Two splits take a full request down to single contracts. */
     private static final int PARTS = 5;
 
@@ -114,7 +113,6 @@ public final class Schedule {
         Map<String, Poll.Member> members = new LinkedHashMap<>();
         for (ScheduledWatch scheduled : group) {
             scheduled.correlationId = id;
-
             members.put(scheduled.watch.id(), new Poll.Member(scheduled.watch, scheduled.state));
         }
         Poll poll = new Poll(members, group.get(0).state.position(), id, clock.moment());

@@ -27,7 +27,6 @@ public record WatchStatus(
         Duration unsound,
         CursorHealth cursor,
         List<Gap> gaps) {
-
     /** As an instance that does not poll knows it. */
     public static WatchStatus stored(Watch watch, WatchProgress row) {
         WatchState state = row.state();

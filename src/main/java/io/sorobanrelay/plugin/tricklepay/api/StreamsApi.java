@@ -24,7 +24,6 @@ import org.apache.camel.ExchangeProperty;
 
 /** The stream routes' steps. What vests with time is worked out for each request, and no cache may keep it. */
 public record StreamsApi(StreamTable table, Clock clock) {
-
     public StreamQuery parse(Request request) {
         return StreamQuery.parse(request, now());
     }

@@ -74,7 +74,6 @@ public final class TotalsCache implements Policy {
         StreamTotals totals = new StreamTotals(Row.all(rows), query.version, query.now);
         query.take(totals);
         if (query.filter.isBroad()) {
-
             known.put(query.filter, totals);
         }
     }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks every stream id on the chain, and repairs the rows that differ. It is safe beside ingest. */
 public record Reconciler(Database database, ChainStreams chain) {
-
     /** @param mirrored null when the mirror lacks the stream */
     public record Difference(BigInteger id, @Nullable StreamState mirrored, StreamState onChain) {}
 
