@@ -453,6 +453,8 @@
         <skipTests>true</skipTests>
         <relay.skipArchive>false</relay.skipArchive>
         <parts>all</parts>
+        <runs>3</runs>
+        <databases>postgresql,sqlite</databases>
         <relay.captures />
       </properties>
       <build>
@@ -469,7 +471,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>-Xmx2g -XX:+UseSerialGC -Drelay.captures=${relay.captures} -cp %classpath io.sorobanrelay.bench.Benchmark ${parts}</commandlineArgs>
+                  <commandlineArgs>-Xmx2g -XX:+UseSerialGC -Drelay.captures=${relay.captures} -Drelay.runs=${runs} -Drelay.databases=${databases} -cp %classpath io.sorobanrelay.bench.Benchmark ${parts}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

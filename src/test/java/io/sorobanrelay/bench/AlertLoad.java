@@ -8,7 +8,6 @@ import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.AlertModel;
-import io.sorobanrelay.support.Broker;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
@@ -26,13 +25,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What alerts, sinks and followers cost at their stated sizes. */
+/** What alerts and followers cost at their stated sizes. */
 final class AlertLoad {
     private static final String CONTRACT = Vals.contract("pays");
     private static final String HEAD = "id: " + CONTRACT
             + "\nevents: {pay: {topics: {who: u32}, value: bare, fields: {amount: i128}, subject: who}}\n";
     private static final int KEYS = 1_000_000;
-    private static final int SUNK = 200_000;
+
     private static final int FOLLOWERS = 10_000;
     private static final int BURST = 50;
     private static final int LEDGER = 5000;
@@ -92,29 +91,6 @@ final class AlertLoad {
                         .strip()
                         .replaceFirst("(?s).*\\s", ""))
                 >> 20;
-    }
-
-    static void kafka(Path dir) throws Exception {
-        try (Broker broker = new Broker(dir.resolve("kafka"));
-                World world = world(dir, "");
-                JarProcess relay = JarProcess.launcher(dir, world.env, "run")) {
-            relay.awaitOut("following");
-            pay(world, 0, SUNK);
-            until(() -> world.count("control where last_seq = " + SUNK) == 1);
-            world.write(
-                    "contracts/pays.yaml", HEAD + "sink: {kafka: {brokers: '" + broker.address() + "', topic: all}}");
-            until(() -> world.count("sinks") == 1);
-            long start = System.nanoTime();
-            until(() -> world.count("sinks where seq = " + SUNK) == 1);
-            double seconds = (double) (System.nanoTime() - start) / 1e9;
-            assertThat(broker.records("all").stream()
-                            .map(record ->
-                                    World.json(record.value()).at("/fields/who").asLong())
-                            .toList())
-                    .isEqualTo(World.ids(0, SUNK - 1));
-            Benchmark.report(
-                    "a new Kafka sink, %,d stored events: %.1f s, %,.0f a second", SUNK, seconds, SUNK / seconds);
-        }
     }
 
     static void followers(Path dir) throws Exception {

@@ -3,47 +3,43 @@ package io.sorobanrelay.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.StorageSettings;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.postgresql.PGConnection;
 
 /** Measures the packaged jar through its launcher. It checks results, but passes no judgement on times. Linux only. */
 public final class Benchmark {
     private static final Path ROOT = Path.of("target/benchmark").toAbsolutePath();
 
+    private static final List<Dialect> DIALECTS = Stream.of(
+                    System.getProperty("relay.databases", "postgresql,sqlite").split(",", -1))
+            .map(name -> Dialect.valueOf(name.toUpperCase(Locale.ROOT)))
+            .toList();
+
     private final Predicate<String> wanted;
     private final EmbeddedPostgres postgres;
+    private final Figures figures = new Figures();
 
     private Benchmark(Predicate<String> wanted, EmbeddedPostgres postgres) {
         this.wanted = wanted;
         this.postgres = postgres;
     }
 
-    /** Takes {@code all}, or a comma list of postgresql, sqlite, growth, slow-rpc, reads, announce, quiet, wallets, window, kafka, followers, search-postgresql, search-sqlite, history and start. */
+    /** Takes {@code all}, or a comma list of the parts that docs/performance.md names. */
     public static void main(String[] args) throws Exception {
         Set<String> parts = Set.of(args[0].split(",", -1));
         Files.createDirectories(ROOT);
@@ -71,20 +67,12 @@ public final class Benchmark {
         if (wanted.test("window")) {
             AlertLoad.window(folder());
         }
-        if (wanted.test("kafka")) {
-            AlertLoad.kafka(folder());
-        }
+
         if (wanted.test("followers")) {
             AlertLoad.followers(folder());
         }
-        for (Dialect dialect : Dialect.values()) {
-            if (wanted.test("search-" + dialect.name().toLowerCase(Locale.ROOT))) {
-                try (World world = new World(folder(), Dialect.SQLITE, Clock.systemUTC())) {
-                    world.set("DATABASE_URL=" + (dialect == Dialect.SQLITE ? "" : TestPostgres.newDatabase(postgres)));
-                    Searches.measure(world, dialect.name());
-                    TextFiles.deleteFolder(world.dir);
-                }
-            }
+        for (Dialect dialect : wanted.test("search") ? DIALECTS : List.<Dialect>of()) {
+            in(dialect, world -> Searches.measure(world, dialect.name()));
         }
         if (wanted.test("history") && System.getProperty("relay.captures", "").isBlank()) {
             report("history is left out: it needs -Drelay.captures");
@@ -94,101 +82,86 @@ public final class Benchmark {
         if (wanted.test("announce")) {
             Timeliness.announcements(folder());
         }
-        List<Dialect> dialects = Stream.of(Dialect.POSTGRESQL, Dialect.SQLITE)
-                .filter(dialect -> wanted.test(dialect.name().toLowerCase(Locale.ROOT)))
-                .toList();
-        if (dialects.isEmpty()) {
-            return;
+        throughput();
+        figures.reportMedians();
+    }
+
+    private void throughput() throws Exception {
+        int events = Integer.getInteger("relay.events", 1_000_000);
+        List<History> histories = new ArrayList<>();
+        if (Stream.of("streams", "reads", "slow-rpc").anyMatch(wanted)) {
+            histories.add(new Streams(folder(), events, wanted.test("reads") ? events / 2 : 0));
         }
-        History full = new History(Integer.getInteger("relay.events", 1_000_000));
-        for (Dialect dialect : dialects) {
-            if (wanted.test("growth")) {
-                backfill(dialect, new History(100_000), Duration.ZERO, false);
+        if (wanted.test("transfers")) {
+            histories.add(new Transfers(folder(), events));
+        }
+        for (int run = 0; run < Integer.getInteger("relay.runs", 3); run++) {
+            for (History history : histories) {
+                double copy = history.baseline().seconds(postgres);
+                figures.add("COPY of " + history.name() + ", seconds", copy);
+                for (Dialect dialect : DIALECTS) {
+                    backfill(dialect, history, Duration.ZERO, copy);
+                    if (wanted.test("slow-rpc") && history instanceof Streams) {
+                        backfill(dialect, history, Duration.ofMillis(150), copy);
+                    }
+                }
             }
-            backfill(dialect, full, Duration.ZERO, true);
-            if (wanted.test("slow-rpc") && dialect == dialects.get(0)) {
-                backfill(dialect, full, Duration.ofMillis(150), false);
+            for (Dialect dialect : DIALECTS) {
+                if (wanted.test("webhooks")) {
+                    in(dialect, world -> new Deliveries(world, figures).webhooks());
+                }
+                if (wanted.test("kafka")) {
+                    in(dialect, world -> new Deliveries(world, figures).kafka());
+                }
             }
         }
     }
 
-    private void backfill(Dialect dialect, History history, Duration latency, boolean thorough) throws Exception {
-        try (World world = new World(folder(), Dialect.SQLITE, Clock.systemUTC())) {
+    private void backfill(Dialect dialect, History history, Duration latency, double copy) throws Exception {
+        in(dialect, world -> {
+            history.setUp(world);
+            history.pages().close(world, history.events());
+            CompletableFuture<Long> firstRequest = history.pages().serve(world, latency);
+            String name = dialect + ", " + history.name() + (latency.isZero() ? "" : " from a slow RPC");
+            Backfill backfill = new Backfill(world, history, figures, name);
+            try (JarProcess relay = JarProcess.launcher(world.dir, world.env, "run")) {
+                figures.add(name + ", times COPY", backfill.read(relay, firstRequest) / copy);
+                backfill.weigh(relay);
+                if (wanted.test("reads") && latency.isZero() && history instanceof Streams streams) {
+                    new Reads(world, streams, figures, relay.url()).measure();
+                    figures.add(dialect + ", peak MB with the reads", (double) megabytes(relay, "VmHWM"));
+                }
+                relay.terminate();
+                assertThat(relay.exitCode()).isZero();
+            }
+        });
+    }
+
+    private interface Trial {
+        void run(World world) throws Exception;
+    }
+
+    /** With the service's defaults, and nothing left for the disk to do during the next one. */
+    private void in(Dialect dialect, Trial trial) throws Exception {
+        String database = dialect == Dialect.SQLITE ? "" : TestPostgres.newDatabase(postgres);
+        Path dir = folder();
+        try (World world = new World(dir, Dialect.SQLITE, Clock.systemUTC())) {
             world.withoutMimir();
             world.set(
                     "BOT_TOKEN=",
                     "POLL_INTERVAL_MS=",
-                    "STREAM_CONTRACT_ID=" + History.CONTRACT,
-                    "INDEXER_START_LEDGER=" + World.START,
-                    "DATABASE_URL=" + (dialect == Dialect.SQLITE ? "" : TestPostgres.newDatabase(postgres)),
+                    "INTER_SEND_DELAY_MS=",
+                    "DATABASE_URL=" + database,
                     "JAVA_OPTS=" + System.getenv().getOrDefault("JAVA_OPTS", ""));
-            CompletableFuture<Long> firstRequest = history.serve(world, latency);
-            double seconds;
-            try (JarProcess relay = JarProcess.launcher(world.dir, world.env, "run")) {
-                String url = relay.url();
-                List<Long> reads = new ArrayList<>();
-                while (!relay.out().contains("caught up")) {
-                    assertThat(relay.isAlive()).as(relay.err()).isTrue();
-                    long start = System.nanoTime();
-                    assertThat(world.request("GET", url + "/streams?limit=50").statusCode())
-                            .isEqualTo(200);
-                    reads.add((System.nanoTime() - start) / 1_000_000);
-                    TimeUnit.MILLISECONDS.sleep(100);
-                }
-                seconds = (double) (System.nanoTime() - firstRequest.join()) / 1e9;
-                Collections.sort(reads);
-                long peak = megabytes(relay, "VmHWM");
-                history.check(world);
-                TimeUnit.SECONDS.sleep(thorough ? 8 : 0);
-                report(
-                        "%s, %,d events, RPC latency %d ms: %.1f s, %,.0f events/s, %.1f µs each; peak %d MB%s; /streams meanwhile: median %d ms, p99 %d ms",
-                        dialect,
-                        history.events,
-                        latency.toMillis(),
-                        seconds,
-                        history.events / seconds,
-                        seconds * 1e6 / history.events,
-                        peak,
-                        thorough ? ", then idle " + megabytes(relay, "VmRSS") + " MB" : "",
-                        reads.get(reads.size() / 2),
-                        reads.get(reads.size() * 99 / 100));
-                relay.terminate();
-                assertThat(relay.exitCode()).isZero();
-            }
-            if (thorough && dialect == Dialect.POSTGRESQL) {
-                double copy = copy(world);
-                report("  COPY of the same rows: %.1f s; the backfill took %.2f times that", copy, seconds / copy);
-            }
-            if (thorough && wanted.test("reads")) {
-                Reads.measure(world, history);
+            trial.run(world);
+            if (dialect == Dialect.POSTGRESQL) {
+                assertThat(world.count("pg_settings where name in ('fsync', 'synchronous_commit') and setting = 'on'"))
+                        .isEqualTo(2);
+                world.execute("drop schema soroban_relay cascade");
+                world.execute("checkpoint");
             }
         }
-    }
-
-    /** The seconds that COPY takes to load the world's rows into the same tables, empty. */
-    private double copy(World world) throws Exception {
-        assertThat(world.count("pg_settings where name in ('fsync', 'synchronous_commit') and setting = 'on'"))
-                .isEqualTo(2);
-        long nanos = 0;
-        try (Database empty = Databases.migrate(
-                        world.config().with(StorageSettings.DATABASE_URL, TestPostgres.newDatabase(postgres)));
-                Connection from = world.database().writer().getConnection();
-                Connection to = empty.writer().getConnection()) {
-            for (String table : List.of("events", "streams")) {
-                Path rows = world.dir.resolve(table + ".copy");
-                try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(rows))) {
-                    from.unwrap(PGConnection.class).getCopyAPI().copyOut("copy " + table + " to stdout", out);
-                }
-                to.setNetworkTimeout(Runnable::run, 0);
-                long start = System.nanoTime();
-                try (InputStream in = Files.newInputStream(rows)) {
-                    to.unwrap(PGConnection.class).getCopyAPI().copyIn("copy " + table + " from stdin", in);
-                }
-                nanos += System.nanoTime() - start;
-                Files.delete(rows);
-            }
-        }
-        return (double) nanos / 1e9;
+        TextFiles.deleteFolder(dir);
     }
 
     private static Path folder() throws IOException {

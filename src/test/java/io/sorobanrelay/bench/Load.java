@@ -12,7 +12,6 @@ import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,8 +19,12 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Closed-loop HTTP load, over plain sockets so that it takes little of the processor from the server. */
-record Load(double perSecond, double p99Millis, long refused) {
+/**
+ * Closed-loop HTTP load, over plain sockets so that it takes little of the processor from the server.
+ *
+ * @param perSecond without those that were {@code refused} with a 503
+ */
+record Load(double perSecond, double p99Millis, double slowestMillis, long refused) {
 
     /** @param paths gives each request's path */
     static Load run(String url, int connections, Duration length, Function<Random, String> paths) {
@@ -38,8 +41,9 @@ record Load(double perSecond, double p99Millis, long refused) {
                 .sorted()
                 .toArray();
         return new Load(
-                nanos.length * 1000.0 / (double) length.toMillis(),
+                (double) (nanos.length - refused.get()) * 1e9 / (double) (System.nanoTime() - end + length.toNanos()),
                 (double) nanos[nanos.length * 99 / 100] / 1e6,
+                (double) nanos[nanos.length - 1] / 1e6,
                 refused.get());
     }
 
@@ -58,7 +62,7 @@ record Load(double perSecond, double p99Millis, long refused) {
                 } else if (!status.startsWith("HTTP/1.1 200")) {
                     throw new IllegalStateException(path + " was answered " + status);
                 }
-                skipRest(in);
+                in.skipNBytes(contentLength(in));
                 nanos.add(System.nanoTime() - start);
             }
         } catch (IOException e) {
@@ -67,21 +71,15 @@ record Load(double perSecond, double p99Millis, long refused) {
         return nanos.build().toArray();
     }
 
-    private static void skipRest(InputStream in) throws IOException {
-        long length = -1;
+    /** Reads to the end of the headers. */
+    static long contentLength(InputStream in) throws IOException {
+        long length = 0;
         for (String header = line(in); !header.isEmpty(); header = line(in)) {
             length = header.regionMatches(true, 0, "content-length:", 0, 15)
                     ? Long.parseLong(header.substring(15).strip())
                     : length;
         }
-        if (length >= 0) {
-            in.skipNBytes(length);
-            return;
-        }
-        do {
-            length = Long.parseLong(line(in), 16);
-            in.skipNBytes(length + 2);
-        } while (length > 0);
+        return length;
     }
 
     private static String line(InputStream in) throws IOException {
@@ -93,11 +91,5 @@ record Load(double perSecond, double p99Millis, long refused) {
             line.append((char) next);
         }
         return line.toString().strip();
-    }
-
-    @Override
-    public String toString() {
-        return String.format(Locale.ROOT, "%,.0f/s, p99 %.0f ms", perSecond, p99Millis)
-                + (refused == 0 ? "" : ", of which " + refused + " in all were 503s");
     }
 }

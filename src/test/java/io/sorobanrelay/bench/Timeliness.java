@@ -88,7 +88,7 @@ final class Timeliness {
 
     static void starts(Path dir) throws Exception {
         try (World world = new World(dir, Dialect.SQLITE, Clock.systemUTC())) {
-            world.set("PORT=" + World.freePort(), "STREAM_CONTRACT_ID=" + History.CONTRACT);
+            world.set("PORT=" + World.freePort(), "STREAM_CONTRACT_ID=" + Streams.CONTRACT);
             Map<String, List<Long>> millis = new TreeMap<>();
             for (int i = 0; i < 5; i++) {
                 long start = System.nanoTime();
