@@ -1,4 +1,4 @@
-# Outbox rows become messages. Each exchange makes one send to one destination and records how it went.
+# Outbox rows become messages. Each exchange holds one destination, and records how a send went before it makes another.
 
 - route:
     id: outbox-sweep
@@ -45,14 +45,18 @@
         - setProperty: {name: lane, simple: "${body}"}
         - threads: {executorService: workers}
         - to: direct:record-outcome
-        - setProperty:
-            name: batch
-            method: {ref: dispatcher, method: load}
-        - filter:
-            exchangeProperty: batch
+        - loop:
+            doWhile: true
+            method: {ref: lanes, method: hasTurn}
             steps:
-              - to: direct:send
-              - to: direct:record-outcome
+              - setProperty:
+                  name: batch
+                  method: {ref: dispatcher, method: load}
+              - filter:
+                  exchangeProperty: batch
+                  steps:
+                    - to: direct:send
+                    - to: direct:record-outcome
 
 - route:
     id: send

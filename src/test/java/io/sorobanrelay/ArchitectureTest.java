@@ -126,7 +126,7 @@ class ArchitectureTest {
     void aTableIsWrittenOnlyByThePackageThatOwnsIt() throws IOException {
         for (var owned : OWNERS.entrySet()) {
             Pattern write = Pattern.compile(
-                    "(insert into |update |delete from |BulkInsert<\\w+>\\(\")(" + owned.getKey() + ")\\b");
+                    "(insert into |update |delete from |BulkWrite<\\w+>\\(\")(" + owned.getKey() + ")\\b");
             Set<Path> writers = new HashSet<>();
             for (Path file : sources()) {
                 if (write.matcher(Files.readString(file)).find()) {

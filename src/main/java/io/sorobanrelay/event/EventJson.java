@@ -51,7 +51,7 @@ public final class EventJson {
         return raw.inSuccessfulCall() ? json : json.put("inSuccessfulContractCall", false);
     }
 
-    static ObjectNode fields(DecodedEvent.Matched matched) {
+    private static ObjectNode fields(DecodedEvent.Matched matched) {
         ObjectNode fields = Json.object();
         matched.fields().forEach((name, value) -> fields.set(name, ScJson.of(value)));
         return fields;

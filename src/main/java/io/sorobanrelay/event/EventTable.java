@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every event of every followed contract, with its raw XDR. */
 public final class EventTable {
-    private static final BulkInsert<StoredEvent> INSERT = new BulkInsert<StoredEvent>("events")
+    private static final BulkWrite<StoredEvent> INSERT = new BulkWrite<StoredEvent>("events")
             .column("seq", "bigint", StoredEvent::seq)
             .column("contract_id", "text", event -> event.raw().contractId())
             .column("event_id", "text", event -> event.raw().key())
@@ -40,13 +40,18 @@ public final class EventTable {
             .column("topics_xdr", "text", event -> String.join(",", event.raw().topics()))
             .column("value_xdr", "text", event -> event.raw().value());
 
+    /** COPY takes half the time of an insert that minds conflicts, but needs a query first. */
+    private static final int WORTH_COPYING = 500;
+
     private EventTable() {}
 
     /**
      * Stores each event once, under the first seq that it has here. Its name and subject are those of its contract's own watch,
      * or else of the group with the lowest id, whichever watch came first.
+     *
+     * @param transaction which has the control row locked, and is only read
      */
-    public static Query insert(Dialect dialect, List<StoredEvent> rows) {
+    public static Query insert(Sql transaction, List<StoredEvent> rows) {
         List<StoredEvent> once = rows;
         if (rows.stream().anyMatch(row -> row.watch() != null)) {
             Map<String, StoredEvent> byKey = new LinkedHashMap<>();
@@ -58,10 +63,37 @@ public final class EventTable {
                             BinaryOperator.minBy(precedence).apply(first, next).at(first.seq())));
             once = List.copyOf(byKey.values());
         }
+        Dialect dialect = transaction.dialect();
+        if (dialect == Dialect.POSTGRESQL
+                && once.size() >= WORTH_COPYING
+                && transaction.read(anyAmong(once)).isEmpty()) {
+            return INSERT.fresh(dialect, once);
+        }
         return INSERT.query(dialect, once, """
             on conflict (ledger, event_id, contract_id) do update set watch = excluded.watch, name = excluded.name,
             subject = excluded.subject,
                 fields_json = excluded.fields_json, renamed = # where coalesce(excluded.watch, '') < events.watch""".replace("#", renamed("events", "excluded.name", "excluded.subject")));
+    }
+
+    /** Finds a stored event that may be one of them. The page before can have ended in their first ledger. */
+    private static Query anyAmong(List<StoredEvent> rows) {
+        List<RawEvent> events = rows.stream().map(StoredEvent::raw).toList();
+        long first = events.stream().mapToLong(RawEvent::ledger).min().orElseThrow();
+        long last = events.stream().mapToLong(RawEvent::ledger).max().orElseThrow();
+        List<String> opening = events.stream()
+                .filter(event -> event.ledger() == first)
+                .map(RawEvent::key)
+                .toList();
+        return new Where()
+                .and("contract_id = any(?)", (Object)
+                        events.stream().map(RawEvent::contractId).distinct().toArray(String[]::new))
+                .and(
+                        "ledger between ? and ? and (ledger > ? or event_id = any(?))",
+                        first,
+                        last,
+                        first,
+                        opening.toArray(String[]::new))
+                .query("select 1 from events", "limit 1");
     }
 
     /** The new value of a row's {@code renamed}. */

@@ -3,7 +3,7 @@ package io.sorobanrelay.event;
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Dialect;
@@ -83,7 +83,7 @@ public final class FailedEventTable {
     }
 
     public static Query record(Dialect dialect, List<Failure> failures, Instant now) {
-        return new BulkInsert<Failure>("failed_events")
+        return new BulkWrite<Failure>("failed_events")
                 .column("watch", "text", Failure::watchId)
                 .column("contract_id", "text", failure -> failure.event().contractId())
                 .column("event_id", "text", failure -> failure.event().key())

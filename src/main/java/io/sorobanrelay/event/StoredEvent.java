@@ -3,6 +3,7 @@ package io.sorobanrelay.event;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal.ScVec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,10 @@ public record StoredEvent(
     /** Its {@code seq} is 0 until {@link #at} gives it one. */
     public static StoredEvent of(DecodedEvent event, @Nullable String group) {
         DecodedEvent.Content content = event.content();
-        String topics = content == null ? null : ScJson.of(content.topics()).toString();
-        String value = content == null ? null : ScJson.of(content.value()).toString();
-        String fields = event.reading() instanceof DecodedEvent.Matched matched
-                ? EventJson.fields(matched).toString()
-                : null;
+        String topics = content == null ? null : ScJson.string(new ScVec(content.topics()));
+        String value = content == null ? null : ScJson.string(content.value());
+        String fields =
+                event.reading() instanceof DecodedEvent.Matched matched ? ScJson.string(matched.fields()) : null;
         return new StoredEvent(0, event.raw(), group, event.name(), event.subject(), topics, value, fields);
     }
 

@@ -1,7 +1,7 @@
 package io.sorobanrelay.event;
 
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -20,7 +20,7 @@ public final class TakenEvents {
         e.in_successful_call, e.topics_json, e.value_json, e.topics_xdr, e.value_xdr from watch_events t cross join events e
         where e.ledger = t.ledger and e.event_id = t.event_id and e.contract_id = t.contract_id) events""";
 
-    private static final BulkInsert<StoredEvent> INSERT = new BulkInsert<StoredEvent>("watch_events")
+    private static final BulkWrite<StoredEvent> INSERT = new BulkWrite<StoredEvent>("watch_events")
             .column("seq", "bigint", StoredEvent::seq)
             .column("watch", "text", StoredEvent::watch)
             .column("contract_id", "text", event -> event.raw().contractId())

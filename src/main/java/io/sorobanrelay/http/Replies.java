@@ -1,5 +1,6 @@
 package io.sorobanrelay.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Json;
@@ -32,11 +33,12 @@ public record Replies(UnsentReplies unsent, Ops ops) {
     /** In a copy, since a body may be kept for other callers. A document has a form of its own, and gets only the header. */
     private static Object namingIgnored(Object body, Request request) {
         request.nameIgnoredInHeader();
-        if (body instanceof byte[]
-                || !(Json.parseOrMissing(Json.bytes(body)) instanceof ObjectNode copy)
-                || copy.has("openapi")) {
+        JsonNode json =
+                body instanceof byte[] ? null : body instanceof JsonNode tree ? tree : Json.MAPPER.valueToTree(body);
+        if (!(json instanceof ObjectNode object) || object.has("openapi")) {
             return body;
         }
+        ObjectNode copy = Json.object().setAll(object);
         request.ignored().forEach(copy.putArray("ignoredParameters")::add);
         return copy;
     }

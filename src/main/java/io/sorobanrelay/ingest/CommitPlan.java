@@ -3,7 +3,6 @@ package io.sorobanrelay.ingest;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.alert.MessageRenderer;
-import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.outbox.OutboxTable;
 import io.sorobanrelay.event.EventTable;
@@ -29,7 +28,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -112,15 +110,6 @@ public record CommitPlan(
         }
     }
 
-    /** By {@link RawEvent#globalKey}, the events that it stores for a watch. */
-    public Map<String, DecodedEvent> decoded(String watchId) {
-        Map<String, DecodedEvent> all = new HashMap<>();
-        stored.stream()
-                .filter(event -> event.watchId().equals(watchId))
-                .forEach(event -> all.put(event.raw().globalKey(), event.decoded()));
-        return all;
-    }
-
     /** @param transaction which is only read */
     static CommitPlan of(DecodedPage page, Marks marks, MessageRenderer renderer, Sql transaction, Instant now) {
         Map<String, Track> current = page.poll().tracks().stream()
@@ -153,8 +142,8 @@ public record CommitPlan(
                 .apply(
                         transaction,
                         fresh.stream()
-                                .filter(event -> !event.track().watch().isGroup())
-                                .map(PageEvent::decoded)
+                                .map(PageEvent::input)
+                                .filter(Objects::nonNull)
                                 .toList());
         List<FailedEventTable.Failure> failures = new ArrayList<>();
         List<Query> statements = new ArrayList<>();
@@ -162,19 +151,21 @@ public record CommitPlan(
         List<List<String>> fired = List.of();
         if (outcome instanceof Projection.Applied applied) {
             for (PageEvent event : fresh) {
-                String unapplied = event.track().watch().isGroup()
+                String unapplied = event.input() == null || applied.unapplied().isEmpty()
                         ? null
                         : applied.unapplied().get(event.raw());
-                Optional.ofNullable(FailedEventTable.Failure.of(event.watchId(), event.decoded(), unapplied, 1, now))
-                        .map(failure -> PageDraft.isNews(page.poll(), event) ? failure : failure.asHistory())
-                        .ifPresent(failures::add);
+                if (unapplied != null || event.isMalformed()) {
+                    FailedEventTable.Failure failure = requireNonNull(
+                            FailedEventTable.Failure.of(event.watchId(), event.decoded(), unapplied, 1, now));
+                    failures.add(PageDraft.isNews(page.poll(), event) ? failure : failure.asHistory());
+                }
             }
             long first = marks.lastSeq() - page.events().size() + 1;
             List<StoredEvent> rows = IntStream.range(0, stored.size())
                     .mapToObj(i -> stored.get(i).row().at(first + i))
                     .toList();
             Dialect dialect = transaction.dialect();
-            statements.add(EventTable.insert(dialect, rows));
+            statements.add(EventTable.insert(transaction, rows));
             statements.add(TakenEvents.insert(dialect, rows));
             statements.addAll(applied.writes());
             statements.add(FailedEventTable.record(dialect, failures, now));

@@ -10,6 +10,7 @@ import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.table.Changes;
 import io.sorobanrelay.table.Fold;
 import io.sorobanrelay.table.Tabled;
 import io.sorobanrelay.watch.WatchTable;
@@ -77,7 +78,8 @@ public record CommitSteps(Supplier<Sql> transaction, LongSupplier epoch, Message
                 .filter(track ->
                         !track.watch().tables().isEmpty() && !plan.statements().isEmpty())
                 .forEach(track -> watches.put(track.watch().id(), track.watch().tabled()));
-        watches.forEach((id, watch) -> Fold.stored(transaction.get(), watch, plan.decoded(id)));
+        watches.forEach((id, watch) -> Fold.stored(
+                transaction.get(), watch, plan.page().tables().getOrDefault(id, new Changes(watch.tables()))));
     }
 
     public boolean needsChain(@ExchangeProperty("plan") CommitPlan plan) {
@@ -88,6 +90,7 @@ public record CommitSteps(Supplier<Sql> transaction, LongSupplier epoch, Message
     public DecodedPage askChain(@ExchangeProperty("plan") CommitPlan plan) {
         DecodedPage page = plan.page();
         Projection knowing = ((Projection.Needs) plan.outcome()).fetch().get();
-        return new DecodedPage(page.poll(), page.fetched(), page.events(), page.offered(), page.allowance(), knowing);
+        return new DecodedPage(
+                page.poll(), page.fetched(), page.events(), page.offered(), page.allowance(), page.tables(), knowing);
     }
 }

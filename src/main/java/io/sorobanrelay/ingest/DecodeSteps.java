@@ -36,11 +36,11 @@ public record DecodeSteps(
     /** Those that run for every event, by the names that the route uses. A bean call would cost more than the step. */
     public Map<String, Object> eventSteps() {
         Processor decode = exchange ->
-                exchange.getIn().setBody(((PageEvent.Wanted) exchange.getIn().getBody()).decode());
+                exchange.getIn().setBody(((PageEvent.Wanted) exchange.getIn().getBody()).decode(projection));
         return Map.of(
                 "decodeEvent", decode,
                 "eventKey", value((draft, event) -> event.key()),
-                "keepEvent", step((draft, event) -> draft.kept.put(event.key(), event)),
+                "keepEvent", step(PageDraft::keep),
                 "matchesAlert", value(this::matchesAlert),
                 "selectEvent", step((draft, event) -> draft.matched.add(event)),
                 "isInCategory",
@@ -54,10 +54,7 @@ public record DecodeSteps(
     }
 
     private boolean matchesAlert(PageDraft draft, PageEvent event) {
-        Alerting alerting = event.track().alerting();
-        return !(alerting.destinations().isEmpty() && alerting.alerts().isEmpty())
-                && PageDraft.isNews(draft.poll, event)
-                && alerting.reasonToSkip(event.decoded()) == null;
+        return draft.mayAnnounce(event) && event.track().alerting().reasonToSkip(event.decoded()) == null;
     }
 
     /** Writes the messages of the events that were selected. Their look-ups share one deadline. */
@@ -73,6 +70,9 @@ public record DecodeSteps(
         for (List<PageEvent> nearby : byOrigin.values()) {
             Alerting alerting = nearby.get(0).track().alerting();
             boolean hasChats = alerting.hasChats();
+            if (nearby.stream().noneMatch(draft::mayAnnounce)) {
+                continue;
+            }
             List<DecodedEvent> shown = nearby.stream()
                     .filter(event ->
                             hasChats && (draft.forChats.contains(event.key()) || followed.containsKey(event.key())))
@@ -98,7 +98,13 @@ public record DecodeSteps(
                 ? config.get(DeliverySettings.BURST_SIZE) - schedule.announced(draft.poll)
                 : Integer.MAX_VALUE;
         return new DecodedPage(
-                draft.poll, draft.fetched, List.copyOf(draft.kept.values()), draft.offered(), allowance, projection);
+                draft.poll,
+                draft.fetched,
+                List.copyOf(draft.kept.values()),
+                draft.offered(),
+                allowance,
+                draft.tables,
+                projection);
     }
 
     /** By event key, what it names that some chat follows. */
@@ -106,7 +112,7 @@ public record DecodeSteps(
         Map<String, List<String>> named = new HashMap<>();
         if (followers.isOn()) {
             draft.kept.values().stream()
-                    .filter(event -> PageDraft.isNews(draft.poll, event))
+                    .filter(draft::mayAnnounce)
                     .forEach(event -> named.put(
                             event.key(),
                             Followers.targets(

@@ -3,7 +3,9 @@ package io.sorobanrelay.ingest;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.table.Changes;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A page that is ready to commit.
@@ -11,7 +13,14 @@ import java.util.List;
  * @param events in chain order, without repeats
  * @param offered how many there were with the repeats
  * @param allowance how many of them chats may hear of
+ * @param tables by watch, what its events make of its tables
  * @param projection with whatever it has had to ask the chain for this page
  */
 public record DecodedPage(
-        Poll poll, EventPage fetched, List<PageEvent> events, int offered, int allowance, Projection projection) {}
+        Poll poll,
+        EventPage fetched,
+        List<PageEvent> events,
+        int offered,
+        int allowance,
+        Map<String, Changes> tables,
+        Projection projection) {}

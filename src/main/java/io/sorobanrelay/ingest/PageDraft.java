@@ -1,10 +1,13 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.contract.Movement;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.table.Changes;
 import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.watch.Watch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +32,9 @@ public final class PageDraft {
     final List<PageEvent> matched = new ArrayList<>();
 
     final Set<String> forChats = new HashSet<>();
+
+    /** What those make of their tables, by watch. */
+    final Map<String, Changes> tables = new HashMap<>();
 
     /** How much of the poller's room it holds. */
     int room;
@@ -59,6 +65,20 @@ public final class PageDraft {
                 }
             }
         }
+    }
+
+    void keep(PageEvent event) {
+        Watch watch = event.track().watch();
+        if (!watch.tables().isEmpty()) {
+            tables.computeIfAbsent(watch.id(), id -> new Changes(watch.tables()))
+                    .add(event.decoded());
+        }
+        kept.put(event.key(), mayAnnounce(event) || !event.track().discoverers().isEmpty() ? event : event.slim());
+    }
+
+    boolean mayAnnounce(PageEvent event) {
+        Alerting alerting = event.track().alerting();
+        return !(alerting.destinations().isEmpty() && alerting.alerts().isEmpty()) && isNews(poll, event);
     }
 
     /** How many the source should have given. That a shared request gives a track what it has already read is not counted. */

@@ -3,6 +3,7 @@ package io.sorobanrelay.ingest;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.store.Query;
@@ -15,8 +16,16 @@ import org.jspecify.annotations.Nullable;
  * One event of a page, as one track takes it.
  *
  * @param key unique across contracts and tracks
+ * @param values null once it is {@link #slim}
+ * @param input for the projection
  */
-record PageEvent(String key, Track track, DecodedEvent decoded, StoredEvent row, Mail mail) {
+record PageEvent(
+        String key,
+        Track track,
+        StoredEvent row,
+        @Nullable DecodedEvent values,
+        Projection.@Nullable Input input,
+        Mail mail) {
 
     /**
      * What is sent if the event turns out to be new.
@@ -38,16 +47,35 @@ record PageEvent(String key, Track track, DecodedEvent decoded, StoredEvent row,
     }
     /** An event that a track wants, before it is decoded. */
     record Wanted(Track track, RawEvent raw) {
-        PageEvent decode() {
+        PageEvent decode(Projection projection) {
             DecodedEvent decoded = track.watch().schema().decode(raw);
             String group = track.alerting().group();
             String key = group == null ? raw.globalKey() : track.id() + "/" + raw.globalKey();
-            return new PageEvent(key, track, decoded, StoredEvent.of(decoded, group), Mail.NONE);
+            return new PageEvent(
+                    key,
+                    track,
+                    StoredEvent.of(decoded, group),
+                    decoded,
+                    group == null ? projection.read(decoded) : null,
+                    Mail.NONE);
         }
     }
 
     RawEvent raw() {
-        return decoded.raw();
+        return row.raw();
+    }
+
+    DecodedEvent decoded() {
+        return values != null ? values : track.watch().schema().decode(raw());
+    }
+
+    boolean isMalformed() {
+        return values != null && values.reading() instanceof DecodedEvent.Malformed;
+    }
+
+    /** Without its values, which are most of the objects that the collector copies while a page waits and commits. */
+    PageEvent slim() {
+        return isMalformed() ? this : new PageEvent(key, track, row, null, input, mail);
     }
 
     String watchId() {
@@ -55,6 +83,6 @@ record PageEvent(String key, Track track, DecodedEvent decoded, StoredEvent row,
     }
 
     PageEvent with(Mail written) {
-        return new PageEvent(key, track, decoded, row, written);
+        return new PageEvent(key, track, row, values, input, written);
     }
 }

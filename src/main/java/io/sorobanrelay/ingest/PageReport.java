@@ -137,7 +137,7 @@ public record PageReport(PollHistory history, BackfillProgress backfills, Ops op
         int skips = capped;
         for (PageEvent event : plan.fresh()) {
             Alerting alerting = event.track().alerting();
-            boolean malformed = event.decoded().reading() instanceof DecodedEvent.Malformed;
+            boolean malformed = event.isMalformed();
             boolean skipped = (alerting.explainsSkips()
                             || !alerting.destinations().isEmpty()
                             || !alerting.alerts().isEmpty())

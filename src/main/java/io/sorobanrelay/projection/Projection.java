@@ -7,18 +7,28 @@ import io.sorobanrelay.store.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** State that is derived from events, and commits with them. */
 public interface Projection {
     boolean follows(String contractId);
 
+    /** What it needs of one event. */
+    interface Input {
+        RawEvent raw();
+    }
+
+    /** Called before the transaction, for an event of a contract that it follows. Null for one that means nothing to it. */
+    @Nullable
+    Input read(DecodedEvent event);
+
     /**
      * Works out what new events change, in a transaction that holds the control row. It reads, and writes nothing itself.
      *
-     * @param events of the contracts that it follows, in chain order. One that was malformed or left unapplied comes again
+     * @param events as it has read them, in chain order. One that was malformed or left unapplied comes again
      *     when it is tried again, which can be after later ones
      */
-    Outcome apply(Sql transaction, List<DecodedEvent> events);
+    Outcome apply(Sql transaction, List<Input> events);
 
     /** Some of a followed contract's events will not be applied, as its position has jumped. */
     default void gap(Sql transaction, String contractId) {}

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Several projections as one. Each sees only what it follows. */
 public record Projections(List<Projection> all) implements Projection {
@@ -16,13 +17,24 @@ public record Projections(List<Projection> all) implements Projection {
         return all.stream().anyMatch(one -> one.follows(contractId));
     }
 
+    /** No two follow one contract. */
     @Override
-    public Outcome apply(Sql transaction, List<DecodedEvent> events) {
+    public @Nullable Input read(DecodedEvent event) {
+        for (Projection one : all) {
+            if (one.follows(event.raw().contractId())) {
+                return one.read(event);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public Outcome apply(Sql transaction, List<Input> events) {
         List<Query> writes = new ArrayList<>();
         Map<RawEvent, String> unapplied = new HashMap<>();
         List<Runnable> after = new ArrayList<>();
         for (Projection one : all) {
-            List<DecodedEvent> its = events.stream()
+            List<Input> its = events.stream()
                     .filter(event -> one.follows(event.raw().contractId()))
                     .toList();
             Outcome outcome = its.isEmpty() ? null : one.apply(transaction, its);

@@ -90,7 +90,7 @@ public final class EventSearch {
         long lacking = Math.max(0, last - control.number("searchable_seq") - UNINDEXED);
         List<Row> renamed = sql.read(Query.of(
                 "select seq, ledger from " + (source.rows().isGroup() ? "watch_events" : "events")
-                        + " where renamed limit ?",
+                        + " where renamed order by seq limit ?",
                 2 * Indexer.FEWEST));
         boolean namesKnown = renamed.size() < 2 * Indexer.FEWEST;
         if ((lacking > 0 || !namesKnown) && (patient || !filter.needsSearchIndex())) {

@@ -50,9 +50,10 @@ public record Indexer(Database database, LongSupplier epoch) {
 
     /** Says whether there was enough to do. */
     private boolean next() {
+        // Without the order, PostgreSQL may look for renamed rows by reading all.
         Row control = database.read(Query.of("""
-                select last_seq, searchable_seq, (select count(*) from (select 1 from events where renamed limit ?) e)
-                + (select count(*) from (select 1 from watch_events where renamed limit ?) t) as renamed from control""", FEWEST, FEWEST)).get(0);
+                select last_seq, searchable_seq, (select count(*) from (select 1 from events where renamed order by seq limit ?) e)
+                + (select count(*) from (select 1 from watch_events where renamed order by seq limit ?) t) as renamed from control""", FEWEST, FEWEST)).get(0);
         long from = control.number("searchable_seq");
         long last = Math.min(control.number("last_seq"), from + MOST);
         if (last - from + control.number("renamed") < FEWEST) {
@@ -82,7 +83,7 @@ public record Indexer(Database database, LongSupplier epoch) {
                             sql,
                             segment,
                             ofGroups,
-                            Query.of(COLUMNS + table(ofGroups) + " where renamed limit ?", FEWEST));
+                            Query.of(COLUMNS + table(ofGroups) + " where renamed order by seq limit ?", FEWEST));
                     sql.write(EventTable.nameIndexed(sql.dialect(), ofGroups, seqs));
                 }
             }

@@ -1,6 +1,7 @@
 package io.sorobanrelay.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -50,7 +51,7 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
             if (field.equals("events") && (value == JsonToken.START_ARRAY || value == JsonToken.VALUE_NULL)) {
                 events = new ArrayList<>();
                 while (value == JsonToken.START_ARRAY && parser.nextToken() != JsonToken.END_ARRAY) {
-                    events.add(event(parser.readValueAsTree()));
+                    events.add(event(Given.read(parser)));
                 }
             } else {
                 rest.set(field, parser.readValueAsTree());
@@ -105,37 +106,100 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
         return last == null ? query.from() : new Position.After(last);
     }
 
-    private RawEvent event(JsonNode json) throws IOException {
+    /** The fields of one event, whichever of them the node gives. */
+    private static final class Given {
+        @Nullable
+        String contractId;
+
+        @Nullable
+        String id;
+
+        @Nullable
+        String eventId;
+
+        String pagingToken = "";
+        long ledger;
+        long transactionIndex;
+        long operationIndex;
+        String txHash = "";
+        String closedAt = "";
+        String value = "";
+        final List<String> topics = new ArrayList<>(4);
+        /** Newer nodes leave the flag out, and return only events of successful calls. */
+        boolean succeeded = true;
+
+        static Given read(JsonParser in) throws IOException {
+            if (!in.isExpectedStartObjectToken()) {
+                throw new IOException("an event is not an object");
+            }
+            Given event = new Given();
+            for (String field = in.nextFieldName(); field != null; field = in.nextFieldName()) {
+                in.nextToken();
+                switch (field) {
+                    case "contractId" -> event.contractId = in.getValueAsString();
+                    case "id" -> event.id = in.getValueAsString();
+                    case "eventId" -> event.eventId = in.getValueAsString();
+                    case "pagingToken" -> event.pagingToken = in.getValueAsString("");
+                    case "ledger" -> event.ledger = in.getValueAsLong();
+                    case "transactionIndex" -> event.transactionIndex = in.getValueAsLong();
+                    case "operationIndex" -> event.operationIndex = in.getValueAsLong();
+                    case "txHash" -> event.txHash = in.getValueAsString("");
+                    case "ledgerClosedAt" -> event.closedAt = in.getValueAsString("");
+                    case "inSuccessfulContractCall" -> event.succeeded = in.getValueAsBoolean(true);
+                    case "value" -> event.value = in.getValueAsString("");
+                    case "topic" -> event.readTopics(in);
+                    default -> {}
+                }
+                in.skipChildren();
+            }
+            return event;
+        }
+
+        private void readTopics(JsonParser in) throws IOException {
+            for (boolean list = in.isExpectedStartArrayToken();
+                    list && in.nextToken() != JsonToken.END_ARRAY;
+                    in.skipChildren()) {
+                topics.add(in.getValueAsString(""));
+            }
+        }
+    }
+
+    private RawEvent event(Given event) throws IOException {
         List<String> asked = query.filters().contractIds();
-        String contractId = json.path("contractId").asText(asked.size() == 1 ? asked.get(0) : "");
-        String given = token(json.path("id")
-                .asText(json.path("eventId").asText(json.path("pagingToken").asText(""))));
+        String contractId = requireNonNullElse(event.contractId, asked.size() == 1 ? asked.get(0) : "");
+        String given = token(requireNonNullElse(event.id, requireNonNullElse(event.eventId, event.pagingToken)));
         EventId id = EventId.parse(given);
-        long ledger = json.path("ledger").asLong(id == null ? 0 : id.ledger());
+        long ledger = event.ledger == 0 && id != null ? id.ledger() : event.ledger;
         // The network's own events need have no contract, and a request for no ids hears them.
         if ((contractId.isEmpty() && !asked.isEmpty()) || ledger <= 0) {
             throw new IOException("an event lacks its contract or its ledger");
         }
-        List<String> topics = new ArrayList<>(json.path("topic").size());
-        json.path("topic")
-                .forEach(topic -> topics.add(shared.computeIfAbsent(topic.asText(""), EventPageReader::storable)));
-        String value = storable(json.path("value").asText(""));
-        String txHash = Text.brief(json.path("txHash").asText(""), MAX_TOKEN_CHARS);
+        String txHash = Text.brief(event.txHash, MAX_TOKEN_CHARS);
         String key =
-                id != null ? id.toString() : given.isEmpty() ? derivedKey(json, contractId, ledger, txHash) : given;
-        String contract = shared.computeIfAbsent(contractId, EventPageReader::storable);
-        Instant closedAt = closeTime(json.path("ledgerClosedAt").asText(""));
-        // Newer nodes leave the flag out, and return only events of successful calls.
-        boolean succeeded = json.path("inSuccessfulContractCall").asBoolean(true);
-        return new RawEvent(contract, key, id, ledger, closedAt, txHash, succeeded, topics, value);
+                id != null ? id.toString() : given.isEmpty() ? derivedKey(event, contractId, ledger, txHash) : given;
+        event.topics.replaceAll(this::shared);
+        return new RawEvent(
+                shared(contractId),
+                key,
+                id,
+                ledger,
+                closeTime(event.closedAt),
+                txHash,
+                event.succeeded,
+                List.copyOf(event.topics),
+                storable(event.value));
+    }
+
+    private String shared(String text) {
+        return shared.computeIfAbsent(text, EventPageReader::storable);
     }
 
     /** Identical events of one operation are numbered, since dropping a real one is worse than repeating it. */
-    private String derivedKey(JsonNode json, String contractId, long ledger, String txHash) {
-        String digest = DigestUtils.sha256Hex(json.path("topic") + "|" + json.path("value"));
-        String key = "v2:" + ledger + ":" + txHash + ":"
-                + json.path("transactionIndex").asLong() + ":"
-                + json.path("operationIndex").asLong() + ":" + digest;
+    private String derivedKey(Given event, String contractId, long ledger, String txHash) {
+        String digest = DigestUtils.sha256Hex(
+                Json.MAPPER.valueToTree(event.topics) + "|" + Json.object().textNode(event.value));
+        String key = "v2:" + ledger + ":" + txHash + ":" + event.transactionIndex + ":" + event.operationIndex + ":"
+                + digest;
         int occurrence = derivedKeys.merge(contractId + key, 1, Integer::sum);
         return occurrence == 1 ? key : key + ":" + occurrence;
     }

@@ -1,5 +1,7 @@
 package io.sorobanrelay.stellar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record EventId(long operation, long index) implements Comparable<EventId> {
     private static final long LOW_32 = 0xFFFFFFFFL;
+    private static final int DASH = 19;
 
     public static EventId of(long ledger, int transaction, int operation, long index) {
         return new EventId(ledger << 32 | (long) transaction << 12 | operation, index);
@@ -23,7 +26,7 @@ public record EventId(long operation, long index) implements Comparable<EventId>
     /** Null for text of any other form. */
     public static @Nullable EventId parse(String text) {
         int dash = text.indexOf('-');
-        if (dash < 1 || dash > 19 || text.length() - dash > 11) {
+        if (dash < 1 || dash > DASH || text.length() - dash > 11) {
             return null;
         }
         try {
@@ -62,8 +65,12 @@ public record EventId(long operation, long index) implements Comparable<EventId>
     /** Zero-padded as the RPC writes it, so that text order is event order. */
     @Override
     public String toString() {
-        String head = Long.toString(operation);
-        String tail = Long.toString(index);
-        return "0".repeat(19 - head.length()) + head + "-" + "0".repeat(10 - tail.length()) + tail;
+        byte[] text = new byte[30];
+        long rest = index;
+        for (int i = text.length - 1; i >= 0; i--) {
+            text[i] = (byte) (i == DASH ? '-' : '0' + rest % 10);
+            rest = i == DASH ? operation : rest / 10;
+        }
+        return new String(text, UTF_8);
     }
 }

@@ -1,12 +1,11 @@
 package io.sorobanrelay.stellar;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.binary.Base32;
 import org.stellar.sdk.StrKey;
@@ -20,15 +19,11 @@ import org.stellar.sdk.xdr.SCVal;
 import org.stellar.sdk.xdr.SCValType;
 import org.stellar.sdk.xdr.Uint256;
 
-/** Addresses as text (SEP-23). The SDK encodes accounts and contracts; the three newer kinds are encoded here. */
+/** Addresses as text (SEP-23). They are encoded here, since the SDK knows only two of the five kinds, and would be the dearest step of decoding an event. */
 public final class StrKeys {
-    private static final int CACHE_ENTRIES = 8192;
+    private static final String BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
     private static final Pattern SHAPE = Pattern.compile("[GC][A-Z2-7]{55}");
     private static final Pattern NEWER_SHAPE = Pattern.compile("M[A-Z2-7]{68}|B[A-Z2-7]{57}|L[A-Z2-7]{55}");
-
-    // Encoding is the dearest step of decoding an event, and the same addresses recur.
-    private static final LoadingCache<ByteBuffer, String> ACCOUNTS = cached(StrKey::encodeEd25519PublicKey);
-    private static final LoadingCache<ByteBuffer, String> CONTRACTS = cached(StrKey::encodeContract);
 
     private StrKeys() {}
 
@@ -36,11 +31,11 @@ public final class StrKeys {
     public record Muxed(String account, BigInteger id) {}
 
     public static String account(byte[] key) {
-        return ACCOUNTS.get(ByteBuffer.wrap(key));
+        return encode('G', key);
     }
 
     public static String contract(byte[] hash) {
-        return CONTRACTS.get(ByteBuffer.wrap(hash));
+        return encode('C', hash);
     }
 
     static String muxedAccount(long id, byte[] key) {
@@ -122,26 +117,29 @@ public final class StrKeys {
         return address.substring(0, 5) + "…" + address.substring(address.length() - 4);
     }
 
-    @SuppressWarnings("ByteBufferBackingArray") // Every key wraps a whole array.
-    private static LoadingCache<ByteBuffer, String> cached(Function<byte[], String> encoder) {
-        return Caffeine.newBuilder()
-                .executor(Runnable::run)
-                .maximumSize(CACHE_ENTRIES)
-                .build(key -> encoder.apply(key.array()));
+    private static String encode(char prefix, byte[] payload) {
+        // The kind, the payload, the checksum with its low byte first, and a zero that fills the last character.
+        byte[] key = new byte[payload.length + 4];
+        key[0] = (byte) ((prefix - 'A') << 3);
+        System.arraycopy(payload, 0, key, 1, payload.length);
+        int crc = xmodem(key, payload.length + 1);
+        key[payload.length + 1] = (byte) crc;
+        key[payload.length + 2] = (byte) (crc >> 8);
+        byte[] text = new byte[((payload.length + 3) * 8 + 4) / 5];
+        for (int i = 0, bit = 0; i < text.length; i++, bit += 5) {
+            int pair = (key[bit >> 3] & 0xFF) << 8 | (key[(bit >> 3) + 1] & 0xFF);
+            text[i] = (byte) BASE32.charAt(pair >> (11 - (bit & 7)) & 31);
+        }
+        return new String(text, UTF_8);
     }
 
-    private static String encode(char prefix, byte[] payload) {
-        ByteBuffer key = ByteBuffer.allocate(payload.length + 3)
-                .put((byte) ((prefix - 'A') << 3))
-                .put(payload);
-        int crc = 0; // CRC16-XModem, appended low byte first
-        for (int i = 0; i <= payload.length; i++) {
-            crc ^= (key.get(i) & 0xFF) << 8;
-            for (int bit = 0; bit < 8; bit++) {
-                crc = (crc & 0x8000) == 0 ? crc << 1 : (crc << 1) ^ 0x1021;
-            }
+    private static int xmodem(byte[] bytes, int length) {
+        int crc = 0;
+        for (int i = 0; i < length; i++) {
+            int top = (crc >> 8 ^ bytes[i]) & 0xFF;
+            top ^= top >> 4;
+            crc = (crc << 8 ^ top << 12 ^ top << 5 ^ top) & 0xFFFF;
         }
-        key.put((byte) crc).put((byte) (crc >> 8));
-        return new Base32().encodeAsString(key.array()).replace("=", "");
+        return crc;
     }
 }

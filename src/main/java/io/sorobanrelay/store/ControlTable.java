@@ -14,7 +14,7 @@ public final class ControlTable {
     /** Locks the row and reserves seq numbers up to the {@code last_seq} returned. No row comes back to an old epoch. */
     public static Query reserve(Dialect dialect, long epoch, int events) {
         return Query.of(
-                "update control set last_seq = last_seq + ? where epoch = ?" + idleLimit(dialect)
+                "update control set last_seq = last_seq + ? where epoch = ?" + underLock(dialect)
                         + " returning last_seq",
                 events,
                 epoch);
@@ -44,18 +44,21 @@ public final class ControlTable {
 
     /** Makes a tool's transaction wait for, and hold off, a page's. */
     public static void lock(Sql transaction) {
-        transaction.write(Query.of("update control set id = 1 where id = 1" + idleLimit(transaction.dialect())));
+        transaction.write(Query.of("update control set id = 1 where id = 1" + underLock(transaction.dialect())));
     }
 
     /**
      * A condition that has the server end a transaction whose client has frozen, before that client's lease runs out. It
      * must come before the wait for the row: one that waited while the epoch changed returns nothing, yet keeps the lock.
+     *
+     * <p>It also keeps the planner to indexes. A table that a backfill is filling has no statistics, and a plan that scans it while
+     * it is small would be kept. A table with no index then looks so dear that its statements would be compiled.
      */
-    private static String idleLimit(Dialect dialect) {
+    private static String underLock(Dialect dialect) {
         return dialect == Dialect.SQLITE
                 ? ""
                 : " and set_config('idle_in_transaction_session_timeout', '" + Lease.IDLE_LIMIT.toMillis()
-                        + "', true) <> ''";
+                        + "', true) || set_config('enable_seqscan', 'off', true) || set_config('jit', 'off', true) <> ''";
     }
 
     /** Must follow every change to derived state, in its transaction: it tells every instance that what it has cached is out of date. */

@@ -121,13 +121,18 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
 
         private static List<Row> rows(ResultSet results) throws SQLException {
             ResultSetMetaData columns = results.getMetaData();
+            Map<String, Integer> places = new HashMap<>();
+            int width = columns.getColumnCount();
+            for (int i = 0; i < width; i++) {
+                places.put(columns.getColumnLabel(i + 1), i);
+            }
             List<Row> rows = new ArrayList<>();
             while (results.next()) {
-                Map<String, Object> row = new HashMap<>();
-                for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    row.put(columns.getColumnLabel(i), results.getObject(i));
+                Object[] values = new Object[width];
+                for (int i = 0; i < width; i++) {
+                    values[i] = results.getObject(i + 1);
                 }
-                rows.add(new Row(row));
+                rows.add(Row.of(places, values));
             }
             return rows;
         }

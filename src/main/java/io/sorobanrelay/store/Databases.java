@@ -29,6 +29,9 @@ public final class Databases {
 
     private static final int FIRST_TRIES = 5;
 
+    /** Read, write, create and URI, as by default; and no mutex, since the driver lets one thread at a time use a connection. */
+    private static final String OPEN_MODE = Integer.toString(0x2 | 0x4 | 0x40 | 0x8000);
+
     private Databases() {}
 
     /** Opens the database for a tool, creating and migrating it as needed. */
@@ -150,18 +153,28 @@ public final class Databases {
         }
         // As a URI, so that a "?" in the path is not read as options.
         String url = "jdbc:sqlite:" + file.toAbsolutePath().toUri();
-        Pool.Target reading = new Pool.Target(url, Map.of("busy_timeout", "5000"), false);
+        Pool.Target reading = new Pool.Target(url, Map.of("busy_timeout", "5000", "open_mode", OPEN_MODE), false);
         // FULL makes a commit survive a power cut; IMMEDIATE takes the write lock before the first read.
         // Pages of a backfill change the same index pages again and again, so rarer checkpoints write far less.
         Map<String, String> writing = Map.of(
-                "busy_timeout", "10000",
-                "journal_mode", "WAL",
-                "synchronous", "FULL",
-                "transaction_mode", "IMMEDIATE",
-                "journal_size_limit", "100000000",
-                "cache_size", "-16000",
-                "wal_autocheckpoint", "20000",
-                "jdbc.get_generated_keys", "false");
+                "busy_timeout",
+                "10000",
+                "journal_mode",
+                "WAL",
+                "synchronous",
+                "FULL",
+                "transaction_mode",
+                "IMMEDIATE",
+                "journal_size_limit",
+                "100000000",
+                "cache_size",
+                "-16000",
+                "wal_autocheckpoint",
+                "20000",
+                "open_mode",
+                OPEN_MODE,
+                "jdbc.get_generated_keys",
+                "false");
         Pool writer = new Pool("writer", new Pool.Target(url, writing, false), 1, Duration.ofSeconds(15), null);
         Pool reader = new Pool("reader", reading, OWN_READERS + 1, READER_WAIT, null);
         Pool api = new Pool("api", reading, SQLITE_API_READERS, READER_WAIT, API_DEADLINE);

@@ -37,6 +37,11 @@ public enum Dialect {
                 sqlite ? "without rowid" : "with (fillfactor = 70)");
     }
 
+    /** The select list's {@code place}: where a row lies, until it is changed or the transaction ends. It is null on SQLite. */
+    public String place() {
+        return (this == POSTGRESQL ? "cast(ctid as text)" : "null") + " as place";
+    }
+
     /** The database's own time, in Unix milliseconds, on which all of its clients agree. */
     public String now() {
         return this == POSTGRESQL

@@ -14,10 +14,18 @@ import org.jspecify.annotations.Nullable;
  * text or read from a header, and tools run the same queries without Camel.
  *
  * @param executions the parameters of each run of the statement; more than one makes a batch
+ * @param copyInto for a plain insert on PostgreSQL, its table and columns. The batch then goes by COPY
  */
-public record Query(String sql, List<List<@Nullable Object>> executions) {
+public record Query(
+        String sql,
+        List<List<@Nullable Object>> executions,
+        @Nullable String copyInto) {
     /** An insert of no rows, for instance. It is never sent. */
     public static final Query NOTHING = new Query("", List.of());
+
+    public Query(String sql, List<List<@Nullable Object>> executions) {
+        this(sql, executions, null);
+    }
 
     public static Query of(String sql, @Nullable Object... parameters) {
         return with(sql, Arrays.asList(parameters));
@@ -40,11 +48,13 @@ public record Query(String sql, List<List<@Nullable Object>> executions) {
     /** Runs all executions but the last, and leaves the last bound for the caller to execute. */
     void bind(PreparedStatement statement) throws SQLException {
         int last = executions.size() - 1;
-        for (int i = 0; i < last; i++) {
-            set(statement, executions.get(i));
-            statement.addBatch();
-        }
-        if (last > 0) {
+        if (last > 0 && copyInto != null) {
+            BinaryCopy.send(statement.getConnection(), copyInto, executions.subList(0, last));
+        } else if (last > 0) {
+            for (int i = 0; i < last; i++) {
+                set(statement, executions.get(i));
+                statement.addBatch();
+            }
             statement.executeBatch();
         }
         set(statement, executions.get(last));

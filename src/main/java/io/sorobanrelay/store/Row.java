@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.AbstractMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One result row, read the same way from either database. */
@@ -14,6 +17,24 @@ public record Row(Map<String, Object> columns) {
     /** From the body that a {@code jdbc:} step leaves. */
     public static List<Row> all(List<Map<String, Object>> rows) {
         return rows.stream().map(Row::new).toList();
+    }
+
+    /** @param places of the columns among the values, which a result's rows share */
+    static Row of(Map<String, Integer> places, Object[] values) {
+        return new Row(new AbstractMap<>() {
+            @Override
+            public @Nullable Object get(Object column) {
+                Integer place = places.get(column);
+                return place == null ? null : values[place];
+            }
+
+            @Override
+            public Set<Entry<String, Object>> entrySet() {
+                Map<String, Object> all = new HashMap<>();
+                places.forEach((column, place) -> all.put(column, values[place]));
+                return all.entrySet();
+            }
+        });
     }
 
     public String text(String column) {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.store;
 
+import io.sorobanrelay.common.Text;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,12 +50,42 @@ public final class Where {
 
     public Where among(Dialect dialect, String column, Collection<BigInteger> values) {
         if (dialect == Dialect.POSTGRESQL && values.size() > 1) {
-            Object array = values.stream().map(BigInteger::toString).toArray(String[]::new);
+            Object array = values.stream().map(Text::digits).toArray(String[]::new);
             return and(column + " = any(cast(? as numeric[]))", array);
         }
         return and(
                 column + " in (" + Query.marks(values.size()) + ")",
                 values.stream().map(dialect::wide).toArray());
+    }
+
+    /**
+     * The rows that have one of these values in the last column of a unique key, whose other columns the conditions fix. Given a
+     * list, PostgreSQL may instead read all that the conditions select, when it has no statistics.
+     *
+     * @param values all text, or all wide numbers
+     */
+    public Query byKey(Dialect dialect, String head, String column, Collection<?> values) {
+        if (values.isEmpty()) {
+            return Query.NOTHING;
+        }
+        boolean numbers = values.iterator().next() instanceof BigInteger;
+        if (dialect == Dialect.SQLITE || values.size() == 1) {
+            return and(
+                            column + " in (" + Query.marks(values.size()) + ")",
+                            values.stream()
+                                    .map(value -> numbers ? dialect.wide((BigInteger) value) : value)
+                                    .toArray())
+                    .query(head, "");
+        }
+        Object array = values.stream()
+                .map(value -> numbers ? Text.digits((BigInteger) value) : value)
+                .toArray(String[]::new);
+        parameters.add(0, array);
+        return and(column + " = wanted")
+                .query(
+                        "select found.* from unnest(cast(? as " + (numbers ? "numeric" : "text")
+                                + "[])) wanted, lateral (" + head,
+                        "offset 0) found");
     }
 
     public Query query(String head, String tail, Object... tailValues) {

@@ -2,8 +2,10 @@ package io.sorobanrelay.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.common.Json;
@@ -11,12 +13,51 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Row;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A row, or what some events make of one. Two with one key {@link #plus add up} the same in any order. */
-record Cells(Layout layout, String key, ObjectNode values) {
+final class Cells {
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+    private static final int NO_DECIMALS = -1;
+
+    private final List<Column> columns;
+
+    /** By column. An integer is a number here, and becomes text only in {@link #json}. */
+    private final @Nullable JsonNode[] values;
+
+    /** For a first or last value, its event's place in the chain. */
+    private final @Nullable String[] times;
+
+    private String key = "";
+    private int decimals = NO_DECIMALS;
+
+    private Cells(Layout layout) {
+        columns = layout.columns();
+        values = new JsonNode[columns.size()];
+        times = new String[columns.size()];
+    }
+
     static ObjectNode parse(Row row) {
         return (ObjectNode) Json.parseOrMissing(row.text("cells").getBytes(UTF_8));
+    }
+
+    static Cells stored(Layout layout, Row row) {
+        ObjectNode json = parse(row);
+        Cells cells = new Cells(layout);
+        for (int i = 0; i < cells.values.length; i++) {
+            Column column = cells.columns.get(i);
+            JsonNode value = json.get(column.name());
+            cells.values[i] = value != null && column.type() == CellType.WIDE
+                    ? NODES.numberNode(new BigInteger(value.asText()))
+                    : value;
+            cells.times[i] = isTimed(column) ? json.path(timeKey(column)).textValue() : null;
+        }
+        cells.key = row.text("row_key");
+        cells.decimals = json.path(Layout.DECIMALS).asInt(NO_DECIMALS);
+        return cells;
     }
 
     /**
@@ -25,8 +66,10 @@ record Cells(Layout layout, String key, ObjectNode values) {
      * @param place the rule's among the table's, which orders what one event does
      */
     static Optional<Cells> of(Layout layout, TableRule rule, int place, RawEvent raw, Tested event) {
-        ObjectNode values = Json.object();
-        for (Column column : layout.columns()) {
+        Cells cells = new Cells(layout);
+        List<String> key = new ArrayList<>(2);
+        for (int i = 0; i < cells.values.length; i++) {
+            Column column = cells.columns.get(i);
             BigInteger sum = BigInteger.ZERO;
             for (TableRule.Use use : rule.uses()) {
                 JsonNode value =
@@ -35,78 +78,91 @@ record Cells(Layout layout, String key, ObjectNode values) {
                     continue;
                 }
                 if (column.role() == Column.Role.SUM) {
-                    sum = use.subtracts() ? sum.subtract(number(value)) : sum.add(number(value));
-                } else {
-                    values.set(column.name(), value);
+                    sum = use.subtracts() ? sum.subtract(value.bigIntegerValue()) : sum.add(value.bigIntegerValue());
                 }
-                if (column.role() == Column.Role.FIRST || column.role() == Column.Role.LAST) {
-                    values.put(
-                            Layout.HIDDEN + Layout.HIDDEN + column.name(),
-                            (10_000_000_000L + raw.ledger()) + raw.key() + " " + (100_000 + place));
+                cells.values[i] = value;
+                if (isTimed(column)) {
+                    cells.times[i] = (10_000_000_000L + raw.ledger()) + raw.key() + " " + (100_000 + place);
                 }
                 if (column.byAsset()) {
-                    values.put(
-                            Layout.DECIMALS,
-                            requireNonNull(use.source().path()).typeIn(event).decimals());
+                    cells.decimals =
+                            requireNonNull(use.source().path()).typeIn(event).decimals();
                 }
             }
             if (column.role() == Column.Role.SUM) {
-                put(values, column, sum);
-            } else if (column.role() == Column.Role.KEY && !values.has(column.name())) {
-                return Optional.empty();
+                cells.values[i] = NODES.numberNode(sum);
+            } else if (column.role() == Column.Role.KEY) {
+                if (cells.values[i] == null) {
+                    return Optional.empty();
+                }
+                key.add(cells.sortForm(i));
             }
         }
-        String key = Layout.rowKey(
-                layout.keys().stream().map(column -> Layout.sortForm(column, values.path(column.name()))));
-        return Optional.of(new Cells(layout, key, values));
+        cells.key = Layout.rowKey(key);
+        return Optional.of(cells);
+    }
+
+    private static boolean isTimed(Column column) {
+        return column.role() == Column.Role.FIRST || column.role() == Column.Role.LAST;
+    }
+
+    private static String timeKey(Column column) {
+        return Layout.HIDDEN + Layout.HIDDEN + column.name();
+    }
+
+    String key() {
+        return key;
+    }
+
+    String sortForm(int column) {
+        return Layout.sortForm(columns.get(column), requireNonNullElse(shown(column), NODES.nullNode()));
     }
 
     /** Changes this one. */
     Cells plus(Cells other) {
-        for (Column column : layout.columns()) {
-            String name = column.name();
-            String when = Layout.HIDDEN + Layout.HIDDEN + name;
-            JsonNode theirs = other.values.get(name);
-            JsonNode own = values.get(name);
-            if (theirs != null && own != null && column.role() == Column.Role.SUM) {
-                put(values, column, number(own).add(number(theirs)));
+        for (int i = 0; i < values.length; i++) {
+            JsonNode own = values[i];
+            JsonNode theirs = other.values[i];
+            if (theirs != null && own != null && columns.get(i).role() == Column.Role.SUM) {
+                values[i] = NODES.numberNode(own.bigIntegerValue().add(theirs.bigIntegerValue()));
             } else if (theirs != null
                     && (own == null
-                            || switch (column.role()) {
-                                case MIN -> number(theirs).compareTo(number(own)) < 0;
-                                case MAX -> number(theirs).compareTo(number(own)) > 0;
-                                case FIRST ->
-                                    other.values
-                                                    .path(when)
-                                                    .asText()
-                                                    .compareTo(values.path(when).asText())
-                                            < 0;
-                                case LAST ->
-                                    other.values
-                                                    .path(when)
-                                                    .asText()
-                                                    .compareTo(values.path(when).asText())
-                                            > 0;
+                            || switch (columns.get(i).role()) {
+                                case MIN -> theirs.bigIntegerValue().compareTo(own.bigIntegerValue()) < 0;
+                                case MAX -> theirs.bigIntegerValue().compareTo(own.bigIntegerValue()) > 0;
+                                case FIRST -> requireNonNull(other.times[i]).compareTo(requireNonNull(times[i])) < 0;
+                                case LAST -> requireNonNull(other.times[i]).compareTo(requireNonNull(times[i])) > 0;
                                 case KEY, SUM -> false;
                             })) {
-                values.set(name, theirs);
-                Optional.ofNullable(other.values.get(when)).ifPresent(id -> values.set(when, id));
+                values[i] = theirs;
+                times[i] = other.times[i];
             }
         }
-        Optional.ofNullable(other.values.get(Layout.DECIMALS))
-                .ifPresent(decimals -> values.putIfAbsent(Layout.DECIMALS, decimals));
+        decimals = decimals == NO_DECIMALS ? other.decimals : decimals;
         return this;
     }
 
-    private static BigInteger number(JsonNode value) {
-        return value.isNumber() ? value.bigIntegerValue() : new BigInteger(value.asText());
+    /** As it is stored. */
+    String json() {
+        ObjectNode json = Json.object();
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] != null) {
+                json.set(columns.get(i).name(), shown(i));
+            }
+            if (times[i] != null) {
+                json.put(timeKey(columns.get(i)), times[i]);
+            }
+        }
+        return (decimals == NO_DECIMALS ? json : json.put(Layout.DECIMALS, decimals)).toString();
     }
 
-    private static void put(ObjectNode values, Column column, BigInteger sum) {
-        if (column.type() == CellType.SMALL) {
-            values.put(column.name(), sum.longValueExact());
-        } else {
-            values.put(column.name(), Text.digits(sum));
+    private @Nullable JsonNode shown(int column) {
+        JsonNode value = values[column];
+        if (value == null || !value.isBigInteger()) {
+            return value;
         }
+        return columns.get(column).type() == CellType.WIDE
+                ? NODES.textNode(Text.digits(value.bigIntegerValue()))
+                : NODES.numberNode(value.bigIntegerValue().longValueExact());
     }
 }

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A table's columns, its keys first, and the text forms by which its rows are found and ordered. */
@@ -51,8 +51,8 @@ public record Layout(List<Column> columns) {
         return keys().equals(List.of(column)) ? "row_key" : "s" + columns.indexOf(column);
     }
 
-    static String rowKey(Stream<String> sortForms) {
-        return sortForms.collect(Collectors.joining(BETWEEN));
+    static String rowKey(Collection<String> sortForms) {
+        return String.join(BETWEEN, sortForms);
     }
 
     /** Text whose byte order is the value's own order, and which no other value of the column has. */

@@ -1,15 +1,18 @@
 package io.sorobanrelay.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.sorobanrelay.alert.when.FieldPath;
 import io.sorobanrelay.alert.when.Tested;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScInt;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
+import java.math.BigInteger;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,20 +35,22 @@ record Source(String name, FieldType type, @Nullable FieldPath path) {
         return Period.named(name).map(Period::type).orElseGet(() -> CellType.of(type));
     }
 
-    /** As the column holds it. Null when the event has none. */
+    /** Null when the event has none. */
     @Nullable
     JsonNode value(Column column, RawEvent raw, Tested event) {
         if (path == null) {
             Period period = Period.named(name).orElse(null);
             if (period == null) {
-                return Json.object().numberNode(1);
+                return BigIntegerNode.valueOf(BigInteger.ONE);
             }
-            return raw.closedAt() == null ? null : Json.object().textNode(period.text(raw.closedAt()));
+            return raw.closedAt() == null ? null : TextNode.valueOf(period.text(raw.closedAt()));
         }
         ScVal value = path.in(event);
         if (value instanceof ScVoid) {
             return null;
         }
-        return column.type() == CellType.WIDE ? Json.object().textNode(ScJson.text(value)) : ScJson.of(value);
+        return column.type().isInteger() && value instanceof ScInt number
+                ? BigIntegerNode.valueOf(number.value())
+                : ScJson.of(value);
     }
 }

@@ -115,7 +115,7 @@ public record TableQuery(
     private Where filtered(boolean indexed) {
         Where where = new Where().and("table_id = ?", tableId);
         if (!filters.isEmpty() && filters.size() == layout.keys().size()) {
-            return where.and("row_key = ?", Layout.rowKey(filters.values().stream()));
+            return where.and("row_key = ?", Layout.rowKey(filters.values()));
         }
         filters.forEach((key, form) -> where.and(Where.unindexed(layout.sortColumn(key), !indexed) + " = ?", form));
         return where;

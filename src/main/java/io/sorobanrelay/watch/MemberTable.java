@@ -7,7 +7,7 @@ import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.coverage.MissingTable;
 import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
@@ -269,7 +269,7 @@ public final class MemberTable {
     }
 
     private static Query insert(Sql sql, Watch watch, List<Member> members, long cohort) {
-        return new BulkInsert<Member>("watch_members")
+        return new BulkWrite<Member>("watch_members")
                 .column("watch", "text", member -> watch.id())
                 .column("discovered", "boolean", member -> member.discoveredAt() != null)
                 .column("address", "text", Member::address)

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.coverage.Coverage;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Each watch's position and high-water mark. Its row in {@code contracts} has its id as {@code contract_id}, a group's too. */
 public final class WatchTable {
-    private static final BulkInsert<WatchState> SAVE = new BulkInsert<WatchState>("contracts")
+    private static final BulkWrite<WatchState> SAVE = new BulkWrite<WatchState>("contracts")
             .column("contract_id", "text", WatchState::watchId)
             .column("rpc_cursor", "text", state -> state.position().cursor())
             .column(

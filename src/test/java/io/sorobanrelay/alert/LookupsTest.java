@@ -17,7 +17,6 @@ import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
@@ -127,7 +126,7 @@ class LookupsTest {
     @Test
     void anOpeningEventIsFoundAmongTheStoredOnesAndOtherwiseInThePage() {
         StoredEvent stored = StoredEvent.of(decode(SQUAD, World.MIMIR.marketCreated(1, "Stored")), null);
-        database.write(EventTable.insert(Dialect.SQLITE, List.of(stored)));
+        database.write(EventTable.insert(database, List.of(stored)));
         List<DecodedEvent> page = List.of(
                 decode(SQUAD, World.MIMIR.marketCreated(1, "Later")),
                 decode(SQUAD, World.MIMIR.marketCreated(2, "In the page")));

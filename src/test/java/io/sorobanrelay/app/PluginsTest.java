@@ -89,7 +89,12 @@ class PluginsTest {
         }
 
         @Override
-        public Projection.Outcome apply(Sql transaction, List<DecodedEvent> events) {
+        public Input read(DecodedEvent event) {
+            return event::raw;
+        }
+
+        @Override
+        public Outcome apply(Sql transaction, List<Input> events) {
             List<Query> writes = events.stream()
                     .map(event -> Query.of(
                             "insert into seen values (?, ?)", event.raw().key(), answer))

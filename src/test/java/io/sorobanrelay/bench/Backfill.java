@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 
 /** One history read into an empty database, with the service left running for what is measured next. */
 record Backfill(World world, History history, Figures figures, String name) {
-    private static final Duration UNTIL_IDLE = Duration.ofSeconds(10);
+    private static final Duration UNTIL_IDLE = Duration.ofSeconds(Integer.getInteger("idle", 10));
 
     /** Gives the seconds from the first request for events until all are stored. */
     double read(JarProcess relay, CompletableFuture<Long> firstRequest) throws InterruptedException {

@@ -77,8 +77,9 @@ class CommitPlanTest {
         events.add(new PageEvent(
                 raw.globalKey(),
                 TRACK,
-                decoded,
                 StoredEvent.of(decoded, null),
+                decoded,
+                () -> raw,
                 new PageEvent.Mail(to.apply("chat"), to.apply("hook"), null, List.of())));
         return events.get(events.size() - 1);
     }
@@ -99,7 +100,7 @@ class CommitPlanTest {
                 toldThrough,
                 storedKeys);
         CommitPlan plan = CommitPlan.of(
-                new DecodedPage(poll, fetched, events, events.size(), allowance, projection),
+                new DecodedPage(poll, fetched, events, events.size(), allowance, Map.of(), projection),
                 marks,
                 new MessageRenderer(Configs.of()),
                 database,
@@ -114,7 +115,7 @@ class CommitPlanTest {
                 .toList();
     }
 
-    private void project(Function<List<DecodedEvent>, Projection.Outcome> outcome) {
+    private void project(Function<List<Projection.Input>, Projection.Outcome> outcome) {
         projection = new Projection() {
             @Override
             public boolean follows(String contractId) {
@@ -122,7 +123,12 @@ class CommitPlanTest {
             }
 
             @Override
-            public Projection.Outcome apply(Sql transaction, List<DecodedEvent> fresh) {
+            public Projection.Input read(DecodedEvent event) {
+                return event::raw;
+            }
+
+            @Override
+            public Projection.Outcome apply(Sql transaction, List<Projection.Input> fresh) {
                 return outcome.apply(fresh);
             }
         };

@@ -37,7 +37,7 @@ public final class Stored {
         List<StoredEvent> rows = IntStream.range(0, events.size())
                 .mapToObj(i -> events.get(i).at(first + i))
                 .toList();
-        transaction.write(EventTable.insert(transaction.dialect(), rows));
+        transaction.write(EventTable.insert(transaction, rows));
         transaction.write(TakenEvents.insert(transaction.dialect(), rows));
     }
 

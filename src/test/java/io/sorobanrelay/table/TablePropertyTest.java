@@ -131,12 +131,10 @@ class TablePropertyTest {
                                         .map(event -> StoredEvent.of(event, null))
                                         .toList());
                         if (random.nextInt(4) > 0) {
+                            Changes changes = new Changes(List.of(table));
+                            page.forEach(changes::add);
                             new Fold(sql, watch, table, TableStates.all(sql).get(0))
-                                    .all(
-                                            ControlTable.lastSeq(sql),
-                                            page.stream()
-                                                    .collect(Collectors.toMap(
-                                                            event -> event.raw().globalKey(), event -> event)));
+                                    .all(ControlTable.lastSeq(sql), changes);
                         }
                         return true;
                     });

@@ -2,7 +2,7 @@ package io.sorobanrelay.alert.firing;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -99,7 +99,7 @@ final class Buckets {
                 dropped.add(Arrays.asList(alert, bucket.key, bucket.droppedThrough));
             }
         }
-        BulkInsert<Bucket> save = new BulkInsert<Bucket>("alert_buckets")
+        BulkWrite<Bucket> save = new BulkWrite<Bucket>("alert_buckets")
                 .column("alert", "bigint", bucket -> alert)
                 .column("bucket", "text", bucket -> bucket.key)
                 .column("events", "bigint", bucket -> bucket.tally.count())
@@ -113,7 +113,7 @@ final class Buckets {
                 emptied ? Query.of("delete from alert_buckets where alert = ?", alert) : Query.NOTHING,
                 save.query(dialect, buckets, save.replacing("alert, bucket")),
                 new Query("delete from alert_entries where alert = ? and bucket = ? and closed_at <= ?", dropped),
-                new BulkInsert<Entry>("alert_entries")
+                new BulkWrite<Entry>("alert_entries")
                         .column("alert", "bigint", entry -> alert)
                         .column("bucket", "text", Entry::bucket)
                         .column("closed_at", "bigint", Entry::time)

@@ -63,7 +63,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
         List<OutboxRow> waiting = rows(front);
         boolean behind =
                 Duration.between(waiting.get(0).queuedAt(), ops.now()).abs().compareTo(BEHIND) > 0;
-        if (behind) {
+        if (behind && front.get(0).flag("shared")) {
             waiting = RoundRobin.next(
                     after -> rows(sql.read(OutboxTable.ofContractsAfter(after, key, since, limit))),
                     lane.lastContract(),

@@ -4,17 +4,22 @@ import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.store.Query;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** One destination's turn-taking. At most one exchange holds a lane, which is what keeps its messages in order. */
 public final class Lane {
+    /** Handing a lane from thread to thread costs as much as a quick send. It is short, so that stopping a route soon stops its mail. */
+    private static final Duration RUN = Duration.ofMillis(100);
+
     final Blockage blockage = new Blockage();
 
     private final Destination destination;
     private final Deque<Query> unrecorded = new ArrayDeque<>();
     private boolean held;
+    private @Nullable Moment runEnds;
     private boolean mayHaveMail;
     private Moment notBefore = Moment.LONG_AGO;
 
@@ -54,6 +59,17 @@ public final class Lane {
         // Cleared before the queue is read, so a commit during the read is not missed.
         mayHaveMail = false;
         held = true;
+        runEnds = null;
+    }
+
+    synchronized boolean takeTurn(Moment now, boolean mayGoOn) {
+        if (runEnds == null) {
+            runEnds = now.plus(RUN);
+            return true;
+        }
+        boolean due = mayGoOn && mayHaveMail && !now.isBefore(notBefore) && now.isBefore(runEnds);
+        mayHaveMail &= !due;
+        return due;
     }
 
     /** The contract whose turn it was last. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.Senders;
 import java.util.ArrayList;
@@ -90,6 +91,13 @@ public final class Lanes {
                     .forEach(lane -> ofKind.put(lane.destination().key(), lane));
         }
         return due;
+    }
+
+    /** Whether the exchange that holds a lane sends now: once, and then on for a moment unless the lane has a pace to keep. */
+    public boolean hasTurn(@ExchangeProperty("lane") Lane lane) {
+        return lane.takeTurn(
+                clock.moment(),
+                open && lane.pace().equals(Pace.NONE) && lane.destination().isReached());
     }
 
     public void release(@ExchangeProperty("lane") Lane lane) {

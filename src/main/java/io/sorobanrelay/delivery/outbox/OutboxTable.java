@@ -4,7 +4,7 @@ import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
 
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.BulkInsert;
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import java.time.Instant;
@@ -22,11 +22,14 @@ public final class OutboxTable {
 
     private static final String IN_ORDER = " order by destination, id";
 
+    private static final String TURNS =
+            "(select contract_id from outbox where destination = ? and dead_at is null order by contract_id# limit 1)";
+
     private OutboxTable() {}
 
     /** Call it only with the control row locked, so that id order is commit order. */
     public static Query enqueue(Dialect dialect, List<OutboxMessage> messages, Instant now) {
-        return new BulkInsert<OutboxMessage>("outbox")
+        return new BulkWrite<OutboxMessage>("outbox")
                 .column("destination", "text", OutboxMessage::destination)
                 .column("contract_id", "text", OutboxMessage::contractId)
                 .column("event_id", "text", OutboxMessage::eventId)
@@ -65,13 +68,14 @@ public final class OutboxTable {
         return Query.of(sql, destination, destination, destination);
     }
 
-    /** The front of one queue. Each row also says where the chat has {@code moved_to}, and whether it is {@code crowded}. */
+    /** The front of one queue. Each row also says where the chat has {@code moved_to}, whether it is {@code crowded}, and whether it is {@code shared} by several contracts. */
     public static Query front(long epoch, String key, Instant since, int limit, int crowdedAbove) {
         String waiting = QUEUE + " and queued_at >= ?";
         String sql = "select *, (select moved_to from chat_moves where destination = ?) as moved_to, (select 1"
-                + waiting + IN_ORDER + " limit 1 offset ?) is not null as crowded" + waiting + " and " + HOLDS_EPOCH
+                + waiting + IN_ORDER + " limit 1 offset ?) is not null as crowded, " + TURNS.replace("#", "") + " <> "
+                + TURNS.replace("#", " desc") + " as shared" + waiting + " and " + HOLDS_EPOCH
                 + IN_ORDER + " limit ?";
-        return Query.of(sql, key, key, key, since, crowdedAbove, key, key, since, epoch, limit);
+        return Query.of(sql, key, key, key, since, crowdedAbove, key, key, key, key, since, epoch, limit);
     }
 
     /** One queue by contract, from the one after this. */

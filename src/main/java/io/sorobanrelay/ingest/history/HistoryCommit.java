@@ -17,6 +17,7 @@ import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.table.Changes;
 import io.sorobanrelay.table.Fold;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.watch.MemberTable;
@@ -98,7 +99,7 @@ final class HistoryCommit {
             List<StoredEvent> numbered = IntStream.range(0, stored.size())
                     .mapToObj(i -> stored.get(i).row().at(first + i))
                     .toList();
-            sql.write(EventTable.insert(sql.dialect(), numbered));
+            sql.write(EventTable.insert(sql, numbered));
             sql.write(TakenEvents.insert(sql.dialect(), numbered));
         }
         stored.stream()
@@ -131,7 +132,9 @@ final class HistoryCommit {
         Wants.Want want = its.get(0).want();
         Map<String, DecodedEvent> byKey = new LinkedHashMap<>();
         its.forEach(one -> byKey.put(one.event().raw().globalKey(), one.event()));
-        Fold.stored(sql, want.watch().tabled(), byKey);
+        Changes changes = new Changes(want.watch().tables());
+        byKey.values().forEach(changes::add);
+        Fold.stored(sql, want.watch().tabled(), changes);
         TableStates.noteUncounted(sql, want.watch().tabled(), byKey.values());
         // `relay backfill` stores a new watch ahead of its cursor, which does the rest when it gets there.
         Map<Boolean, List<DecodedEvent>> byCursor = byKey.values().stream()

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -71,8 +72,13 @@ public record Redecoder(Config config, Database database, Projection projection,
                 sql, watchId, batch.stream().map(DecodedEvent::raw).toList());
         Predicate<DecodedEvent> isListed =
                 event -> listed.containsKey(event.raw().globalKey());
-        Projection.Outcome outcome =
-                knowing.apply(sql, batch.stream().filter(isListed).toList());
+        Projection.Outcome outcome = knowing.apply(
+                sql,
+                batch.stream()
+                        .filter(isListed)
+                        .map(knowing::read)
+                        .filter(Objects::nonNull)
+                        .toList());
         if (!(outcome instanceof Projection.Applied applied)) {
             return outcome;
         }

@@ -65,16 +65,17 @@ public record StreamFilter(
         return where.query(select, "order by id desc limit ? offset ?", slice.limit(), slice.offset());
     }
 
-    /** A row for each status that occurs, as {@link StreamTotals} reads them. */
+    /** A row for each status that occurs, as {@link StreamTotals} reads them. Only the summary shows sums, so only {@link #ALL} has them. */
     public Query totals(StreamTable table, long now) {
         Dialect dialect = table.dialect();
         // The time is a number from the clock, and is written into the text so that the grouping can name it.
         String status = STATUS.replace("?", Long.toString(now));
+        String sums = equals(ALL) ? ", " + dialect.exactSum("total_amount") + ", " + dialect.exactSum("withdrawn") : "";
         return where(table)
                 .query(
                         "select " + status + " as status, count(*) as n, min(id) as lowest, max(id) as highest,"
-                                + " (select mirror_version from control) as version, min(start_time) as first_start, min(end_time) as first_end, "
-                                + dialect.exactSum("total_amount") + ", " + dialect.exactSum("withdrawn") + from(table),
+                                + " (select mirror_version from control) as version, min(start_time) as first_start, min(end_time) as first_end"
+                                + sums + from(table),
                         "group by 1");
     }
 

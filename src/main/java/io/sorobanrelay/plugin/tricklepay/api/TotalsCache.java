@@ -8,6 +8,7 @@ import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -31,13 +32,15 @@ public final class TotalsCache implements Policy {
     /** Each holds a thread, of those that {@code Admission} leaves over. */
     private static final int MAX_WAITING = 20;
 
-    private static final int WAIT_SECONDS = 10;
+    /** A caller hears within about a second, unless its own scan takes longer than that. */
+    private static final Duration PATIENCE = Duration.ofMillis(750);
 
     private final Cache<StreamFilter, StreamTotals> known = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(MAX_FILTERS)
             .build();
     private final Semaphore scanning = new Semaphore(1, true);
+    private volatile long lastScanNanos;
     private final StreamTable table;
     private final Clock clock;
 
@@ -66,6 +69,10 @@ public final class TotalsCache implements Policy {
     }
 
     public Query count(@ExchangeProperty("query") StreamQuery query) {
+        if (query.tooLateToScan) {
+            throw busy();
+        }
+        query.scanBegan = System.nanoTime();
         query.now = clock.instant().getEpochSecond();
         return query.filter.totals(table, query.now);
     }
@@ -75,6 +82,7 @@ public final class TotalsCache implements Policy {
         query.take(totals);
         if (query.filter.isBroad()) {
             known.put(query.filter, totals);
+            lastScanNanos = System.nanoTime() - query.scanBegan;
         }
     }
 
@@ -83,10 +91,10 @@ public final class TotalsCache implements Policy {
         return new DelegateProcessor(steps) {
             @Override
             public void process(Exchange exchange) throws Exception {
-                boolean broad =
-                        exchange.getProperty("query", StreamQuery.class).filter.isBroad();
-                if (broad && !awaitScan(exchange)) {
-                    throw new HttpError(503, "too many totals are being counted; try again");
+                StreamQuery query = exchange.getProperty("query", StreamQuery.class);
+                boolean broad = query.filter.isBroad();
+                if (broad && !awaitScan(exchange, query)) {
+                    throw busy();
                 }
                 try {
                     steps.process(exchange);
@@ -97,12 +105,22 @@ public final class TotalsCache implements Policy {
         };
     }
 
-    private boolean awaitScan(Exchange exchange) throws InterruptedException {
+    private boolean awaitScan(Exchange exchange, StreamQuery query) throws InterruptedException {
         if (scanning.getQueueLength() >= MAX_WAITING) {
             return false;
         }
         RouteConsumer.giveUpTurn(exchange);
-        return scanning.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
+        long start = System.nanoTime();
+        if (scanning.tryAcquire(0, TimeUnit.SECONDS)) {
+            return true;
+        }
+        boolean turn = scanning.tryAcquire(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+        query.tooLateToScan = System.nanoTime() - start + 2 * lastScanNanos > PATIENCE.toNanos();
+        return turn;
+    }
+
+    private static HttpError busy() {
+        return new HttpError(503, "too many totals are being counted; try again");
     }
 
     @Override

@@ -41,8 +41,13 @@ public record Reconciler(Database database, ChainStreams chain) {
         return database.transaction(sql -> {
             ControlTable.lock(sql);
             List<MirrorRow> repaired = new ArrayList<>();
-            Batch batch = compare(next, snapshots, table().read(sql, ids), repaired::add);
-            table().save(repaired, true).forEach(sql::write);
+            Map<BigInteger, StreamTable.Held> held = table().hold(sql, ids);
+            Batch batch = compare(
+                    next,
+                    snapshots,
+                    held.values().stream().map(StreamTable.Held::row).toList(),
+                    repaired::add);
+            table().save(repaired, held).forEach(sql::write);
             return batch;
         });
     }

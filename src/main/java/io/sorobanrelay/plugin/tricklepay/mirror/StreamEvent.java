@@ -1,7 +1,9 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.stellar.IntType;
+import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScInt;
 import io.sorobanrelay.stellar.ScVal.ScMap;
@@ -12,7 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An event of the stream contract that changes a stream. */
-public record StreamEvent(DecodedEvent decoded, BigInteger streamId, Change change) {
+public record StreamEvent(RawEvent raw, String kind, boolean malformed, BigInteger streamId, Change change)
+        implements Projection.Input {
     public static final List<String> KINDS =
             List.of("created", "withdrawn", "cancelled", "topped_up", "recipient_transferred");
 
@@ -40,7 +43,8 @@ public record StreamEvent(DecodedEvent decoded, BigInteger streamId, Change chan
                         new StreamFields(matched.fields()::get),
                         event.raw().closedAt())
                 : new Change.Untold();
-        return new StreamEvent(event, number.value(), change);
+        return new StreamEvent(
+                event.raw(), event.name(), event.reading() instanceof DecodedEvent.Malformed, number.value(), change);
     }
 
     private static Change change(String kind, StreamFields fields, @Nullable Instant closedAt) {

@@ -29,7 +29,7 @@ public final class StreamFold {
     private final Map<BigInteger, MirrorRow> rows = new HashMap<>();
     private final Map<BigInteger, Snapshot> snapshots;
     private final Map<BigInteger, MirrorRow> changed = new HashMap<>();
-    private boolean changesParties;
+
     private final Set<BigInteger> wanted = new LinkedHashSet<>();
     private final List<Result> results = new ArrayList<>();
 
@@ -51,16 +51,12 @@ public final class StreamFold {
                 .toList();
     }
 
-    public boolean changesParties() {
-        return changesParties;
-    }
-
     public List<Result> results() {
         return results;
     }
 
     private Result apply(StreamEvent event) {
-        RawEvent raw = event.decoded().raw();
+        RawEvent raw = event.raw();
         MirrorRow row = rows.get(event.streamId());
         if (row != null && raw.ledger() <= row.completeThrough()) {
             return new Result(event, Outcome.DUPLICATE, "");
@@ -96,8 +92,7 @@ public final class StreamFold {
     }
 
     private void put(MirrorRow row) {
-        MirrorRow old = rows.put(row.id(), row);
-        changesParties |= old != null && !old.state().hasPartiesOf(row.state());
+        rows.put(row.id(), row);
         changed.put(row.id(), row);
     }
 }

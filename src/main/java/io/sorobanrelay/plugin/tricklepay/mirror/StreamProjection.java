@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the streams table equal to the contract's storage.
@@ -27,15 +27,29 @@ public record StreamProjection(ChainStreams chain, Meters meters, Map<BigInteger
         return chain.contractId().equals(contractId);
     }
 
+    /** One that is malformed and names no stream, which is only counted. */
+    private record Stray(RawEvent raw, String kind) implements Input {}
+
     @Override
-    public Outcome apply(Sql transaction, List<DecodedEvent> events) {
+    public @Nullable Input read(DecodedEvent event) {
+        StreamEvent change = StreamEvent.of(event);
+        return change != null || !(event.reading() instanceof DecodedEvent.Malformed)
+                ? change
+                : new Stray(event.raw(), StreamEvent.KINDS.contains(event.label()) ? event.label() : "unknown");
+    }
+
+    @Override
+    public Outcome apply(Sql transaction, List<Input> events) {
         StreamTable table = new StreamTable(transaction.dialect(), chain.contractId());
-        List<StreamEvent> changes =
-                events.stream().map(StreamEvent::of).filter(Objects::nonNull).toList();
-        List<MirrorRow> rows = table.read(
+        List<StreamEvent> changes = events.stream()
+                .filter(StreamEvent.class::isInstance)
+                .map(StreamEvent.class::cast)
+                .toList();
+        Map<BigInteger, StreamTable.Held> held = table.hold(
                 transaction,
-                changes.stream().map(StreamEvent::streamId).distinct().toList());
-        StreamFold fold = new StreamFold(rows, snapshots, changes);
+                changes.stream().map(StreamEvent::streamId).distinct().sorted().toList());
+        StreamFold fold =
+                new StreamFold(held.values().stream().map(StreamTable.Held::row).toList(), snapshots, changes);
         if (!fold.wanted().isEmpty()) {
             return new Needs(() -> {
                 Map<BigInteger, Snapshot> more = new HashMap<>(snapshots);
@@ -46,9 +60,8 @@ public record StreamProjection(ChainStreams chain, Meters meters, Map<BigInteger
         Map<RawEvent, String> unapplied = new HashMap<>();
         fold.results().stream()
                 .filter(result -> result.outcome() == StreamFold.Outcome.MISSING)
-                .forEach(result -> unapplied.put(result.event().decoded().raw(), result.reason()));
-        return new Applied(
-                table.save(fold.changed(), fold.changesParties()), unapplied, () -> count(events, fold, unapplied));
+                .forEach(result -> unapplied.put(result.event().raw(), result.reason()));
+        return new Applied(table.save(fold.changed(), held), unapplied, () -> count(events, fold));
     }
 
     @Override
@@ -61,19 +74,22 @@ public record StreamProjection(ChainStreams chain, Meters meters, Map<BigInteger
         return List.of("streams");
     }
 
-    private void count(List<DecodedEvent> events, StreamFold fold, Map<RawEvent, String> unapplied) {
+    private void count(List<Input> events, StreamFold fold) {
         Map<StreamFold.Outcome, Map<String, Long>> counts = new EnumMap<>(StreamFold.Outcome.class);
         for (StreamFold.Result result : fold.results()) {
             counts.computeIfAbsent(result.outcome(), any -> new HashMap<>())
-                    .merge(result.event().decoded().label(), 1L, Long::sum);
+                    .merge(result.event().kind(), 1L, Long::sum);
+            if (result.event().malformed() || result.outcome() == StreamFold.Outcome.MISSING) {
+                failed(meters, result.event().kind()).increment();
+            }
         }
         counts.forEach((outcome, kinds) ->
                 kinds.forEach((kind, n) -> applied(meters, kind, outcome).increment((double) n)));
-        events.stream()
-                .filter(event ->
-                        event.reading() instanceof DecodedEvent.Malformed || unapplied.containsKey(event.raw()))
-                .forEach(event -> failed(meters, StreamEvent.KINDS.contains(event.label()) ? event.label() : "unknown")
-                        .increment());
+        for (Input event : events) {
+            if (event instanceof Stray stray) {
+                failed(meters, stray.kind()).increment();
+            }
+        }
     }
 
     /** A series that starts at zero lets an alert see its first increase. */

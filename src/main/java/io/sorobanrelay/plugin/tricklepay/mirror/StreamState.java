@@ -27,8 +27,9 @@ public record StreamState(
         return new StreamState(sender, recipient, token, left, withdrawn, start.min(at), at, cliff.min(at), true);
     }
 
-    boolean hasPartiesOf(StreamState other) {
-        return sender.equals(other.sender) && recipient.equals(other.recipient) && token.equals(other.token);
+    /** Whether they differ in nothing but what has been withdrawn. */
+    boolean hasTermsOf(StreamState other) {
+        return withAmounts(total, other.withdrawn, end).equals(other);
     }
 
     public BigInteger vested(BigInteger now) {

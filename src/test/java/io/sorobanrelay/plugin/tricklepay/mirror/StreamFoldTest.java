@@ -67,7 +67,6 @@ class StreamFoldTest {
         assertThat(fold.wanted()).isEmpty();
         assertThat(outcomes(fold)).hasSize(5).containsOnly(StreamFold.Outcome.APPLIED);
         assertThat(fold.changed()).map(MirrorRow::state).containsExactly(state(PAYER, 500, 100, NOW, true));
-        assertThat(fold.changesParties()).isTrue();
     }
 
     @Test
