@@ -14,7 +14,9 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.event.KeyValuePair;
@@ -29,6 +31,7 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
     private static final Pattern OWN_PACKAGE =
             Pattern.compile("io\\.sorobanrelay\\.(?:delivery\\.(?=telegram)|(?!app))([a-z]+)\\..*");
 
+    private final Map<String, Optional<String>> modules = new ConcurrentHashMap<>();
     private final boolean json;
     private final Redactor redactor;
 
@@ -49,11 +52,8 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
                 .put("time", event.getTimeStamp())
                 .put("pid", ProcessHandle.current().pid())
                 .put("hostname", Host.NAME);
-        Matcher own = OWN_PACKAGE.matcher(event.getLoggerName());
-        if (own.matches()) {
-            String module = own.group(1).replace("status", "ops");
-            line.put("module", module.matches("ingest|event|alert|watch|plugin") ? "indexer" : module);
-        }
+        modules.computeIfAbsent(event.getLoggerName(), LogLineEncoder::module)
+                .ifPresent(module -> line.put("module", module));
         Optional.ofNullable(event.getMDCPropertyMap().get(Logs.CORRELATION_ID))
                 .ifPresent(id -> line.put(Logs.CORRELATION_ID, id));
         for (KeyValuePair pair : requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of())) {
@@ -78,6 +78,13 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
                     .put("stack", stack(event));
         }
         return line.put("msg", message).toString();
+    }
+
+    private static Optional<String> module(String logger) {
+        return Optional.of(OWN_PACKAGE.matcher(logger))
+                .filter(Matcher::matches)
+                .map(own -> own.group(1).replace("status", "ops"))
+                .map(module -> module.matches("ingest|event|alert|watch|plugin") ? "indexer" : module);
     }
 
     private String text(ILoggingEvent event, String message) {

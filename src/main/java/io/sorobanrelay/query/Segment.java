@@ -1,5 +1,6 @@
 package io.sorobanrelay.query;
 
+import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
 import java.nio.ByteBuffer;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The search index of some thousands of rows, written once. Its rows are numbered in ledger order, and each term has the set of
@@ -72,11 +72,11 @@ final class Segment {
                             bounds.array()))
                     .get(0)
                     .number("id");
-            transaction.write(new Query(
-                    "insert into search_parts (part, segment, data) values (?, ?, ?)",
-                    parts.entrySet().stream()
-                            .map(part -> Arrays.<@Nullable Object>asList(part.getKey(), id, part.getValue()))
-                            .toList()));
+            transaction.write(new BulkWrite<Map.Entry<Integer, byte[]>>("search_parts")
+                    .column("part", "integer", Map.Entry::getKey)
+                    .column("segment", "bigint", part -> id)
+                    .column("data", "bytea", Map.Entry::getValue)
+                    .fresh(transaction.dialect(), List.copyOf(parts.entrySet())));
         };
     }
 

@@ -62,12 +62,16 @@ final class BinaryCopy {
             out.putInt(NONE);
         } else if (value instanceof Long number) {
             out.putInt(Long.BYTES).putLong(number);
+        } else if (value instanceof Integer number) {
+            out.putInt(Integer.BYTES).putInt(number);
         } else if (value instanceof Boolean flag) {
             out.putInt(1).put((byte) (flag ? 1 : 0));
         } else {
-            byte[] bytes = value instanceof BigDecimal number
-                    ? ByteConverter.numeric(number)
-                    : ((String) value).getBytes(UTF_8);
+            byte[] bytes = value instanceof byte[] given
+                    ? given
+                    : value instanceof BigDecimal number
+                            ? ByteConverter.numeric(number)
+                            : ((String) value).getBytes(UTF_8);
             out.putInt(bytes.length);
             if (bytes.length <= out.remaining()) {
                 out.put(bytes);

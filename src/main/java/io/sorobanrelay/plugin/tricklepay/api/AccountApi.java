@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
+import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
@@ -77,8 +78,9 @@ public record AccountApi(StreamTable table, Clock clock) {
 
     public void add(@Body List<Map<String, Object>> batch, @ExchangeProperty("sums") Sums sums) {
         for (Row row : Row.all(batch)) {
-            sums.add(StreamTable.state(row));
-            sums.below = row.wide("id");
+            MirrorRow stream = StreamTable.row(row);
+            sums.add(stream.state());
+            sums.below = stream.id();
         }
         if (batch.size() < BATCH) {
             sums.endDirection();

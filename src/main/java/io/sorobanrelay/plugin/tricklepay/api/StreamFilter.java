@@ -61,8 +61,12 @@ public record StreamFilter(
                     .collect(Collectors.joining());
             where.and(STATUS + " in (''" + labels + ")", now, now);
         }
-        String select = "select " + StreamTable.STATE + from(table);
-        return where.query(select, "order by id desc limit ? offset ?", slice.limit(), slice.offset());
+        String select = "select " + StreamTable.LINE + from(table);
+        // PostgreSQL plans afresh each time unless the limit is in the text. Any filter needs that, for its rare
+        // values.
+        return equals(ALL) && slice.lowest() == null && slice.offset() == 0
+                ? where.query(select, "order by id desc limit " + slice.limit())
+                : where.query(select, "order by id desc limit ? offset ?", slice.limit(), slice.offset());
     }
 
     /** A row for each status that occurs, as {@link StreamTotals} reads them. Only the summary shows sums, so only {@link #ALL} has them. */

@@ -3,13 +3,13 @@ package io.sorobanrelay.plugin.tricklepay.api;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Text;
 import io.sorobanrelay.http.Cursors;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
-import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
+import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.store.Query;
@@ -53,11 +53,10 @@ public record StreamsApi(StreamTable table, Clock clock) {
     }
 
     public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("query") StreamQuery query) {
-        List<Shown> streams = Row.all(found).stream()
-                .limit(query.limit)
-                .map(row -> show(row, BigInteger.valueOf(query.now)))
-                .toList();
-        ObjectNode page = Json.object().putPOJO("streams", streams);
+        List<MirrorRow> streams =
+                Row.all(found).stream().limit(query.limit).map(StreamTable::row).toList();
+        ObjectNode page = Json.object()
+                .putRawValue("streams", new RawValue(StreamJson.list(streams, BigInteger.valueOf(query.now))));
         if (query.includeTotal) {
             page.put("total", groups(query).mapToLong(StreamTotals.Group::count).sum());
         }
@@ -65,7 +64,7 @@ public record StreamsApi(StreamTable table, Clock clock) {
             page.put(
                     "nextCursor",
                     Cursors.write(Json.object()
-                            .put("streamId", streams.get(query.limit - 1).id())));
+                            .put("streamId", streams.get(query.limit - 1).id().toString())));
         }
         return Reply.live(page.put("limit", query.limit).put("offset", query.offset));
     }
@@ -103,50 +102,11 @@ public record StreamsApi(StreamTable table, Clock clock) {
     public Reply one(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
         BigInteger at = StreamQuery.at(request, now());
         requireFound(found);
-        return Reply.live(show(new Row(found.get(0)), at));
+        return Reply.live(StreamJson.one(StreamTable.row(new Row(found.get(0))), at));
     }
 
     private static Stream<StreamTotals.Group> groups(StreamQuery query) {
         return query.statuses.stream().map(requireNonNull(query.totals)::of);
-    }
-
-    /** A stream as the API gives it. */
-    record Shown(
-            String id,
-            String sender,
-            String recipient,
-            String token,
-            String totalAmount,
-            String withdrawn,
-            String vested,
-            String withdrawable,
-            String locked,
-            int progress,
-            String startTime,
-            String endTime,
-            String cliffTime,
-            boolean cancelled,
-            String status) {}
-
-    private static Shown show(Row row, BigInteger now) {
-        StreamState stream = StreamTable.state(row);
-        BigInteger vested = stream.vested(now);
-        return new Shown(
-                Text.digits(row.wide("id")),
-                stream.sender(),
-                stream.recipient(),
-                stream.token(),
-                Text.digits(stream.total()),
-                Text.digits(stream.withdrawn()),
-                Text.digits(vested),
-                Text.digits(stream.withdrawable(vested)),
-                Text.digits(stream.total().subtract(vested)),
-                stream.progress(vested),
-                Text.digits(stream.start()),
-                Text.digits(stream.end()),
-                Text.digits(stream.cliff()),
-                stream.cancelled(),
-                stream.status(now).label());
     }
 
     private long now() {

@@ -1,7 +1,6 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.BulkWrite;
@@ -22,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One contract's rows of the streams table. Write only with the control row locked. */
 public record StreamTable(Dialect dialect, String contractId) {
-    /** The columns that {@link #state} reads. */
-    public static final String STATE =
-            "id, sender, recipient, token, total_amount, withdrawn, start_time, end_time, cliff_time, cancelled";
+    /** What {@link #row} reads. It is one text, since fetching a column from either driver costs more than splitting it off. */
+    public static final String LINE =
+            "concat_ws(' ', id, sender, recipient, token, total_amount, withdrawn, start_time, end_time, cliff_time, case when cancelled then 1 else 0 end, complete_through, updated_ledger, last_event_id) as line";
 
     private static final List<String> KEY = List.of("contract_id", "id");
 
@@ -32,8 +31,7 @@ public record StreamTable(Dialect dialect, String contractId) {
     record Held(MirrorRow row, @Nullable String place) {}
 
     public Query select(Collection<BigInteger> ids) {
-        String head = "select " + STATE + ", complete_through, updated_ledger, last_event_id, " + dialect.place()
-                + " from streams";
+        String head = "select " + LINE + ", " + dialect.place() + " from streams";
         return new Where().and("contract_id = ?", contractId).byKey(dialect, head, "id", ids);
     }
 
@@ -101,22 +99,49 @@ public record StreamTable(Dialect dialect, String contractId) {
                 .number("n");
     }
 
-    private static MirrorRow row(Row row) {
-        EventId last = EventId.parse(requireNonNullElse(row.textOrNull("last_event_id"), ""));
-        long complete = row.number("complete_through");
-        return new MirrorRow(row.wide("id"), state(row), complete, row.number("updated_ledger"), last);
+    public static MirrorRow row(Row row) {
+        Words line = new Words(row.text("line"));
+        BigInteger id = line.number();
+        StreamState state = new StreamState(
+                line.text(),
+                line.text(),
+                line.text(),
+                line.number(),
+                line.number(),
+                line.number(),
+                line.number(),
+                line.number(),
+                line.number().signum() != 0);
+        return new MirrorRow(
+                id, state, line.number().longValue(), line.number().longValue(), EventId.parse(line.text()));
     }
 
-    public static StreamState state(Row row) {
-        return new StreamState(
-                row.text("sender"),
-                row.text("recipient"),
-                row.text("token"),
-                row.wide("total_amount"),
-                row.wide("withdrawn"),
-                row.wide("start_time"),
-                row.wide("end_time"),
-                row.wide("cliff_time"),
-                row.flag("cancelled"));
+    private static final class Words {
+        private final String line;
+        private int from;
+        private int to = -1;
+
+        Words(String line) {
+            this.line = line;
+        }
+
+        /** Empty past the end. */
+        String text() {
+            advance();
+            return line.substring(from, to);
+        }
+
+        BigInteger number() {
+            advance();
+            return to - from < 19
+                    ? BigInteger.valueOf(Long.parseLong(line, from, to, 10))
+                    : new BigInteger(line.substring(from, to));
+        }
+
+        private void advance() {
+            from = Math.min(line.length(), to + 1);
+            int space = line.indexOf(' ', from);
+            to = space < 0 ? line.length() : space;
+        }
     }
 }
