@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
+import io.sorobanrelay.store.bulk.BulkWrite;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;

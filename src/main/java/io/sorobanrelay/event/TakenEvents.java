@@ -1,12 +1,12 @@
 package io.sorobanrelay.event;
 
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
+import io.sorobanrelay.store.bulk.BulkWrite;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

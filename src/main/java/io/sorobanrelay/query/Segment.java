@@ -1,8 +1,8 @@
 package io.sorobanrelay.query;
 
-import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.bulk.BulkWrite;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One pool of connections. */
@@ -53,8 +52,7 @@ final class Pool extends HikariDataSource {
     private static ScheduledThreadPoolExecutor deadlines() {
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Host.daemons("query-deadlines"));
         timer.setRemoveOnCancelPolicy(true);
-        // With an earlier task always waiting, a query's deadline need not wake the thread.
-        var unused = timer.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
+
         return timer;
     }
 

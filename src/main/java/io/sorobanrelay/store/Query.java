@@ -1,5 +1,6 @@
 package io.sorobanrelay.store;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -14,14 +15,18 @@ import org.jspecify.annotations.Nullable;
  * text or read from a header, and tools run the same queries without Camel.
  *
  * @param executions the parameters of each run of the statement; more than one makes a batch
- * @param copyInto for a plain insert on PostgreSQL, its table and columns. The batch then goes by COPY
+ * @param batch a quicker way to the same end than JDBC's own batch
  */
 public record Query(
         String sql,
         List<List<@Nullable Object>> executions,
-        @Nullable String copyInto) {
+        @Nullable Batch batch) {
     /** An insert of no rows, for instance. It is never sent. */
     public static final Query NOTHING = new Query("", List.of());
+
+    public interface Batch {
+        void run(Connection connection, List<List<@Nullable Object>> executions) throws SQLException;
+    }
 
     public Query(String sql, List<List<@Nullable Object>> executions) {
         this(sql, executions, null);
@@ -48,8 +53,8 @@ public record Query(
     /** Runs all executions but the last, and leaves the last bound for the caller to execute. */
     void bind(PreparedStatement statement) throws SQLException {
         int last = executions.size() - 1;
-        if (last > 0 && copyInto != null) {
-            BinaryCopy.send(statement.getConnection(), copyInto, executions.subList(0, last));
+        if (last > 0 && batch != null) {
+            batch.run(statement.getConnection(), executions.subList(0, last));
         } else if (last > 0) {
             for (int i = 0; i < last; i++) {
                 set(statement, executions.get(i));
@@ -67,7 +72,7 @@ public record Query(
     }
 
     /** Times are stored as Unix milliseconds on both databases. */
-    static @Nullable Object storable(@Nullable Object value) {
+    public static @Nullable Object storable(@Nullable Object value) {
         return value instanceof Instant instant ? Long.valueOf(instant.toEpochMilli()) : value;
     }
 

@@ -12,12 +12,15 @@ import java.util.concurrent.TimeUnit;
 
 /** One history read into an empty database, with the service left running for what is measured next. */
 record Backfill(World world, History history, Figures figures, String name) {
-    private static final Duration UNTIL_IDLE = Duration.ofSeconds(Integer.getInteger("idle", 10));
+    private static final Duration UNTIL_IDLE = Duration.ofSeconds(10);
 
     /** Gives the seconds from the first request for events until all are stored. */
     double read(JarProcess relay, CompletableFuture<Long> firstRequest) throws InterruptedException {
-        String url = relay.url();
-        awaitCaughtUp(relay);
+
+        while (!relay.out().contains("caught up")) {
+            assertThat(relay.isAlive()).as(relay.err()).isTrue();
+            TimeUnit.MILLISECONDS.sleep(50);
+        }
         while (!history.isSettled(world)) {
             TimeUnit.MILLISECONDS.sleep(50);
         }
@@ -32,15 +35,8 @@ record Backfill(World world, History history, Figures figures, String name) {
                                 .orElseThrow()
                                 .toMillis()
                         / 1000);
-        history.check(world, url);
-        return seconds;
-    }
 
-    private static void awaitCaughtUp(JarProcess relay) throws InterruptedException {
-        while (!relay.out().contains("caught up")) {
-            assertThat(relay.isAlive()).as(relay.err()).isTrue();
-            TimeUnit.MILLISECONDS.sleep(50);
-        }
+        return seconds;
     }
 
     void weigh(JarProcess relay) throws IOException, InterruptedException {

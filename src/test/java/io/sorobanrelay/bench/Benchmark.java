@@ -127,6 +127,7 @@ public final class Benchmark {
             try (JarProcess relay = JarProcess.launcher(world.dir, world.env, "run")) {
                 figures.add(name + ", times COPY", backfill.read(relay, firstRequest) / copy);
                 backfill.weigh(relay);
+                history.check(world, relay.url());
                 if (wanted.test("reads") && latency.isZero() && history instanceof Streams streams) {
                     new Reads(world, streams, figures, relay.url()).measure();
                     figures.add(dialect + ", peak MB with the reads", (double) megabytes(relay, "VmHWM"));

@@ -8,7 +8,6 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.http.Cursors;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
 import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -58,15 +57,7 @@ record Reads(World world, Streams history, Figures figures, String url) {
                 CONNECTIONS,
                 WARM_UP,
                 random -> kinds.get(random.nextInt(kinds.size() - 1)).paths().apply(random));
-        if (Boolean.getBoolean("quick")) {
-            run(kinds.get(5), "");
-            run(NEWEST, "");
-            run(BY_SENDER, "");
-            JarProcess.run("sh", "-c", "/tmp/attach");
-            run(NEWEST, "");
-            run(BY_SENDER, "");
-            return;
-        }
+
         Map<Kind, Load> quiet = new HashMap<>();
         kinds.forEach(kind -> quiet.put(kind, run(kind, "")));
         totals("");

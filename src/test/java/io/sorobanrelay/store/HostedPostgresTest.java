@@ -218,7 +218,9 @@ class HostedPostgresTest {
             rig.chain.close(World.START + 500, List.of());
             rig.until(() -> assertThat(rig.claims()).hasSize(3));
             rig.settle();
-            rig.execute("drop schema soroban_relay cascade");
+            // It can lose a deadlock with the running service.
+            await().ignoreException(StoreException.class)
+                    .untilAsserted(() -> rig.execute("drop schema soroban_relay cascade"));
             Cli.run(rig, "migrate").succeeded();
             assertThatThrownBy(() -> relay.ended().get(20, TimeUnit.SECONDS))
                     .hasMessageContaining("was dropped or replaced");

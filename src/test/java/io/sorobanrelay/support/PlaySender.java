@@ -21,6 +21,8 @@ public final class PlaySender implements Sender, Pace {
     /** Each try, as its address and its bodies. */
     public final List<String> tries = new ArrayList<>();
 
+    public Pace pace = this;
+
     private final String scheme;
 
     public PlaySender(String scheme) {
@@ -55,7 +57,7 @@ public final class PlaySender implements Sender, Pace {
 
     @Override
     public Pace pace() {
-        return this;
+        return pace;
     }
 
     @Override

@@ -2,12 +2,12 @@ package io.sorobanrelay.alert.firing;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
+import io.sorobanrelay.store.bulk.BulkWrite;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

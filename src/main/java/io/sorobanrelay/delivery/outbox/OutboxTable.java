@@ -4,9 +4,9 @@ import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
 
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.BulkWrite;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.bulk.BulkWrite;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

@@ -7,6 +7,7 @@ import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.SendFailure.DestinationFault;
@@ -82,6 +83,13 @@ class DispatcherTest {
     }
 
     private void serve(Lane lane) {
+        while (lanes.hasTurn(lane)) {
+            sendOnce(lane);
+        }
+        lanes.release(lane);
+    }
+
+    private void sendOnce(Lane lane) {
         Batch batch = dispatcher.load(lane);
         if (batch != null) {
             try {
@@ -95,7 +103,32 @@ class DispatcherTest {
             database.write(dispatcher.unrecorded(lane));
             dispatcher.recorded(lane);
         }
+    }
+
+    @Test
+    void aLaneWithNoPaceSendsOnUntilItsMomentEndsItFailsOrSendingCloses() {
+        sender.pace = Pace.NONE;
+        queue("1", "2", "3", "4", "5");
+        Lane lane = lanes.claimDue().get(0);
+        for (int sends = 0; sends < 2; sends++) {
+            assertThat(lanes.hasTurn(lane)).isTrue();
+            sendOnce(lane);
+        }
+        clock.advance(Duration.ofMillis(100));
+        assertThat(lanes.hasTurn(lane)).isFalse();
         lanes.release(lane);
+
+        assertThat(lanes.claimDue()).containsExactly(lane);
+        assertThat(lanes.hasTurn(lane)).isTrue();
+        sendOnce(lane);
+        lanes.setOpen(false);
+        assertThat(lanes.hasTurn(lane)).isFalse();
+        lanes.release(lane);
+        lanes.setOpen(true);
+
+        sender.failures.add(DOWN);
+        assertThat(deliver()).containsExactly("a 4");
+        assertThat(deliverAfter(Duration.ofSeconds(1))).containsExactly("a 4", "a 5");
     }
 
     /** Nothing is tried until exactly this much later. */

@@ -41,11 +41,6 @@ public final class StreamQuery {
     @Nullable
     StreamTotals totals;
 
-    /** It has waited for others so long that it takes only what they have counted. */
-    boolean tooLateToScan;
-
-    long scanBegan;
-
     StreamQuery(StreamFilter filter, long now) {
         this.filter = filter;
         this.now = now;

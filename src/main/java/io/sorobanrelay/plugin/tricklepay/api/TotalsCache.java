@@ -2,7 +2,7 @@ package io.sorobanrelay.plugin.tricklepay.api;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.http.RouteConsumer;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.store.Query;
@@ -11,8 +11,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;
@@ -29,9 +27,6 @@ import org.apache.camel.support.processor.DelegateProcessor;
 public final class TotalsCache implements Policy {
     private static final int MAX_FILTERS = 256;
 
-    /** Each holds a thread, of those that {@code Admission} leaves over. */
-    private static final int MAX_WAITING = 20;
-
     /** A caller hears within about a second, unless its own scan takes longer than that. */
     private static final Duration PATIENCE = Duration.ofMillis(750);
 
@@ -39,12 +34,12 @@ public final class TotalsCache implements Policy {
             .executor(Runnable::run)
             .maximumSize(MAX_FILTERS)
             .build();
-    private final Semaphore scanning = new Semaphore(1, true);
-    private volatile long lastScanNanos;
+    private final Scans scans;
     private final StreamTable table;
     private final Clock clock;
 
-    public TotalsCache(StreamTable table, Clock clock) {
+    public TotalsCache(StreamTable table, ServiceClock clock) {
+        this.scans = new Scans(PATIENCE, clock);
         this.table = table;
         this.clock = clock;
     }
@@ -69,10 +64,9 @@ public final class TotalsCache implements Policy {
     }
 
     public Query count(@ExchangeProperty("query") StreamQuery query) {
-        if (query.tooLateToScan) {
-            throw busy();
+        if (query.filter.isBroad()) {
+            scans.beginScan();
         }
-        query.scanBegan = System.nanoTime();
         query.now = clock.instant().getEpochSecond();
         return query.filter.totals(table, query.now);
     }
@@ -82,7 +76,6 @@ public final class TotalsCache implements Policy {
         query.take(totals);
         if (query.filter.isBroad()) {
             known.put(query.filter, totals);
-            lastScanNanos = System.nanoTime() - query.scanBegan;
         }
     }
 
@@ -91,36 +84,19 @@ public final class TotalsCache implements Policy {
         return new DelegateProcessor(steps) {
             @Override
             public void process(Exchange exchange) throws Exception {
-                StreamQuery query = exchange.getProperty("query", StreamQuery.class);
-                boolean broad = query.filter.isBroad();
-                if (broad && !awaitScan(exchange, query)) {
-                    throw busy();
+                if (!exchange.getProperty("query", StreamQuery.class).filter.isBroad()) {
+                    steps.process(exchange);
+                    return;
                 }
+                RouteConsumer.giveUpTurn(exchange);
+                scans.enter();
                 try {
                     steps.process(exchange);
                 } finally {
-                    scanning.release(broad ? 1 : 0);
+                    scans.leave();
                 }
             }
         };
-    }
-
-    private boolean awaitScan(Exchange exchange, StreamQuery query) throws InterruptedException {
-        if (scanning.getQueueLength() >= MAX_WAITING) {
-            return false;
-        }
-        RouteConsumer.giveUpTurn(exchange);
-        long start = System.nanoTime();
-        if (scanning.tryAcquire(0, TimeUnit.SECONDS)) {
-            return true;
-        }
-        boolean turn = scanning.tryAcquire(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
-        query.tooLateToScan = System.nanoTime() - start + 2 * lastScanNanos > PATIENCE.toNanos();
-        return turn;
-    }
-
-    private static HttpError busy() {
-        return new HttpError(503, "too many totals are being counted; try again");
     }
 
     @Override

@@ -1,6 +1,8 @@
-package io.sorobanrelay.store;
+package io.sorobanrelay.store.bulk;
 
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
 import java.math.BigInteger;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -51,7 +53,9 @@ public final class BulkWrite<T> {
                 : new Query(
                         insertOne(),
                         executions(dialect, columns, rows),
-                        dialect == Dialect.POSTGRESQL ? target() : null);
+                        dialect == Dialect.POSTGRESQL
+                                ? (connection, some) -> BinaryCopy.send(connection, target(), some)
+                                : null);
     }
 
     /**

@@ -1,8 +1,9 @@
-package io.sorobanrelay.store;
+package io.sorobanrelay.store.bulk;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sorobanrelay.store.Query;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.Connection;

@@ -1,0 +1,63 @@
+package io.sorobanrelay.plugin.tricklepay.api;
+
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.http.HttpError;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Lets one scan of the table run at a time, and turns away in good time whoever would be answered late for having waited. */
+final class Scans {
+    /** Each holds a thread, of those that {@code Admission} leaves over. */
+    private static final int MAX_WAITING = 20;
+
+    private final Semaphore free = new Semaphore(1, true);
+    private final Duration patience;
+    private final ServiceClock clock;
+
+    /** These three are the holder's. */
+    private Duration lastScan = Duration.ZERO;
+
+    private @Nullable Moment waitedFrom;
+    private @Nullable Moment scanBegan;
+
+    Scans(Duration patience, ServiceClock clock) {
+        this.patience = patience;
+        this.clock = clock;
+    }
+
+    int waiting() {
+        return free.getQueueLength();
+    }
+
+    /** The caller must {@link #leave}, unless this throws. */
+    void enter() throws InterruptedException {
+        Moment asked = clock.moment();
+        boolean atOnce = free.tryAcquire(0, TimeUnit.SECONDS);
+        if (!atOnce && (waiting() >= MAX_WAITING || !free.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS))) {
+            throw busy();
+        }
+        waitedFrom = atOnce ? null : asked;
+        scanBegan = null;
+    }
+
+    /** One who has not waited always may, however long a scan takes. The next can take twice as long as the last. */
+    void beginScan() {
+        Moment now = clock.moment();
+        if (waitedFrom != null && now.plus(lastScan.multipliedBy(2)).isAfter(waitedFrom.plus(patience))) {
+            throw busy();
+        }
+        scanBegan = now;
+    }
+
+    void leave() {
+        lastScan = scanBegan == null ? lastScan : clock.moment().since(scanBegan);
+        free.release();
+    }
+
+    private static HttpError busy() {
+        return new HttpError(503, "too many totals are being counted; try again");
+    }
+}

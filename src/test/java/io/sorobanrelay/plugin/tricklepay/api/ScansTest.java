@@ -1,0 +1,60 @@
+package io.sorobanrelay.plugin.tricklepay.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.support.MovableClock;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class ScansTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    private final MovableClock clock = new MovableClock();
+    private final Scans scans = new Scans(PATIENCE, clock);
+
+    /** What happens to a caller who waits through one scan of this length, and then needs its own. */
+    private Throwable behindAScanOf(Duration length) throws InterruptedException {
+        scans.enter();
+        scans.beginScan();
+        CompletableFuture<Throwable> next = CompletableFuture.supplyAsync(
+                () -> catchThrowable(() -> {
+                    scans.enter();
+                    try {
+                        scans.beginScan();
+                    } finally {
+                        scans.leave();
+                    }
+                }),
+                task -> new Thread(task).start());
+        await().until(() -> scans.waiting() == 1);
+        clock.advance(length);
+        scans.leave();
+        return next.join();
+    }
+
+    @Test
+    void aCallerWhoWaitedScansOnlyIfThatCanEndInTime() throws InterruptedException {
+        assertThat(behindAScanOf(Duration.ofMinutes(3))).isNull();
+        assertThat(behindAScanOf(Duration.ofMinutes(4)))
+                .isInstanceOf(HttpError.class)
+                .hasMessageContaining("too many totals");
+        // It did not wait itself, so the long scan before it does not count against it.
+        assertThat(behindAScanOf(Duration.ofMinutes(20))).isInstanceOf(HttpError.class);
+        assertThat(behindAScanOf(Duration.ZERO)).isNull();
+    }
+
+    @Test
+    void aCallerIsTurnedAwayWhileAScanGoesOn() throws InterruptedException {
+        Scans impatient = new Scans(Duration.ofMillis(1), clock);
+        impatient.enter();
+        assertThatThrownBy(impatient::enter).isInstanceOf(HttpError.class);
+        impatient.leave();
+        impatient.enter();
+        impatient.beginScan();
+    }
+}
