@@ -44,7 +44,7 @@
 
 - route:
     id: stream-totals
-    description: Counts and sums a filter's streams, unless the last count is still true
+    description: Counts a filter's streams, and sums them for the summary, unless the last count is still true
     errorHandler:
       noErrorHandler: {}
     from:

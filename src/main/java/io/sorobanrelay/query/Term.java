@@ -3,7 +3,6 @@ package io.sorobanrelay.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +17,7 @@ enum Term {
 
     /** @param group null for the rows of {@code events} */
     long of(@Nullable String group, String value) {
-        byte[] bytes = value.getBytes(UTF_8);
-        return MurmurHash3.hash128x64(bytes, 0, bytes.length, 31 * Objects.hashCode(group) + name().hashCode())[0]
-                >>> 24;
+        return MurmurHash3.hash128x64((group + " " + name() + " " + value).getBytes(UTF_8))[0] >>> 24;
     }
 
     List<Long> of(@Nullable String group, Stream<String> values) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Connections that behave as a caller or a server needs them to. */
 final class ConnectionAdapters {
-    private static final String SET_SCHEMA = "select set_config('search_path', '" + Migrations.SCHEMA + "', true)";
+    private static final String SET_SCHEMA =
+            "select set_config('search_path', '" + Migrations.SCHEMA + "', true), " + Pool.withoutJit(true);
     private static final ParameterMetaData SOME = (ParameterMetaData) Proxy.newProxyInstance(
             ConnectionAdapters.class.getClassLoader(),
             new Class<?>[] {ParameterMetaData.class},

@@ -52,13 +52,13 @@ public final class ControlTable {
      * must come before the wait for the row: one that waited while the epoch changed returns nothing, yet keeps the lock.
      *
      * <p>It also keeps the planner to indexes. A table that a backfill is filling has no statistics, and a plan that scans it while
-     * it is small would be kept. A table with no index then looks so dear that its statements would be compiled.
+     * it is small would be kept.
      */
     private static String underLock(Dialect dialect) {
         return dialect == Dialect.SQLITE
                 ? ""
                 : " and set_config('idle_in_transaction_session_timeout', '" + Lease.IDLE_LIMIT.toMillis()
-                        + "', true) || set_config('enable_seqscan', 'off', true) || set_config('jit', 'off', true) <> ''";
+                        + "', true) || set_config('enable_seqscan', 'off', true)  <> ''";
     }
 
     /** Must follow every change to derived state, in its transaction: it tells every instance that what it has cached is out of date. */

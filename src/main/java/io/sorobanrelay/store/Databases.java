@@ -156,25 +156,16 @@ public final class Databases {
         Pool.Target reading = new Pool.Target(url, Map.of("busy_timeout", "5000", "open_mode", OPEN_MODE), false);
         // FULL makes a commit survive a power cut; IMMEDIATE takes the write lock before the first read.
         // Pages of a backfill change the same index pages again and again, so rarer checkpoints write far less.
-        Map<String, String> writing = Map.of(
-                "busy_timeout",
-                "10000",
-                "journal_mode",
-                "WAL",
-                "synchronous",
-                "FULL",
-                "transaction_mode",
-                "IMMEDIATE",
-                "journal_size_limit",
-                "100000000",
-                "cache_size",
-                "-16000",
-                "wal_autocheckpoint",
-                "20000",
-                "open_mode",
-                OPEN_MODE,
-                "jdbc.get_generated_keys",
-                "false");
+        Map<String, String> writing = Map.ofEntries(
+                Map.entry("busy_timeout", "10000"),
+                Map.entry("journal_mode", "WAL"),
+                Map.entry("synchronous", "FULL"),
+                Map.entry("transaction_mode", "IMMEDIATE"),
+                Map.entry("journal_size_limit", "100000000"),
+                Map.entry("cache_size", "-16000"),
+                Map.entry("wal_autocheckpoint", "20000"),
+                Map.entry("open_mode", OPEN_MODE),
+                Map.entry("jdbc.get_generated_keys", "false"));
         Pool writer = new Pool("writer", new Pool.Target(url, writing, false), 1, Duration.ofSeconds(15), null);
         Pool reader = new Pool("reader", reading, OWN_READERS + 1, READER_WAIT, null);
         Pool api = new Pool("api", reading, SQLITE_API_READERS, READER_WAIT, API_DEADLINE);

@@ -35,6 +35,9 @@ final class Pool extends HikariDataSource {
         target.properties().forEach(pool::addDataSourceProperty);
         pool.setMaximumPoolSize(size);
         pool.setMinimumIdle(0);
+        if (target.jdbcUrl().startsWith("jdbc:postgresql:") && !target.throughPooler()) {
+            pool.setConnectionInitSql("select " + withoutJit(false));
+        }
         pool.setConnectionTimeout(wait.toMillis());
         pool.setValidationTimeout(1000);
         pool.setInitializationFailTimeout(-1);
@@ -49,10 +52,14 @@ final class Pool extends HikariDataSource {
         return pool;
     }
 
+    /** PostgreSQL compiles a statement that looks dear, as a small one does without statistics, and that takes half a second each time. */
+    static String withoutJit(boolean forOneTransaction) {
+        return "set_config('jit', 'off', " + forOneTransaction + ")";
+    }
+
     private static ScheduledThreadPoolExecutor deadlines() {
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Host.daemons("query-deadlines"));
         timer.setRemoveOnCancelPolicy(true);
-
         return timer;
     }
 

@@ -31,7 +31,6 @@ final class AlertLoad {
     private static final String HEAD = "id: " + CONTRACT
             + "\nevents: {pay: {topics: {who: u32}, value: bare, fields: {amount: i128}, subject: who}}\n";
     private static final int KEYS = 1_000_000;
-
     private static final int FOLLOWERS = 10_000;
     private static final int BURST = 50;
     private static final int LEDGER = 5000;

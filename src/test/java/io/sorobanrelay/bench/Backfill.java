@@ -14,14 +14,17 @@ import java.util.concurrent.TimeUnit;
 record Backfill(World world, History history, Figures figures, String name) {
     private static final Duration UNTIL_IDLE = Duration.ofSeconds(10);
 
-    /** Gives the seconds from the first request for events until all are stored. */
+    /** Gives the seconds from the first request for events until all are stored, in their tables and searchable. */
     double read(JarProcess relay, CompletableFuture<Long> firstRequest) throws InterruptedException {
-
+        relay.url();
         while (!relay.out().contains("caught up")) {
             assertThat(relay.isAlive()).as(relay.err()).isTrue();
             TimeUnit.MILLISECONDS.sleep(50);
         }
-        while (!history.isSettled(world)) {
+        // The last few thousand wait for a segment of their own, and a search reads them directly.
+        while (world.count("control where last_seq - searchable_seq >= 4096")
+                        + world.count("table_states where not ready or folded_seq < (select max(seq) from events)")
+                > 0) {
             TimeUnit.MILLISECONDS.sleep(50);
         }
         double seconds = (double) (System.nanoTime() - firstRequest.join()) / 1e9;
@@ -35,7 +38,6 @@ record Backfill(World world, History history, Figures figures, String name) {
                                 .orElseThrow()
                                 .toMillis()
                         / 1000);
-
         return seconds;
     }
 

@@ -67,7 +67,6 @@ public final class Benchmark {
         if (wanted.test("window")) {
             AlertLoad.window(folder());
         }
-
         if (wanted.test("followers")) {
             AlertLoad.followers(folder());
         }

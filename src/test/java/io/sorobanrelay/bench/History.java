@@ -15,11 +15,6 @@ interface History {
     /** Has the world follow it from its first ledger. */
     void setUp(World world);
 
-    /** Whether the work that follows the last page is done too. */
-    default boolean isSettled(World world) {
-        return true;
-    }
-
     /** Holds what the service has made of it against the model. */
     void check(World world, String url);
 }

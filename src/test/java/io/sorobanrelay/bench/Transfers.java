@@ -107,13 +107,6 @@ final class Transfers implements History {
         world.write("contracts/usdc.yaml", DEFINITION);
     }
 
-    /** The last few thousand wait for a segment of their own, and a search reads them directly. */
-    @Override
-    public boolean isSettled(World world) {
-        return world.count("control where last_seq - searchable_seq < 4096") == 1
-                && world.count("table_states where ready and folded_seq >= (select max(seq) from events)") == 1;
-    }
-
     @Override
     public void check(World world, String url) {
         assertThat(world.count("usdc_transfer")).isEqualTo(events);

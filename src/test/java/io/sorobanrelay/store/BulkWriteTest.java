@@ -132,8 +132,28 @@ class BulkWriteTest {
     }
 
     @Test
-    void withoutStatisticsPostgresStillFindsRowsByTheirWholeKey() {
+    void aRowThatWasEditedByHandMeanwhileFailsTheUpdate() {
         try (Database database = open(Dialect.POSTGRESQL)) {
+            List<Thing> things = things(2);
+            database.write(THINGS.fresh(Dialect.POSTGRESQL, things));
+            assertThatThrownBy(() -> database.transaction(sql -> {
+                        String place = sql.read(
+                                        Query.of("select " + Dialect.POSTGRESQL.place() + " from things where id = 0"))
+                                .get(0)
+                                .text("place");
+                        database.write(Query.of("update things set note = 'by hand'"));
+                        return sql.write(THINGS.update(
+                                Dialect.POSTGRESQL, things.subList(0, 1), List.of("kind", "id"), thing -> place));
+                    }))
+                    .hasStackTraceContaining("a row was changed from outside the relay");
+        }
+    }
+
+    @Test
+    void withoutStatisticsPostgresCompilesNothingAndFindsRowsByTheirWholeKey() {
+        try (Database database = open(Dialect.POSTGRESQL)) {
+            assertThat(database.readForApi(Query.of("show jit")).get(0).text("jit"))
+                    .isEqualTo("off");
             database.write(Query.of("alter table things set (autovacuum_enabled = off)"));
             database.transaction(sql -> sql.write(THINGS.fresh(Dialect.POSTGRESQL, things(20_000))));
             Query wanted = new Where()

@@ -76,6 +76,8 @@ class HostedPostgresTest {
             rig.restart()
                     .until(() -> assertThat(rig.count("events where subject = '" + MimirScenario.CREATOR + "'"))
                             .isEqualTo(30));
+            assertThat(rig.count("pg_settings where name = 'jit' and setting = 'off'"))
+                    .isOne();
             assertThat(rig.log()).doesNotContain("database error");
             rig.stop();
             Cli.run(rig, "cursor", "reset", "--force").succeeded();

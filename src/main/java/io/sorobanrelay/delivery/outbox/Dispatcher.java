@@ -43,6 +43,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
 
     /** Null when there is nothing to send yet. */
     public @Nullable Batch load(@ExchangeProperty("lane") Lane lane) {
+        lane.beginTurn(ops.moment());
         if (!lanes.isOpen() || (lane.blockage.isUnknown() && !resume(lane))) {
             return null;
         }

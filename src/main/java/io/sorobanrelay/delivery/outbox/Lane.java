@@ -1,5 +1,7 @@
 package io.sorobanrelay.delivery.outbox;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Pace;
@@ -56,20 +58,21 @@ public final class Lane {
     }
 
     synchronized void claim() {
-        // Cleared before the queue is read, so a commit during the read is not missed.
+
         mayHaveMail = false;
         held = true;
         runEnds = null;
     }
 
-    synchronized boolean takeTurn(Moment now, boolean mayGoOn) {
-        if (runEnds == null) {
-            runEnds = now.plus(RUN);
-            return true;
-        }
-        boolean due = mayGoOn && mayHaveMail && !now.isBefore(notBefore) && now.isBefore(runEnds);
-        mayHaveMail &= !due;
-        return due;
+    /** It changes nothing, since Camel also asks after a failure, when the loop ends whatever the answer. */
+    synchronized boolean hasTurn(Moment now, boolean mayGoOn) {
+        return runEnds == null || (mayGoOn && mayHaveMail && !now.isBefore(notBefore) && now.isBefore(runEnds));
+    }
+
+    /** Before the queue is read, so that a commit during the read is not missed. */
+    synchronized void beginTurn(Moment now) {
+        mayHaveMail = false;
+        runEnds = requireNonNullElse(runEnds, now.plus(RUN));
     }
 
     /** The contract whose turn it was last. */

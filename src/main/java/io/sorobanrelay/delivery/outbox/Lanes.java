@@ -95,7 +95,7 @@ public final class Lanes {
 
     /** Whether the exchange that holds a lane sends now: once, and then on for a moment unless the lane has a pace to keep. */
     public boolean hasTurn(@ExchangeProperty("lane") Lane lane) {
-        return lane.takeTurn(
+        return lane.hasTurn(
                 clock.moment(),
                 open && lane.pace().equals(Pace.NONE) && lane.destination().isReached());
     }

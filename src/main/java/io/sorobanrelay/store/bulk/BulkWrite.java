@@ -23,6 +23,10 @@ public final class BulkWrite<T> {
 
     private record Column<T>(String name, String postgresType, Getter<T> getter) {}
 
+    /** A row that someone has edited by hand meanwhile is no longer in its place. The cast fails, and the transaction is tried again. */
+    private static final String ALL_OR_FAIL =
+            "select cast(case when count(*) = ? then '1' else 'a row was changed from outside the relay' end as integer) from changed";
+
     private final String table;
     private final List<Column<T>> columns = new ArrayList<>();
 
@@ -81,10 +85,11 @@ public final class BulkWrite<T> {
                     head + " where " + join(finding, " and ", name -> name + " = ?"), executions(dialect, given, rows));
         }
         given.add(new Column<>("place", "tid", place));
-        return Query.with(
-                head + " from " + unnest(given) + " given (" + join(given, ", ", name -> name) + ") where " + table
-                        + ".ctid = given.place",
-                arrays(given, rows));
+        String update = head + " from " + unnest(given) + " given (" + join(given, ", ", name -> name) + ") where "
+                + table + ".ctid = given.place";
+        List<Object> parameters = arrays(given, rows);
+        parameters.add(rows.size());
+        return Query.with("with changed as (" + update + " returning 1) " + ALL_OR_FAIL, parameters);
     }
 
     /** A conflict clause that overwrites the row with the same key, apart from the columns that are to be left. */

@@ -83,13 +83,15 @@ class DispatcherTest {
     }
 
     private void serve(Lane lane) {
-        while (lanes.hasTurn(lane)) {
-            sendOnce(lane);
+        // As Camel's loop does, it asks once more after a failure, and then ends.
+        for (boolean sound = true; lanes.hasTurn(lane) && sound; ) {
+            sound = sendOnce(lane);
         }
         lanes.release(lane);
     }
 
-    private void sendOnce(Lane lane) {
+    private boolean sendOnce(Lane lane) {
+        boolean sound = true;
         Batch batch = dispatcher.load(lane);
         if (batch != null) {
             try {
@@ -97,12 +99,14 @@ class DispatcherTest {
                 dispatcher.delivered(lane, batch);
             } catch (SendException e) {
                 dispatcher.failed(lane, batch, e);
+                sound = false;
             }
         }
         while (dispatcher.hasUnrecorded(lane)) {
             database.write(dispatcher.unrecorded(lane));
             dispatcher.recorded(lane);
         }
+        return sound;
     }
 
     @Test
@@ -129,6 +133,12 @@ class DispatcherTest {
         sender.failures.add(DOWN);
         assertThat(deliver()).containsExactly("a 4");
         assertThat(deliverAfter(Duration.ofSeconds(1))).containsExactly("a 4", "a 5");
+
+        queue("6", "7");
+        sender.failures.addAll(List.of(REFUSED, REFUSED));
+        assertThat(deliver()).containsExactly("a 6");
+        clock.advance(Duration.ofMinutes(1));
+        assertThat(deliver()).as("the one behind a dead letter follows at once").containsExactly("a 6", "a 7");
     }
 
     /** Nothing is tried until exactly this much later. */

@@ -14,17 +14,16 @@ final class Scans {
     private static final int MAX_WAITING = 20;
 
     private final Semaphore free = new Semaphore(1, true);
-    private final Duration patience;
+
     private final ServiceClock clock;
 
     /** These three are the holder's. */
     private Duration lastScan = Duration.ZERO;
 
-    private @Nullable Moment waitedFrom;
+    private @Nullable Moment answerBy;
     private @Nullable Moment scanBegan;
 
-    Scans(Duration patience, ServiceClock clock) {
-        this.patience = patience;
+    Scans(ServiceClock clock) {
         this.clock = clock;
     }
 
@@ -33,20 +32,20 @@ final class Scans {
     }
 
     /** The caller must {@link #leave}, unless this throws. */
-    void enter() throws InterruptedException {
+    void enter(Duration patience) throws InterruptedException {
         Moment asked = clock.moment();
         boolean atOnce = free.tryAcquire(0, TimeUnit.SECONDS);
         if (!atOnce && (waiting() >= MAX_WAITING || !free.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS))) {
             throw busy();
         }
-        waitedFrom = atOnce ? null : asked;
+        answerBy = atOnce ? null : asked.plus(patience);
         scanBegan = null;
     }
 
     /** One who has not waited always may, however long a scan takes. The next can take twice as long as the last. */
     void beginScan() {
         Moment now = clock.moment();
-        if (waitedFrom != null && now.plus(lastScan.multipliedBy(2)).isAfter(waitedFrom.plus(patience))) {
+        if (answerBy != null && now.plus(lastScan.multipliedBy(2)).isAfter(answerBy)) {
             throw busy();
         }
         scanBegan = now;

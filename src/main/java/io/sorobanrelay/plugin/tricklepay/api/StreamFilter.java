@@ -62,8 +62,7 @@ public record StreamFilter(
             where.and(STATUS + " in (''" + labels + ")", now, now);
         }
         String select = "select " + StreamTable.LINE + from(table);
-        // PostgreSQL plans afresh each time unless the limit is in the text. Any filter needs that, for its rare
-        // values.
+        // With the limit in the text, PostgreSQL keeps one plan. A filter is better planned for each value.
         return equals(ALL) && slice.lowest() == null && slice.offset() == 0
                 ? where.query(select, "order by id desc limit " + slice.limit())
                 : where.query(select, "order by id desc limit ? offset ?", slice.limit(), slice.offset());

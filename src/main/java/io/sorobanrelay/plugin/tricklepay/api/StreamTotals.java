@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Exact counts and sums for each status. They hold until a row changes, or the clock reaches a stream's start or end. */
+/** Exact counts for each status, with sums when they are of all streams. They hold until a row changes, or the clock reaches a stream's start or end. */
 public final class StreamTotals {
     /** @param lowest the smallest id, and {@code highest} the largest; both are 0 in an empty group */
     public record Group(long count, BigInteger total, BigInteger withdrawn, BigInteger lowest, BigInteger highest) {

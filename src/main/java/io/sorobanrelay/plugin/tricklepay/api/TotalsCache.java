@@ -27,8 +27,11 @@ import org.apache.camel.support.processor.DelegateProcessor;
 public final class TotalsCache implements Policy {
     private static final int MAX_FILTERS = 256;
 
-    /** A caller hears within about a second, unless its own scan takes longer than that. */
-    private static final Duration PATIENCE = Duration.ofMillis(750);
+    /** For a total under a filter that the caller chose: it hears within a second, unless its own scan takes longer than that. */
+    private static final Duration BRIEFLY = Duration.ofMillis(750);
+
+    /** For the summary and a page by status, which must not fail because others ask for totals. */
+    private static final Duration PATIENTLY = Duration.ofSeconds(10);
 
     private final Cache<StreamFilter, StreamTotals> known = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -39,7 +42,7 @@ public final class TotalsCache implements Policy {
     private final Clock clock;
 
     public TotalsCache(StreamTable table, ServiceClock clock) {
-        this.scans = new Scans(PATIENCE, clock);
+        this.scans = new Scans(clock);
         this.table = table;
         this.clock = clock;
     }
@@ -84,12 +87,13 @@ public final class TotalsCache implements Policy {
         return new DelegateProcessor(steps) {
             @Override
             public void process(Exchange exchange) throws Exception {
-                if (!exchange.getProperty("query", StreamQuery.class).filter.isBroad()) {
+                StreamQuery query = exchange.getProperty("query", StreamQuery.class);
+                if (!query.filter.isBroad()) {
                     steps.process(exchange);
                     return;
                 }
                 RouteConsumer.giveUpTurn(exchange);
-                scans.enter();
+                scans.enter(query.includeTotal && !query.filter.equals(StreamFilter.ALL) ? BRIEFLY : PATIENTLY);
                 try {
                     steps.process(exchange);
                 } finally {

@@ -29,7 +29,6 @@ public final class StreamFold {
     private final Map<BigInteger, MirrorRow> rows = new HashMap<>();
     private final Map<BigInteger, Snapshot> snapshots;
     private final Map<BigInteger, MirrorRow> changed = new HashMap<>();
-
     private final Set<BigInteger> wanted = new LinkedHashSet<>();
     private final List<Result> results = new ArrayList<>();
 

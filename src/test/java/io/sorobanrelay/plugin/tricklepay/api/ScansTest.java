@@ -15,15 +15,15 @@ class ScansTest {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private final MovableClock clock = new MovableClock();
-    private final Scans scans = new Scans(PATIENCE, clock);
+    private final Scans scans = new Scans(clock);
 
     /** What happens to a caller who waits through one scan of this length, and then needs its own. */
     private Throwable behindAScanOf(Duration length) throws InterruptedException {
-        scans.enter();
+        scans.enter(PATIENCE);
         scans.beginScan();
         CompletableFuture<Throwable> next = CompletableFuture.supplyAsync(
                 () -> catchThrowable(() -> {
-                    scans.enter();
+                    scans.enter(PATIENCE);
                     try {
                         scans.beginScan();
                     } finally {
@@ -43,18 +43,16 @@ class ScansTest {
         assertThat(behindAScanOf(Duration.ofMinutes(4)))
                 .isInstanceOf(HttpError.class)
                 .hasMessageContaining("too many totals");
-        // It did not wait itself, so the long scan before it does not count against it.
         assertThat(behindAScanOf(Duration.ofMinutes(20))).isInstanceOf(HttpError.class);
+        // The first here has not waited, so it may scan although the last scan took so long.
         assertThat(behindAScanOf(Duration.ZERO)).isNull();
     }
 
     @Test
     void aCallerIsTurnedAwayWhileAScanGoesOn() throws InterruptedException {
-        Scans impatient = new Scans(Duration.ofMillis(1), clock);
-        impatient.enter();
-        assertThatThrownBy(impatient::enter).isInstanceOf(HttpError.class);
-        impatient.leave();
-        impatient.enter();
-        impatient.beginScan();
+        scans.enter(PATIENCE);
+        assertThatThrownBy(() -> scans.enter(Duration.ofMillis(1))).isInstanceOf(HttpError.class);
+        scans.leave();
+        assertThat(behindAScanOf(Duration.ZERO)).isNull();
     }
 }
