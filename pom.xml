@@ -477,7 +477,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>-Xmx2g -XX:+UseSerialGC -Drelay.captures=${relay.captures} -Drelay.runs=${runs} -Drelay.databases=${databases} -cp %classpath io.sorobanrelay.bench.Benchmark ${parts}</commandlineArgs>
+                  <commandlineArgs>-Xmx4g -XX:+UseSerialGC -Drelay.captures=${relay.captures} -Drelay.runs=${runs} -Drelay.databases=${databases} -cp %classpath io.sorobanrelay.bench.Benchmark ${parts}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
