@@ -46,7 +46,9 @@ alter table contracts add column told_through text;
 alter table retired_contracts add column told_through text;
 
 -- Contracts take turns at a destination, and each destination has its own dead letters.
-create index outbox_turns on outbox (destination, contract_id, id) where dead_at is null;
+-- "Waiting" is spelt unlike outbox_queue's, so that a query fits just one of the two. Before PostgreSQL has statistics of
+-- a new backlog, it would otherwise take the other and sort the whole queue for each message.
+create index outbox_turns on outbox (destination, contract_id, id) where coalesce(dead_at, -1) < 0;
 create index outbox_held on outbox (destination, hold_until) where hold_until is not null;
 drop index outbox_dead;
 create index outbox_dead on outbox (destination, dead_at, id) where dead_at is not null;

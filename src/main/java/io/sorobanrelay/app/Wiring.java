@@ -189,7 +189,7 @@ final class Wiring {
         DecodeSteps decode = new DecodeSteps(config, schedule, lookups, announcer, followers, projection);
         decode.eventSteps().forEach(routes::bind);
         Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
-        PageReport report = new PageReport(polls, ops);
+        PageReport report = new PageReport(polls, database, ops);
         routes.load("ingest")
                 .bind("schedule", schedule)
                 .bind("poller", new Poller(pager, schedule, roster, recent, report, lanes, recovery, room, ops))

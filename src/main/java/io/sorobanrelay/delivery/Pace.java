@@ -5,7 +5,17 @@ import java.util.List;
 
 /** How fast a kind of destination takes messages, and how many at once. */
 public interface Pace {
-    Pace NONE = new Pace() {};
+    Pace NONE = new Pace() {
+        @Override
+        public boolean isUnlimited() {
+            return true;
+        }
+    };
+
+    /** Whether one send may follow another at once, with nothing asked of this in between. */
+    default boolean isUnlimited() {
+        return false;
+    }
 
     /** Whether a send may begin now. After a yes, {@link #released} follows, whether or not there was one. */
     default boolean admit(String address) {

@@ -10,6 +10,7 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.source.Pager;
 import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.store.Database;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,12 +24,14 @@ import org.slf4j.LoggerFactory;
 final class BackfillProgress {
     private static final Logger LOG = LoggerFactory.getLogger(BackfillProgress.class);
 
+    private final Database database;
     private final ServiceClock clock;
     private final Map<String, Run> runs = new HashMap<>();
 
     private record Run(long fromLedger, Moment began, Progress progress, AtomicLong events) {}
 
-    BackfillProgress(ServiceClock clock) {
+    BackfillProgress(Database database, ServiceClock clock) {
+        this.database = database;
         this.clock = clock;
     }
 
@@ -60,7 +63,10 @@ final class BackfillProgress {
         run.progress().clear();
         runs.remove(label);
         if (events > 2L * Pager.LARGEST) {
-            CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(Host::giveMemoryBack);
+            CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(() -> {
+                database.releaseWriters();
+                Host.giveMemoryBack();
+            });
         }
         String took = Text.span(clock.moment().since(run.began()));
         LOG.atInfo()

@@ -19,6 +19,7 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.store.Database;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
 import java.util.List;
@@ -37,8 +38,8 @@ public record PageReport(PollHistory history, BackfillProgress backfills, Ops op
 
     private static final Set<Integer> STREAKS = Set.of(5, 10, 25, 50, 100);
 
-    public PageReport(PollHistory history, Ops ops) {
-        this(history, new BackfillProgress(ops.clock()), ops);
+    public PageReport(PollHistory history, Database database, Ops ops) {
+        this(history, new BackfillProgress(database, ops.clock()), ops);
     }
 
     /** @param wait until the next try */

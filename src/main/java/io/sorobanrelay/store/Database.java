@@ -95,6 +95,11 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
         }
     }
 
+    /** After a long run of writes, their connections hold caches and buffers of megabytes. New ones open as they are needed. */
+    public void releaseWriters() {
+        pools.writer().getHikariPoolMXBean().softEvictConnections();
+    }
+
     @Override
     public void close() {
         List.of(pools.lease(), pools.api(), pools.reader(), pools.writer()).forEach(Pool::close);

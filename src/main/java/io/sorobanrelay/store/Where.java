@@ -48,14 +48,15 @@ public final class Where {
                 : and(column + " in (select value from json_each(?))", "[" + list + "]");
     }
 
-    public Where among(Dialect dialect, String column, Collection<BigInteger> values) {
-        if (dialect == Dialect.POSTGRESQL && values.size() > 1) {
-            Object array = values.stream().map(Text::digits).toArray(String[]::new);
-            return and(column + " = any(cast(? as numeric[]))", array);
-        }
-        return and(
-                column + " in (" + Query.marks(values.size()) + ")",
-                values.stream().map(dialect::wide).toArray());
+    /** @param values all text, or all wide numbers */
+    public Where among(Dialect dialect, String column, Collection<?> values) {
+        return takesArray(dialect, values)
+                ? and(column + " = any(" + arrayMark(values) + ")", (Object) array(values))
+                : and(
+                        column + " in (" + Query.marks(values.size()) + ")",
+                        values.stream()
+                                .map(value -> value instanceof BigInteger number ? dialect.wide(number) : value)
+                                .toArray());
     }
 
     /**
@@ -68,24 +69,28 @@ public final class Where {
         if (values.isEmpty()) {
             return Query.NOTHING;
         }
-        boolean numbers = values.iterator().next() instanceof BigInteger;
-        if (dialect == Dialect.SQLITE || values.size() == 1) {
-            return and(
-                            column + " in (" + Query.marks(values.size()) + ")",
-                            values.stream()
-                                    .map(value -> numbers ? dialect.wide((BigInteger) value) : value)
-                                    .toArray())
-                    .query(head, "");
+        if (!takesArray(dialect, values)) {
+            return among(dialect, column, values).query(head, "");
         }
-        Object array = values.stream()
-                .map(value -> numbers ? Text.digits((BigInteger) value) : value)
-                .toArray(String[]::new);
-        parameters.add(0, array);
+        parameters.add(0, array(values));
         return and(column + " = wanted")
                 .query(
-                        "select found.* from unnest(cast(? as " + (numbers ? "numeric" : "text")
-                                + "[])) wanted, lateral (" + head,
+                        "select found.* from unnest(" + arrayMark(values) + ") wanted, lateral (" + head,
                         "offset 0) found");
+    }
+
+    private static boolean takesArray(Dialect dialect, Collection<?> values) {
+        return dialect == Dialect.POSTGRESQL && values.size() > 1;
+    }
+
+    private static String arrayMark(Collection<?> values) {
+        return "cast(? as " + (values.iterator().next() instanceof BigInteger ? "numeric" : "text") + "[])";
+    }
+
+    private static String[] array(Collection<?> values) {
+        return values.stream()
+                .map(value -> value instanceof BigInteger number ? Text.digits(number) : value)
+                .toArray(String[]::new);
     }
 
     public Query query(String head, String tail, Object... tailValues) {

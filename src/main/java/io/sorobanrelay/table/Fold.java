@@ -48,7 +48,7 @@ public record Fold(Sql transaction, Tabled watch, Table table, TableState state)
 
     /** Takes in the next few, and says whether it has them all now. */
     public boolean some(long lastSeq) {
-        long folded = step(state.foldedSeq(), lastSeq);
+        long folded = step(state.foldedSeq(), lastSeq, counts());
         transaction.write(TableStates.folded(state, folded));
         return folded == lastSeq;
     }
@@ -61,20 +61,20 @@ public record Fold(Sql transaction, Tabled watch, Table table, TableState state)
                 && ready.events().stream().allMatch(event -> keys.remove(event.globalKey()) && counts.test(event));
         ready.of(table).filter(any -> same).ifPresentOrElse(this::save, () -> {
             for (long folded = state.foldedSeq(); folded < lastSeq; ) {
-                folded = step(folded, lastSeq);
+                folded = step(folded, lastSeq, counts);
             }
         });
         transaction.write(TableStates.folded(state, lastSeq));
     }
 
-    private long step(long after, long lastSeq) {
+    private long step(long after, long lastSeq, Predicate<RawEvent> counts) {
         long end = Math.min(lastSeq, after + SEQS_AT_ONCE);
         EventSlice slice =
                 EventSlice.of(transaction.read(watch.events().stored(after, end, EVENTS_AT_ONCE, BYTES_AT_ONCE)));
         Changes changes = new Changes(List.of(table));
         slice.events().stream()
                 .map(StoredEvent::raw)
-                .filter(counts())
+                .filter(counts)
                 .map(watch.schema()::decode)
                 .forEach(changes::add);
         save(changes.of(table).orElseThrow());

@@ -43,17 +43,28 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
 
     /** Null when there is nothing to send yet. */
     public @Nullable Batch load(@ExchangeProperty("lane") Lane lane) {
-        lane.beginTurn(ops.moment());
+        Batch sent = lane.beginTurn(ops.moment());
         if (!lanes.isOpen() || (lane.blockage.isUnknown() && !resume(lane))) {
             return null;
         }
+        Instant since = lane.blockage.mayExpire(ops.moment())
+                ? ops.now().minus(DeliverySettings.maxAge(config))
+                : Instant.EPOCH;
+        Batch next = sent == null ? null : after(sent, since);
+        return next != null ? next : front(lane, since);
+    }
+
+    /** PostgreSQL finds the front of a queue past all that was sent since its last vacuum, but this by its key. */
+    private @Nullable Batch after(Batch sent, Instant since) {
+        List<OutboxRow> next = rows(sql.read(OutboxTable.after(epoch.getAsLong(), sent.first(), since)));
+        return next.isEmpty() || !lanes.isOpen() ? null : Batch.of(sent.destination(), sent.address(), next);
+    }
+
+    private @Nullable Batch front(Lane lane, Instant since) {
         String key = lane.destination().key();
         Pace pace = lane.pace();
         boolean testing = lane.blockage.isTesting();
         int limit = testing ? Blockage.TRIED : pace.lookahead();
-        Instant since = lane.blockage.mayExpire(ops.moment())
-                ? ops.now().minus(DeliverySettings.maxAge(config))
-                : Instant.EPOCH;
         List<Row> front = sql.read(
                 OutboxTable.front(epoch.getAsLong(), key, since, limit, config.get(DeliverySettings.BURST_SIZE)));
         if (front.isEmpty()) {
@@ -61,6 +72,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
             lane.blockage.nothingWaits();
             return null;
         }
+        lane.sawQueue(!testing && !front.get(0).flag("shared"));
         List<OutboxRow> waiting = rows(front);
         boolean behind =
                 Duration.between(waiting.get(0).queuedAt(), ops.now()).abs().compareTo(BEHIND) > 0;
@@ -113,7 +125,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     public void delivered(@ExchangeProperty("lane") Lane lane, @ExchangeProperty("batch") Batch batch) {
         lane.blockage.delivered(batch.ids(), ops.moment());
         lane.hold(OutboxTable.delivered(epoch.getAsLong(), batch.ids()));
-        lane.served(batch.lastContract());
+        lane.served(batch);
         lane.waitUntil(ops.moment());
         lane.pace().sent(lane.destination().address(), Duration.ZERO);
         ops.count(Metric.NOTIFICATIONS_SENT, batch.rows().size());

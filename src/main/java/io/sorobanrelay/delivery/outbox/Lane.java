@@ -3,6 +3,7 @@ package io.sorobanrelay.delivery.outbox;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.store.Query;
@@ -22,6 +23,8 @@ public final class Lane {
     private final Deque<Query> unrecorded = new ArrayDeque<>();
     private boolean held;
     private @Nullable Moment runEnds;
+    private boolean alone;
+    private @Nullable Batch justSent;
     private boolean mayHaveMail;
     private Moment notBefore = Moment.LONG_AGO;
 
@@ -58,10 +61,9 @@ public final class Lane {
     }
 
     synchronized void claim() {
-
-        mayHaveMail = false;
         held = true;
         runEnds = null;
+        justSent = null;
     }
 
     /** It changes nothing, since Camel also asks after a failure, when the loop ends whatever the answer. */
@@ -69,10 +71,22 @@ public final class Lane {
         return runEnds == null || (mayGoOn && mayHaveMail && !now.isBefore(notBefore) && now.isBefore(runEnds));
     }
 
-    /** Before the queue is read, so that a commit during the read is not missed. */
-    synchronized void beginTurn(Moment now) {
+    /**
+     * Before the queue is read, so that a commit during the read is not missed.
+     *
+     * @return what this run has just sent, if its contract had the queue to itself
+     */
+    synchronized @Nullable Batch beginTurn(Moment now) {
         mayHaveMail = false;
         runEnds = requireNonNullElse(runEnds, now.plus(RUN));
+        Batch sent = justSent;
+        justSent = null;
+        return alone ? sent : null;
+    }
+
+    /** @param alone whether all that waits is of one contract, and is sent from the first on */
+    synchronized void sawQueue(boolean alone) {
+        this.alone = alone;
     }
 
     /** The contract whose turn it was last. */
@@ -80,8 +94,9 @@ public final class Lane {
         return lastContract;
     }
 
-    synchronized void served(String contractId) {
-        lastContract = contractId;
+    synchronized void served(Batch batch) {
+        lastContract = batch.lastContract();
+        justSent = batch;
     }
 
     synchronized void release() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Wakeup;
-import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.Senders;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ public final class Lanes {
     public boolean hasTurn(@ExchangeProperty("lane") Lane lane) {
         return lane.hasTurn(
                 clock.moment(),
-                open && lane.pace().equals(Pace.NONE) && lane.destination().isReached());
+                open && lane.pace().isUnlimited() && lane.destination().isReached());
     }
 
     public void release(@ExchangeProperty("lane") Lane lane) {

@@ -3,6 +3,7 @@ package io.sorobanrelay.delivery.outbox;
 import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
 
 import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
@@ -22,8 +23,11 @@ public final class OutboxTable {
 
     private static final String IN_ORDER = " order by destination, id";
 
+    /** Those that wait, spelt as the index by contract has it. */
+    private static final String BY_CONTRACT = " from outbox where coalesce(dead_at, -1) < 0";
+
     private static final String TURNS =
-            "(select contract_id from outbox where destination = ? and dead_at is null order by contract_id# limit 1)";
+            "(select contract_id" + BY_CONTRACT + " and destination = ? order by contract_id# limit 1)";
 
     private OutboxTable() {}
 
@@ -78,10 +82,17 @@ public final class OutboxTable {
         return Query.of(sql, key, key, key, since, crowdedAbove, key, key, key, key, since, epoch, limit);
     }
 
+    /** The message of a queue that follows this one, by contract and then by id.  */
+    static Query after(long epoch, OutboxRow sent, Instant since) {
+        String sql = "select *" + BY_CONTRACT + " and (destination, contract_id, id) > (?, ?, ?) and destination <= ?"
+                + " and queued_at >= ? and " + HOLDS_EPOCH + " order by destination, contract_id, id limit 1";
+        String key = sent.message().destination();
+        return Query.of(sql, key, sent.message().contractId(), sent.id(), key, since, epoch);
+    }
+
     /** One queue by contract, from the one after this. */
     public static Query ofContractsAfter(String contractId, String destination, Instant queuedSince, int limit) {
-        String sql =
-                "select * from outbox where destination = ? and dead_at is null and contract_id > ? and queued_at >= ?";
+        String sql = "select *" + BY_CONTRACT + " and destination = ? and contract_id > ? and queued_at >= ?";
         return Query.of(sql + " order by contract_id, id limit ?", destination, contractId, queuedSince, limit);
     }
 
@@ -136,7 +147,7 @@ public final class OutboxTable {
 
     /** Drops a contract's waiting messages up to an event, which another program has sent. */
     public static Query sentElsewhere(String contractId, String destination, EventId through) {
-        String sql = "delete from outbox where destination = ? and contract_id = ? and dead_at is null";
+        String sql = "delete" + BY_CONTRACT + " and destination = ? and contract_id = ?";
         return Query.of(sql + " and event_id between '0' and ?", destination, contractId, through.toString());
     }
 

@@ -66,8 +66,12 @@ class DispatcherTest {
     }
 
     private void queue(String... bodies) {
+        queueFor("C", bodies);
+    }
+
+    private void queueFor(String contract, String... bodies) {
         List<OutboxMessage> messages = Stream.of(bodies)
-                .map(body -> new OutboxMessage("play:a", "C", body, "note", 1, null, body, null, false))
+                .map(body -> new OutboxMessage("play:a", contract, body, "note", 1, null, body, null, false))
                 .toList();
         database.write(OutboxTable.enqueue(Dialect.SQLITE, messages, clock.instant()));
         lanes.wake("play:a");
@@ -139,6 +143,31 @@ class DispatcherTest {
         assertThat(deliver()).containsExactly("a 6");
         clock.advance(Duration.ofMinutes(1));
         assertThat(deliver()).as("the one behind a dead letter follows at once").containsExactly("a 6", "a 7");
+    }
+
+    @Test
+    void aLaneThatSendsOnKeepsEachContractsOrderWhenOthersJoinItsQueue() {
+        sender.pace = Pace.NONE;
+        queue("c1", "c2", "c3");
+        Lane lane = lanes.claimDue().get(0);
+        sendOnce(lane);
+        queueFor("B", "b1", "b2");
+        queueFor("D", "d1", "d2");
+        queue("c4");
+        sender.tries.clear();
+        serve(lane);
+        assertThat(sender.tries).containsExactly("a c2", "a c3", "a c4", "a d1", "a d2", "a b1", "a b2");
+        assertThat(left()).isEmpty();
+    }
+
+    @Test
+    void aLaneThatSendsOnStopsWhenItsInstanceIsReplaced() {
+        sender.pace = Pace.NONE;
+        queue("1", "2");
+        Lane lane = lanes.claimDue().get(0);
+        sendOnce(lane);
+        database.write(Query.of("update control set epoch = epoch + 1"));
+        assertThat(dispatcher.load(lane)).isNull();
     }
 
     /** Nothing is tried until exactly this much later. */
