@@ -58,7 +58,7 @@ public final class ControlTable {
         return dialect == Dialect.SQLITE
                 ? ""
                 : " and set_config('idle_in_transaction_session_timeout', '" + Lease.IDLE_LIMIT.toMillis()
-                        + "', true) || set_config('enable_seqscan', 'off', true)  <> ''";
+                        + "', true) || set_config('enable_seqscan', 'off', true) <> ''";
     }
 
     /** Must follow every change to derived state, in its transaction: it tells every instance that what it has cached is out of date. */

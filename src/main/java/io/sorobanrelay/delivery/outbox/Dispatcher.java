@@ -54,10 +54,14 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
         return next != null ? next : front(lane, since);
     }
 
-    /** PostgreSQL finds the front of a queue past all that was sent since its last vacuum, but this by its key. */
+    /**
+     * PostgreSQL finds the front of a queue past all that was sent since its last vacuum, but this by its key. Null once another
+     * contract is next, which may have earlier messages that were handed to this queue.
+     */
     private @Nullable Batch after(Batch sent, Instant since) {
         List<OutboxRow> next = rows(sql.read(OutboxTable.after(epoch.getAsLong(), sent.first(), since)));
-        return next.isEmpty() || !lanes.isOpen() ? null : Batch.of(sent.destination(), sent.address(), next);
+        boolean follows = !next.isEmpty() && next.get(0).message().contractId().equals(sent.lastContract());
+        return follows && lanes.isOpen() ? Batch.of(sent.destination(), sent.address(), next) : null;
     }
 
     private @Nullable Batch front(Lane lane, Instant since) {

@@ -23,8 +23,10 @@ public final class OutboxTable {
 
     private static final String IN_ORDER = " order by destination, id";
 
-    /** Those that wait, spelt as the index by contract has it. */
-    private static final String BY_CONTRACT = " from outbox where coalesce(dead_at, -1) < 0";
+    /** Spelt as the index by contract has it, which no other spelling fits. */
+    private static final String WAITS = "coalesce(dead_at, -1) < 0";
+
+    private static final String BY_CONTRACT = " from outbox where " + WAITS;
 
     private static final String TURNS =
             "(select contract_id" + BY_CONTRACT + " and destination = ? order by contract_id# limit 1)";
@@ -82,12 +84,12 @@ public final class OutboxTable {
         return Query.of(sql, key, key, key, since, crowdedAbove, key, key, key, key, since, epoch, limit);
     }
 
-    /** The message of a queue that follows this one, by contract and then by id.  */
+    /** The message that was queued next after this one. */
     static Query after(long epoch, OutboxRow sent, Instant since) {
-        String sql = "select *" + BY_CONTRACT + " and (destination, contract_id, id) > (?, ?, ?) and destination <= ?"
-                + " and queued_at >= ? and " + HOLDS_EPOCH + " order by destination, contract_id, id limit 1";
+        String sql = "select * from outbox where dead_at is null and (destination, id) > (?, ?) and destination <= ?"
+                + " and queued_at >= ? and " + HOLDS_EPOCH + IN_ORDER + " limit 1";
         String key = sent.message().destination();
-        return Query.of(sql, key, sent.message().contractId(), sent.id(), key, since, epoch);
+        return Query.of(sql, key, sent.id(), key, since, epoch);
     }
 
     /** One queue by contract, from the one after this. */
@@ -167,6 +169,6 @@ public final class OutboxTable {
     /** Turns a contract's messages that wait for one destination into dead letters, and returns a row for each. */
     public static Query abandon(String contractId, String destination, String reason, Instant now) {
         String sql = "update outbox set dead_at = ?, last_error = ? where contract_id = ? and destination = ?";
-        return Query.of(sql + " and dead_at is null returning id", now, reason, contractId, destination);
+        return Query.of(sql + " and " + WAITS + " returning id", now, reason, contractId, destination);
     }
 }

@@ -146,7 +146,7 @@ class DispatcherTest {
     }
 
     @Test
-    void aLaneThatSendsOnKeepsEachContractsOrderWhenOthersJoinItsQueue() {
+    void aLaneThatSendsOnKeepsTheOrderWhenOtherContractsJoinItsQueue() {
         sender.pace = Pace.NONE;
         queue("c1", "c2", "c3");
         Lane lane = lanes.claimDue().get(0);
@@ -156,7 +156,7 @@ class DispatcherTest {
         queue("c4");
         sender.tries.clear();
         serve(lane);
-        assertThat(sender.tries).containsExactly("a c2", "a c3", "a c4", "a d1", "a d2", "a b1", "a b2");
+        assertThat(sender.tries).containsExactly("a c2", "a c3", "a b1", "a b2", "a d1", "a d2", "a c4");
         assertThat(left()).isEmpty();
     }
 

@@ -13,6 +13,11 @@ final class Scans {
     /** Each holds a thread, of those that {@code Admission} leaves over. */
     private static final int MAX_WAITING = 20;
 
+    /** Some places are kept for those who would wait longer than this. */
+    private static final Duration BRIEF = Duration.ofSeconds(1);
+
+    private static final int MAX_WAITING_BRIEFLY = 16;
+
     private final Semaphore free = new Semaphore(1, true);
 
     private final ServiceClock clock;
@@ -35,7 +40,8 @@ final class Scans {
     void enter(Duration patience) throws InterruptedException {
         Moment asked = clock.moment();
         boolean atOnce = free.tryAcquire(0, TimeUnit.SECONDS);
-        if (!atOnce && (waiting() >= MAX_WAITING || !free.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS))) {
+        int places = patience.compareTo(BRIEF) > 0 ? MAX_WAITING : MAX_WAITING_BRIEFLY;
+        if (!atOnce && (waiting() >= places || !free.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS))) {
             throw busy();
         }
         answerBy = atOnce ? null : asked.plus(patience);
