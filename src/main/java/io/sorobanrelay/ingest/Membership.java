@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.DiscoveredMembers;
 import io.sorobanrelay.watch.MemberTable;
 import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.Watch;
@@ -70,7 +71,7 @@ public final class Membership {
         named.forEach((id, contracts) -> {
             WatchState state =
                     states.containsKey(id) ? states.get(id) : WatchTable.state(WatchTable.row(transaction, id));
-            changes.addAll(MemberTable.discover(
+            changes.addAll(DiscoveredMembers.discover(
                     transaction,
                     requireNonNull(groups.get(id)),
                     state,

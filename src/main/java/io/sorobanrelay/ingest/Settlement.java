@@ -7,6 +7,7 @@ import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.DiscoveredMembers;
 import io.sorobanrelay.watch.MemberTable;
 import io.sorobanrelay.watch.Starts;
 import io.sorobanrelay.watch.Succession;
@@ -34,7 +35,7 @@ public record Settlement(ColdStart coldStart) {
             sql.write(WatchTable.noteDefinition(id, watch.reading()));
             if (watch.isGroup()) {
                 MemberTable.list(sql, watch, !warm.contains(id));
-                MemberTable.discoverBy(sql, watch, catalog.discoveryRule(watch));
+                DiscoveredMembers.discoverBy(sql, watch, catalog.discoveryRule(watch));
             } else {
                 sql.write(WatchTable.decodedIfEmpty(id, watch.reading()));
             }

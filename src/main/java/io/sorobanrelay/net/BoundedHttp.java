@@ -9,10 +9,6 @@ import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Urls;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.ProxySelector;
-import java.net.SocketAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.DateTimeException;
@@ -27,7 +23,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BiPredicate;
 import okhttp3.Call;
 import okhttp3.Callback;
 import okhttp3.ConnectionPool;
@@ -53,7 +48,6 @@ import org.jspecify.annotations.Nullable;
 public final class BoundedHttp {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
     private static final int MAX_ERROR_BYTES = 8 << 10;
-    private static final String PROXY_LOGIN = "Proxy-Authorization";
 
     /** No charset is named, since the RPC refuses "UTF-8". */
     private static final MediaType JSON = MediaType.get("application/json");
@@ -113,13 +107,6 @@ public final class BoundedHttp {
         }
     }
 
-    /**
-     * A proxy for https addresses.
-     *
-     * @param bypassed whether an address, by its host and port, is called directly
-     */
-    public record Tunnel(URI proxy, BiPredicate<String, Integer> bypassed) {}
-
     public BoundedHttp(@Nullable Tunnel tunnel) {
         Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(Host.daemons("http-call")));
         // The callers set the limits. One here would let a stalled destination hold up the rest.
@@ -132,33 +119,10 @@ public final class BoundedHttp {
                 .followRedirects(false)
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO);
-        client = (tunnel == null ? builder : through(tunnel, builder)).build();
+        client = (tunnel == null ? builder : tunnel.applyTo(builder)).build();
     }
 
-    private static OkHttpClient.Builder through(Tunnel tunnel, OkHttpClient.Builder builder) {
-        HttpUrl url = HttpUrl.get(tunnel.proxy().toString());
-        Proxy proxy = new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.host(), url.port()));
-        return builder.proxySelector(new ProxySelector() {
-                    @Override
-                    public List<Proxy> select(URI address) {
-                        HttpUrl to = HttpUrl.get(address.toString());
-                        return List.of(
-                                to.isHttps() && !tunnel.bypassed().test(to.host(), to.port()) ? proxy : Proxy.NO_PROXY);
-                    }
-
-                    @Override
-                    public void connectFailed(URI address, SocketAddress at, IOException failure) {}
-                })
-                .proxyAuthenticator((route, refusal) -> {
-                    Request asked = refusal.request();
-                    boolean untried = !url.username().isEmpty() && asked.header(PROXY_LOGIN) == null;
-                    return untried
-                            ? asked.newBuilder().header(PROXY_LOGIN, basic(url)).build()
-                            : null;
-                });
-    }
-
-    private static String basic(HttpUrl url) {
+    static String basic(HttpUrl url) {
         return Credentials.basic(url.username(), url.password(), UTF_8);
     }
 

@@ -34,7 +34,7 @@ public final class ProxySettings {
     /** A client for calls to the outside. */
     public static BoundedHttp client(Config config) {
         return new BoundedHttp(config.find(PROXY)
-                .map(proxy -> new BoundedHttp.Tunnel(
+                .map(proxy -> new Tunnel(
                         proxy,
                         (host, port) -> config.list(BYPASS).stream().anyMatch(entry -> covers(entry, host, port))))
                 .orElse(null));

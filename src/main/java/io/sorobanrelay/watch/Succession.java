@@ -167,7 +167,7 @@ public final class Succession {
                     share.members().stream().map(MemberTable.Member::address).toList());
             sql.write(FailedEventTable.recount(id));
             if (share.ended() && isFactory) {
-                sql.write(MemberTable.factoryRenamed(id, heir.id()));
+                sql.write(DiscoveredMembers.factoryRenamed(id, heir.id()));
             }
         }
     }

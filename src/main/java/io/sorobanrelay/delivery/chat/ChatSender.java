@@ -14,10 +14,10 @@ import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Probed;
+import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.webhook.WebhookSender;
 import io.sorobanrelay.net.BoundedHttp;
@@ -30,7 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Posts an alert's text to Slack or Discord, in that service's markup and at its pace. */
-public final class ChatSender implements Sender, Probed, Pace {
+public final class ChatSender implements SecretSender, Probed, Pace {
     private static final String BETWEEN = "\n\n";
     private static final int MAX_REPLY_BYTES = 1 << 20;
 
@@ -97,18 +97,8 @@ public final class ChatSender implements Sender, Probed, Pace {
     }
 
     @Override
-    public void use(List<Destination> used) {
-        webhooks.use(used);
-    }
-
-    @Override
-    public boolean isOn(String address) {
-        return webhooks.isOn(address);
-    }
-
-    @Override
-    public boolean reaches(String address) {
-        return webhooks.reaches(address);
+    public SecretTargets<?> targets() {
+        return webhooks;
     }
 
     @Override

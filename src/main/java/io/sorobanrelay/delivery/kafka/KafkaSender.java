@@ -9,9 +9,9 @@ import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Probed;
+import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
-import io.sorobanrelay.delivery.Sender;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
 /** Sends events to Kafka topics in batches, keyed by contract id. An address is a host, a digest and the topic. */
-public final class KafkaSender implements Sender, Probed, Pace {
+public final class KafkaSender implements SecretSender, Probed, Pace {
     private static final int MOST_IN_A_SEND = 1000;
 
     private final Config config;
@@ -89,13 +89,8 @@ public final class KafkaSender implements Sender, Probed, Pace {
     }
 
     @Override
-    public boolean isOn(String address) {
-        return topics.isOn(address);
-    }
-
-    @Override
-    public boolean reaches(String address) {
-        return topics.reaches(address);
+    public SecretTargets<?> targets() {
+        return topics;
     }
 
     @Override

@@ -11,10 +11,10 @@ import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.Probed;
+import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.net.BoundedHttp;
 import java.net.URI;
 import java.net.URL;
@@ -29,7 +29,7 @@ import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 
 /** Posts each event to a webhook, signed after the Standard Webhooks specification. Only a 2xx is success. */
-public final class WebhookSender implements Sender, Probed {
+public final class WebhookSender implements SecretSender, Probed {
     public static final SettingGroup SETTINGS = new SettingGroup("Webhooks");
     private static final Setting<URI> URL = SETTINGS.declare(
                     "WEBHOOK_URL",
@@ -106,18 +106,8 @@ public final class WebhookSender implements Sender, Probed {
     }
 
     @Override
-    public void use(List<Destination> used) {
-        webhooks.use(used);
-    }
-
-    @Override
-    public boolean isOn(String address) {
-        return webhooks.isOn(address);
-    }
-
-    @Override
-    public boolean reaches(String address) {
-        return webhooks.reaches(address);
+    public SecretTargets<?> targets() {
+        return webhooks;
     }
 
     /** A receiver may answer a HEAD with anything. */

@@ -20,6 +20,7 @@ import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.table.Changes;
 import io.sorobanrelay.table.Fold;
 import io.sorobanrelay.table.TableStates;
+import io.sorobanrelay.watch.DiscoveredMembers;
 import io.sorobanrelay.watch.MemberTable;
 import io.sorobanrelay.watch.Members;
 import io.sorobanrelay.watch.Starts;
@@ -155,7 +156,7 @@ final class HistoryCommit {
         Membership.Named named = new Membership.Named();
         events.forEach(event -> named.add(group, event));
         WatchState state = WatchTable.state(WatchTable.row(sql, group.id()));
-        List<Query> writes = MemberTable.discover(sql, group, state, named.ledgers, liveFrom);
+        List<Query> writes = DiscoveredMembers.discover(sql, group, state, named.ledgers, liveFrom);
         writes.forEach(sql::write);
         if (!writes.isEmpty()) {
             Starts.storeAhead(sql, group.id(), Need.Cohorts::only);

@@ -18,6 +18,7 @@ import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.DiscoveredMembers;
 import io.sorobanrelay.watch.MemberTable;
 import io.sorobanrelay.watch.Members;
 import io.sorobanrelay.watch.Watch;
@@ -136,13 +137,13 @@ public final class RedecodeSteps {
             database.transaction(sql -> {
                 redecoder.lock().accept(sql);
                 String rule = catalog.discoveryRule(group);
-                if (!sql.write(MemberTable.searched(group.id(), rule, factory.fingerprint()))
+                if (!sql.write(DiscoveredMembers.searched(group.id(), rule, factory.fingerprint()))
                         .isEmpty()) {
                     WatchState state = WatchTable.state(WatchTable.row(sql, group.id()));
                     // As at a cold start.
                     long recent = requireNonNullElse(state.chainLedger(), 0L)
                             - redecoder.config().get(WatchSettings.LOOKBACK_LEDGERS);
-                    MemberTable.discover(sql, group, state, named.ledgers, Math.max(state.announceFrom(), recent))
+                    DiscoveredMembers.discover(sql, group, state, named.ledgers, Math.max(state.announceFrom(), recent))
                             .forEach(sql::write);
                 }
                 return true;
