@@ -72,7 +72,7 @@
       steps:
         - bean: {ref: statusApi, method: read}
         - to: jdbc:api
-        - bean: {ref: eventsApi, method: contracts}
+        - bean: {ref: contractsApi, method: list}
         - to: direct:reply
 
 - route:
@@ -85,6 +85,18 @@
         - bean: {ref: alertsApi, method: read}
         - to: jdbc:api
         - bean: {ref: alertsApi, method: list}
+        - to: direct:reply
+
+- route:
+    id: http-destinations
+    description: Every destination and sink, with its backlog and last error
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/destinations?traffic=QUERY
+      steps:
+        - bean: {ref: destinationsApi, method: read}
+        - to: jdbc:api
+        - bean: {ref: destinationsApi, method: list}
         - to: direct:reply
 
 - route:

@@ -103,6 +103,27 @@
         - to: direct:reply
 
 - route:
+    id: http-token
+    description: The decimals and symbol of a token that streams are in
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/tokens/{address}?traffic=QUERY
+      steps:
+        - bean: {ref: tokenApi, method: find}
+        - to: jdbc:api
+        - bean: {ref: tokenApi, method: one}
+        - to: direct:reply
+
+- route:
+    id: read-tokens
+    description: Reads the decimals and symbol of each new token from the chain
+    routePolicy: leaderOnly
+    from:
+      uri: "scheduler:read-tokens?delay={{beat:1000}}&initialDelay=0"
+      steps:
+        - bean: {ref: tokenReader, method: work}
+
+- route:
     id: mirror-reconcile
     description: Reads streams from the chain after a gap, or when the contract has more than the mirror
     routePolicy: leaderOnly

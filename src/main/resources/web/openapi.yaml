@@ -97,7 +97,9 @@ paths:
     get:
       tags: [events]
       summary: Events as they are stored, as Server-Sent Events
-      description: Each message's data is an Event. A message of the type gap says that events which the filter selects were deleted unsent.
+      description: |
+        The reply never ends, so try it in a terminal: `curl -N http://127.0.0.1:8787/events/stream`, with this relay's address.
+        Each message's data is an Event. A message of the type gap says that events which the filter selects were deleted unsent.
       parameters:
         - {$ref: "#/components/parameters/Contract"}
         - {$ref: "#/components/parameters/ContractId"}
@@ -209,6 +211,14 @@ paths:
       responses:
         "200": {description: The alerts, content: {application/json: {schema: {$ref: "#/components/schemas/Alerts"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /destinations:
+    get:
+      tags: [service]
+      summary: Each destination and sink, with its backlog and last error
+      description: The counts of messages are a second or so old, and more when there are very many. Only the leader knows `failing` and a sink's error.
+      responses:
+        "200": {description: The destinations, content: {application/json: {schema: {$ref: "#/components/schemas/Destinations"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /streams:
     get:
       tags: [streams]
@@ -220,8 +230,8 @@ paths:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/StreamStatus"}}
         - {name: cancelled, in: query, schema: {type: boolean}}
         - {name: ids, in: query, description: Up to 100 ids separated by commas, schema: {type: string}}
-        - {name: minAmount, in: query, description: Least totalAmount, schema: {$ref: "#/components/schemas/Digits"}}
-        - {name: maxAmount, in: query, description: Greatest totalAmount, schema: {$ref: "#/components/schemas/Digits"}}
+        - {name: minAmount, in: query, description: "Least totalAmount, in decimal digits", schema: {type: string}}
+        - {name: maxAmount, in: query, description: "Greatest totalAmount, in decimal digits", schema: {type: string}}
         - {name: limit, in: query, description: A larger value gives 100, schema: {type: integer, default: 50}}
         - {name: offset, in: query, description: Ignored with a cursor, schema: {type: integer, default: 0, maximum: 10000}}
         - {$ref: "#/components/parameters/Cursor"}
@@ -245,7 +255,7 @@ paths:
         - name: at
           in: query
           description: Unix seconds. Vesting and status are worked out for that time from today's record, so withdrawn is today's
-          schema: {$ref: "#/components/schemas/Digits"}
+          schema: {type: string}
       responses:
         "200": {description: The stream, content: {application/json: {schema: {$ref: "#/components/schemas/StreamView"}}}}
         "404": {description: No stream has that id, content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}}
@@ -263,6 +273,15 @@ paths:
         "200": {description: The events, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamEvent"}}}}}
         "404": {description: No stream has that id, content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /tokens/{address}:
+    get:
+      tags: [streams]
+      summary: The decimals and symbol of a token that streams are in
+      parameters: [{name: address, in: path, required: true, schema: {type: string}}]
+      responses:
+        "200": {description: As they were read from the chain, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        "404": {description: They have not been read, content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /accounts/{address}/summary:
     get:
       tags: [streams]
@@ -276,14 +295,14 @@ components:
   securitySchemes:
     opsToken: {type: http, scheme: bearer, description: OPS_TOKEN}
   parameters:
-    StreamId: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/Digits"}}
+    StreamId: {name: id, in: path, required: true, description: Decimal digits, schema: {type: string}, example: "0"}
     Contract: {name: contract, in: query, description: "Names or contract ids, repeated or with commas", schema: {type: string}}
     ContractId: {name: contractId, in: query, description: "The contracts that emitted them, repeated or with commas", schema: {type: string}}
     Name: {name: name, in: query, description: "Each event's key in its definition, or else its first topic; repeated or with commas", schema: {type: string}}
-    EventAddress: {name: address, in: query, description: "Anywhere in the topics or value, in any letter case", schema: {type: string, examples: [GB2N4B6E5EMVGSY3IYHDIZN3EFWOBTBL2RMOIKV26DZCISG2BDIGGGO6]}}
+    EventAddress: {name: address, in: query, description: "Anywhere in the topics or value, in any letter case", schema: {type: string}}
     TxHash: {name: txHash, in: query, description: "64 hex digits, in any letter case", schema: {type: string}}
-    Since: {name: since, in: query, description: "Inclusive: 2026-06-19T12:00:00Z, 2026-06-19 or Unix seconds", schema: {type: string, examples: ["2026-06-19"]}}
-    Until: {name: until, in: query, description: "Exclusive, in the same forms", schema: {type: string, examples: ["2026-06-20"]}}
+    Since: {name: since, in: query, description: "Inclusive: 2026-06-19T12:00:00Z, 2026-06-19 or Unix seconds", schema: {type: string}}
+    Until: {name: until, in: query, description: "Exclusive, in the same forms", schema: {type: string}}
     TableContract: {name: contract, in: path, required: true, description: The definition's name, schema: {type: string}, example: usdc}
     Table: {name: table, in: path, required: true, schema: {type: string}, example: holders}
     TableKeys: {name: keys, in: query, description: "Key columns as filters, each a parameter of its own", style: form, explode: true, schema: {type: object, additionalProperties: {type: string}}, example: {}}
@@ -311,6 +330,8 @@ components:
         code: {type: string, enum: [VALIDATION_ERROR, NOT_FOUND, RATE_LIMITED, REQUEST_ERROR, INTERNAL_SERVER_ERROR]}
         error: {type: string}
         requestId: {type: string}
+      examples:
+        - {code: VALIDATION_ERROR, error: invalid cursor, requestId: 0b9c6f0e-5d5c-4a53-9d0c-6a1f6f0c2b7e}
     Index:
       type: object
       required: [name, version, description, endpoints]
@@ -324,6 +345,8 @@ components:
             type: object
             required: [method, path, description]
             properties: {method: {type: string}, path: {type: string}, description: {type: string}}
+      examples:
+        - {name: soroban-relay, version: RELAY_VERSION, description: Events and state of Soroban contracts, endpoints: [{method: GET, path: /events, description: Stored events}]}
     Health:
       type: object
       required: [ok, status, service, version, checkedAt]
@@ -339,6 +362,8 @@ components:
         problems: {type: array, items: {type: string}}
         poller: {type: object}
         config: {type: object, description: Where each setting came from; never its value}
+      examples:
+        - {ok: true, status: ok, service: mimir-telegram-bot, version: RELAY_VERSION, checkedAt: "2026-06-19T12:00:05.000Z", network: mainnet, uptimeMs: 86400000, role: leader, problems: []}
     Ready:
       type: object
       required: [status, database]
@@ -347,6 +372,8 @@ components:
         database: {type: string, enum: [up, down]}
         indexer: {type: object, required: [lagLedgers], properties: {lagLedgers: {$ref: "#/components/schemas/MaybeCount"}}}
         error: {type: string}
+      examples:
+        - {status: ready, database: up, indexer: {lagLedgers: 2}}
     Status: {$ref: "#/components/schemas/IndexerStatus"}
     IndexerStatus:
       type: object
@@ -364,6 +391,12 @@ components:
         lagLedgers: {$ref: "#/components/schemas/MaybeCount", description: The tip minus lastLedger; it grows on a quiet contract}
         scanLagLedgers: {$ref: "#/components/schemas/MaybeCount", description: The tip minus the cursor's ledger; alert on this}
         failedEventCount: {type: integer}
+      examples:
+        - indexer: {initialized: true, lastLedger: 63092988, cursor: "0270982320067575808-0000000000", updatedAt: "2026-06-19T12:00:05.000Z"}
+          chain: {latestLedger: 63092990}
+          lagLedgers: 2
+          scanLagLedgers: 0
+          failedEventCount: 0
     Stream: {$ref: "#/components/schemas/StreamView"}
     StreamView:
       type: object
@@ -384,6 +417,22 @@ components:
         cliffTime: {$ref: "#/components/schemas/Digits"}
         cancelled: {type: boolean}
         status: {$ref: "#/components/schemas/StreamStatus"}
+      examples:
+        - id: "7"
+          sender: GB2N4B6E5EMVGSY3IYHDIZN3EFWOBTBL2RMOIKV26DZCISG2BDIGGGO6
+          recipient: GDRHFXXM3ZZA77DXHV5GVANNVO6DM3GLWZG2LK63NMTPKLGT7FJMXEUL
+          token: CCW67TSZV3SSS2HXMBQ5JFGCKJNXKZM7UQUWUZPUTHXSTZLEO7SJMI75
+          totalAmount: "8000000000"
+          withdrawn: "500000000"
+          vested: "2000000000"
+          withdrawable: "1500000000"
+          locked: "6000000000"
+          progress: 2500
+          startTime: "1781863200"
+          endTime: "1781892000"
+          cliffTime: "1781863200"
+          cancelled: false
+          status: streaming
     StreamPage: {$ref: "#/components/schemas/StreamListResponse"}
     StreamListResponse:
       type: object
@@ -395,6 +444,25 @@ components:
         nextCursor: {type: string, description: Absent on the last page}
         limit: {type: integer}
         offset: {type: integer}
+      examples:
+        - streams:
+            - id: "7"
+              sender: GB2N4B6E5EMVGSY3IYHDIZN3EFWOBTBL2RMOIKV26DZCISG2BDIGGGO6
+              recipient: GDRHFXXM3ZZA77DXHV5GVANNVO6DM3GLWZG2LK63NMTPKLGT7FJMXEUL
+              token: CCW67TSZV3SSS2HXMBQ5JFGCKJNXKZM7UQUWUZPUTHXSTZLEO7SJMI75
+              totalAmount: "8000000000"
+              withdrawn: "500000000"
+              vested: "2000000000"
+              withdrawable: "1500000000"
+              locked: "6000000000"
+              progress: 2500
+              startTime: "1781863200"
+              endTime: "1781892000"
+              cliffTime: "1781863200"
+              cancelled: false
+              status: streaming
+          limit: 50
+          offset: 0
     Totals:
       type: object
       required: [count, totalAmount, withdrawn]
@@ -402,6 +470,8 @@ components:
         count: {type: integer}
         totalAmount: {$ref: "#/components/schemas/Digits"}
         withdrawn: {$ref: "#/components/schemas/Digits"}
+      examples:
+        - {count: 1, totalAmount: "8000000000", withdrawn: "500000000"}
     Summary: {$ref: "#/components/schemas/StreamSummaryResponse"}
     StreamSummaryResponse:
       type: object
@@ -421,6 +491,8 @@ components:
         withdrawn: {$ref: "#/components/schemas/Digits"}
         vested: {$ref: "#/components/schemas/Digits"}
         withdrawable: {$ref: "#/components/schemas/Digits"}
+      examples:
+        - {count: 1, totalAmount: "8000000000", total: "8000000000", withdrawn: "500000000", vested: "2000000000", withdrawable: "1500000000"}
     Account:
       type: object
       required: [incoming, outgoing]
@@ -447,6 +519,23 @@ components:
         endTime: {$ref: "#/components/schemas/MaybeText"}
         cliffTime: {$ref: "#/components/schemas/MaybeText"}
         closedAt: {$ref: "#/components/schemas/MaybeText", description: Unix seconds}
+      examples:
+        - eventId: "0270982320067575808-0000000000"
+          kind: withdrawn
+          streamId: "7"
+          ledger: 63092988
+          txHash: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
+          sender: null
+          recipient: GDRHFXXM3ZZA77DXHV5GVANNVO6DM3GLWZG2LK63NMTPKLGT7FJMXEUL
+          token: null
+          totalAmount: null
+          amount: "500000000"
+          recipientAmount: null
+          senderRefund: null
+          startTime: null
+          endTime: null
+          cliffTime: null
+          closedAt: "1781870405"
     Event:
       type: object
       required: [id, contract, contractId, ledger, closedAt, txHash, name, topics, value]
@@ -472,6 +561,19 @@ components:
         incomplete: {type: boolean, description: Present while some stored events cannot be searched by address or transaction yet}
         warning: {type: string}
         ignoredParameters: {$ref: "#/components/schemas/Ignored"}
+      examples:
+        - events:
+            - id: "0270982320067575808-0000000000"
+              contract: usdc
+              contractId: CCW67TSZV3SSS2HXMBQ5JFGCKJNXKZM7UQUWUZPUTHXSTZLEO7SJMI75
+              ledger: 63092988
+              closedAt: "2026-06-19T12:00:05.000Z"
+              txHash: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
+              name: transfer
+              topics: [transfer, GB2N4B6E5EMVGSY3IYHDIZN3EFWOBTBL2RMOIKV26DZCISG2BDIGGGO6, GDRHFXXM3ZZA77DXHV5GVANNVO6DM3GLWZG2LK63NMTPKLGT7FJMXEUL]
+              value: "125000000"
+              fields: {from: GB2N4B6E5EMVGSY3IYHDIZN3EFWOBTBL2RMOIKV26DZCISG2BDIGGGO6, to: GDRHFXXM3ZZA77DXHV5GVANNVO6DM3GLWZG2LK63NMTPKLGT7FJMXEUL, amount: "125000000", to_muxed_id: null}
+          nextCursor: null
     Ignored:
       type: array
       items: {type: string}
@@ -486,6 +588,7 @@ components:
       required: [rows, nextCursor, fromLedger, throughLedger, missing, state]
       properties:
         rows: {type: array, items: {type: object}, description: "Wide integers are decimal strings, in base units"}
+        units: {type: object, description: "For a table of wallets' amounts: by asset, their decimals and symbol"}
         nextCursor: {$ref: "#/components/schemas/MaybeText"}
         fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "Where the sums begin. One is a balance only if that is the contract's first ledger and nothing is missing"}
         throughLedger: {$ref: "#/components/schemas/MaybeCount"}
@@ -503,24 +606,34 @@ components:
             type: object
             required: [contract, name, path, columns, fromLedger, throughLedger, missing, state]
             properties:
-              contract: {type: string, examples: [usdc]}
-              name: {type: string, examples: [holders]}
-              path: {type: string, examples: [/tables/usdc/holders]}
+              contract: {type: string}
+              name: {type: string}
+              path: {type: string}
               columns:
                 type: array
                 items:
                   type: object
                   properties:
-                    name: {type: string, examples: [balance]}
+                    name: {type: string}
                     role: {type: string, enum: [sum, key, min, max, first, last]}
                     type: {type: string, enum: [integer, bool, address, text, day, hour, json]}
                     decimals: {$ref: "#/components/schemas/MaybeCount", description: "Null where they are those of each row's asset"}
-                    symbol: {type: string, examples: [USDC]}
+                    symbol: {type: string}
               fromLedger: {$ref: "#/components/schemas/MaybeCount"}
               throughLedger: {$ref: "#/components/schemas/MaybeCount"}
               missing: {$ref: "#/components/schemas/Ranges"}
               state: {$ref: "#/components/schemas/TableState"}
               warning: {type: string}
+      examples:
+        - tables:
+            - contract: usdc
+              name: holders
+              path: /tables/usdc/holders
+              columns: [{name: holder, role: key, type: address, decimals: 0, symbol: ""}, {name: balance, role: sum, type: integer, decimals: 7, symbol: USDC}]
+              fromLedger: 63000000
+              throughLedger: 63092990
+              missing: []
+              state: live
     Alerts:
       type: object
       required: [alerts]
@@ -545,6 +658,19 @@ components:
               heardCount: {type: integer, description: Events that met its conditions}
               readThrough: {type: [string, "null"], description: The ledger time that it has come to}
               description: {type: array, items: {type: string}}
+      examples:
+        - alerts:
+            - contract: usdc
+              name: whale
+              kind: event
+              state: armed
+              since: null
+              firedCount: 3
+              lastFiredAt: "2026-06-19T12:00:05.000Z"
+              lastFiredLedger: 63092988
+              heardCount: 3
+              readThrough: "2026-06-19T12:00:05.000Z"
+              description: [amount atLeast 100000.0000000 USDC]
     Contracts:
       type: object
       required: [contracts, explorer]
@@ -577,11 +703,76 @@ components:
                 description: How the reading of them is going; null when none is missing
                 required: [ledgers, ledgersPerSecond, doneAt, problem]
                 properties:
-                  ledgers: {type: integer, examples: [1200000]}
+                  ledgers: {type: integer}
                   ledgersPerSecond: {$ref: "#/components/schemas/MaybeCount", description: "Of every process together; null while none is reading"}
                   doneAt: {$ref: "#/components/schemas/MaybeText", description: "An estimate; null while none is reading, or there is a problem"}
                   problem: {$ref: "#/components/schemas/MaybeText"}
               units: {type: object, description: "By event and field, the decimals and symbol that the definition gives an amount"}
+              formats:
+                type: object
+                description: Every defined event, and by field its `decimals` and `symbol`, `time` (s or ms), `labels`, or the formats of its `fields` or `items`
+              fromLedger: {$ref: "#/components/schemas/MaybeCount", description: Where its history begins}
+      examples:
+        - contracts:
+            - name: usdc
+              contractId: CCW67TSZV3SSS2HXMBQ5JFGCKJNXKZM7UQUWUZPUTHXSTZLEO7SJMI75
+              cursor: "0270982320067575808-0000000000"
+              ledger: 63092990
+              latestLedger: 63092990
+              lastEventLedger: 63092988
+              lagLedgers: 2
+              scanLagLedgers: 0
+              failedEventCount: 0
+              updatedAt: "2026-06-19T12:00:05.000Z"
+              missing: [{from: 63000000, to: 63050999}]
+              history: {ledgers: 51000, ledgersPerSecond: 850, doneAt: "2026-06-19T12:01:05.000Z", problem: null}
+              fromLedger: 63000000
+              formats: {transfer: {amount: {decimals: 7, symbol: USDC}}}
+          definitionErrors: []
+          explorer: https://stellar.expert/explorer/public
+    Token:
+      type: object
+      required: [id, decimals, symbol, verified, asset, label]
+      properties:
+        id: {$ref: "#/components/schemas/Address"}
+        decimals: {type: integer}
+        symbol: {type: string}
+        verified: {type: boolean, description: "Whether it is a Stellar asset's own contract. If not, its symbol is only its own word"}
+        asset: {$ref: "#/components/schemas/MaybeText", description: "native or CODE:ISSUER"}
+        label: {type: string, description: "The symbol with its issuer, or else its contract, shortened"}
+      examples:
+        - {id: CCW67TSZV3SSS2HXMBQ5JFGCKJNXKZM7UQUWUZPUTHXSTZLEO7SJMI75, decimals: 7, symbol: USDC, verified: true, asset: "USDC:GA5ZSEJYB37JRC5AVCIA5MOP4RHTM335X2KGX3IHOJAPP5RE34K4KZVN", label: USDC (GA5ZS…KZVN)}
+    Destinations:
+      type: object
+      required: [destinations, sinks]
+      properties:
+        destinations:
+          type: array
+          items:
+            type: object
+            required: [name, configured, failing, waiting, oldestAt, dead, lastError, contracts]
+            properties:
+              name: {type: string, description: Masked as in the log}
+              configured: {type: boolean, description: False when its mail can only wait}
+              failing: {type: boolean}
+              waiting: {type: integer}
+              oldestAt: {$ref: "#/components/schemas/MaybeText"}
+              dead: {type: integer}
+              lastError: {$ref: "#/components/schemas/MaybeText", description: "Of the first message that waits, or else of the last dead letter"}
+              contracts: {type: array, items: {type: string}}
+        sinks:
+          type: array
+          items:
+            type: object
+            required: [name, contract, behind, lastError]
+            properties:
+              name: {type: string}
+              contract: {type: string}
+              behind: {$ref: "#/components/schemas/MaybeCount", description: "Stored events, of any definition, that it has yet to pass"}
+              lastError: {$ref: "#/components/schemas/MaybeText"}
+      examples:
+        - destinations: [{name: "webhook example.com", configured: true, failing: true, waiting: 12, oldestAt: "2026-06-19T12:00:05.000Z", dead: 0, lastError: it answered HTTP 503, contracts: [usdc]}]
+          sinks: []
     Activity:
       type: object
       required: [fromLedger, bucketLedgers, counts]
@@ -589,3 +780,5 @@ components:
         fromLedger: {type: integer}
         bucketLedgers: {type: integer}
         counts: {type: array, items: {type: integer}}
+      examples:
+        - {fromLedger: 63092280, bucketLedgers: 12, counts: [41, 37, 0, 52]}

@@ -1,26 +1,42 @@
-const TIMEOUT_MS = 8000;
+/** Over the relay's own limits: 3 s in a queue and 5 s for a query. */
+const TIMEOUT_MS = 10000;
+
+export const unreachable = () => new Error(navigator.onLine ? "the relay does not answer" : "this browser is offline");
+
+/** The relay's own reason for a refusal. */
+export const refusal = (response, body) =>
+  Object.assign(new Error(body?.error ?? `the answer was HTTP ${response.status}`), {status: response.status});
+
+/** Parameters that have a value. A list repeats its name. */
+export const query = values => new URLSearchParams(
+  Object.entries(values).flatMap(([name, given]) => [given].flat().filter(value => value || value === 0).map(value => [name, value])));
 
 /** Throws an Error whose message is for the reader. /health has its report in a 503 too. */
-export async function get(path) {
-  let response, body;
-  try {
-    response = await fetch(path, {signal: AbortSignal.timeout(TIMEOUT_MS)});
-    body = await response.json();
-  } catch {
-    throw new Error("the relay does not answer");
-  }
-  if (!response.ok && !body.problems) throw new Error(body.error ?? `HTTP ${response.status}`);
+export async function get(path, values = {}, timeoutMs = TIMEOUT_MS) {
+  const search = String(query(values));
+  const response = await fetch(search ? `${path}?${search}` : path, {signal: AbortSignal.timeout(timeoutMs), cache: "no-store"}).catch(() => null);
+  const body = await response?.json().catch(() => null);
+  if (!response || (response.ok && !body)) throw unreachable();
+  if (!response.ok && !body?.problems) throw refusal(response, body);
   return body;
 }
+
+/** A reader of a route's pages, for a list. `items` picks a page's. */
+export function pages(path, values, items) {
+  let cursor;
+  return async () => {
+    const page = await get(path, {...values, cursor});
+    cursor = page.nextCursor;
+    return {items: items(page), more: Boolean(cursor), warning: page.warning};
+  };
+}
+
+export const pause = millis => new Promise(resolve => setTimeout(resolve, millis));
 
 /** Runs the step now and again after each pause, until the signal aborts. A hidden tab asks nothing. */
 export async function repeat(signal, pauseMs, step) {
   for (let first = true; !signal.aborted; first = false) {
     if (first || !document.hidden) await step();
-    await new Promise(resolve => setTimeout(resolve, pauseMs));
+    await pause(pauseMs);
   }
 }
-
-/** A form's filled-in fields. */
-export const query = form =>
-  new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value));

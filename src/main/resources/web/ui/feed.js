@@ -1,112 +1,94 @@
-import {get, query} from "./api.js";
-import {el, note, row, select, table} from "./dom.js";
-import {address, amount, isAddress, short, time, transaction} from "./format.js";
+import {repeat} from "./api.js";
+import {card, el, heading, show} from "./dom.js";
+import {eventKey, EventList} from "./events.js";
+import {filterForm, input, select} from "./filters.js";
+import {count, short} from "./format.js";
+import {followEvents} from "./live.js";
+import {onChange, relay} from "./relay.js";
 
-const COLUMNS = ["Time", "Contract", "Event", "Details", "Ledger"];
-const SHOWN = 50;
-const LONGEST_VALUE = 200;
+const DRAW_MS = 250;
+const DAY_MS = 86400000;
 
-/** The newest events, kept current from /events/stream. */
-export function feed(relay, signal) {
+export function eventsPage(view) {
+  view.title = "Events";
+  return [heading("Events"), feed(view, "Newest first")];
+}
+
+/** Stored events under the reader's filter, with new ones added as they come. */
+export function feed(view, title) {
+  const list = new EventList();
   const state = el("span", {class: "soft", role: "status", id: "feed-state"});
-  const empty = note("");
-  const list = table(COLUMNS, []);
-  const rows = list.tBodies[0];
-  const hold = el("button", {type: "button", onclick: () => setHeld(!held)}, "Hold");
-  const form = el("form", {onchange: connect, onsubmit: event => event.preventDefault()},
-    select("Contract", "contract", [["", "All"], ...relay.contracts.map(({name}) => [name, short(name)])]),
-    el("label", {}, "Event name", el("input", {name: "name", size: 16, autocapitalize: "off"})),
-    el("label", {}, "Subject", el("input", {name: "subject", size: 16, autocapitalize: "off"})),
-    hold);
-  let source, retry, arrived = [], held = false, loaded = false;
+  const names = el("datalist", {id: "event-names"});
+  const hold = el("button", {type: "button", id: "hold", onclick: () => (held = !held)}, "Hold");
+  const seen = new Set();
+  let arrived = [], waiting = 0, held = false, status = ["", false];
+  let chosen, source, shown, following;
 
-  function setHeld(value) {
-    held = value;
-    hold.textContent = held ? "Go on" : "Hold";
-    draw();
+  const knownNames = () => [...new Set(relay.contracts
+    .filter(({name}) => !chosen.contract || name === chosen.contract)
+    .flatMap(({formats}) => Object.keys(formats)).concat([...seen]))].sort();
+
+  /** The relay tells letter case apart, and a reader should not have to. */
+  const spellings = typed => typed.split(",").map(name => name.trim()).filter(Boolean)
+    .flatMap(name => [name, name.toLowerCase(), ...knownNames().filter(known => known.toLowerCase() === name.toLowerCase())]);
+
+  function apply(values) {
+    if (values.contract !== chosen?.contract) seen.clear();
+    chosen = values;
+    const {contract, name, subject, ledger, day} = values;
+    const what = {contract, name: [...new Set(spellings(name))], subject: subject.replace(/^#(?=\d+$)/, "")};
+    const when = {fromLedger: ledger, toLedger: ledger, since: day, until: day && new Date(Date.parse(day) + DAY_MS).toJSON()};
+    const filtered = Object.values(values).some(Boolean);
+    list.load({...what, ...when}, `No events ${filtered ? "match these filters" : "yet"}. New ones appear here as they are stored.`);
+    [arrived, waiting] = [[], 0];
+    // Given a start, the relay would send everything since then again.
+    const inPeriod = event => (!ledger || event.ledger === Number(ledger)) && (!day || event.closedAt?.startsWith(day));
+    source = {filter: what, began: () => list.catchUp(), state: (...now) => (status = now), event: event => inPeriod(event) && arrive(event)};
+    connect();
   }
 
-  // Rows are added, never rebuilt, so that a link keeps the focus.
-  function draw() {
-    if (!loaded || held) return;
-    for (const event of arrived.splice(0)) {
-      const key = `${event.id} ${event.contractId}`;
-      const next = [...rows.children].find(shown => shown.dataset.key <= key);
-      if (next?.dataset.key !== key) rows.insertBefore(eventRow(relay, event, key), next ?? null);
-    }
-    while (rows.children.length > SHOWN) rows.lastChild.remove();
-    list.hidden = !rows.children.length;
-    empty.textContent = list.hidden ? `No events ${query(form).size ? "match these filters" : "yet"}. New ones appear here as they are stored.` : "";
+  function arrive(event) {
+    waiting++;
+    if (arrived.push(event) > 2 * list.room) arrived = newest();
   }
+
+  const newest = () => arrived.sort((a, b) => (eventKey(a) < eventKey(b) ? 1 : -1)).slice(0, list.room);
 
   function connect() {
-    disconnect();
-    [arrived, loaded, list.hidden, empty.textContent] = [[], false, true, "Loading…"];
-    rows.replaceChildren();
-    state.textContent = "Connecting…";
-    open();
+    following?.abort();
+    following = new AbortController();
+    if (shown && !shown.aborted) followEvents(source, following.signal);
   }
 
-  // Each connection loads the newest page after it opens, so nothing falls between the two.
-  function open() {
-    const mine = source = new EventSource(`/events/stream?${query(form)}`);
-    const lost = () => {
-      if (mine !== source) return;
-      disconnect();
-      state.textContent = "Disconnected; trying again";
-      retry = setTimeout(open, 2000);
-    };
-    mine.onerror = lost;
-    mine.onmessage = message => {
-      arrived = [...arrived.slice(-SHOWN), JSON.parse(message.data)];
-    };
-    mine.onopen = () => get(`/events?limit=${SHOWN}&${query(form)}`).then(({events}) => {
-      if (mine !== source) return;
-      arrived.push(...events);
-      loaded = true;
-      state.textContent = "Live";
-      draw();
-    }, lost);
+  async function draw() {
+    const [text, isLive] = status;
+    const caveat = relay.failing().length ? ", but the relay cannot read the chain" : relay.health?.poller.paused ? ", but polling is paused" : "";
+    show(state, !isLive ? text : held ? `Held, with ${count(waiting, "new event")}` : text + caveat);
+    state.classList.toggle("warn", isLive ? Boolean(caveat) : text.startsWith("Not"));
+    show(hold, held ? "Go on" : "Hold");
+    if (held || !arrived.length) return;
+    const events = newest();
+    [arrived, waiting] = [[], 0];
+    await list.merge(events);
   }
 
-  function disconnect() {
-    source?.close();
-    source = null;
-    clearTimeout(retry);
-  }
-
-  const ticker = setInterval(draw, 250);
-  signal.addEventListener("abort", () => {
-    disconnect();
-    clearInterval(ticker);
+  const form = filterForm(view, [
+    select("Contract", "contract", [["", "All"], ...relay.contracts.map(({name}) => [name, short(name)])]),
+    input("Event name", "name", {list: names.id}),
+    input("Subject", "subject", {size: 10}),
+    input("Day (UTC)", "day", {type: "date"}),
+    input("Ledger", "ledger", {size: 9, inputmode: "numeric"}),
+  ], apply);
+  form.append(hold, names);
+  view.whileShown(signal => {
+    shown = signal;
+    signal.addEventListener("abort", connect);
+    connect();
+    repeat(signal, DRAW_MS, draw);
+    onChange(signal, () => {
+      list.items.forEach(({name}) => name && seen.add(name));
+      show(names, knownNames().map(value => el("option", {value})));
+    });
   });
-  connect();
-  return el("section", {class: "card", id: "feed"}, el("div", {class: "bar"}, el("h2", {}, "Events"), state), form, list, empty);
-}
-
-function eventRow(relay, event, key) {
-  const units = event.units ?? relay.contracts.find(contract => contract.name === event.contract)?.units[event.name] ?? {};
-  const parts = event.fields ? Object.entries(event.fields).filter(([, value]) => value !== null)
-    : event.topics ? [["topics", event.topics.slice(1)], ["value", event.value]] : [["value", "cannot be decoded"]];
-  const isStream = event.contract === "tricklepay-stream" && event.fields;
-  const tr = row(COLUMNS, [
-    el("span", {class: "when", title: event.closedAt ?? ""}, event.closedAt ? clock(new Date(event.closedAt)) : "–"),
-    el("span", {class: "when"}, short(event.contract)),
-    [el("bdi", {class: event.name?.length < 24 ? "when" : ""}, event.name ?? "–"), event.inSuccessfulContractCall === false ? el("span", {class: "warn"}, " (its call failed)") : ""],
-    parts.map(([name, value]) => el("span", {class: "field"}, el("span", {class: "soft"}, `${name} `),
-      isStream && /^(stream_)?id$/.test(name) ? el("a", {href: `#/streams/${value}`}, value) : shown(relay, value, event.fields && Object.hasOwn(units, name) && units[name]))),
-    transaction(relay.explorer, event.txHash, event.ledger),
-  ]);
-  tr.dataset.key = key;
-  return tr;
-}
-
-const clock = date => (date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : time(date));
-
-function shown(relay, value, unit) {
-  if (unit) return el("bdi", {}, amount(String(value), unit));
-  const text = typeof value === "string" ? value : JSON.stringify(value);
-  if (isAddress(text)) return address(relay.explorer, text);
-  const points = [...text];
-  return el("bdi", {}, points.length > LONGEST_VALUE ? `${points.slice(0, LONGEST_VALUE).join("")}…` : text);
+  return Object.assign(card([title, el("div", {class: "bar"}, state, list.csv)], form, list.node), {id: "feed"});
 }

@@ -1,60 +1,43 @@
-import {get, repeat} from "./api.js";
-import {el, note, show} from "./dom.js";
-import {span} from "./format.js";
+import {addressPage, subjectPage, transactionPage} from "./lookups.js";
+import {alertsPage} from "./alerts.js";
+import {showHealth} from "./banner.js";
+import {destinationsPage} from "./destinations.js";
+import {eventPage} from "./event.js";
+import {eventsPage} from "./feed.js";
 import {overview} from "./overview.js";
+import {follow, relay, STREAM_CONTRACT} from "./relay.js";
+import {startRouter} from "./router.js";
+import {startSearch} from "./search.js";
 import {streamPage} from "./stream.js";
-import {streamList} from "./streams.js";
+import {streamsPage} from "./streams.js";
+import {tablePage, tablesPage} from "./tables.js";
 
-const banner = document.getElementById("health");
-const page = document.getElementById("page");
+const ANY = /./;
+const DIGITS = /^\d+$/;
 
-/** The last /health and /contracts. It raises "change" when they have been asked again. */
-const relay = Object.assign(new EventTarget(), {health: null, contracts: null, explorer: null});
-let leaving = new AbortController();
+const routes = () => [
+  [[""], overview],
+  [["events"], eventsPage],
+  [["events", DIGITS, ANY], eventPage],
+  [["address", ANY], addressPage],
+  [["tx", ANY], transactionPage],
+  [["subject", ANY], subjectPage],
+  [["alerts"], alertsPage],
+  [["destinations"], destinationsPage],
+  [["tables"], tablesPage],
+  [["tables", ANY, ANY], tablePage],
+  ...(relay.contract(STREAM_CONTRACT) ? [[["streams"], streamsPage], [["streams", DIGITS], streamPage]] : []),
+];
 
-function showHealth({status, problems, poller, network, version, role, uptimeMs}) {
-  const headline = status === "ok" ? (poller.paused ? "Paused by the operator" : "Healthy") : status === "stopped" ? "Stopped" : "Degraded";
-  banner.className = `banner ${status === "ok" ? (poller.paused ? "" : "good") : "bad"}`;
-  const up = uptimeMs < 120000 ? "just started" : `up ${span(uptimeMs)}`;
-  show(banner, el("strong", {}, headline), ` · ${network} · ${role} · version ${version} · ${up}`,
-    problems.length ? el("ul", {}, problems.map(problem => el("li", {}, problem))) : "");
-}
-
-async function refresh() {
-  const [health, contracts] = await Promise.allSettled([get("/health"), get("/contracts")]);
-  document.body.classList.toggle("disconnected", health.status === "rejected");
-  if (health.status === "rejected") {
-    banner.className = "banner bad";
-    show(banner, el("strong", {}, "Disconnected"), ` · ${health.reason.message}. What is shown may be out of date; trying again.`);
-  } else {
-    showHealth(relay.health = health.value);
-  }
-  if (contracts.status === "fulfilled") {
-    const first = !relay.contracts;
-    Object.assign(relay, contracts.value);
-    document.getElementById("streams-link").hidden = !relay.contracts.some(contract => contract.name === "tricklepay-stream");
-    if (first) route();
-  } else if (!relay.contracts) {
-    show(page, note(`Nothing to show yet: ${contracts.reason.message}.`));
-  }
-  relay.dispatchEvent(new Event("change"));
-}
-
-function route() {
+function start() {
   if (!relay.contracts) return;
-  leaving.abort();
-  leaving = new AbortController();
-  const [path, search] = location.hash.slice(1).split("?");
-  const [, section, id] = document.getElementById("streams-link").hidden ? [] : path.split("/");
-  const view = section !== "streams" ? overview : id ? streamPage : streamList;
-  page.replaceChildren(...view(relay, leaving.signal, id || new URLSearchParams(search)));
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === (view === overview ? "#/" : "#/streams") ? "page" : null;
-  }
+  relay.removeEventListener("change", start);
+  document.getElementById("streams-link").hidden = !relay.contract(STREAM_CONTRACT);
+  startRouter(routes);
 }
 
-addEventListener("hashchange", () => {
-  route();
-  page.querySelector("h1")?.focus();
-});
-repeat(new AbortController().signal, 2000, refresh);
+document.querySelector("footer").textContent = `Times are in this device's zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
+relay.addEventListener("change", showHealth);
+relay.addEventListener("change", start);
+startSearch();
+follow();

@@ -1,75 +1,72 @@
-import {get, repeat} from "./api.js";
-import {card, el, figures, note, row, select, show, svg, table} from "./dom.js";
+import {get} from "./api.js";
+import {bars} from "./chart.js";
+import {coverage} from "./coverage.js";
+import {card, el, figures, heading, note, show, table, tag} from "./dom.js";
 import {feed} from "./feed.js";
-import {address, short, span, whole} from "./format.js";
+import {address, contractLink, count, link, span, whole} from "./format.js";
+import {polled} from "./list.js";
+import {onChange, relay} from "./relay.js";
 
-const COLUMNS = ["Contract", "Read to ledger", "Behind the tip", "Last event", "Last poll"];
+const COLUMNS = ["Contract", "At the tip", "Read to ledger", "Last event", "Last poll", "History"];
+const PERIODS = [[120, "10 minutes"], [720, "1 hour"], [17280, "1 day"]];
 const FAR_BEHIND = 12;
+const STALE_MS = 120000;
 
-export function overview(relay, signal) {
-  const counts = el("div");
-  const contracts = el("div");
-  const draw = () => {
+export function overview(view) {
+  view.title = "Overview";
+  const [counts, refused, contracts] = [el("div"), el("div", {id: "refused"}), el("div", {id: "contracts"})];
+  view.whileShown(signal => onChange(signal, () => {
     const poller = relay.health?.poller;
     const failed = relay.contracts.reduce((sum, contract) => sum + contract.failedEventCount, 0);
     show(counts, figures([
       ["Chain tip", String(poller?.latestLedger ?? "–")],
-      ["Waiting in the outbox", whole(poller?.outbox.depth ?? null)],
-      ["Dead letters", whole(poller?.deadLetter.depth ?? null), poller?.deadLetter.depth > 0],
+      ["Waiting in the outbox", link(["destinations"], {}, whole(poller?.outbox.depth))],
+      ["Dead letters", link(["destinations"], {}, whole(poller?.deadLetter.depth)), poller?.deadLetter.depth > 0],
       ["Failed events", whole(failed), failed > 0],
     ]));
-    show(contracts, table(COLUMNS, relay.contracts.map(contract => row(COLUMNS, cells(relay, contract)))));
-  };
-  draw();
-  relay.addEventListener("change", draw, {signal});
-  return [counts, card("Contracts", contracts), activity(signal), feed(relay, signal)];
+    show(refused, relay.definitionErrors.length > 0 && card("Refused definitions",
+      note("The last good version of each stays in force until its file is mended."), relay.definitionErrors.map(error => el("pre", {class: "warn"}, error))));
+    show(contracts, table(COLUMNS, relay.contracts.map(cells)));
+  }));
+  return [Object.assign(heading("Overview"), {className: "unseen"}), counts, refused, card("Contracts", contracts), activity(view), feed(view, "Events")];
 }
 
-function cells(relay, {name, contractId, wallets, ids, discovered = 0, definitionError, ledger, scanLagLedgers: lag, lastEventLedger, updatedAt}) {
-  const members = wallets ?? ids + discovered;
-  const now = relay.health ? Date.parse(relay.health.checkedAt) : Date.now();
+function cells(contract) {
+  const {name, contractId, wallets, ids, discovered = 0, ledger, lastEventLedger, updatedAt} = contract;
   return [
     [
-      contractId ? address(relay.explorer, contractId, short(name))
-        : el("span", {}, name, el("span", {class: "soft"}, ` ${whole(members)} ${wallets ? "wallet" : "contract"}${members === 1 ? "" : "s"}`)),
-      definitionError ? el("span", {class: "warn", title: definitionError}, " edit refused") : "",
+      contractLink(name), " ", contract.definitionError && [tag("edit refused", "bad"), " "],
+      el("span", {class: "soft brief"}, contractId ? contractId !== name && address(contractId) : count(wallets ?? ids + discovered, wallets === undefined ? "contract" : "wallet")),
     ],
+    standing(contract),
     String(ledger ?? "–"),
-    el("span", lag > FAR_BEHIND ? {class: "warn"} : {}, lag === null ? "–" : lag === 0 ? "caught up" : `${whole(lag)} ledger${lag === 1 ? "" : "s"}`),
-    String(lastEventLedger ?? "none yet"),
-    updatedAt ? `${span(now - Date.parse(updatedAt))} ago` : "not yet",
+    lastEventLedger ? link(["events"], {contract: name, ledger: lastEventLedger}, String(lastEventLedger)) : "none yet",
+    el("span", {class: "brief"}, updatedAt ? `${span(relay.now() - Date.parse(updatedAt))} ago` : "not yet"),
+    coverage(contract.fromLedger, ledger, contract.missing, contract.history),
   ];
 }
 
-function activity(signal) {
-  const plot = el("div", {id: "activity"}, note("Loading…"));
-  const range = select("", "ledgers", [["120", "10 minutes"], ["720", "1 hour"], ["17280", "1 day"]]);
-  const choice = range.querySelector("select");
-  choice.ariaLabel = "Time shown";
-  const load = async () => {
-    try {
-      show(plot, ...bars(await get(`/events/activity?ledgers=${choice.value}`), choice.selectedOptions[0].text));
-    } catch (failure) {
-      if (!plot.querySelector("svg")) show(plot, note(`Cannot load the plot: ${failure.message}.`));
-    }
-  };
-  choice.addEventListener("change", load);
-  repeat(signal, 5000, load);
-  return el("section", {class: "card"}, el("div", {class: "bar"}, el("h2", {}, "Events over time"), range), plot);
+/** The lag is as of the last good poll, so it says "caught up" only while polls are going well. */
+function standing({name, contractId, scanLagLedgers: lag, updatedAt}) {
+  if (relay.failing().some(target => target.source === name || (contractId && target.contractId === contractId))) return tag("polls fail", "bad");
+  if (lag === null) return "–";
+  if (lag > 0) return tag(`${count(lag, "ledger")} behind`, lag > FAR_BEHIND ? "bad" : "");
+  const sound = !relay.silence && relay.health?.status === "ok" && !relay.health.poller.paused && relay.now() - Date.parse(updatedAt) < STALE_MS;
+  return sound ? tag("caught up", "good") : tag("at the last poll");
 }
 
-function bars({fromLedger, bucketLedgers, counts}, period) {
-  const total = counts.reduce((sum, count) => sum + count, 0);
-  if (!total) return [note(`No events in the last ${period}.`)];
-  const most = Math.max(...counts);
-  const summary = `${whole(total)} in the last ${period}; the tallest bar is ${whole(most)} in ${bucketLedgers} ledgers`;
-  return [
-    note(summary),
-    svg("svg", {class: "chart", viewBox: `0 0 ${counts.length} 100`, preserveAspectRatio: "none", role: "img", "aria-label": summary},
-      counts.map((count, i) => {
-        const height = count && Math.max(2, (100 * count) / most);
-        return svg("rect", {x: i + 0.1, width: 0.8, y: 100 - height, height}, svg("title", {}, `${whole(count)} from ledger ${fromLedger + i * bucketLedgers}`));
-      })),
-    el("div", {class: "bar soft"}, el("span", {}, `about ${period} ago`), el("span", {}, "the tip")),
-  ];
+function activity(view) {
+  const period = el("select", {"aria-label": "Time shown", onchange: () => plot.refresh()}, PERIODS.map(([value, text]) => el("option", {value}, text)));
+  const plot = polled(view, "the plot", 5000, async () => {
+    const {text, value} = period.selectedOptions[0];
+    const {fromLedger, bucketLedgers, counts} = await get("/events/activity", {ledgers: value});
+    const total = counts.reduce((sum, one) => sum + one, 0);
+    if (!total) return note(`No events in the last ${text}.`);
+    return bars(counts.map((one, i) => ({value: BigInt(one), title: `${whole(one)} from ledger ${fromLedger + i * bucketLedgers}`})), {
+      label: `${whole(total)} in the last ${text}; the tallest bar is ${whole(Math.max(...counts))} in ${bucketLedgers} ledgers`,
+      from: `about ${text} ago`,
+      to: "the tip",
+    });
+  });
+  return card(["Events over time", period], Object.assign(plot, {id: "activity"}));
 }

@@ -1,67 +1,64 @@
-import {get, repeat} from "./api.js";
-import {card, el, figures, note, row, show, svg, table} from "./dom.js";
-import {address, transaction, unixTime, whole} from "./format.js";
+import {get} from "./api.js";
+import {curve} from "./curve.js";
+import {card, el, facts, figures, heading, note} from "./dom.js";
+import {EventList} from "./events.js";
+import {address, amount, percent, unixTime} from "./format.js";
+import {polled} from "./list.js";
+import {relay, STREAM_CONTRACT} from "./relay.js";
+import {deposit, statusTag} from "./streams.js";
+import {unitOf} from "./tokens.js";
 
-const COLUMNS = ["Time", "Amount", "Ledger"];
-const LISTED = 100;
+const PLOTTED = 1000;
 
 /** One stream. Its figures are the relay's own, asked for again and again, never worked out from this device's clock. */
-export function streamPage(relay, signal, id) {
-  const state = el("p", {class: "soft", role: "status"}, "Loading…");
-  const body = [el("div"), el("div"), el("div"), el("div")];
-  const path = `/streams/${encodeURIComponent(id)}`;
-  let withdrawals, withdrawn;
-  repeat(signal, 1500, async () => {
-    try {
-      const stream = await get(path);
-      if (stream.withdrawn !== withdrawn) withdrawals = await get(`${path}/events?kind=withdrawn`);
-      withdrawn = stream.withdrawn;
-      state.textContent = `This stream is ${stream.status}. Amounts are in the token's base units.`;
-      parts(relay, stream, withdrawals).forEach((part, i) => show(body[i], part));
-    } catch (failure) {
-      state.textContent = `Cannot load this stream: ${failure.message}.`;
+export function streamPage(view, id) {
+  view.title = `Stream #${id}`;
+  const filter = {contract: STREAM_CONTRACT, subject: String(BigInt(id))};
+  const events = new EventList().load(filter, "None of its events is stored.");
+  const newest = async name => (await get("/events", {...filter, name, limit: PLOTTED})).events
+    .filter(event => event.fields && event.closedAt && event.inSuccessfulContractCall !== false).reverse();
+  let past, pastOf;
+  const body = polled(view, "this stream", 1500, async () => {
+    const stream = await get(`/streams/${id}`);
+    const version = [stream.withdrawn, stream.totalAmount, stream.cancelled, stream.recipient].join();
+    if (version !== pastOf) {
+      const [changes, withdrawals] = await Promise.all([newest(["created", "topped_up", "cancelled"]), newest("withdrawn"), pastOf && events.catchUp()]);
+      [past, pastOf] = [{changes, withdrawals}, version];
     }
+    const refund = stream.cancelled ? past.changes.findLast(({name}) => name === "cancelled")?.fields.sender_refund : undefined;
+    return parts({...stream, refund, unit: await unitOf(stream.token)}, past, BigInt(Math.floor(relay.now() / 1000)));
   });
-  return [el("div", {}, el("h1", {tabindex: -1}, `Stream #${id}`), state), ...body];
+  return [heading(`Stream #${id}`), body, Object.assign(card(["Withdrawals and other events", events.csv], events.node), {id: "history"})];
 }
 
-function parts({explorer, health}, stream, withdrawals) {
-  const unlisted = withdrawals.reduce((left, {amount}) => left - BigInt(amount), BigInt(stream.withdrawn));
-  const terms = [
-    ["Sender", address(explorer, stream.sender, stream.sender)], ["Recipient", address(explorer, stream.recipient, stream.recipient)],
-    ["Token", address(explorer, stream.token, stream.token)], ["Total", whole(stream.totalAmount)],
-    ["Start", unixTime(stream.startTime)], ["Cliff", unixTime(stream.cliffTime)], [stream.cancelled ? "Cancelled" : "End", unixTime(stream.endTime)],
-  ];
-  return [
-    figures([["Vested", whole(stream.vested)], ["Withdrawable", whole(stream.withdrawable)], ["Withdrawn", whole(stream.withdrawn)], ["Locked", whole(stream.locked)]]),
-    card("Vesting", ...curve(stream, withdrawals, BigInt(Math.floor((health ? Date.parse(health.checkedAt) : Date.now()) / 1000)))),
-    card("Terms", el("dl", {class: "facts"}, terms.flatMap(([label, value]) => [el("dt", {}, label), el("dd", {}, value)]))),
-    card("Withdrawals",
-      withdrawals.length ? table(COLUMNS, withdrawals.slice(-LISTED).reverse().map(({closedAt, amount, txHash, ledger}) =>
-        row(COLUMNS, [closedAt ? unixTime(closedAt) : "–", el("bdi", {}, whole(amount)), transaction(explorer, txHash, ledger)]))) : "",
-      note(withdrawals.length > LISTED ? `The last ${LISTED} of ${whole(withdrawals.length)} loaded.` : ""),
-      note(unlisted > 0n ? `${whole(unlisted)} more was withdrawn in events that are not listed here.` : withdrawals.length ? "" : "Nothing has been withdrawn.")),
-  ];
+function story(stream, now) {
+  const {status, refund, unit, vested} = stream;
+  if (status === "cancelled") {
+    return ["It was cancelled on ", unixTime(stream.endTime), refund === undefined
+      ? ". What had not vested went back to the sender; that event is not stored, so the amount is not known."
+      : [`, ${percent(vested, deposit(stream))} of the way in. The sender got back `, amount(refund, unit), ", and the recipient keeps ", amount(vested, unit), "."]];
+  }
+  if (status === "completed") return ["All of it had vested by ", unixTime(stream.endTime), "."];
+  const cliff = BigInt(stream.cliffTime) > BigInt(stream.startTime) && BigInt(vested) === 0n && now < BigInt(stream.cliffTime)
+    && ["Nothing vests before its cliff, on ", unixTime(stream.cliffTime), "; then all that has built up since the start does at once."];
+  return [status === "pending" && ["It starts on ", unixTime(stream.startTime), ". "], cliff || (status !== "pending" && `${percent(vested, stream.totalAmount)} has vested.`)];
 }
 
-function curve(stream, withdrawals, now) {
-  const [start, cliff, end, total] = [stream.startTime, stream.cliffTime, stream.endTime, stream.totalAmount].map(BigInt);
-  if (end <= start || total === 0n) return [note("Nothing vested over time, so there is no curve.")];
-  const timed = withdrawals.filter(({closedAt}) => closedAt);
-  const last = timed.reduce((latest, {closedAt}) => (BigInt(closedAt) > latest ? BigInt(closedAt) : latest), end);
-  // Only the finished ratio becomes a float.
-  const share = (part, all) => Math.min(100, Math.max(0, Number((part * 10000n) / all) / 100));
-  const point = (at, value) => `${share(at - start, last - start)},${100 - share(value, total)}`;
-  const from = cliff > start ? cliff : start;
-  const vested = [[start, 0n], [from, 0n], [from, (total * (from - start)) / (end - start)], [end, total], [last, total]];
-  let taken = 0n;
-  const steps = [[start, 0n], ...timed.flatMap(({closedAt, amount}) => [[BigInt(closedAt), taken], [BigInt(closedAt), taken += BigInt(amount)]]), [now, taken]];
-  const line = (name, points) => svg("polyline", {class: name, points: points.map(([at, value]) => point(at, value)).join(" ")});
-  const running = now >= start && now <= last;
+function parts(stream, past, now) {
+  const money = value => amount(value, stream.unit);
   return [
-    el("p", {class: "soft"}, el("span", {class: "vested"}, "── vested"), " · ", el("span", {class: "withdrawn"}, "╌╌ listed withdrawals"), `${running ? " · ┊ now" : ""} · the top is ${whole(total)}`),
-    svg("svg", {class: "chart tall", viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": `${stream.progress / 100}% has vested`},
-      line("vested", vested), line("withdrawn", steps), running ? line("now", [[now, 0n], [now, total]]) : ""),
-    el("div", {class: "bar soft"}, el("span", {}, unixTime(start)), el("span", {}, unixTime(last))),
+    el("p", {id: "story"}, statusTag(stream), " ", story(stream, now)),
+    figures([["Vested", money(stream.vested)], ["Withdrawable", money(stream.withdrawable)], ["Withdrawn", money(stream.withdrawn)],
+      stream.refund === undefined ? ["Locked", money(stream.locked)] : ["Refunded", money(stream.refund)]]),
+    card("Vesting", curve(stream, past, now)),
+    card("Terms", facts([
+      ["Sender", address(stream.sender, true)],
+      ["Recipient", address(stream.recipient, true)],
+      ["Token", [address(stream.token, true), stream.unit.unverified && note("It is no Stellar asset, so its symbol and decimals are only its own word.")]],
+      [stream.cancelled && stream.refund === undefined ? "Total after the cancel" : "Total", money(deposit(stream))],
+      ["Start", unixTime(stream.startTime)],
+      ["Cliff", unixTime(stream.cliffTime)],
+      [stream.cancelled ? "Cancelled" : "End", unixTime(stream.endTime)],
+    ])),
   ];
 }

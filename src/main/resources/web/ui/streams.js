@@ -1,69 +1,89 @@
-import {get, query} from "./api.js";
-import {el, note, row, select, table} from "./dom.js";
-import {address, whole} from "./format.js";
+import {get, pages} from "./api.js";
+import {csvLink} from "./csv.js";
+import {card, el, heading, tag} from "./dom.js";
+import {bare, filterForm, input, select} from "./filters.js";
+import {address, amount, decimal, link, percent} from "./format.js";
+import {PagedList} from "./list.js";
+import {unitOf} from "./tokens.js";
 
-const COLUMNS = ["Stream", "Status", "Sender", "Recipient", "Token", "Total", "Withdrawn", "Vested"];
+const COLUMNS = ["Stream", "Status", "Sender", "Recipient", "Total", "Withdrawn", "Vested"];
 const STATUSES = ["pending", "streaming", "completed", "cancelled"];
 const PAGE = 25;
 
-/** The list of streams. An address is sought as sender and as recipient, and the two lists are merged by id. */
-export function streamList(relay, signal, search) {
-  const form = el("form", {role: "search", onsubmit: submit},
-    el("label", {class: "wide"}, "Sender or recipient", el("input", {name: "address", placeholder: "G… or C…", spellcheck: false})),
+export function streamsPage(view) {
+  view.title = "Streams";
+  const list = new StreamList();
+  const form = filterForm(view, [
+    input("Sender or recipient", "address", {placeholder: "G… or C…"}),
     select("Status", "status", [["", "Any"], ...STATUSES.map(status => [status, status])]),
-    el("button", {}, "Search"));
-  form.address.value = search.get("address") ?? "";
-  form.status.value = search.get("status") ?? "";
-  const filters = query(form);
-  const list = table(COLUMNS, []);
-  const state = el("p", {class: "soft", role: "status"});
-  const more = el("button", {type: "button", hidden: "", onclick: load}, "Show more");
-  const sides = (filters.has("address") ? ["sender", "recipient"] : [null]).map(role => ({role, found: [], cursor: ""}));
-
-  function submit(event) {
-    event.preventDefault();
-    location.hash = `#/streams?${query(form)}`;
-  }
-
-  async function fetchMore(side) {
-    const asked = new URLSearchParams({limit: PAGE, cursor: side.cursor});
-    if (side.role) asked.set(side.role, filters.get("address"));
-    if (filters.has("status")) asked.set("status", filters.get("status"));
-    const page = await get(`/streams?${asked}`);
-    side.found.push(...page.streams);
-    side.cursor = page.nextCursor ?? null;
-  }
-
-  async function load() {
-    if (state.textContent === "Loading…") return;
-    state.textContent = "Loading…";
-    try {
-      await Promise.all(sides.filter(side => side.cursor !== null && side.found.length < PAGE).map(fetchMore));
-    } catch (failure) {
-      state.textContent = failure.message.startsWith("invalid") ? "That is not a G… or C… address with a valid checksum." : `Cannot load streams: ${failure.message}.`;
-      return;
-    }
-    const byId = new Map(sides.flatMap(side => side.found).map(stream => [stream.id, stream]));
-    const next = [...byId.values()].sort((a, b) => (BigInt(a.id) < BigInt(b.id) ? 1 : -1)).slice(0, PAGE);
-    sides.forEach(side => (side.found = side.found.filter(stream => !next.some(({id}) => id === stream.id))));
-    list.tBodies[0].append(...next.map(stream => row(COLUMNS, cells(relay.explorer, stream))));
-    list.hidden = !list.tBodies[0].children.length;
-    more.hidden = sides.every(side => side.cursor === null && !side.found.length);
-    state.textContent = list.hidden ? (filters.size ? "No streams match." : "No streams yet.") : "";
-  }
-
-  list.hidden = true;
-  load();
-  return [el("section", {class: "card"}, el("h1", {tabindex: -1}, "Streams"), note("Amounts are in each token's base units."), form, list, state, more)];
+  ], ({address: party, status}) => list.load({address: bare(party), status}, party || status ? "No streams match." : "No streams yet."));
+  return [heading("Streams"), card(["Newest first", list.csv], form, list.node)];
 }
 
-const cells = (explorer, stream) => [
-  el("a", {href: `#/streams/${stream.id}`}, `#${stream.id}`),
-  stream.status,
-  address(explorer, stream.sender),
-  address(explorer, stream.recipient),
-  address(explorer, stream.token),
-  el("bdi", {}, whole(stream.totalAmount)),
-  el("bdi", {}, whole(stream.withdrawn)),
-  `${(stream.progress / 100).toFixed(2)}%`,
+export const statusTag = ({status}) => tag(status, {streaming: "good", cancelled: "bad"}[status]);
+
+/** A cancel cuts a stream's total down to what had vested, so only its event tells what went back. Undefined if that is not stored. */
+export async function refundOf({id, cancelled}) {
+  return cancelled ? (await get(`/streams/${id}/events`, {kind: "cancelled"})).at(-1)?.senderRefund ?? undefined : undefined;
+}
+
+/** What was put in, as far as that is known. */
+export const deposit = ({totalAmount, refund = 0}) => BigInt(totalAmount) + BigInt(refund);
+
+export class StreamList {
+  #list = new PagedList({noun: "stream", columns: COLUMNS, key: ({id}) => id, cells, prepare});
+  node = this.#list.node;
+  csv = csvLink("streams", () => [HEADINGS, ...this.#list.items.map(line)]);
+
+  /** @param filter parameters of /streams, and an `address` that may be on either side */
+  load({address: party, ...filter}, empty) {
+    const sides = party ? [{sender: party}, {recipient: party}] : [{}];
+    this.#list.load(merged(sides.map(side => pages("/streams", {...filter, ...side, limit: PAGE}, page => page.streams))), empty);
+    return this;
+  }
+}
+
+/** One reader from several, each of which gives the highest ids first. */
+function merged(readers) {
+  const sides = readers.map(next => ({next, held: [], more: true}));
+  return async () => {
+    await Promise.all(sides.filter(side => side.more && side.held.length < PAGE).map(async side => {
+      const page = await side.next().catch(failure => {
+        throw /^invalid \w+ address/.test(failure.message) ? Object.assign(failure, {message: "that is not a G… or C… address with a valid checksum"}) : failure;
+      });
+      side.held.push(...page.items);
+      side.more = page.more;
+    }));
+    const byId = new Map(sides.flatMap(side => side.held).map(stream => [stream.id, stream]));
+    const items = [...byId.values()].sort((a, b) => (BigInt(a.id) < BigInt(b.id) ? 1 : -1)).slice(0, PAGE);
+    sides.forEach(side => (side.held = side.held.filter(stream => !items.some(({id}) => id === stream.id))));
+    return {items, more: sides.some(side => side.more || side.held.length)};
+  };
+}
+
+const prepare = streams => Promise.all(streams.map(async stream =>
+  Object.assign(stream, {unit: await unitOf(stream.token), refund: await refundOf(stream).catch(() => undefined)})));
+
+function vested(stream) {
+  if (!stream.cancelled) return percent(stream.vested, stream.totalAmount);
+  if (stream.refund === undefined) return "all of that, before the cancel";
+  return [`${percent(stream.vested, deposit(stream))}, then cancelled`, el("div", {class: "soft"}, amount(stream.refund, stream.unit), " refunded")];
+}
+
+const cells = stream => [
+  link(["streams", stream.id], {}, `#${stream.id}`),
+  statusTag(stream),
+  address(stream.sender),
+  address(stream.recipient),
+  amount(deposit(stream), stream.unit),
+  amount(stream.withdrawn, stream.unit),
+  vested(stream),
+];
+
+const HEADINGS = ["id", "status", "sender", "recipient", "token", "unit", "total", "vested", "withdrawn", "withdrawable", "refunded"];
+
+const line = stream => [
+  stream.id, stream.status, stream.sender, stream.recipient, stream.token, `${stream.unit.symbol}${stream.unit.unverified ? ", unverified" : ""}`,
+  ...[deposit(stream), stream.vested, stream.withdrawn, stream.withdrawable, stream.refund]
+    .map(value => (value === undefined ? "" : decimal(value, stream.unit.decimals, false))),
 ];

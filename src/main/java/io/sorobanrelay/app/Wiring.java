@@ -28,9 +28,11 @@ import io.sorobanrelay.http.UnsentReplies;
 import io.sorobanrelay.http.WebServer;
 import io.sorobanrelay.http.events.ActivityApi;
 import io.sorobanrelay.http.events.AlertsApi;
+import io.sorobanrelay.http.events.ContractsApi;
 import io.sorobanrelay.http.events.EventsApi;
 import io.sorobanrelay.http.events.LiveFeed;
 import io.sorobanrelay.http.events.TablesApi;
+import io.sorobanrelay.http.ops.DestinationsApi;
 import io.sorobanrelay.http.ops.DocsApi;
 import io.sorobanrelay.http.ops.HealthApi;
 import io.sorobanrelay.http.ops.StatusApi;
@@ -150,8 +152,9 @@ final class Wiring {
                 roster,
                 ops);
         Pause pause = new Pause(database, leaderOnly, schedule);
+        Sinks sinks = sinks(roster);
         Leadership leadership = new Leadership(
-                lease, lock, takeOver, new Leadership.Work(schedule, recent, lanes, sinks(roster), leaderOnly, pause));
+                lease, lock, takeOver, new Leadership.Work(schedule, recent, lanes, sinks, leaderOnly, pause));
         routes.bind("pause", pause);
         ProgressCache progress = new ProgressCache(ops);
         Controls controls =
@@ -169,7 +172,7 @@ final class Wiring {
             telegram(new BotCommands(config, catalog, controls, diagnostics, follows(), ops), leadership);
         }
         if (web != null) {
-            http(web, diagnostics);
+            http(web, diagnostics, new DestinationsApi(catalog, outbox, sinks));
         }
         Plugin.Service service = new Plugin.Service(
                 config, catalog, database, new ContractReader(rpc), routes, web, leading, startup, ops);
@@ -284,13 +287,15 @@ final class Wiring {
         }
     }
 
-    private void http(WebServer web, Diagnostics diagnostics) {
+    private void http(WebServer web, Diagnostics diagnostics, DestinationsApi destinations) {
         LiveFeed feed = new LiveFeed(config, catalog, database, ops);
         web.serveFeed("/events/stream", feed::accept, feed::endAll);
         UnsentReplies unsent = new UnsentReplies();
         routes.load("http")
                 .load("events")
-                .bind("eventsApi", new EventsApi(config, catalog, database.forApi(), unsent, ops.clock()))
+                .bind("eventsApi", new EventsApi(catalog, database.forApi(), unsent))
+                .bind("contractsApi", new ContractsApi(config, catalog, ops.clock()))
+                .bind("destinationsApi", destinations)
                 .bind("tablesApi", new TablesApi(catalog, database.forApi()))
                 .bind("downloads", new Downloads(ops))
                 .bind("alertsApi", new AlertsApi(catalog))

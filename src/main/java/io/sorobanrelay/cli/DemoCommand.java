@@ -16,7 +16,7 @@ import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.mock.Scenario;
-import io.sorobanrelay.mock.TokenScenario;
+import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.source.RpcSettings;
@@ -25,13 +25,13 @@ import io.sorobanrelay.watch.WatchSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,13 +42,8 @@ import picocli.CommandLine.Option;
         description = "Run the real service against a mock chain and a mock Telegram, and print each message.")
 public final class DemoCommand extends RelayCommand {
     private static final int FAILURES_WHEN_ONCE = 2;
-    private static final String TOKEN = """
-            extends: sep41-token
-            id: %s
-            startLedger: %s
-            tables:
-              received: [{event: transfer, key: {holder: to}, add: {amount: amount}}]
-            """.formatted(TokenScenario.CONTRACT, TokenScenario.PAST_FROM);
+    /** Of each ledger file, so that there is time to watch history fill in. */
+    private static final Duration LAKE_LATENCY = Duration.ofMillis(600);
 
     @Option(names = "--once", description = "Exit when the scenario has been delivered.")
     private boolean once;
@@ -59,9 +54,6 @@ public final class DemoCommand extends RelayCommand {
             description = "HTTP port (default: PORT or HEALTH_PORT, else any free one).")
     private @Nullable Integer port;
 
-    @Option(names = "--lake", description = "Also follow a token whose past only a mock lake has.")
-    private boolean lake;
-
     @Mixin
     private final FaultFlags faults = new FaultFlags();
 
@@ -71,17 +63,11 @@ public final class DemoCommand extends RelayCommand {
         CompletableFuture<String> stop = Signals.stopRequested();
         int httpPort = port != null ? port : configuredPort();
         MockChain chain = new MockChain(Network.MOCK, ServiceClock.system());
-        if (lake) {
-            TokenScenario.past(chain, Instant.now());
-            chain.retain(TokenScenario.KEPT_LEDGERS + 100);
-        }
-        List<Scenario> scenarios = session().assembly().plugins().stream()
-                .flatMap(plugin -> plugin.demo(chain, faults.malformed).stream())
-                .toList();
-        if (scenarios.isEmpty()) {
-            throw new OperatorError(
-                    "the demo plays the plug-ins' scenarios, and there is none; try `mock-rpc --token`");
-        }
+        List<Scenario> scenarios = new ArrayList<>(List.of(TeamScenario.on(chain, Instant.now())));
+        session()
+                .assembly()
+                .plugins()
+                .forEach(plugin -> plugin.demo(chain, faults.malformed).ifPresent(scenarios::add));
         int announcements = scenarios.stream().mapToInt(Scenario::announcements).sum();
         Path data = Files.createTempDirectory("soroban-relay-demo");
         try (MockRpc rpc = new MockRpc(chain, 0);
@@ -89,25 +75,21 @@ public final class DemoCommand extends RelayCommand {
                 DemoChain demo = new DemoChain(chain, scenarios, !once)) {
             faults.applyTo(rpc, once ? FAILURES_WHEN_ONCE : Integer.MAX_VALUE, this);
             Config config = settings(scenarios, data, rpc, telegram, httpPort);
-            if (lake) {
-                TextFiles.replace(WatchSettings.CONTRACTS_DIR.in(config).resolve("token.yaml"), TOKEN);
+            rpc.delayLake(LAKE_LATENCY);
+            for (Scenario scenario : scenarios) {
+                for (var file : scenario.definitions().entrySet()) {
+                    TextFiles.replace(
+                            WatchSettings.CONTRACTS_DIR.in(config).resolve(file.getKey() + ".yaml"), file.getValue());
+                }
             }
             Logs.forService(config, err());
             try (RelayService relay = RelayService.start(session().assembly(), config, ServiceClock.system())) {
                 out().println("Soroban Relay demo: a mock chain, the real routes, a mock Telegram."
                         + (once ? "" : " Ctrl-C stops it."));
                 String url = relay.url().orElseThrow();
-                out().println("Try: "
-                        + (lake
-                                        ? Stream.of("/ui", "/contracts", "/tables/token/received")
-                                        : Stream.of("/ui", "/streams", "/docs"))
-                                .map(url::concat)
-                                .collect(Collectors.joining("  "))
-                        + "\n");
-                if (lake) {
-                    out().println(
-                                    "The token's table fills from a mock lake, with transfers that are older than the RPC keeps.\n");
-                }
+                out().println("Try: " + url + "/ui  " + url + "/tables/usdc/holders  " + url + "/docs");
+                out().println(
+                                "That table fills in from a mock lake, with transfers that are older than the RPC keeps.\n");
                 demo.start();
                 CompletableFuture<Void> delivered = once ? telegram.received(announcements) : new CompletableFuture<>();
                 CompletableFuture.anyOf(stop, relay.ended(), delivered).join();

@@ -81,7 +81,7 @@ public final class MockRpcCommand extends RelayCommand {
         requireRange("--keep", keep, 1, Integer.MAX_VALUE);
         if (lake) {
             TokenScenario.deploy(chain);
-            TokenScenario.past(chain, Instant.now());
+            TokenScenario.past(chain, TokenScenario.CONTRACT, Instant.now());
         }
         chain.retain(requireNonNullElse(keep, lake ? TokenScenario.KEPT_LEDGERS : MockChain.RETENTION_LEDGERS));
         Map<String, String> settings = token ? token(chain) : events == null ? scenario(chain) : saved(chain, events);

@@ -15,6 +15,10 @@ public final class Resources {
         return text("relay-version.txt").strip();
     }
 
+    public static boolean exists(String name) {
+        return Resources.class.getResource("/" + name) != null;
+    }
+
     public static String text(String name) {
         return new String(bytes(name), UTF_8);
     }

@@ -84,6 +84,11 @@ public record FieldType(
         return INTEGERS.contains(wire) || wire.equals(AMOUNT);
     }
 
+    /** Whether it is an amount, with decimals or a symbol. */
+    public boolean hasUnits() {
+        return isInteger() && (decimals > 0 || !symbol.isEmpty());
+    }
+
     /** How many types it is made of, itself included. */
     int size() {
         return 1 + parts().stream().mapToInt(part -> part.type().size()).sum();

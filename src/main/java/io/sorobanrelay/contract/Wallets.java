@@ -63,11 +63,18 @@ public final class Wallets {
                 : movement.in(token(contractId, movement), direction(movement));
     }
 
+    /** By a movement's {@code asset}. */
+    public Token token(String asset) {
+        return Asset.parse(asset)
+                .map(Token::of)
+                .or(() -> Optional.ofNullable(listed.get(asset)))
+                .orElseGet(() -> Token.unverified(asset));
+    }
+
     private Token token(String contractId, Movement movement) {
         return Asset.parse(movement.claimedAsset())
                 .filter(asset -> asset.contractId(network).equals(contractId))
                 .map(Token::of)
-                .or(() -> Optional.ofNullable(listed.get(contractId)))
-                .orElseGet(() -> Token.unverified(contractId));
+                .orElseGet(() -> token(contractId));
     }
 }

@@ -62,7 +62,7 @@ public final class EventJson {
         ObjectNode units = Json.object();
         for (Field field : event.allFields()) {
             FieldType type = field.type();
-            if (type.isInteger() && (type.decimals() > 0 || !type.symbol().isEmpty())) {
+            if (type.hasUnits()) {
                 units.putObject(field.name()).put("decimals", type.decimals()).put("symbol", type.symbol());
             }
         }

@@ -35,8 +35,8 @@ public final class RequestFilter implements Handler<RoutingContext> {
     private static final String REQUEST_ID = "x-request-id";
     private static final Pattern ACCEPTED_ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final Set<String> METHODS = Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
-    private static final Pattern PROBES =
-            Pattern.compile("/(health|healthz|health/live|livez|ready|metrics|status|contracts|events/activity)");
+    private static final Pattern PROBES = Pattern.compile(
+            "/(health|healthz|health/live|livez|ready|metrics|status|contracts|alerts|destinations|tables|events/activity)");
 
     final Set<String> countedApart = ConcurrentHashMap.newKeySet();
 

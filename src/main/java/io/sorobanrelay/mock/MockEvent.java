@@ -27,6 +27,11 @@ public record MockEvent(
     public MockEvent ofType(String other) {
         return new MockEvent(contractId, topics, value, txHash, inSuccessfulCall, other);
     }
+
+    public MockEvent inTransaction(String hash) {
+        return new MockEvent(contractId, topics, value, hash, inSuccessfulCall, type);
+    }
+
     /** An event named by a symbol, as contracts emit them. */
     public static MockEvent of(String contractId, String name, List<SCVal> topics, SCVal value) {
         List<String> encoded = Stream.concat(Stream.of(Scv.toSymbol(name)), topics.stream())

@@ -6,9 +6,11 @@ import com.sun.net.httpserver.HttpExchange;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.stellar.LedgerWindow;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A Stellar RPC on loopback, over a {@link MockChain}. It refuses what the real one refuses, in the same way. */
@@ -21,6 +23,7 @@ public final class MockRpc implements AutoCloseable {
     private final LoopbackServer server;
     private final Map<String, Failing> failing = new ConcurrentHashMap<>();
     private volatile Interceptor interceptor = Interceptor.NONE;
+    private volatile Duration lakeLatency = Duration.ZERO;
 
     private record Failing(RpcFault fault, AtomicInteger left) {}
 
@@ -36,6 +39,10 @@ public final class MockRpc implements AutoCloseable {
     /** Of a lake with all of the chain's ledgers, those that the RPC has dropped too. */
     public String lakeUrl() {
         return url() + LAKE;
+    }
+
+    public void delayLake(Duration latency) {
+        lakeLatency = latency;
     }
 
     /** Fails the method's next calls. */
@@ -107,6 +114,7 @@ public final class MockRpc implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         if (exchange.getRequestMethod().equals("GET")
                 && exchange.getRequestURI().getPath().startsWith(LAKE)) {
+            LockSupport.parkNanos(lakeLatency.toNanos());
             new MockLake(chain).serve(exchange, LAKE);
             return;
         }

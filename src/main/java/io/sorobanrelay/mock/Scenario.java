@@ -8,12 +8,14 @@ import java.util.function.BiFunction;
  * One application's part of the demo.
  *
  * @param settings those that follow its contracts
+ * @param definitions the text of each that it needs, by name
  * @param ledgers the events that the demo opens with, by ledger
  * @param announcements how many messages those cause
  * @param later from the number of a later ledger and its time, what happens in it
  */
 public record Scenario(
         Map<String, String> settings,
+        Map<String, String> definitions,
         Map<Long, List<MockEvent>> ledgers,
         int announcements,
         BiFunction<Integer, Long, List<MockEvent>> later) {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.mock;
 
+import io.sorobanrelay.stellar.Asset;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,9 @@ import org.stellar.sdk.xdr.SCVal;
 /** A SEP-41 token with seven decimals, whose transfers take both of the shapes that the standard allows. */
 public final class TokenScenario {
     public static final String CONTRACT = Vals.contract("token");
+
+    /** The asset that its transfers name. {@link #CONTRACT} is not that asset's own, so a wallet takes it for a fake. */
+    public static final Asset USDC = new Asset("USDC", Vals.account("issuer"));
 
     public static final int CYCLE = 5;
     public static final long PAST_FROM = Scenario.TIP - 5000;
@@ -29,10 +33,10 @@ public final class TokenScenario {
     }
 
     /** Closes the ledgers from {@link #PAST_FROM} to well before any scenario's, with a transfer in every tenth. */
-    public static void past(MockChain chain, Instant now) {
+    public static void past(MockChain chain, String contractId, Instant now) {
         for (int n = 0; n < PAST_TRANSFERS; n++) {
             long ledger = PAST_FROM + 10L * n;
-            chain.closeAt(ledger, now.minusSeconds(5 * (Scenario.TIP - ledger)), List.of(transfer(CONTRACT, n)));
+            chain.closeAt(ledger, now.minusSeconds(5 * (Scenario.TIP - ledger)), List.of(transfer(contractId, n)));
         }
     }
 
@@ -45,7 +49,7 @@ public final class TokenScenario {
                 List.of(
                         Vals.address(Vals.account("payer" + n % 3)),
                         Vals.address(Vals.account("payee" + n % 4)),
-                        Vals.text("USDC:" + Vals.account("issuer"))),
+                        Vals.text(USDC.name())),
                 n % AMOUNTS.length == 3 ? Vals.struct(Map.of("amount", amount, "to_muxed_id", Vals.u64(n))) : amount);
     }
 }

@@ -21,6 +21,11 @@ public final class SinkTable {
                                 sink.key()))));
     }
 
+    /** Each that is followed, with how far it is {@code behind}, counted in the events of all definitions. */
+    public static Query lags() {
+        return Query.of("select watch, destination, last_seq - seq as behind from sinks, control where followed");
+    }
+
     /** Those that events may be waiting for, each with the {@code last_seq} of all. */
     static Query behind(long epoch) {
         return Query.of(

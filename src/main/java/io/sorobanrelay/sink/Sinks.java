@@ -139,6 +139,13 @@ public final class Sinks {
                 : Optional.empty();
     }
 
+    /** Why a sink's last send failed, while it has taken nothing since. Only the leader knows. */
+    public Optional<String> trouble(String watchId, Destination destination) {
+        return Optional.ofNullable(sinks.get(List.of(watchId, destination.key())))
+                .map(sink -> sink.trouble)
+                .map(Sink.Trouble::reason);
+    }
+
     public void release(@ExchangeProperty("sink") Sink sink) {
         sink.held = false;
     }

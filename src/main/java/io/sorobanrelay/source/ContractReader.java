@@ -3,7 +3,10 @@ package io.sorobanrelay.source;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.stellar.XdrException;
+import io.sorobanrelay.stellar.XdrReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -117,6 +120,21 @@ public record ContractReader(RpcTransport transport) {
             return new Returned(
                     latestLedger(result), result.at("/results/0/xdr").asText());
         });
+    }
+
+    /** Void if the contract has no such function, or fails in it. A failure of the RPC must not pass for that. */
+    public ScVal getter(String contractId, String function) {
+        try {
+            String value = call(contractId, function, List.of()).value();
+            return value == null ? ScVal.ScVoid.VOID : XdrReader.read(value);
+        } catch (XdrException e) {
+            return ScVal.ScVoid.VOID;
+        } catch (RpcException e) {
+            if (String.valueOf(e.getMessage()).contains("HostError")) {
+                return ScVal.ScVoid.VOID;
+            }
+            throw e;
+        }
     }
 
     public static String ledgerKey(String contractId, SCVal key) {

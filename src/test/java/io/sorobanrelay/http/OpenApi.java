@@ -38,17 +38,27 @@ public final class OpenApi {
         JsonNode declared = responses.has("" + status)
                 ? responses.path("" + status)
                 : document.at(responses.at("/default/$ref").asText().substring(1));
-        ObjectNode schema = declared.at("/content/application~1json/schema")
-                .<ObjectNode>deepCopy()
-                .set("components", document.path("components"));
         JsonNode body = World.json(response.body());
+        validate(declared.at("/content/application~1json/schema"), body, url);
+        unchecked.remove(path);
+        return body;
+    }
+
+    /** Swagger UI shows them as what a route gives. */
+    public void checkExamples() {
+        assertThat(document.at("/components/schemas").properties())
+                .filteredOn(named -> named.getValue().has("examples"))
+                .hasSizeGreaterThan(10)
+                .allSatisfy(named -> validate(named.getValue(), named.getValue().at("/examples/0"), named.getKey()));
+    }
+
+    private void validate(JsonNode declared, JsonNode body, String what) {
+        ObjectNode schema = declared.<ObjectNode>deepCopy().set("components", document.path("components"));
         assertThat(SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
                         .getSchema(schema)
                         .validate(body))
-                .as(url)
+                .as(what)
                 .isEmpty();
-        unchecked.remove(path);
-        return body;
     }
 
     public Set<String> unchecked() {

@@ -34,6 +34,13 @@ class NewUserIT {
             assertThat(demo.out()).contains("Deposit in squad market #3\n❓ Will XLM close");
             assertThat(demo.out().replaceAll("❓.*\n", ""))
                     .contains(Resources.text("mimir-messages.txt").split("\n\n", -1));
+            assertThat(demo.out())
+                    .contains(
+                            "New pair",
+                            "Swap on pools",
+                            "Received 50000.0000000 USDC",
+                            "Not the real thing",
+                            "outflow on treasury: 3 events");
             assertThat(demo.err()).contains("HTTP 429", "malformed");
             String shown = Files.readString(Path.of("README.md"))
                     .split("```text\n", -1)[1]

@@ -89,6 +89,38 @@ public final class Browser implements AutoCloseable {
         post("/url", Map.of("url", url));
     }
 
+    public void back() {
+        post("/back", Map.of());
+    }
+
+    public void reload() {
+        post("/refresh", Map.of());
+    }
+
+    /** Opens another window, which is visible too, and turns to it. Gives its handle. */
+    public String newWindow() {
+        String handle =
+                post("/window/new", Map.of("type", "window")).path("handle").asText();
+        turnTo(handle);
+        return handle;
+    }
+
+    public void turnTo(String handle) {
+        post("/window", Map.of("handle", handle));
+    }
+
+    public void setOffline(boolean offline) {
+        devTools("Network.enable", Map.of());
+        devTools(
+                "Network.emulateNetworkConditions",
+                Map.of("offline", offline, "latency", 0, "downloadThroughput", -1, "uploadThroughput", -1));
+    }
+
+    /** Puts text where the focus is, as a paste does. */
+    public void paste(String text) {
+        devTools("Input.insertText", Map.of("text", text));
+    }
+
     public JsonNode evaluate(String expression) {
         return post("/execute/sync", Map.of("script", "return " + expression, "args", List.of()));
     }

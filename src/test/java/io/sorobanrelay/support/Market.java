@@ -2,6 +2,7 @@ package io.sorobanrelay.support;
 
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.ScEncoder;
@@ -12,8 +13,6 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import org.stellar.sdk.scval.Scv;
-import org.stellar.sdk.xdr.SCVal;
 
 /** A factory, its pools and a token, with a seeded history, and the definitions that follow them. */
 public final class Market {
@@ -57,20 +56,7 @@ public final class Market {
     }
 
     public static MockEvent newPair(String pool) {
-        SCVal token = Vals.address(TOKEN);
-        return MockEvent.of(
-                FACTORY,
-                "SoroswapFactory",
-                List.of(Scv.toSymbol("new_pair")),
-                Vals.struct(Map.of(
-                        "pair",
-                        Vals.address(pool),
-                        "token_0",
-                        token,
-                        "token_1",
-                        token,
-                        "new_pairs_length",
-                        Vals.u32(1))));
+        return TeamScenario.newPair(FACTORY, pool, TOKEN, TOKEN);
     }
 
     /** Closes so many ledgers, each some way after the last, with a ping and a transfer and now and then a new pool. Gives the pings. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
+import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Rig;
@@ -27,8 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.stellar.sdk.scval.Scv;
-import org.stellar.sdk.xdr.SCVal;
 
 class GroupsTest {
     private static final String FACTORY = Vals.contract("factory");
@@ -56,20 +55,7 @@ class GroupsTest {
     }
 
     static MockEvent newPair(int pool) {
-        SCVal token = Vals.address(FACTORY);
-        return MockEvent.of(
-                FACTORY,
-                "SoroswapFactory",
-                List.of(Scv.toSymbol("new_pair")),
-                Vals.struct(Map.of(
-                        "pair",
-                        Vals.address(pool(pool)),
-                        "token_0",
-                        token,
-                        "token_1",
-                        token,
-                        "new_pairs_length",
-                        Vals.u32(1))));
+        return TeamScenario.newPair(FACTORY, pool(pool), FACTORY, FACTORY);
     }
 
     static List<Long> pings(Rig rig) {

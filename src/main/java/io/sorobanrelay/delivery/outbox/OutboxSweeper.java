@@ -52,7 +52,11 @@ public final class OutboxSweeper {
     private Moment nextCount = Moment.LONG_AGO;
 
     private record Backlog(
-            Lane lane, long waiting, long dead, @Nullable Instant oldest) {
+            Lane lane,
+            long waiting,
+            long dead,
+            @Nullable Instant oldest,
+            @Nullable String lastError) {
         Destination destination() {
             return lane.destination();
         }
@@ -81,7 +85,8 @@ public final class OutboxSweeper {
                         lanes.lane(row.text("destination")),
                         row.number("waiting"),
                         row.number("dead"),
-                        row.instantOrNull("oldest")))
+                        row.instantOrNull("oldest"),
+                        row.textOrNull("last_error")))
                 .toList();
         Map<Boolean, List<Backlog>> inCrowd = backlogs.stream()
                 .collect(Collectors.partitioningBy(
@@ -103,6 +108,7 @@ public final class OutboxSweeper {
             return List.of();
         }
         return List.of(new DestinationStatus(
+                followers.get(0).destination().sender().scheme(),
                 "the followers' queue",
                 followers.stream().mapToLong(Backlog::waiting).sum(),
                 followers.stream().mapToLong(Backlog::dead).sum(),
@@ -114,6 +120,11 @@ public final class OutboxSweeper {
                         .findFirst()
                         .orElse(null),
                 followers.get(0).destination().isReached(),
+                followers.stream()
+                        .map(Backlog::lastError)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null),
                 null));
     }
 
@@ -173,6 +184,13 @@ public final class OutboxSweeper {
                 : new DestinationStatus.Failing(
                         ops.moment().since(streak.since()), streak.reason(), streak.needsOperator());
         return new DestinationStatus(
-                to.toString(), backlog.waiting(), backlog.dead(), backlog.oldest(), to.isReached(), failing);
+                to.key(),
+                to.toString(),
+                backlog.waiting(),
+                backlog.dead(),
+                backlog.oldest(),
+                to.isReached(),
+                streak == null ? backlog.lastError() : streak.reason(),
+                failing);
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.contract.Wallets;
 import io.sorobanrelay.http.Cursors;
 import io.sorobanrelay.http.Downloads;
 import io.sorobanrelay.http.HttpError;
@@ -15,6 +16,8 @@ import io.sorobanrelay.query.ServedTable;
 import io.sorobanrelay.query.export.Export;
 import io.sorobanrelay.query.export.TableExport;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.table.Column;
+import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.watch.Catalog;
@@ -84,10 +87,29 @@ public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
         ObjectNode body = Json.object();
         ArrayNode rows = body.putArray("rows");
         page.rows().forEach(cells -> rows.add(table.layout().shown(cells)));
+        addUnits(body, table, page.rows());
         ObjectNode cursor =
                 Json.object().put("order", order(request)).set("after", Json.MAPPER.valueToTree(page.next()));
         return Reply.live(
                 table.coverage(body.put("nextCursor", page.next() == null ? null : Cursors.write(cursor)), progress));
+    }
+
+    /** By asset, how to show the amounts of wallets' movements. The decimals are those that each row was summed with. */
+    private static void addUnits(ObjectNode body, ServedTable table, List<? extends JsonNode> rows) {
+        Wallets wallets = table.watch().schema().wallets();
+        Column amounts = table.layout().columns().stream()
+                .filter(Column::byAsset)
+                .findFirst()
+                .orElse(null);
+        if (wallets != null && amounts != null) {
+            ObjectNode units = body.putObject("units");
+            for (JsonNode cells : rows) {
+                String asset = cells.path("asset").asText();
+                units.putObject(asset)
+                        .put("decimals", Layout.decimals(amounts, cells))
+                        .put("symbol", wallets.token(asset).label());
+            }
+        }
     }
 
     /** To pass over one of two would silently answer another question. */

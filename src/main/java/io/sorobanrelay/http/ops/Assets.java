@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The pages and scripts in the jar. Only the names listed here can be asked for. */
+/** The pages and scripts in the jar. Only plain names in their own folders can be asked for. */
 final class Assets {
     private static final String SWAGGER = "META-INF/resources/webjars/swagger-ui/5.35.1/";
-    private static final String DASHBOARD = "style\\.css|(main|api|dom|format|overview|feed|streams|stream)\\.js";
+    private static final String DASHBOARD = "[a-z]{1,20}\\.(css|js)";
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "js", "text/javascript", "css", "text/css");
     private static final String POLICY =
@@ -32,7 +32,7 @@ final class Assets {
     }
 
     private static Reply file(@Nullable String resource, String policy) {
-        if (resource == null) {
+        if (resource == null || !(LOADED.containsKey(resource) || Resources.exists(resource))) {
             throw new HttpError(404, "no such file");
         }
         String type = TYPES.get(resource.substring(resource.lastIndexOf('.') + 1)) + "; charset=utf-8";

@@ -29,7 +29,7 @@ public record HealthApi(Config config, Diagnostics diagnostics, Ops ops) {
                 .withStatus(livenessOnly || report.path("ok").asBoolean() ? 200 : 503);
     }
 
-    private static JsonNode withoutDatabaseText(JsonNode node) {
+    static JsonNode withoutDatabaseText(JsonNode node) {
         if (node instanceof ObjectNode object) {
             object.properties().forEach(entry -> entry.setValue(withoutDatabaseText(entry.getValue())));
         } else if (node.isArray()) {

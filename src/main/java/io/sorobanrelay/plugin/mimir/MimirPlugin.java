@@ -146,7 +146,11 @@ public final class MimirPlugin implements Plugin {
         Map<String, String> settings = new HashMap<>(mimir.settings());
         settings.put("TELEGRAM_CHAT_ID", "@mimir_demo");
         return Optional.of(new Scenario(
-                settings, mimir.ledgers(malformed), MimirScenario.ANNOUNCEMENTS, (step, time) -> mimir.later(step)));
+                settings,
+                Map.of(),
+                mimir.ledgers(malformed),
+                MimirScenario.ANNOUNCEMENTS,
+                (step, time) -> mimir.later(step)));
     }
 
     @Override

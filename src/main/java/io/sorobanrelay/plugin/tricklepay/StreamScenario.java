@@ -19,10 +19,12 @@ public final class StreamScenario {
     private static final BigInteger CANCELLED = BigInteger.valueOf(3);
 
     private final StreamContract contract;
+    private final String token;
 
     public StreamScenario(MockChain chain, String contractId) {
         contract = new StreamContract(contractId);
         chain.storage().deploy(contractId, contract);
+        token = chain.storage().deploy(TokenScenario.USDC, chain.network());
     }
 
     public List<MockEvent> opening(long now) {
@@ -36,8 +38,11 @@ public final class StreamScenario {
                 contract.cancel(CANCELLED, now));
     }
 
-    /** A withdrawal in every other ledger. */
+    /** A withdrawal in every other ledger, and one top-up. */
     List<MockEvent> later(int step, long now) {
+        if (step == 2) {
+            return List.of(contract.topUp(BigInteger.ZERO, BigInteger.valueOf(10_000_000_000L)));
+        }
         return step % 2 == 0 ? List.of() : List.of(withdraw(BigInteger.ZERO, now));
     }
 
@@ -53,8 +58,7 @@ public final class StreamScenario {
                 .mapToObj(BigInteger::valueOf)
                 .toArray(BigInteger[]::new);
         return contract.create(
-                new StreamContract.Entry(
-                        EMPLOYER, Vals.account(seed), TokenScenario.CONTRACT, terms[0], terms[1], terms[2], terms[3]),
+                new StreamContract.Entry(EMPLOYER, Vals.account(seed), token, terms[0], terms[1], terms[2], terms[3]),
                 true);
     }
 }

@@ -12,13 +12,16 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.plugin.tricklepay.api.AccountApi;
 import io.sorobanrelay.plugin.tricklepay.api.StreamEventsApi;
 import io.sorobanrelay.plugin.tricklepay.api.StreamsApi;
+import io.sorobanrelay.plugin.tricklepay.api.TokenApi;
 import io.sorobanrelay.plugin.tricklepay.api.TotalsCache;
 import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRepair;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamProjection;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
+import io.sorobanrelay.plugin.tricklepay.mirror.TokenReader;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.ContractReader;
+import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.definition.BuiltIn;
 import io.sorobanrelay.watch.definition.CatalogBuilder;
@@ -79,6 +82,14 @@ public final class TricklePayPlugin implements Plugin {
                 .bind("totalsCache", new TotalsCache(table, ops.clock()))
                 .bind("streamEventsApi", new StreamEventsApi(watch))
                 .bind("accountApi", new AccountApi(table, ops.clock()))
+                .bind("tokenApi", new TokenApi())
+                .bind(
+                        "tokenReader",
+                        new TokenReader(
+                                service.database(),
+                                service.chain(),
+                                service.config().get(RpcSettings.NETWORK),
+                                ops))
                 .bind("mirrorRepair", new MirrorRepair(service.database(), chain, service.leading(), ops));
     }
 
@@ -91,7 +102,7 @@ public final class TricklePayPlugin implements Plugin {
     public Optional<Scenario> demo(MockChain chain, boolean malformed) {
         StreamScenario streams = new StreamScenario(chain, StreamScenario.CONTRACT);
         chain.run(Scenario.FIRST_LEDGER - 1, streams::opening);
-        return Optional.of(
-                new Scenario(Map.of("STREAM_CONTRACT_ID", StreamScenario.CONTRACT), Map.of(), 0, streams::later));
+        return Optional.of(new Scenario(
+                Map.of("STREAM_CONTRACT_ID", StreamScenario.CONTRACT), Map.of(), Map.of(), 0, streams::later));
     }
 }

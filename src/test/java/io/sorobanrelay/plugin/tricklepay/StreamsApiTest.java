@@ -73,6 +73,9 @@ class StreamsApiTest {
         api.check("/streams/{id}/events", "/streams/9999/events", 404);
         api.check("/accounts/{address}/summary", "/accounts/" + SENDER.toLowerCase(Locale.ROOT) + "/summary", 200);
         api.check("/tables", "/tables", 200);
+        api.check("/destinations", "/destinations", 200);
+        api.check("/tokens/{address}", "/tokens/" + StreamHistory.CONTRACT, 404);
+        api.checkExamples();
         api.check("/tables/{contract}/{table}", "/tables/stream/none", 404);
         assertThat(api.check("/streams", "/streams?sendr=x&offset=1", 200).path("ignoredParameters"))
                 .hasToString("[\"sendr\"]");

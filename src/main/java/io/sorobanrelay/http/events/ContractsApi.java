@@ -1,0 +1,122 @@
+package io.sorobanrelay.http.events;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.contract.Field;
+import io.sorobanrelay.contract.FieldType;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.contract.Structure;
+import io.sorobanrelay.coverage.Coverage;
+import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.http.Reply;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Scope;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchProgress;
+import io.sorobanrelay.watch.WatchState;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What is followed, how far each has been read, and how its fields are shown. */
+public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock clock) {
+    public Reply list(List<Map<String, Object>> rows) {
+        Map<String, WatchProgress> progress = WatchProgress.byId(Row.all(rows));
+        Catalog catalog = catalogs.get();
+        ObjectNode body = Json.object();
+        ArrayNode contracts = body.putArray("contracts");
+        for (Watch contract : catalog.watches()) {
+            WatchProgress row = progress.get(contract.id());
+            Optional<WatchState> state = Optional.ofNullable(row).map(WatchProgress::state);
+            Optional<Position> position = state.map(WatchState::position);
+            ObjectNode json = contracts.addObject();
+            json.put("name", contract.schema().name())
+                    .put("contractId", contract.contractId())
+                    .put("cursor", position.map(Position::cursor).orElse(null))
+                    .put("ledger", position.map(Position::knownLedger).orElse(null))
+                    .put("latestLedger", state.map(WatchState::chainLedger).orElse(null))
+                    .put(
+                            "lastEventLedger",
+                            state.map(WatchState::lastEventLedger).orElse(null))
+                    .put("lagLedgers", row == null ? null : row.lag())
+                    .put("scanLagLedgers", state.map(WatchState::scanLag).orElse(null))
+                    .put("failedEventCount", row == null ? 0 : row.failedEvents())
+                    .put(
+                            "updatedAt",
+                            state.map(WatchState::polledAt).map(Text::iso).orElse(null));
+            Coverage.describe(row == null ? null : row.coverage(), json, clock.instant());
+            json.put("fromLedger", row == null ? null : Long.valueOf(row.firstLedger()));
+            json.set("units", units(contract.schema()));
+            json.set("formats", formats(contract.schema()));
+            if (contract.isGroup()) {
+                json.put(
+                        contract.scope() instanceof Scope.Movements ? "wallets" : "ids",
+                        contract.scope().listed().size());
+            }
+            if (contract.scope().discovery() != null) {
+                json.put("discovered", row == null ? 0 : row.discovered());
+            }
+            catalog.refusals().stream()
+                    .filter(refusal -> contract.schema().name().equals(refusal.name()))
+                    .forEach(refusal -> json.put("definitionError", refusal.error()));
+        }
+        catalog.refusals().stream()
+                .map(Catalog.Refusal::error)
+                .distinct()
+                .forEach(body.putArray("definitionErrors")::add);
+        return Reply.live(body.put("explorer", RpcSettings.explorer(config).root()));
+    }
+
+    /** By event and field, how to show each amount. A wallet's movements each bring their own. */
+    private static ObjectNode units(Schema definition) {
+        ObjectNode units = Json.object();
+        definition.events().forEach((name, event) -> {
+            ObjectNode own = EventJson.units(event);
+            if (definition.wallets() == null && !own.isEmpty()) {
+                units.set(name, own);
+            }
+        });
+        return units;
+    }
+
+    /** Every defined event, with those of its fields that are shown otherwise than as they come. */
+    private static ObjectNode formats(Schema definition) {
+        ObjectNode formats = Json.object();
+        definition.events().forEach((name, event) -> formats.set(name, formats(event.allFields())));
+        return formats;
+    }
+
+    private static ObjectNode formats(List<Field> fields) {
+        ObjectNode formats = Json.object();
+        for (Field field : fields) {
+            ObjectNode format = format(field.type());
+            if (!format.isEmpty()) {
+                formats.set(field.name(), format);
+            }
+        }
+        return formats;
+    }
+
+    private static ObjectNode format(FieldType type) {
+        ObjectNode format = Json.object();
+        if (type.structure() != null) {
+            ObjectNode parts = formats(type.structure().fields());
+            return type.structure() instanceof Structure.Items || parts.isEmpty() ? parts : format.set("fields", parts);
+        }
+        type.labels()
+                .forEach((number, label) -> format.withObjectProperty("labels").put(number.toString(), label));
+        if (type.time() != null) {
+            return format.put("time", type.time() == ChronoUnit.SECONDS ? "s" : "ms");
+        }
+        return type.hasUnits() ? format.put("decimals", type.decimals()).put("symbol", type.symbol()) : format;
+    }
+}

@@ -1,0 +1,80 @@
+package io.sorobanrelay.http.ops;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.outbox.DestinationStatus;
+import io.sorobanrelay.delivery.outbox.OutboxSweeper;
+import io.sorobanrelay.http.Reply;
+import io.sorobanrelay.sink.SinkTable;
+import io.sorobanrelay.sink.Sinks;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Watch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Where messages and events go, and how each place is keeping up. Names are masked as in the log, so they hold no secret. */
+public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, Sinks sinks) {
+    public Query read() {
+        return SinkTable.lags();
+    }
+
+    public Reply list(List<Map<String, Object>> lags) {
+        Catalog catalog = catalogs.get();
+        ObjectNode body = Json.object();
+        queues(catalog, body.putArray("destinations"));
+        sinks(catalog, Row.all(lags), body.putArray("sinks"));
+        return Reply.live(HealthApi.withoutDatabaseText(body));
+    }
+
+    /** Those that are in use, and any other that still has mail. */
+    private void queues(Catalog catalog, ArrayNode all) {
+        Map<String, DestinationStatus> queues = new LinkedHashMap<>();
+        Map<String, List<String>> users = new HashMap<>();
+        for (Watch watch : catalog.watches()) {
+            for (Destination to : catalog.alerting(watch.id()).audience()) {
+                queues.put(
+                        to.key(),
+                        new DestinationStatus(to.key(), to.toString(), 0, 0, null, to.isReached(), null, null));
+                users.computeIfAbsent(to.key(), any -> new ArrayList<>())
+                        .add(watch.schema().name());
+            }
+        }
+        outbox.status().forEach(queue -> queues.put(queue.key(), queue));
+        for (DestinationStatus queue : queues.values()) {
+            ObjectNode json = all.addObject()
+                    .put("name", queue.name())
+                    .put("configured", queue.configured())
+                    .put("failing", queue.failing() != null)
+                    .put("waiting", queue.waiting())
+                    .put("oldestAt", Text.isoOrNull(queue.oldest()))
+                    .put("dead", queue.dead())
+                    .put("lastError", queue.lastError());
+            users.getOrDefault(queue.key(), List.of()).forEach(json.putArray("contracts")::add);
+        }
+    }
+
+    private void sinks(Catalog catalog, List<Row> lags, ArrayNode all) {
+        Map<List<String>, Long> behind = lags.stream()
+                .collect(Collectors.toMap(
+                        row -> List.of(row.text("watch"), row.text("destination")), row -> row.number("behind")));
+        for (Watch watch : catalog.watches()) {
+            for (Destination sink : catalog.alerting(watch.id()).sinks()) {
+                all.addObject()
+                        .put("name", sink.toString())
+                        .put("contract", watch.schema().name())
+                        .put("behind", behind.get(List.of(watch.id(), sink.key())))
+                        .put("lastError", sinks.trouble(watch.id(), sink).orElse(null));
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+import {get, pages, query} from "./api.js";
+import {el, tag} from "./dom.js";
+import {contractLink, link, time, transaction} from "./format.js";
+import {PagedList} from "./list.js";
+import {relay, STREAM_CONTRACT} from "./relay.js";
+import {BASE_UNITS, unitsOfStreams} from "./tokens.js";
+import {inBrief, own} from "./values.js";
+
+const COLUMNS = ["Time", "Contract", "Event", "Details", "Transaction"];
+
+/** Sorts as the chain does. */
+export const eventKey = event => `${String(event.ledger).padStart(10, "0")} ${event.id} ${event.contractId}`;
+
+export const streamOf = event => (event.contract === STREAM_CONTRACT ? event.fields?.id ?? event.fields?.stream_id : undefined);
+
+/** Gives each event its `format`: its definition's, with the units of its own token where it has one. */
+export async function addFormats(events) {
+  const units = await unitsOfStreams(events.map(streamOf).filter(Boolean));
+  for (const event of events) {
+    const fields = {...own(relay.contract(event.contract)?.formats, event.name), ...event.units};
+    if (streamOf(event)) {
+      Object.keys(fields).filter(name => fields[name].symbol === BASE_UNITS.symbol).forEach(name => (fields[name] = units.get(streamOf(event))));
+      fields.id = fields.stream_id = {show: id => link(["streams", id], {}, `#${id}`)};
+    }
+    event.format = {fields};
+  }
+}
+
+export const isMovement = event => Boolean(event.units && event.fields);
+
+/** What a reader must know before trusting its amounts. */
+export const marks = event => [
+  event.inSuccessfulContractCall === false && [" ", tag("its call failed", "bad")],
+  isMovement(event) && !event.fields.verified && [" ", tag("unverified token", "bad")],
+];
+
+export const hasFields = event => Object.keys(event.fields ?? {}).length > 0;
+
+function details(event) {
+  if (!hasFields(event)) return event.topics ? [inBrief(event.topics.slice(1)), inBrief(event.value)] : "cannot be decoded";
+  // A movement's amount and marks already tell these.
+  return inBrief(isMovement(event) ? {...event.fields, asset: null, verified: null} : event.fields, event.format);
+}
+
+const cells = event => [
+  time(event.closedAt),
+  contractLink(event.contract),
+  [link(["events", event.ledger, event.id], {contract: event.contract, contractId: event.contractId}, el("bdi", {class: "name"}, event.name || "(no name)")), marks(event)],
+  details(event),
+  transaction(event.txHash),
+];
+
+/** The stored events that a filter selects, newest first. */
+export class EventList {
+  #list = new PagedList({noun: "event", columns: COLUMNS, key: eventKey, cells, prepare: addFormats});
+  #filter; #empty;
+  node = this.#list.node;
+  csv = el("a", {download: "", title: "All that this filter selects, for a spreadsheet"}, "CSV");
+
+  get room() {
+    return this.#list.room;
+  }
+
+  get items() {
+    return this.#list.items;
+  }
+
+  #reader = extra => pages("/events", {...this.#filter, ...extra}, page => page.events);
+
+  /** @param filter parameters of /events */
+  load(filter, empty) {
+    [this.#filter, this.#empty] = [filter, empty];
+    this.csv.href = `/events.csv?${query(filter)}`;
+    this.#list.load(this.#reader(), empty);
+    return this;
+  }
+
+  merge(events) {
+    return this.#list.merge(events, last => this.#reader({toLedger: last.ledger}));
+  }
+
+  /** Adds the newest, or starts again if there are too many for one page. */
+  async catchUp() {
+    const filter = this.#filter;
+    const {events} = await get("/events", filter);
+    const reaches = await this.#list.reaches(events);
+    if (filter !== this.#filter) return;
+    if (reaches) await this.merge(events);
+    else this.load(filter, this.#empty);
+  }
+}

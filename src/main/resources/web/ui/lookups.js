@@ -1,0 +1,51 @@
+// The pages that a search leads to. Each is a few lists under a fixed filter.
+
+import {card, el, heading, note} from "./dom.js";
+import {EventList} from "./events.js";
+import {contractLink, outward, short} from "./format.js";
+import {relay, STREAM_CONTRACT} from "./relay.js";
+import {StreamList} from "./streams.js";
+
+const KINDS = {G: "Account", C: "Contract", M: "Muxed account", B: "Claimable balance", L: "Liquidity pool"};
+
+const section = (id, title, list, ...notes) => Object.assign(card([title, list.csv], notes, list.node), {id});
+
+const events = (id, title, filter, empty, ...notes) => section(id, title, new EventList().load(filter, empty), notes);
+
+const streams = (title, filter, empty) => relay.contract(STREAM_CONTRACT) && section("streams", title, new StreamList().load(filter, empty));
+
+const head = (title, id, ...notes) => el("div", {}, heading(title), el("p", {class: "key"}, id), note(notes));
+
+export function addressPage(view, given) {
+  const id = given.toUpperCase();
+  const kind = KINDS[id[0]] ?? "Address";
+  const wallets = relay.contracts.filter(contract => "wallets" in contract).map(({name}) => name);
+  const watch = relay.contracts.find(({contractId}) => contractId === id);
+  view.title = `${kind} ${short(id)}`;
+  return [
+    head(kind, id, watch && ["It is followed as ", contractLink(watch.name), ". "], "Only what this relay has stored is shown. ",
+      /^[GC]/.test(id) && outward(`${relay.explorer}/${id[0] === "C" ? "contract" : "account"}/${encodeURIComponent(id)}`, "explorer")),
+    id[0] === "C" && events("emitted", "Events that it emitted", {contractId: id}, "None is stored."),
+    wallets.length > 0 && events("movements", "Wallet movements", {contract: wallets, address: id}, "It has none with a watched wallet.",
+      note("In and out are as the watched wallets see them.")),
+    /^[GC]/.test(id) && streams("Streams from it and to it", {address: id}, "It has no streams."),
+    events("named", "Events that name it", {address: id}, "No stored event names it."),
+  ];
+}
+
+export function transactionPage(view, hash) {
+  view.title = `Transaction ${short(hash)}`;
+  return [
+    head("Transaction", hash, outward(`${relay.explorer}/tx/${encodeURIComponent(hash)}`, "explorer")),
+    events("named", "Its events", {txHash: hash}, "None is stored. The relay keeps only the events of what it follows."),
+  ];
+}
+
+export function subjectPage(view, subject) {
+  view.title = `#${subject}`;
+  return [
+    heading(`#${subject}`),
+    /^\d{1,19}$/.test(subject) && streams("The stream of that number", {ids: subject}, "There is none."),
+    events("named", "Events about it, in any contract", {subject}, "No stored event has that subject."),
+  ];
+}

@@ -1,0 +1,41 @@
+import {get, repeat, unreachable} from "./api.js";
+
+const POLL_MS = 2000;
+
+/** /health is answered from memory, so one that takes this long is not coming. */
+const HEALTH_TIMEOUT_MS = 4000;
+
+export const STREAM_CONTRACT = "tricklepay-stream";
+
+/** The last /health and /contracts, which every page shares. It raises "change" when either has been asked again. */
+export const relay = Object.assign(new EventTarget(), {
+  health: null,
+  contracts: null,
+  definitionErrors: [],
+  explorer: null,
+  /** Why the last of each could not be had. */
+  silence: null,
+  contractsProblem: null,
+  contract: name => relay.contracts.find(contract => contract.name === name),
+  /** By the relay's clock, since this device's may be wrong. */
+  now: () => (relay.health ? Date.parse(relay.health.checkedAt) : Date.now()),
+  /** The watches whose last poll failed. /health tolerates that for a while; a reader should see it at once. */
+  failing: () => relay.health?.poller.targets.filter(target => target.hasError) ?? [],
+});
+
+const update = changes => Object.assign(relay, changes).dispatchEvent(new Event("change"));
+
+export function follow() {
+  const forever = new AbortController().signal;
+  repeat(forever, POLL_MS, () => get("/health", {}, HEALTH_TIMEOUT_MS)
+    .then(health => update({health, silence: null}), failure => update({silence: failure.message})));
+  repeat(forever, POLL_MS, () => get("/contracts")
+    .then(body => update({...body, contractsProblem: null}), failure => update({contractsProblem: failure.message})));
+  addEventListener("offline", () => update({silence: unreachable().message}));
+}
+
+/** Runs the step now, and after each change until the signal aborts. */
+export function onChange(signal, step) {
+  step();
+  relay.addEventListener("change", step, {signal});
+}

@@ -1,0 +1,177 @@
+package io.sorobanrelay.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.RpcFault;
+import io.sorobanrelay.mock.Scenario;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Browser;
+import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.World;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The overview's health and its list of events. */
+@Tag("long")
+class FeedTest {
+    private static final String HOSTILE = "<img src=x onerror=\"document.title='owned'\">";
+
+    @TempDir
+    Path dir;
+
+    @Test
+    void theOverviewSaysWhenItIsLiveAndWhyWhenItIsNot() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("PORT=" + World.freePort(), "SSE_MAX_CLIENTS=1");
+                Visitor visitor = new Visitor(rig)) {
+            Browser browser = visitor.browser();
+            assertThat(rig.get("/ui")
+                            .headers()
+                            .firstValue("Content-Security-Policy")
+                            .orElseThrow())
+                    .startsWith("default-src 'none'")
+                    .doesNotContain("unsafe");
+            assertThat(rig.get("/ui/absent.js").statusCode()).isEqualTo(404);
+            browser.open(rig.url() + "/");
+            visitor.sees(
+                    "main", "Healthy", "mimir-market", "caught up", "No events in the last", "No events yet", "Live");
+            assertThat(browser.text("nav")).doesNotContain("Streams");
+
+            rig.emit(
+                    World.MIMIR.claimCreated(1, HOSTILE),
+                    World.MIMIR.claimChallenged(1, Long.MAX_VALUE),
+                    World.MIMIR.deposited(3, 5));
+            visitor.sees("#feed", HOSTILE, "922,337,203,685.4775807 USDC", "0.0000005 USDC");
+            visitor.sees("#activity", "3 in the last");
+            assertThat(visitor.value("document.images.length + document.title")).isEqualTo("0Overview · Soroban Relay");
+
+            rig.rpc.fail("getEvents", RpcFault.ERROR, Integer.MAX_VALUE);
+            rig.emitClaims(2, 2);
+            rig.until(() -> assertThat(rig.poller().at("/targets/0/hasError").asBoolean())
+                    .isTrue());
+            rig.untilStill(() -> assertThat(browser.text("main"))
+                    .contains(
+                            "Warning",
+                            rig.poller().at("/lastError/message").asText(),
+                            "polls fail",
+                            "cannot read the chain")
+                    .doesNotContain("Healthy"));
+            assertThat(rig.get("/health").statusCode())
+                    .as("it warns before health degrades")
+                    .isEqualTo(200);
+            rig.rpc.fail("getEvents", RpcFault.ERROR, 0);
+            visitor.sees("#health", "Healthy");
+
+            rig.refuseTelegram("sendMessage", 403, "Forbidden: bot was kicked from the channel chat");
+            rig.emitClaims(3, 4);
+            visitor.sees("main", "Degraded", "bot was kicked", "Waiting in the outbox\n2");
+            assertThat(browser.text("#contracts")).doesNotContain("caught up");
+            visitor.looksRight("degraded");
+
+            browser.setOffline(true);
+            visitor.sees("#feed-state", "Not live: this browser is offline");
+            visitor.value("scrollTo(0, 9999)");
+            assertThat(visitor.value("scrollY > 0 && document.querySelector('.headline').getBoundingClientRect().top"))
+                    .isEqualTo("0");
+            browser.setOffline(false);
+
+            rig.stop();
+            visitor.sees("main", "Disconnected · the relay does not answer", "Not live: the relay does not answer");
+            rig.emitClaims(5, 70);
+            rig.start();
+            visitor.sees("#feed-state", "Live");
+            visitor.seesRows("#feed", 72);
+
+            browser.newWindow();
+            visitor.opens("#/events");
+            visitor.sees("#feed-state", "Not live: the feed has its 1 clients");
+            visitor.seesRows("#feed", 50);
+            visitor.opens("#/events?contract=gone");
+            visitor.sees("#feed", "Not live: contract must be a name", "Cannot load events: contract must be a name");
+        }
+    }
+
+    @Test
+    void theListKeepsItsFilterItsPagesAndTheReadersPlace() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("NOTIFY_ENABLED=false");
+                Visitor visitor = new Visitor(rig)) {
+            Browser browser = visitor.browser();
+            rig.emit(World.MIMIR.ledgers(false).get(Scenario.TIP - 5).toArray(MockEvent[]::new));
+            rig.emitClaims(1, 110);
+            rig.untilCaughtUp();
+            visitor.opens("#/events");
+            visitor.presses("#hold");
+            visitor.chooses("[name=contract]", "mimir-market");
+            visitor.enters("[name=name]", " FEE_Accrued ");
+            visitor.seesRows("#feed", 1);
+            visitor.sees("#feed", "fee_accrued", "amount 400000", "1 event, and no more");
+            visitor.sees("#feed-state", "Held");
+            rig.until(() -> assertThat(
+                            visitor.value("[...document.querySelector('datalist').options].map(o => o.value).join()"))
+                    .contains("claim_created")
+                    .doesNotContain("deposited"));
+
+            visitor.enters("[name=name]", "claim_created");
+            visitor.seesRows("#feed", 50);
+            browser.reload();
+            visitor.sees("#feed", "Live", "50 events shown");
+            assertThat(visitor.value("[...document.querySelectorAll('#feed [name]')].map(f => f.value).join()"))
+                    .isEqualTo("mimir-market,claim_created,,,");
+            assertThat(visitor.downloads("#feed a[download]")).hasLineCount(111);
+            visitor.presses(".more");
+            visitor.seesRows("#feed", 100);
+            assertThat(visitor.value("document.activeElement.sectionRowIndex"))
+                    .as("the first new row has the focus")
+                    .isEqualTo("50");
+            visitor.presses(".more");
+            visitor.sees("#feed", "110 events, and no more");
+
+            visitor.focuses("tr:nth-child(70) td:nth-child(3) a");
+            visitor.value(
+                    "getSelection().selectAllChildren(document.querySelector('tr:nth-child(3) td:nth-child(4)')), scrollTo(0, 0)");
+            String place = "[scrollY, document.activeElement.href, getSelection()].join()";
+            String before = visitor.value(place);
+            rig.emitClaims(111, 111);
+            visitor.seesRows("#feed", 111);
+            assertThat(visitor.value(place)).isEqualTo(before).contains("108");
+
+            visitor.value("scrollTo(0, 1500)");
+            browser.type(Browser.ENTER);
+            visitor.sees("#page", "As the contract emitted it");
+            rig.emitClaims(112, 112);
+            browser.back();
+            assertThat(visitor.value("scrollY >= 1500 && document.activeElement.href"))
+                    .isEqualTo(before.split(",", -1)[1]);
+            visitor.seesRows("#feed", 112);
+
+            rig.emitClaims(113, 1500);
+            visitor.sees("#feed", "610 events shown");
+            visitor.sees("#feed tr:nth-child(610)", "claim_id 891");
+            visitor.presses(".more");
+            visitor.sees("#feed tr:nth-child(611)", "claim_id 890");
+        }
+    }
+
+    @Test
+    void oneWindowTooManySaysSoAndTheOthersStayUsable() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start();
+                Visitor visitor = new Visitor(rig)) {
+            List<String> windows = new ArrayList<>();
+            for (int i = 0; i < 6; i++) {
+                windows.add(visitor.browser().newWindow());
+                visitor.opens("#/events");
+                visitor.sees("main", "Healthy", "Live", "No events yet");
+            }
+            visitor.browser().turnTo(windows.get(0));
+            visitor.sees("main", "Healthy", "Not live: 4 newer tabs have feeds open");
+            rig.emitClaims(1, 2);
+            visitor.value("document.body.click()");
+            visitor.seesRows("#feed", 2);
+        }
+    }
+}

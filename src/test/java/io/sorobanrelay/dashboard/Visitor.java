@@ -1,0 +1,101 @@
+package io.sorobanrelay.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sorobanrelay.support.Browser;
+import io.sorobanrelay.support.Rig;
+import java.io.IOException;
+import java.util.List;
+
+/** Someone at the dashboard, in a real browser. Screenshots are left in target/screenshots. */
+record Visitor(Rig rig, Browser browser) implements AutoCloseable {
+    /** The numbers that take more than one line, or more room than they have. */
+    private static final String BROKEN_NUMBERS = """
+            [...document.querySelectorAll('.number')].filter(n => n.offsetHeight > 1.9 * parseFloat(getComputedStyle(n).fontSize)
+                || n.scrollWidth > n.clientWidth + 1).map(n => n.textContent).join()""";
+
+    Visitor(Rig rig) throws IOException {
+        this(rig, new Browser());
+        browser.emulate(1200, 900, "light");
+    }
+
+    /** @param page what follows /ui */
+    void opens(String page) {
+        browser.open(rig.url() + "/ui" + page);
+    }
+
+    void sees(String selector, String... words) {
+        rig.until(() -> assertThat(browser.text(selector)).contains(words));
+    }
+
+    void seesRows(String selector, int count) {
+        rig.until(() -> assertThat(value("document.querySelectorAll('" + selector + " tbody tr').length"))
+                .isEqualTo("" + count));
+    }
+
+    String value(String expression) {
+        return browser.evaluate(expression).asText();
+    }
+
+    /** Waits for it, and gives it the focus without scrolling. */
+    void focuses(String selector) {
+        String node = "document.querySelector('" + selector + "')";
+        rig.until(() -> assertThat(value("Boolean(" + node + "?.checkVisibility())"))
+                .as(selector)
+                .isEqualTo("true"));
+        value(node + ".focus({preventScroll: true})");
+    }
+
+    void presses(String selector) {
+        focuses(selector);
+        browser.type(Browser.ENTER);
+    }
+
+    void enters(String selector, String text) {
+        focuses(selector);
+        value("document.activeElement.value = ''");
+        browser.paste(text);
+        browser.type(Browser.ENTER);
+    }
+
+    void chooses(String selector, String option) {
+        focuses(selector);
+        value("Object.assign(document.activeElement, {value: '" + option
+                + "'}).dispatchEvent(new Event('change', {bubbles: true}))");
+    }
+
+    void searches(String text) {
+        enters("#search input", text);
+    }
+
+    /** What the link gives. */
+    String downloads(String selector) {
+        return rig.get(value("document.querySelector('" + selector + "').getAttribute('href')"))
+                .body();
+    }
+
+    /** At each width, nothing sticks out and no number is broken. */
+    void looksRight(String name) throws IOException {
+        for (int width : List.of(360, 768, 1200)) {
+            String theme = width == 360 ? "dark" : "light";
+            browser.emulate(width, width == 1200 ? 900 : 1100, theme);
+            assertThat(value("document.documentElement.scrollWidth <= innerWidth"))
+                    .as("%s fits in %s", name, width)
+                    .isEqualTo("true");
+            assertThat(value(BROKEN_NUMBERS.strip()))
+                    .as("%s at %s", name, width)
+                    .isEmpty();
+            assertThat(value("getComputedStyle(document.body).backgroundColor"))
+                    .isEqualTo(theme.equals("dark") ? "rgb(16, 19, 26)" : "rgb(245, 246, 248)");
+            value("scrollTo(0, 0)");
+            browser.screenshot(name + "-" + width);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (browser) {
+            assertThat(browser.errors()).isEmpty();
+        }
+    }
+}
