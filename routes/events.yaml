@@ -21,6 +21,16 @@
         - bean: {ref: downloads, method: send}
 
 - route:
+    id: http-event-names
+    description: The names that stored events have
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/events/names?traffic=QUERY
+      steps:
+        - bean: {ref: eventsApi, method: names}
+        - to: direct:reply
+
+- route:
     id: http-tables
     description: The tables that definitions declare
     routeConfigurationId: http

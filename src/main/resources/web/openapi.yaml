@@ -189,6 +189,18 @@ paths:
       responses:
         "200": {description: Its rows, content: {text/csv: {schema: {type: string}, example: "day,volume,transfers\n2026-06-19,1250.5000000,42\n"}}}
         default: {$ref: "#/components/responses/Error"}
+  /events/names:
+    get:
+      tags: [events]
+      summary: The names that stored events have; the first 1,000 in byte order
+      responses:
+        "200":
+          description: The names
+          content:
+            application/json:
+              schema: {type: object, required: [names, more], properties: {names: {type: array, items: {type: string}}, more: {type: boolean}}}
+              example: {names: [burn, mint, transfer], more: false}
+        default: {$ref: "#/components/responses/Error"}
   /events/activity:
     get:
       tags: [events]
@@ -215,7 +227,7 @@ paths:
     get:
       tags: [service]
       summary: Each destination and sink, with its backlog and last error
-      description: The counts of messages are a second or so old, and more when there are very many. Only the leader knows `failing` and a sink's error.
+      description: The counts of messages are a second or so old, and more when there are very many. Only the leader knows a sink's error.
       responses:
         "200": {description: The destinations, content: {application/json: {schema: {$ref: "#/components/schemas/Destinations"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -551,6 +563,7 @@ components:
         value: {}
         fields: {type: object, description: Present when a definition matched. Amounts are in base units}
         units: {type: object, description: "On a wallet's movement, the decimals and symbol of its amount"}
+        malformed: {type: string, description: "Present when it does not fit its definition, with the reason"}
         inSuccessfulContractCall: {const: false, description: Present only on the event of a call that failed}
     EventPage:
       type: object
@@ -588,7 +601,7 @@ components:
       required: [rows, nextCursor, fromLedger, throughLedger, missing, state]
       properties:
         rows: {type: array, items: {type: object}, description: "Wide integers are decimal strings, in base units"}
-        units: {type: object, description: "For a table of wallets' amounts: by asset, their decimals and symbol"}
+        units: {type: array, items: {type: object}, description: "For a table of wallets' amounts: each row's decimals and symbol"}
         nextCursor: {$ref: "#/components/schemas/MaybeText"}
         fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "Where the sums begin. One is a balance only if that is the contract's first ledger and nothing is missing"}
         throughLedger: {$ref: "#/components/schemas/MaybeCount"}
@@ -618,6 +631,7 @@ components:
                     role: {type: string, enum: [sum, key, min, max, first, last]}
                     type: {type: string, enum: [integer, bool, address, text, day, hour, json]}
                     decimals: {$ref: "#/components/schemas/MaybeCount", description: "Null where they are those of each row's asset"}
+                    meaning: {enum: [seconds, milliseconds, asset, null], description: "Whether it is a time since 1970, or names an asset"}
                     symbol: {type: string}
               fromLedger: {$ref: "#/components/schemas/MaybeCount"}
               throughLedger: {$ref: "#/components/schemas/MaybeCount"}

@@ -16,12 +16,12 @@ export function alertsPage(view) {
   })];
 }
 
-const cells = ({contract, name, kind, state, since, firedCount, lastFiredAt, lastFiredLedger, description}) => [
+const cells = ({contract, name, state, since, firedCount, lastFiredAt, lastFiredLedger, description}) => [
   el("strong", {}, el("bdi", {class: "name"}, name)),
   contractLink(contract),
   [tag(state, TONES[state]), since && el("div", {class: "soft"}, "since ", time(since))],
-  // An absence or a digest fires when time passes, so its ledger need have no event.
-  lastFiredAt ? link(["events"], {contract, ledger: ["event", "over"].includes(kind) ? lastFiredLedger : null}, time(lastFiredAt)) : "never",
+  // With those before it, which a window or a digest has summed.
+  lastFiredAt ? link(["events"], {contract, upToLedger: lastFiredLedger}, time(lastFiredAt)) : "never",
   whole(firedCount),
   description.map(line => el("div", {class: "text soft"}, line)),
 ];

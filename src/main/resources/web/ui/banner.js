@@ -19,9 +19,9 @@ function verdict() {
   const about = `${network} · ${role} · version ${version} · ${uptimeMs < 120000 ? "just started" : `up ${span(uptimeMs)}`}`;
   const error = poller.lastError?.message ?? "no reason was given";
   const problems = [...relay.health.problems];
-  if (relay.failing().length && !problems.some(problem => problem.includes(error))) {
-    problems.push(`The last poll of ${relay.failing().map(target => target.source).join(", ")} failed: ${error}`);
-  }
+  if (relay.failing().length && !problems.some(problem => problem.includes("poll"))) problems.push(`Polls are failing: ${error}`);
+  problems.push(...relay.refusing.filter(({name}) => !problems.some(problem => problem.includes(name)))
+    .map(({name, lastError}) => `The last send to the ${name} failed: ${lastError}`));
   if (relay.contractsProblem) problems.push(`The contracts cannot be read: ${relay.contractsProblem}`);
   if (status !== "ok") return ["bad", status === "stopped" ? "Stopped" : "Degraded", about, problems];
   if (problems.length) return ["bad", "Warning", about, problems];

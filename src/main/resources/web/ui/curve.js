@@ -48,7 +48,7 @@ export function curve(stream, {changes, withdrawals}, now) {
     ? [...vesting(all, start, cliff, stop), [stop, BigInt(stream.vested)], [last, BigInt(stream.vested)]]
     : vesting(all, start, cliff, last);
   const taken = withdrawing(stream, withdrawals, start, now);
-  const planned = stream.cancelled && stream.refund !== undefined;
+  const planned = stream.cancelled && stream.refund !== undefined && all.at(-1).end > stop;
   const running = now >= start && now <= last;
   const legend = (name, text) => [el("span", {class: `${name} brief`}, text), " · "];
   return [

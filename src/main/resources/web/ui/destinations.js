@@ -20,7 +20,7 @@ export function destinationsPage(view) {
   })];
 }
 
-const state = (failing, backlog) => (failing ? tag("failing", "bad") : backlog ? tag("sending") : tag("up to date", "good"));
+const state = (failing, backlog) => (failing ? tag("failing", "bad") : backlog ? tag("behind") : tag("up to date", "good"));
 
 const error = text => (text ? el("bdi", {class: "text warn"}, text) : "–");
 

@@ -6,7 +6,7 @@ import {polled} from "./list.js";
 import {relay} from "./relay.js";
 import {inFull} from "./values.js";
 
-/** A stored event does not change, so this only matters after a failure. */
+/** A stored event does not change, so this only matters after a failure, or until its token's units are known. */
 const RETRY_MS = 5000;
 
 /** One event, in full. Its contract is part of its address, since two definitions can read it differently. */
@@ -18,6 +18,7 @@ export function eventPage(view, ledger, id) {
   const body = polled(view, "this event", RETRY_MS, async () => {
     event ??= await find(ledger, id, view.params);
     if (!event) return note("The relay has no such event. It may not have been read yet, or retention may have deleted it.");
+    await addFormats([event]);
     show(title, el("bdi", {}, event.name || "An event with no name"), marks(event));
     if (isHash(event.txHash) && !others.firstChild) {
       const list = new EventList().load({txHash: event.txHash}, "None is stored.");
@@ -33,19 +34,20 @@ async function find(ledger, id, {contract, contractId}) {
   for (let page = {more: true}; page.more;) {
     page = await next();
     const event = page.items.find(one => one.id === id);
-    if (event) return addFormats([event]).then(() => event);
+    if (event) return event;
   }
   return undefined;
 }
 
 const parts = event => [
+  event.malformed && card("It does not fit its definition", warning(event.malformed), note("It is stored, but not announced or counted. It is read again when the definition is mended.")),
   hasFields(event) && card("Fields",
     isMovement(event) && !event.fields.verified
       && warning("This token is not the Stellar asset that it may name, and the definition does not list it. Anyone can deploy such a token, so its amount may be worth nothing."),
     inFull(event.fields, event.format)),
   card("Where and when", facts([
     ["Time", time(event.closedAt)],
-    ["Ledger", link(["events"], {ledger: event.ledger}, String(event.ledger))],
+    ["Ledger", link(["events"], {upToLedger: event.ledger}, String(event.ledger))],
     ["Transaction", [transaction(event.txHash, true), isHash(event.txHash) && [" ", outward(`${relay.explorer}/tx/${event.txHash}`, "explorer")]]],
     ["Definition", contractLink(event.contract)],
     ["Emitted by", address(event.contractId, true)],

@@ -13,7 +13,7 @@ export const eventKey = event => `${String(event.ledger).padStart(10, "0")} ${ev
 
 export const streamOf = event => (event.contract === STREAM_CONTRACT ? event.fields?.id ?? event.fields?.stream_id : undefined);
 
-/** Gives each event its `format`: its definition's, with the units of its own token where it has one. */
+/** Gives each event its `format`: its definition's, with the units of its own token where it has one. Says whether a token is not known yet. */
 export async function addFormats(events) {
   const units = await unitsOfStreams(events.map(streamOf).filter(Boolean));
   for (const event of events) {
@@ -24,6 +24,7 @@ export async function addFormats(events) {
     }
     event.format = {fields};
   }
+  return [...units.values()].includes(BASE_UNITS);
 }
 
 export const isMovement = event => Boolean(event.units && event.fields);
@@ -31,13 +32,14 @@ export const isMovement = event => Boolean(event.units && event.fields);
 /** What a reader must know before trusting its amounts. */
 export const marks = event => [
   event.inSuccessfulContractCall === false && [" ", tag("its call failed", "bad")],
+  event.malformed && [" ", tag("malformed", "bad")],
   isMovement(event) && !event.fields.verified && [" ", tag("unverified token", "bad")],
 ];
 
 export const hasFields = event => Object.keys(event.fields ?? {}).length > 0;
 
 function details(event) {
-  if (!hasFields(event)) return event.topics ? [inBrief(event.topics.slice(1)), inBrief(event.value)] : "cannot be decoded";
+  if (!hasFields(event)) return event.topics ? [tag("raw"), " ", inBrief(event.topics.slice(1)), inBrief(event.value)] : "cannot be decoded";
   // A movement's amount and marks already tell these.
   return inBrief(isMovement(event) ? {...event.fields, asset: null, verified: null} : event.fields, event.format);
 }
@@ -52,7 +54,7 @@ const cells = event => [
 
 /** The stored events that a filter selects, newest first. */
 export class EventList {
-  #list = new PagedList({noun: "event", columns: COLUMNS, key: eventKey, cells, prepare: addFormats});
+  #list = new PagedList({noun: "event", columns: COLUMNS, key: eventKey, cells, prepare: events => this.#prepare(events)});
   #filter; #empty;
   node = this.#list.node;
   csv = el("a", {download: "", title: "All that this filter selects, for a spreadsheet"}, "CSV");
@@ -61,8 +63,9 @@ export class EventList {
     return this.#list.room;
   }
 
-  get items() {
-    return this.#list.items;
+  #prepare(events) {
+    if (events.some(streamOf)) this.csv.textContent = "CSV (streams in base units)";
+    return addFormats(events);
   }
 
   #reader = extra => pages("/events", {...this.#filter, ...extra}, page => page.events);
@@ -70,22 +73,27 @@ export class EventList {
   /** @param filter parameters of /events */
   load(filter, empty) {
     [this.#filter, this.#empty] = [filter, empty];
+    this.csv.textContent = "CSV";
     this.csv.href = `/events.csv?${query(filter)}`;
     this.#list.load(this.#reader(), empty);
     return this;
   }
 
-  merge(events) {
-    return this.#list.merge(events, last => this.#reader({toLedger: last.ledger}));
+  reload() {
+    this.load(this.#filter, this.#empty);
   }
 
-  /** Adds the newest, or starts again if there are too many for one page. */
+  merge(events, cutTo) {
+    return this.#list.merge(events, last => this.#reader({toLedger: last.ledger}), cutTo);
+  }
+
+  /** Adds the newest, or starts again if they do not end among those that are shown. */
   async catchUp() {
     const filter = this.#filter;
     const {events} = await get("/events", filter);
-    const reaches = await this.#list.reaches(events);
+    const reaches = !events.length || await this.#list.shows(events.at(-1));
     if (filter !== this.#filter) return;
     if (reaches) await this.merge(events);
-    else this.load(filter, this.#empty);
+    else this.reload();
   }
 }

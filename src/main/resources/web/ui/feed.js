@@ -4,7 +4,8 @@ import {eventKey, EventList} from "./events.js";
 import {filterForm, input, select} from "./filters.js";
 import {count, short} from "./format.js";
 import {followEvents} from "./live.js";
-import {onChange, relay} from "./relay.js";
+import {allNames, definedNames, spellings} from "./names.js";
+import {relay} from "./relay.js";
 
 const DRAW_MS = 250;
 const DAY_MS = 86400000;
@@ -20,44 +21,40 @@ export function feed(view, title) {
   const state = el("span", {class: "soft", role: "status", id: "feed-state"});
   const names = el("datalist", {id: "event-names"});
   const hold = el("button", {type: "button", id: "hold", onclick: () => (held = !held)}, "Hold");
-  const seen = new Set();
-  let arrived = [], waiting = 0, held = false, status = ["", false];
+  let arrived = [], waiting = 0, cutTo = Infinity, held = false, status = ["", false];
   let chosen, source, shown, following;
 
-  const knownNames = () => [...new Set(relay.contracts
-    .filter(({name}) => !chosen.contract || name === chosen.contract)
-    .flatMap(({formats}) => Object.keys(formats)).concat([...seen]))].sort();
-
-  /** The relay tells letter case apart, and a reader should not have to. */
-  const spellings = typed => typed.split(",").map(name => name.trim()).filter(Boolean)
-    .flatMap(name => [name, name.toLowerCase(), ...knownNames().filter(known => known.toLowerCase() === name.toLowerCase())]);
-
-  function apply(values) {
-    if (values.contract !== chosen?.contract) seen.clear();
+  async function apply(values) {
     chosen = values;
-    const {contract, name, subject, ledger, day} = values;
-    const what = {contract, name: [...new Set(spellings(name))], subject: subject.replace(/^#(?=\d+$)/, "")};
-    const when = {fromLedger: ledger, toLedger: ledger, since: day, until: day && new Date(Date.parse(day) + DAY_MS).toJSON()};
+    const {contract, name, subject, day} = values;
+    const ledger = values.upToLedger.replace(/[,\s]/g, "");
+    const defined = definedNames(relay.contracts.filter(one => !contract || one.name === contract));
+    const known = allNames().catch(() => defined);
+    known.then(all => chosen === values && show(names, (contract && defined.length ? defined : all).map(value => el("option", {value}))));
+    const spelt = name ? spellings(name, await known) : [];
+    if (chosen !== values) return;
+    const what = {contract, name: spelt, subject: subject.replace(/^#(?=\d+$)/, "")};
+    const when = {toLedger: ledger, since: day, until: day && new Date(Date.parse(day) + DAY_MS).toJSON()};
     const filtered = Object.values(values).some(Boolean);
     list.load({...what, ...when}, `No events ${filtered ? "match these filters" : "yet"}. New ones appear here as they are stored.`);
-    [arrived, waiting] = [[], 0];
+    [arrived, waiting, cutTo] = [[], 0, Infinity];
     // Given a start, the relay would send everything since then again.
-    const inPeriod = event => (!ledger || event.ledger === Number(ledger)) && (!day || event.closedAt?.startsWith(day));
-    source = {filter: what, began: () => list.catchUp(), state: (...now) => (status = now), event: event => inPeriod(event) && arrive(event)};
+    const inPeriod = event => (!ledger || event.ledger <= Number(ledger)) && (!day || event.closedAt?.startsWith(day));
+    source = {filter: what, began: promptly => (promptly ? list.catchUp() : list.reload()), state: (...now) => (status = now), event: event => inPeriod(event) && arrive(event)};
     connect();
   }
 
   function arrive(event) {
     waiting++;
-    if (arrived.push(event) > 2 * list.room) arrived = newest();
+    if (arrived.push(event) <= 2 * list.room) return;
+    arrived = arrived.sort((a, b) => (eventKey(a) < eventKey(b) ? 1 : -1)).slice(0, list.room);
+    cutTo = Math.min(cutTo, list.room);
   }
-
-  const newest = () => arrived.sort((a, b) => (eventKey(a) < eventKey(b) ? 1 : -1)).slice(0, list.room);
 
   function connect() {
     following?.abort();
     following = new AbortController();
-    if (shown && !shown.aborted) followEvents(source, following.signal);
+    if (source && shown && !shown.aborted) followEvents(source, following.signal);
   }
 
   async function draw() {
@@ -67,9 +64,9 @@ export function feed(view, title) {
     state.classList.toggle("warn", isLive ? Boolean(caveat) : text.startsWith("Not"));
     show(hold, held ? "Go on" : "Hold");
     if (held || !arrived.length) return;
-    const events = newest();
-    [arrived, waiting] = [[], 0];
-    await list.merge(events);
+    const merging = list.merge(arrived, cutTo);
+    [arrived, waiting, cutTo] = [[], 0, Infinity];
+    await merging;
   }
 
   const form = filterForm(view, [
@@ -77,7 +74,7 @@ export function feed(view, title) {
     input("Event name", "name", {list: names.id}),
     input("Subject", "subject", {size: 10}),
     input("Day (UTC)", "day", {type: "date"}),
-    input("Ledger", "ledger", {size: 9, inputmode: "numeric"}),
+    input("Up to ledger", "upToLedger", {size: 9, inputmode: "numeric", pattern: "[\\d,\\s]*", title: "The number of a ledger"}),
   ], apply);
   form.append(hold, names);
   view.whileShown(signal => {
@@ -85,10 +82,6 @@ export function feed(view, title) {
     signal.addEventListener("abort", connect);
     connect();
     repeat(signal, DRAW_MS, draw);
-    onChange(signal, () => {
-      list.items.forEach(({name}) => name && seen.add(name));
-      show(names, knownNames().map(value => el("option", {value})));
-    });
   });
   return Object.assign(card([title, el("div", {class: "bar"}, state, list.csv)], form, list.node), {id: "feed"});
 }

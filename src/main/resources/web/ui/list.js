@@ -5,6 +5,8 @@ import {count} from "./format.js";
 /** A live list keeps this many rows more than were asked for. */
 const SPARE = 500;
 
+const ASK_AGAIN_MS = [2500, 10000, 70000];
+
 /** A line that says why there is nothing, or no more, to show. */
 function stateLine() {
   const node = el("p", {class: "soft", role: "status"});
@@ -39,6 +41,9 @@ export function polled(view, what, pauseMs, render) {
 /** Rows that come a page at a time. They are added and never rebuilt, so the focus and a selection stay where they are. */
 export class PagedList {
   #shape; #body; #table; #reader; #empty;
+
+  /** A page that has been read, until it is shown. */
+  #page = null;
   #state = stateLine();
   #button = el("button", {type: "button", class: "more", hidden: "", onclick: () => this.#next(true)});
   #rows = new Map();
@@ -49,7 +54,7 @@ export class PagedList {
 
   /**
    * @param shape `noun`, `columns`, and for an item its `key` and `cells`. `prepare` fetches what the cells of some items need,
-   *     and `header` makes a column's heading
+   *     and says whether some of that may come later. `header` makes a column's heading
    */
   constructor(shape) {
     this.#shape = {prepare: () => {}, ...shape};
@@ -70,7 +75,7 @@ export class PagedList {
   /** Starts again. @param reader gives the next {items, more, warning} each time that it is called */
   load(reader, empty) {
     [this.#reader, this.#empty, this.#asked, this.#more, this.#work] = [reader, empty, 0, true, Promise.resolve()];
-    this.#rows = new Map();
+    [this.#rows, this.#page] = [new Map(), null];
     this.#body.replaceChildren();
     this.#table.hidden = this.#button.hidden = true;
     this.#state.say("Loading…");
@@ -89,9 +94,12 @@ export class PagedList {
       try {
         while (!isStale() && this.#more && this.#rows.size === before) {
           this.#state.say("Loading…");
-          const page = await this.#reader();
-          await this.#shape.prepare(page.items);
+          const page = this.#page ?? await this.#reader();
           if (isStale()) return;
+          this.#page = page;
+          await this.#prepare(page.items);
+          if (isStale()) return;
+          this.#page = null;
           page.items.forEach(item => this.#add(item, null));
           [this.#more, this.#warning, this.#asked] = [page.more, page.warning, this.#rows.size];
         }
@@ -106,6 +114,16 @@ export class PagedList {
     });
   }
 
+  async #prepare(items, waits = ASK_AGAIN_MS) {
+    if (!await this.#shape.prepare(items) || !waits.length) return;
+    setTimeout(async () => {
+      const rows = items.map(item => this.#rows.get(this.#shape.key(item))).filter(Boolean);
+      // The rows stay as they are if this fails.
+      await this.#prepare(rows.map(tr => tr.item), waits.slice(1)).catch(() => {});
+      rows.forEach(tr => show(tr, [...row(this.#shape.columns, this.#shape.cells(tr.item)).children]));
+    }, waits[0]);
+  }
+
   #focus(tr) {
     this.#table.hidden = !tr;
     if (tr) Object.assign(tr, {tabIndex: -1}).focus();
@@ -118,32 +136,33 @@ export class PagedList {
     this.#rows.set(key, this.#body.insertBefore(tr, before));
   }
 
-  /** Whether these newest items reach what is shown, so that nothing lies between. */
-  async reaches(items) {
+  async shows(item) {
     await this.#work;
-    return items.some(item => this.#rows.has(this.#shape.key(item)));
+    return this.#rows.has(this.#shape.key(item));
   }
 
   /**
    * Puts items in their places in a list whose keys descend. One that belongs on a page not yet shown is left for that page.
    *
    * @param readerAfter for what follows an item, once the rows below it have been let go
+   * @param cutTo how many items there were left, if older ones have been dropped. No more rows than that are sure to have no hole
    */
-  merge(items, readerAfter) {
+  merge(items, readerAfter, cutTo = Infinity) {
     return this.#inTurn(async isStale => {
-      await this.#shape.prepare(items);
+      await this.#prepare(items);
       if (isStale() || (this.#more && !this.#rows.size)) return;
       for (const item of items) {
         const key = this.#shape.key(item);
         const below = [...this.#body.children].find(tr => tr.key < key) ?? null;
         if (below || !this.#more) this.#add(item, below);
       }
-      if (this.#rows.size >= this.room) {
-        for (const tr of [...this.#body.children].slice(this.room)) {
+      const kept = Math.min(this.room, cutTo);
+      if (this.#rows.size >= kept) {
+        for (const tr of [...this.#body.children].slice(kept)) {
           this.#rows.delete(tr.key);
           tr.remove();
         }
-        [this.#reader, this.#more] = [readerAfter(this.#body.lastChild.item), true];
+        [this.#reader, this.#more, this.#page] = [readerAfter(this.#body.lastChild.item), true, null];
       }
       this.#describe();
     });

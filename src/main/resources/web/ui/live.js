@@ -7,6 +7,9 @@ const OPEN_WITHIN_MS = 5000;
 /** The relay sends a heartbeat every 15 s. */
 const SILENT_FOR_MS = 20000;
 
+/** After longer, loading the newest is quicker than hearing of all that came between. */
+const RESUME_WITHIN_MS = 15 * 60000;
+
 /** A browser has six connections to a host for all of its tabs, and a feed holds one. The rest are needed for pages. */
 const MAX_FEEDS = 4;
 
@@ -14,7 +17,8 @@ const MAX_FEEDS = 4;
  * Follows /events/stream until the signal aborts. It reads with fetch, since EventSource hides why it was refused.
  *
  * @param feed its `filter`; `position`, which is kept there so that a later call resumes with no gap; and the callbacks
- *     `state(text, isLive)`, `event(event)` and `began()`. The last says that earlier events may be missing, and can fail
+ *     `state(text, isLive)`, `event(event)` and `began(promptly)`. The last says that earlier events may be missing, of a moment or of
+ *     longer, and can fail
  */
 export async function followEvents(feed, signal) {
   const tabs = countTabs(signal);
@@ -26,8 +30,10 @@ export async function followEvents(feed, signal) {
   onChange(signal, check);
   tabs.onchange = check;
   feed.state("Connecting…", false);
+  feed.heardAt ??= Date.now();
   while (!signal.aborted) {
     connection = new AbortController();
+    if (Date.now() - feed.heardAt > RESUME_WITHIN_MS) feed.position = undefined;
     const failure = obstacle() ? null : await read(feed, connection).catch(thrown => thrown);
     connection.abort();
     if (signal.aborted) return;
@@ -48,15 +54,17 @@ async function read(feed, connection) {
   if (!response.ok) throw refusal(response, await response.json().catch(() => null));
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   expect(SILENT_FOR_MS);
-  if (feed.position === undefined) await feed.began();
+  if (feed.position === undefined) await feed.began(Date.now() - feed.heardAt < RETRY_MS);
+  connection.signal.throwIfAborted();
   feed.state("Live", true);
   for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
     expect(SILENT_FOR_MS);
+    feed.heardAt = Date.now();
     const messages = (rest + chunk.value).split("\n\n");
     rest = messages.pop();
     for (const message of messages) {
       const {id, event, data} = Object.fromEntries(message.split("\n").map(line => line.split(/: (.*)/s)));
-      if (event === "gap") await feed.began();
+      if (event === "gap") await feed.began(false);
       else if (data) feed.event(JSON.parse(data));
       feed.position = id ?? feed.position;
     }

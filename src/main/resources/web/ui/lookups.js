@@ -47,5 +47,7 @@ export function subjectPage(view, subject) {
     heading(`#${subject}`),
     /^\d{1,19}$/.test(subject) && streams("The stream of that number", {ids: subject}, "There is none."),
     events("named", "Events about it, in any contract", {subject}, "No stored event has that subject."),
+    relay.contracts.some(({fromLedger, ledger}) => fromLedger && Number(subject) >= fromLedger && Number(subject) <= ledger)
+      && events("ledger", "Events in the ledger of that number", {fromLedger: subject, toLedger: subject}, "None is stored."),
   ];
 }

@@ -40,9 +40,9 @@ function cells(contract) {
     ],
     standing(contract),
     String(ledger ?? "–"),
-    lastEventLedger ? link(["events"], {contract: name, ledger: lastEventLedger}, String(lastEventLedger)) : "none yet",
+    lastEventLedger ? link(["events"], {contract: name}, String(lastEventLedger)) : "none yet",
     el("span", {class: "brief"}, updatedAt ? `${span(relay.now() - Date.parse(updatedAt))} ago` : "not yet"),
-    coverage(contract.fromLedger, ledger, contract.missing, contract.history),
+    coverage(contract.fromLedger, updatedAt && ledger, contract.missing, contract.history),
   ];
 }
 

@@ -1,18 +1,21 @@
 import {get, repeat, unreachable} from "./api.js";
 
 const POLL_MS = 2000;
+const DESTINATIONS_POLL_MS = 5000;
 
 /** /health is answered from memory, so one that takes this long is not coming. */
 const HEALTH_TIMEOUT_MS = 4000;
 
 export const STREAM_CONTRACT = "tricklepay-stream";
 
-/** The last /health and /contracts, which every page shares. It raises "change" when either has been asked again. */
+/** How the relay is and what it follows, which every page shares. It raises "change" when any of that has been asked again. */
 export const relay = Object.assign(new EventTarget(), {
   health: null,
   contracts: null,
   definitionErrors: [],
   explorer: null,
+  /** The destinations and sinks whose last send failed. */
+  refusing: [],
   /** Why the last of each could not be had. */
   silence: null,
   contractsProblem: null,
@@ -31,6 +34,9 @@ export function follow() {
     .then(health => update({health, silence: null}), failure => update({silence: failure.message})));
   repeat(forever, POLL_MS, () => get("/contracts")
     .then(body => update({...body, contractsProblem: null}), failure => update({contractsProblem: failure.message})));
+  // A failure here is one of /contracts too, which tells of it.
+  repeat(forever, DESTINATIONS_POLL_MS, () => get("/destinations").then(({destinations, sinks}) =>
+    update({refusing: [...destinations.filter(({failing}) => failing), ...sinks.filter(({lastError}) => lastError)]}), () => {}));
   addEventListener("offline", () => update({silence: unreachable().message}));
 }
 

@@ -1,37 +1,40 @@
+import {get} from "./api.js";
 import {show} from "./dom.js";
 import {bare} from "./filters.js";
 import {href, isAddress, isHash} from "./format.js";
+import {allNames} from "./names.js";
 import {relay} from "./relay.js";
 import {go} from "./router.js";
 
 /** Where a search leads, however its text was pasted. Throws what to tell the reader. */
-function destination(typed) {
+async function destination(typed) {
   const text = bare(typed.normalize("NFKC")).replace(/^["'`“‘<([]+|["'`”’>)\].,;]+$/g, "");
   // An explorer's link ends in what it is about.
   const term = /^https?:\/\//i.test(text) ? text.replace(/[?#].*/, "").replace(/\/$/, "").split("/").pop() : text;
   const [upper, lower] = [term.toUpperCase(), term.toLowerCase()];
   const named = names => names.find(name => bare(name).toLowerCase() === lower);
   const contract = named(relay.contracts.map(({name}) => name));
-  const event = named(relay.contracts.flatMap(({formats}) => Object.keys(formats)));
   if (isAddress(upper)) return href(["address", upper]);
   if (isHash(lower.replace(/^0x/, ""))) return href(["tx", lower.replace(/^0x/, "")]);
   if (contract) return href(["events"], {contract});
-  if (/^#?\d+$/.test(term)) return href(["subject", term.replace(/^#?0*(?=\d)/, "")]);
-  if (event) return href(["events"], {name: event});
+  if (/^([a-z]*#)?\d+$/.test(lower)) return href(["subject", String(BigInt(lower.split("#").pop()))]);
   if (/^S[A-Z2-7]{55}$/.test(upper)) throw new Error("That looks like a secret key. It has not left this page; search for its G… address.");
   if (/\w\.{3}\w/.test(term)) throw new Error("That is shortened. Paste all of it, or the link to the transaction that the message has.");
-  throw new Error("That is not a whole address, a transaction hash of 64 hex digits, the name of a contract or an event, or a number such as #7.");
+  const event = named(await allNames());
+  if (event) return href(["events"], {name: event});
+  if (named((await get("/alerts")).alerts.map(({name}) => name))) return href(["alerts"]);
+  throw new Error("That is not a whole address, a transaction hash of 64 hex digits, the name of a contract, an event or an alert, or a number such as #7.");
 }
 
 export function startSearch() {
   const form = document.getElementById("search");
   const problem = document.getElementById("search-problem");
   addEventListener("popstate", () => show(problem));
-  form.addEventListener("submit", event => {
+  form.addEventListener("submit", async event => {
     event.preventDefault();
     try {
       if (!relay.contracts) throw new Error("The relay has not answered yet.");
-      go(destination(form.q.value));
+      go(await destination(form.q.value));
       show(problem);
     } catch (failure) {
       show(problem, failure.message);

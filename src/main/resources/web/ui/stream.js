@@ -5,7 +5,7 @@ import {EventList} from "./events.js";
 import {address, amount, percent, unixTime} from "./format.js";
 import {polled} from "./list.js";
 import {relay, STREAM_CONTRACT} from "./relay.js";
-import {deposit, statusTag} from "./streams.js";
+import {deposit, refundOf, statusTag} from "./streams.js";
 import {unitOf} from "./tokens.js";
 
 const PLOTTED = 1000;
@@ -22,11 +22,13 @@ export function streamPage(view, id) {
     const stream = await get(`/streams/${id}`);
     const version = [stream.withdrawn, stream.totalAmount, stream.cancelled, stream.recipient].join();
     if (version !== pastOf) {
-      const [changes, withdrawals] = await Promise.all([newest(["created", "topped_up", "cancelled"]), newest("withdrawn"), pastOf && events.catchUp()]);
-      [past, pastOf] = [{changes, withdrawals}, version];
+      const [changes, withdrawals, refund] = await Promise.all([newest(["created", "topped_up"]), newest("withdrawn"), refundOf(stream), pastOf && events.catchUp()]);
+      [past, pastOf] = [{changes, withdrawals, refund}, version];
     }
-    const refund = stream.cancelled ? past.changes.findLast(({name}) => name === "cancelled")?.fields.sender_refund : undefined;
-    return parts({...stream, refund, unit: await unitOf(stream.token)}, past, BigInt(Math.floor(relay.now() / 1000)));
+    // A cancel pulls a later start or cliff back to its own time.
+    const {start_time: startTime, cliff_time: cliffTime} = past.changes.find(({name}) => name === "created")?.fields ?? {};
+    const agreed = {startTime: startTime ?? stream.startTime, cliffTime: cliffTime ?? stream.cliffTime};
+    return parts({...stream, ...agreed, refund: past.refund, unit: await unitOf(stream.token)}, past, BigInt(Math.floor(relay.now() / 1000)));
   });
   return [heading(`Stream #${id}`), body, Object.assign(card(["Withdrawals and other events", events.csv], events.node), {id: "history"})];
 }
@@ -36,7 +38,7 @@ function story(stream, now) {
   if (status === "cancelled") {
     return ["It was cancelled on ", unixTime(stream.endTime), refund === undefined
       ? ". What had not vested went back to the sender; that event is not stored, so the amount is not known."
-      : [`, ${percent(vested, deposit(stream))} of the way in. The sender got back `, amount(refund, unit), ", and the recipient keeps ", amount(vested, unit), "."]];
+      : [BigInt(vested) ? `, ${percent(vested, deposit(stream))} of the way in.` : ", before anything had vested.", " The sender got back ", amount(refund, unit), ", and the recipient keeps ", amount(vested, unit), "."]];
   }
   if (status === "completed") return ["All of it had vested by ", unixTime(stream.endTime), "."];
   const cliff = BigInt(stream.cliffTime) > BigInt(stream.startTime) && BigInt(vested) === 0n && now < BigInt(stream.cliffTime)

@@ -4,7 +4,7 @@ import {card, el, heading, tag} from "./dom.js";
 import {bare, filterForm, input, select} from "./filters.js";
 import {address, amount, decimal, link, percent} from "./format.js";
 import {PagedList} from "./list.js";
-import {unitOf} from "./tokens.js";
+import {BASE_UNITS, unitOf} from "./tokens.js";
 
 const COLUMNS = ["Stream", "Status", "Sender", "Recipient", "Total", "Withdrawn", "Vested"];
 const STATUSES = ["pending", "streaming", "completed", "cancelled"];
@@ -61,8 +61,12 @@ function merged(readers) {
   };
 }
 
-const prepare = streams => Promise.all(streams.map(async stream =>
-  Object.assign(stream, {unit: await unitOf(stream.token), refund: await refundOf(stream).catch(() => undefined)})));
+/** One at a time, as the relay serves streams' events. */
+async function prepare(streams) {
+  const units = await Promise.all(streams.map(({token}) => unitOf(token)));
+  for (const [i, stream] of streams.entries()) Object.assign(stream, {unit: units[i], refund: stream.refund ?? await refundOf(stream)});
+  return units.includes(BASE_UNITS);
+}
 
 function vested(stream) {
   if (!stream.cancelled) return percent(stream.vested, stream.totalAmount);

@@ -5,7 +5,8 @@ import {card, el, heading, note, table, tag, warning} from "./dom.js";
 import {filterForm, input, select} from "./filters.js";
 import {contractLink, decimal, link} from "./format.js";
 import {PagedList, polled} from "./list.js";
-import {inBrief, own} from "./values.js";
+import {go} from "./router.js";
+import {inBrief} from "./values.js";
 
 const COLUMNS = ["Table", "Contract", "State", "Columns", "Ledgers in its sums"];
 const PERIOD_MS = {day: 86400000, hour: 3600000};
@@ -31,31 +32,36 @@ export function tablesPage(view) {
 export function tablePage(view, contract, name) {
   view.title = `${name} of ${contract}`;
   const body = el("div", {class: "stack"});
-  let builtFor;
+  let columns, wasSettled;
   const summary = polled(view, "this table", 3000, async () => {
     const found = (await get("/tables")).tables.find(one => one.contract === contract && one.name === name);
-    // Its first build, or an edit, gives it other rows.
-    const shape = JSON.stringify([found?.columns, found?.state === "building"]);
-    if (shape !== builtFor) body.replaceChildren(...(found ? browser(view, found) : []));
-    builtFor = shape;
+    const settled = found?.state === "live" && !found.missing.length;
+    if (found && !columns) body.append(...browser(view, found));
+    else if (columns !== JSON.stringify(found?.columns) && body.isConnected) go(location.hash);
+    // Sums that were loaded while some history was missing must not stand under a bar that says it is whole.
+    else if (settled && !wasSettled) body.querySelector("form").dispatchEvent(new Event("submit"));
+    [columns, wasSettled] = [JSON.stringify(found?.columns), settled];
     if (!found) return note("There is no such table. See ", link(["tables"], {}, "those that there are"), ".");
     return el("div", {}, extent(found), found.warning && warning(`Note that ${found.warning}.`),
-      note("A sum is a balance only if it begins at the contract's first ledger and nothing is missing. For a Stellar asset it is a net flow."));
+      note("A sum is a balance only if it begins at the contract's first ledger and nothing is missing. For a Stellar asset it is a net flow. Apply loads the rows afresh."));
   });
   return [heading(`${name} of `, contractLink(contract)), summary, body];
 }
 
 /** A page's rows, each with how its columns are shown. */
-const withFormats = (columns, page) => page.rows.map(row => ({
-  row,
-  format: column => (column.type !== "integer" || (column.role === "key" && !column.decimals) ? {}
-    : column.decimals === null ? own(page.units, row.asset) ?? {} : column),
-}));
+const withFormats = page => page.rows.map((row, i) => ({row, format: column => formatOf(column, page.units?.[i])}));
+
+function formatOf(column, unitOfRow = {}) {
+  const time = {seconds: "s", milliseconds: "ms"}[column.meaning];
+  if (time) return {time};
+  if (column.decimals === null) return unitOfRow;
+  return column.type === "integer" && (column.role === "sum" || column.decimals || column.symbol) ? column : {};
+}
 
 function browser(view, {path, columns}) {
   const keys = columns.filter(({role}) => role === "key");
   const period = keys.find(({type}) => PERIOD_MS[type]);
-  const numbers = columns.filter(({role, type}) => role !== "key" && type === "integer");
+  const numbers = columns.filter(({role, type, meaning}) => role !== "key" && type === "integer" && !meaning);
   const csv = el("a", {download: "", title: "All of these rows, for a spreadsheet"}, "CSV");
   const order = select("Order", "order", [["", "By key"], ...columns.flatMap(({name}) => [[`-${name}`, `${name}, greatest first`], [name, `${name}, least first`]])]);
   const sortBy = name => {
@@ -82,7 +88,7 @@ function browser(view, {path, columns}) {
     chosen = values;
     const asked = {...filter(), order: values.order};
     csv.href = `${path}.csv?${query(asked)}`;
-    list.load(pages(path, asked, page => withFormats(columns, page)), Object.values(filter()).some(Boolean) ? "No row has that key." : "It has no rows yet.");
+    list.load(pages(path, asked, withFormats), Object.values(filter()).some(Boolean) ? "No row has that key." : "It has no rows yet.");
     list.node.querySelectorAll("th").forEach((th, i) =>
       (th.ariaSort = {[columns[i].name]: "ascending", [`-${columns[i].name}`]: "descending"}[values.order] ?? null));
     plot?.refresh();
@@ -92,7 +98,7 @@ function browser(view, {path, columns}) {
       const open = keys.filter(column => column !== period && !chosen[field(column)]);
       if (open.length) return note(`Fill in ${open.map(({name}) => name).join(" and ")} below to plot it. Amounts of different keys may be in different tokens.`);
       const page = await get(path, {...filter(), [period.name]: null, order: `-${period.name}`, limit: PLOTTED});
-      return overTime(withFormats(columns, page), period, numbers.find(({name}) => name === chosen.plot) ?? numbers[0]);
+      return overTime(withFormats(page), period, numbers.find(({name}) => name === chosen.plot) ?? numbers[0]);
     });
   }
   return [plot && card("Over time", Object.assign(plot, {id: "plot"})), card(["Rows", csv], form, list.node)].filter(Boolean);

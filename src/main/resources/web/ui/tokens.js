@@ -1,8 +1,9 @@
 import {get} from "./api.js";
 
 /** The relay reads a new token within seconds, so one that it lacks is asked for again. */
-const UNKNOWN_FOR_MS = 5000;
+const UNKNOWN_FOR_MS = 2000;
 const IDS_AT_ONCE = 100;
+const REMEMBERED = 10000;
 
 export const BASE_UNITS = {decimals: 0, symbol: "base units"};
 
@@ -22,6 +23,7 @@ export function unitOf(token) {
 
 /** By stream id. Most of a stream's events do not name its token. */
 export async function unitsOfStreams(ids) {
+  if (tokenOfStream.size > REMEMBERED) tokenOfStream.clear();
   const unknown = [...new Set(ids)].filter(id => !tokenOfStream.has(id));
   while (unknown.length) {
     const {streams} = await get("/streams", {ids: unknown.splice(0, IDS_AT_ONCE).join(), limit: IDS_AT_ONCE}).catch(() => ({streams: []}));

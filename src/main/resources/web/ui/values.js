@@ -2,7 +2,9 @@ import {el, facts} from "./dom.js";
 import {address, amount, isAddress, unixTime} from "./format.js";
 
 const BRIEF_CHARS = 80;
-const BRIEF_PARTS = 12;
+
+/** At each depth. */
+const BRIEF_PARTS = [12, 4, 4];
 
 /** Names come from the chain, so one may be `constructor`. */
 export const own = (object, name) => (object && Object.hasOwn(object, name) ? object[name] : undefined);
@@ -19,7 +21,7 @@ function plain(value, format, full) {
     const label = own(format.labels, text);
     if (label) return el("bdi", {}, full ? `${label} (${text})` : label);
     if (format.time) return unixTime(text, format.time);
-    return "decimals" in format ? amount(text, format) : el("span", {class: text.length > 40 ? "key" : "number"}, text);
+    return "decimals" in format ? amount(text, format) : el("span", {class: text.length > 20 ? "key" : "number"}, text);
   }
   if (isAddress(text)) return address(text, full);
   const points = [...text];
@@ -33,12 +35,11 @@ export function inFull(value, format = {}) {
 }
 
 /** A value on a line or two, with its first parts by name. */
-export function inBrief(value, format = {}) {
-  if (!isNested(value)) return plain(value, format, false);
+export function inBrief(value, format = {}, depth = 0) {
+  if (!isNested(value)) return format.show?.(value) ?? plain(value, format, false);
   const all = parts(value, format).filter(([, part]) => part !== null);
-  return [
-    all.slice(0, BRIEF_PARTS).map(([name, part, its = {}]) =>
-      [el("span", {class: "field"}, !Array.isArray(value) && [el("bdi", {class: "soft"}, name), " "], its.show?.(part) ?? plain(part, its, false)), " "]),
-    all.length > BRIEF_PARTS && el("span", {class: "soft"}, `and ${all.length - BRIEF_PARTS} more`),
-  ];
+  const shown = all.slice(0, BRIEF_PARTS[depth] ?? 0).map(([name, part, its]) =>
+    [el("span", {class: "field"}, !Array.isArray(value) && [el("bdi", {class: "soft"}, name), " "], inBrief(part, its, depth + 1)), " "]);
+  const inner = [shown, all.length > shown.length && el("span", {class: "soft"}, shown.length ? `and ${all.length - shown.length} more` : "…")];
+  return depth ? ["( ", inner, ")"] : inner;
 }

@@ -48,6 +48,9 @@ public final class EventJson {
                 json.set("units", units(matched.schema()));
             }
         }
+        if (decoded.reading() instanceof DecodedEvent.Malformed malformed) {
+            json.put("malformed", malformed.reason());
+        }
         return raw.inSuccessfulCall() ? json : json.put("inSuccessfulContractCall", false);
     }
 

@@ -1,9 +1,38 @@
 package io.sorobanrelay.table;
 
+import io.sorobanrelay.contract.FieldType;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
 /**
  * @param byAsset whether it holds amounts of wallets' movements, whose decimals are those of each row's asset
  */
-public record Column(String name, Role role, CellType type, int decimals, String symbol, boolean byAsset) {
+public record Column(
+        String name,
+        Role role,
+        CellType type,
+        int decimals,
+        String symbol,
+        boolean byAsset,
+        @Nullable Meaning meaning) {
+    /** What its values stand for, where their type does not say. */
+    public enum Meaning {
+        SECONDS,
+        MILLISECONDS,
+        ASSET;
+
+        static @Nullable Meaning of(FieldType type) {
+            if (type.time() != null) {
+                return type.time() == ChronoUnit.SECONDS ? SECONDS : MILLISECONDS;
+            }
+            return type.wire().equals(FieldType.ASSET) ? ASSET : null;
+        }
+    }
+
+    Column withoutMeaning() {
+        return new Column(name, role, type, decimals, symbol, byAsset, null);
+    }
+
     /** How events change it. None depends on the order in which they arrive. */
     public enum Role {
         KEY,

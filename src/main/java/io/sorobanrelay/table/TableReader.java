@@ -137,7 +137,10 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                 return;
             }
             Source asset = Source.find(ASSET, fields(rules.get(0).event())).orElseThrow();
-            if (columns.putIfAbsent(ASSET, new Column(ASSET, Column.Role.KEY, CellType.TEXT, 0, "", false)) != null) {
+            if (columns.putIfAbsent(
+                            ASSET,
+                            new Column(ASSET, Column.Role.KEY, CellType.TEXT, 0, "", false, Column.Meaning.ASSET))
+                    != null) {
                 throw node.error("amounts of different assets cannot be put together; add `asset: asset` to each key");
             }
             rules.forEach(rule -> rule.uses().add(new TableRule.Use(ASSET, asset, false)));
@@ -216,7 +219,8 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                                 role == Column.Role.SUM && !counts ? CellType.WIDE : source.cellType(),
                                 byAsset ? 0 : type.decimals(),
                                 byAsset || !type.isInteger() ? "" : type.symbol(),
-                                byAsset));
+                                byAsset,
+                                role == Column.Role.SUM ? null : Column.Meaning.of(type)));
                 uses.add(new TableRule.Use(name, source, operation.name().equals("subtract")));
             }
         }
@@ -229,6 +233,11 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
             }
             Column known = columns.putIfAbsent(column.name(), column);
             if (known == null || known.equals(column)) {
+                return;
+            }
+            if (known.meaning() != column.meaning()) {
+                columns.put(column.name(), known.withoutMeaning());
+                declare(where, column.withoutMeaning());
                 return;
             }
             if (known.role() != column.role()) {
@@ -249,7 +258,8 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                             known.type() == column.type() ? known.type() : CellType.WIDE,
                             known.decimals(),
                             known.symbol().equals(column.symbol()) ? known.symbol() : "",
-                            known.byAsset()));
+                            known.byAsset(),
+                            known.meaning()));
         }
     }
 }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Scenario;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Browser;
+import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
@@ -98,12 +100,22 @@ class FeedTest {
 
     @Test
     void theListKeepsItsFilterItsPagesAndTheReadersPlace() throws IOException {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("NOTIFY_ENABLED=false");
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)
+                        .start("NOTIFY_ENABLED=false", "WATCH_CONTRACT_IDS=" + Market.TOKEN);
                 Visitor visitor = new Visitor(rig)) {
             Browser browser = visitor.browser();
             rig.emit(World.MIMIR.ledgers(false).get(Scenario.TIP - 5).toArray(MockEvent[]::new));
             rig.emitClaims(1, 110);
+            rig.emit(
+                    MockEvent.of(Market.TOKEN, "OrderFilled", List.of(), Vals.u32(41)),
+                    MockEvent.of(World.MARKET, "claim_cancelled", List.of(), Vals.u32(1)));
             rig.untilCaughtUp();
+            visitor.opens("#/events?name=orderfilled");
+            visitor.sees("#feed tbody", "OrderFilled", "41");
+            visitor.searches("Claim_Cancelled");
+            visitor.sees("#feed tbody", "malformed");
+            visitor.presses("#feed td:nth-child(3) a");
+            visitor.sees("#page", "does not fit its definition", "claim_id is missing");
             visitor.opens("#/events");
             visitor.presses("#hold");
             visitor.chooses("[name=contract]", "mimir-market");
@@ -154,6 +166,18 @@ class FeedTest {
             visitor.sees("#feed tr:nth-child(610)", "claim_id 891");
             visitor.presses(".more");
             visitor.sees("#feed tr:nth-child(611)", "claim_id 890");
+
+            browser.reload();
+            visitor.sees("#feed", "Live", "50 events shown");
+            visitor.presses("#hold");
+            rig.emitClaims(1501, 2601);
+            visitor.sees("#feed-state", "1,101 new events");
+            visitor.presses(".more");
+            visitor.seesRows("#feed", 100);
+            visitor.presses("#hold");
+            visitor.sees("#feed tbody tr", "claim_id 2601");
+            visitor.presses(".more");
+            visitor.sees("#feed tr:nth-child(551)", "claim_id 2051");
         }
     }
 

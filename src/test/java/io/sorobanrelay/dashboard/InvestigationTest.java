@@ -13,6 +13,7 @@ import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,10 +44,11 @@ class InvestigationTest {
             rig.write("contracts/oracle.yaml", "id: " + Vals.contract("oracle") + """
 
                     events: {update: {fields: {at: {type: u64, time: ms}, quotes: {items: {fields: {price: {type: i128, decimals: 3}}}}}}}
+                    tables: {latest: {event: update, key: {oracle: event.contractId}, last: {at: at}}}
                     """);
             rig.chain.close(Scenario.FIRST_LEDGER, List.of(World.MIMIR.claimCreated(7, "art")));
             rig.refuseTelegram("sendMessage", 403, "Forbidden: bot was kicked from the channel chat");
-            rig.start();
+            rig.start("PORT=" + World.freePort());
             new TreeMap<>(team.ledgers()).forEach(rig.chain::close);
             rig.emit(MockEvent.of(
                     Vals.contract("oracle"),
@@ -83,9 +85,12 @@ class InvestigationTest {
             visitor.sees("#page", "swap", "1,000.0000000 XLM", hash, "SoroswapPair", "2 events, and no more");
 
             visitor.searches("ORACLE");
+            visitor.sees("#feed tbody", "price 1,234.567");
             visitor.presses("#feed td:nth-child(3) a");
             visitor.sees("#page", "price\n1,234.567", "Jun 19, 2026");
-            visitor.searches("# 7");
+            visitor.searches("" + (Scenario.FIRST_LEDGER + 11));
+            visitor.seesRows("#ledger", 2);
+            visitor.searches("Claim # 7");
             visitor.sees("#named", "claim_created", "art");
             visitor.searches("GBMGZ…IR2Y");
             visitor.sees("#search", "That is shortened");
@@ -95,16 +100,25 @@ class InvestigationTest {
             visitor.searches("G" + "A".repeat(55));
             visitor.sees("#named", "with a right checksum");
 
+            visitor.opens("#/tables/oracle/latest");
+            visitor.sees("tbody", "Jun 19, 2026");
+
             visitor.opens("#/alerts");
             visitor.sees("tr:nth-child(3)", "outflow", "firing");
             visitor.looksRight("alerts");
             visitor.presses("tr:nth-child(3) td:nth-child(4) a");
-            visitor.seesRows("#feed", 1);
-            visitor.sees("#feed", "9,000.0000000 USDC");
+            visitor.sees("#feed tbody tr", "9,000.0000000 USDC");
+            visitor.sees("#feed", "8,000.0000000 USDC", "7,000.0000000 USDC");
 
             visitor.opens("#/destinations");
             visitor.sees("#page", "failing", "bot was kicked", "the oldest for");
             visitor.looksRight("destinations");
+
+            visitor.opens("#/tables/usdc/hourly");
+            visitor.sees("#page", "ledgers missing", "2 rows, and no more");
+            Files.delete(dir.resolve("data/contracts/oracle.yaml"));
+            rig.restart("HISTORY_URL=" + rig.rpc.lakeUrl());
+            visitor.sees("#page", "Whole since ledger", "7 rows, and no more");
         }
     }
 
@@ -121,7 +135,7 @@ class InvestigationTest {
             rig.write(
                     "contracts/purse.yaml",
                     "wallets: " + Market.PAYEE + "\ntokens: {" + Market.TOKEN + ": {decimals: 2, symbol: OWN}}\n"
-                            + "tables: {got: {event: transfer, key: {asset: asset}, add: {total: amount}}}");
+                            + "tables: {got: {event: transfer, key: {token: asset}, add: {total: amount}}}");
             rig.start();
             Instant first = Instant.parse("2026-01-01T12:00:00Z");
             for (int day = 0; day < 60; day++) {

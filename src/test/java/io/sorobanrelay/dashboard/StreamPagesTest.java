@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockWasm;
+import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.plugin.tricklepay.StreamContract;
 import io.sorobanrelay.store.Dialect;
@@ -112,6 +113,7 @@ class StreamPagesTest {
                             MockWasm.withSpec(MockWasm.functions("decimals")),
                             Map.of("decimals", Vals.u32(2), "symbol", Vals.text("=GOLD")));
             StreamContract contract = new StreamHistory(rig.chain, 0).contract;
+            rig.rpc.fail("simulateTransaction", RpcFault.HTTP_500, Integer.MAX_VALUE);
             rig.start("STREAM_CONTRACT_ID=" + StreamHistory.CONTRACT);
             long start = rig.now() - 100_000;
             long later = rig.now() + 100_000;
@@ -121,10 +123,14 @@ class StreamPagesTest {
                                     StreamHistory.entry(80_000, start, start, start + 1000),
                                     StreamHistory.entry(10_000, start, start, start + 1000),
                                     StreamHistory.entry(10_000, start, later, later + 1000),
-                                    StreamHistory.entry(1_000_000, start, start, start + 100))
+                                    StreamHistory.entry(1_000_000, start, start, start + 100),
+                                    StreamHistory.entry(10_000, start, start + 500, start + 1000))
                             .map(entry -> contract.create(entry, true))
                             .toArray(MockEvent[]::new));
-            rig.closeAt(Instant.ofEpochSecond(start + 250), contract.cancel(BigInteger.ZERO, start + 250));
+            rig.closeAt(
+                    Instant.ofEpochSecond(start + 250),
+                    contract.cancel(BigInteger.ZERO, start + 250),
+                    contract.cancel(BigInteger.valueOf(4), start + 250));
             rig.closeAt(Instant.ofEpochSecond(start + 500), contract.topUp(BigInteger.ONE, BigInteger.valueOf(10_000)));
             rig.closeAt(
                     Instant.ofEpochSecond(start + 600),
@@ -133,15 +139,16 @@ class StreamPagesTest {
                                     contract.withdraw(BigInteger.valueOf(3), BigInteger.valueOf(n == 5100 ? 777 : 1)))
                             .toArray(MockEvent[]::new));
             rig.untilCaughtUp();
-            rig.until(() -> assertThat(rig.count("tokens")).isOne());
-
             visitor.opens("#/streams");
-            visitor.sees("tr:nth-child(4)", "800.00 =GOLD (C", "unverified", "25.00%, then cancelled", "600.00");
+            visitor.sees("tr:nth-child(5)", "80,000 base units");
+            rig.rpc.fail("simulateTransaction", RpcFault.ERROR, 0);
+            rig.clock.advance(Duration.ofMinutes(1));
+            visitor.sees("tr:nth-child(5)", "800.00 =GOLD (C", "unverified", "25.00%, then cancelled", "600.00");
             visitor.value(
                     "URL.createObjectURL = blob => (window.saved = blob, '#'), addEventListener('click', event => event.preventDefault())");
             visitor.presses("a[download]");
             assertThat(visitor.value("saved.text()"))
-                    .hasLineCount(5)
+                    .hasLineCount(6)
                     .contains(",\"'=GOLD (C", ",800.00,200.00,0.00,200.00,600.00\r\n");
 
             visitor.opens("#/streams/0");
@@ -156,6 +163,10 @@ class StreamPagesTest {
 
             visitor.opens("#/streams/2");
             visitor.sees("#story", "Nothing vests before its cliff");
+
+            visitor.opens("#/streams/4");
+            visitor.sees("#story", "before anything had vested. The sender got back 100.00");
+            assertThat(line(visitor, "planned")).startsWith("0,100 50,100 50,50 100,0");
 
             visitor.opens("#/streams/3");
             visitor.sees("#history tbody tr", "amount 7.77");

@@ -45,8 +45,11 @@ class NewUserIT {
             String shown = Files.readString(Path.of("README.md"))
                     .split("```text\n", -1)[1]
                     .split("```", -1)[0];
+            // Each chat has its own order.
             assertThat(demo.out().replaceAll(":\\d{4,5}/", ":PORT/"))
-                    .startsWith(shown.replaceAll(":\\d{4,5}/", ":PORT/").replace(" Ctrl-C stops it.", ""));
+                    .contains(shown.replaceAll(":\\d{4,5}/", ":PORT/")
+                            .replace(" Ctrl-C stops it.", "")
+                            .split("\n\n", -1));
         }
         assertThat(dir.resolve("data")).doesNotExist();
     }

@@ -53,7 +53,12 @@ public record DestinationChanges(Senders senders, Ops ops) {
         int changed = transaction.write(change).size();
         if (changed > 0) {
             String fate = replacement != null ? "will go to " + replacement : "will be kept as dead letters";
-            LOG.warn("{} is no longer configured; its {} {}", removed, Text.count(changed, "unsent message"), fate);
+            LOG.warn(
+                    "{} is no longer configured; its {} of {} {}",
+                    removed,
+                    Text.count(changed, "unsent message"),
+                    contractId,
+                    fate);
             ops.count(Metric.DEAD_LETTERS_ENQUEUED, replacement == null ? changed : 0);
         }
     }

@@ -18,8 +18,22 @@ public record DestinationStatus(
         long dead,
         @Nullable Instant oldest,
         boolean configured,
-        @Nullable String lastError,
+        Errors errors,
         @Nullable Failing failing) {
+    /** As the outbox has them, so that every replica knows: of the first message that waits, and of the last dead letter. */
+    public record Errors(@Nullable String waiting, @Nullable String dead) {
+        public static final Errors NONE = new Errors(null, null);
+
+        Errors or(Errors other) {
+            return new Errors(waiting == null ? other.waiting : waiting, dead == null ? other.dead : dead);
+        }
+    }
+
+    /** Whether it stands for many queues. Its {@code oldest} is then when enough of them began to wait for it to count as late. */
+    public boolean isCrowd() {
+        return !key.contains(":");
+    }
+
     /** Its present run of failures, with the latest reason. */
     public record Failing(Duration lasted, String reason, boolean needsOperator) {}
 }

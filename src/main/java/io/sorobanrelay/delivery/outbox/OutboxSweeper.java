@@ -52,11 +52,7 @@ public final class OutboxSweeper {
     private Moment nextCount = Moment.LONG_AGO;
 
     private record Backlog(
-            Lane lane,
-            long waiting,
-            long dead,
-            @Nullable Instant oldest,
-            @Nullable String lastError) {
+            Lane lane, long waiting, long dead, @Nullable Instant oldest, DestinationStatus.Errors errors) {
         Destination destination() {
             return lane.destination();
         }
@@ -86,7 +82,7 @@ public final class OutboxSweeper {
                         row.number("waiting"),
                         row.number("dead"),
                         row.instantOrNull("oldest"),
-                        row.textOrNull("last_error")))
+                        new DestinationStatus.Errors(row.textOrNull("waiting_error"), row.textOrNull("dead_error"))))
                 .toList();
         Map<Boolean, List<Backlog>> inCrowd = backlogs.stream()
                 .collect(Collectors.partitioningBy(
@@ -121,10 +117,8 @@ public final class OutboxSweeper {
                         .orElse(null),
                 followers.get(0).destination().isReached(),
                 followers.stream()
-                        .map(Backlog::lastError)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null),
+                        .map(Backlog::errors)
+                        .reduce(DestinationStatus.Errors.NONE, DestinationStatus.Errors::or),
                 null));
     }
 
@@ -190,7 +184,7 @@ public final class OutboxSweeper {
                 backlog.dead(),
                 backlog.oldest(),
                 to.isReached(),
-                streak == null ? backlog.lastError() : streak.reason(),
+                backlog.errors(),
                 failing);
     }
 }

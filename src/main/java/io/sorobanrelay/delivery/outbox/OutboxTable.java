@@ -56,17 +56,16 @@ public final class OutboxTable {
                 .toList();
     }
 
-    /** For each {@code destination}: how many are {@code waiting}, the {@code oldest} of them, how many are {@code dead}, and the {@code last_error} of the first that waits, or else of the last to die. */
+    /** For each {@code destination}: how many are {@code waiting}, the {@code oldest} of them, how many are {@code dead}, and the errors of the first that waits and of the last to die. */
     public static Query summary() {
         return Query.of("""
                 select destination, sum(waiting) as waiting, sum(dead) as dead,
                     (select queued_at from outbox o where o.destination between t.destination and t.destination and dead_at is null
                         order by o.destination, o.id limit 1) as oldest,
-                    coalesce(
-                        (select last_error from outbox o where o.destination between t.destination and t.destination and dead_at is null
-                            order by o.destination, o.id limit 1),
-                        (select last_error from outbox o where o.destination = t.destination and dead_at is not null
-                            order by o.dead_at desc, o.id desc limit 1)) as last_error
+                    (select last_error from outbox o where o.destination between t.destination and t.destination and dead_at is null
+                        order by o.destination, o.id limit 1) as waiting_error,
+                    (select last_error from outbox o where o.destination = t.destination and dead_at is not null
+                        order by o.dead_at desc, o.id desc limit 1) as dead_error
                 from (select destination, count(*) as waiting, 0 as dead from outbox where dead_at is null group by destination
                     union all select destination, 0, count(*) from outbox where dead_at is not null group by destination) t
                 group by destination""");

@@ -88,10 +88,13 @@ public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock cloc
         return units;
     }
 
-    /** Every defined event, with those of its fields that are shown otherwise than as they come. */
+    /** Every defined event, with those of its fields that are shown otherwise than as they come. A wallet's movements bring their own. */
     private static ObjectNode formats(Schema definition) {
         ObjectNode formats = Json.object();
-        definition.events().forEach((name, event) -> formats.set(name, formats(event.allFields())));
+        definition
+                .events()
+                .forEach((name, event) ->
+                        formats.set(name, formats(definition.wallets() == null ? event.allFields() : List.of())));
         return formats;
     }
 

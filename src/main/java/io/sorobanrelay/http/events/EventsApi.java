@@ -17,8 +17,11 @@ import io.sorobanrelay.query.EventSearch;
 import io.sorobanrelay.query.Place;
 import io.sorobanrelay.query.export.EventExport;
 import io.sorobanrelay.query.export.Export;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** The stored events of any contract. */
@@ -64,6 +67,19 @@ public record EventsApi(Supplier<Catalog> catalogs, Sql sql, UnsentReplies unsen
             throw new HttpError(503, unsearched(search));
         }
         return new Downloads.Download("events", new EventExport(search, filter, catalog, Export.Format.CSV, limit, 0));
+    }
+
+    /** Steps through the index from one name to the next, so it reads no event. */
+    public Reply names() {
+        String next = """
+      with recursive next (name, n) as (
+          select min(name), 1 from events
+          union all select (select min(name) from events where name > next.name), n + 1 from next where name is not null and n <= ?)
+      select name from next where name is not null order by n""";
+        List<Row> rows = sql.read(Query.of(next, MAX_LIMIT));
+        ObjectNode body = Json.object();
+        rows.stream().limit(MAX_LIMIT).map(row -> row.text("name")).forEach(body.putArray("names")::add);
+        return Reply.live(body.put("more", rows.size() > MAX_LIMIT));
     }
 
     static int limit(Request request) {

@@ -26,6 +26,7 @@ import io.sorobanrelay.watch.WatchTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,12 @@ public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
                                             ? "integer"
                                             : column.type().name().toLowerCase(Locale.ROOT))
                             .put("decimals", column.byAsset() ? null : Integer.valueOf(column.decimals()))
-                            .put("symbol", column.symbol()));
+                            .put("symbol", column.symbol())
+                            .put(
+                                    "meaning",
+                                    column.meaning() == null
+                                            ? null
+                                            : column.meaning().name().toLowerCase(Locale.ROOT)));
             table.coverage(json, progress);
         }
         return Reply.live(body);
@@ -94,21 +100,26 @@ public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
                 table.coverage(body.put("nextCursor", page.next() == null ? null : Cursors.write(cursor)), progress));
     }
 
-    /** By asset, how to show the amounts of wallets' movements. The decimals are those that each row was summed with. */
+    /** For each row, how to show the amounts of wallets' movements. The decimals are those that it was summed with. */
     private static void addUnits(ObjectNode body, ServedTable table, List<? extends JsonNode> rows) {
         Wallets wallets = table.watch().schema().wallets();
         Column amounts = table.layout().columns().stream()
                 .filter(Column::byAsset)
                 .findFirst()
                 .orElse(null);
+        Optional<Column> asset = table.layout().keys().stream()
+                .filter(key -> key.meaning() == Column.Meaning.ASSET)
+                .findFirst();
         if (wallets != null && amounts != null) {
-            ObjectNode units = body.putObject("units");
-            for (JsonNode cells : rows) {
-                String asset = cells.path("asset").asText();
-                units.putObject(asset)
-                        .put("decimals", Layout.decimals(amounts, cells))
-                        .put("symbol", wallets.token(asset).label());
-            }
+            ArrayNode units = body.putArray("units");
+            rows.forEach(cells -> units.addObject()
+                    .put("decimals", Layout.decimals(amounts, cells))
+                    .put(
+                            "symbol",
+                            asset.map(key -> wallets.token(
+                                                    cells.path(key.name()).asText())
+                                            .label())
+                                    .orElse("")));
         }
     }
 

@@ -44,21 +44,32 @@ public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, 
             for (Destination to : catalog.alerting(watch.id()).audience()) {
                 queues.put(
                         to.key(),
-                        new DestinationStatus(to.key(), to.toString(), 0, 0, null, to.isReached(), null, null));
+                        new DestinationStatus(
+                                to.key(),
+                                to.toString(),
+                                0,
+                                0,
+                                null,
+                                to.isReached(),
+                                DestinationStatus.Errors.NONE,
+                                null));
                 users.computeIfAbsent(to.key(), any -> new ArrayList<>())
                         .add(watch.schema().name());
             }
         }
         outbox.status().forEach(queue -> queues.put(queue.key(), queue));
         for (DestinationStatus queue : queues.values()) {
+            String error = queue.failing() == null
+                    ? queue.errors().waiting()
+                    : queue.failing().reason();
             ObjectNode json = all.addObject()
                     .put("name", queue.name())
                     .put("configured", queue.configured())
-                    .put("failing", queue.failing() != null)
+                    .put("failing", error != null)
                     .put("waiting", queue.waiting())
-                    .put("oldestAt", Text.isoOrNull(queue.oldest()))
+                    .put("oldestAt", queue.isCrowd() ? null : Text.isoOrNull(queue.oldest()))
                     .put("dead", queue.dead())
-                    .put("lastError", queue.lastError());
+                    .put("lastError", error == null ? queue.errors().dead() : error);
             users.getOrDefault(queue.key(), List.of()).forEach(json.putArray("contracts")::add);
         }
     }

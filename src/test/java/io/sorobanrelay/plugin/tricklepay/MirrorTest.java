@@ -3,6 +3,7 @@ package io.sorobanrelay.plugin.tricklepay;
 import static io.sorobanrelay.support.StreamHistory.entry;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +19,7 @@ import io.sorobanrelay.support.World;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -47,7 +49,17 @@ class MirrorTest {
         rig.withoutMimir();
         rig.set("STREAM_CONTRACT_ID=" + StreamHistory.CONTRACT);
         rig.rpc.intercept((method, params, exchange) ->
-                !calls.add(method + params.path("keys").size()));
+                !asksAToken(params) && !calls.add(method + params.path("keys").size()));
+    }
+
+    /** For its units, which is no part of applying an event. */
+    private static boolean asksAToken(JsonNode params) {
+        return params.has("transaction")
+                && !new String(
+                                Base64.getDecoder()
+                                        .decode(params.path("transaction").asText()),
+                                UTF_8)
+                        .contains("get_stream");
     }
 
     @AfterEach

@@ -74,6 +74,11 @@ class StreamsApiTest {
         api.check("/accounts/{address}/summary", "/accounts/" + SENDER.toLowerCase(Locale.ROOT) + "/summary", 200);
         api.check("/tables", "/tables", 200);
         api.check("/destinations", "/destinations", 200);
+        assertThat(api.check("/events/names", "/events/names", 200).path("names"))
+                .map(JsonNode::asText)
+                .contains("created", "withdrawn")
+                .isSorted()
+                .doesNotHaveDuplicates();
         api.check("/tokens/{address}", "/tokens/" + StreamHistory.CONTRACT, 404);
         api.checkExamples();
         api.check("/tables/{contract}/{table}", "/tables/stream/none", 404);
