@@ -70,7 +70,7 @@ public record Alerting(
             Predicate<Destination> admitted,
             @Nullable String watchGroup) {
         UnaryOperator<List<Destination>> on = given -> Stream.concat(given.stream(), everywhere.stream())
-                .filter(admitted.and(one -> one.sender().isOn(one.address())))
+                .filter(admitted.and(Destination::isOn))
                 .distinct()
                 .toList();
         List<Destination> own =
@@ -85,10 +85,7 @@ public record Alerting(
                         .distinct()
                         .toList(),
                 on.apply(own),
-                sinks.stream()
-                        .filter(one -> one.sender().isOn(one.address()))
-                        .distinct()
-                        .toList(),
+                sinks.stream().filter(Destination::isOn).distinct().toList(),
                 category,
                 explainsSkips,
                 watchGroup);

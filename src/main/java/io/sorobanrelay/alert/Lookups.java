@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.common.Host;
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.event.EventTable;
 import io.sorobanrelay.ops.Ops;
@@ -154,8 +155,7 @@ public final class Lookups {
         };
         List<String> all = List.copyOf(subjects.keySet());
         int atOnce = lookup.origin() instanceof Lookup.StorageEntry ? ContractReader.MAX_KEYS : OPENINGS_AT_ONCE;
-        for (int from = 0; from < all.size(); from += atOnce) {
-            List<String> batch = all.subList(from, Math.min(all.size(), from + atOnce));
+        for (List<String> batch : Lists.batches(all, atOnce)) {
             if (lookup.origin() instanceof Lookup.StorageEntry storage) {
                 Map<String, SCVal> keys = new LinkedHashMap<>();
                 batch.forEach(

@@ -3,7 +3,6 @@ package io.sorobanrelay.alert;
 import io.sorobanrelay.alert.when.Condition;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.stellar.ScVal.ScBool;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ public record Rule(
     /** Why it passes over an event of its kind, or null. */
     public @Nullable String reasonToSkip(DecodedEvent event) {
         Tested tested = Tested.of(event);
-        if (!hearsUnverified && new ScBool(false).equals(tested.fields().get("verified"))) {
+        if (!hearsUnverified && tested.isUnverified()) {
             return "its token is not verified";
         }
         if (!announced) {

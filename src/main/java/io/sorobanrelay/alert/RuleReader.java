@@ -116,8 +116,7 @@ public final class RuleReader {
         return new Rule(
                 announced,
                 node.find("silent").map(YamlNode::flag).orElse(silentUnlessSaid),
-                schema.wallets() == null
-                        || conditions.stream().flatMap(Condition::names).anyMatch("verified"::equals),
+                schema.wallets() == null || Condition.namesVerified(conditions),
                 conditions,
                 template,
                 lookups.stream()

@@ -124,7 +124,7 @@ public class Shown implements Mustache.CustomContext {
         }
         if (structure != null && value instanceof ScMap map) {
             return structure.fields().stream()
-                    .filter(field -> !(map.get(field.name()) instanceof ScVoid))
+                    .filter(field -> !(requireNonNullElse(map.get(field.name()), ScVoid.VOID) instanceof ScVoid))
                     .map(field -> field.name() + ": " + draft(field.type(), requireNonNull(map.get(field.name()))))
                     .collect(Collectors.joining(", ", "(", ")"));
         }

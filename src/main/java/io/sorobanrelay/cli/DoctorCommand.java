@@ -83,8 +83,7 @@ public final class DoctorCommand extends RelayCommand {
                                 ? WatchProgress.byId(tools.database().read(WatchTable.progress()))
                                 : Map.of(),
                         tools.ops.now()));
-                if (config.isSet(TelegramSettings.BOT_TOKEN)
-                        && !(config.isMock() && !config.isSet(TelegramSettings.API_ROOT))) {
+                if (config.isSet(TelegramSettings.BOT_TOKEN) && !mocksTelegram(config)) {
                     telegram(config, catalog, tools);
                 }
                 catalog.destinations().forEach(this::probe);

@@ -57,7 +57,7 @@ public abstract class RelayCommand implements Callable<Integer> {
 
     /** Under the mock profile, runs it against a Telegram that prints each message, unless the settings name another. */
     public static <T> T withTelegram(Config config, PrintStream printed, Function<Config, T> work) {
-        if (!config.isMock() || config.isSet(TelegramSettings.API_ROOT)) {
+        if (!mocksTelegram(config)) {
             return work.apply(config);
         }
         try (MockTelegram telegram = MockTelegram.printingTo(printed)) {
@@ -73,5 +73,9 @@ public abstract class RelayCommand implements Callable<Integer> {
         if (value != null && (value.longValue() < min || value.longValue() > max)) {
             throw badUsage(flag + " must be from " + min + " to " + max);
         }
+    }
+
+    static boolean mocksTelegram(Config config) {
+        return config.isMock() && !config.isSet(TelegramSettings.API_ROOT);
     }
 }

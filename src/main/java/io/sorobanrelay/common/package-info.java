@@ -1,4 +1,4 @@
-/** Small helpers with no knowledge of the domain: text, JSON, bounded HTTP calls and back-off. */
+/** Small helpers with no knowledge of the domain: text, JSON, time, files and ranges. */
 @NullMarked
 package io.sorobanrelay.common;
 

@@ -22,8 +22,6 @@ public final class Parsers {
     /** Of a contract or a route. */
     public static final String NAME = "[A-Za-z0-9][\\w.-]{0,63}";
 
-    private static final Pattern CHAT = Pattern.compile("-?\\d{1,19}|@[A-Za-z0-9_]{4,64}");
-
     private static final Pattern HEADER = Pattern.compile("([\\w-]+) *: *([!-~][ -~]*)");
 
     private Parsers() {}
@@ -141,10 +139,10 @@ public final class Parsers {
     }
 
     public static String chat(String text) {
-        if (!CHAT.matcher(text).matches()) {
-            throw new IllegalArgumentException("must be a numeric chat id such as -1001234567890, or an @channelname");
-        }
-        return text;
+        return matching(
+                        "-?\\d{1,19}|@[A-Za-z0-9_]{4,64}",
+                        "must be a numeric chat id such as -1001234567890, or an @channelname")
+                .parse(text);
     }
 
     public static String user(String text) {

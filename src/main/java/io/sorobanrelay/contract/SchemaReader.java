@@ -53,14 +53,14 @@ public final class SchemaReader {
             }
             fields.add(field);
         }
-        String subject = node.find("subject")
-                .map(named -> field(named, named.text(), all).name())
-                .orElse(null);
+        String subject =
+                node.find("subject").map(named -> field(named, all).name()).orElse(null);
         Set<Shape> shapes = node.find("value").map(SchemaReader::shapes).orElse(Set.of(Shape.MAP));
         return new EventSchema(node.name(), match, topics, fields, shapes, subject);
     }
 
-    public static Field field(YamlNode where, String name, Map<String, Field> fields) {
+    private static Field field(YamlNode where, Map<String, Field> fields) {
+        String name = where.text();
         return Optional.ofNullable(fields.get(name))
                 .orElseThrow(() -> where.error(
                         "this event has no field `" + name + "`; it has " + String.join(", ", fields.keySet())));

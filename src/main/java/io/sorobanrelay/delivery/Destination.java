@@ -18,4 +18,8 @@ public record Destination(Sender sender, String address) {
     public String toString() {
         return sender.label(address);
     }
+
+    public boolean isOn() {
+        return sender.isOn(address);
+    }
 }

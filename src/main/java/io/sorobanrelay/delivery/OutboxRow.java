@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A letter in the outbox, with what has happened to it.
+ * A message in the outbox, with what has happened to it.
  *
  * @param plain whether its markup has been rejected
  */
@@ -15,7 +15,7 @@ public record OutboxRow(
         Instant queuedAt,
         int attempts,
         boolean plain,
-        @Nullable Instant holdUntil,
+
         @Nullable String lastError,
         @Nullable Instant deadAt) {
     public static OutboxRow of(Row row) {
@@ -35,7 +35,6 @@ public record OutboxRow(
                 row.instant("queued_at"),
                 (int) row.number("attempts"),
                 row.flag("plain"),
-                row.instantOrNull("hold_until"),
                 row.textOrNull("last_error"),
                 row.instantOrNull("dead_at"));
     }

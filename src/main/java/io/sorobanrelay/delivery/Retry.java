@@ -12,7 +12,7 @@ public record Retry(Step step, String address, Duration delay) {
     /** Short and flat, because everything behind a rejected message waits for its attempts to run out. */
     public static final Duration SOON = Duration.ofSeconds(1);
 
-    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(60));
+    public static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(60));
 
     public enum Step {
         /** To the destination's new address. */

@@ -14,4 +14,8 @@ public final class SendException extends RuntimeException {
     public SendFailure failure() {
         return failure;
     }
+
+    public static SendException unanswered(Exception cause) {
+        return new SendException(SendFailure.DestinationFault.passing(String.valueOf(cause.getMessage())));
+    }
 }

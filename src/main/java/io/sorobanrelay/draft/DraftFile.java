@@ -50,8 +50,7 @@ public record DraftFile(
                             + String.join(", ", fit.schema().events().keySet()) + "."));
             out.append("extends: " + fit.builtIn().name() + "\n");
         }
-        out.append(
-                        "\n# To store its past events too, give this before it is first followed. The RPC has none before it.\n")
+        out.append("\n# To store its past events too, give this, now or later. An earlier ledger needs HISTORY_URL.\n")
                 .append("# startLedger: " + oldest + "\n\n")
                 .append(
                         muted

@@ -147,7 +147,7 @@ public final class FailedEventTable {
                                 row.number("failure_count"))));
     }
 
-    /** Gives another watch the failures of these contracts, unless it has them already.  */
+    /** Gives another watch the failures of these contracts, unless it has them already. */
     public static void handOn(Sql transaction, String watchId, String heir, List<String> contractIds) {
         Set<String> handed = new HashSet<>(contractIds);
         for (Row row :

@@ -26,13 +26,17 @@ public final class PrunedEvents {
     public static final String COLUMNS = "seq, contract_id, name, subject, ledger";
 
     private static final int SUBJECT_GROUPS = 256;
-    private static final String RECORD = """
-insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
-values (?, ?, ?, ?, ?, ?, (select prunings from control))
-on conflict (contract_id, name, subjects) do update set pruning = excluded.pruning,
+    private static final String MERGE = """
+            on conflict (contract_id, name, subjects) do update set
+            pruning = case when old.pruning > excluded.pruning then old.pruning else excluded.pruning end,
 last_seq = case when old.last_seq > excluded.last_seq then old.last_seq else excluded.last_seq end,
 first_ledger = case when old.first_ledger < excluded.first_ledger then old.first_ledger else excluded.first_ledger end,
 last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_ledger else excluded.last_ledger end""";
+
+    private static final String RECORD = """
+insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
+values (?, ?, ?, ?, ?, ?, (select prunings from control))
+""" + MERGE;
 
     private record Kind(String contractId, String name, int subjects) {}
 
@@ -90,11 +94,9 @@ last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_led
     /** What a watch has lost, the one that takes its place has lost too. */
     public static Query handOn(String watchId, String heir) {
         return Query.of("""
-                insert into pruned_events (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
+                insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
                 select ?, name, subjects, last_seq, first_ledger, last_ledger, pruning from pruned_events where contract_id = ?
-                on conflict (contract_id, name, subjects) do update set
-                first_ledger = case when pruned_events.first_ledger < excluded.first_ledger then pruned_events.first_ledger else excluded.first_ledger end,
-                last_ledger = case when pruned_events.last_ledger > excluded.last_ledger then pruned_events.last_ledger else excluded.last_ledger end""", heir, watchId);
+                """ + MERGE, heir, watchId);
     }
 
     /** As the table has it. Java specifies this hash, so it is fit to store. */

@@ -33,7 +33,7 @@ public final class RecentEvents extends ServiceSupport implements IdempotentRepo
                 continue;
             }
             Deque<String> order = ageOrder.computeIfAbsent(event.track().id(), id -> new ArrayDeque<>());
-            if (window > 0 && keys.add(event.key())) {
+            if (keys.add(event.key())) {
                 order.add(event.key());
             }
             if (order.size() > window) {

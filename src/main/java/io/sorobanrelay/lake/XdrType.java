@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A type of {@code ledger-types.txt}.  */
+/** A type of {@code ledger-types.txt}. */
 final class XdrType {
     enum Kind {
         FIXED,

@@ -27,7 +27,7 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
     private static final int MAX_STACK_CHARS = 8000;
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
-    /** The released values of {@code module} are older than these packages, so some go by another's name. */
+    /** The values of {@code module} are a released interface, so some packages go by another's name. */
     private static final Pattern OWN_PACKAGE =
             Pattern.compile("io\\.sorobanrelay\\.(?:delivery\\.(?=telegram)|(?!app))([a-z]+)\\..*");
 

@@ -3,12 +3,12 @@ package io.sorobanrelay.sink;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Retry;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.event.EventJson;
@@ -32,7 +32,6 @@ import org.slf4j.LoggerFactory;
 /** Takes a sink through stored events. It passes over none, so whatever the failure, the same events are tried again. */
 public record SinkFeeder(Sinks sinks, Sql sql, LongSupplier epoch, Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(SinkFeeder.class);
-    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(60));
 
     /** Bounds one query for a quiet watch among busy ones. */
     private static final int SEQS_IN_A_READ = 20_000;
@@ -85,7 +84,7 @@ public record SinkFeeder(Sinks sinks, Sql sql, LongSupplier epoch, Ops ops) {
                     body,
                     null,
                     false);
-            sink.ready.add(new OutboxRow(event.seq(), message, ops.now(), 0, false, null, null, null));
+            sink.ready.add(new OutboxRow(event.seq(), message, ops.now(), 0, false, null, null));
         }
         sink.readThrough = slice.more() ? slice.last().seq() : end;
     }
@@ -119,7 +118,7 @@ public record SinkFeeder(Sinks sinks, Sql sql, LongSupplier epoch, Ops ops) {
                         ? reason
                         : reason + ", at event " + sink.ready.get(0).message().eventName(),
                 !(failure instanceof SendFailure.DestinationFault fault) || fault.needsOperator());
-        Duration wait = failure.retryAfter().isZero() ? BACKOFF.after(trouble.failures()) : failure.retryAfter();
+        Duration wait = failure.retryAfter().isZero() ? Retry.BACKOFF.after(trouble.failures()) : failure.retryAfter();
         sink.trouble = trouble;
         sink.sendingSince = null;
         sink.notBefore = ops.moment().plus(wait);

@@ -3,6 +3,7 @@ package io.sorobanrelay.source;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.StrKeys;
 import io.sorobanrelay.stellar.XdrException;
@@ -52,8 +53,7 @@ public record ContractReader(RpcTransport transport) {
     /** Those of the contracts that the network does not have. */
     public List<String> undeployed(List<String> contractIds) {
         List<String> absent = new ArrayList<>();
-        for (int from = 0; from < contractIds.size(); from += MAX_KEYS) {
-            List<String> some = contractIds.subList(from, Math.min(contractIds.size(), from + MAX_KEYS));
+        for (List<String> some : Lists.batches(contractIds, MAX_KEYS)) {
             Entries entries = entries(some.stream()
                     .map(id -> ledgerKey(id, Scv.toLedgerKeyContractInstance()))
                     .toList());
@@ -66,9 +66,9 @@ public record ContractReader(RpcTransport transport) {
 
     /** The entry that holds some Wasm. */
     public Entries code(String hash) {
-        int contractCode = 7;
+
         byte[] key = ByteBuffer.allocate(36)
-                .putInt(contractCode)
+                .putInt(LedgerEntryType.CONTRACT_CODE.getValue())
                 .put(HexFormat.of().parseHex(hash))
                 .array();
         return entries(List.of(Base64.getEncoder().encodeToString(key)));

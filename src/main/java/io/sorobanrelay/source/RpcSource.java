@@ -8,7 +8,7 @@ import io.sorobanrelay.stellar.LedgerWindow;
 import java.io.IOException;
 import java.util.OptionalLong;
 
-/** The RPC methods that the relay uses. Each throws {@link RpcException} when it fails. */
+/** The RPC's events, ledger range, network and transactions. Each throws {@link RpcException} when it fails. */
 public record RpcSource(RpcTransport transport) implements EventSource {
     /** The node's retained range, from getHealth. An unhealthy node answers with an error. */
     @Override

@@ -24,7 +24,10 @@ public record EventId(long operation, long index) implements Comparable<EventId>
     }
 
     /** Null for text of any other form. */
-    public static @Nullable EventId parse(String text) {
+    public static @Nullable EventId parse(@Nullable String text) {
+        if (text == null) {
+            return null;
+        }
         int dash = text.indexOf('-');
         if (dash < 1 || dash > DASH || text.length() - dash > 11) {
             return null;

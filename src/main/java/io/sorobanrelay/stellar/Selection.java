@@ -1,9 +1,9 @@
 package io.sorobanrelay.stellar;
 
+import io.sorobanrelay.common.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.stellar.sdk.scval.Scv;
 
@@ -59,11 +59,8 @@ public record Selection(List<Set<String>> contracts, List<Set<String>> wallets) 
 
     /** It stops at one more than the most, so that a long list costs nothing. */
     private static List<List<String>> batches(Stream<String> all, int size, int most) {
-        List<String> first =
-                all.distinct().limit((long) size * most + 1).sorted().toList();
-        return IntStream.iterate(0, from -> from < first.size(), from -> from + size)
-                .mapToObj(from -> first.subList(from, Math.min(first.size(), from + size)))
-                .toList();
+        return Lists.batches(
+                all.distinct().limit((long) size * most + 1).sorted().toList(), size);
     }
 
     private static List<List<String>> patterns(List<String> addresses) {

@@ -27,7 +27,7 @@ public final class ControlTable {
     }
 
     public static long lastSeq(Sql sql) {
-        return sql.read(Query.of("select last_seq from control")).get(0).number("last_seq");
+        return row(sql, "last_seq").number("last_seq");
     }
 
     /** Begins a transaction that only the leader may commit. */
@@ -80,7 +80,7 @@ public final class ControlTable {
     }
 
     public static boolean isPaused(Sql sql) {
-        return sql.read(Query.of("select paused from control")).get(0).flag("paused");
+        return row(sql, "paused").flag("paused");
     }
 
     public static Query setPaused(boolean paused) {
@@ -88,7 +88,7 @@ public final class ControlTable {
     }
 
     public static boolean hasAdopted(Sql sql) {
-        return sql.read(Query.of("select adopted from control")).get(0).flag("adopted");
+        return row(sql, "adopted").flag("adopted");
     }
 
     public static void markAdopted(Sql transaction) {
@@ -97,7 +97,7 @@ public final class ControlTable {
 
     /** Refuses a database that holds another network's data. */
     public static void checkNetwork(Sql sql, Network network) {
-        String stored = sql.read(Query.of("select network from control")).get(0).textOrNull("network");
+        String stored = row(sql, "network").textOrNull("network");
         if (stored != null && !stored.equals(network.passphrase())) {
             throw new OperatorError(
                     "the database holds data of the network \"" + stored + "\", but the settings name \""
@@ -109,5 +109,9 @@ public final class ControlTable {
     public static void recordNetwork(Sql sql, Network network) {
         sql.write(Query.of("update control set network = ? where network is null", network.passphrase()));
         checkNetwork(sql, network);
+    }
+
+    private static Row row(Sql sql, String column) {
+        return sql.read(Query.of("select " + column + " from control")).get(0);
     }
 }

@@ -50,7 +50,7 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
 
             @Override
             public List<Row> read(Query query) {
-                return readForApi(query);
+                return autoCommitted(api(), query);
             }
 
             @Override
@@ -58,10 +58,6 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
                 throw new UnsupportedOperationException("the API only reads");
             }
         };
-    }
-
-    public List<Row> readForApi(Query query) {
-        return autoCommitted(api(), query);
     }
 
     @Override

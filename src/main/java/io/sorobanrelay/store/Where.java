@@ -27,6 +27,10 @@ public final class Where {
         return betterOneGiven ? column + " || ''" : column;
     }
 
+    public Where in(String column, Collection<?> values) {
+        return and(column + " in (" + Query.marks(values.size()) + ")", values.toArray());
+    }
+
     public Where ifGiven(String condition, @Nullable Object value) {
         return value == null ? this : and(condition, value);
     }

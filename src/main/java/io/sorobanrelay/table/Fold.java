@@ -2,6 +2,7 @@ package io.sorobanrelay.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.event.EventSlice;
 import io.sorobanrelay.event.PrunedEvents;
 import io.sorobanrelay.event.StoredEvent;
@@ -88,9 +89,7 @@ public record Fold(Sql transaction, Tabled watch, Table table, TableState state)
     }
 
     private void save(List<Cells> changes) {
-        for (int from = 0; from < changes.size(); from += KEYS_AT_ONCE) {
-            saveSome(changes.subList(from, Math.min(changes.size(), from + KEYS_AT_ONCE)));
-        }
+        Lists.batches(changes, KEYS_AT_ONCE).forEach(this::saveSome);
     }
 
     private void saveSome(List<Cells> changes) {

@@ -178,8 +178,7 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                 rule.entries().values().stream()
                         .filter(entry -> ROLES.containsKey(entry.name()))
                         .forEach(entry -> uses(entry, fields, uses));
-                boolean unverified = schema.wallets() == null
-                        || conditions.stream().flatMap(Condition::names).anyMatch("verified"::equals);
+                boolean unverified = schema.wallets() == null || Condition.namesVerified(conditions);
                 rules.add(new TableRule(event, unverified, conditions, uses));
             });
         }

@@ -3,7 +3,6 @@ package io.sorobanrelay.table;
 import io.sorobanrelay.alert.when.Condition;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.stellar.ScVal.ScBool;
 import java.util.List;
 
 /**
@@ -18,7 +17,7 @@ record TableRule(String event, boolean takesUnverified, List<Condition> conditio
     boolean takes(DecodedEvent decoded, Tested tested) {
         return event.equals(decoded.name())
                 && (decoded.raw().inSuccessfulCall() || event.equals("fee"))
-                && (takesUnverified || !new ScBool(false).equals(tested.fields().get("verified")))
+                && (takesUnverified || !tested.isUnverified())
                 && conditions.stream().allMatch(condition -> condition.holds(tested));
     }
 

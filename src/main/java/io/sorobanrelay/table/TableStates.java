@@ -1,7 +1,5 @@
 package io.sorobanrelay.table;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.event.PrunedEvents;
@@ -125,7 +123,7 @@ public final class TableStates {
                 return watch.discovers() ? 0 : first - 1;
             }
             // It began at a cursor that was handed to it.
-            EventId cursor = EventId.parse(requireNonNullElse(row.textOrNull("rpc_cursor"), ""));
+            EventId cursor = EventId.parse(row.textOrNull("rpc_cursor"));
             return firstEvent.isEmpty()
                     ? (cursor == null ? 0 : cursor.ledger())
                     : firstEvent.get(0).number("ledger") - 1;

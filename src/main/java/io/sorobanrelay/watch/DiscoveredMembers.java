@@ -2,6 +2,7 @@ package io.sorobanrelay.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.coverage.MissingTable;
 import io.sorobanrelay.coverage.Need;
@@ -45,14 +46,11 @@ public final class DiscoveredMembers {
             Sql transaction, Watch group, WatchState state, Map<String, Long> named, long liveFrom) {
         Map<String, Long> fresh = new TreeMap<>(named);
         List<Member> earlier = new ArrayList<>();
-        List<String> addresses = List.copyOf(named.keySet());
-        for (int from = 0; from < addresses.size(); from += MemberTable.BATCH) {
-            Object[] some = addresses
-                    .subList(from, Math.min(addresses.size(), from + MemberTable.BATCH))
-                    .toArray();
+
+        for (List<String> some : Lists.batches(List.copyOf(named.keySet()), MemberTable.BATCH)) {
             Where known = new Where()
                     .and("watch = ? and discovered = ?", group.id(), true)
-                    .and("address in (" + Query.marks(some.length) + ")", some);
+                    .in("address", some);
             for (Row row : transaction.read(known.query("select * from watch_members", ""))) {
                 Member member = MemberTable.member(row);
                 if (requireNonNull(fresh.remove(member.address())) < requireNonNull(member.discoveredAt())) {

@@ -3,6 +3,7 @@ package io.sorobanrelay.watch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.coverage.MissingTable;
 import io.sorobanrelay.coverage.Need;
@@ -95,10 +96,7 @@ public final class MemberTable {
     }
 
     static void join(Sql transaction, Watch watch, List<Member> members, long cohort) {
-        for (int from = 0; from < members.size(); from += BATCH) {
-            transaction.write(
-                    insert(transaction, watch, members.subList(from, Math.min(members.size(), from + BATCH)), cohort));
-        }
+        Lists.batches(members, BATCH).forEach(some -> transaction.write(insert(transaction, watch, some, cohort)));
     }
 
     static Member member(Row row) {

@@ -64,4 +64,8 @@ public final class Members {
         return listed.contains(event.contractId())
                 || event.ledger() >= discovered.getOrDefault(event.contractId(), Long.MAX_VALUE);
     }
+
+    public boolean includes(RawEvent event) {
+        return includes(event, isWallets() ? Movement.of(event) : null);
+    }
 }

@@ -98,7 +98,7 @@ public final class WatchTable {
 
     /** Null unless the row is a catch-up's. */
     static @Nullable EventId through(Row row) {
-        return EventId.parse(requireNonNullElse(row.textOrNull("through"), ""));
+        return EventId.parse(row.textOrNull("through"));
     }
 
     /** Notes where new contracts begin. */
@@ -135,10 +135,10 @@ public final class WatchTable {
 
     /** The last event that the Mimir bot dealt with, if it has run since the contract was first followed. */
     public static @Nullable EventId toldThrough(Row row) {
-        return EventId.parse(requireNonNullElse(row.textOrNull("told_through"), ""));
+        return EventId.parse(row.textOrNull("told_through"));
     }
 
-    /** The keys of the destinations that the contract had at the last start. */
+    /** The keys of the destinations that the watch had at the last start or edit. */
     public static List<String> destinations(Sql sql, String contractId) {
         String keys = row(sql, contractId).text("destinations");
         return keys.isEmpty() ? List.of() : List.of(keys.split(",", -1));
@@ -177,7 +177,7 @@ public final class WatchTable {
                 row.text("contract_id"),
                 cursor == null ? new Position.FromLedger(row.number("start_ledger")) : Position.ofCursor(cursor),
                 row.flag("rewound"),
-                mark == null ? null : EventId.parse(mark),
+                EventId.parse(mark),
                 row.number("announce_from"),
                 row.numberOrNull("last_event_ledger"),
                 row.numberOrNull("chain_ledger"),

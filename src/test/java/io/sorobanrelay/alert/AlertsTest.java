@@ -289,4 +289,24 @@ class AlertsTest {
                     .hasSize(6);
         }
     }
+
+    @Test
+    void aWindowByAFieldWhosePartsDifferBetweenEventsStillFires() {
+        String file = """
+      events:
+        one: {fields: {who: {fields: {a: u32}}}}
+        two: {fields: {who: {fields: {b: u32}}}}
+      alerts: {busy: {over: {window: 1h, by: who, count: {atLeast: 1}}}}
+      """;
+        try (Rig rig = rig(Dialect.SQLITE, HEAD.substring(0, HEAD.indexOf("events:")) + file)
+                .start()) {
+            at(
+                    rig,
+                    "10H1M",
+                    MockEvent.of(
+                            PAYS, "two", List.of(), Vals.struct(Map.of("who", Vals.struct(Map.of("b", Vals.u32(7)))))));
+            rig.settle();
+            assertThat(texts(rig)).singleElement().asString().contains("busy on own", "b: 7");
+        }
+    }
 }

@@ -82,7 +82,7 @@ class InertTextTest {
 
     private ChatPost post(String html, boolean plain) {
         OutboxMessage message = new OutboxMessage("telegram:1", ID, "k", "note", 5, null, html, null, false);
-        OutboxRow row = new OutboxRow(1, message, Instant.EPOCH, 0, plain, null, null, null);
+        OutboxRow row = new OutboxRow(1, message, Instant.EPOCH, 0, plain, null, null);
         telegram.post(
                 Json.MAPPER.valueToTree(SENDER.compose(Batch.of(new Destination(SENDER, "1"), "1", List.of(row)))));
         return posts.get(posts.size() - 1);

@@ -152,7 +152,7 @@ class BulkWriteTest {
     @Test
     void withoutStatisticsPostgresCompilesNothingAndFindsRowsByTheirWholeKey() {
         try (Database database = open(Dialect.POSTGRESQL)) {
-            assertThat(database.readForApi(Query.of("show jit")).get(0).text("jit"))
+            assertThat(database.forApi().read(Query.of("show jit")).get(0).text("jit"))
                     .isEqualTo("off");
             database.write(Query.of("alter table things set (autovacuum_enabled = off)"));
             database.transaction(sql -> sql.write(THINGS.fresh(Dialect.POSTGRESQL, things(20_000))));

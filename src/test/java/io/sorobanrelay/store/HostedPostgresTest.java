@@ -187,7 +187,7 @@ class HostedPostgresTest {
                         database.api().getConnection(), Duration.ofMillis(200), timer)) {
             assertThatThrownBy(() -> new Database.Within(dialect, connection).read(Query.of(ENDLESS)))
                     .matches(StoreException::ranOutOfTime);
-            assertThat(database.readForApi(Query.of("select 1"))).hasSize(1);
+            assertThat(database.forApi().read(Query.of("select 1"))).hasSize(1);
         } finally {
             timer.shutdownNow();
         }

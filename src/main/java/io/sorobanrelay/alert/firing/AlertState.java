@@ -1,7 +1,5 @@
 package io.sorobanrelay.alert.firing;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -37,7 +35,7 @@ final class AlertState {
         AlertState state = new AlertState();
         state.id = row.number("id");
         state.clock = row.number("clock");
-        state.readThrough = EventId.parse(requireNonNullElse(row.textOrNull("read_through"), ""));
+        state.readThrough = EventId.parse(row.textOrNull("read_through"));
         state.started = row.number("started");
         state.heard = row.number("heard");
         state.since = row.number("since");

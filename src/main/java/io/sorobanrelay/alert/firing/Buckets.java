@@ -2,6 +2,7 @@ package io.sorobanrelay.alert.firing;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -40,10 +41,11 @@ final class Buckets {
                 .distinct()
                 .toList();
         absent.forEach(key -> touched.put(key, new Bucket(key)));
-        for (int from = 0; sql != null && !emptied && from < absent.size(); from += BATCH) {
-            Object[] some =
-                    absent.subList(from, Math.min(absent.size(), from + BATCH)).toArray();
-            Where which = new Where().and("alert = ?", alert).and("bucket in (" + Query.marks(some.length) + ")", some);
+        if (sql == null || emptied) {
+            return;
+        }
+        for (List<String> some : Lists.batches(absent, BATCH)) {
+            Where which = new Where().and("alert = ?", alert).in("bucket", some);
             List<Row> found = sql.read(which.query("select * from alert_buckets", ""));
             found.stream().map(Bucket::of).forEach(bucket -> touched.put(bucket.key, bucket));
             if (!found.isEmpty() && entriesThrough > 0) {

@@ -177,4 +177,8 @@ public sealed interface Condition {
                             .min(Miss.NEAREST);
         }
     }
+
+    static boolean namesVerified(List<Condition> all) {
+        return all.stream().flatMap(Condition::names).anyMatch("verified"::equals);
+    }
 }

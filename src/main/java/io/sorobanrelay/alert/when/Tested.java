@@ -32,4 +32,9 @@ public record Tested(
         }
         return new Tested(contractId, parts, null);
     }
+
+    /** Alerts and tables pass over such a movement unless their conditions name {@code verified}. */
+    public boolean isUnverified() {
+        return new ScVal.ScBool(false).equals(fields.get("verified"));
+    }
 }

@@ -63,9 +63,7 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
             Moment due = tools.ops.moment().plus(retry.delay());
             Wakeup.awaitUntil(() -> !tools.ops.moment().isBefore(due) && pace.admit(to.address()), Duration.ofDays(30));
             Batch batch = Batch.of(
-                    to,
-                    retry.address(),
-                    List.of(new OutboxRow(0, message, tools.ops.now(), 0, plain, null, null, null)));
+                    to, retry.address(), List.of(new OutboxRow(0, message, tools.ops.now(), 0, plain, null, null)));
             try {
                 to.sender().send(batch);
                 return true;

@@ -1,5 +1,6 @@
 package io.sorobanrelay.cli.inspect;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.MessageRenderer;
@@ -73,5 +74,9 @@ record EventReport(MessageRenderer renderer, Alerting alerting) {
     /** The bot's reports count administrative events as unknown. */
     private @Nullable Matched announced(DecodedEvent event) {
         return alerting.rule(event).filter(Rule::announced).isPresent() ? (Matched) event.reading() : null;
+    }
+
+    static String line(JsonNode event) {
+        return "  ledger " + event.path("ledger") + "  " + event.path("summary").asText();
     }
 }

@@ -8,7 +8,6 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.contract.Movement;
 import io.sorobanrelay.source.Pager;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.source.RpcSettings;
@@ -226,8 +225,7 @@ public final class EventScanner {
             for (RawEvent event : page.events()) {
                 if (!keys.add(event.globalKey()) || previous.contains(event.globalKey()) || position.covers(event)) {
                     duplicates++;
-                } else if (event.ledger() <= throughLedger
-                        && members.includes(event, members.isWallets() ? Movement.of(event) : null)) {
+                } else if (event.ledger() <= throughLedger && members.includes(event)) {
                     visitor.accept(event);
                 }
             }

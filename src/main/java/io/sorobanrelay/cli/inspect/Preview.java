@@ -98,8 +98,8 @@ public record Preview(
                         .forEach(note -> out.println("  history: " + note));
                 return;
             }
-        } catch (RpcException e) {
-            LOG.debug("the preview will say that the RPC does not answer", e);
+        } catch (RpcException | OperatorError e) {
+            LOG.debug("the preview will say what is wrong with the RPC", e);
         }
         int days = tools.config.get(Retention.RETENTION_DAYS);
         if (days > 0) {

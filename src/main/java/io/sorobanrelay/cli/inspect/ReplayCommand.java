@@ -163,8 +163,7 @@ public final class ReplayCommand extends ScanningCommand {
                 .println(watch.source() + ": " + counts(target)
                         + (walk.truncated() ? "; stopped early, so raise --pages to go on" : ""));
         if (!json) {
-            shown.forEach(event -> out().println("  ledger " + event.path("ledger") + "  "
-                    + event.path("summary").asText()));
+            shown.forEach(event -> out().println(EventReport.line(event)));
         }
         return target.put("truncated", walk.truncated())
                 .put("lastEventLedger", lastLedger.get())

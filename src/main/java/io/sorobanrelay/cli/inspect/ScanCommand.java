@@ -110,8 +110,7 @@ public final class ScanCommand extends ScanningCommand {
                 + (walk.truncated() ? "; stopped before the tip, so raise --pages to go on" : ""));
         if (!json) {
             counts.properties().forEach(entry -> out().printf("  %6s  %s%n", entry.getValue(), entry.getKey()));
-            shown.forEach(event -> out().println("  ledger " + event.path("ledger") + "  "
-                    + event.path("summary").asText()));
+            shown.forEach(event -> out().println(EventReport.line(event)));
         }
         return target;
     }

@@ -1,4 +1,4 @@
-/** Commands that read the chain or a file, and store nothing. */
+/** Commands that read the chain or a file, and write nothing to the database. */
 @NullMarked
 package io.sorobanrelay.cli.inspect;
 

@@ -17,7 +17,6 @@ import io.sorobanrelay.delivery.Probed;
 import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
-import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.webhook.WebhookSender;
 import io.sorobanrelay.net.BoundedHttp;
@@ -120,7 +119,7 @@ public final class ChatSender implements SecretSender, Probed, Pace {
                 throw new SendException(failure);
             });
         } catch (BoundedHttp.NoReply e) {
-            throw unanswered(e);
+            throw SendException.unanswered(e);
         }
     }
 
@@ -129,12 +128,8 @@ public final class ChatSender implements SecretSender, Probed, Pace {
         try {
             return service.probed(http.get(webhooks.get(address), config.get(WebhookSender.TIMEOUT), MAX_REPLY_BYTES));
         } catch (BoundedHttp.NoReply e) {
-            throw unanswered(e);
+            throw SendException.unanswered(e);
         }
-    }
-
-    private static SendException unanswered(BoundedHttp.NoReply failure) {
-        return new SendException(SendFailure.DestinationFault.passing(String.valueOf(failure.getMessage())));
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.sorobanrelay.delivery.outbox;
 
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Where;
 import java.time.Instant;
 import java.util.List;
@@ -33,8 +33,7 @@ public record DeadLetters(Database database) {
                 .toList();
         int retried = 0;
         // In short transactions, since pages and the leader's lease wait for the same lock.
-        for (int from = 0; from < dead.size(); from += BATCH) {
-            List<Long> batch = dead.subList(from, Math.min(dead.size(), from + BATCH));
+        for (List<Long> batch : Lists.batches(dead, BATCH)) {
             retried += database.transaction(sql -> {
                 ControlTable.lock(sql);
                 String copy = "select " + LETTER + ", " + now.toEpochMilli() + " from outbox";
@@ -53,6 +52,6 @@ public record DeadLetters(Database database) {
 
     private static Where which(List<Long> ids) {
         Where dead = new Where().and("dead_at is not null");
-        return ids.isEmpty() ? dead : dead.and("id in (" + Query.marks(ids.size()) + ")", ids.toArray());
+        return ids.isEmpty() ? dead : dead.in("id", ids);
     }
 }

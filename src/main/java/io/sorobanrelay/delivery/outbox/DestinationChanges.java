@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows a change of destinations between two starts, so that correcting a mistyped chat id or URL loses nothing. */
+/** Follows a change of destinations, at a start or an edit, so that correcting a mistyped chat id or URL loses nothing. */
 public record DestinationChanges(Senders senders, Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(DestinationChanges.class);
 
@@ -23,7 +23,7 @@ public record DestinationChanges(Senders senders, Ops ops) {
      * Mail for a destination that was replaced by one of its kind goes there; mail for one that was only removed is kept as
      * dead letters. While there is none of its kind, it waits.
      *
-     * @param recorded what this gave at the last start
+     * @param recorded what this gave last time
      */
     public List<String> apply(Sql transaction, String contractId, List<String> recorded, List<Destination> configured) {
         List<String> kept = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.sorobanrelay.delivery.outbox;
 
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
@@ -54,8 +55,7 @@ public final class FollowTable {
     /** Those of the targets that any chat follows. */
     public static Set<String> followed(Sql sql, List<String> targets) {
         Set<String> found = new HashSet<>();
-        for (int from = 0; from < targets.size(); from += BATCH) {
-            List<String> some = targets.subList(from, Math.min(targets.size(), from + BATCH));
+        for (List<String> some : Lists.batches(targets, BATCH)) {
             sql.read(Query.with(
                             "select distinct target from follows where target in (" + Query.marks(some.size()) + ")",
                             some))
@@ -66,7 +66,7 @@ public final class FollowTable {
 
     /** @param allowed chats' ids and names; none allows all */
     static Where following(List<String> targets, List<String> allowed) {
-        Where where = new Where().and("target in (" + Query.marks(targets.size()) + ")", targets.toArray());
+        Where where = new Where().in("target", targets);
         if (!allowed.isEmpty()) {
             String marks = Query.marks(allowed.size());
             where.and(

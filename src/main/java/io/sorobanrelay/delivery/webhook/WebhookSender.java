@@ -117,7 +117,7 @@ public final class WebhookSender implements SecretSender, Probed {
             http.get(webhooks.get(address).url(), config.get(TIMEOUT), 0);
             return "its server answers; only a POST can prove the path and the secret";
         } catch (BoundedHttp.NoReply e) {
-            throw new SendException(SendFailure.DestinationFault.passing(String.valueOf(e.getMessage())));
+            throw SendException.unanswered(e);
         }
     }
 
@@ -139,7 +139,7 @@ public final class WebhookSender implements SecretSender, Probed {
                 throw new SendException(classify(reply.status(), reply.retryAfter(clock.instant())));
             }
         } catch (BoundedHttp.NoReply e) {
-            throw new SendException(SendFailure.DestinationFault.passing(String.valueOf(e.getMessage())));
+            throw SendException.unanswered(e);
         }
     }
 

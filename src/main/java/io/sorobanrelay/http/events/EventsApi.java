@@ -61,7 +61,7 @@ public record EventsApi(Supplier<Catalog> catalogs, Sql sql, UnsentReplies unsen
     public Downloads.Download export(Request request) {
         Catalog catalog = catalogs.get();
         EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, catalog));
-        long limit = requireNonNullElse(request.number("limit", 1, Long.MAX_VALUE), Long.MAX_VALUE);
+        long limit = exportLimit(request);
         EventSearch search = new EventSearch(sql, filter, isAscending(request), false);
         if (search.unsearched() > 0) {
             throw new HttpError(503, unsearched(search));
@@ -85,5 +85,9 @@ public record EventsApi(Supplier<Catalog> catalogs, Sql sql, UnsentReplies unsen
     static int limit(Request request) {
         return (int)
                 Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
+    }
+
+    static long exportLimit(Request request) {
+        return requireNonNullElse(request.number("limit", 1, Long.MAX_VALUE), Long.MAX_VALUE);
     }
 }

@@ -158,7 +158,7 @@ public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
             throw new HttpError(503, "the table is being built; try again");
         }
         TableQuery query = HttpError.parsing(() -> table.query(name -> only(request, name)));
-        long limit = requireNonNullElse(request.number("limit", 1, Long.MAX_VALUE), Long.MAX_VALUE);
+        long limit = EventsApi.exportLimit(request);
         return new Downloads.Download(
                 table.path().replace('/', '-'), new TableExport(sql, query, Export.Format.CSV, limit));
     }

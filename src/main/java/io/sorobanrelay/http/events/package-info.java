@@ -1,4 +1,4 @@
-/** Stored events over HTTP: pages, counts and the live feed. */
+/** What is stored, over HTTP: events, the live feed, tables, contracts and alerts. */
 @NullMarked
 package io.sorobanrelay.http.events;
 

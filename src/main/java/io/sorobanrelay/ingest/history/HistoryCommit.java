@@ -3,7 +3,6 @@ package io.sorobanrelay.ingest.history;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.Movement;
 import io.sorobanrelay.coverage.HistoryPace;
 import io.sorobanrelay.coverage.MissingTable;
 import io.sorobanrelay.coverage.Need;
@@ -122,10 +121,7 @@ final class HistoryCommit {
                                 .entrySet()
                                 .stream()
                                 .noneMatch(news -> one.event().raw().ledger() >= news.getValue()
-                                        && news.getKey()
-                                                .includes(
-                                                        one.event().raw(),
-                                                        Movement.of(one.event().raw()))))
+                                        && news.getKey().includes(one.event().raw())))
                 .toList();
     }
 

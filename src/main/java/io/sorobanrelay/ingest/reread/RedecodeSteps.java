@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.Movement;
 import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.event.FailedEventTable;
 import io.sorobanrelay.event.StoredEvent;
@@ -229,8 +228,7 @@ public final class RedecodeSteps {
         private void take(Watch group, Members members, Position read, List<StoredEvent> events) {
             List<RawEvent> wanted = events.stream()
                     .map(StoredEvent::raw)
-                    .filter(raw ->
-                            read.covers(raw) && members.includes(raw, members.isWallets() ? Movement.of(raw) : null))
+                    .filter(raw -> read.covers(raw) && members.includes(raw))
                     .toList();
             Set<String> taken = TakenEvents.keys(database, group.id(), wanted);
             redecoder.redecode(

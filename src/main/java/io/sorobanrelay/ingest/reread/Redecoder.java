@@ -4,6 +4,7 @@ import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Announcer;
 import io.sorobanrelay.alert.firing.AlertMail;
 import io.sorobanrelay.alert.firing.WatchAlerts;
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.delivery.DeliverySettings;
@@ -44,10 +45,9 @@ public record Redecoder(Config config, Database database, Projection projection,
     /** Reads them by one watch's schema. A group takes any that it lacks. Gives why each that still fails does. */
     public Map<RawEvent, String> redecode(Alerting alerting, List<RawEvent> events) {
         Map<RawEvent, String> failing = new HashMap<>();
-        for (int from = 0; from < events.size(); from += BATCH) {
-            List<DecodedEvent> batch = events.subList(from, Math.min(events.size(), from + BATCH)).stream()
-                    .map(alerting.schema()::decode)
-                    .toList();
+        for (var some : Lists.batches(events, BATCH)) {
+            List<DecodedEvent> batch =
+                    some.stream().map(alerting.schema()::decode).toList();
             Projection.Outcome outcome =
                     new Projection.Needs(() -> alerting.group() == null ? projection : new Projections(List.of()));
             while (outcome instanceof Projection.Needs needs) {

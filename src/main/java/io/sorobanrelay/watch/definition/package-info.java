@@ -1,4 +1,4 @@
-/**From the settings and the files of CONTRACTS_DIR to a catalog, at the start and after each edit. */
+/** From the settings and the files of CONTRACTS_DIR to a catalog, at the start and after each edit. */
 @NullMarked
 package io.sorobanrelay.watch.definition;
 

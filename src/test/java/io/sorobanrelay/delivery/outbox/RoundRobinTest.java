@@ -27,7 +27,6 @@ class RoundRobinTest {
                 0,
                 false,
                 null,
-                null,
                 null);
     }
 

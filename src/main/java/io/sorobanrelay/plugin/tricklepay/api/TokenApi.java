@@ -16,7 +16,7 @@ import java.util.Optional;
 /** How to show the amounts of a token that streams are in. */
 public final class TokenApi {
     public Query find(Request request) {
-        String id = request.pathValue().strip().toUpperCase(Locale.ROOT);
+        String id = request.pathValue().toUpperCase(Locale.ROOT);
         if (!StrKeys.isContract(id)) {
             throw HttpError.invalid("invalid token address");
         }

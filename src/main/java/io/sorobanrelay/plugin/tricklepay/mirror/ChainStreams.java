@@ -1,5 +1,6 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
+import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.ops.Redactor;
 import io.sorobanrelay.source.ContractReader;
@@ -35,8 +36,7 @@ public record ChainStreams(ContractReader chain, String contractId, Redactor red
         Map<BigInteger, Snapshot> snapshots = new HashMap<>();
         String excuse = "it is left for a later read";
         try {
-            for (int from = 0; from < ids.size(); from += ContractReader.MAX_KEYS) {
-                List<BigInteger> batch = ids.subList(from, Math.min(ids.size(), from + ContractReader.MAX_KEYS));
+            for (List<BigInteger> batch : Lists.batches(ids, ContractReader.MAX_KEYS)) {
                 ContractReader.Entries entries = chain.entries(
                         contractId, batch.stream().map(ChainStreams::key).toList());
                 entries.found()

@@ -1,0 +1,25 @@
+package io.sorobanrelay.event;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.support.Events;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PrunedEventsTest {
+    @Test
+    void anHeirThatHasLostEventsOfItsOwnLearnsOfLaterLosses(@TempDir Path dir) {
+        try (Database database = Events.database(dir)) {
+            database.write(Query.of("""
+        insert into pruned_events (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
+        values ('heir', 'pay', 1, 10, 5, 6, 1), ('old', 'pay', 1, 90, 7, 80, 2)"""));
+            database.write(PrunedEvents.handOn("old", "heir"));
+            assertThat(PrunedEvents.lastLedger(database, "heir", List.of("pay"), 50))
+                    .isEqualTo(80);
+        }
+    }
+}
