@@ -224,8 +224,8 @@ class EventsApiTest {
     void aRepeatedRequestSeesACommitWithinTheSameSecond() {
         try (Rig rig = new Rig(dir, Dialect.SQLITE).start("NOTIFY_ENABLED=false")) {
             rig.untilCaughtUp();
-            rig.emitClaims(1, 1);
             Runnable mend = rig.refuse("insert", "events");
+            rig.emitClaims(1, 1);
             rig.until(() -> assertThat(rig.log()).contains("planted fault"));
             AtomicBoolean retried = new AtomicBoolean();
             rig.rpc.intercept((method, params, exchange) -> {
