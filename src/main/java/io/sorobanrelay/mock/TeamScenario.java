@@ -122,25 +122,30 @@ public final class TeamScenario {
                         Vals.u32(1))));
     }
 
-    /** One transaction: the payment into the pool, and the swap. */
-    private List<MockEvent> swap(int number) {
-        long paid = 250 + 10L * (number % 40);
+    /** Of a pair's first token for its second, in base units. */
+    public static MockEvent swap(String pair, String to, long in, long out) {
         SCVal none = Vals.i128(0);
-        MockEvent swap = MockEvent.of(
-                POOL,
+        return MockEvent.of(
+                pair,
                 "SoroswapPair",
                 List.of(Scv.toSymbol("swap")),
                 Vals.struct(Map.of(
                         "to",
-                        Vals.address(CUSTOMER),
+                        Vals.address(to),
                         "amount_0_in",
-                        Vals.i128(paid * UNIT),
+                        Vals.i128(in),
                         "amount_1_in",
                         none,
                         "amount_0_out",
                         none,
                         "amount_1_out",
-                        Vals.i128(paid * UNIT * 4))));
+                        Vals.i128(out))));
+    }
+
+    /** One transaction: the payment into the pool, and the swap. */
+    private List<MockEvent> swap(int number) {
+        long paid = 250 + 10L * (number % 40);
+        MockEvent swap = swap(POOL, CUSTOMER, paid * UNIT, paid * UNIT * 4);
         return Stream.of(payment(usdc, CUSTOMER, POOL, paid), swap)
                 .map(event -> event.inTransaction(DigestUtils.sha256Hex("swap " + number)))
                 .toList();

@@ -37,11 +37,10 @@ public final class Where {
 
     /** No values selects everything. */
     public Where ifAny(String column, Collection<String> values) {
-        return values.isEmpty()
-                ? this
-                : and(
-                        column + (values.size() == 1 ? " = ?" : " in (" + Query.marks(values.size()) + ")"),
-                        values.toArray());
+        if (values.isEmpty()) {
+            return this;
+        }
+        return values.size() == 1 ? and(column + " = ?", values.toArray()) : in(column, values);
     }
 
     /** As one parameter, so that there can be any number. */
@@ -56,11 +55,11 @@ public final class Where {
     public Where among(Dialect dialect, String column, Collection<?> values) {
         return takesArray(dialect, values)
                 ? and(column + " = any(" + arrayMark(values) + ")", (Object) array(values))
-                : and(
-                        column + " in (" + Query.marks(values.size()) + ")",
+                : in(
+                        column,
                         values.stream()
                                 .map(value -> value instanceof BigInteger number ? dialect.wide(number) : value)
-                                .toArray());
+                                .toList());
     }
 
     /**

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.Asset;
 import io.sorobanrelay.stellar.Network;
@@ -51,22 +52,7 @@ class ExamplesTest {
     }
 
     private static MockEvent swap(long in) {
-        SCVal none = Vals.i128(0);
-        return MockEvent.of(
-                POOL,
-                "SoroswapPair",
-                List.of(Scv.toSymbol("swap")),
-                Vals.struct(Map.of(
-                        "to",
-                        Vals.address(WHALE),
-                        "amount_0_in",
-                        Vals.i128(in),
-                        "amount_1_in",
-                        none,
-                        "amount_0_out",
-                        none,
-                        "amount_1_out",
-                        none)));
+        return TeamScenario.swap(POOL, WHALE, in, 0);
     }
 
     private static List<String> chat(Rig rig, String name) {
