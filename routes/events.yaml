@@ -31,6 +31,16 @@
         - to: direct:reply
 
 - route:
+    id: http-failed-events
+    description: A page of the events that could not be decoded or applied
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/events/failed?traffic=EVENT_PAGE
+      steps:
+        - bean: {ref: failedEventsApi, method: page}
+        - to: direct:reply
+
+- route:
     id: http-tables
     description: The tables that definitions declare
     routeConfigurationId: http

@@ -123,5 +123,8 @@ events:
   fee_policy_queued: {announce: false}
   fee_policy_cancelled: {announce: false}
   fee_policy_snapshotted: {announce: false}
-  fee_accrued: {announce: false}
+  fee_accrued:
+    topics: {claim_id: id, recipient: holder}
+    fields: {amount: usdc, is_agent_owner_fee: "bool?"}
+    announce: false
   agent_attributed: {announce: false}

@@ -201,6 +201,45 @@ paths:
               schema: {type: object, required: [names, more], properties: {names: {type: array, items: {type: string}}, more: {type: boolean}}}
               example: {names: [burn, mint, transfer], more: false}
         default: {$ref: "#/components/responses/Error"}
+  /events/failed:
+    get:
+      tags: [events]
+      summary: One definition's events that could not be decoded or applied, oldest first and 50 a page
+      parameters:
+        - {name: contract, in: query, required: true, description: A name from /contracts, schema: {type: string}}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [failures, nextCursor]
+                properties:
+                  nextCursor: {$ref: "#/components/schemas/MaybeText"}
+                  failures:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, contractId, ledger, closedAt, reason, attempts]
+                      properties:
+                        id: {type: string}
+                        contractId: {type: string}
+                        ledger: {type: integer}
+                        closedAt: {$ref: "#/components/schemas/MaybeText"}
+                        reason: {type: string}
+                        attempts: {type: integer}
+              example:
+                failures:
+                  - id: 0270982320067575808-0000000000
+                    contractId: CCW67TSZV3SSS2HXMBQ5JFGCKJNXKZM7UQUWUZPUTHXSTZLEO7SJMI75
+                    ledger: 63092988
+                    closedAt: "2026-06-19T12:00:00.000Z"
+                    reason: amount is missing
+                    attempts: 1
+                nextCursor: null
+        default: {$ref: "#/components/responses/Error"}
   /events/activity:
     get:
       tags: [events]

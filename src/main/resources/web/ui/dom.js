@@ -37,7 +37,9 @@ function patch(shown, wanted) {
   while (shown.childNodes.length > children.length) shown.lastChild.remove();
 }
 
-export const note = (...text) => el("p", {class: "soft"}, text);
+/** What stands between backticks is code. */
+export const note = (...text) => el("p", {class: "soft"}, text.map(part =>
+  (typeof part === "string" ? part.split("`").map((piece, i) => (i % 2 ? el("code", {}, piece) : piece)) : part)));
 
 export const warning = (...text) => el("p", {class: "warn"}, text);
 

@@ -8,6 +8,9 @@ import {inBrief, own} from "./values.js";
 
 const COLUMNS = ["Time", "Contract", "Event", "Details", "Transaction"];
 
+/** In full, since on the page of the other party a bare "out" reads backwards. */
+const DIRECTIONS = {in: "into a watched wallet", out: "out of a watched wallet", internal: "between watched wallets"};
+
 /** Sorts as the chain does. */
 export const eventKey = event => `${String(event.ledger).padStart(10, "0")} ${event.id} ${event.contractId}`;
 
@@ -22,10 +25,13 @@ export async function addFormats(events) {
       Object.keys(fields).filter(name => fields[name].symbol === BASE_UNITS.symbol).forEach(name => (fields[name] = units.get(streamOf(event))));
       fields.id = fields.stream_id = {show: id => link(["streams", id], {}, `#${id}`)};
     }
+    if (isMovement(event)) fields.direction = {show: direction => DIRECTIONS[direction]};
     event.format = {fields};
   }
   return [...units.values()].includes(BASE_UNITS);
 }
+
+export const eventLink = ({ledger, id, contract, contractId}, text) => link(["events", ledger, id], {contract, contractId}, text);
 
 export const isMovement = event => Boolean(event.units && event.fields);
 
@@ -47,7 +53,7 @@ function details(event) {
 const cells = event => [
   time(event.closedAt),
   contractLink(event.contract),
-  [link(["events", event.ledger, event.id], {contract: event.contract, contractId: event.contractId}, el("bdi", {class: "name"}, event.name || "(no name)")), marks(event)],
+  [eventLink(event, el("bdi", {class: "name"}, event.name || "(no name)")), marks(event)],
   details(event),
   transaction(event.txHash),
 ];

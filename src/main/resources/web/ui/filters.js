@@ -19,6 +19,8 @@ export function filterForm(view, controls, apply) {
     // A link can name what is no longer offered. To drop it would show other rows than it asks for.
     if (field.options && ![...field.options].some(option => option.value === given)) field.append(el("option", {value: given}, given));
     field.value = given;
+    // A date field drops what is no date. As text it stays, for the relay to refuse.
+    if (field.value !== given) Object.assign(field, {type: "text", value: given});
   }
   // Enter raises both events.
   let due;

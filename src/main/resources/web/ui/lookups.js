@@ -8,9 +8,9 @@ import {StreamList} from "./streams.js";
 
 const KINDS = {G: "Account", C: "Contract", M: "Muxed account", B: "Claimable balance", L: "Liquidity pool"};
 
-const section = (id, title, list, ...notes) => Object.assign(card([title, list.csv], notes, list.node), {id});
+const section = (id, title, list) => Object.assign(card([title, list.csv], list.node), {id});
 
-const events = (id, title, filter, empty, ...notes) => section(id, title, new EventList().load(filter, empty), notes);
+const events = (id, title, filter, empty) => section(id, title, new EventList().load(filter, empty));
 
 const streams = (title, filter, empty) => relay.contract(STREAM_CONTRACT) && section("streams", title, new StreamList().load(filter, empty));
 
@@ -26,8 +26,7 @@ export function addressPage(view, given) {
     head(kind, id, watch && ["It is followed as ", contractLink(watch.name), ". "], "Only what this relay has stored is shown. ",
       /^[GC]/.test(id) && outward(`${relay.explorer}/${id[0] === "C" ? "contract" : "account"}/${encodeURIComponent(id)}`, "explorer")),
     id[0] === "C" && events("emitted", "Events that it emitted", {contractId: id}, "None is stored."),
-    wallets.length > 0 && events("movements", "Wallet movements", {contract: wallets, address: id}, "It has none with a watched wallet.",
-      note("In and out are as the watched wallets see them.")),
+    wallets.length > 0 && events("movements", "Wallet movements", {contract: wallets, address: id}, "It has none with a watched wallet."),
     /^[GC]/.test(id) && streams("Streams from it and to it", {address: id}, "It has no streams."),
     events("named", "Events that name it", {address: id}, "No stored event names it."),
   ];

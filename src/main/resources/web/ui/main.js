@@ -3,17 +3,20 @@ import {alertsPage} from "./alerts.js";
 import {showHealth} from "./banner.js";
 import {destinationsPage} from "./destinations.js";
 import {eventPage} from "./event.js";
+import {failuresPage} from "./failures.js";
 import {eventsPage} from "./feed.js";
 import {overview} from "./overview.js";
 import {follow, relay, STREAM_CONTRACT} from "./relay.js";
 import {startRouter} from "./router.js";
 import {startSearch} from "./search.js";
 import {streamPage} from "./stream.js";
-import {streamsPage} from "./streams.js";
+import {mirrorOffPage, streamsPage} from "./streams.js";
 import {tablePage, tablesPage} from "./tables.js";
 
 const ANY = /./;
 const DIGITS = /^\d+$/;
+
+const ifMirrored = page => (relay.contract(STREAM_CONTRACT) ? page : mirrorOffPage);
 
 const routes = () => [
   [[""], overview],
@@ -22,11 +25,13 @@ const routes = () => [
   [["address", ANY], addressPage],
   [["tx", ANY], transactionPage],
   [["subject", ANY], subjectPage],
+  [["failures"], failuresPage],
   [["alerts"], alertsPage],
   [["destinations"], destinationsPage],
   [["tables"], tablesPage],
   [["tables", ANY, ANY], tablePage],
-  ...(relay.contract(STREAM_CONTRACT) ? [[["streams"], streamsPage], [["streams", DIGITS], streamPage]] : []),
+  [["streams"], ifMirrored(streamsPage)],
+  [["streams", DIGITS], ifMirrored(streamPage)],
 ];
 
 function start() {

@@ -22,7 +22,7 @@ export function overview(view) {
       ["Chain tip", String(poller?.latestLedger ?? "–")],
       ["Waiting in the outbox", link(["destinations"], {}, whole(poller?.outbox.depth))],
       ["Dead letters", link(["destinations"], {}, whole(poller?.deadLetter.depth)), poller?.deadLetter.depth > 0],
-      ["Failed events", whole(failed), failed > 0],
+      ["Failed events", link(["failures"], {}, whole(failed)), failed > 0],
     ]));
     show(refused, relay.definitionErrors.length > 0 && card("Refused definitions",
       note("The last good version of each stays in force until its file is mended."), relay.definitionErrors.map(error => el("pre", {class: "warn"}, error))));

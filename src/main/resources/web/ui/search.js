@@ -6,6 +6,15 @@ import {allNames} from "./names.js";
 import {relay} from "./relay.js";
 import {go} from "./router.js";
 
+/** An address is base32, and ends in the CRC-16/XMODEM of the rest, low byte first. */
+function hasRightChecksum(address) {
+  const bits = [...address].map(letter => "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".indexOf(letter).toString(2).padStart(5, "0")).join("");
+  const bytes = bits.match(/.{8}/g);
+  const [low, high] = bytes.splice(-2);
+  const crc = [...bytes.join("")].reduce((sum, bit) => ((sum << 1) & 0xffff) ^ ((sum >> 15) ^ Number(bit) ? 0x1021 : 0), 0);
+  return crc === parseInt(high + low, 2);
+}
+
 /** Where a search leads, however its text was pasted. Throws what to tell the reader. */
 async function destination(typed) {
   const text = bare(typed.normalize("NFKC")).replace(/^["'`“‘<([]+|["'`”’>)\].,;]+$/g, "");
@@ -14,7 +23,10 @@ async function destination(typed) {
   const [upper, lower] = [term.toUpperCase(), term.toLowerCase()];
   const named = names => names.find(name => bare(name).toLowerCase() === lower);
   const contract = named(relay.contracts.map(({name}) => name));
-  if (isAddress(upper)) return href(["address", upper]);
+  if (isAddress(upper)) {
+    if (!hasRightChecksum(upper)) throw new Error("That address has a wrong checksum, so a character of it is mistyped.");
+    return href(["address", upper]);
+  }
   if (isHash(lower.replace(/^0x/, ""))) return href(["tx", lower.replace(/^0x/, "")]);
   if (contract) return href(["events"], {contract});
   if (/^([a-z]*#)?\d+$/.test(lower)) return href(["subject", String(BigInt(lower.split("#").pop()))]);

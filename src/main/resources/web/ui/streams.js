@@ -1,6 +1,6 @@
 import {get, pages} from "./api.js";
 import {csvLink} from "./csv.js";
-import {card, el, heading, tag} from "./dom.js";
+import {card, el, heading, note, tag} from "./dom.js";
 import {bare, filterForm, input, select} from "./filters.js";
 import {address, amount, decimal, link, percent} from "./format.js";
 import {PagedList} from "./list.js";
@@ -18,6 +18,11 @@ export function streamsPage(view) {
     select("Status", "status", [["", "Any"], ...STATUSES.map(status => [status, status])]),
   ], ({address: party, status}) => list.load({address: bare(party), status}, party || status ? "No streams match." : "No streams yet."));
   return [heading("Streams"), card(["Newest first", list.csv], form, list.node)];
+}
+
+export function mirrorOffPage(view) {
+  view.title = "No streams";
+  return [heading("No streams"), note("This relay's stream mirror is off. STREAM_CONTRACT_ID turns it on.")];
 }
 
 export const statusTag = ({status}) => tag(status, {streaming: "good", cancelled: "bad"}[status]);

@@ -7,6 +7,7 @@ import io.sorobanrelay.contract.Upgrade;
 import io.sorobanrelay.delivery.Destination;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,8 +67,13 @@ public record Alert(
 
     /** All that decides when it fires, a line for each part. */
     public List<String> description() {
+        Map<String, String> eventsByConditions = new LinkedHashMap<>();
+        rules.forEach((event, rule) -> eventsByConditions.merge(
+                rule.description(),
+                event.equals(ANY_EVENT) ? "any event" : event,
+                (some, next) -> some + " or " + next));
         List<String> lines = new ArrayList<>();
-        rules.forEach((event, rule) -> lines.add((event.equals(ANY_EVENT) ? "any event" : event) + rule.description()));
+        eventsByConditions.forEach((conditions, events) -> lines.add(events + conditions));
         String each = by.isEmpty()
                 ? ""
                 : by.stream().map(FieldPath::name).collect(Collectors.joining(" and ", ", for each ", ""));

@@ -34,6 +34,7 @@ import io.sorobanrelay.http.events.LiveFeed;
 import io.sorobanrelay.http.events.TablesApi;
 import io.sorobanrelay.http.ops.DestinationsApi;
 import io.sorobanrelay.http.ops.DocsApi;
+import io.sorobanrelay.http.ops.FailedEventsApi;
 import io.sorobanrelay.http.ops.HealthApi;
 import io.sorobanrelay.http.ops.StatusApi;
 import io.sorobanrelay.ingest.ChainCheck;
@@ -294,6 +295,7 @@ final class Wiring {
         routes.load("http")
                 .load("events")
                 .bind("eventsApi", new EventsApi(catalog, database.forApi(), unsent))
+                .bind("failedEventsApi", new FailedEventsApi(catalog, database.forApi()))
                 .bind("contractsApi", new ContractsApi(config, catalog, ops.clock()))
                 .bind("destinationsApi", destinations)
                 .bind("tablesApi", new TablesApi(catalog, database.forApi()))

@@ -148,7 +148,7 @@ public final class DoctorCommand extends RelayCommand {
         List<LedgerWindow> windows = new ArrayList<>();
         for (RpcPool one : tools.rpc.each()) {
             check("RPC " + one.inUse(), "Check STELLAR_RPC_URL and NETWORK.", () -> {
-                LedgerWindow window = one.survey(config.get(RpcSettings.RPC_TIMEOUT));
+                LedgerWindow window = one.survey();
                 windows.add(window);
                 return "serves " + config.get(RpcSettings.NETWORK).label() + ", ledgers " + window;
             });

@@ -78,7 +78,7 @@ public final class ToolContext implements AutoCloseable {
 
     /** Call it before anything from the RPC is written. */
     public void verifyNetwork() {
-        rpc.survey(config.get(RpcSettings.RPC_TIMEOUT));
+        rpc.survey();
     }
 
     @Override

@@ -32,6 +32,11 @@ public record EventSchema(
         BARE
     }
 
+    /** A failed call changed nothing, but its fee was paid. */
+    public static boolean outlivesAFailedCall(String name) {
+        return name.equals("fee");
+    }
+
     /** A symbol and a string match alike. */
     boolean claims(List<ScVal> given) {
         for (int i = 0; i < match.size(); i++) {

@@ -4,6 +4,9 @@ import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal.ScVec;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,5 +43,12 @@ public record StoredEvent(
     @Nullable
     String ownFields() {
         return watch == null ? fieldsJson : null;
+    }
+
+    /** The rows of these, with the seqs from {@code first} on. */
+    public static <T> List<StoredEvent> numbered(List<T> events, Function<T, StoredEvent> row, long first) {
+        return IntStream.range(0, events.size())
+                .mapToObj(i -> row.apply(events.get(i)).at(first + i))
+                .toList();
     }
 }

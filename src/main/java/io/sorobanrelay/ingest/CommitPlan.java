@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * What a page's transaction writes, and what that amounts to.
@@ -161,9 +160,7 @@ public record CommitPlan(
                 }
             }
             long first = marks.lastSeq() - page.events().size() + 1;
-            List<StoredEvent> rows = IntStream.range(0, stored.size())
-                    .mapToObj(i -> stored.get(i).row().at(first + i))
-                    .toList();
+            List<StoredEvent> rows = StoredEvent.numbered(stored, PageEvent::row, first);
             Dialect dialect = transaction.dialect();
             statements.add(EventTable.insert(transaction, rows));
             statements.add(TakenEvents.insert(dialect, rows));

@@ -10,7 +10,6 @@ import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcPool;
-import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.ControlTable;
@@ -62,10 +61,6 @@ public record CursorRecovery(
     /** @param states as they are now stored */
     record Moved(String why, Map<String, WatchState> states) implements Finding {}
 
-    private LedgerWindow survey() {
-        return rpc.survey(config.get(RpcSettings.RPC_TIMEOUT));
-    }
-
     void served(Position from) {
         Optional.ofNullable(from.knownLedger()).ifPresent(evidence::served);
     }
@@ -99,7 +94,7 @@ public record CursorRecovery(
             return lagging;
         }
         try {
-            long tip = survey().latest();
+            long tip = rpc.survey().latest();
             return ledger - tip < RESET_LEDGERS
                     ? lagging
                     : new Stale("the network seems to have been reset: its tip is " + tip + " and the cursor is at "
@@ -116,7 +111,7 @@ public record CursorRecovery(
                     "an RPC node has dropped ledger " + ledger + "; asking whether another still has it");
         }
         try {
-            floor = FloorEvidence.lowest(floor, survey().oldest());
+            floor = FloorEvidence.lowest(floor, rpc.survey().oldest());
             if (ledger >= floor) {
                 return new Stale(
                         "one RPC node has dropped ledger " + ledger

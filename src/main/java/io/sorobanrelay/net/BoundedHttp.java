@@ -53,6 +53,10 @@ public final class BoundedHttp {
     private static final MediaType JSON = MediaType.get("application/json");
 
     private final OkHttpClient client;
+    private final @Nullable Tunnel tunnel;
+
+    /** It shares the other's connections and threads. */
+    private final OkHttpClient tunnelled;
 
     /** @param body of a failure, only the start */
     @SuppressWarnings("ArrayRecordComponent") // A reply of megabytes is parsed in place and never compared.
@@ -112,14 +116,17 @@ public final class BoundedHttp {
         // The callers set the limits. One here would let a stalled destination hold up the rest.
         dispatcher.setMaxRequests(Integer.MAX_VALUE);
         dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
-        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+        this.client = new OkHttpClient.Builder()
                 .dispatcher(dispatcher)
                 .protocols(List.of(Protocol.HTTP_1_1))
                 .connectionPool(new ConnectionPool(256, 1, TimeUnit.MINUTES))
                 .followRedirects(false)
                 .readTimeout(Duration.ZERO)
-                .writeTimeout(Duration.ZERO);
-        client = (tunnel == null ? builder : tunnel.applyTo(builder)).build();
+                .writeTimeout(Duration.ZERO)
+                .build();
+        this.tunnel = tunnel;
+        this.tunnelled =
+                tunnel == null ? client : tunnel.applyTo(client.newBuilder()).build();
     }
 
     static String basic(HttpUrl url) {
@@ -208,8 +215,8 @@ public final class BoundedHttp {
         if (!Urls.userInfo(address).isEmpty() && given.get("Authorization") == null) {
             request.header("Authorization", basic(url));
         }
-        Call call = client.newCall(
-                request.header("User-Agent", requireNonNullElse(given.get("User-Agent"), "soroban-relay"))
+        Call call = (tunnel != null && tunnel.carries(url) ? tunnelled : client)
+                .newCall(request.header("User-Agent", requireNonNullElse(given.get("User-Agent"), "soroban-relay"))
                         .build());
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         // On another thread, since a socket's read cannot be interrupted.

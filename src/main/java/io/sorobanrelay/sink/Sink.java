@@ -2,6 +2,7 @@ package io.sorobanrelay.sink;
 
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.OutboxRow;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class Sink {
 
     volatile boolean held;
     volatile Moment notBefore = Moment.LONG_AGO;
-    volatile @Nullable Trouble trouble;
+    volatile @Nullable FailureStreak trouble;
 
     /** When the send that is under way began. An operator's own route need have no deadline. */
     volatile @Nullable Moment sendingSince;
@@ -34,9 +35,6 @@ public final class Sink {
     long leastLag;
 
     Moment gainedAt = Moment.LONG_AGO;
-
-    /** An unbroken run of failures. */
-    record Trouble(Moment since, int failures, String reason, boolean needsOperator) {}
 
     Sink(String watchId, Destination destination) {
         this.watchId = watchId;

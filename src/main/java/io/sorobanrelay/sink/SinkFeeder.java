@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.Batch;
+import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Retry;
@@ -109,11 +110,11 @@ public record SinkFeeder(Sinks sinks, Sql sql, LongSupplier epoch, Ops ops) {
         SendFailure failure = Causes.find(thrown, SendException.class)
                 .map(SendException::failure)
                 .orElseGet(() -> SendFailure.DestinationFault.passing(ops.describe(thrown)));
-        Sink.Trouble before = sink.trouble;
+
         String reason = ops.redactor().brief(failure.reason());
-        Sink.Trouble trouble = new Sink.Trouble(
-                before == null ? requireNonNullElse(sink.sendingSince, ops.moment()) : before.since(),
-                before == null ? 1 : before.failures() + 1,
+        FailureStreak trouble = FailureStreak.after(
+                sink.trouble,
+                requireNonNullElse(sink.sendingSince, ops.moment()),
                 sink.ready.isEmpty()
                         ? reason
                         : reason + ", at event " + sink.ready.get(0).message().eventName(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.ops.Fault;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.store.Row;
@@ -124,7 +125,7 @@ public final class Sinks {
             sink.leastLag = behind;
             sink.gainedAt = now;
         }
-        Sink.Trouble trouble = sink.trouble;
+        FailureStreak trouble = sink.trouble;
         if (trouble != null
                 && (trouble.needsOperator() || now.since(trouble.since()).compareTo(STUCK) >= 0)) {
             return Optional.of("has taken nothing for " + Text.span(now.since(trouble.since())) + ": "
@@ -143,7 +144,7 @@ public final class Sinks {
     public Optional<String> trouble(String watchId, Destination destination) {
         return Optional.ofNullable(sinks.get(List.of(watchId, destination.key())))
                 .map(sink -> sink.trouble)
-                .map(Sink.Trouble::reason);
+                .map(FailureStreak::reason);
     }
 
     public void release(@ExchangeProperty("sink") Sink sink) {

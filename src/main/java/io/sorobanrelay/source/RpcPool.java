@@ -89,6 +89,11 @@ public final class RpcPool implements RpcTransport {
                 .toList();
     }
 
+    /** With as long for each call as any other has. */
+    public LedgerWindow survey() {
+        return survey(deadline);
+    }
+
     /**
      * Asks every address for its network and its ledgers, and gives the widest range among them. One that does not answer
      * counts with the history that it last had, so that its outage cannot pass for an expiry. It connects

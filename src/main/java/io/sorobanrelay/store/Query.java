@@ -50,6 +50,18 @@ public record Query(
         return String.join(", ", Collections.nCopies(count, "?"));
     }
 
+    /**
+     * The start of a query, which defines {@code next (value, n)}: a column's distinct values in order, and then perhaps a null. It steps
+     * through the column's index, so it reads no row. Its parameters are the value to begin after, and how many.
+     */
+    public static String withDistinct(String table, String column) {
+        return """
+        with recursive next (value, n) as (
+        select min(%2$s), 1 from %1$s where %2$s > ?
+        union all select (select min(%2$s) from %1$s where %2$s > next.value), n + 1 from next where value is not null and n < ?)
+        """.formatted(table, column);
+    }
+
     /** Runs all executions but the last, and leaves the last bound for the caller to execute. */
     void bind(PreparedStatement statement) throws SQLException {
         int last = executions.size() - 1;

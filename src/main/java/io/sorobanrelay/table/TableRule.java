@@ -3,6 +3,7 @@ package io.sorobanrelay.table;
 import io.sorobanrelay.alert.when.Condition;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.EventSchema;
 import java.util.List;
 
 /**
@@ -13,10 +14,9 @@ import java.util.List;
 record TableRule(String event, boolean takesUnverified, List<Condition> conditions, List<Use> uses) {
     record Use(String column, Source source, boolean subtracts) {}
 
-    /** A failed call changed nothing, but its fee was paid. */
     boolean takes(DecodedEvent decoded, Tested tested) {
         return event.equals(decoded.name())
-                && (decoded.raw().inSuccessfulCall() || event.equals("fee"))
+                && (decoded.raw().inSuccessfulCall() || EventSchema.outlivesAFailedCall(event))
                 && (takesUnverified || !tested.isUnverified())
                 && conditions.stream().allMatch(condition -> condition.holds(tested));
     }

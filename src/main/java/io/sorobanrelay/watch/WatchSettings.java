@@ -27,7 +27,7 @@ public final class WatchSettings {
                     "How far behind the tip a cold start begins announcing.")
             .byDefault(60);
     public static final DataPath CURSOR_FILE = DataPath.state(
-            GROUP, "CURSOR_FILE", "cursor.json", "The Mimir bot's position, adopted at the first start.");
+            GROUP, "CURSOR_FILE", "cursor.json", "The Mimir bot's position, adopted when you switch from it.");
 
     private WatchSettings() {}
 }

@@ -69,6 +69,23 @@ class AlertsTest {
                         alert -> alert.path("state").asText() + " " + alert.path("firedCount")));
     }
 
+    @Test
+    void aValueOfByIsShownAsItsOwnEventDeclaresIt() {
+        String definition = HEAD.replace(
+                        "announce: false}}",
+                        "announce: false}, tip: {value: bare, fields: {amount: {type: i128, decimals: 2, symbol: TIP}}}}")
+                + "  each: {by: amount, cooldown: 1m, template: 'of {{alert.by}}'}";
+        try (Rig rig = rig(Dialect.SQLITE, definition).start()) {
+            at(rig, "10H1M", pay(7, 150), MockEvent.of(PAYS, "tip", List.of(), Vals.i128(250)));
+            rig.settle();
+            assertThat(texts(rig))
+                    .map(text -> text.lines().findFirst().orElseThrow())
+                    .containsExactly("of 150", "of 2.50 TIP");
+            assertThat(rig.getJson("/alerts").at("/alerts/0/description/0").asText())
+                    .isEqualTo("pay or tip");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void stateOutlivesARestartAndAFailedPageAndAnEditResetsOneAlertAlone(Dialect dialect) throws IOException {

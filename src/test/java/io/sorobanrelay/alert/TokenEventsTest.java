@@ -157,7 +157,9 @@ class TokenEventsTest {
                             .fingerprint())
                     .isEqualTo("6f664440a14e1ea41559a80331f8f8d5db709cf501ed30cd578ba3e76a8eb3a6");
         }
-        assertThat(Alerts.builtIn("mimir-market").schema().fingerprint())
+        assertThat(read("extends: mimir-market\nevents: {fee_accrued: {fields: {}}}")
+                        .schema()
+                        .fingerprint())
                 .isEqualTo("a8329cfabdfae9c348fce0bc344a50b9c8cb2eb415e653ab9c67d30a39aa9a58");
         assertThat(Alerts.builtIn("tricklepay-stream").schema().fingerprint())
                 .isEqualTo("7a1f91d6abd11b6e39cbab5bb9a6c923d8a064650d64ae2e9535ba1b313ef26c");

@@ -53,6 +53,15 @@ class CheckUpTest {
         return Cli.run(rig, "check", file.toString(), "--show", "0");
     }
 
+    @Test
+    void anRpcOfAnotherNetworkIsAWarningAndTheFileIsStillDescribed() {
+        Path file = rig.write("contracts/a.yaml", "id: " + OWN + "\nstartLedger: 5\nevents: {ping: {}}");
+        rig.set("NETWORK=mainnet");
+        Cli check = Cli.run(rig, "check", file.toString()).succeeded();
+        assertThat(check.out()).contains("ping");
+        assertThat(check.err()).contains("the RPC serves the testnet network");
+    }
+
     private void assertBothFail(Path file, String... causes) {
         Cli check = check(file);
         assertThat(check.err()).contains(causes).doesNotContain("hunter2");

@@ -116,12 +116,18 @@ class FeedTest {
             visitor.sees("#feed tbody", "malformed");
             visitor.presses("#feed td:nth-child(3) a");
             visitor.sees("#page", "does not fit its definition", "claim_id is missing");
+            visitor.opens("#/");
+            visitor.presses("[href$=failures]");
+            visitor.sees("#page", "mimir-market", "claim_id is missing", "1 failed event, and no more");
+            visitor.looksRight("failures");
+            visitor.presses("tbody a");
+            visitor.sees("#page", "claim_cancelled", "does not fit its definition");
             visitor.opens("#/events");
             visitor.presses("#hold");
             visitor.chooses("[name=contract]", "mimir-market");
             visitor.enters("[name=name]", " FEE_Accrued ");
             visitor.seesRows("#feed", 1);
-            visitor.sees("#feed", "fee_accrued", "amount 400000", "1 event, and no more");
+            visitor.sees("#feed", "fee_accrued", "amount 0.0400000 USDC", "1 event, and no more");
             visitor.sees("#feed-state", "Held");
             rig.until(() -> assertThat(
                             visitor.value("[...document.querySelector('datalist').options].map(o => o.value).join()"))

@@ -70,7 +70,12 @@ class InvestigationTest {
             visitor.searches(
                     " \u200b" + TREASURY.toLowerCase(Locale.ROOT).replaceFirst("(.{20})", "$1 \u2060") + "\u00a0");
             visitor.seesRows("#movements", 5);
-            visitor.sees("#movements", "50,000.0000000 USDC (G", "unverified token", "10,000,000,000,000 base units");
+            visitor.sees(
+                    "#movements",
+                    "50,000.0000000 USDC (G",
+                    "unverified token",
+                    "10,000,000,000,000 base units",
+                    "out of a watched wallet");
             assertThat(visitor.value("document.title"))
                     .isEqualTo("Account " + StrKeys.shorten(TREASURY) + " · Soroban Relay");
             visitor.looksRight("address");
@@ -98,7 +103,11 @@ class InvestigationTest {
             visitor.sees("#search", "secret key");
             assertThat(visitor.value("location.hash")).isEqualTo("#/subject/7");
             visitor.searches("G" + "A".repeat(55));
-            visitor.sees("#named", "with a right checksum");
+            visitor.sees("#search", "wrong checksum");
+            visitor.opens("#/events?day=2026-13-45");
+            visitor.sees("#feed", "Cannot load events", "a date such as");
+            visitor.opens("#/streams/3");
+            visitor.sees("#page", "stream mirror is off");
 
             visitor.opens("#/tables/oracle/latest");
             visitor.sees("tbody", "Jun 19, 2026");

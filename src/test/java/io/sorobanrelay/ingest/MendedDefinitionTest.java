@@ -2,17 +2,22 @@ package io.sorobanrelay.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.http.OpenApi;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +49,30 @@ class MendedDefinitionTest {
                 .isEqualTo(count));
         assertThat(rig.count("failed_events")).isEqualTo(count);
         rig.settle();
+    }
+
+    @ParameterizedTest
+    @EachDialect
+    void failuresAreServedInPagesWithTheirReasons(Dialect dialect) throws IOException {
+        try (Rig rig = new Rig(dir, dialect)) {
+            define(rig, "address");
+            rig.start()
+                    .emit(LongStream.range(0, 51)
+                            .mapToObj(lot -> MockEvent.of(OWN, "bid", List.of(Vals.u64(lot)), Scv.toVoid()))
+                            .toArray(MockEvent[]::new));
+            untilFailed(rig, 51);
+            OpenApi api = new OpenApi(rig);
+            JsonNode first = api.check("/events/failed", "/events/failed?contract=own", 200);
+            JsonNode last = rig.getJson("/events/failed?contract=own&cursor="
+                    + first.path("nextCursor").asText());
+            assertThat(Stream.of(first, last).flatMap(page -> page.findValuesAsText("id").stream()))
+                    .hasSize(51)
+                    .isSorted()
+                    .doesNotHaveDuplicates();
+            assertThat(last.at("/failures/0/reason").asText()).contains("lot", "address");
+            assertThat(last.path("nextCursor").isNull()).isTrue();
+            api.check("/events/failed", "/events/failed", 400);
+        }
     }
 
     @ParameterizedTest

@@ -25,11 +25,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** The promise, on the packaged jar under plain {@code java -jar} in the C locale. */
+@Tag("long")
 class BurstIT {
     @TempDir
     Path dir;
@@ -103,7 +103,6 @@ class BurstIT {
         }
     }
 
-    @Test
     @Tag("long")
     void aStopWaitsForTheSendInHandAndASecondSignalDoesNot() throws Exception {
         try (World world = new World(dir, Dialect.SQLITE, Clock.systemUTC())) {

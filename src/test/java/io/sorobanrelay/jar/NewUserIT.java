@@ -25,6 +25,7 @@ class NewUserIT {
     @TempDir
     Path dir;
 
+    @Tag("long")
     @Test
     void theDemoPrintsWhatTheReadmeShowsWhateverTheSettingsSay() throws Exception {
         Files.writeString(

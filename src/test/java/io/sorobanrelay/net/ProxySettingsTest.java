@@ -18,9 +18,9 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProxySettingsTest {
     @ParameterizedTest
@@ -41,8 +41,9 @@ class ProxySettingsTest {
         assertThat(ProxySettings.covers(entry, host, 443)).isEqualTo(covered);
     }
 
-    @Test
-    void anHttpsCallGoesThroughTheProxyWithItsPasswordUnlessItIsBypassed() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"127.0.0.1", "rpc_node.localhost"})
+    void anHttpsCallGoesThroughTheProxyWithItsPasswordUnlessItIsBypassed(String host) throws Exception {
         try (ServerSocket proxy = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             CompletableFuture<List<String>> request = CompletableFuture.supplyAsync(
                     () -> {
@@ -60,17 +61,17 @@ class ProxySettingsTest {
                         }
                     },
                     task -> new Thread(task).start());
-            Config config = Configs.of(
-                            "STELLAR_RPC_URL=https://127.0.0.1:9/key",
-                            "https_proxy=me:p%40ss@127.0.0.1:" + proxy.getLocalPort())
+            String setting = "https_proxy=me:p%40ss@127.0.0.1:" + proxy.getLocalPort();
+            Config config = Configs.of("STELLAR_RPC_URL=https://" + host + ":9/key", setting)
                     .check();
-
-            assertThatThrownBy(() -> survey(config.with(ProxySettings.BYPASS, "localhost, 127.0.0.1")))
+            assertThatThrownBy(() -> survey(Configs.of(
+                                    "STELLAR_RPC_URL=https://127.0.0.1:9/key", setting, "NO_PROXY=localhost, 127.0.0.1")
+                            .check()))
                     .hasMessageContaining("cannot connect");
             assertThat(request).isNotDone();
             assertThatThrownBy(() -> survey(config)).hasMessageContaining("CONNECT: 502");
             assertThat(request.join())
-                    .contains("CONNECT 127.0.0.1:9 HTTP/1.1", "Proxy-Authorization: Basic bWU6cEBzcw==");
+                    .contains("CONNECT " + host + ":9 HTTP/1.1", "Proxy-Authorization: Basic bWU6cEBzcw==");
         }
     }
 

@@ -34,7 +34,7 @@ class UpgradeTest {
     private static final Set<String> NOT_PROMISED = Set.of("route http-recall");
 
     /** The contracts whose built-in definitions have gained fields or events, and so read stored events again. */
-    private static final List<String> REDEFINED = List.of(History.TOKEN, World.SQUAD);
+    private static final List<String> REDEFINED = List.of(History.TOKEN, World.SQUAD, World.MARKET);
 
     @TempDir
     Path dir;

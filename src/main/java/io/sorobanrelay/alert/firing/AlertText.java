@@ -51,7 +51,7 @@ record AlertText(MessageRenderer renderer, Schema schema) {
     private String onEvent(Firing.OnEvent fired, Rule rule, Map<String, ScVal> facts, Map<String, String> values) {
         Alert alert = fired.alert();
         Tested event = Tested.of(fired.event());
-        Function<FieldPath, String> shown = path -> Shown.draft(path.typeIn(event), path.in(event));
+        Function<FieldPath, String> shown = path -> Shown.draft(path.declaredIn(event), path.in(event));
         values.put("alert.by", alert.by().stream().map(shown).collect(Collectors.joining(", ")));
         String head = "";
         if (alert.trigger() instanceof Trigger.Over over && fired.window() != null) {

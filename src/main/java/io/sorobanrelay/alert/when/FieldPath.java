@@ -89,6 +89,17 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
         return requireNonNullElse(value, ScVoid.VOID);
     }
 
+    /** As this event declares it, since those that one alert hears may each give a name another type. */
+    public FieldType declaredIn(Tested event) {
+        return Optional.ofNullable(event.schema())
+                .flatMap(schema -> find(
+                        name,
+                        schema.allFields().stream()
+                                .collect(Collectors.toMap(Field::name, field -> field, (first, same) -> first))))
+                .map(FieldPath::type)
+                .orElse(type);
+    }
+
     /** A wallet's movement has the decimals and symbol of its own token. */
     public FieldType typeIn(Tested event) {
         return Optional.ofNullable(event.schema())

@@ -15,7 +15,6 @@ import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.event.Retention;
 import io.sorobanrelay.source.RpcException;
-import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Members;
 import io.sorobanrelay.watch.Scope;
@@ -91,8 +90,7 @@ public record Preview(
     private void describeHistory(long start) {
         try {
             if (show > 0) {
-                HistoryNotes notes =
-                        new HistoryNotes(tools.config, tools.rpc.survey(tools.config.get(RpcSettings.RPC_TIMEOUT)));
+                HistoryNotes notes = new HistoryNotes(tools.config, tools.rpc.survey());
                 Stream.of(notes.needs(notes.wantedFrom(start)), notes.retention(start))
                         .flatMap(Optional::stream)
                         .forEach(note -> out.println("  history: " + note));

@@ -1,5 +1,6 @@
 package io.sorobanrelay.delivery.outbox;
 
+import io.sorobanrelay.delivery.Destination;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key as the outbox has it; of a crowd, its scheme
  * @param name safe to show: a chat id is masked
+ * @param isCrowd whether it stands for many queues. {@code oldest} is then when enough of them began to wait for it to count as late
  * @param configured false when its mail can only wait
  */
 public record DestinationStatus(
         String key,
         String name,
+        boolean isCrowd,
         long waiting,
         long dead,
         @Nullable Instant oldest,
@@ -29,9 +32,9 @@ public record DestinationStatus(
         }
     }
 
-    /** Whether it stands for many queues. Its {@code oldest} is then when enough of them began to wait for it to count as late. */
-    public boolean isCrowd() {
-        return !key.contains(":");
+    /** Of one that has no mail. */
+    public static DestinationStatus idle(Destination to) {
+        return new DestinationStatus(to.key(), to.toString(), false, 0, 0, null, to.isReached(), Errors.NONE, null);
     }
 
     /** Its present run of failures, with the latest reason. */

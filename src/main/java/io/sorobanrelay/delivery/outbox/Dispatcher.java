@@ -9,6 +9,7 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Retry;
@@ -137,7 +138,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
                 .map(row -> row.message().closedAt())
                 .filter(Objects::nonNull)
                 .forEach(closed -> ops.meters().delivered(Duration.between(closed, ops.now())));
-        Lane.FailureStreak ended = lane.endStreak();
+        FailureStreak ended = lane.endStreak();
         if (ended != null) {
             LOG.info(
                     "{} takes messages again after {}",
@@ -194,7 +195,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     private void postpone(Lane lane, Batch batch, Retry retry, SendFailure failure, String reason) {
         Moment now = ops.moment();
         OutboxRow first = batch.first();
-        Lane.FailureStreak streak = lane.failed(now, reason, retry.step() == Retry.Step.AWAIT_OPERATOR);
+        FailureStreak streak = lane.failed(now, reason, retry.step() == Retry.Step.AWAIT_OPERATOR);
         Blockage.Next next = Blockage.Next.WAIT;
         if (retry.step() == Retry.Step.BACK_OFF) {
             next = lane.blockage.failed(batch.ids(), now.since(streak.since()), isOverdue(first), now);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.store.Query;
 import java.time.Duration;
@@ -30,10 +31,9 @@ public final class Lane {
 
     private String lastContract = "";
     private long sendSinglyThrough;
-    private @Nullable FailureStreak streak;
 
-    /** An unbroken run of failures that are the destination's fault. */
-    record FailureStreak(Moment since, int failures, String reason, boolean needsOperator) {}
+    /** Of the failures that are the destination's fault. */
+    private @Nullable FailureStreak streak;
 
     Lane(Destination destination) {
         this.destination = destination;
@@ -142,7 +142,7 @@ public final class Lane {
     }
 
     synchronized FailureStreak failed(Moment now, String reason, boolean needsOperator) {
-        streak = new FailureStreak(streak == null ? now : streak.since(), failures() + 1, reason, needsOperator);
+        streak = FailureStreak.after(streak, now, reason, needsOperator);
         return streak;
     }
 

@@ -7,6 +7,7 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
@@ -106,6 +107,7 @@ public final class OutboxSweeper {
         return List.of(new DestinationStatus(
                 followers.get(0).destination().sender().scheme(),
                 "the followers' queue",
+                true,
                 followers.stream().mapToLong(Backlog::waiting).sum(),
                 followers.stream().mapToLong(Backlog::dead).sum(),
                 followers.stream()
@@ -171,8 +173,7 @@ public final class OutboxSweeper {
 
     private DestinationStatus status(Backlog backlog) {
         Destination to = backlog.destination();
-        Lane.FailureStreak streak =
-                backlog.waiting() == 0 ? null : backlog.lane().streak();
+        FailureStreak streak = backlog.waiting() == 0 ? null : backlog.lane().streak();
         DestinationStatus.Failing failing = streak == null
                 ? null
                 : new DestinationStatus.Failing(
@@ -180,6 +181,7 @@ public final class OutboxSweeper {
         return new DestinationStatus(
                 to.key(),
                 to.toString(),
+                false,
                 backlog.waiting(),
                 backlog.dead(),
                 backlog.oldest(),

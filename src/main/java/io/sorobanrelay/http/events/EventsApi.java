@@ -69,14 +69,12 @@ public record EventsApi(Supplier<Catalog> catalogs, Sql sql, UnsentReplies unsen
         return new Downloads.Download("events", new EventExport(search, filter, catalog, Export.Format.CSV, limit, 0));
     }
 
-    /** Steps through the index from one name to the next, so it reads no event. */
     public Reply names() {
-        String next = """
-      with recursive next (name, n) as (
-          select min(name), 1 from events
-          union all select (select min(name) from events where name > next.name), n + 1 from next where name is not null and n <= ?)
-      select name from next where name is not null order by n""";
-        List<Row> rows = sql.read(Query.of(next, MAX_LIMIT));
+        List<Row> rows = sql.read(Query.of(
+                Query.withDistinct("events", "name")
+                        + "select value as name from next where value is not null order by n",
+                "",
+                MAX_LIMIT + 1));
         ObjectNode body = Json.object();
         rows.stream().limit(MAX_LIMIT).map(row -> row.text("name")).forEach(body.putArray("names")::add);
         return Reply.live(body.put("more", rows.size() > MAX_LIMIT));

@@ -42,17 +42,7 @@ public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, 
         Map<String, List<String>> users = new HashMap<>();
         for (Watch watch : catalog.watches()) {
             for (Destination to : catalog.alerting(watch.id()).audience()) {
-                queues.put(
-                        to.key(),
-                        new DestinationStatus(
-                                to.key(),
-                                to.toString(),
-                                0,
-                                0,
-                                null,
-                                to.isReached(),
-                                DestinationStatus.Errors.NONE,
-                                null));
+                queues.put(to.key(), DestinationStatus.idle(to));
                 users.computeIfAbsent(to.key(), any -> new ArrayList<>())
                         .add(watch.schema().name());
             }

@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -95,10 +94,8 @@ final class HistoryCommit {
         }
         List<Decoded> stored = withoutNews(sql);
         if (!stored.isEmpty()) {
-            long first = ControlTable.reserve(sql, stored.size());
-            List<StoredEvent> numbered = IntStream.range(0, stored.size())
-                    .mapToObj(i -> stored.get(i).row().at(first + i))
-                    .toList();
+            List<StoredEvent> numbered =
+                    StoredEvent.numbered(stored, Decoded::row, ControlTable.reserve(sql, stored.size()));
             sql.write(EventTable.insert(sql, numbered));
             sql.write(TakenEvents.insert(sql.dialect(), numbered));
         }

@@ -31,7 +31,6 @@ final class Sources {
     private static final Backoff AFTER_A_FAILURE = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
     private static final int EVENTS_IN_A_PAGE = 2000;
 
-    private final Config config;
     private final RpcPool rpc;
     private final Pager pager;
     private final @Nullable Lake lake;
@@ -62,7 +61,6 @@ final class Sources {
     }
 
     Sources(Config config, RpcPool rpc, Ops ops) {
-        this.config = config;
         this.rpc = rpc;
         this.pager = new Pager(new RpcSource(rpc), EVENTS_IN_A_PAGE);
         this.lake = LakeSettings.lake(config, config.get(RpcSettings.NETWORK), ops.clock())
@@ -76,7 +74,7 @@ final class Sources {
             return OptionalLong.empty();
         }
         try {
-            LedgerWindow window = rpc.survey(config.get(RpcSettings.RPC_TIMEOUT));
+            LedgerWindow window = rpc.survey();
             floor.accumulateAndGet(window.oldest(), Math::min);
             surveys.next = ops.moment().plus(SURVEY_EVERY);
             surveys.failures = 0;

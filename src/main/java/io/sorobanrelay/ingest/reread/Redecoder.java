@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * Takes stored events through today's schemas again. Every row is brought up to date. A failed event is also applied, and
@@ -84,9 +83,7 @@ public record Redecoder(Config config, Database database, Projection projection,
         }
         applied.writes().forEach(sql::write);
         long first = alerting.group() == null ? 0 : ControlTable.reserve(sql, batch.size());
-        List<StoredEvent> rows = IntStream.range(0, batch.size())
-                .mapToObj(i -> StoredEvent.of(batch.get(i), alerting.group()).at(first + i))
-                .toList();
+        List<StoredEvent> rows = StoredEvent.numbered(batch, event -> StoredEvent.of(event, alerting.group()), first);
         sql.write(EventTable.reread(rows));
         sql.write(TakenEvents.insert(sql.dialect(), rows));
         List<FailedEventTable.Failure> failures = new ArrayList<>();

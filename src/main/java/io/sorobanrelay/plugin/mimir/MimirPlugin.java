@@ -38,7 +38,8 @@ public final class MimirPlugin implements Plugin {
     }
 
     private static List<Contract> contracts() {
-        BuiltIn market = new BuiltIn("mimir-market", MimirSettings.MARKET_CONTRACT_ID, List.of());
+        BuiltIn market = new BuiltIn(
+                "mimir-market", MimirSettings.MARKET_CONTRACT_ID, List.of("fee_accrued.topics", "fee_accrued.fields"));
         BuiltIn squad = new BuiltIn(
                 "mimir-squad", MimirSettings.SQUAD_CONTRACT_ID, List.of("market_cancelled", "payout_parked"));
         return List.of(

@@ -52,7 +52,7 @@ public final class MimirSettings {
             GROUP,
             "DEAD_LETTER_FILE",
             "dead-letter.json",
-            "The Mimir bot's unsent messages, adopted at the first start.");
+            "The Mimir bot's unsent messages, adopted when you switch from it.");
 
     private MimirSettings() {}
 }

@@ -59,7 +59,7 @@ public record View(String name, String owner, String query) {
                                 ? ""
                                 : " and ledger >= (select coalesce(first_ledger, 0) from contracts c where c.contract_id = "
                                         + literal(dialect, watch.id()) + ")")
-                        + (event.name().equals("fee") ? "" : " and in_successful_call"));
+                        + (EventSchema.outlivesAFailedCall(event.name()) ? "" : " and in_successful_call"));
     }
 
     /** It finds the version that is ready by itself, so it never shows one that is half built or half deleted. */

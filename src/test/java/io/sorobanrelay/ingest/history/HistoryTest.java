@@ -30,7 +30,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** History as the service reads it. */
 class HistoryTest {
@@ -91,7 +90,7 @@ class HistoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aServiceThatWasDownPastRetentionEndsAsOneThatNeverStoppedAndAnnouncesNoneOfIt(Dialect dialect) {
         open(dialect);
         try (Rig steady = new Rig(dir.resolve("b"), Dialect.SQLITE)) {
@@ -357,7 +356,7 @@ class HistoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void historyPastRetentionIsNotWantedUntilThatIsTurnedOffAndThenCountsOnce(Dialect dialect) {
         open(dialect);
         rig.write("contracts/coin.yaml", Market.coin(FIRST));

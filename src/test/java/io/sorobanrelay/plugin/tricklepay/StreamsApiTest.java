@@ -73,6 +73,7 @@ class StreamsApiTest {
         api.check("/streams/{id}/events", "/streams/9999/events", 404);
         api.check("/accounts/{address}/summary", "/accounts/" + SENDER.toLowerCase(Locale.ROOT) + "/summary", 200);
         api.check("/tables", "/tables", 200);
+        api.check("/events/failed", "/events/failed?contract=tricklepay-stream", 200);
         api.check("/destinations", "/destinations", 200);
         assertThat(api.check("/events/names", "/events/names", 200).path("names"))
                 .map(JsonNode::asText)

@@ -10,13 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets one scan of the table run at a time, and turns away in good time whoever would be answered late for having waited. */
 final class Scans {
-    /** Each holds a thread, of those that {@code Admission} leaves over. */
-    private static final int MAX_WAITING = 20;
-
-    /** Some places are kept for those who would wait longer than this. */
-    private static final Duration BRIEF = Duration.ofSeconds(1);
-
-    private static final int MAX_WAITING_BRIEFLY = 16;
+    /**
+     * @param limit how long a caller may wait for its answer
+     * @param places how many may be waiting before it. Each holds a thread, of those that {@code Admission} leaves over
+     */
+    record Patience(Duration limit, int places) {}
 
     private final Semaphore free = new Semaphore(1, true);
 
@@ -37,14 +35,16 @@ final class Scans {
     }
 
     /** The caller must {@link #leave}, unless this throws. */
-    void enter(Duration patience) throws InterruptedException {
+    void enter(Patience patience) throws InterruptedException {
         Moment asked = clock.moment();
         boolean atOnce = free.tryAcquire(0, TimeUnit.SECONDS);
-        int places = patience.compareTo(BRIEF) > 0 ? MAX_WAITING : MAX_WAITING_BRIEFLY;
-        if (!atOnce && (waiting() >= places || !free.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS))) {
+
+        if (!atOnce
+                && (waiting() >= patience.places()
+                        || !free.tryAcquire(patience.limit().toNanos(), TimeUnit.NANOSECONDS))) {
             throw busy();
         }
-        answerBy = atOnce ? null : asked.plus(patience);
+        answerBy = atOnce ? null : asked.plus(patience.limit());
         scanBegan = null;
     }
 

@@ -28,10 +28,10 @@ public final class TotalsCache implements Policy {
     private static final int MAX_FILTERS = 256;
 
     /** For a total under a filter that the caller chose: it hears within a second, unless its own scan takes longer than that. */
-    private static final Duration BRIEFLY = Duration.ofMillis(750);
+    private static final Scans.Patience BRIEFLY = new Scans.Patience(Duration.ofMillis(750), 16);
 
-    /** For the summary and a page by status, which must not fail because others ask for totals. */
-    private static final Duration PATIENTLY = Duration.ofSeconds(10);
+    /** For the summary and a page by status, which must not fail because others ask for totals, and so have places kept for them. */
+    private static final Scans.Patience PATIENTLY = new Scans.Patience(Duration.ofSeconds(10), 20);
 
     private final Cache<StreamFilter, StreamTotals> known = Caffeine.newBuilder()
             .executor(Runnable::run)

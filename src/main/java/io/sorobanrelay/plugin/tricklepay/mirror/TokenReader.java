@@ -32,12 +32,8 @@ public final class TokenReader {
 
     private static final Duration AFTER_A_FAILURE = Duration.ofMinutes(1);
 
-    /** Steps through the index from one token to the next, so it reads no stream. */
-    private static final String NEXT_TOKENS = """
-            with recursive next (token, n) as (
-                select min(token), 1 from streams where token > ?
-                union all select (select min(token) from streams where token > next.token), n + 1 from next where token is not null and n < ?)
-            select token, exists (select 1 from tokens where contract_id = token) as known from next where token is not null order by n""";
+    private static final String NEXT_TOKENS = Query.withDistinct("streams", "token")
+            + "select value as token, exists (select 1 from tokens where contract_id = value) as known from next where value is not null order by n";
 
     private final Sql sql;
     private final ContractReader chain;

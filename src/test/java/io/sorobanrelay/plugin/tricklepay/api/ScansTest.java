@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class ScansTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Scans.Patience PATIENCE = new Scans.Patience(Duration.ofMinutes(10), 1);
 
     private final MovableClock clock = new MovableClock();
     private final Scans scans = new Scans(clock);
@@ -51,7 +51,11 @@ class ScansTest {
     @Test
     void aCallerIsTurnedAwayWhileAScanGoesOn() throws InterruptedException {
         scans.enter(PATIENCE);
-        assertThatThrownBy(() -> scans.enter(Duration.ofMillis(1))).isInstanceOf(HttpError.class);
+        assertThatThrownBy(() -> scans.enter(new Scans.Patience(Duration.ofMillis(1), 1)))
+                .isInstanceOf(HttpError.class);
+        assertThatThrownBy(() -> scans.enter(new Scans.Patience(Duration.ofDays(1), 0)))
+                .as("with no place to wait in")
+                .isInstanceOf(HttpError.class);
         scans.leave();
         assertThat(behindAScanOf(Duration.ZERO)).isNull();
     }
