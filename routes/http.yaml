@@ -159,7 +159,7 @@
     description: The dashboard's scripts and styles
     routeConfigurationId: http
     from:
-      uri: platform-http:/ui/{file}
+      uri: platform-http:/ui/{file}?traffic=FILE
       steps:
         - bean: {ref: docsApi, method: dashboard}
         - to: direct:reply

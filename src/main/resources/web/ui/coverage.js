@@ -7,15 +7,17 @@ const LISTED = 3;
 /** So that a few missing ledgers among millions can still be seen. */
 const NARROWEST = 0.6;
 
-/** Which of the ledgers from one to another have been read, as a bar and in words. @param history as /contracts gives it */
+/** Which of the ledgers from one to another have been read, as a bar and in words. @param from null if that is not known. @param history as /contracts gives it */
 export function coverage(from, to, missing, history) {
-  if (!from || !to) return "–";
+  if (!to) return "–";
   const last = Math.max(to, ...missing.map(range => range.to));
-  const first = Math.min(from, last, ...missing.map(range => range.from));
+  const first = Math.min(from ?? last, last, ...missing.map(range => range.from));
   const all = last - first + 1;
   const lacking = missing.reduce((sum, range) => sum + range.to - range.from + 1, 0);
   const ranges = missing.slice(0, LISTED).map(range => `${range.from} to ${range.to}`).join(", ") + (missing.length > LISTED ? ", …" : "");
-  const words = lacking ? `${percent(all - lacking, all)} read since ledger ${first}; ${count(lacking, "ledger")} missing (${ranges})` : `Whole since ledger ${first}`;
+  const since = from ? `ledger ${first}` : "the cursor that it took over";
+  const words = !lacking ? `Whole since ${since}`
+    : `${from ? `${percent(all - lacking, all)} read since ${since}; ` : ""}${count(lacking, "ledger")} missing (${ranges})`;
   return el("div", {class: "coverage"},
     svg("svg", {viewBox: "0 0 100 1", preserveAspectRatio: "none", "aria-hidden": true}, svg("rect", {class: "read", width: 100, height: 1}),
       missing.map(range => {

@@ -40,6 +40,7 @@ function withdrawing(stream, withdrawals, start, now) {
 
 export function curve(stream, {changes, withdrawals}, now) {
   const [start, cliff, stop, top] = [BigInt(stream.startTime), BigInt(stream.cliffTime), BigInt(stream.endTime), deposit(stream)];
+  if (stream.cancelled && stream.refund === undefined) return note("How far it had come is not known without the event of its cancel, so there is no curve.");
   if (stop <= start || top === 0n) return note("Nothing vested over time, so there is no curve.");
   const all = terms(stream, changes);
   const last = greatest([stop, all.at(-1).end, ...withdrawals.map(secondOf)]);
@@ -48,7 +49,7 @@ export function curve(stream, {changes, withdrawals}, now) {
     ? [...vesting(all, start, cliff, stop), [stop, BigInt(stream.vested)], [last, BigInt(stream.vested)]]
     : vesting(all, start, cliff, last);
   const taken = withdrawing(stream, withdrawals, start, now);
-  const planned = stream.cancelled && stream.refund !== undefined && all.at(-1).end > stop;
+  const planned = stream.cancelled && all.at(-1).end > stop;
   const running = now >= start && now <= last;
   const legend = (name, text) => [el("span", {class: `${name} brief`}, text), " · "];
   return [

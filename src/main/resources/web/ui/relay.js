@@ -1,6 +1,9 @@
 import {get, repeat, unreachable} from "./api.js";
 
 const POLL_MS = 2000;
+
+/** These two count against a rate limit, which /health does not. */
+const CONTRACTS_POLL_MS = 3000;
 const DESTINATIONS_POLL_MS = 5000;
 
 /** /health is answered from memory, so one that takes this long is not coming. */
@@ -32,7 +35,7 @@ export function follow() {
   const forever = new AbortController().signal;
   repeat(forever, POLL_MS, () => get("/health", {}, HEALTH_TIMEOUT_MS)
     .then(health => update({health, silence: null}), failure => update({silence: failure.message})));
-  repeat(forever, POLL_MS, () => get("/contracts")
+  repeat(forever, CONTRACTS_POLL_MS, () => get("/contracts")
     .then(body => update({...body, contractsProblem: null}), failure => update({contractsProblem: failure.message})));
   // A failure here is one of /contracts too, which tells of it.
   repeat(forever, DESTINATIONS_POLL_MS, () => get("/destinations").then(({destinations, sinks}) =>

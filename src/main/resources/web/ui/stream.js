@@ -18,10 +18,11 @@ export function streamPage(view, id) {
   const newest = async name => (await get("/events", {...filter, name, limit: PLOTTED})).events
     .filter(event => event.fields && event.closedAt && event.inSuccessfulContractCall !== false).reverse();
   let past, pastOf;
-  const body = polled(view, "this stream", 1500, async () => {
+  const body = polled(view, "this stream", 2000, async () => {
     const stream = await get(`/streams/${id}`);
     const version = [stream.withdrawn, stream.totalAmount, stream.cancelled, stream.recipient].join();
-    if (version !== pastOf) {
+    // History may bring a cancel's event later.
+    if (version !== pastOf || (past.refund === undefined && await refundOf(stream) !== undefined)) {
       const [changes, withdrawals, refund] = await Promise.all([newest(["created", "topped_up"]), newest("withdrawn"), refundOf(stream), pastOf && events.catchUp()]);
       [past, pastOf] = [{changes, withdrawals, refund}, version];
     }

@@ -12,7 +12,7 @@ const COLUMNS = ["Table", "Contract", "State", "Columns", "Ledgers in its sums"]
 const PERIOD_MS = {day: 86400000, hour: 3600000};
 const PLOTTED = 90;
 
-const extent = ({fromLedger, throughLedger, missing}) => coverage(fromLedger, throughLedger, missing);
+const extent = ({fromLedger, throughLedger, missing}) => coverage(fromLedger, fromLedger && throughLedger, missing);
 
 export function tablesPage(view) {
   view.title = "Tables";

@@ -158,6 +158,7 @@ class ManualTest {
                             drain -> assertThat(drain).contains("drain", "1000000.0000000 USDC"));
             rig.until(() -> assertThat(rig.getJson("/tables/usdc/daily").path("rows"))
                     .hasToString("[{\"day\":\"2026-06-19\",\"volume\":\"10000000000000\"}]"));
+            assertThat(lines("curl ")).isNotEmpty();
             for (String line : lines("curl ")) {
                 rig.until(() -> assertThat(rig.get(line.replaceAll(".*localhost:8787|'", ""))
                                 .statusCode())

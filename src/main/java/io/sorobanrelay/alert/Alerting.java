@@ -35,7 +35,6 @@ public record Alerting(
         Category category,
         boolean explainsSkips,
         @Nullable String group) {
-
     /** One that tells nobody. */
     public Alerting(Schema schema, Map<String, Rule> rules) {
         this(schema, rules, List.of(), List.of(), List.of());

@@ -21,7 +21,6 @@ public record Envelope(
         long ledger,
         @Nullable Instant closedAt,
         boolean silent) {
-
     /**
      * Writes to the chats among the destinations, or to the rest. A text that is too long for one becomes several messages, and
      * the last carries the link.

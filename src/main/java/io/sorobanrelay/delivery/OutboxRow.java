@@ -15,7 +15,6 @@ public record OutboxRow(
         Instant queuedAt,
         int attempts,
         boolean plain,
-
         @Nullable String lastError,
         @Nullable Instant deadAt) {
     public static OutboxRow of(Row row) {

@@ -16,7 +16,6 @@ import java.util.Optional;
  * @param source whose word that is, for the file's reader
  */
 record Units(int decimals, String symbol, String source) {
-
     /** @param getter the function that gives the token's id, or {@link Fit#ITSELF} */
     static Optional<Units> find(ContractReader chain, Network network, Deployment contract, String getter) {
         if (getter.equals(Fit.ITSELF) && contract.asset() != null) {

@@ -29,14 +29,14 @@ public final class PrunedEvents {
     private static final String MERGE = """
             on conflict (contract_id, name, subjects) do update set
             pruning = case when old.pruning > excluded.pruning then old.pruning else excluded.pruning end,
-last_seq = case when old.last_seq > excluded.last_seq then old.last_seq else excluded.last_seq end,
-first_ledger = case when old.first_ledger < excluded.first_ledger then old.first_ledger else excluded.first_ledger end,
-last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_ledger else excluded.last_ledger end""";
+            last_seq = case when old.last_seq > excluded.last_seq then old.last_seq else excluded.last_seq end,
+            first_ledger = case when old.first_ledger < excluded.first_ledger then old.first_ledger else excluded.first_ledger end,
+            last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_ledger else excluded.last_ledger end""";
 
     private static final String RECORD = """
-insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
-values (?, ?, ?, ?, ?, ?, (select prunings from control))
-""" + MERGE;
+            insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
+            values (?, ?, ?, ?, ?, ?, (select prunings from control))
+            """ + MERGE;
 
     private record Kind(String contractId, String name, int subjects) {}
 

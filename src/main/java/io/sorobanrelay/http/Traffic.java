@@ -14,13 +14,16 @@ enum Traffic {
     /** A long one takes several times more. */
     HISTORY,
     QUERY,
-    /** The documents, the dashboard and the operator's own routes. */
+    /** The dashboard's files, which are small, and so many that they would use up a client's rate limit. */
+    FILE,
+    /** The documents and the operator's own routes. */
     OTHER;
 
     /** How many run at once, given the connections in the API's pool. */
     int share(int connections) {
         return switch (this) {
             case PROBE, OTHER -> 8;
+            case FILE -> 2;
             case READINESS, HISTORY -> 1;
             // Their filters can be slow, so they leave a connection to the other queries.
             case EVENT_PAGE -> Math.max(1, Math.min(connections - 1, 3));
@@ -28,7 +31,7 @@ enum Traffic {
         };
     }
 
-    boolean isProbe() {
-        return this == PROBE || this == READINESS;
+    boolean isRateLimited() {
+        return this != PROBE && this != READINESS && this != FILE;
     }
 }

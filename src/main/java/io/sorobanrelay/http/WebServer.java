@@ -125,7 +125,7 @@ public final class WebServer implements AutoCloseable {
                 Traffic kind = requireNonNull(component.traffic.get(endpoint.getPath()));
                 Handler<RoutingContext> admit = request -> admission.admit(kind, request);
                 return new RouteConsumer(
-                        endpoint, route, kind.isProbe() ? List.of(admit) : List.of(filter::limitRate, admit));
+                        endpoint, route, kind.isRateLimited() ? List.of(filter::limitRate, admit) : List.of(admit));
             }
         };
         engine.setCamelContext(camel);

@@ -54,7 +54,6 @@ public record CommitPlan(
         boolean displaced,
         List<List<String>> fired,
         boolean changesTracks) {
-
     /**
      * What the transaction read once it had the lock.
      *

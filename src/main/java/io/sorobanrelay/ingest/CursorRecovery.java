@@ -37,7 +37,6 @@ public record CursorRecovery(
         LongSupplier epoch,
         FloorEvidence evidence,
         Ops ops) {
-
     private static final int MAX_REWINDS = 3;
 
     /** A node that lags by more than six ledgers fails getHealth, so a healthy one this far back is on a new chain. */

@@ -32,7 +32,6 @@ public record DecodeSteps(
         Announcer announcer,
         Followers followers,
         Projection projection) {
-
     /** Those that run for every event, by the names that the route uses. A bean call would cost more than the step. */
     public Map<String, Object> eventSteps() {
         Processor decode = exchange ->

@@ -112,7 +112,6 @@ public record LeaderStartup(
 
     /** Only a cold start needs the RPC, so a standby can take over delivery while that is down. */
     private LedgerWindow window(Catalog catalog, Runnable betweenCalls) {
-
         Set<String> known = WatchTable.all(database).keySet();
         List<Watch> added = catalog.watches().stream()
                 .filter(watch -> !known.contains(watch.id()))

@@ -34,7 +34,6 @@ import java.util.stream.Collectors;
  * @param fired each firing's definition and alert, by their names
  */
 record PageAlerts(List<OutboxMessage> messages, List<Query> writes, List<List<String>> fired) {
-
     /**
      * Where a group must stop short in this page, by track. Its factory names a contract there whose events it has not asked for,
      * and its alerts are to hear all of its contracts' events in one order. It reads the rest again with the new member.

@@ -26,7 +26,6 @@ record PageEvent(
         @Nullable DecodedEvent values,
         Projection.@Nullable Input input,
         Mail mail) {
-
     /**
      * What is sent if the event turns out to be new.
      *

@@ -9,6 +9,7 @@ import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Urls;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.Proxy;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.DateTimeException;
@@ -120,6 +121,8 @@ public final class BoundedHttp {
                 .dispatcher(dispatcher)
                 .protocols(List.of(Protocol.HTTP_1_1))
                 .connectionPool(new ConnectionPool(256, 1, TimeUnit.MINUTES))
+                // With no tunnel, the JVM's own proxy settings apply.
+                .proxy(tunnel == null ? null : Proxy.NO_PROXY)
                 .followRedirects(false)
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
@@ -251,7 +254,6 @@ public final class BoundedHttp {
     /** Closes the response, so that its connection is free before the caller goes on. */
     private static Reply read(Response response, int maxBytes) throws IOException, NoReply {
         try (ResponseBody body = requireNonNull(response.body())) {
-
             if (maxBytes == 0 || !response.isSuccessful()) {
                 byte[] start = maxBytes == 0
                         ? new byte[0]

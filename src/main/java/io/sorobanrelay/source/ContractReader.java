@@ -66,7 +66,6 @@ public record ContractReader(RpcTransport transport) {
 
     /** The entry that holds some Wasm. */
     public Entries code(String hash) {
-
         byte[] key = ByteBuffer.allocate(36)
                 .putInt(LedgerEntryType.CONTRACT_CODE.getValue())
                 .put(HexFormat.of().parseHex(hash))

@@ -17,7 +17,6 @@ public record TableState(
         boolean ready,
         boolean blocked,
         long lastSeq) {
-
     /** Several of the largest pages, of other watches too. */
     private static final int MOST_IN_A_PAGE = 100_000;
 

@@ -34,7 +34,6 @@ public record Catalog(
         List<String> notes,
         List<String> problems,
         List<Refusal> refusals) {
-
     /** @param name of the definition whose last good version stays in force; null for a file that has had none */
     public record Refusal(@Nullable String name, String error) {}
 

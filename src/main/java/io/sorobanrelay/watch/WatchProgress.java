@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A watch's row, as reports read it.
  *
  * @param firstLedger for a group whose members are all discovered, its factory's if that is earlier
+ * @param keptFrom that, or where retention has come to. Null if it began at a cursor that was handed to it, whose ledger is not recorded
  * @param incomplete whether some of its derived state is known to be missing
  * @param gaps oldest first
  * @param coverage with the ledgers of its catch-ups, and of its factory, whose events may name contracts that it lacks
@@ -24,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 public record WatchProgress(
         WatchState state,
         long firstLedger,
+        @Nullable Long keptFrom,
         boolean incomplete,
         long failedEvents,
         long discovered,
         List<Gap> gaps,
         Coverage coverage) {
-
     /** From {@link WatchTable#progress}, which gives a watch once for each of its gaps, and its catch-ups too. */
     public static Map<String, WatchProgress> byId(List<Row> rows) {
         Map<String, List<Row>> byWatch = rows.stream().collect(Collectors.groupingBy(WatchTable::watchId));
@@ -44,15 +45,17 @@ public record WatchProgress(
             Coverage coverage = factory == null
                     ? coverage(its)
                     : coverage(its).plus(Coverage.of(own(factory).get(0)));
+            long began = factory == null || !listsNobody(first)
+                    ? firstLedger(first)
+                    : Math.min(firstLedger(first), firstLedger(own(factory).get(0)));
             all.put(
                     id,
                     new WatchProgress(
                             WatchTable.state(first),
-                            factory == null || !listsNobody(first)
-                                    ? firstLedger(first)
-                                    : Math.min(
-                                            firstLedger(first),
-                                            firstLedger(own(factory).get(0))),
+                            began,
+                            first.numberOrNull("first_ledger") == null
+                                    ? null
+                                    : Long.valueOf(Math.max(began, first.number("wanted_from"))),
                             first.flag("incomplete"),
                             first.number("failed_count"),
                             first.number("discovered_count"),

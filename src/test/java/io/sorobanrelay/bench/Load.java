@@ -25,7 +25,6 @@ import java.util.stream.LongStream;
  * @param perSecond without those that were {@code refused} with a 503
  */
 record Load(double perSecond, double p99Millis, double slowestMillis, long refused) {
-
     /** @param paths gives each request's path */
     static Load run(String url, int connections, Duration length, Function<Random, String> paths) {
         long end = System.nanoTime() + length.toNanos();

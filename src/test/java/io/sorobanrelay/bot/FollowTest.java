@@ -187,6 +187,27 @@ class FollowTest {
     }
 
     @Test
+    void oneFollowerThatFailsDoesNotMarkThemAllAsFailing() {
+        try (Rig rig = rig(Dialect.SQLITE)) {
+            rig.telegram.intercept((method, request, exchange) -> {
+                boolean fails = request.path("chat_id").asText().equals("5");
+                if (fails) {
+                    MockTelegram.refuse(exchange, 502, "Bad Gateway", Map.of());
+                }
+                return fails;
+            });
+            rig.start("BOT_COMMANDS=false");
+            rig.execute("insert into follows select 'market:1', 5, '', 'follower:5', 'market:1'");
+            rig.emitClaims(1, 1);
+            rig.until(() -> {
+                JsonNode queues = rig.getJson("/destinations");
+                assertThat(queues.findValuesAsText("lastError")).anyMatch(error -> error.contains("502"));
+                assertThat(queues.findValuesAsText("failing")).containsOnly("false");
+            });
+        }
+    }
+
+    @Test
     void aPauseHoldsForEveryReplicaAndThroughATakeOver() {
         try (Rig rig = rig(Dialect.POSTGRESQL).start();
                 RelayService standby = RelayService.start(Main.ASSEMBLY, rig.config(), rig.clock)) {

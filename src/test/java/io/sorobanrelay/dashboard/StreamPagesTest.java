@@ -71,6 +71,15 @@ class StreamPagesTest {
             browser.tabTo(".more");
             browser.type(Browser.ENTER);
             visitor.seesRows("#page", 31);
+            visitor.focuses("tr:nth-child(28) a");
+            visitor.value("scrollTo(0, 400)");
+            browser.type(Browser.ENTER);
+            visitor.sees("#page", "Stream #3", "Vesting");
+            browser.back();
+            visitor.seesRows("#page", 31);
+            assertThat(visitor.value("scrollY + document.activeElement.text")).isEqualTo("400#3");
+            visitor.searches(me);
+            visitor.seesRows("#streams", 2);
 
             visitor.opens("#/streams?address=nobody");
             visitor.sees("#page", "not a G… or C… address");
@@ -156,6 +165,12 @@ class StreamPagesTest {
             assertThat(line(visitor, "vested")).isEqualTo("0,100 25,75 25,75 100,75");
             visitor.sees("#history", "sender_refund 600.00 =GOLD");
             visitor.looksRight("cancelled-stream");
+
+            rig.execute("update events set name = 'hidden' where name = 'cancelled'");
+            visitor.browser().reload();
+            visitor.sees("#page", "the amount is not known", "there is no curve");
+            rig.execute("update events set name = 'cancelled' where name = 'hidden'");
+            visitor.sees("#story", "The sender got back 600.00");
 
             visitor.opens("#/streams/1");
             visitor.sees("#story", "All of it had vested");

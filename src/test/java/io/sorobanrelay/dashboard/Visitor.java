@@ -14,6 +14,10 @@ record Visitor(Rig rig, Browser browser) implements AutoCloseable {
             [...document.querySelectorAll('.number')].filter(n => n.offsetHeight > 1.9 * parseFloat(getComputedStyle(n).fontSize)
                 || n.scrollWidth > n.clientWidth + 1).map(n => n.textContent).join()""";
 
+    private static final String STRAY_LABELS = """
+        [...document.querySelectorAll('.ends > :last-child')]
+            .filter(end => end.parentNode.getBoundingClientRect().right - end.getBoundingClientRect().right > 1).map(end => end.textContent).join()""";
+
     Visitor(Rig rig) throws IOException {
         this(rig, new Browser());
         browser.emulate(1200, 900, "light");
@@ -74,21 +78,25 @@ record Visitor(Rig rig, Browser browser) implements AutoCloseable {
                 .body();
     }
 
-    /** At each width, nothing sticks out and no number is broken. */
+    /** At each width and in each theme, nothing sticks out, no number is broken, and a chart's last label stays on the right. */
     void looksRight(String name) throws IOException {
         for (int width : List.of(360, 768, 1200)) {
-            String theme = width == 360 ? "dark" : "light";
-            browser.emulate(width, width == 1200 ? 900 : 1100, theme);
-            assertThat(value("document.documentElement.scrollWidth <= innerWidth"))
-                    .as("%s fits in %s", name, width)
-                    .isEqualTo("true");
-            assertThat(value(BROKEN_NUMBERS.strip()))
-                    .as("%s at %s", name, width)
-                    .isEmpty();
-            assertThat(value("getComputedStyle(document.body).backgroundColor"))
-                    .isEqualTo(theme.equals("dark") ? "rgb(16, 19, 26)" : "rgb(245, 246, 248)");
-            value("scrollTo(0, 0)");
-            browser.screenshot(name + "-" + width);
+            for (String theme : List.of("dark", "light")) {
+                browser.emulate(width, width == 1200 ? 900 : 1100, theme);
+                assertThat(value("document.documentElement.scrollWidth <= innerWidth"))
+                        .as("%s fits in %s", name, width)
+                        .isEqualTo("true");
+                assertThat(value(BROKEN_NUMBERS.strip()))
+                        .as("%s at %s", name, width)
+                        .isEmpty();
+                assertThat(value(STRAY_LABELS.strip()))
+                        .as("%s at %s", name, width)
+                        .isEmpty();
+                assertThat(value("getComputedStyle(document.body).backgroundColor"))
+                        .isEqualTo(theme.equals("dark") ? "rgb(16, 19, 26)" : "rgb(245, 246, 248)");
+                value("scrollTo(0, 0)");
+                browser.screenshot(name + "-" + width + "-" + theme);
+            }
         }
     }
 

@@ -57,6 +57,7 @@ class PublicServerTest {
     void eachClientBehindTheProxyHasItsOwnRateLimit() {
         List<String> paths = List.of("/events", "/streams", "/", "/events/stream?after=x");
         assertThat(paths).map(path -> getAs("192.0.2.1", path).statusCode()).containsExactly(200, 200, 429, 429);
+        assertThat(getAs("192.0.2.1", "/ui/main.js").statusCode()).isEqualTo(200);
         assertThat(paths).map(path -> getAs("198.51.100.7", path).statusCode()).containsExactly(200, 200, 200, 400);
         HttpResponse<String> refused = getAs("198.51.100.7, 192.0.2.1", "/events");
         assertThat(World.json(refused.body()).path("code").asText()).isEqualTo("RATE_LIMITED");

@@ -25,6 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 
@@ -103,7 +104,7 @@ class BurstIT {
         }
     }
 
-    @Tag("long")
+    @Test
     void aStopWaitsForTheSendInHandAndASecondSignalDoesNot() throws Exception {
         try (World world = new World(dir, Dialect.SQLITE, Clock.systemUTC())) {
             BlockingQueue<CountDownLatch> held = new LinkedBlockingQueue<>();

@@ -88,7 +88,6 @@ class WalkThroughIT {
 
     @Test
     void onTheMockTokenAndWithAComponentFromAnAddedJar() throws Exception {
-
         Path lib = Files.createDirectories(dir.resolve("data/routes/lib"));
         Files.copy(
                 Path.of(StreamComponent.class

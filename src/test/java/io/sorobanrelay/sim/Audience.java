@@ -28,6 +28,7 @@ record Audience(
         StreamHistory history,
         List<MockChain.Placed> emitted,
         Payments payments,
+        Onlooker onlooker,
         Weather weather) {
     static final String STREAM_CHAT = "-1009876543210";
     /** The migration takes one. */
@@ -128,6 +129,7 @@ record Audience(
             }
         });
         faults.addAll(payments.faults(receiver, handovers + weather.unknownOutcomes.getOrDefault("webhook", 0)));
+        faults.addAll(onlooker.faults(url, emitted));
         StringBuilder output =
                 new StringBuilder(world.request("GET", url + "/health").body()
                         + world.request("GET", url + "/metrics").body()

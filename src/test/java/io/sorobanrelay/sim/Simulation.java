@@ -41,7 +41,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One seed: the packaged jar follows 200 contracts, Mimir's and streams among them, and backfills one. It has two chats, a webhook, named alerts and a sink, and everything around it fails. */
+/** One seed: the packaged jar follows 200 contracts, Mimir's and streams among them, and backfills one. It has two chats, a webhook, named alerts, a sink and a reader, and everything around it fails. */
 final class Simulation implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -58,7 +58,7 @@ final class Simulation implements AutoCloseable {
     final Audience audience;
 
     private final Receiver receiver = new Receiver();
-    private final List<JarProcess> instances = new ArrayList<>();
+    private final List<JarProcess> instances = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService ledgers = Executors.newSingleThreadScheduledExecutor();
     private final AtomicLong claims = new AtomicLong();
     private final Random random;
@@ -106,6 +106,7 @@ final class Simulation implements AutoCloseable {
                 new StreamHistory(world.chain, seed),
                 new CopyOnWriteArrayList<>(),
                 new Payments(),
+                new Onlooker(world),
                 weather);
         world.write("contracts/payments.yaml", Payments.definition(receiver));
         clock = new SteppedClock(dir.resolve("clock"));
@@ -130,6 +131,11 @@ final class Simulation implements AutoCloseable {
         if (layout == Layout.REPLICAS) {
             launch();
         }
+        audience.onlooker()
+                .follow(() -> instances.stream()
+                        .filter(instance -> instance.out().contains("listening on"))
+                        .findFirst()
+                        .map(JarProcess::url));
         List<String> plan = new ArrayList<>(Collections.nCopies(kills, "kill"));
         if (kills > 0) {
             plan.addAll(List.of("database", "clock"));
@@ -160,6 +166,7 @@ final class Simulation implements AutoCloseable {
                 "everything is delivered",
                 () -> world.count("contracts where rpc_cursor = '" + tip + "' and walk_asked = 0") == QUIET.size() + 5
                         && audience.payments().isOver(world)
+                        && audience.onlooker().isOver(audience.emitted())
                         && world.count("outbox") + world.count("failed_events") == 0);
         return awaitLeader().url();
     }
@@ -337,6 +344,7 @@ final class Simulation implements AutoCloseable {
     @Override
     public void close() {
         ledgers.shutdownNow();
+        audience.onlooker().close();
         instances.forEach(JarProcess::close);
         receiver.close();
         world.close();

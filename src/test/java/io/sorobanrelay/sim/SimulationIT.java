@@ -146,9 +146,11 @@ class SimulationIT {
         try (Simulation simulation = new Simulation(dir, 0, TestPostgres::start, flags)) {
             simulation.weather.plantLoss.set(true);
             String url = simulation.run(0);
-            simulation.world.execute("delete from events where seq = (select min(seq) from events)");
+            simulation.world.execute("delete from events where event_id = (select min(event_id) from events)");
             simulation.world.execute("update streams set cancelled = not cancelled");
             simulation.world.execute("delete from table_rows where row_key = (select min(row_key) from table_rows)");
+            simulation.world.execute("update tokens set decimals = 0");
+            simulation.audience.onlooker().fed.remove(0);
             simulation
                     .audience
                     .receiver()
@@ -160,7 +162,10 @@ class SimulationIT {
                             fault -> assertThat(fault).isEqualTo("the mirror differs"),
                             fault -> assertThat(fault).isEqualTo("the table differs"),
                             fault -> assertThat(fault).contains("or not in order"),
-                            fault -> assertThat(fault).startsWith("the alerts differ"));
+                            fault -> assertThat(fault).startsWith("the alerts differ"),
+                            fault -> assertThat(fault).startsWith("the feed differs"),
+                            fault -> assertThat(fault).startsWith("a search does not find"),
+                            fault -> assertThat(fault).startsWith("the units differ"));
         }
     }
 }

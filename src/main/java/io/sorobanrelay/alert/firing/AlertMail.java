@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the messages of one watch's alerts. */
 public record AlertMail(MessageRenderer renderer, Alerting alerting, String watchId) {
-
     /**
      * @param ledger how far the chain had been read, for a firing that no event set off
      * @param facts what look-ups found for an event

@@ -89,7 +89,7 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
         return requireNonNullElse(value, ScVoid.VOID);
     }
 
-    /** As this event declares it, since those that one alert hears may each give a name another type. */
+    /** For a path that an alert keeps for all of its events, each of which may give the name another type. It is too slow for conditions. */
     public FieldType declaredIn(Tested event) {
         return Optional.ofNullable(event.schema())
                 .flatMap(schema -> find(

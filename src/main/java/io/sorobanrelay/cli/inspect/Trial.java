@@ -92,7 +92,6 @@ final class Trial {
             skipped.merge(event.label() + ": " + reason, 1L, Long::sum);
         }
         if (!ofAlerts.isEmpty()) {
-
             List<Firing> firings = alerts.hear(event);
             firings.forEach(this::fired);
             ofAlerts.forEach(trial -> trial.saw(event, firings, alerts));

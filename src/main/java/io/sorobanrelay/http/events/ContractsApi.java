@@ -54,7 +54,7 @@ public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock cloc
                             "updatedAt",
                             state.map(WatchState::polledAt).map(Text::iso).orElse(null));
             Coverage.describe(row == null ? null : row.coverage(), json, clock.instant());
-            json.put("fromLedger", row == null ? null : Long.valueOf(row.firstLedger()));
+            json.put("fromLedger", row == null ? null : row.keptFrom());
             json.set("units", units(contract.schema()));
             json.set("formats", formats(contract.schema()));
             if (contract.isGroup()) {

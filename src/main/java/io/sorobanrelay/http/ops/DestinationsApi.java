@@ -55,7 +55,8 @@ public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, 
             ObjectNode json = all.addObject()
                     .put("name", queue.name())
                     .put("configured", queue.configured())
-                    .put("failing", error != null)
+                    // One follower's chat that fails says nothing of the rest.
+                    .put("failing", error != null && !queue.isCrowd())
                     .put("waiting", queue.waiting())
                     .put("oldestAt", queue.isCrowd() ? null : Text.isoOrNull(queue.oldest()))
                     .put("dead", queue.dead())

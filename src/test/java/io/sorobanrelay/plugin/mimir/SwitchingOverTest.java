@@ -44,6 +44,9 @@ class SwitchingOverTest {
             rig.chain.close(World.START + 5000, List.of());
             rig.start().settle();
             assertThat(rig.claims()).containsExactly(3L, 4L);
+            assertThat(rig.contract("mimir-market").path("fromLedger").isNull())
+                    .as("it does not claim the whole chain")
+                    .isTrue();
             rig.stop();
             Cli.run(rig, "cursor", "reset", "--force").succeeded();
             rig.start().settle();

@@ -38,7 +38,6 @@ final class Scans {
     void enter(Patience patience) throws InterruptedException {
         Moment asked = clock.moment();
         boolean atOnce = free.tryAcquire(0, TimeUnit.SECONDS);
-
         if (!atOnce
                 && (waiting() >= patience.places()
                         || !free.tryAcquire(patience.limit().toNanos(), TimeUnit.NANOSECONDS))) {

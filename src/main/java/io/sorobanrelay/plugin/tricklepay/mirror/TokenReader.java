@@ -2,6 +2,7 @@ package io.sorobanrelay.plugin.tricklepay.mirror;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.ContractReader;
@@ -30,7 +31,7 @@ public final class TokenReader {
     /** For one that gives no decimals, which may only be archived. */
     private static final Duration ASK_AGAIN = Duration.ofHours(6);
 
-    private static final Duration AFTER_A_FAILURE = Duration.ofMinutes(1);
+    private static final Backoff AFTER_A_FAILURE = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
 
     private static final String NEXT_TOKENS = Query.withDistinct("streams", "token")
             + "select value as token, exists (select 1 from tokens where contract_id = value) as known from next where value is not null order by n";
@@ -41,6 +42,7 @@ public final class TokenReader {
     private final Ops ops;
     private final Cache<String, Boolean> silent;
     private String after = "";
+    private int failures;
     private Moment notBefore = Moment.LONG_AGO;
 
     public TokenReader(Sql sql, ContractReader chain, Network network, Ops ops) {
@@ -62,7 +64,7 @@ public final class TokenReader {
         try {
             step();
         } catch (RpcException | StoreException e) {
-            notBefore = ops.moment().plus(AFTER_A_FAILURE);
+            notBefore = ops.moment().plus(AFTER_A_FAILURE.after(++failures));
             ops.warnSampled(
                     LOG,
                     "tokens",
@@ -78,6 +80,7 @@ public final class TokenReader {
             after = row.text("token");
             if (!row.flag("known") && StrKeys.isContract(after) && silent.getIfPresent(after) == null) {
                 read(after);
+                failures = 0;
                 if (++asked == ASKED) {
                     return;
                 }
