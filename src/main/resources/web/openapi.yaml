@@ -695,7 +695,7 @@ components:
           type: array
           items:
             type: object
-            required: [contract, name, kind, state, since, firedCount, lastFiredAt, lastFiredLedger, heardCount, readThrough, description]
+            required: [contract, name, kind, state, since, firedCount, lastFiredAt, lastFiredLedger, lastFiredEventId, heardCount, readThrough, description]
             properties:
               contract: {type: string}
               name: {type: string}
@@ -708,6 +708,7 @@ components:
               firedCount: {type: integer, description: Since it was last reset by an edit}
               lastFiredAt: {type: [string, "null"], description: In ledger time}
               lastFiredLedger: {type: [integer, "null"]}
+              lastFiredEventId: {type: [string, "null"], description: Null unless an event set it off}
               heardCount: {type: integer, description: Events that met its conditions}
               readThrough: {type: [string, "null"], description: The ledger time that it has come to}
               description: {type: array, items: {type: string}}
@@ -721,6 +722,7 @@ components:
               firedCount: 3
               lastFiredAt: "2026-06-19T12:00:05.000Z"
               lastFiredLedger: 63092988
+              lastFiredEventId: 0270982320067575808-0000000000
               heardCount: 3
               readThrough: "2026-06-19T12:00:05.000Z"
               description: [amount atLeast 100000.0000000 USDC]
@@ -740,6 +742,7 @@ components:
               contractId: {$ref: "#/components/schemas/MaybeText", description: "Null for a definition with ids, discover or wallets"}
               ids: {type: integer, description: How many contracts it lists}
               discovered: {type: integer, description: How many it has discovered}
+              tokens: {type: object, description: "The tokens that a wallets' definition lists, each with its `decimals` and `symbol`"}
               wallets: {type: integer, description: How many wallets it lists}
               definitionError: {type: string, description: Present while an edit of its file is refused}
               cursor: {$ref: "#/components/schemas/MaybeText"}

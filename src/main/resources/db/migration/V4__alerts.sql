@@ -31,6 +31,8 @@ create table alert_states (
     fired        bigint not null default 0,
     fired_at     bigint,
     fired_ledger bigint,
+    -- The id of the event that set it off then. Null if time did.
+    fired_event  text,
     unique (watch, name)
 );
 

@@ -1,5 +1,6 @@
 import {get} from "./api.js";
 import {el, heading, note, table, tag} from "./dom.js";
+import {eventLink} from "./events.js";
 import {contractLink, link, time, whole} from "./format.js";
 import {polled} from "./list.js";
 
@@ -16,12 +17,18 @@ export function alertsPage(view) {
   })];
 }
 
-const cells = ({contract, name, state, since, firedCount, lastFiredAt, lastFiredLedger, description}) => [
+function lastFiring({contract, kind, lastFiredAt, lastFiredLedger: ledger, lastFiredEventId: id}) {
+  if (!lastFiredAt) return "never";
+  const upToThen = text => link(["events"], {contract, upToLedger: ledger}, text);
+  if (!id) return upToThen(time(lastFiredAt));
+  return [eventLink({contract, ledger, id}, time(lastFiredAt)), kind === "over" && el("div", {class: "soft"}, upToThen("and the events before it"))];
+}
+
+const cells = ({name, state, since, firedCount, description, ...alert}) => [
   el("strong", {}, el("bdi", {class: "name"}, name)),
-  contractLink(contract),
+  contractLink(alert.contract),
   [tag(state, TONES[state]), since && el("div", {class: "soft"}, "since ", time(since))],
-  // With those before it, which a window or a digest has summed.
-  lastFiredAt ? link(["events"], {contract, upToLedger: lastFiredLedger}, time(lastFiredAt)) : "never",
+  lastFiring(alert),
   whole(firedCount),
   description.map(line => el("div", {class: "text soft"}, line)),
 ];

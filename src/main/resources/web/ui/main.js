@@ -7,7 +7,7 @@ import {failuresPage} from "./failures.js";
 import {eventsPage} from "./feed.js";
 import {overview} from "./overview.js";
 import {follow, relay, STREAM_CONTRACT} from "./relay.js";
-import {startRouter} from "./router.js";
+import {rebuild, startRouter} from "./router.js";
 import {startSearch} from "./search.js";
 import {streamPage} from "./stream.js";
 import {mirrorOffPage, streamsPage} from "./streams.js";
@@ -34,15 +34,20 @@ const routes = () => [
   [["streams", DIGITS], ifMirrored(streamPage)],
 ];
 
-function start() {
-  if (!relay.contracts) return;
-  relay.removeEventListener("change", start);
+let shownBy;
+
+/** Rows that were drawn under one definition must not stand beside rows of the next, whose decimals may differ. */
+function followDefinitions() {
+  const definitions = relay.contracts && JSON.stringify(relay.contracts.map(({name, formats, tokens}) => [name, formats, tokens]));
+  if (!definitions || definitions === shownBy) return;
   document.getElementById("streams-link").hidden = !relay.contract(STREAM_CONTRACT);
-  startRouter(routes);
+  if (shownBy) rebuild();
+  else startRouter(routes);
+  shownBy = definitions;
 }
 
 document.querySelector("footer").textContent = `Times are in this device's zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
 relay.addEventListener("change", showHealth);
-relay.addEventListener("change", start);
+relay.addEventListener("change", followDefinitions);
 startSearch();
 follow();

@@ -52,7 +52,7 @@ function standing({name, contractId, scanLagLedgers: lag, updatedAt}) {
   if (lag === null) return "–";
   if (lag > 0) return tag(`${count(lag, "ledger")} behind`, lag > FAR_BEHIND ? "bad" : "");
   const sound = !relay.silence && relay.health?.status === "ok" && !relay.health.poller.paused && relay.now() - Date.parse(updatedAt) < STALE_MS;
-  return sound ? tag("caught up", "good") : tag("at the last poll");
+  return sound ? tag("caught up", "good") : tag("no lag at the last poll");
 }
 
 function activity(view) {

@@ -86,8 +86,14 @@ function open() {
 
 /** Opens a page afresh, even the one that is shown. */
 export function go(hash) {
-  history[hash === location.hash ? "replaceState" : "pushState"](null, "", hash);
+  history[hash === location.hash ? "replaceState" : "pushState"](null, "", hash || null);
   open();
+}
+
+/** Forgets every page as it was left, and opens the one that is shown afresh. */
+export function rebuild() {
+  kept.clear();
+  go(location.hash);
 }
 
 /** @param known gives [pattern, page] pairs. A page takes its view and the rest of its path, sets the title, and gives its nodes */

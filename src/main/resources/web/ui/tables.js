@@ -12,6 +12,10 @@ const COLUMNS = ["Table", "Contract", "State", "Columns", "Ledgers in its sums"]
 const PERIOD_MS = {day: 86400000, hour: 3600000};
 const PLOTTED = 90;
 
+/** Between an hour as a row has it and as a reader does. */
+const hourShown = hour => `${hour.slice(0, 16).replace("T", " ")} UTC`;
+const hourOf = typed => typed.replace(/^(\S{10})\s+(\d\d:00)(\s*UTC)?$/i, "$1T$2:00Z");
+
 const extent = ({fromLedger, throughLedger, missing}) => coverage(fromLedger, fromLedger && throughLedger, missing);
 
 export function tablesPage(view) {
@@ -74,12 +78,12 @@ function browser(view, {path, columns}) {
     columns: columns.map(({name}) => name),
     header: name => el("th", {scope: "col"}, el("button", {type: "button", onclick: () => sortBy(name)}, name)),
     key: ({row}) => JSON.stringify(keys.map(({name}) => row[name])),
-    cells: ({row, format}) => columns.map(column => (row[column.name] === null ? "–" : inBrief(row[column.name], format(column)))),
+    cells: ({row, format}) => columns.map(column => (row[column.name] === null ? "–" : column.type === "hour" ? hourShown(row[column.name]) : inBrief(row[column.name], format(column)))),
   });
   let chosen, plot;
   // The form's own names must not be taken for a column's.
   const field = column => `key.${column.name}`;
-  const filter = () => Object.fromEntries(keys.map(column => [column.name, chosen[field(column)]]));
+  const filter = () => Object.fromEntries(keys.map(column => [column.name, column.type === "hour" ? hourOf(chosen[field(column)]) : chosen[field(column)]]));
   const form = filterForm(view, [
     keys.map(column => input(column.name + (PERIOD_MS[column.type] ? " (UTC)" : ""), field(column))),
     order,

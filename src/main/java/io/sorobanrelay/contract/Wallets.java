@@ -33,6 +33,11 @@ public final class Wallets {
         return addresses;
     }
 
+    /** By contract id. */
+    public Map<String, Token> listed() {
+        return listed;
+    }
+
     public String tokensDigest() {
         return DigestUtils.sha256Hex(new TreeMap<>(listed).toString());
     }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Urls;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.Proxy;
@@ -273,6 +274,9 @@ public final class BoundedHttp {
         }
         if (Causes.find(failure, ConnectException.class).isPresent()) {
             return new NoReply(NoReply.Reason.UNREACHABLE, "cannot connect");
+        }
+        if (Causes.find(failure, EOFException.class).isPresent()) {
+            return new NoReply(NoReply.Reason.BROKEN, "the connection was closed before a whole answer came");
         }
         return Causes.find(failure, NoReply.class)
                 .orElseGet(

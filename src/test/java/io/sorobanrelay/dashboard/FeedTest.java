@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Scenario;
+import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Browser;
@@ -202,6 +203,33 @@ class FeedTest {
             rig.emitClaims(1, 2);
             visitor.value("document.body.click()");
             visitor.seesRows("#feed", 2);
+        }
+    }
+
+    @Test
+    void openPagesFollowAnEditOfTheDefinition() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE);
+                Visitor visitor = new Visitor(rig)) {
+            rig.withoutMimir();
+            String file = "extends: sep41-token\nid: " + Market.TOKEN + "\ntypes: {amount: %s}";
+            rig.write("contracts/coin.yaml", file.formatted("{decimals: 7, symbol: USDC}"));
+            rig.start().emit(TokenScenario.transfer(Market.TOKEN, 0));
+            visitor.opens("#/events");
+            visitor.sees("#feed tbody", "250.0000000 USDC");
+            rig.edit("coin.yaml", file.formatted("{decimals: 6, symbol: USDC}"), "coin");
+            visitor.sees("#feed tbody", "2,500.000000 USDC");
+
+            visitor.opens("#/failures");
+            visitor.sees("#page", "There are none");
+            rig.emit(MockEvent.of(Market.TOKEN, "burn", List.of(Vals.address(Market.PAYEE)), Vals.text("all")));
+            visitor.sees("#page", "1 failed event, and no more");
+            rig.emit(MockEvent.of(Market.TOKEN, "burn", List.of(Vals.address(Market.PAYEE)), Vals.text("all")));
+            visitor.sees("#page", "2 failed events, and no more");
+            rig.edit(
+                    "coin.yaml",
+                    file.formatted("{decimals: 6, symbol: USDC}") + "\nevents: {burn: {fields: {amount: text}}}",
+                    "coin");
+            visitor.sees("#page", "There are none");
         }
     }
 }

@@ -93,7 +93,7 @@ class InvestigationTest {
             visitor.sees("#feed tbody", "price 1,234.567");
             visitor.presses("#feed td:nth-child(3) a");
             visitor.sees("#page", "price\n1,234.567", "Jun 19, 2026");
-            visitor.searches("" + (Scenario.FIRST_LEDGER + 11));
+            visitor.searches("ledger " + (Scenario.FIRST_LEDGER + 11) + " · tx");
             visitor.seesRows("#ledger", 2);
             visitor.searches("Claim # 7");
             visitor.sees("#named", "claim_created", "art");
@@ -116,6 +116,9 @@ class InvestigationTest {
             visitor.sees("tr:nth-child(3)", "outflow", "firing");
             visitor.looksRight("alerts");
             visitor.presses("tr:nth-child(3) td:nth-child(4) a");
+            visitor.sees("#page", "As the contract emitted it", "9,000.0000000 USDC");
+            visitor.browser().back();
+            visitor.presses("tr:nth-child(3) td:nth-child(4) .soft a");
             visitor.sees("#feed tbody tr", "9,000.0000000 USDC");
             visitor.sees("#feed", "8,000.0000000 USDC", "7,000.0000000 USDC");
 
@@ -128,6 +131,9 @@ class InvestigationTest {
             Files.delete(dir.resolve("data/contracts/oracle.yaml"));
             rig.restart("HISTORY_URL=" + rig.rpc.lakeUrl());
             visitor.sees("#page", "Whole since ledger", "7 rows, and no more");
+            visitor.enters(
+                    "input[name$=hour]", visitor.browser().text("tbody td").strip());
+            visitor.sees("#page", ":00 UTC", "1 row, and no more");
         }
     }
 

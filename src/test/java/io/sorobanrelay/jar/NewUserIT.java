@@ -37,12 +37,14 @@ class NewUserIT {
                     .contains(Resources.text("mimir-messages.txt").split("\n\n", -1));
             assertThat(demo.out())
                     .contains(
+                            "New stream #3",
+                            "Stream #3 cancelled",
                             "New pair",
                             "Swap on pools",
                             "Received 50000.0000000 USDC",
                             "Not the real thing",
                             "outflow on treasury: 3 events");
-            assertThat(demo.err()).contains("HTTP 429", "malformed");
+            assertThat(demo.err()).contains("HTTP 429", "malformed").doesNotContain("liveness probe");
             String shown = Files.readString(Path.of("README.md"))
                     .split("```text\n", -1)[1]
                     .split("```", -1)[0];

@@ -33,6 +33,7 @@ public final class AlertJson {
                 .put("firedCount", state.fired)
                 .put("lastFiredAt", state.firedAt == null ? null : time(state.firedAt))
                 .put("lastFiredLedger", state.firedLedger)
+                .put("lastFiredEventId", state.firedEvent)
                 .put("heardCount", state.heard)
                 .put("readThrough", state.clock == 0 ? null : time(state.clock));
         alert.description().forEach(json.putArray("description")::add);

@@ -31,6 +31,9 @@ final class AlertState {
     @Nullable
     Long firedLedger;
 
+    @Nullable
+    String firedEvent;
+
     static AlertState of(Row row) {
         AlertState state = new AlertState();
         state.id = row.number("id");
@@ -45,6 +48,7 @@ final class AlertState {
         state.fired = row.number("fired");
         state.firedAt = row.numberOrNull("fired_at");
         state.firedLedger = row.numberOrNull("fired_ledger");
+        state.firedEvent = row.textOrNull("fired_event");
         return state;
     }
 
@@ -52,7 +56,8 @@ final class AlertState {
         return Query.of(
                 """
                 update alert_states set clock = ?, read_through = ?, started = ?, heard = ?, since = ?, pending = ?, resumed = ?,
-                missing = ?, fired = ?, fired_at = cast(? as bigint), fired_ledger = cast(? as bigint) where id = ?""",
+                missing = ?, fired = ?, fired_at = cast(? as bigint), fired_ledger = cast(? as bigint),
+                fired_event = cast(? as text) where id = ?""",
                 clock,
                 Objects.toString(readThrough, null),
                 started,
@@ -64,6 +69,7 @@ final class AlertState {
                 fired,
                 firedAt,
                 firedLedger,
+                firedEvent,
                 id);
     }
 }

@@ -106,6 +106,8 @@ public final class WatchAlerts {
         run.state.fired++;
         run.state.firedAt = firing.at().toEpochMilli();
         run.state.firedLedger = ledger;
+        DecodedEvent cause = AlertMail.event(firing);
+        run.state.firedEvent = cause == null ? null : cause.raw().key();
         return firing;
     }
 

@@ -9,6 +9,7 @@ import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.contract.Structure;
+import io.sorobanrelay.contract.Wallets;
 import io.sorobanrelay.coverage.Coverage;
 import io.sorobanrelay.event.EventJson;
 import io.sorobanrelay.http.Reply;
@@ -25,6 +26,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** What is followed, how far each has been read, and how its fields are shown. */
@@ -61,6 +63,14 @@ public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock cloc
                 json.put(
                         contract.scope() instanceof Scope.Movements ? "wallets" : "ids",
                         contract.scope().listed().size());
+            }
+            Wallets wallets = contract.schema().wallets();
+            if (wallets != null) {
+                ObjectNode tokens = json.putObject("tokens");
+                new TreeMap<>(wallets.listed())
+                        .forEach((id, token) -> tokens.putObject(id)
+                                .put("decimals", token.decimals())
+                                .put("symbol", token.label()));
             }
             if (contract.scope().discovery() != null) {
                 json.put("discovered", row == null ? 0 : row.discovered());

@@ -14,6 +14,8 @@ import io.sorobanrelay.http.HttpSettings;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.definition.BuiltIn;
@@ -114,7 +116,10 @@ public final class MimirPlugin implements Plugin {
             Catalog catalog = service.catalog().get();
             return new MimirImport(config, catalog, own(catalog), service.ops()).adopt(transaction, tip);
         });
-        if (!own(service.catalog().get()).isEmpty() && config.has(Trait.PUBLIC_API)) {
+        // Nothing probes a demo or a drill.
+        if (!own(service.catalog().get()).isEmpty()
+                && config.has(Trait.PUBLIC_API)
+                && !config.get(RpcSettings.NETWORK).equals(Network.MOCK)) {
             warnOfSharing(config);
         }
     }

@@ -15,6 +15,9 @@ public final class StreamScenario {
     public static final String CONTRACT = Vals.contract("tricklepay");
     public static final String EMPLOYER = Vals.account("employer");
 
+    /** Of the opening, apart from its withdrawals. */
+    static final int ANNOUNCEMENTS = 5;
+
     private static final long HOUR = 3600;
     private static final BigInteger CANCELLED = BigInteger.valueOf(3);
 

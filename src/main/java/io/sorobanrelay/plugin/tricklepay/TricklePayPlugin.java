@@ -103,6 +103,11 @@ public final class TricklePayPlugin implements Plugin {
         StreamScenario streams = new StreamScenario(chain, StreamScenario.CONTRACT);
         chain.run(Scenario.FIRST_LEDGER - 1, streams::opening);
         return Optional.of(new Scenario(
-                Map.of("STREAM_CONTRACT_ID", StreamScenario.CONTRACT), Map.of(), Map.of(), 0, streams::later));
+                Map.of("STREAM_CONTRACT_ID", StreamScenario.CONTRACT, "TELEGRAM_STREAM_CHAT_ID", "@demo_streams"),
+                // There are so many that they would drown the rest.
+                Map.of("tricklepay-stream", "events: {withdrawn: {announce: false}}"),
+                Map.of(),
+                StreamScenario.ANNOUNCEMENTS,
+                streams::later));
     }
 }
