@@ -22,6 +22,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <relay.skipArchive>true</relay.skipArchive>
     <excludedGroups>long</excludedGroups>
+    <!-- One more than two cores, since tests often wait. -->
+    <relay.forks>3</relay.forks>
     <relay.long>false</relay.long>
     <camel.version>4.18.0</camel.version>
     <flyway.version>13.13.0</flyway.version>
@@ -323,7 +325,7 @@
           <systemPropertyVariables>
             <relay.long>${relay.long}</relay.long>
           </systemPropertyVariables>
-          <forkCount>2</forkCount>
+          <forkCount>${relay.forks}</forkCount>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>
         <executions>
@@ -450,6 +452,8 @@
       <properties>
         <excludedGroups />
         <relay.long>true</relay.long>
+        <!-- Browsers and simulations bring processes of their own. -->
+        <relay.forks>2</relay.forks>
       </properties>
     </profile>
     <!-- ./mvnw -q verify -Pbenchmark; see docs/performance.md -->
