@@ -767,7 +767,7 @@ components:
               formats:
                 type: object
                 description: Every defined event, and by field its `decimals` and `symbol`, `time` (s or ms), `labels`, or the formats of its `fields` or `items`
-              fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "Where its history begins, after retention. Null if it began at the Mimir bot's cursor"}
+              fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "From here on, every ledger has been read or is in `missing`. Null if it began at the Mimir bot's cursor"}
       examples:
         - contracts:
             - name: usdc

@@ -1,29 +1,31 @@
 import {pages} from "./api.js";
-import {card, el, heading, note} from "./dom.js";
+import {card, el, heading, note, show} from "./dom.js";
 import {eventLink} from "./events.js";
-import {contractLink, time, whole} from "./format.js";
+import {contractLink, count, time, whole} from "./format.js";
 import {PagedList} from "./list.js";
 import {onChange, relay} from "./relay.js";
 
 const COLUMNS = ["Time", "Event", "Reason", "Attempts"];
-const PAGE = 50;
 const ABOUT = "These are stored, but could not be decoded or applied. They are read again when their definition is mended, and by `relay replay-failed-events`.";
 
 export function failuresPage(view) {
   view.title = "Failed events";
-  const body = el("div", {class: "stack"});
-  let before;
+  const [about, cards, shown] = [el("div"), el("div", {class: "stack"}), new Map()];
   view.whileShown(signal => onChange(signal, () => {
     const counts = new Map(relay.contracts.filter(one => one.failedEventCount).map(one => [one.name, one.failedEventCount]));
-    // While a list of several pages only grows, the reader keeps their place in it.
-    const changed = ([name, count]) => count !== counts.get(name) && (count <= PAGE || !(counts.get(name) > count));
-    const stale = before?.size !== counts.size || [...before].some(changed);
-    if (stale) body.replaceChildren(note(counts.size ? ABOUT : "There are none."), ...[...counts.keys()].map(failures));
-    before = counts;
+    show(about, note(counts.size ? ABOUT : "There are none."));
+    for (const [name, list] of shown) {
+      if (!counts.has(name) && shown.delete(name)) list.node.remove();
+    }
+    for (const [name, failed] of counts) {
+      if (!shown.has(name)) cards.append(shown.set(name, failures(name)).get(name).node);
+      shown.get(name).counts(failed);
+    }
   }));
-  return [heading("Failed events"), body];
+  return [heading("Failed events"), about, cards];
 }
 
+/** One contract's. When their number changes it offers to load them again, and leaves the reader's place until then. */
 function failures(contract) {
   const list = new PagedList({
     noun: "failed event",
@@ -36,6 +38,21 @@ function failures(contract) {
       whole(failure.attempts),
     ],
   });
-  list.load(pages("/events/failed", {contract}, page => page.failures), "They have all been mended.");
-  return card([contractLink(contract), el("span", {class: "soft"}, "oldest first")], list.node);
+  const total = el("span", {class: "soft"});
+  const again = el("button", {type: "button", onclick: load}, "Load again");
+  let now, loaded;
+
+  function load() {
+    [loaded, again.hidden] = [now, true];
+    list.load(pages("/events/failed", {contract}, page => page.failures), "They have all been mended.");
+  }
+
+  function counts(failed) {
+    now = failed;
+    if (loaded === undefined) load();
+    again.hidden = now === loaded;
+    show(total, now === loaded ? `${count(now, "event")}, oldest first` : `There are ${whole(now)} now`);
+  }
+
+  return {node: card([contractLink(contract), el("div", {class: "bar"}, total, again)], list.node), counts};
 }

@@ -1,5 +1,6 @@
 // The pages that a search leads to. Each is a few lists under a fixed filter.
 
+import {get} from "./api.js";
 import {card, el, heading, note} from "./dom.js";
 import {EventList} from "./events.js";
 import {contractLink, outward, short} from "./format.js";
@@ -46,7 +47,14 @@ export function subjectPage(view, subject) {
     heading(`#${subject}`),
     /^\d{1,19}$/.test(subject) && streams("The stream of that number", {ids: subject}, "There is none."),
     events("named", "Events about it, in any contract", {subject}, "No stored event has that subject."),
-    relay.contracts.some(({fromLedger, ledger}) => fromLedger && Number(subject) >= fromLedger && Number(subject) <= ledger)
-      && events("ledger", "Events in the ledger of that number", {fromLedger: subject, toLedger: subject}, "None is stored."),
+    inLedger(subject),
   ];
+}
+
+/** Nothing, unless the number is a ledger with stored events. If the relay does not answer, the other lists say so. */
+function inLedger(ledger) {
+  const [place, filter] = [el("div"), {fromLedger: ledger, toLedger: ledger}];
+  get("/events", {...filter, limit: 1})
+    .then(found => found.events.length && place.append(events("ledger", "Events in the ledger of that number", filter, "None is stored.")), () => {});
+  return place;
 }

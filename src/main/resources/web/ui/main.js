@@ -34,16 +34,17 @@ const routes = () => [
   [["streams", DIGITS], ifMirrored(streamPage)],
 ];
 
-let shownBy;
+let drawnBy;
 
 /** Rows that were drawn under one definition must not stand beside rows of the next, whose decimals may differ. */
 function followDefinitions() {
-  const definitions = relay.contracts && JSON.stringify(relay.contracts.map(({name, formats, tokens}) => [name, formats, tokens]));
-  if (!definitions || definitions === shownBy) return;
-  document.getElementById("streams-link").hidden = !relay.contract(STREAM_CONTRACT);
-  if (shownBy) rebuild();
-  else startRouter(routes);
-  shownBy = definitions;
+  if (!relay.contracts) return;
+  const streams = document.getElementById("streams-link");
+  const mirrorOff = !relay.contract(STREAM_CONTRACT);
+  const now = new Map(relay.contracts.map(({name, formats, tokens}) => [name, JSON.stringify([formats, tokens])]));
+  if (!drawnBy) startRouter(routes);
+  else if (streams.hidden !== mirrorOff || [...now].some(([name, its]) => (drawnBy.get(name) ?? its) !== its)) rebuild();
+  [streams.hidden, drawnBy] = [mirrorOff, new Map([...drawnBy ?? [], ...now])];
 }
 
 document.querySelector("footer").textContent = `Times are in this device's zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;

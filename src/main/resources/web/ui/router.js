@@ -72,8 +72,7 @@ function build() {
   return view;
 }
 
-function open() {
-  const first = !current;
+function open(moveFocus) {
   current?.leave();
   const key = history.state?.key ?? Math.random();
   history.replaceState({key}, "");
@@ -81,25 +80,25 @@ function open() {
   kept.delete(key);
   kept.set(key, current);
   if (kept.size > KEPT) kept.delete(kept.keys().next().value);
-  current.enter(!first);
+  current.enter(moveFocus);
 }
 
 /** Opens a page afresh, even the one that is shown. */
 export function go(hash) {
-  history[hash === location.hash ? "replaceState" : "pushState"](null, "", hash || null);
-  open();
+  history[hash === location.hash ? "replaceState" : "pushState"](null, "", hash);
+  open(true);
 }
 
 /** Forgets every page as it was left, and opens the one that is shown afresh. */
 export function rebuild() {
   kept.clear();
-  go(location.hash);
+  open(root.contains(document.activeElement));
 }
 
 /** @param known gives [pattern, page] pairs. A page takes its view and the rest of its path, sets the title, and gives its nodes */
 export function startRouter(known) {
   routes = known;
   history.scrollRestoration = "manual";
-  addEventListener("popstate", open);
-  open();
+  addEventListener("popstate", () => open(true));
+  open(false);
 }

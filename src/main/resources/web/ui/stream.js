@@ -10,6 +10,9 @@ import {unitOf} from "./tokens.js";
 
 const PLOTTED = 1000;
 
+/** History may bring the event of a cancel later. */
+const HISTORY_AGAIN_MS = 60000;
+
 /** One stream. Its figures are the relay's own, asked for again and again, never worked out from this device's clock. */
 export function streamPage(view, id) {
   view.title = `Stream #${id}`;
@@ -21,10 +24,10 @@ export function streamPage(view, id) {
   const body = polled(view, "this stream", 2000, async () => {
     const stream = await get(`/streams/${id}`);
     const version = [stream.withdrawn, stream.totalAmount, stream.cancelled, stream.recipient].join();
-    // History may bring a cancel's event later.
-    if (version !== pastOf || (past.refund === undefined && await refundOf(stream) !== undefined)) {
+    const lacksCancel = stream.cancelled && past?.refund === undefined;
+    if (version !== pastOf || (lacksCancel && relay.now() - past.askedAt > HISTORY_AGAIN_MS)) {
       const [changes, withdrawals, refund] = await Promise.all([newest(["created", "topped_up"]), newest("withdrawn"), refundOf(stream), pastOf && events.catchUp()]);
-      [past, pastOf] = [{changes, withdrawals, refund}, version];
+      [past, pastOf] = [{changes, withdrawals, refund, askedAt: relay.now()}, version];
     }
     // A cancel pulls a later start or cliff back to its own time.
     const {start_time: startTime, cliff_time: cliffTime} = past.changes.find(({name}) => name === "created")?.fields ?? {};

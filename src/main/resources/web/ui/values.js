@@ -16,6 +16,7 @@ const parts = (value, format) => Object.entries(value).map(([name, part]) =>
   (Array.isArray(value) ? [String(Number(name) + 1), part, format.items] : [name, part, own(format.fields, name)]));
 
 function plain(value, format, full) {
+  if (format.show) return format.show(value);
   const text = typeof value === "string" ? value : JSON.stringify(value);
   if (/^-?\d+$/.test(text)) {
     const label = own(format.labels, text);
@@ -36,7 +37,7 @@ export function inFull(value, format = {}) {
 
 /** A value on a line or two, with its first parts by name. */
 export function inBrief(value, format = {}, depth = 0) {
-  if (!isNested(value)) return format.show?.(value) ?? plain(value, format, false);
+  if (!isNested(value)) return plain(value, format, false);
   const all = parts(value, format).filter(([, part]) => part !== null);
   const shown = all.slice(0, BRIEF_PARTS[depth] ?? 0).map(([name, part, its]) =>
     [el("span", {class: "field"}, !Array.isArray(value) && [el("bdi", {class: "soft"}, name), " "], inBrief(part, its, depth + 1)), " "]);

@@ -94,7 +94,9 @@ public record ServedTable(
     public ObjectNode coverage(ObjectNode json, Map<String, WatchProgress> progress) {
         WatchProgress read = progress.get(served == null ? watch.id() : served.watchId());
         long from = Math.max(read == null ? 0 : read.firstLedger(), served == null ? 0 : served.prunedThrough() + 1);
-        json.put("fromLedger", read == null ? null : Long.valueOf(from));
+        // Until it is built, a table of a watch that began at a cursor which was handed to it does not know where.
+        json.put(
+                "fromLedger", read == null || (served == null && read.wholeFrom() == null) ? null : Long.valueOf(from));
         json.put(
                 "throughLedger",
                 read == null || warning().isPresent()

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * A watch's row, as reports read it.
  *
  * @param firstLedger for a group whose members are all discovered, its factory's if that is earlier
- * @param keptFrom that, or where retention has come to. Null if it began at a cursor that was handed to it, whose ledger is not recorded
+ * @param wholeFrom that, or the first that is still wanted, from which on whatever it lacks is listed as missing.
+ *     Null if it began at a cursor that was handed to it, whose ledger is not recorded
  * @param incomplete whether some of its derived state is known to be missing
  * @param gaps oldest first
  * @param coverage with the ledgers of its catch-ups, and of its factory, whose events may name contracts that it lacks
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record WatchProgress(
         WatchState state,
         long firstLedger,
-        @Nullable Long keptFrom,
+        @Nullable Long wholeFrom,
         boolean incomplete,
         long failedEvents,
         long discovered,

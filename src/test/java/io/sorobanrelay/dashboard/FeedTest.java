@@ -216,14 +216,24 @@ class FeedTest {
             rig.start().emit(TokenScenario.transfer(Market.TOKEN, 0));
             visitor.opens("#/events");
             visitor.sees("#feed tbody", "250.0000000 USDC");
+            visitor.presses("#hold");
+            rig.edit("other.yaml", "id: " + Market.FACTORY, "other");
+            rig.until(
+                    () -> assertThat(visitor.value("import('/ui/relay.js').then(({relay}) => relay.contracts.length)"))
+                            .isEqualTo("2"));
+            visitor.sees("#feed-state", "Held");
+            visitor.focuses("#search input");
             rig.edit("coin.yaml", file.formatted("{decimals: 6, symbol: USDC}"), "coin");
             visitor.sees("#feed tbody", "2,500.000000 USDC");
+            assertThat(visitor.value("document.activeElement.name")).isEqualTo("q");
 
             visitor.opens("#/failures");
             visitor.sees("#page", "There are none");
             rig.emit(MockEvent.of(Market.TOKEN, "burn", List.of(Vals.address(Market.PAYEE)), Vals.text("all")));
             visitor.sees("#page", "1 failed event, and no more");
             rig.emit(MockEvent.of(Market.TOKEN, "burn", List.of(Vals.address(Market.PAYEE)), Vals.text("all")));
+            visitor.sees("#page", "There are 2 now");
+            visitor.presses(".card button");
             visitor.sees("#page", "2 failed events, and no more");
             rig.edit(
                     "coin.yaml",

@@ -10,14 +10,17 @@ import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.URI;
+import java.net.URLConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -33,6 +36,8 @@ final class Onlooker implements AutoCloseable {
 
     private final World world;
     private final ScheduledExecutorService reader = Executors.newSingleThreadScheduledExecutor();
+    private Future<?> following;
+    private int connections;
     private String position = "fromLedger=" + Simulation.LIVE;
 
     Onlooker(World world) {
@@ -57,18 +62,30 @@ final class Onlooker implements AutoCloseable {
         return 6 + StreamHistory.TOKENS.indexOf(token);
     }
 
-    /** @param instance the address of one that listens, if any does */
-    void follow(Supplier<Optional<String>> instance) {
-        var unused = reader.scheduleWithFixedDelay(
-                () -> instance.get().ifPresent(this::read), 0, 300, TimeUnit.MILLISECONDS);
+    /** @param instances the addresses of those that listen, which it takes in turn */
+    void follow(Supplier<List<String>> instances) {
+        following = reader.scheduleWithFixedDelay(
+                () -> {
+                    List<String> urls = instances.get();
+                    if (!urls.isEmpty()) {
+                        read(urls.get(connections++ % urls.size()));
+                    }
+                },
+                0,
+                300,
+                TimeUnit.MILLISECONDS);
+    }
+
+    private static InputStream open(String url) throws IOException {
+        URLConnection connection = URI.create(url).toURL().openConnection();
+        // So that it leaves a frozen instance for the other.
+        connection.setReadTimeout(3000);
+        return connection.getInputStream();
     }
 
     private void read(String url) {
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(
-                URI.create(url + "/events/stream?contract=payments&" + position)
-                        .toURL()
-                        .openStream(),
-                UTF_8))) {
+        try (BufferedReader lines = new BufferedReader(
+                new InputStreamReader(open(url + "/events/stream?contract=payments&" + position), UTF_8))) {
             List<String> message = new ArrayList<>();
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (line.isEmpty()) {
@@ -79,7 +96,7 @@ final class Onlooker implements AutoCloseable {
                 }
             }
         } catch (IOException e) {
-            // The instance was killed, or its database is down. The next turn resumes.
+            // The instance was killed or frozen, or its database is down. The next turn resumes.
         }
     }
 
@@ -98,7 +115,11 @@ final class Onlooker implements AutoCloseable {
                 .toList();
     }
 
-    boolean isOver(List<MockChain.Placed> emitted) {
+    boolean isOver(List<MockChain.Placed> emitted) throws ExecutionException, InterruptedException {
+        if (following.isDone()) {
+            // Throws what ended it.
+            following.get();
+        }
         List<String> payments = payments(emitted);
         return fed.contains(payments.get(payments.size() - 1))
                 && world.count("streams where token not in (select contract_id from tokens)") == 0;
@@ -116,20 +137,34 @@ final class Onlooker implements AutoCloseable {
         Stream.concat(
                         Stream.of(emitted.get(0)),
                         IntStream.range(0, SEARCHES).mapToObj(i -> live.get(i * live.size() / SEARCHES)))
-                .filter(sought -> !get(url + "/events?txHash=" + sought.txHash())
-                        .path("events")
-                        .valueStream()
-                        .map(event -> event.path("id").asText())
-                        .toList()
+                .filter(sought -> !found(url, "txHash=" + sought.txHash())
                         .equals(List.of(sought.id().toString())))
                 .findFirst()
                 .ifPresent(sought -> faults.add("a search does not find " + sought.id()));
+        String account = StreamHistory.ACCOUNTS.get(0);
+        List<String> naming = world
+                .rows("select event_id from events where topics_json || value_json like '%" + account
+                        + "%' order by event_id")
+                .stream()
+                .map(row -> row.text("event_id"))
+                .toList();
+        if (!found(url, "address=" + account).equals(naming)) {
+            faults.add("a search by address differs");
+        }
         world.rows("select distinct token from streams").stream()
                 .map(row -> row.text("token"))
                 .filter(token -> get(url + "/tokens/" + token).path("decimals").asInt() != decimals(token))
                 .findFirst()
                 .ifPresent(token -> faults.add("the units differ: " + token));
         return faults;
+    }
+
+    private List<String> found(String url, String filter) {
+        return get(url + "/events?order=asc&limit=1000&" + filter)
+                .path("events")
+                .valueStream()
+                .map(event -> event.path("id").asText())
+                .toList();
     }
 
     private JsonNode get(String url) {

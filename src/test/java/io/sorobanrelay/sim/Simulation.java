@@ -134,8 +134,8 @@ final class Simulation implements AutoCloseable {
         audience.onlooker()
                 .follow(() -> instances.stream()
                         .filter(instance -> instance.out().contains("listening on"))
-                        .findFirst()
-                        .map(JarProcess::url));
+                        .map(JarProcess::url)
+                        .toList());
         List<String> plan = new ArrayList<>(Collections.nCopies(kills, "kill"));
         if (kills > 0) {
             plan.addAll(List.of("database", "clock"));

@@ -56,7 +56,7 @@ public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock cloc
                             "updatedAt",
                             state.map(WatchState::polledAt).map(Text::iso).orElse(null));
             Coverage.describe(row == null ? null : row.coverage(), json, clock.instant());
-            json.put("fromLedger", row == null ? null : row.keptFrom());
+            json.put("fromLedger", row == null ? null : row.wholeFrom());
             json.set("units", units(contract.schema()));
             json.set("formats", formats(contract.schema()));
             if (contract.isGroup()) {

@@ -41,9 +41,16 @@ class SwitchingOverTest {
                     "cursor.json",
                     form.replace('\'', '"')
                             .replace("@", rig.emitClaims(1, 4).get(1).id().toString()));
+            rig.write(
+                    "contracts/mimir-market.yaml",
+                    "tables: {made: {event: claim_created, key: {by: creator}, count: claims}}");
             rig.chain.close(World.START + 5000, List.of());
             rig.start().settle();
             assertThat(rig.claims()).containsExactly(3L, 4L);
+            rig.until(() -> assertThat(rig.getJson("/tables/mimir-market/made")
+                            .path("fromLedger")
+                            .asLong())
+                    .isGreaterThanOrEqualTo(World.START));
             assertThat(rig.contract("mimir-market").path("fromLedger").isNull())
                     .as("it does not claim the whole chain")
                     .isTrue();
