@@ -109,9 +109,10 @@ public final class FailedEventTable {
         return read(sql, new Where().and("f.watch = ? and f.event_id > ?", watchId, eventId), "f.event_id", limit);
     }
 
-    /** For when the clock has been set back, which would add to every wait. */
-    public static Query dueBy(Instant now) {
-        return Query.of("update failed_events set retry_at = ? where retry_at > ?", now, now);
+    /** Makes due those that failed by a clock which has since been set back, as that would add to their wait. */
+    public static Query dueIfAhead(Instant now) {
+        return Query.of(
+                "update failed_events set retry_at = ? where retry_at > ? and last_failed_at > ?", now, now, now);
     }
 
     /** Those whose time to be tried again has come. */

@@ -24,6 +24,7 @@ import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchSettings;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -43,6 +44,9 @@ import org.slf4j.LoggerFactory;
 public final class RedecodeSteps {
     private static final Logger LOG = LoggerFactory.getLogger(RedecodeSteps.class);
 
+    /** Again and again, since a step may have come before a start, or between a page's reading of the clock and its commit. */
+    private static final Duration LOOK_FOR_CLOCK_STEPS = Duration.ofSeconds(15);
+
     private final Redecoder redecoder;
     private final Database database;
     private final Supplier<Optional<Catalog>> inForce;
@@ -61,10 +65,10 @@ public final class RedecodeSteps {
     /** Those that failed only because a projection could not read the chain. */
     public void retryDue() {
         Instant now = redecoder.clock().instant();
-        if (now.isBefore(lastLook)) {
-            database.write(FailedEventTable.dueBy(now));
+        if (now.isBefore(lastLook) || now.isAfter(lastLook.plus(LOOK_FOR_CLOCK_STEPS))) {
+            database.write(FailedEventTable.dueIfAhead(now));
+            lastLook = now;
         }
-        lastLook = now;
         inForce.get()
                 .ifPresent(catalog -> catalog.byId().keySet().stream()
                         .filter(redecoder.projection()::follows)

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
@@ -228,8 +229,9 @@ class MirrorTest {
         assertThat(rig.getJson("/status").at("/chain/latestLedger").asLong()).isEqualTo(World.START);
     }
 
-    @Test
-    void aMalformedEventWhoseStreamCannotBeReadEitherIsTriedAgainUnasked() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMalformedEventWhoseStreamCannotBeReadEitherIsTriedAgainUnasked(boolean stepsUnseen) {
         prepare(Dialect.SQLITE);
         rig.start().chain.run(time -> List.of(contract.create(entry(50, 0, 0, 1), true)));
         rig.untilCaughtUp();
@@ -243,7 +245,13 @@ class MirrorTest {
                 assertThat(rig.count("failed_events where failure_count > 1")).isOne());
         rig.untilStill(() -> assertThat(rig.count("failed_events where retry_at > " + rig.clock.millis()))
                 .isOne());
-        rig.clock.set(rig.clock.instant().minus(Duration.ofHours(1)));
+        if (stepsUnseen) {
+            // As a page leaves it that read the clock before the step, and committed after the service had seen that.
+            rig.execute(
+                    "update failed_events set last_failed_at = last_failed_at + 86400000, retry_at = retry_at + 86400000");
+        } else {
+            rig.clock.set(rig.clock.instant().minus(Duration.ofHours(1)));
+        }
         rig.rpc.fail("getLedgerEntries", RpcFault.ERROR, 0);
         rig.until(() -> assertThat(show(0, "withdrawn")).isEqualTo("7"));
     }
