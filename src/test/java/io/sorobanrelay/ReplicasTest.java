@@ -50,6 +50,19 @@ class ReplicasTest {
     }
 
     @Test
+    void aStandbyWhoseFirstClaimFailedSaysWhenItStandsBy() {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start()) {
+            rig.stop();
+            rig.execute("alter table lease rename to away");
+            rig.launch();
+            rig.untilStill(() -> assertThat(rig.log()).contains("waiting for the database"));
+            // With no row to take, every claim is refused as if another instance led.
+            rig.execute("create table lease (like away)");
+            rig.untilStill(() -> assertThat(rig.log()).containsOnlyOnce("standing by"));
+        }
+    }
+
+    @Test
     void aStandbyServesTheTruthAndTakesOverWhenTheLeaderStops() throws Exception {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withBot().start();
                 RelayService standby = RelayService.start(Main.ASSEMBLY, rig.config(), rig.clock);

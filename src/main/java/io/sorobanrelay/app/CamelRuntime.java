@@ -62,6 +62,7 @@ public final class CamelRuntime implements AutoCloseable {
                                 .getManagementStrategy()
                                 .getManagementAgent())
                         .ifPresent(jmx -> jmx.setOnlyRegisterProcessorWithCustomId(true));
+                support.getCamelContext().addLifecycleStrategy(CutShort.forEveryRoute());
                 setUp.forEach(step -> step.accept(support.getCamelContext()));
             }
         });

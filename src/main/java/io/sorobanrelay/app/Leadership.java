@@ -46,6 +46,7 @@ final class Leadership {
     private final DatabaseIdentity identity;
     private volatile @Nullable Moment leadingSince;
     private long preparedTerm;
+    private String lastSaid = "";
 
     /** What only the leader runs. */
     record Work(
@@ -160,10 +161,14 @@ final class Leadership {
         }
     }
 
+    /** Says what an instance that has never led is doing, whenever that changes. */
     private synchronized void began(String how) {
+        if (preparedTerm == 0 && !isEnding() && !how.equals(lastSaid)) {
+            lastSaid = how;
+            LOG.info(how);
+        }
         if (phase == ServiceSnapshot.Phase.STARTING) {
             phase = ServiceSnapshot.Phase.RUNNING;
-            LOG.info(how);
         }
     }
 

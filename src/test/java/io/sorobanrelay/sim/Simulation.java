@@ -296,10 +296,8 @@ final class Simulation implements AutoCloseable {
     private void untilTheStandbyIsUp() {
         until(
                 "the standby is up",
-                // One whose first claim met a crashed database goes on claiming, and says no more.
                 () -> instances.stream()
-                        .allMatch(instance ->
-                                instance.out().matches("(?s).*(standing by|waiting for the database|\"following ).*")));
+                        .allMatch(instance -> instance.out().matches("(?s).*(standing by|\"following ).*")));
     }
 
     /** The process that saw the step must itself go on reading and sending. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.support.JarProcess;
+import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.TestPostgres;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.nio.file.Files;
@@ -151,6 +152,8 @@ class SimulationIT {
             simulation.world.execute("delete from table_rows where row_key = (select min(row_key) from table_rows)");
             simulation.world.execute("update tokens set decimals = 0");
             simulation.audience.onlooker().fed.remove(0);
+            simulation.world.execute("update events set value_json = '\"" + StreamHistory.ACCOUNTS.get(0)
+                    + "\"' where event_id = (select min(event_id) from events)");
             simulation
                     .audience
                     .receiver()
@@ -165,6 +168,7 @@ class SimulationIT {
                             fault -> assertThat(fault).startsWith("the alerts differ"),
                             fault -> assertThat(fault).startsWith("the feed differs"),
                             fault -> assertThat(fault).startsWith("a search does not find"),
+                            fault -> assertThat(fault).isEqualTo("a search by address differs"),
                             fault -> assertThat(fault).startsWith("the units differ"));
         }
     }
