@@ -2,12 +2,21 @@
 
 - route:
     id: history-dispatch
-    description: Claims stretches of missing ledgers for each lane that is free
-    routeConfigurationId: upkeep
+    description: Looks for missing ledgers, on the leader
     routePolicy: leaderOnly
     from:
       # awaitDue does the waiting, so that the end of a pass can cut it short.
       uri: scheduler:history?delay=1&initialDelay=0
+      steps:
+        - to: direct:claim-history
+
+# A route of its own for the reason that claim-sinks is.
+- route:
+    id: claim-history
+    description: Claims stretches of missing ledgers for each lane that is free
+    routeConfigurationId: upkeep
+    from:
+      uri: direct:claim-history
       steps:
         - split:
             method: {ref: history, method: awaitDue}

@@ -71,8 +71,8 @@ public final class Sinks {
                 .flatMap(catalog -> catalog.watch(sink.watchId));
     }
 
-    /** The caller must release each. */
-    public List<Sink> claimDue() {
+    /** The caller must release each. A look that outlasted its route can meet the first of the next term, so they take turns. */
+    public synchronized List<Sink> claimDue() {
         Catalog catalog = inForce.get().filter(any -> open).orElse(null);
         if (catalog == null) {
             return List.of();

@@ -48,6 +48,10 @@ public final class HistorySchedule {
     private final List<Lane> lakeLanes;
     private final Wakeup wakeup = new Wakeup();
     private final AtomicBoolean changed = new AtomicBoolean(true);
+
+    /** A look that outlasted its route can meet the first of the next term. Passes end under another lock, so as not to wait for one. */
+    private final Object looking = new Object();
+
     private long lookedAtNanos;
     private @Nullable Backlog backlog;
     private boolean exhausted;
@@ -82,6 +86,12 @@ public final class HistorySchedule {
     /** Waits briefly for a lane to come free, and then claims what there is to read. The caller must release each. */
     public List<Pass> awaitDue() throws InterruptedException {
         wakeup.awaitBriefly();
+        synchronized (looking) {
+            return claimDue();
+        }
+    }
+
+    private List<Pass> claimDue() {
         Catalog catalog = inForce.get().orElse(null);
         if (catalog == null
                 || !(changed.getAndSet(false)
