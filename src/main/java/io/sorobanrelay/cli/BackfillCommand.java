@@ -62,6 +62,7 @@ public final class BackfillCommand extends RelayCommand {
     private static final Duration SERVICE_WAIT = Duration.ofSeconds(12);
 
     private static final Duration DATABASE_WAIT = Duration.ofMinutes(1);
+    private static final int TRIES = 3;
     private static final int ERRORS_SHOWN = 20;
 
     @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc`.")
@@ -84,7 +85,7 @@ public final class BackfillCommand extends RelayCommand {
             try (Database database = open(tools)) {
                 ControlTable.checkNetwork(database, config.get(RpcSettings.NETWORK));
                 Preparation preparation = new Preparation(config, catalog, database, tools.projections(), tools.ops);
-                prepare(tools, preparation, chain);
+                retrying(() -> prepare(tools, preparation, chain));
                 HistoryNotes notes = new HistoryNotes(config, held.spanning(chain.last()));
                 catalog.watches()
                         .forEach(watch -> notes.retention(watch.startLedger())
@@ -93,9 +94,23 @@ public final class BackfillCommand extends RelayCommand {
                 notes.plan(wanted).forEach(out()::println);
                 read(tools, catalog, database, wanted.size());
                 if (!besideService) {
-                    preparation.catchUp(() -> !stop.isDone());
+                    retrying(() -> preparation.catchUp(() -> !stop.isDone()));
                 }
                 return report(tools, catalog, preparation, notes);
+            }
+        }
+    }
+
+    /** PostgreSQL ends the session of a process that was suspended in a transaction, and the next try has a new one. */
+    private static void retrying(Runnable step) {
+        for (int tries = 1; ; tries++) {
+            try {
+                step.run();
+                return;
+            } catch (StoreException e) {
+                if (tries == TRIES) {
+                    throw e;
+                }
             }
         }
     }

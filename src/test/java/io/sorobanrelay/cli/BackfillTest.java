@@ -79,6 +79,23 @@ class BackfillTest {
     }
 
     @Test
+    void aSessionThatIsEndedAsItPreparesIsReplacedAndALastingFaultIsNamed() {
+        open(Dialect.POSTGRESQL);
+        Cli.run(rig, "migrate").succeeded();
+        Runnable mend = rig.refuse("insert", "contracts");
+        Cli.run(rig, "backfill").assertFailed(1, "planted fault");
+        mend.run();
+
+        rig.execute("create sequence inserts");
+        rig.execute("""
+    create function end_once() returns trigger as $$ begin
+    if nextval('inserts') = 1 then perform pg_terminate_backend(pg_backend_pid()); end if; return new; end $$ language plpgsql""");
+        rig.execute("create trigger ending before insert on contracts for each row execute function end_once()");
+        assertThat(Cli.run(rig, "backfill").succeeded().out()).contains("Nothing is missing.");
+        assertThat(market.faults(rig)).isEmpty();
+    }
+
+    @Test
     void itReadsTheRestAndNamesTheFilesThatItCannot() {
         open(Dialect.SQLITE);
         lake.status = name -> name.startsWith(files.nameOf(FIRST + 250)) ? 404 : 200;
