@@ -4,13 +4,14 @@ import {el} from "./dom.js";
 const DIGITS = 15;
 
 /** By the rules of the relay's own exports: no text is a formula, and no number is rounded. */
-function cell(text) {
+function cell(value) {
+  const text = String(value ?? "");
   const digits = /^\d+(\.\d+)?$/.test(text) ? text.replace(/(\.\d*?)0*$/, "$1").replace(".", "").replace(/^0*/, "") : "";
   const safe = /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(text) || digits.length > DIGITS ? `'${text}` : text;
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
-/** A link that saves rows which have no export route. @param lines gives them, as lists of text, with the headings first */
+/** A link that saves rows which have no export route. @param lines gives them, with the headings first */
 export function csvLink(name, lines) {
   const link = el("a", {href: "#", download: `${name}.csv`, title: "The rows that are shown, for a spreadsheet"}, "CSV");
   link.addEventListener("click", () => {

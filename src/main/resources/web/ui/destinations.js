@@ -1,4 +1,5 @@
 import {get} from "./api.js";
+import {csvLink} from "./csv.js";
 import {card, el, heading, note, table, tag} from "./dom.js";
 import {contractLink, span, whole} from "./format.js";
 import {polled} from "./list.js";
@@ -9,8 +10,14 @@ const SINKS = ["Sink", "State", "Behind by at most", "Last error", "Contract"];
 
 export function destinationsPage(view) {
   view.title = "Destinations";
-  return [heading("Destinations"), polled(view, "the destinations", 2000, async () => {
-    const {destinations, sinks} = await get("/destinations");
+  let destinations = [], sinks = [];
+  const csv = csvLink("destinations", () => [
+    ["name", "kind", "contracts", "waiting", "oldestAt", "dead", "behind", "lastError"],
+    ...destinations.map(one => [one.name, "messages", one.contracts.join(" "), one.waiting, one.oldestAt, one.dead, null, one.lastError]),
+    ...sinks.map(one => [one.name, "sink", one.contract, null, null, null, one.behind, one.lastError]),
+  ]);
+  return [el("div", {class: "bar"}, heading("Destinations"), csv), polled(view, "the destinations", 2000, async () => {
+    ({destinations, sinks} = await get("/destinations"));
     return [
       card("Messages",
         destinations.length ? table(QUEUES, destinations.map(queue)) : note("Nothing is announced, since no definition or setting names a destination."),

@@ -2,7 +2,7 @@ import {get, pages, query} from "./api.js";
 import {el, tag} from "./dom.js";
 import {contractLink, link, time, transaction} from "./format.js";
 import {PagedList} from "./list.js";
-import {relay, STREAM_CONTRACT} from "./relay.js";
+import {askContracts, relay, STREAM_CONTRACT} from "./relay.js";
 import {BASE_UNITS, unitsOfStreams} from "./tokens.js";
 import {inBrief, own} from "./values.js";
 
@@ -16,8 +16,11 @@ export const eventKey = event => `${String(event.ledger).padStart(10, "0")} ${ev
 
 export const streamOf = event => (event.contract === STREAM_CONTRACT ? event.fields?.id ?? event.fields?.stream_id : undefined);
 
-/** Gives each event its `format`: its definition's, with the units of its own token where it has one. Says whether a token is not known yet. */
+/** Gives each event its `format`: its definition's, with the units of its own token where it has one. Says whether either is not known yet. */
 export async function addFormats(events) {
+  // A new definition's first events can come before the next look at the contracts.
+  const isNew = ({contract}) => !relay.contract(contract);
+  if (events.some(isNew)) await askContracts();
   const units = await unitsOfStreams(events.map(streamOf).filter(Boolean));
   for (const event of events) {
     const fields = {...own(relay.contract(event.contract)?.formats, event.name), ...event.units};
@@ -28,7 +31,7 @@ export async function addFormats(events) {
     if (isMovement(event)) fields.direction = {show: direction => DIRECTIONS[direction]};
     event.format = {fields};
   }
-  return [...units.values()].includes(BASE_UNITS);
+  return events.some(isNew) || [...units.values()].includes(BASE_UNITS);
 }
 
 export const eventLink = ({ledger, id, contract, contractId}, text) => link(["events", ledger, id], {contract, contractId}, text);

@@ -1,4 +1,5 @@
 import {pages} from "./api.js";
+import {csvLink} from "./csv.js";
 import {card, el, heading, note, show} from "./dom.js";
 import {eventLink} from "./events.js";
 import {contractLink, count, time, whole} from "./format.js";
@@ -6,6 +7,7 @@ import {PagedList} from "./list.js";
 import {onChange, relay} from "./relay.js";
 
 const COLUMNS = ["Time", "Event", "Reason", "Attempts"];
+const SAVED = ["id", "contractId", "ledger", "closedAt", "reason", "attempts"];
 const ABOUT = "These are stored, but could not be decoded or applied. They are read again when their definition is mended, and by `relay replay-failed-events`.";
 
 export function failuresPage(view) {
@@ -38,21 +40,27 @@ function failures(contract) {
       whole(failure.attempts),
     ],
   });
-  const total = el("span", {class: "soft"});
-  const again = el("button", {type: "button", onclick: load}, "Load again");
+  const total = el("span", {class: "soft", tabindex: -1});
+  const csv = csvLink("failed-events", () => [SAVED, ...list.items.map(failure => SAVED.map(key => failure[key]))]);
+  const again = el("button", {type: "button", onclick: loadAgain}, "Load again");
   let now, loaded;
 
-  function load() {
-    [loaded, again.hidden] = [now, true];
-    list.load(pages("/events/failed", {contract}, page => page.failures), "They have all been mended.");
+  function loadAgain() {
+    loaded = undefined;
+    // The button is about to be hidden, which would drop the focus.
+    total.focus();
+    counts(now);
   }
 
   function counts(failed) {
     now = failed;
-    if (loaded === undefined) load();
+    if (loaded === undefined) {
+      loaded = now;
+      list.load(pages("/events/failed", {contract}, page => page.failures), "They have all been mended.");
+    }
     again.hidden = now === loaded;
     show(total, now === loaded ? `${count(now, "event")}, oldest first` : `There are ${whole(now)} now`);
   }
 
-  return {node: card([contractLink(contract), el("div", {class: "bar"}, total, again)], list.node), counts};
+  return {node: card([contractLink(contract), el("div", {class: "bar"}, total, again, csv)], list.node), counts};
 }

@@ -5,7 +5,7 @@ import {filterForm, input, select} from "./filters.js";
 import {count, short} from "./format.js";
 import {followEvents} from "./live.js";
 import {allNames, definedNames, spellings} from "./names.js";
-import {relay} from "./relay.js";
+import {onChange, relay} from "./relay.js";
 
 const DRAW_MS = 250;
 const DAY_MS = 86400000;
@@ -69,8 +69,16 @@ export function feed(view, title) {
     await merging;
   }
 
+  const contracts = select("Contract", "contract", [["", "All"]]);
+  function offerContracts() {
+    const choice = contracts.querySelector("select");
+    const offered = new Set([...choice.options].map(({value}) => value));
+    choice.append(...relay.contracts.filter(({name}) => !offered.has(name)).map(({name}) => el("option", {value: name}, short(name))));
+  }
+
+  offerContracts();
   const form = filterForm(view, [
-    select("Contract", "contract", [["", "All"], ...relay.contracts.map(({name}) => [name, short(name)])]),
+    contracts,
     input("Event name", "name", {list: names.id}),
     input("Subject", "subject", {size: 10}),
     input("Day (UTC)", "day", {type: "date"}),
@@ -82,6 +90,7 @@ export function feed(view, title) {
     signal.addEventListener("abort", connect);
     connect();
     repeat(signal, DRAW_MS, draw);
+    onChange(signal, offerContracts);
   });
   return Object.assign(card([title, el("div", {class: "bar"}, state, list.csv)], form, list.node), {id: "feed"});
 }

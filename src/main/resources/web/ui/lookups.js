@@ -51,10 +51,11 @@ export function subjectPage(view, subject) {
   ];
 }
 
-/** Nothing, unless the number is a ledger with stored events. If the relay does not answer, the other lists say so. */
+/** Nothing, if the number is no ledger with stored events. */
 function inLedger(ledger) {
   const [place, filter] = [el("div"), {fromLedger: ledger, toLedger: ledger}];
   get("/events", {...filter, limit: 1})
-    .then(found => found.events.length && place.append(events("ledger", "Events in the ledger of that number", filter, "None is stored.")), () => {});
+    .then(found => found.events.length, failure => failure.status !== 400)
+    .then(maybe => maybe && place.append(events("ledger", "Events in the ledger of that number", filter, "None is stored.")));
   return place;
 }

@@ -31,12 +31,14 @@ export const relay = Object.assign(new EventTarget(), {
 
 const update = changes => Object.assign(relay, changes).dispatchEvent(new Event("change"));
 
+export const askContracts = () => get("/contracts")
+  .then(body => update({...body, contractsProblem: null}), failure => update({contractsProblem: failure.message}));
+
 export function follow() {
   const forever = new AbortController().signal;
   repeat(forever, POLL_MS, () => get("/health", {}, HEALTH_TIMEOUT_MS)
     .then(health => update({health, silence: null}), failure => update({silence: failure.message})));
-  repeat(forever, CONTRACTS_POLL_MS, () => get("/contracts")
-    .then(body => update({...body, contractsProblem: null}), failure => update({contractsProblem: failure.message})));
+  repeat(forever, CONTRACTS_POLL_MS, askContracts);
   // A failure here is one of /contracts too, which tells of it.
   repeat(forever, DESTINATIONS_POLL_MS, () => get("/destinations").then(({destinations, sinks}) =>
     update({refusing: [...destinations.filter(({failing}) => failing), ...sinks.filter(({lastError}) => lastError)]}), () => {}));

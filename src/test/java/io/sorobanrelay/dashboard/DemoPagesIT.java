@@ -45,4 +45,15 @@ class DemoPagesIT {
             assertThat(browser.errors()).isEmpty();
         }
     }
+
+    @Test
+    void aFailingRpcIsAWarningWithItsError(@TempDir Path dir) throws Exception {
+        try (Browser browser = new Browser();
+                JarProcess demo = JarProcess.java(
+                        dir, Map.of(), List.of("-Djava.io.tmpdir=" + dir), "demo", "--port", "0", "--fail-rpc")) {
+            browser.open(demo.awaitOut("Try: (\\S+)"));
+            sees(browser, "main", "polls fail", "cannot read the chain");
+            assertThat(browser.text("main")).doesNotContain("Healthy", "caught up");
+        }
+    }
 }

@@ -207,6 +207,24 @@ class FeedTest {
     }
 
     @Test
+    void anAddedDefinitionsEarlierEventTakesItsPlaceWithItsDecimals() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE);
+                Visitor visitor = new Visitor(rig)) {
+            rig.emit(TokenScenario.transfer(Market.TOKEN, 0));
+            rig.start().emitClaims(1, 1);
+            visitor.opens("#/events");
+            visitor.sees("#feed", "Live", "claim_created");
+            rig.edit(
+                    "coin.yaml",
+                    "extends: sep41-token\nid: " + Market.TOKEN + "\ntypes: {amount: {decimals: 7, symbol: USDC}}",
+                    "coin");
+            visitor.seesRows("#feed", 2);
+            assertThat(visitor.browser().text("#feed tbody tr:last-child")).contains("250.0000000 USDC");
+            visitor.sees("#feed select", "coin");
+        }
+    }
+
+    @Test
     void openPagesFollowAnEditOfTheDefinition() throws IOException {
         try (Rig rig = new Rig(dir, Dialect.SQLITE);
                 Visitor visitor = new Visitor(rig)) {
@@ -235,6 +253,8 @@ class FeedTest {
             visitor.sees("#page", "There are 2 now");
             visitor.presses(".card button");
             visitor.sees("#page", "2 failed events, and no more");
+            assertThat(visitor.value("document.activeElement.textContent")).isEqualTo("2 events, oldest first");
+            assertThat(visitor.saves("a[download]")).hasLineCount(3).contains(Market.TOKEN, "amount");
             rig.edit(
                     "coin.yaml",
                     file.formatted("{decimals: 6, symbol: USDC}") + "\nevents: {burn: {fields: {amount: text}}}",

@@ -114,6 +114,9 @@ class InvestigationTest {
 
             visitor.opens("#/alerts");
             visitor.sees("tr:nth-child(3)", "outflow", "firing");
+            assertThat(visitor.saves("a[download]"))
+                    .startsWith("name,contract,kind,state,")
+                    .contains("\r\noutflow,treasury,over,firing,");
             visitor.looksRight("alerts");
             visitor.presses("tr:nth-child(3) td:nth-child(4) a");
             visitor.sees("#page", "As the contract emitted it", "9,000.0000000 USDC");
@@ -124,6 +127,7 @@ class InvestigationTest {
 
             visitor.opens("#/destinations");
             visitor.sees("#page", "failing", "bot was kicked", "the oldest for");
+            assertThat(visitor.saves("a[download]")).containsPattern(",messages,.*,[1-9]\\d*,2.*bot was kicked");
             visitor.looksRight("destinations");
 
             visitor.opens("#/tables/usdc/hourly");

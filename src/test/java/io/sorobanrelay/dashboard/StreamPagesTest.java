@@ -153,10 +153,7 @@ class StreamPagesTest {
             rig.rpc.fail("simulateTransaction", RpcFault.ERROR, 0);
             rig.clock.advance(Duration.ofMinutes(1));
             visitor.sees("tr:nth-child(5)", "800.00 =GOLD (C", "unverified", "25.00%, then cancelled", "600.00");
-            visitor.value(
-                    "URL.createObjectURL = blob => (window.saved = blob, '#'), addEventListener('click', event => event.preventDefault())");
-            visitor.presses("a[download]");
-            assertThat(visitor.value("saved.text()"))
+            assertThat(visitor.saves("a[download]"))
                     .hasLineCount(6)
                     .contains(",\"'=GOLD (C", ",800.00,200.00,0.00,200.00,600.00\r\n");
 

@@ -78,6 +78,14 @@ record Visitor(Rig rig, Browser browser) implements AutoCloseable {
                 .body();
     }
 
+    /** What a link gives that makes its file in the page. */
+    String saves(String selector) {
+        value(
+                "URL.createObjectURL = blob => (window.saved = blob, '#'), addEventListener('click', event => event.preventDefault(), {once: true})");
+        presses(selector);
+        return value("saved.text()");
+    }
+
     /** At each width and in each theme, nothing sticks out, no number is broken, and a chart's last label stays on the right. */
     void looksRight(String name) throws IOException {
         for (int width : List.of(360, 768, 1200)) {
