@@ -58,7 +58,13 @@ class ReplicasTest {
             rig.untilStill(() -> assertThat(rig.log()).contains("waiting for the database"));
             // With no row to take, every claim is refused as if another instance led.
             rig.execute("create table lease (like away)");
-            rig.untilStill(() -> assertThat(rig.log()).containsOnlyOnce("standing by"));
+            rig.execute("create sequence claims");
+            rig.execute(
+                    "create function tally() returns trigger as $$ begin perform nextval('claims'); return null; end $$ language plpgsql");
+            rig.execute("create trigger tally before update on lease execute function tally()");
+            rig.untilStill(
+                    () -> assertThat(rig.count("claims where last_value > 3")).isOne());
+            assertThat(rig.log()).containsOnlyOnce("standing by");
         }
     }
 

@@ -33,6 +33,17 @@ final class Leadership {
     private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
     private static final Duration TRY_EVERY = Duration.ofMillis(250);
 
+    /** Not the outbox's, since a standby goes on trying to record what it sent. */
+    private static final List<Fault> LEADERS_FAULTS = List.of(
+            Fault.PAGES,
+            Fault.TOKEN,
+            Fault.PROJECTION,
+            Fault.PLACEMENT,
+            Fault.SINKS,
+            Fault.TABLES,
+            Fault.HISTORY,
+            Fault.VIEWS);
+
     final Work work;
 
     private final Lease lease;
@@ -46,6 +57,7 @@ final class Leadership {
     private final DatabaseIdentity identity;
     private volatile @Nullable Moment leadingSince;
     private long preparedTerm;
+    private boolean hasLed;
     private String lastSaid = "";
 
     /** What only the leader runs. */
@@ -88,6 +100,8 @@ final class Leadership {
             } else {
                 standBy("another instance holds the lease");
                 began("standing by: another instance leads");
+                // Work that outlasted the term can raise one, and nothing here would look at it again.
+                LEADERS_FAULTS.forEach(ops.faults()::clear);
             }
             ops.faults().clear(Fault.LEASE);
             ops.faults().clear(Fault.START);
@@ -131,6 +145,7 @@ final class Leadership {
             ops.audit().record(AuditKind.LEADERSHIP, null, "leading, with epoch " + epoch);
         }
         leadingSince = ops.moment();
+        hasLed = true;
         phase = ServiceSnapshot.Phase.RUNNING;
         setOpen(true);
         work.routes().lead();
@@ -145,17 +160,8 @@ final class Leadership {
             leadingSince = null;
             setOpen(false);
             work.routes().standBy();
-            List.of(
-                            Fault.PAGES,
-                            Fault.OUTBOX,
-                            Fault.TOKEN,
-                            Fault.PROJECTION,
-                            Fault.PLACEMENT,
-                            Fault.SINKS,
-                            Fault.TABLES,
-                            Fault.HISTORY,
-                            Fault.VIEWS)
-                    .forEach(ops.faults()::clear);
+            LEADERS_FAULTS.forEach(ops.faults()::clear);
+            ops.faults().clear(Fault.OUTBOX);
             LOG.warn("this instance no longer leads: {}", why);
             ops.audit().record(AuditKind.LEADERSHIP, null, "standing by: " + why);
         }
@@ -163,7 +169,7 @@ final class Leadership {
 
     /** Says what an instance that has never led is doing, whenever that changes. */
     private synchronized void began(String how) {
-        if (preparedTerm == 0 && !isEnding() && !how.equals(lastSaid)) {
+        if (!hasLed && !isEnding() && !how.equals(lastSaid)) {
             lastSaid = how;
             LOG.info(how);
         }

@@ -11,6 +11,7 @@ import io.sorobanrelay.support.World;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import javax.management.JMException;
@@ -33,19 +34,31 @@ class ForcedStopTest {
         return JMX.newMBeanProxy(ManagementFactory.getPlatformMBeanServer(), name, ManagedRouteMBean.class);
     }
 
-    /** The route must be stopped, with something to claim. */
-    private static void stopInMidClaim(Rig rig, ManagedRouteMBean route, String lock, String claim) throws Exception {
-        try (Connection holder = rig.database().writer().getConnection();
-                Statement statement = holder.createStatement()) {
-            holder.setAutoCommit(false);
+    /** Locks the table until it is closed. */
+    private static Connection lock(Rig rig, String table) throws SQLException {
+        Connection holder = rig.database().writer().getConnection();
+        holder.setAutoCommit(false);
+        try (Statement statement = holder.createStatement()) {
             statement.execute("set local idle_in_transaction_session_timeout = 0");
-            statement.execute("lock table " + lock);
+            statement.execute("lock table " + table);
+        }
+        return holder;
+    }
+
+    private static void untilHeldUp(Rig rig, String query) {
+        rig.untilStill(() -> assertThat(rig.count(
+                        "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock' and query like '"
+                                + query + "%'"))
+                .isPositive());
+    }
+
+    /** The route must be stopped, with something to claim. */
+    private static void stopInMidClaim(Rig rig, ManagedRouteMBean route, String table, String claim) throws Exception {
+        try (Connection holder = lock(rig, table)) {
             route.start();
-            rig.untilStill(() -> assertThat(rig.count(
-                            "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock' and query like '"
-                                    + claim + "%'"))
-                    .isOne());
+            untilHeldUp(rig, claim);
             route.stop(1);
+            holder.commit();
         }
         rig.untilStill(() -> assertThat(route.getExchangesInflight()).isZero());
         route.start();
@@ -84,6 +97,27 @@ class ForcedStopTest {
             rig.until(() -> assertThat(rig.count("missing")).isZero());
 
             assertThat(rig.count("events")).isOne();
+        }
+    }
+
+    @Test
+    void aLookThatOutlastsTheTermLeavesNoFaultOnTheStandby() throws Exception {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withJmx()) {
+            rig.write("contracts/own.yaml", "id: " + POOL + "\nstartLedger: " + World.START);
+            rig.chain.close(World.START + 5000, List.of());
+            rig.chain.retain(100);
+            rig.start("HISTORY_URL=" + dir.resolve("nowhere")).untilHealth(503, "HISTORY_URL");
+            try (Connection holder = lock(rig, "stretches")) {
+                untilHeldUp(rig, "select%from stretches");
+                // Every claim is now refused, as if another instance led.
+                rig.execute("delete from lease");
+                rig.untilStill(() -> assertThat(rig.log()).contains("no longer leads"));
+                holder.commit();
+            }
+            rig.untilStill(() ->
+                    assertThat(route("history-dispatch").getExchangesInflight()).isZero());
+            rig.untilStill(
+                    () -> assertThat(rig.getJson("/health").path("problems")).isEmpty());
         }
     }
 }
