@@ -13,7 +13,7 @@ function cell(value) {
 
 /** A link that saves rows which have no export route. @param lines gives them, with the headings first */
 export function csvLink(name, lines) {
-  const link = el("a", {href: "#", download: `${name}.csv`, title: "The rows that are shown, for a spreadsheet"}, "CSV");
+  const link = el("a", {href: "#", class: "of-rows", download: `${name}.csv`, title: "The rows that are shown, for a spreadsheet"}, "CSV");
   link.addEventListener("click", () => {
     URL.revokeObjectURL(link.href);
     link.href = URL.createObjectURL(new Blob(["\ufeff", ...lines().map(line => `${line.map(cell).join()}\r\n`)], {type: "text/csv"}));

@@ -12,9 +12,9 @@ export function destinationsPage(view) {
   view.title = "Destinations";
   let destinations = [], sinks = [];
   const csv = csvLink("destinations", () => [
-    ["name", "kind", "contracts", "waiting", "oldestAt", "dead", "behind", "lastError"],
-    ...destinations.map(one => [one.name, "messages", one.contracts.join(" "), one.waiting, one.oldestAt, one.dead, null, one.lastError]),
-    ...sinks.map(one => [one.name, "sink", one.contract, null, null, null, one.behind, one.lastError]),
+    ["name", "kind", "state", "contracts", "waiting", "oldestAt", "dead", "behind", "lastError"],
+    ...destinations.map(one => [one.name, "messages", stateOfQueue(one), one.contracts.join(" "), one.waiting, one.oldestAt, one.dead, null, one.lastError]),
+    ...sinks.map(one => [one.name, "sink", stateOfSink(one), one.contract, null, null, null, one.behind, one.lastError]),
   ]);
   return [el("div", {class: "bar"}, heading("Destinations"), csv), polled(view, "the destinations", 2000, async () => {
     ({destinations, sinks} = await get("/destinations"));
@@ -27,13 +27,18 @@ export function destinationsPage(view) {
   })];
 }
 
-const state = (failing, backlog) => (failing ? tag("failing", "bad") : backlog ? tag("behind") : tag("up to date", "good"));
+const TONES = {"not configured": "bad", failing: "bad", "up to date": "good"};
+
+const state = (failing, backlog) => (failing ? "failing" : backlog ? "behind" : "up to date");
+const stateOfQueue = ({configured, failing, waiting}) => (configured ? state(failing, waiting) : "not configured");
+const stateOfSink = ({lastError, behind}) => state(lastError, behind);
+const stateTag = text => tag(text, TONES[text]);
 
 const error = text => (text ? el("bdi", {class: "text warn"}, text) : "–");
 
 const queue = ({name, contracts, configured, failing, waiting, oldestAt, dead, lastError}) => [
   el("bdi", {class: "name"}, name),
-  configured ? state(failing, waiting) : tag("not configured", "bad"),
+  stateTag(stateOfQueue({configured, failing, waiting})),
   [whole(waiting), oldestAt && el("div", {class: "soft"}, `the oldest for ${span(relay.now() - Date.parse(oldestAt))}`)],
   el("span", {class: dead ? "warn" : false}, whole(dead)),
   error(lastError),
@@ -41,4 +46,4 @@ const queue = ({name, contracts, configured, failing, waiting, oldestAt, dead, l
 ];
 
 const sink = ({name, contract, behind, lastError}) =>
-  [el("bdi", {class: "name"}, name), state(lastError, behind), whole(behind), error(lastError), contractLink(contract)];
+  [el("bdi", {class: "name"}, name), stateTag(stateOfSink({lastError, behind})), whole(behind), error(lastError), contractLink(contract)];

@@ -41,7 +41,7 @@ function failures(contract) {
     ],
   });
   const total = el("span", {class: "soft", tabindex: -1});
-  const csv = csvLink("failed-events", () => [SAVED, ...list.items.map(failure => SAVED.map(key => failure[key]))]);
+  const csv = csvLink(`${contract}-failed-events`, () => [SAVED, ...list.items.map(failure => SAVED.map(key => failure[key]))]);
   const again = el("button", {type: "button", onclick: loadAgain}, "Load again");
   let now, loaded;
 

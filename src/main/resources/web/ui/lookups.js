@@ -41,13 +41,21 @@ export function transactionPage(view, hash) {
   ];
 }
 
+export function ledgerPage(view, ledger) {
+  view.title = `Ledger ${ledger}`;
+  return [
+    heading(view.title),
+    events("ledger", "Its events", {fromLedger: ledger, toLedger: ledger}, "None is stored. The overview shows which ledgers have been read."),
+  ];
+}
+
 export function subjectPage(view, subject) {
   view.title = `#${subject}`;
   return [
     heading(`#${subject}`),
     /^\d{1,19}$/.test(subject) && streams("The stream of that number", {ids: subject}, "There is none."),
     events("named", "Events about it, in any contract", {subject}, "No stored event has that subject."),
-    inLedger(subject),
+    /^\d{1,10}$/.test(subject) && inLedger(subject),
   ];
 }
 

@@ -1,4 +1,4 @@
-import {addressPage, subjectPage, transactionPage} from "./lookups.js";
+import {addressPage, ledgerPage, subjectPage, transactionPage} from "./lookups.js";
 import {alertsPage} from "./alerts.js";
 import {showHealth} from "./banner.js";
 import {destinationsPage} from "./destinations.js";
@@ -25,6 +25,7 @@ const routes = () => [
   [["address", ANY], addressPage],
   [["tx", ANY], transactionPage],
   [["subject", ANY], subjectPage],
+  [["ledger", DIGITS], ledgerPage],
   [["failures"], failuresPage],
   [["alerts"], alertsPage],
   [["destinations"], destinationsPage],
@@ -36,15 +37,18 @@ const routes = () => [
 
 let drawnBy;
 
-/** Rows that were drawn under one definition must not stand beside rows of the next, whose decimals may differ. */
+/** Rows that were drawn under one definition must not stand beside rows of the next, whose decimals may differ. A new one matters only to a page that names it. */
 function followDefinitions() {
   if (!relay.contracts) return;
   const streams = document.getElementById("streams-link");
   const mirrorOff = !relay.contract(STREAM_CONTRACT);
   const now = new Map(relay.contracts.map(({name, formats, tokens}) => [name, JSON.stringify([formats, tokens])]));
+  const isOutdated = () => streams.hidden !== mirrorOff
+    || [...drawnBy].some(([name, its]) => now.get(name) !== its)
+    || [...now.keys()].some(name => !drawnBy.has(name) && location.hash.includes(encodeURIComponent(name)));
   if (!drawnBy) startRouter(routes);
-  else if (streams.hidden !== mirrorOff || [...now].some(([name, its]) => (drawnBy.get(name) ?? its) !== its)) rebuild();
-  [streams.hidden, drawnBy] = [mirrorOff, new Map([...drawnBy ?? [], ...now])];
+  else if (isOutdated()) rebuild();
+  [streams.hidden, drawnBy] = [mirrorOff, now];
 }
 
 document.querySelector("footer").textContent = `Times are in this device's zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;

@@ -30,7 +30,7 @@ async function destination(typed) {
   if (isHash(lower.replace(/^0x/, ""))) return href(["tx", lower.replace(/^0x/, "")]);
   if (contract) return href(["events"], {contract});
   const [, number] = lower.match(/^(?:ledger|stream|claim|market|[a-z]*#)?(\d+|\d{1,3}(?:,\d{3})+)(?:·.*)?$/) ?? [];
-  if (number) return href(["subject", String(BigInt(number.replaceAll(",", "")))]);
+  if (number) return href([lower.startsWith("ledger") ? "ledger" : "subject", String(BigInt(number.replaceAll(",", "")))]);
   if (/^S[A-Z2-7]{55}$/.test(upper)) throw new Error("That looks like a secret key. It has not left this page; search for its G… address.");
   if (/\w\.{3}\w/.test(term)) throw new Error("That is shortened. Paste all of it, or the link to the transaction that the message has.");
   const event = named(await allNames());

@@ -53,6 +53,7 @@ class DemoPagesIT {
                         dir, Map.of(), List.of("-Djava.io.tmpdir=" + dir), "demo", "--port", "0", "--fail-rpc")) {
             browser.open(demo.awaitOut("Try: (\\S+)"));
             sees(browser, "main", "polls fail", "cannot read the chain");
+            assertThat(browser.text("#health")).contains("-32003");
             assertThat(browser.text("main")).doesNotContain("Healthy", "caught up");
         }
     }

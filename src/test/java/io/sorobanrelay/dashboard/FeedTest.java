@@ -13,6 +13,7 @@ import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -221,6 +222,30 @@ class FeedTest {
             visitor.seesRows("#feed", 2);
             assertThat(visitor.browser().text("#feed tbody tr:last-child")).contains("250.0000000 USDC");
             visitor.sees("#feed select", "coin");
+        }
+    }
+
+    @Test
+    void openPagesFollowADefinitionThatComesAndGoes() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE);
+                Visitor visitor = new Visitor(rig)) {
+            String coin =
+                    "extends: sep41-token\nid: " + Market.TOKEN + "\ntypes: {amount: {decimals: 7, symbol: USDC}}";
+            rig.start("WATCH_CONTRACT_IDS=" + Market.TOKEN).emit(TokenScenario.transfer(Market.TOKEN, 0));
+            visitor.opens("#/alerts");
+            visitor.sees("#page", "No definition has named alerts");
+            assertThat(visitor.browser().text("#page")).doesNotContain("CSV");
+            visitor.opens("#/events");
+            visitor.sees("#feed tbody", "raw");
+            rig.edit("coin.yaml", coin, "coin");
+            visitor.sees("#feed tbody", "250.0000000 USDC");
+
+            visitor.opens("#/events?contract=other");
+            visitor.sees("#feed", "Cannot load events");
+            rig.edit("other.yaml", "id: " + Market.FACTORY, "other");
+            visitor.sees("#feed", "No events match");
+            Files.delete(dir.resolve("data/contracts/other.yaml"));
+            visitor.sees("#feed", "Cannot load events");
         }
     }
 

@@ -95,6 +95,10 @@ class InvestigationTest {
             visitor.sees("#page", "price\n1,234.567", "Jun 19, 2026");
             visitor.searches("ledger " + (Scenario.FIRST_LEDGER + 11) + " · tx");
             visitor.seesRows("#ledger", 2);
+            visitor.searches("Ledger #60");
+            visitor.sees("#page", "Ledger 60", "None is stored");
+            visitor.searches("" + (Scenario.FIRST_LEDGER + 11));
+            visitor.sees("#ledger", "the ledger of that number", "2 events");
             visitor.searches("Claim # 7");
             visitor.sees("#named", "claim_created", "art");
             visitor.searches("GBMGZ…IR2Y");
@@ -127,7 +131,8 @@ class InvestigationTest {
 
             visitor.opens("#/destinations");
             visitor.sees("#page", "failing", "bot was kicked", "the oldest for");
-            assertThat(visitor.saves("a[download]")).containsPattern(",messages,.*,[1-9]\\d*,2.*bot was kicked");
+            assertThat(visitor.saves("a[download]"))
+                    .containsPattern(",messages,failing,.*,[1-9]\\d*,2.*bot was kicked");
             visitor.looksRight("destinations");
 
             visitor.opens("#/tables/usdc/hourly");
