@@ -33,9 +33,9 @@ final class Leadership {
     private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
     private static final Duration TRY_EVERY = Duration.ofMillis(250);
 
-    /** Not the outbox's, since a standby goes on trying to record what it sent. */
     private static final List<Fault> LEADERS_FAULTS = List.of(
             Fault.PAGES,
+            Fault.OUTBOX,
             Fault.TOKEN,
             Fault.PROJECTION,
             Fault.PLACEMENT,
@@ -161,7 +161,6 @@ final class Leadership {
             setOpen(false);
             work.routes().standBy();
             LEADERS_FAULTS.forEach(ops.faults()::clear);
-            ops.faults().clear(Fault.OUTBOX);
             LOG.warn("this instance no longer leads: {}", why);
             ops.audit().record(AuditKind.LEADERSHIP, null, "standing by: " + why);
         }

@@ -83,6 +83,8 @@ public record LeaderStartup(
         Catalog catalog = catalogs.get();
         Catalog before = roster.catalog().orElse(null);
         if (before != null && catalog.isVersionOf(before)) {
+            // A new term may have placed an edit that was waiting.
+            ops.faults().clear(Fault.PLACEMENT);
             return;
         }
         Predicate<Watch> changed = watch -> before == null
