@@ -11,9 +11,6 @@ const COLUMNS = ["Time", "Contract", "Event", "Details", "Transaction"];
 /** In full, since on the page of the other party a bare "out" reads backwards. */
 const DIRECTIONS = {in: "into a watched wallet", out: "out of a watched wallet", internal: "between watched wallets"};
 
-/** The contracts whose events are kept, though nothing follows them any more. */
-const removed = new Set();
-
 /** Sorts as the chain does. */
 export const eventKey = event => `${String(event.ledger).padStart(10, "0")} ${event.id} ${event.contractId}`;
 
@@ -21,10 +18,9 @@ export const streamOf = event => (event.contract === STREAM_CONTRACT ? event.fie
 
 /** Gives each event its `format`: its definition's, with the units of its own token where it has one. Says whether either is not known yet. */
 export async function addFormats(events) {
-  // A new definition's first events can come before the next look at the contracts.
-  const isNew = ({contract}) => !relay.contract(contract) && !removed.has(contract);
+  // A new definition's first events can come before the next look at the contracts. One with no definition is named by its contract's id.
+  const isNew = ({contract, contractId}) => contract !== contractId && !relay.contract(contract);
   if (events.some(isNew)) await askContracts();
-  if (!relay.contractsProblem) events.filter(isNew).forEach(({contract}) => removed.add(contract));
   const units = await unitsOfStreams(events.map(streamOf).filter(Boolean));
   for (const event of events) {
     const fields = {...own(relay.contract(event.contract)?.formats, event.name), ...event.units};

@@ -42,10 +42,12 @@ function followDefinitions() {
   if (!relay.contracts) return;
   const streams = document.getElementById("streams-link");
   const mirrorOff = !relay.contract(STREAM_CONTRACT);
-  const now = new Map(relay.contracts.map(({name, formats, tokens}) => [name, JSON.stringify([formats, tokens])]));
+  // A name that has gone is kept, since its events are still shown and it may come back.
+  const now = new Map([...drawnBy?.keys() ?? []].map(name => [name, null]));
+  relay.contracts.forEach(({name, formats, tokens}) => now.set(name, JSON.stringify([formats, tokens])));
   const isOutdated = () => streams.hidden !== mirrorOff
     || [...drawnBy].some(([name, its]) => now.get(name) !== its)
-    || [...now.keys()].some(name => !drawnBy.has(name) && location.hash.includes(encodeURIComponent(name)));
+    || [...now.keys()].some(name => !drawnBy.has(name) && location.hash.split(/[/?&=]/).includes(encodeURIComponent(name)));
   if (!drawnBy) startRouter(routes);
   else if (isOutdated()) rebuild();
   [streams.hidden, drawnBy] = [mirrorOff, now];

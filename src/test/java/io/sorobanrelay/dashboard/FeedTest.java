@@ -239,6 +239,11 @@ class FeedTest {
             visitor.sees("#feed tbody", "raw");
             rig.edit("coin.yaml", coin, "coin");
             visitor.sees("#feed tbody", "250.0000000 USDC");
+            // A replica that answers for /contracts may not have read a new file yet.
+            String asksAgain =
+                    "import('/ui/events.js').then(({addFormats}) => addFormats([{contract: '%s', contractId: 'C'}]))";
+            assertThat(visitor.value(asksAgain.formatted("unknown"))).isEqualTo("true");
+            assertThat(visitor.value(asksAgain.formatted("C"))).isEqualTo("false");
 
             visitor.opens("#/events?contract=other");
             visitor.sees("#feed", "Cannot load events");
@@ -256,14 +261,19 @@ class FeedTest {
             rig.withoutMimir();
             String file = "extends: sep41-token\nid: " + Market.TOKEN + "\ntypes: {amount: %s}";
             rig.write("contracts/coin.yaml", file.formatted("{decimals: 7, symbol: USDC}"));
-            rig.start().emit(TokenScenario.transfer(Market.TOKEN, 0));
+            rig.start("WATCH_CONTRACT_IDS=" + Vals.contract("quiet")).emit(TokenScenario.transfer(Market.TOKEN, 0));
             visitor.opens("#/events");
             visitor.sees("#feed tbody", "250.0000000 USDC");
+            Files.delete(dir.resolve("data/contracts/coin.yaml"));
+            visitor.sees("#feed tbody", "raw");
+            rig.edit("coin.yaml", file.formatted("{decimals: 7, symbol: USDC}"), "coin");
+            visitor.sees("#feed tbody", "250.0000000 USDC");
             visitor.presses("#hold");
-            rig.edit("other.yaml", "id: " + Market.FACTORY, "other");
+            // Its name is a part of the page's address, which does not name it.
+            rig.edit("vent.yaml", "id: " + Market.FACTORY, "vent");
             rig.until(
                     () -> assertThat(visitor.value("import('/ui/relay.js').then(({relay}) => relay.contracts.length)"))
-                            .isEqualTo("2"));
+                            .isEqualTo("3"));
             visitor.sees("#feed-state", "Held");
             visitor.focuses("#search input");
             rig.edit("coin.yaml", file.formatted("{decimals: 6, symbol: USDC}"), "coin");
