@@ -55,6 +55,9 @@ public final class WebServer implements AutoCloseable {
                 .setWorkerPoolSize(Admission.THREADS)
                 // An export takes as long as its reader does.
                 .setMaxWorkerExecuteTime(Long.MAX_VALUE)
+                // A process that was paused looks like a blocked loop. That is worth a line, but a stack trace marks a
+                // bug.
+                .setWarningExceptionTime(Long.MAX_VALUE)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
