@@ -1,12 +1,16 @@
 package io.sorobanrelay.release;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +29,29 @@ final class Answers {
                 .put("text", post.request().path("text").asText())
                 .put("topic", post.request().path("message_thread_id").asInt())
                 .put("silent", post.request().path("disable_notification").asBoolean()));
-        receiver.calls.forEach(call -> mail.withArrayProperty(
+        return mail.setAll(calls(receiver));
+    }
+
+    /** What a webhook or a sink has been sent, by contract. */
+    static ObjectNode calls(Receiver receiver) {
+        ObjectNode calls = NODES.objectNode();
+        receiver.calls.forEach(call -> calls.withArrayProperty(
                         "webhook " + call.event().path("contract").asText())
                 .addObject()
                 .put("webhook-id", call.id())
                 .set("body", call.event()));
-        return mail;
+        return calls;
+    }
+
+    /** A view's rows, in the order of its first two columns. */
+    static JsonNode view(World world, String name) throws SQLException {
+        return Json.MAPPER.valueToTree(Jdbc.rows(world, "select * from " + name + " order by 1, 2"));
+    }
+
+    /** @param place a position, and after a {@code ?} any filters */
+    static Feed resume(String url, String place) throws IOException, InterruptedException {
+        String position = place.replaceFirst("\\?.*", "");
+        return new Feed(url + "/events/stream" + place.substring(position.length()), "Last-Event-ID", position);
     }
 
     /** Each event's position and id, and any gap. */
@@ -59,8 +80,18 @@ final class Answers {
         return fingerprints;
     }
 
+    static void assertSame(String what, JsonNode answer, JsonNode recorded) {
+        assertThat((Object) asFarAs(recorded, answer)).as(what).isEqualTo(recorded);
+    }
+
+    /** Nobody got mail but those who did in the recording, and they got the same. */
+    static void assertMail(String what, JsonNode mail, JsonNode recorded) {
+        assertThat(mail.fieldNames()).toIterable().as("those who got mail").allMatch(recorded::has);
+        assertSame(what, mail, recorded);
+    }
+
     /** The answer without the keys that the recorded one lacks, since a later version may add keys. */
-    static JsonNode asFarAs(JsonNode recorded, JsonNode answer) {
+    private static JsonNode asFarAs(JsonNode recorded, JsonNode answer) {
         if (recorded.isObject() && answer.isObject()) {
             ObjectNode kept = NODES.objectNode();
             answer.properties().stream()

@@ -21,15 +21,13 @@ import io.sorobanrelay.plugin.tricklepay.StreamContract;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import org.stellar.sdk.xdr.SCVal;
 
-/** The settings and the chain that a pinned database was written with. Its ledgers must not change. */
+/** The settings and the chain that 0.1.0 was written with. Its ledgers must not change. */
 final class History {
     static final String MOVED_CHAT = "-1009999999999";
     static final String STREAMS = Vals.contract("streams");
@@ -55,10 +53,7 @@ final class History {
         world.chain.storage().deploy(STREAMS, streams);
     }
 
-    static void configure(World world, Release release, Receiver receiver) throws IOException {
-        for (String file : List.of("contracts/auction.yaml", "contracts/usdc.yaml")) {
-            world.write(file, Files.readString(release.folder().resolve(file)));
-        }
+    static void configure(World world, Receiver receiver) {
         world.set(
                 "STREAM_CONTRACT_ID=" + STREAMS,
                 "TELEGRAM_STREAM_CHAT_ID=-1005550002222",

@@ -9,6 +9,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ final class Jdbc {
             while (result.next()) {
                 Map<String, String> row = new LinkedHashMap<>();
                 for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-                    row.put(result.getMetaData().getColumnLabel(i), result.getString(i));
+                    row.put(result.getMetaData().getColumnLabel(i), text(result, i));
                 }
                 rows.add(row);
             }
@@ -49,6 +50,18 @@ final class Jdbc {
 
     static Path sqliteFile(World world) {
         return Path.of(world.env.get("DATA_DIR"), "relay.db");
+    }
+
+    /** PostgreSQL's times and booleans are written as SQLite's views have them, so that one recording serves both. */
+    private static String text(ResultSet result, int column) throws SQLException {
+        Object value = result.getObject(column);
+        if (value instanceof Timestamp time) {
+            return time.toInstant().toString();
+        }
+        if (value instanceof Boolean flag) {
+            return flag ? "1" : "0";
+        }
+        return result.getString(column);
     }
 
     private static Connection connect(World world) throws SQLException {

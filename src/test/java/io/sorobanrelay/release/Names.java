@@ -39,9 +39,7 @@ final class Names {
         world.emit(MockEvent.of(World.MARKET, "claim_created", List.of(), Vals.text("malformed")));
         awaitLog.accept("\"eventId\":");
         world.rpc.fail("getEvents", RpcFault.ERROR, Integer.MAX_VALUE);
-        world.telegram.deliver(World.json("""
-                {"message": {"message_id": 1, "date": %d, "text": "/pause", "from": {"id": 5},
-                 "chat": {"id": 5, "type": "private"}}}""".formatted(now)).deepCopy());
+        Service.tellBot(world, "5", now, "/pause");
     }
 
     static Set<String> ofService(World world, String url, String log, MBeanServerConnection jmx)

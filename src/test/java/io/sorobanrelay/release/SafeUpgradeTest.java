@@ -25,7 +25,7 @@ class SafeUpgradeTest {
     private World released() throws Exception {
         World world = new World(dir, Dialect.POSTGRESQL, new MovableClock());
         world.set("WEBHOOK_URL=http://127.0.0.1:9", "WEBHOOK_SECRET=" + Receiver.SECRET);
-        Release.FIRST.load(world, Dialect.POSTGRESQL);
+        Release.V0_1_0.load(world, Dialect.POSTGRESQL);
         return world;
     }
 
@@ -67,7 +67,7 @@ class SafeUpgradeTest {
         try (World world = new World(dir, Dialect.SQLITE, new MovableClock())) {
             world.set("WEBHOOK_URL=http://127.0.0.1:9", "WEBHOOK_SECRET=" + Receiver.SECRET);
             Files.createDirectories(dir.resolve("data"));
-            Release.FIRST.load(world, Dialect.SQLITE);
+            Release.V0_1_0.load(world, Dialect.SQLITE);
             int events = Jdbc.count(world, "events");
             Cli.run(world, "backup", dir.resolve("copy/relay.db").toString()).succeeded();
             world.set("DATA_DIR=" + dir.resolve("copy"));

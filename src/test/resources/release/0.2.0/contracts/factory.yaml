@@ -1,0 +1,2 @@
+extends: soroswap-factory
+id: ${FACTORY_CONTRACT_ID}

@@ -1,0 +1,3 @@
+extends: sep41-token
+id: ${TOKEN_CONTRACT_ID}
+types: {amount: {decimals: 7, symbol: USDC}}
