@@ -11,10 +11,19 @@ import java.util.Map;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.utils.Time;
 import org.slf4j.LoggerFactory;
@@ -28,7 +37,8 @@ public final class Broker implements AutoCloseable {
     private final String withPassword = "127.0.0.1:" + World.freePort();
     private KafkaRaftServer server;
 
-    public Broker(Path dir) throws IOException {
+    /** @param more lines of the broker's settings */
+    public Broker(Path dir, String... more) throws IOException {
         String controller = "127.0.0.1:" + World.freePort();
         settings.load(new StringReader("""
                 process.roles=broker,controller
@@ -39,10 +49,14 @@ public final class Broker implements AutoCloseable {
                 controller.listener.names=CONTROLLER
                 sasl.enabled.mechanisms=PLAIN
                 listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_relay="%s";
+                authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+                super.users=User:ANONYMOUS
+                allow.everyone.if.no.acl.found=true
                 num.partitions=3
                 log.cleaner.enable=false
                 log.dirs=%s
                 """.formatted(controller, address, withPassword, PASSWORD, dir)));
+        settings.load(new StringReader(String.join("\n", more)));
         Files.writeString(
                 Files.createDirectories(dir).resolve("meta.properties"),
                 "version=1\nnode.id=1\ncluster.id=" + Uuid.randomUuid() + "\n");
@@ -62,6 +76,24 @@ public final class Broker implements AutoCloseable {
         ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger("kafka")).setLevel(ch.qos.logback.classic.Level.OFF);
         server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
+    }
+
+    /** Makes a topic that takes no batch, and so no record, of more bytes than this. */
+    public void createTopic(String topic, int limit) throws Exception {
+        NewTopic made = new NewTopic(topic, 3, (short) 1).configs(Map.of("max.message.bytes", "" + limit));
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", address))) {
+            admin.createTopics(List.of(made)).all().get();
+        }
+    }
+
+    /** Leaves the user {@code relay} the usual rights of a producer, which do not include reading the topic's settings. */
+    public void allowOnlyWriting(String topic) throws Exception {
+        AclBinding writing = new AclBinding(
+                new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
+                new AccessControlEntry("User:relay", "*", AclOperation.WRITE, AclPermissionType.ALLOW));
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", address))) {
+            admin.createAcls(List.of(writing)).all().get();
+        }
     }
 
     /** All that the topic holds, each partition in its order. */

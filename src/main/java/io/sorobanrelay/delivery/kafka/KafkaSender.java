@@ -100,7 +100,7 @@ public final class KafkaSender implements SecretSender, Probed, Pace {
         try {
             producer.send(batch.rows().stream().map(OutboxRow::message).toList());
         } catch (SendException e) {
-            // Some errors leave an idempotent producer failing for good.
+            // Some errors leave an idempotent producer failing for good, and the topic's limit may have changed.
             if (producers.remove(batch.address(), producer)) {
                 producer.close();
             }
@@ -110,7 +110,7 @@ public final class KafkaSender implements SecretSender, Probed, Pace {
 
     @Override
     public String probe(String address) {
-        return topics.get(address).probe();
+        return new TopicAdmin(topics.get(address)).probe();
     }
 
     @Override
@@ -128,9 +128,15 @@ public final class KafkaSender implements SecretSender, Probed, Pace {
         return MOST_IN_A_SEND;
     }
 
+    /** A new producer's first record goes alone, since that send is what learns the topic's limit. */
     @Override
     public int packable(List<OutboxRow> waiting) {
+        String key = waiting.get(0).message().destination();
+        TopicProducer producer = producers.get(key.substring(key.indexOf(':') + 1));
         return (int) Math.max(
-                1, waiting.stream().takeWhile(row -> !row.wasRejected()).count());
+                1,
+                waiting.stream()
+                        .takeWhile(row -> producer != null && !row.wasRejected() && producer.fitsInBatch(row.message()))
+                        .count());
     }
 }
