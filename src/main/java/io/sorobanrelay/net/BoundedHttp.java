@@ -192,7 +192,12 @@ public final class BoundedHttp {
 
     /** A GET, or with {@code maxBytes} 0 a HEAD. */
     public Reply get(URI address, Duration deadline, int maxBytes) throws NoReply {
-        return call(address, maxBytes == 0 ? new Request.Builder().head() : new Request.Builder(), deadline, maxBytes);
+        return get(address, Map.of(), deadline, maxBytes);
+    }
+
+    public Reply get(URI address, Map<String, String> headers, Duration deadline, int maxBytes) throws NoReply {
+        Request.Builder request = new Request.Builder().headers(Headers.of(headers));
+        return call(address, maxBytes == 0 ? request.head() : request, deadline, maxBytes);
     }
 
     /** A GET that the caller does not wait for. {@link #explain} says why it failed. */

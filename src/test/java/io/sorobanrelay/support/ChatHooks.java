@@ -8,6 +8,7 @@ import io.sorobanrelay.mock.LoopbackServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Slack's and Discord's incoming webhooks on loopback. Each refuses what the real one refuses, in the same way. */
 public final class ChatHooks implements AutoCloseable {
@@ -17,6 +18,9 @@ public final class ChatHooks implements AutoCloseable {
     public final List<JsonNode> slack = new CopyOnWriteArrayList<>();
 
     public final List<JsonNode> discord = new CopyOnWriteArrayList<>();
+
+    /** Requests that Discord holds against their sender, and bans it for. */
+    public final AtomicInteger invalid = new AtomicInteger();
 
     /** Asked first, with the service's name as the method. */
     public volatile Interceptor interceptor = Interceptor.NONE;
@@ -73,7 +77,10 @@ public final class ChatHooks implements AutoCloseable {
 
     private void discord(HttpExchange exchange, boolean known, JsonNode body) throws IOException {
         String content = body.path("content").asText();
-        if (!known) {
+        if (!String.valueOf(exchange.getRequestHeaders().getFirst("User-Agent"))
+                .matches("DiscordBot \\(https?://\\S+, \\d\\S*\\).*")) {
+            refuse(exchange, 403, 40_333, "internal network error");
+        } else if (!known) {
             refuse(exchange, 401, 50_027, "Invalid Webhook Token");
         } else if (exchange.getRequestMethod().equals("GET")) {
             LoopbackServer.reply(
@@ -93,7 +100,11 @@ public final class ChatHooks implements AutoCloseable {
         }
     }
 
-    public static void refuse(HttpExchange exchange, int status, int code, String message) throws IOException {
+    /** In Discord's form. */
+    public void refuse(HttpExchange exchange, int status, int code, String message) throws IOException {
+        if (List.of(401, 403, 404, 429).contains(status)) {
+            invalid.incrementAndGet();
+        }
         LoopbackServer.reply(exchange, status, Json.object().put("code", code).put("message", message));
     }
 

@@ -17,6 +17,7 @@ import io.sorobanrelay.delivery.Probed;
 import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
+import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.webhook.WebhookSender;
 import io.sorobanrelay.net.BoundedHttp;
@@ -42,6 +43,10 @@ public final class ChatSender implements SecretSender, Probed, Pace {
     private final ServiceClock clock;
     private final SecretTargets<URI> webhooks;
     private final Map<String, Moment> freeAt = new ConcurrentHashMap<>();
+    private final Map<String, Refusal> refusals = new ConcurrentHashMap<>();
+
+    /** An answer that is given again, in place of asking the webhook. */
+    private record Refusal(SendFailure failure, Moment until) {}
 
     public ChatSender(ChatService service, Config config, BoundedHttp http, ServiceClock clock) {
         this.service = service;
@@ -102,6 +107,10 @@ public final class ChatSender implements SecretSender, Probed, Pace {
 
     @Override
     public void send(Batch batch) {
+        Refusal standing = refusals.get(batch.address());
+        if (standing != null && clock.moment().isBefore(standing.until())) {
+            throw new SendException(standing.failure());
+        }
         List<OutboxMessage> messages =
                 batch.rows().stream().map(OutboxRow::message).toList();
         ObjectNode body = service.body(
@@ -111,22 +120,32 @@ public final class ChatSender implements SecretSender, Probed, Pace {
         try {
             BoundedHttp.Reply reply = http.post(
                     service.postUrl(webhooks.get(batch.address())),
-                    new BoundedHttp.Post(Json.bytes(body), Map.of(), false),
+                    new BoundedHttp.Post(Json.bytes(body), service.headers(), false),
                     config.get(WebhookSender.TIMEOUT),
                     MAX_REPLY_BYTES);
             hold(batch.address(), service.rest(reply));
             service.failure(reply, reply.retryAfter(clock.instant())).ifPresent(failure -> {
-                throw new SendException(failure);
+                throw new SendException(service.embargo(reply)
+                        .map(embargo -> remember(batch.address(), failure, embargo))
+                        .orElse(failure));
             });
         } catch (BoundedHttp.NoReply e) {
             throw SendException.unanswered(e);
         }
     }
 
+    private SendFailure remember(String address, SendFailure failure, ChatService.Embargo embargo) {
+        SendFailure standing = new SendFailure.DestinationFault(
+                failure.reason() + ", and it is not asked again " + embargo.ends(), Duration.ZERO, true);
+        refusals.put(address, new Refusal(standing, clock.moment().plus(embargo.length())));
+        return standing;
+    }
+
     @Override
     public String probe(String address) {
         try {
-            return service.probed(http.get(webhooks.get(address), config.get(WebhookSender.TIMEOUT), MAX_REPLY_BYTES));
+            return service.probed(http.get(
+                    webhooks.get(address), service.headers(), config.get(WebhookSender.TIMEOUT), MAX_REPLY_BYTES));
         } catch (BoundedHttp.NoReply e) {
             throw SendException.unanswered(e);
         }

@@ -3,6 +3,7 @@ package io.sorobanrelay.delivery.chat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
@@ -10,17 +11,23 @@ import io.sorobanrelay.net.BoundedHttp;
 import io.sorobanrelay.ops.Redactor;
 import java.net.URI;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttp;
 
 /** Discord's incoming webhooks. */
 public record Discord() implements ChatService {
     private static final int SUPPRESS_EMBEDS = 1 << 2;
     private static final int SUPPRESS_NOTIFICATIONS = 1 << 12;
+
+    /** Discord may block any other form. It asks for the client library's address and version, and allows more after them. */
+    private static final String USER_AGENT = "DiscordBot (https://square.github.io/okhttp/, " + OkHttp.VERSION
+            + ") soroban-relay/" + Resources.version();
 
     /** A forum needs a thread, and the thread is unknown, archived or locked: they come with a 400 for every message. */
     private static final Set<Integer> WEBHOOK_AT_FAULT = Set.of(220_001, 10_003, 50_083, 160_005);
@@ -74,6 +81,11 @@ public record Discord() implements ChatService {
     }
 
     @Override
+    public Map<String, String> headers() {
+        return Map.of("User-Agent", USER_AGENT);
+    }
+
+    @Override
     public ObjectNode body(String text, boolean silent, boolean plain) {
         ObjectNode body = Json.object()
                 .put("content", text)
@@ -85,16 +97,14 @@ public record Discord() implements ChatService {
     @Override
     public Optional<SendFailure> failure(BoundedHttp.Reply reply, Duration retryAfter) {
         JsonNode body = Json.parseOrMissing(reply.body());
-        if (reply.status() == 204 || (reply.succeeded() && body.has("id"))) {
+        if (ChatService.isTaken(reply)) {
             return Optional.empty();
         }
-        String words = reply.succeeded()
-                ? "without the message"
-                : Redactor.withoutAddresses(body.path("message").asText(""));
+        String words = Redactor.withoutAddresses(body.path("message").asText(""));
         Duration asked = seconds(body.path("retry_after").asText(""));
         return Optional.of(ChatService.byStatus(
                 WEBHOOK_AT_FAULT.contains(body.path("code").asInt()) ? 404 : reply.status(),
-                ("Discord answered " + reply.status() + " " + words).strip(),
+                ChatService.reason("Discord", reply, words),
                 asked.isZero() ? retryAfter : asked));
     }
 
@@ -103,6 +113,21 @@ public record Discord() implements ChatService {
         return reply.header("X-RateLimit-Remaining").equals("0")
                 ? seconds(reply.header("X-RateLimit-Reset-After"))
                 : Duration.ZERO;
+    }
+
+    /**
+     * Discord bans an IP address that keeps drawing 401, 403, 404 or 429. A 429 says how long to wait. A deleted webhook or a
+     * changed token never comes back, but a permission can.
+     */
+    @Override
+    public Optional<Embargo> embargo(BoundedHttp.Reply reply) {
+        return switch (reply.status()) {
+            case 401, 404 ->
+                Optional.of(
+                        new Embargo(ChronoUnit.CENTURIES.getDuration(), "until its URL changes or the relay restarts"));
+            case 403 -> Optional.of(new Embargo(Duration.ofHours(1), "for an hour"));
+            default -> Optional.empty();
+        };
     }
 
     private static Duration seconds(String text) {
@@ -116,7 +141,9 @@ public record Discord() implements ChatService {
         failure(reply, Duration.ZERO).ifPresent(failure -> {
             throw new SendException(failure);
         });
-        return "the webhook "
-                + Text.brief(Json.parseOrMissing(reply.body()).path("name").asText(""), 80) + " exists";
+        JsonNode webhook = Json.parseOrMissing(reply.body());
+        return webhook.has("id")
+                ? "the webhook " + Text.brief(webhook.path("name").asText(""), 80) + " exists"
+                : ONLY_ANSWERS;
     }
 }

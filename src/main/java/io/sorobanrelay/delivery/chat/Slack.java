@@ -24,7 +24,10 @@ public record Slack() implements ChatService {
     /** They can come with a 400, and are no fault of the message. */
     private static final Pattern WEBHOOK_AT_FAULT = Pattern.compile(
             "no_(service|service_id|team|active_hooks)|invalid_token|team_disabled|(channel|user)_not_found|channel_is_archived"
-                    + "|action_prohibited|posting_to_general_channel_denied");
+                    + "|action_prohibited|posting_to_general_channel_denied|invalid_auth|not_authed|token_revoked");
+
+    /** They come with a 400 from Slack, but a server in the style of its Web API gives them with a 200. */
+    private static final Pattern MESSAGE_AT_FAULT = Pattern.compile("invalid_payload|no_text|msg_too_long");
 
     @Override
     public String name() {
@@ -88,22 +91,25 @@ public record Slack() implements ChatService {
     @Override
     public Optional<SendFailure> failure(BoundedHttp.Reply reply, Duration retryAfter) {
         String word = word(reply);
-        if (reply.succeeded() && word.equals("ok")) {
-            return Optional.empty();
-        }
-        String reason =
-                ("Slack answered " + reply.status() + " " + (reply.succeeded() ? "without its ok" : word)).strip();
+        String reason = ChatService.reason("Slack", reply, word);
         if (word.startsWith("invalid_blocks")) {
             return Optional.of(new SendFailure.MarkupRejected(reason));
         }
-        return Optional.of(ChatService.byStatus(
-                WEBHOOK_AT_FAULT.matcher(word).matches() ? 404 : reply.status(), reason, retryAfter));
+        if (WEBHOOK_AT_FAULT.matcher(word).matches()) {
+            return Optional.of(ChatService.byStatus(404, reason, retryAfter));
+        }
+        if (MESSAGE_AT_FAULT.matcher(word).matches()) {
+            return Optional.of(new SendFailure.MessageFault(reason));
+        }
+        return ChatService.isTaken(reply)
+                ? Optional.empty()
+                : Optional.of(ChatService.byStatus(reply.status(), reason, retryAfter));
     }
 
-    /** Anything longer is a proxy's page, which may quote the URL. */
+    /** The whole body, or its {@code error}. Anything longer is a proxy's page, which may quote the URL. */
     private static String word(BoundedHttp.Reply reply) {
-        String body = new String(reply.body(), UTF_8).strip();
-        return body.matches("[a-z_]{1,60}") ? body : "";
+        String word = Json.parseOrMissing(reply.body()).path("error").asText(new String(reply.body(), UTF_8).strip());
+        return word.matches("[a-z_]{1,60}") ? word : "";
     }
 
     @Override
@@ -111,6 +117,6 @@ public record Slack() implements ChatService {
         if (WEBHOOK_AT_FAULT.matcher(word(reply)).matches()) {
             throw new SendException(failure(reply, Duration.ZERO).orElseThrow());
         }
-        return "its server answers; only a message can prove the rest";
+        return ONLY_ANSWERS;
     }
 }

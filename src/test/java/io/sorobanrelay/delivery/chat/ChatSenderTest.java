@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
@@ -12,13 +13,18 @@ import io.sorobanrelay.support.ChatHooks;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChatSenderTest {
     private static final String CONTRACT = Vals.contract("notes");
@@ -136,6 +142,104 @@ class ChatSenderTest {
             };
             rig.settle();
             assertThat(World.claimsIn(hooks.slackTexts().toString())).containsExactly(1L, 2L);
+        }
+    }
+
+    /** The answers of Slack's Web API, Rocket.Chat, Zulip, and gateways that say little or nothing. */
+    @Test
+    void anySuccessThatDoesNotDenyTheMessageDeliversIt() {
+        List<String> answers = List.of(
+                "{\"ok\":true}", "{\"success\":true}", "{\"result\":\"success\",\"msg\":\"\"}", "OK", "accepted", "");
+        try (Rig rig = rig("{{text}}").start()) {
+            for (String answer : answers) {
+                List<String> posted = answerAll(answer);
+                rig.emit(note("claim #1"));
+                rig.settle();
+                assertThat(posted).as(answer).containsExactlyInAnyOrder("slack", "discord");
+            }
+            assertThat(rig.count("outbox")).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"ok":false,"error":"invalid_auth"} | Slack answered 200 invalid_auth
+            {"success":false}                   | Discord answered 200
+            <!DOCTYPE html><title>Sign in       | a web page
+            """)
+    void aSuccessThatDeniesTheMessageKeepsIt(String answer, String reported) {
+        try (Rig rig = rig("{{text}}").start()) {
+            List<String> posted = answerAll(answer);
+            rig.emit(note("claim #1"));
+            rig.until(() -> assertThat(rig.log()).contains(reported));
+            rig.until(() -> assertThat(posted).contains("slack", "discord"));
+            hooks.interceptor = Interceptor.NONE;
+            rig.settle();
+            assertThat(List.of(hooks.slack, hooks.discord)).allMatch(taken -> taken.size() == 1);
+        }
+    }
+
+    /** Gives the services that were posted to, as they are. */
+    private List<String> answerAll(String answer) {
+        List<String> posted = new CopyOnWriteArrayList<>();
+        hooks.interceptor = (service, body, exchange) -> {
+            posted.add(service);
+            LoopbackServer.reply(exchange, 200, answer);
+            return true;
+        };
+        return posted;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"404, 10015, Unknown Webhook", "401, 50027, Invalid Webhook Token"})
+    void aDiscordWebhookThatIsGoneIsAskedOnceAndItsMailGoesToTheNextUrl(int status, int code, String words)
+            throws IOException {
+        try (Rig rig = rig("{{text}}").start()) {
+            refuseThreadFive(status, code, words);
+            rig.emit(note("claim #1"));
+            rig.untilHealth(503, status + " " + words, "until its URL changes");
+            letRetriesPass(rig, 3, Duration.ofHours(2));
+            assertThat(hooks.invalid).hasValue(1);
+
+            String file = Files.readString(dir.resolve("data/contracts/notes.yaml"));
+            rig.edit("notes.yaml", file.replace("thread_id=5", "thread_id=6"), "notes");
+            rig.settle();
+            assertThat(World.claimsIn(hooks.discordTexts().toString())).containsExactly(1L);
+        }
+    }
+
+    @Test
+    void aDiscordWebhookThatIsForbiddenIsAskedOnceAnHour() {
+        try (Rig rig = rig("{{text}}").start()) {
+            refuseThreadFive(403, 50_013, "Missing Permissions");
+            rig.emit(note("claim #1"));
+            rig.untilHealth(503, "403 Missing Permissions");
+            letRetriesPass(rig, 3, Duration.ofMinutes(10));
+            assertThat(hooks.invalid).hasValue(1);
+
+            hooks.interceptor = Interceptor.NONE;
+            rig.clock.advance(Duration.ofMinutes(30));
+            rig.settle();
+            assertThat(hooks.discord).hasSize(1);
+        }
+    }
+
+    private void refuseThreadFive(int status, int code, String words) {
+        hooks.interceptor = (service, body, exchange) -> {
+            boolean refused = exchange.getRequestURI().toString().contains("thread_id=5");
+            if (refused) {
+                hooks.refuse(exchange, status, code, words);
+            }
+            return refused;
+        };
+    }
+
+    private static void letRetriesPass(Rig rig, int retries, Duration apart) {
+        for (int retry = 0; retry < retries; retry++) {
+            long before = rig.poller().path("notificationsFailed").asLong();
+            rig.clock.advance(apart);
+            rig.until(() -> assertThat(rig.poller().path("notificationsFailed").asLong())
+                    .isGreaterThan(before));
         }
     }
 
