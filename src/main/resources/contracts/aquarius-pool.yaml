@@ -84,6 +84,28 @@ events:
   claim_reward: {topics: {reward_token: address, user: address}, value: list, fields: {amount: units}, subject: user, announce: false}
   set_rewards_config: {value: list, fields: {expired_at: {type: u64, time: true}, tps: units}, announce: false}
   set_rewards_state: {topics: {user: address}, value: list, fields: {state: bool}, subject: user, announce: false}
+  pool_state: {value: list, fields: {sqrt_price_x96: u256, tick: i32, liquidity: i128}, announce: false}
+  position_update:
+    topics: {user: address}
+    value: list
+    fields: {tick_lower: i32, tick_upper: i32, liquidity_delta: i128}
+    subject: user
+    announce: false
+  rewards_gauge_add: {value: list, fields: {reward_token: address, gauge: address}, announce: false}
+  rewards_gauge_remove: {value: list, fields: {reward_token: address, gauge: address}, announce: false}
+  rewards_gauge_kill_claim: {announce: false}
+  rewards_gauge_unkill_claim: {announce: false}
+  rewards_gauge_schedule_reward:
+    topics: {reward_token: address}
+    value: list
+    fields: {start_at: {type: u64, time: true}, expired_at: {type: u64, time: true}, tps: units}
+    announce: false
+  rewards_gauge_claim:
+    topics: {reward_token: address, user: address}
+    value: list
+    fields: {amount: units}
+    subject: user
+    announce: false
   commit_new_fee: {value: list, fields: {new_fee: u32}, announce: false}
   apply_new_fee: {value: list, fields: {new_fee: u32}, announce: false}
   revert_new_parameters: {announce: false}

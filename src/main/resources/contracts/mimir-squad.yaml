@@ -91,6 +91,22 @@ events:
       Pool B: {{pool_b}}
       Captain: <code>{{captain}}</code>
 
+  # The oracle gave no result in time. No `resolved` follows.
+  market_resolution_expired:
+    topics: {market_id: id}
+    fields: {deadline: moment, expired_at: moment, pool_a: usdc, pool_b: usdc}
+    subject: market_id
+    template: |
+      ⌛ Squad market <code>#{{market_id}}</code> expired without a result
+      {{#market.question}}
+      ❓ {{market.question}}
+      {{/market.question}}
+      <b>Every depositor can claim a refund.</b>
+      Pool A: {{pool_a}}
+      Pool B: {{pool_b}}
+      Deadline: {{deadline}}
+      Expired: {{expired_at}}
+
   payout_parked:
     topics: {market_id: id, side: side, participant: holder}
     fields: {amount: usdc}

@@ -135,21 +135,25 @@ class TokenEventsTest {
         assertThatThrownBy(() -> read("events: {bid: {" + event + "}}")).hasMessageContainingAll("own.yaml:2", cause);
     }
 
+    private static String fingerprintWithout(Schema schema, String event) {
+        Map<String, EventSchema> released = new LinkedHashMap<>(schema.events());
+        released.remove(event);
+        return schema.fingerprint(released.keySet());
+    }
+
     /** A fingerprint that moves has every stored event of the contract read again. */
     @Test
     void aFileThatDescribesTheseEventsItselfKeepsItsMeaningAndItsFingerprint() throws IOException {
         Schema token = read("extends: sep41-token\n"
                         + "events: {mint: {topics: {recipient: address}}, clawback: {fields: {from: 'address?'}}}")
                 .schema();
-        // The first release knew no fee, so that event alone is read anew.
-        Map<String, EventSchema> released = new LinkedHashMap<>(token.events());
-        released.remove("fee");
-        assertThat(new Schema(token.name(), token.limits(), released, null).fingerprint())
+        // The first release knew no fee and no expiry, so those events alone are read anew.
+        assertThat(fingerprintWithout(token, "fee"))
                 .isEqualTo("f893136695a28359931db3869cfd07fab58640d6c57297756c26b94604eb6933");
-        assertThat(read("extends: mimir-squad\n"
-                                + "events: {market_cancelled: {topics: {id: u64}}, payout_parked: {fields: {amount: i128}}}")
-                        .schema()
-                        .fingerprint())
+        Schema squad = read("extends: mimir-squad\n"
+                        + "events: {market_cancelled: {topics: {id: u64}}, payout_parked: {fields: {amount: i128}}}")
+                .schema();
+        assertThat(fingerprintWithout(squad, "market_resolution_expired"))
                 .isEqualTo("64defc3feaada792e7bb67ee1bf1b496eed1c24485d324dc0c781a4f7ca50cc2");
         for (String topics : List.of("{lot: u64, who: 'address?'}", "[{lot: u64, who: 'address?'}]")) {
             assertThat(read("events: {bid: {topics: " + topics + ", fields: {amount: i128}, subject: lot}}")

@@ -48,7 +48,7 @@ class ShapesTest {
         return Scv.toVec(List.of(items));
     }
 
-    private static JsonNode fields(DecodedEvent event) {
+    static JsonNode fields(DecodedEvent event) {
         assertThat(event.reading()).isInstanceOf(DecodedEvent.Matched.class);
         ObjectNode fields = Json.object();
         ((DecodedEvent.Matched) event.reading()).fields().forEach((name, value) -> fields.set(name, ScJson.of(value)));

@@ -34,9 +34,21 @@ public record BuiltIn(String name, @Nullable Setting<String> id, List<String> gi
                     "fee",
                     "fee.announce"));
 
+    private static final List<String> LATER_IN_AQUARIUS = Stream.of(
+                    "pool_state",
+                    "position_update",
+                    "rewards_gauge_add",
+                    "rewards_gauge_remove",
+                    "rewards_gauge_kill_claim",
+                    "rewards_gauge_unkill_claim",
+                    "rewards_gauge_schedule_reward",
+                    "rewards_gauge_claim")
+            .flatMap(event -> Stream.of(event, event + ".announce"))
+            .toList();
+
     static final List<BuiltIn> PROTOCOLS = Stream.of(
                     "soroswap-pair", "soroswap-factory", "aquarius-pool", "blend-pool", "reflector")
-            .map(name -> new BuiltIn(name, null, List.of(), false))
+            .map(name -> new BuiltIn(name, null, name.equals("aquarius-pool") ? LATER_IN_AQUARIUS : List.of(), false))
             .toList();
 
     /** The words of a file with {@code wallets}, which no file can name. */
@@ -72,7 +84,9 @@ public record BuiltIn(String name, @Nullable Setting<String> id, List<String> gi
         YamlNode merged = parsed(name);
         for (String part : givesWay) {
             List<String> path = List.of(("events." + part).split("\\.", -1));
-            if (files.stream().anyMatch(file -> describes(file, path.get(1), part.endsWith(".announce")))) {
+            if (files.stream()
+                    .anyMatch(
+                            file -> describes(file, path.get(1), part.endsWith(".announce")) || renames(file, part))) {
                 merged = merged.without(path);
             }
         }
@@ -87,6 +101,15 @@ public record BuiltIn(String name, @Nullable Setting<String> id, List<String> gi
         YamlNode own =
                 PARSED.computeIfAbsent(name, any -> YamlNode.parse("built-in " + resource, Resources.text(resource)));
         return own.find("extends").map(base -> own.over(parsed(base.text()))).orElse(own);
+    }
+
+    /** Of two events with one match the first is taken, which would be the built-in's. */
+    private static boolean renames(YamlNode file, String event) {
+        return file.children("events").stream()
+                .filter(own -> !own.name().equals(event))
+                .flatMap(own -> own.find("match").stream())
+                .anyMatch(match ->
+                        match.items().stream().map(YamlNode::text).toList().equals(List.of(event)));
     }
 
     private static boolean describes(YamlNode file, String event, boolean inAnyWay) {

@@ -96,6 +96,29 @@ class MimirMessagesTest {
                         ledger 5 · tx""");
     }
 
+    /** No {@code resolved} comes with it, so it is the only word that depositors get. */
+    @Test
+    void aMarketThatExpiredUnresolvedTellsOfTheRefund() {
+        MockEvent expired = MockEvent.of(
+                World.SQUAD,
+                "market_resolution_expired",
+                List.of(u64(3)),
+                struct(Map.of(
+                        "deadline", u64(1_787_306_400),
+                        "expired_at", u64(1_787_911_260),
+                        "pool_a", Vals.i128(50_000_000),
+                        "pool_b", Vals.i128(1))));
+        assertThat(SQUAD_DEFINITION.reasonToSkip(decode(expired, 5, HASH))).isNull();
+        assertThat(TelegramHtml.visibleText(html(expired))).isEqualTo("""
+                ⌛ Squad market #3 expired without a result
+                Every depositor can claim a refund.
+                Pool A: 5.0000000 USDC
+                Pool B: 0.0000001 USDC
+                Deadline: 2026-08-21T10:00:00.000Z
+                Expired: 2026-08-28T10:01:00.000Z
+                ledger 5 · tx""");
+    }
+
     @Test
     void amountsAreExactAtBothEnds() {
         assertThat(html(MIMIR.claimChallenged(1, 1))).contains(">0.0000001 USDC<");
