@@ -37,14 +37,19 @@ public final class Meters {
                 .serviceLevelObjectives(DELIVERY_SECONDS)
                 .register(registry);
         for (Metric metric : Metric.values()) {
-            Counter.Builder counter = Counter.builder("relay_" + metric.name().toLowerCase(Locale.ROOT));
-            totals.put(metric, counter.description(metric.description()).register(registry));
+            totals.put(metric, counter("relay_" + metric.name().toLowerCase(Locale.ROOT), metric.description()));
         }
         // A series that starts at zero lets an alert see its first increase.
-        List.of("pages_fetched", "poll_errors", "poll_success")
-                .forEach(name -> registry.counter("tricklepay_indexer_" + name));
-        registry.counter("tricklepay_rpc_errors", "operation", "getContractEvents");
-        registry.counter("relay_rpc_errors", "method", "getEvents");
+        // The routes count these three.
+        counter("tricklepay_indexer_pages_fetched", "Event pages fetched from the RPC");
+        counter("tricklepay_indexer_poll_errors", "Polls that failed");
+        counter("tricklepay_indexer_poll_success", "Polls that succeeded");
+        rpcErrors("getEvents");
+    }
+
+    /** The one way to make a counter, so that none lacks its help text. */
+    public Counter counter(String name, String help, String... tags) {
+        return Counter.builder(name).description(help).tags(tags).register(registry);
     }
 
     public MeterRegistry registry() {
@@ -64,17 +69,20 @@ public final class Meters {
     }
 
     public void rpcFailed(String method) {
-        registry.counter("relay_rpc_errors", "method", method).increment();
-        registry.counter(
-                        "tricklepay_rpc_errors", "operation", method.equals("getEvents") ? "getContractEvents" : method)
-                .increment();
+        rpcErrors(method).forEach(Counter::increment);
+    }
+
+    private List<Counter> rpcErrors(String method) {
+        String help = "RPC calls that failed";
+        String operation = method.equals("getEvents") ? "getContractEvents" : method;
+        return List.of(
+                counter("relay_rpc_errors", help, "method", method),
+                counter("tricklepay_rpc_errors", help, "operation", operation));
     }
 
     public Counter alertFirings(String contract, String alert) {
-        return Counter.builder("relay_alerts_fired")
-                .description("Times that a named alert has fired")
-                .tags("contract", contract, "alert", alert)
-                .register(registry);
+        return counter(
+                "relay_alerts_fired", "Times that a named alert has fired", "contract", contract, "alert", alert);
     }
 
     public void delivered(Duration sinceClose) {
@@ -86,8 +94,9 @@ public final class Meters {
         RequestMeters meters = requests.computeIfAbsent(List.of(method, route, status), key -> {
             String[] tags = {"method", method, "route", route, "status", Integer.toString(status)};
             return new RequestMeters(
-                    registry.counter("tricklepay_http_requests", tags),
+                    counter("tricklepay_http_requests", "HTTP requests answered", tags),
                     DistributionSummary.builder("tricklepay_http_request_duration_ms")
+                            .description("Time to answer an HTTP request, in milliseconds")
                             .tags(tags)
                             .serviceLevelObjectives(REQUEST_MILLIS)
                             .register(registry));

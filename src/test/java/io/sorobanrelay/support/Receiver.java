@@ -3,18 +3,19 @@ package io.sorobanrelay.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.standardwebhooks.Webhook;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import com.standardwebhooks.exceptions.WebhookSigningException;
+import com.standardwebhooks.exceptions.WebhookVerificationException;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import io.sorobanrelay.mock.LoopbackServer;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToIntFunction;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
-/** A webhook receiver that checks each signature with the JDK's own HMAC. */
+/** A webhook receiver that has the Standard Webhooks project's own library judge each request. */
 public final class Receiver implements AutoCloseable {
     public static final String KEY = "MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
     public static final String SECRET = "whsec_" + KEY;
@@ -22,10 +23,19 @@ public final class Receiver implements AutoCloseable {
     /** Every genuine request, whatever it was answered. */
     public final List<Call> calls = new CopyOnWriteArrayList<>();
 
+    /** Those of them that were also sent at the real time of day, and so passed the library's whole check. */
+    public final List<Call> verified = new CopyOnWriteArrayList<>();
+
     public volatile ToIntFunction<Call> status = call -> 204;
     private final LoopbackServer server = new LoopbackServer(0, this::handle);
 
     public record Call(String id, long timestamp, String path, JsonNode event) {}
+
+    private enum Verdict {
+        VERIFIED,
+        SIGNED_AT_ANOTHER_TIME,
+        REFUSED
+    }
 
     public String url() {
         return server.url() + "/hook";
@@ -35,14 +45,18 @@ public final class Receiver implements AutoCloseable {
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
         String id = exchange.getRequestHeaders().getFirst("webhook-id");
         String timestamp = exchange.getRequestHeaders().getFirst("webhook-timestamp");
-        if (!exchange.getRequestMethod().equals("POST")
-                || !sign(id + "." + timestamp + "." + body)
-                        .equals(exchange.getRequestHeaders().getFirst("webhook-signature"))) {
+        Verdict verdict = exchange.getRequestMethod().equals("POST")
+                ? judge(body, exchange.getRequestHeaders())
+                : Verdict.REFUSED;
+        if (verdict == Verdict.REFUSED) {
             LoopbackServer.reply(exchange, 401, "");
             return;
         }
         Call call =
                 new Call(id, Long.parseLong(timestamp), exchange.getRequestURI().getPath(), World.json(body));
+        if (verdict == Verdict.VERIFIED) {
+            verified.add(call);
+        }
         calls.add(call);
         int answer = status.applyAsInt(call);
         exchange.getResponseHeaders().set("Location", "/elsewhere");
@@ -52,12 +66,21 @@ public final class Receiver implements AutoCloseable {
         LoopbackServer.reply(exchange, answer, "");
     }
 
-    private static String sign(String content) {
+    /** The verifier reads the machine's clock, and most tests have their own. There the library's signature is compared. */
+    private static Verdict judge(String body, Headers headers) {
         try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(Base64.getDecoder().decode(KEY), "HmacSHA256"));
-            return "v1," + Base64.getEncoder().encodeToString(mac.doFinal(content.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
+            Webhook official = new Webhook(SECRET);
+            try {
+                official.verify(body, headers);
+                return Verdict.VERIFIED;
+            } catch (WebhookVerificationException e) {
+                String expected = official.sign(
+                        headers.getFirst("webhook-id"), Long.parseLong(headers.getFirst("webhook-timestamp")), body);
+                return expected.equals(headers.getFirst("webhook-signature"))
+                        ? Verdict.SIGNED_AT_ANOTHER_TIME
+                        : Verdict.REFUSED;
+            }
+        } catch (EmptyWebhookSecretException | WebhookSigningException e) {
             throw new IllegalStateException(e);
         }
     }

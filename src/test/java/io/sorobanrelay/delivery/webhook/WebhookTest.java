@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,28 @@ class WebhookTest {
         assertThat(WebhookSender.sign(
                         Receiver.SECRET, "msg_p5jXN8AQM9LWM0D4loKWxJek.1614265330.{\"test\": 2432232314}"))
                 .isEqualTo("v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
+    }
+
+    @Test
+    void theOfficialVerifierAcceptsDestinationsAndSinksAndRefusesAnotherSecret() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE);
+                Receiver receiver = new Receiver()) {
+            rig.write("contracts/mimir-market.yaml", "sink: {webhook: '" + receiver.url() + "/sink'}");
+            rig.start("WEBHOOK_URL=" + receiver.url(), "WEBHOOK_SECRET=" + Receiver.SECRET);
+            String text = "Żółć 😀 \"quoted\" 1.2.3";
+            rig.emit(World.MIMIR.claimCreated(1, text));
+            rig.clock.set(Instant.now());
+            rig.until(() -> assertThat(receiver.calls).hasSize(2));
+            assertThat(receiver.verified)
+                    .allMatch(
+                            call -> call.event().at("/fields/category").asText().equals(text))
+                    .extracting(Receiver.Call::path)
+                    .containsExactlyInAnyOrder("/hook", "/hook/sink");
+
+            rig.settle();
+            rig.restart("WEBHOOK_SECRET=whsec_b3RoZXI=").emitClaims(2, 2);
+            rig.untilHealth(503, "HTTP 401");
+        }
     }
 
     @ParameterizedTest

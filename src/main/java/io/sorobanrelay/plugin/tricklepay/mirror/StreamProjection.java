@@ -102,10 +102,17 @@ public record StreamProjection(ChainStreams chain, Meters meters, Map<BigInteger
 
     private static Counter applied(Meters meters, String kind, StreamFold.Outcome result) {
         String outcome = result.name().toLowerCase(Locale.ROOT);
-        return meters.registry().counter("tricklepay_indexer_events_applied", "kind", kind, "outcome", outcome);
+        return meters.counter(
+                "tricklepay_indexer_events_applied",
+                "Stream events given to the mirror, by what came of them",
+                "kind",
+                kind,
+                "outcome",
+                outcome);
     }
 
     private static Counter failed(Meters meters, String kind) {
-        return meters.registry().counter("tricklepay_indexer_events_failed", "kind", kind);
+        return meters.counter(
+                "tricklepay_indexer_events_failed", "Stream events that could not be decoded or applied", "kind", kind);
     }
 }
