@@ -1,6 +1,7 @@
 # STREAM_CONTRACT_ID=C… docker compose up       the stream mirror, with no .env
 # docker compose up                             whatever .env asks for
 # docker compose --profile replicas up          the same with two more instances, on ports 3001 and 3002
+# docker compose run --rm add C…                write a definition into ./data/contracts
 
 x-relay: &relay
   build: .
@@ -13,6 +14,7 @@ x-relay: &relay
     DATA_DIR: /app/data
     # ./data is only read. What the service writes goes to a volume that its user owns.
     CONTRACTS_DIR: /app/host-data/contracts
+    ROUTES_DIR: /app/host-data/routes
     CURSOR_FILE: /app/host-data/cursor.json
     DEAD_LETTER_FILE: /app/host-data/dead-letter.json
     HOST: 0.0.0.0
@@ -22,6 +24,8 @@ x-relay: &relay
   depends_on:
     postgres:
       condition: service_healthy
+  # Docker would restart a service that cannot start as it does one that crashed, so that one waits instead.
+  command: [run, --wait]
   restart: unless-stopped
   # SHUTDOWN_TIMEOUT_MS, and the ten seconds that closing may take after it.
   stop_grace_period: 25s
@@ -35,15 +39,39 @@ services:
       - relay-data:/app/data
       - ./data:/app/host-data:ro
 
-  replica:
+  # Two services, because containers that share a range of ports can be given the same one.
+  replica-1: &replica
     <<: *relay
     profiles: [replicas]
-    deploy:
-      replicas: 2
     ports:
-      - "3001-3002:3000"
+      - "3001:3000"
     volumes:
       - ./data:/app/host-data:ro
+
+  replica-2:
+    <<: *replica
+    ports:
+      - "3002:3000"
+
+  # It starts as root only to become the folder's owner, so that the new file is yours to edit.
+  add:
+    <<: *relay
+    profiles: [tools]
+    user: root
+    entrypoint:
+      - sh
+      - -c
+      - >-
+        exec setpriv --reuid "$$(stat -c %u "$$CONTRACTS_DIR")" --regid "$$(stat -c %g "$$CONTRACTS_DIR")" --clear-groups
+        java -jar soroban-relay.jar add "$$@"
+      - add
+    command: [--help]
+    depends_on: {}
+    restart: "no"
+    healthcheck:
+      disable: true
+    volumes:
+      - ./data:/app/host-data
 
   postgres:
     image: postgres:16-alpine

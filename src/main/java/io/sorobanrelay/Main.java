@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.app.Assembly;
+import io.sorobanrelay.app.NativeLibraries;
 import io.sorobanrelay.cli.BackfillCommand;
 import io.sorobanrelay.cli.DemoCommand;
 import io.sorobanrelay.cli.DoctorCommand;
@@ -25,6 +26,7 @@ import io.sorobanrelay.cli.repair.CursorCommand;
 import io.sorobanrelay.cli.repair.DeadLettersCommand;
 import io.sorobanrelay.cli.repair.PruneFailedCommand;
 import io.sorobanrelay.cli.repair.ReplayFailedCommand;
+import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.DotEnv;
@@ -109,6 +111,12 @@ public final class Main implements Callable<Integer> {
         System.setProperty("io.netty.noUnsafe", "true");
         System.setProperty("vertx.disableDnsResolver", "true");
         Supplier<Config> settings = () -> ASSEMBLY.config(System.getenv(), DotEnv.read(Path.of(".env")));
+        try {
+            NativeLibraries.place(() -> settings.get().get(Config.DATA_DIR));
+        } catch (OperatorError e) {
+            // Many commands, and a service on PostgreSQL, load none of them.
+            System.err.println("warning: " + e.getMessage());
+        }
         // Explicit, because a library's threads would keep the JVM alive after a failure.
         System.exit(commandLine(new Session(ASSEMBLY, settings, System.out, System.err))
                 .execute(args));
