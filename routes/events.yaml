@@ -37,6 +37,7 @@
     from:
       uri: platform-http:/events/failed?traffic=EVENT_PAGE
       steps:
+        - bean: {ref: access, method: requireOperator}
         - bean: {ref: failedEventsApi, method: page}
         - to: direct:reply
 
@@ -102,6 +103,7 @@
     from:
       uri: platform-http:/alerts?traffic=QUERY
       steps:
+        - bean: {ref: access, method: requireOperator}
         - bean: {ref: alertsApi, method: read}
         - to: jdbc:api
         - bean: {ref: alertsApi, method: list}
@@ -114,6 +116,7 @@
     from:
       uri: platform-http:/destinations?traffic=QUERY
       steps:
+        - bean: {ref: access, method: requireOperator}
         - bean: {ref: destinationsApi, method: read}
         - to: jdbc:api
         - bean: {ref: destinationsApi, method: list}

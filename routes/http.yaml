@@ -71,6 +71,7 @@
     from:
       uri: platform-http:/health/diag?traffic=PROBE
       steps:
+        - bean: {ref: access, method: requireTokenIfSet}
         - bean: {ref: healthApi, method: diagnostics}
         - to: direct:reply
 
@@ -111,6 +112,7 @@
     from:
       uri: platform-http:/metrics?traffic=PROBE
       steps:
+        - bean: {ref: access, method: requireTokenIfSet}
         - bean: {ref: healthApi, method: metrics}
         - to: direct:reply
 

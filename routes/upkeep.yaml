@@ -23,6 +23,15 @@
         - bean: {ref: progress, method: take}
 
 - route:
+    id: check-failures
+    description: Looks for a definition whose newest events keep failing, for health
+    routeConfigurationId: upkeep
+    from:
+      uri: "scheduler:check-failures?delay={{beat:1000}}&initialDelay=0"
+      steps:
+        - bean: {ref: failingEvents, method: look}
+
+- route:
     id: write-status
     description: Keeps status.json current
     from:

@@ -6,8 +6,8 @@ types:
   units: {type: i128, symbol: base units}
   blnd: {type: i128, decimals: 7, symbol: BLND}
   kind: {type: u32, labels: {0: liquidation, 1: bad debt, 2: interest}, otherLabel: type}
-  # Bid and lot map each asset to its amount.
-  auction: {fields: {bid: map, lot: map, block: u32}}
+  assets: {keys: address, values: units}
+  auction: {fields: {bid: assets, lot: assets, block: u32}}
 
 events:
   supply:

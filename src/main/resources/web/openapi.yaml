@@ -3,8 +3,10 @@ info:
   title: Soroban Relay
   version: "RELAY_VERSION"
   summary: Events and state of Soroban contracts, read from the relay's database.
-  description: Integers wider than 32 bits are decimal strings. The stream routes exist while STREAM_CONTRACT_ID is set.
+  description: Integers wider than 32 bits are decimal strings. The stream routes exist while STREAM_CONTRACT_ID is set. A caller with no token sees only the public definitions.
   license: {name: Apache-2.0, identifier: Apache-2.0}
+
+security: [{}, {apiToken: []}, {opsToken: []}]
 
 paths:
   /:
@@ -17,7 +19,7 @@ paths:
     get:
       tags: [service]
       summary: Whether polling and delivery work, and if not, why
-      description: Never reads the database. With the mirror on and Mimir off it answers 200 whatever it reports. With the mirror on or beyond loopback, only a caller with OPS_TOKEN sees the text of a database error.
+      description: Never reads the database. With the mirror on and Mimir off it answers 200 whatever it reports. Only the operator sees the text of a database error, of a refused edit and of the trouble of a destination.
       security: [{}, {opsToken: []}]
       responses:
         "200": {description: The report, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
@@ -205,6 +207,7 @@ paths:
     get:
       tags: [events]
       summary: One definition's events that could not be decoded or applied, oldest first and 50 a page
+      security: [{opsToken: []}]
       parameters:
         - {name: contract, in: query, required: true, description: A name from /contracts, schema: {type: string}}
         - {$ref: "#/components/parameters/Cursor"}
@@ -259,6 +262,7 @@ paths:
     get:
       tags: [events]
       summary: Each named alert, with its state
+      security: [{opsToken: []}]
       responses:
         "200": {description: The alerts, content: {application/json: {schema: {$ref: "#/components/schemas/Alerts"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -267,6 +271,7 @@ paths:
       tags: [service]
       summary: Each destination and sink, with its backlog and last error
       description: The counts of messages are a second or so old, and more when there are very many. Only the leader knows a sink's error.
+      security: [{opsToken: []}]
       responses:
         "200": {description: The destinations, content: {application/json: {schema: {$ref: "#/components/schemas/Destinations"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -344,7 +349,8 @@ paths:
 
 components:
   securitySchemes:
-    opsToken: {type: http, scheme: bearer, description: OPS_TOKEN}
+    opsToken: {type: http, scheme: bearer, description: "OPS_TOKEN. While that is unset, a direct request to a loopback server needs none"}
+    apiToken: {type: http, scheme: bearer, description: One of API_TOKENS}
   parameters:
     StreamId: {name: id, in: path, required: true, description: Decimal digits, schema: {type: string}, example: "0"}
     Contract: {name: contract, in: query, description: "Names or contract ids, repeated or with commas", schema: {type: string}}
@@ -645,6 +651,7 @@ components:
         fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "Where the sums begin. One is a balance only if that is the contract's first ledger and nothing is missing"}
         throughLedger: {$ref: "#/components/schemas/MaybeCount"}
         missing: {$ref: "#/components/schemas/Ranges"}
+        failedEventCount: {type: integer, description: Events that its rules read and that could not be decoded}
         state: {$ref: "#/components/schemas/TableState"}
         warning: {type: string}
         ignoredParameters: {$ref: "#/components/schemas/Ignored"}
@@ -675,6 +682,7 @@ components:
               fromLedger: {$ref: "#/components/schemas/MaybeCount"}
               throughLedger: {$ref: "#/components/schemas/MaybeCount"}
               missing: {$ref: "#/components/schemas/Ranges"}
+              failedEventCount: {type: integer}
               state: {$ref: "#/components/schemas/TableState"}
               warning: {type: string}
       examples:
@@ -730,7 +738,8 @@ components:
       type: object
       required: [contracts, explorer]
       properties:
-        definitionErrors: {type: array, items: {type: string}, description: "Every edit that is refused, of new files too"}
+        definitionErrors: {type: array, items: {type: string}, description: "Every edit that is refused, of new files too. Only the operator gets their text"}
+        caller: {enum: [operator, reader, stranger], description: What the relay takes the caller for}
         explorer: {type: string, description: "Links are this, then /tx/, /contract/ or /account/, then the id"}
         contracts:
           type: array
@@ -739,6 +748,7 @@ components:
             required: [name, contractId, cursor, ledger, latestLedger, lastEventLedger, lagLedgers, scanLagLedgers, failedEventCount, updatedAt]
             properties:
               name: {type: string}
+              public: {type: boolean, description: Whether a caller with no token sees it}
               contractId: {$ref: "#/components/schemas/MaybeText", description: "Null for a definition with ids, discover or wallets"}
               ids: {type: integer, description: How many contracts it lists}
               discovered: {type: integer, description: How many it has discovered}

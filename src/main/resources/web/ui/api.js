@@ -1,6 +1,16 @@
 /** Over the relay's own limits: 3 s in a queue and 5 s for a query. */
 const TIMEOUT_MS = 10000;
 
+/** It lasts as long as the tab, and is sent only as a header. */
+export const token = {
+  get: () => sessionStorage.getItem("token") ?? "",
+  set: value => sessionStorage.setItem("token", value),
+  header: (value = token.get()) => (value ? {Authorization: `Bearer ${value}`} : {}),
+};
+
+/** Raises "refused" when a route has asked for a token. */
+export const tokenNeeded = new EventTarget();
+
 export const unreachable = () => new Error(navigator.onLine ? "the relay does not answer" : "this browser is offline");
 
 /** The relay's own reason for a refusal. */
@@ -12,11 +22,12 @@ export const query = values => new URLSearchParams(
   Object.entries(values).flatMap(([name, given]) => [given].flat().filter(value => value || value === 0).map(value => [name, value])));
 
 /** Throws an Error whose message is for the reader. /health has its report in a 503 too. */
-export async function get(path, values = {}, timeoutMs = TIMEOUT_MS) {
+export async function get(path, values = {}, {timeoutMs = TIMEOUT_MS, bearer} = {}) {
   const search = String(query(values));
-  const response = await fetch(search ? `${path}?${search}` : path, {signal: AbortSignal.timeout(timeoutMs), cache: "no-store"}).catch(() => null);
+  const response = await fetch(search ? `${path}?${search}` : path, {headers: token.header(bearer), signal: AbortSignal.timeout(timeoutMs), cache: "no-store"}).catch(() => null);
   const body = await response?.json().catch(() => null);
   if (!response || (response.ok && !body)) throw unreachable();
+  if (response.status === 401) tokenNeeded.dispatchEvent(new Event("refused"));
   if (!response.ok && !body?.problems) throw refusal(response, body);
   return body;
 }

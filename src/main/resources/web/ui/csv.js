@@ -3,11 +3,16 @@ import {el} from "./dom.js";
 /** A spreadsheet keeps no more of a number. */
 const DIGITS = 15;
 
-/** By the rules of the relay's own exports: no text is a formula, and no number is rounded. */
+const NUMBER = /^(0|[1-9]\d*)(\.\d+)?$/;
+
+/** What a spreadsheet takes for a number, a percentage, money, a date or a time. An event's id is none of those. */
+const CONVERTED = /^(?!\d{19}-\d{10}$)(?=.*\d)([\d\s.,/:%()\p{Sc}+-]|e|(?<=[\d\s])[ap]m?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}){1,24}$/iu;
+
+/** By the rules of the relay's own exports: text stays text, and no number is rounded. */
 function cell(value) {
   const text = String(value ?? "");
-  const digits = /^\d+(\.\d+)?$/.test(text) ? text.replace(/(\.\d*?)0*$/, "$1").replace(".", "").replace(/^0*/, "") : "";
-  const safe = /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(text) || digits.length > DIGITS ? `'${text}` : text;
+  const digits = NUMBER.test(text) ? text.replace(/(\.\d*?)0*$/, "$1").replace(".", "").replace(/^0*/, "") : "";
+  const safe = /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(text) || (NUMBER.test(text) ? digits.length > DIGITS : CONVERTED.test(text)) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 

@@ -1,4 +1,4 @@
-import {pause, query, refusal, unreachable} from "./api.js";
+import {pause, query, refusal, token, unreachable} from "./api.js";
 import {onChange, relay} from "./relay.js";
 
 const RETRY_MS = 2000;
@@ -50,7 +50,7 @@ async function read(feed, connection) {
     watchdog = setTimeout(() => connection.abort(), millis);
   };
   expect(OPEN_WITHIN_MS);
-  const response = await fetch(`/events/stream?${query({...feed.filter, after: feed.position})}`, {signal: connection.signal, cache: "no-store"});
+  const response = await fetch(`/events/stream?${query({...feed.filter, after: feed.position})}`, {headers: token.header(), signal: connection.signal, cache: "no-store"});
   if (!response.ok) throw refusal(response, await response.json().catch(() => null));
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   expect(SILENT_FOR_MS);

@@ -1,4 +1,5 @@
 import {addressPage, ledgerPage, subjectPage, transactionPage} from "./lookups.js";
+import {startAccess} from "./access.js";
 import {alertsPage} from "./alerts.js";
 import {showHealth} from "./banner.js";
 import {destinationsPage} from "./destinations.js";
@@ -56,5 +57,6 @@ function followDefinitions() {
 document.querySelector("footer").textContent = `Times are in this device's zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
 relay.addEventListener("change", showHealth);
 relay.addEventListener("change", followDefinitions);
+startAccess();
 startSearch();
 follow();

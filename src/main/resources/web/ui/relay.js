@@ -1,4 +1,4 @@
-import {get, repeat, unreachable} from "./api.js";
+import {get, pause, repeat, unreachable} from "./api.js";
 
 const POLL_MS = 2000;
 
@@ -16,6 +16,8 @@ export const relay = Object.assign(new EventTarget(), {
   health: null,
   contracts: null,
   definitionErrors: [],
+  /** What the relay takes this browser for: operator, reader or stranger. */
+  caller: null,
   explorer: null,
   /** The destinations and sinks whose last send failed. */
   refusing: [],
@@ -36,12 +38,13 @@ export const askContracts = () => get("/contracts")
 
 export function follow() {
   const forever = new AbortController().signal;
-  repeat(forever, POLL_MS, () => get("/health", {}, HEALTH_TIMEOUT_MS)
+  repeat(forever, POLL_MS, () => get("/health", {}, {timeoutMs: HEALTH_TIMEOUT_MS})
     .then(health => update({health, silence: null}), failure => update({silence: failure.message})));
-  repeat(forever, CONTRACTS_POLL_MS, askContracts);
+  const known = askContracts();
+  pause(CONTRACTS_POLL_MS).then(() => repeat(forever, CONTRACTS_POLL_MS, askContracts));
   // A failure here is one of /contracts too, which tells of it.
-  repeat(forever, DESTINATIONS_POLL_MS, () => get("/destinations").then(({destinations, sinks}) =>
-    update({refusing: [...destinations.filter(({failing}) => failing), ...sinks.filter(({lastError}) => lastError)]}), () => {}));
+  known.then(() => repeat(forever, DESTINATIONS_POLL_MS, () => relay.caller === "operator" && get("/destinations").then(({destinations, sinks}) =>
+    update({refusing: [...destinations.filter(({failing}) => failing), ...sinks.filter(({lastError}) => lastError)]}), () => {})));
   addEventListener("offline", () => update({silence: unreachable().message}));
 }
 

@@ -8,6 +8,7 @@ import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.outbox.OutboxTable;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
@@ -24,9 +25,12 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplicasTest {
     @TempDir
@@ -65,6 +69,31 @@ class ReplicasTest {
             rig.untilStill(
                     () -> assertThat(rig.count("claims where last_value > 3")).isOne());
             assertThat(rig.log()).containsOnlyOnce("standing by");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "api"})
+    void aReplicaIsDegradedWhileTheLeaderReadsNothing(String role) {
+        try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).start()) {
+            rig.untilCaughtUp();
+            rig.set("RELAY_ROLE=" + role);
+            try (RelayService replica = RelayService.start(Main.ASSEMBLY, rig.config(), rig.clock)) {
+                rig.until(() ->
+                        assertThat(health(rig, replica).path("status").asText()).isEqualTo("ok"));
+                AtomicBoolean down = new AtomicBoolean(true);
+                rig.rpc.intercept((method, request, exchange) -> {
+                    if (down.get()) {
+                        LoopbackServer.reply(exchange, 503, "");
+                    }
+                    return down.get();
+                });
+                rig.until(() -> assertThat(health(rig, replica).path("problems").toString())
+                        .contains("market: the leader has read nothing new for"));
+                down.set(false);
+                rig.until(() ->
+                        assertThat(health(rig, replica).path("status").asText()).isEqualTo("ok"));
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert;
 
+import io.sorobanrelay.alert.when.Condition;
 import io.sorobanrelay.alert.when.FieldPath;
 import io.sorobanrelay.alert.when.NumberTest;
 import io.sorobanrelay.config.YamlNode;
@@ -8,6 +9,7 @@ import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.contract.Upgrade;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.stellar.ScJson;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +35,30 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
                 .ifPresent(given -> {
                     throw given.error("alerts holds from 1 to " + MAX_ALERTS + " alerts, each under its name");
                 });
+        if (all.isEmpty() && rules.schema().wallets() != null) {
+            // Two, so that in a chat a flood of small payments, which anyone can send, cannot hold back a withdrawal.
+            return Stream.of(ofMovements("outgoing", "out", "internal"), ofMovements("incoming", "in"))
+                    .filter(alert -> !alert.rules().isEmpty())
+                    .toList();
+        }
         return rules.file().children("alerts").stream().map(this::alert).toList();
+    }
+
+    /** It announces what each event's own entry would, in these directions. */
+    private Alert ofMovements(String name, String... directions) {
+        Map<String, Rule> heard = new LinkedHashMap<>();
+        rules.ofEvents().forEach((event, rule) -> {
+            if (rule.announced()) {
+                heard.put(
+                        event,
+                        rule.and(new Condition.Value(
+                                FieldPath.find("direction", rules.fields(event)).orElseThrow(),
+                                (value, tested) -> List.of(directions).contains(ScJson.text(value)),
+                                "is " + String.join(" or ", directions))));
+            }
+        });
+        return new Alert(
+                name, heard, new Trigger.Each(), List.of(), List.of(), Duration.ZERO, null, false, false, null);
     }
 
     private Alert alert(YamlNode node) {

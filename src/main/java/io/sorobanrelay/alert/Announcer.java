@@ -35,6 +35,6 @@ public record Announcer(MessageRenderer renderer) {
         RawEvent raw = event.raw();
         boolean silent = alerting.rule(event).filter(Rule::silent).isPresent();
         return new Envelope(
-                alerting.watchId(raw.contractId()), raw.key(), event.label(), raw.ledger(), raw.closedAt(), silent);
+                alerting.watchId(raw.contractId()), raw.key(), event.label(), raw.ledger(), raw.closedAt(), silent, "");
     }
 }

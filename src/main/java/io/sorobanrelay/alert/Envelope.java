@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id unique within the watch
  * @param name as a log line may show it
+ * @param alert the name of the one that fired, or empty
  */
 public record Envelope(
         String watchId,
@@ -20,7 +21,8 @@ public record Envelope(
         String name,
         long ledger,
         @Nullable Instant closedAt,
-        boolean silent) {
+        boolean silent,
+        String alert) {
     /**
      * Writes to the chats among the destinations, or to the rest. A text that is too long for one becomes several messages, and
      * the last carries the link.
@@ -37,8 +39,8 @@ public record Envelope(
             List<String> parts = to.sender().format(whole.text());
             for (int i = 0; i < parts.size(); i++) {
                 String link = i == parts.size() - 1 ? whole.link() : null;
-                messages.add(
-                        new OutboxMessage(to.key(), watchId, id, name, ledger, closedAt, parts.get(i), link, silent));
+                messages.add(new OutboxMessage(
+                        to.key(), watchId, id, name, ledger, closedAt, parts.get(i), link, silent, chats ? alert : ""));
             }
         }
         return messages;

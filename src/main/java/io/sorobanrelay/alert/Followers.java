@@ -28,8 +28,9 @@ import java.util.stream.Stream;
  * Tells chats of the events that name what they follow.
  *
  * @param kind the sender of their messages
+ * @param vetted whether only chats that the operator has listed can follow, which lets them follow private definitions too
  */
-public record Followers(FollowerSender kind, Announcer announcer, Sql sql, Clock clock) {
+public record Followers(FollowerSender kind, boolean vetted, Announcer announcer, Sql sql, Clock clock) {
     /** A transaction that names more is a batch, and a statement takes only so many parameters. */
     private static final int MAX_TARGETS = 5000;
 

@@ -5,12 +5,14 @@ import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Whether and how one kind of event is announced.
  *
  * @param hearsUnverified false for a wallet's movement, unless its conditions name {@code verified}
+ * @param hearsZero false for a wallet's movement, unless its conditions name {@code amount}
  * @param template null for the generic form
  * @param lookups those that the template uses
  * @param isGeneric whether it is for events that the definition does not read
@@ -19,11 +21,12 @@ public record Rule(
         boolean announced,
         boolean silent,
         boolean hearsUnverified,
+        boolean hearsZero,
         List<Condition> conditions,
         @Nullable MessageTemplate template,
         List<Lookup> lookups,
         boolean isGeneric) {
-    static final Rule GENERIC = new Rule(true, false, true, List.of(), null, List.of(), true);
+    static final Rule GENERIC = new Rule(true, false, true, true, List.of(), null, List.of(), true);
 
     /** Why it passes over an event of its kind, or null. */
     public @Nullable String reasonToSkip(DecodedEvent event) {
@@ -31,12 +34,27 @@ public record Rule(
         if (!hearsUnverified && tested.isUnverified()) {
             return "its token is not verified";
         }
+        if (!hearsZero && tested.isOfZero()) {
+            return "its amount is zero";
+        }
         if (!announced) {
             return "not an announced event";
         }
         return conditions.stream().allMatch(condition -> condition.holds(tested))
                 ? null
                 : "it does not meet the conditions";
+    }
+
+    Rule and(Condition also) {
+        return new Rule(
+                announced,
+                silent,
+                hearsUnverified,
+                hearsZero,
+                Stream.concat(conditions.stream(), Stream.of(also)).toList(),
+                template,
+                lookups,
+                isGeneric);
     }
 
     /** Its conditions, each after a semicolon. */

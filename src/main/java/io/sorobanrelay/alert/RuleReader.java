@@ -116,7 +116,8 @@ public final class RuleReader {
         return new Rule(
                 announced,
                 node.find("silent").map(YamlNode::flag).orElse(silentUnlessSaid),
-                schema.wallets() == null || Condition.namesVerified(conditions),
+                schema.wallets() == null || Condition.anyNames(conditions, "verified"),
+                schema.wallets() == null || Condition.anyNames(conditions, "amount"),
                 conditions,
                 template,
                 lookups.stream()

@@ -103,7 +103,9 @@ public class Shown implements Mustache.CustomContext {
         if (value instanceof ScBool bool) {
             return bool.value();
         }
-        return type.structure() == null || value instanceof ScVoid ? toString() : this;
+        return type.structure() == null || type.structure().fields().isEmpty() || value instanceof ScVoid
+                ? toString()
+                : this;
     }
 
     @Override
@@ -122,7 +124,7 @@ public class Shown implements Mustache.CustomContext {
                             .collect(Collectors.joining(", "))
                     + (more > 0 ? " and " + more + " more" : "");
         }
-        if (structure != null && value instanceof ScMap map) {
+        if (structure != null && !structure.fields().isEmpty() && value instanceof ScMap map) {
             return structure.fields().stream()
                     .filter(field -> !(requireNonNullElse(map.get(field.name()), ScVoid.VOID) instanceof ScVoid))
                     .map(field -> field.name() + ": " + draft(field.type(), requireNonNull(map.get(field.name()))))

@@ -62,7 +62,8 @@ record OperatorControls(
         }
         return catalog.get().watches().stream()
                 .filter(watch -> rows.containsKey(watch.id()))
-                .map(watch -> WatchStatus.stored(watch, requireNonNull(rows.get(watch.id()))))
+                .map(watch ->
+                        WatchStatus.stored(watch, requireNonNull(rows.get(watch.id())), progress.idle(watch.id())))
                 .toList();
     }
 

@@ -22,6 +22,7 @@ import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.telegram.UpdateFeed;
 import io.sorobanrelay.event.Retention;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Downloads;
 import io.sorobanrelay.http.Replies;
 import io.sorobanrelay.http.UnsentReplies;
@@ -70,6 +71,7 @@ import io.sorobanrelay.source.RpcSource;
 import io.sorobanrelay.source.RpcTransport;
 import io.sorobanrelay.status.Controls;
 import io.sorobanrelay.status.Diagnostics;
+import io.sorobanrelay.status.FailingEvents;
 import io.sorobanrelay.status.Gauges;
 import io.sorobanrelay.status.Health;
 import io.sorobanrelay.status.ProgressCache;
@@ -160,7 +162,9 @@ final class Wiring {
         ProgressCache progress = new ProgressCache(ops);
         Controls controls =
                 new OperatorControls(catalog, database, leadership, routes, progress, outbox, rpc, polls, ops);
-        Health health = new Health(config, controls::snapshot, ops);
+        FailingEvents failingEvents = new FailingEvents(catalog, progress, database, ops.clock());
+        routes.bind("failingEvents", failingEvents);
+        Health health = new Health(config, catalog, controls::snapshot, failingEvents, ops);
         Diagnostics diagnostics = new Diagnostics(health, new StatusText(config, ops), log);
         StatusFile statusFile = new StatusFile(config, health, ops);
         BooleanSupplier leading = () -> leadership.leadingSince().isPresent();
@@ -189,7 +193,8 @@ final class Wiring {
                 new CursorRecovery(config, rpc, database, projection, lease::epoch, new FloorEvidence(), ops);
         Lookups lookups = new Lookups(new ContractReader(rpc), database, ops);
         Announcer announcer = new Announcer(config);
-        Followers followers = new Followers(senders.get(FollowerSender.class), announcer, database, ops.clock());
+        Followers followers = new Followers(
+                senders.get(FollowerSender.class), config.isSet(Bot.ALLOWED_CHATS), announcer, database, ops.clock());
         DecodeSteps decode = new DecodeSteps(config, schedule, lookups, announcer, followers, projection);
         decode.eventSteps().forEach(routes::bind);
         Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
@@ -249,7 +254,8 @@ final class Wiring {
     }
 
     private FollowCommands follows() {
-        return new FollowCommands(senders.get(FollowerSender.class), catalog, database, ops);
+        return new FollowCommands(
+                senders.get(FollowerSender.class), config.isSet(Bot.ALLOWED_CHATS), catalog, database, ops);
     }
 
     private void upkeep(ProgressCache progress, StatusFile statusFile, Roster roster, BooleanSupplier leading) {
@@ -289,24 +295,26 @@ final class Wiring {
     }
 
     private void http(WebServer web, Diagnostics diagnostics, DestinationsApi destinations) {
-        LiveFeed feed = new LiveFeed(config, catalog, database, ops);
+        Access access = new Access(config, catalog);
+        LiveFeed feed = new LiveFeed(config, access, database, ops);
         web.serveFeed("/events/stream", feed::accept, feed::endAll);
         UnsentReplies unsent = new UnsentReplies();
         routes.load("http")
                 .load("events")
-                .bind("eventsApi", new EventsApi(catalog, database.forApi(), unsent))
+                .bind("access", access)
+                .bind("eventsApi", new EventsApi(access, database.forApi(), unsent))
                 .bind("failedEventsApi", new FailedEventsApi(catalog, database.forApi()))
-                .bind("contractsApi", new ContractsApi(config, catalog, ops.clock()))
+                .bind("contractsApi", new ContractsApi(config, access, ops.clock()))
                 .bind("destinationsApi", destinations)
-                .bind("tablesApi", new TablesApi(catalog, database.forApi()))
+                .bind("tablesApi", new TablesApi(access, database.forApi()))
                 .bind("downloads", new Downloads(ops))
                 .bind("alertsApi", new AlertsApi(catalog))
                 .bind("liveFeed", feed)
-                .bind("activityApi", new ActivityApi(ops.clock()))
+                .bind("activityApi", new ActivityApi(access, ops.clock()))
                 .bind("replies", new Replies(unsent, ops))
-                .bind("statusApi", new StatusApi(catalog))
+                .bind("statusApi", new StatusApi(access))
                 .bind("docsApi", new DocsApi("soroban-relay", config, web))
-                .bind("healthApi", new HealthApi(config, diagnostics, ops))
+                .bind("healthApi", new HealthApi(config, access, diagnostics, ops))
                 .prepare(camel -> web.attachTo(camel, database.apiConnections()));
     }
 }

@@ -89,10 +89,7 @@ public record Bot(
         boolean permitted = switch (entry.access()) {
             case ANYONE -> true;
             case ALLOWED_CHATS, FOLLOWERS ->
-                allowed.isEmpty()
-                        || allowed.stream()
-                                .anyMatch(chat -> chat.equals(update.chatId())
-                                        || chat.equalsIgnoreCase("@" + update.chatUsername()));
+                allowed.isEmpty() || allowed.stream().anyMatch(update::isIn);
             case OPERATOR ->
                 config.find(OPERATOR).filter(update.senderId()::equals).isPresent();
         };

@@ -7,18 +7,23 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.telegram.ChatUpdate;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.ops.Redactor;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.status.Controls;
 import io.sorobanrelay.status.Diagnostics;
+import io.sorobanrelay.status.Health;
 import io.sorobanrelay.status.StatusText;
 import io.sorobanrelay.stellar.Explorer;
 import io.sorobanrelay.store.StorageSettings;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Viewer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -60,14 +65,14 @@ public final class BotCommands {
         this.config = config;
         this.catalogs = catalogs;
         StatusText text = diagnostics.text();
-        UnaryOperator<String> status =
-                words -> TelegramHtml.escape(text.status(diagnostics.health().check()));
-        UnaryOperator<String> health =
-                words -> TelegramHtml.escape(text.health(diagnostics.health().check()));
+        BiFunction<Viewer, Function<Health.Checkup, String>, String> report = (viewer, form) -> {
+            String whole = form.apply(diagnostics.health().check(viewer));
+            return TelegramHtml.escape(viewer.isOperator() ? whole : Redactor.withoutDatabaseText(whole));
+        };
         UnaryOperator<String> audit =
                 words -> TelegramHtml.pre(ops.audit().report().toText(AUDIT_TAIL));
-        UnaryOperator<String> export =
-                words -> TelegramHtml.pre(diagnostics.report().orElse(NO_LOG));
+        UnaryOperator<String> export = words -> TelegramHtml.pre(
+                diagnostics.report(Viewer.operator(catalogs.get())).orElse(NO_LOG));
         String until = StorageSettings.postgres(config).isEmpty()
                 ? "/resume or a restart ends the pause."
                 : "It holds for every replica and through restarts, until /resume.";
@@ -75,10 +80,19 @@ public final class BotCommands {
         UnaryOperator<String> resume = words -> controls.resume() ? RESUMED : "Polling is already running.";
         add("start", Access.ANYONE, "What this bot is", words -> help());
         add("help", Access.ANYONE, "The list of commands", words -> help());
-        add("status", Access.ALLOWED_CHATS, "Ledgers, cursors, counters and the last error", status);
-        add("health", Access.ALLOWED_CHATS, "Whether all is well, and if not, why", health);
-        add("contracts", Access.ALLOWED_CHATS, "The contracts that are followed", words -> contracts());
-        add("preview", Access.ALLOWED_CHATS, "A sample announcement; add a contract's name", this::preview);
+        addReport(
+                "status",
+                "Ledgers, cursors, counters and the last error",
+                (viewer, words) -> report.apply(viewer, text::status));
+        addReport(
+                "health",
+                "Whether all is well, and if not, why",
+                (viewer, words) -> report.apply(viewer, text::health));
+        addReport("contracts", "The contracts that are followed", (viewer, words) -> contracts(viewer.catalog()));
+        addReport(
+                "preview",
+                "A sample announcement; add a contract's name",
+                (viewer, words) -> preview(viewer.catalog(), words));
         if (follows.isOn()) {
             entries.add(new Entry(
                     "follow", Access.FOLLOWERS, "Hear of an address, or of contract:subject", follows::follow));
@@ -93,6 +107,25 @@ public final class BotCommands {
 
     private void add(String name, Access access, String description, UnaryOperator<String> handler) {
         entries.add(new Entry(name, access, description, (update, words) -> handler.apply(words)));
+    }
+
+    private void addReport(String name, String description, BiFunction<Viewer, String, String> handler) {
+        entries.add(new Entry(
+                name, Access.ALLOWED_CHATS, description, (update, words) -> handler.apply(viewer(update), words)));
+    }
+
+    /** Anyone on Telegram can write to a bot. So without ALLOWED_CHAT_IDS, a chat learns of a private definition only if it hears that definition already. */
+    private Viewer viewer(ChatUpdate update) {
+        Catalog catalog = catalogs.get();
+        if (config.isSet(Bot.ALLOWED_CHATS)
+                || config.find(Bot.OPERATOR).filter(update.chatId()::equals).isPresent()) {
+            return Viewer.operator(catalog);
+        }
+        return Viewer.strangerKnowing(
+                catalog,
+                watch -> catalog.alerting(watch.id()).audience().stream()
+                        .anyMatch(to -> to.sender() instanceof TelegramSender
+                                && update.isIn(TelegramSender.chatId(to.address()))));
     }
 
     Optional<Entry> find(String name) {
@@ -120,9 +153,9 @@ public final class BotCommands {
                         .collect(Collectors.joining());
     }
 
-    private String contracts() {
+    private String contracts(Catalog catalog) {
         Explorer explorer = RpcSettings.explorer(config);
-        return catalogs.get().watches().stream()
+        return catalog.watches().stream()
                 .map(contract -> (contract.source().equals(contract.id())
                                 ? ""
                                 : "<b>" + TelegramHtml.escape(contract.schema().name()) + "</b>\n")
@@ -133,9 +166,8 @@ public final class BotCommands {
                 .collect(Collectors.joining("\n\n"));
     }
 
-    private String preview(String name) {
+    private String preview(Catalog catalog, String name) {
         MessageRenderer renderer = new MessageRenderer(config);
-        Catalog catalog = catalogs.get();
         return (name.isEmpty() ? catalog.watches().stream() : catalog.find(name).stream())
                 .flatMap(contract -> renderer.sample(catalog.alerting(contract.id())).stream())
                 .findFirst()

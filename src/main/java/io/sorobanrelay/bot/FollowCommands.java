@@ -28,8 +28,12 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code /follow}, {@code /following} and {@code /unfollow}. Each gives its reply, in Telegram HTML. */
-public record FollowCommands(FollowerSender followers, Supplier<Catalog> catalogs, Sql sql, Ops ops) {
+/**
+ * {@code /follow}, {@code /following} and {@code /unfollow}. Each gives its reply, in Telegram HTML.
+ *
+ * @param vetted as in {@link Followers}
+ */
+public record FollowCommands(FollowerSender followers, boolean vetted, Supplier<Catalog> catalogs, Sql sql, Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(FollowCommands.class);
     private static final int MAX_IN_A_CHAT = 50;
     private static final int MAX_SUBJECT_CHARS = 256;
@@ -138,7 +142,7 @@ public record FollowCommands(FollowerSender followers, Supplier<Catalog> catalog
         String[] parts = clean(words).split(" *: *", 2);
         Catalog catalog = catalogs.get();
         List<Watch> open = catalog.watches().stream()
-                .filter(watch -> Followers.mayFollow(catalog.alerting(watch.id())))
+                .filter(watch -> (vetted || watch.isPublic()) && Followers.mayFollow(catalog.alerting(watch.id())))
                 .toList();
         if (open.isEmpty()) {
             throw new IllegalArgumentException("No contract here can be followed, since none is announced in a chat.");

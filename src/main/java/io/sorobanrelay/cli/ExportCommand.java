@@ -15,6 +15,7 @@ import io.sorobanrelay.query.export.Export;
 import io.sorobanrelay.query.export.TableExport;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.table.Column;
+import io.sorobanrelay.watch.Viewer;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -187,7 +188,8 @@ public final class ExportCommand extends RelayCommand {
         if (!keys.isEmpty() || (order != null && !order.matches("asc|desc"))) {
             throw badUsage("for events, --order is asc or desc, and there is no --key");
         }
-        EventFilter filter = EventFilter.parse(name -> filters().getOrDefault(name, List.of()), tools.catalog());
+        EventFilter filter =
+                EventFilter.parse(name -> filters().getOrDefault(name, List.of()), Viewer.operator(tools.catalog()));
         boolean ascending = !"desc".equals(order);
         Long bound = ascending ? filter.toLedger() : filter.fromLedger();
         String edge = "select coalesce(" + (ascending ? "max" : "min") + "(ledger), 0) as ledger from events";
@@ -218,7 +220,8 @@ public final class ExportCommand extends RelayCommand {
         if (!known.containsAll(keys.keySet())) {
             throw badUsage("--key must be one of: " + String.join(", ", known));
         }
-        served.warning().ifPresent(warning -> err().println("warning: " + warning));
+        served.warning(served.failedEvents(tools.database()))
+                .ifPresent(warning -> err().println("warning: " + warning));
         return new TableExport(
                 tools.database(), served.query(name -> name.equals("order") ? order : keys.get(name)), chosen, limit);
     }

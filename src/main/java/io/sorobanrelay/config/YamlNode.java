@@ -33,6 +33,9 @@ public final class YamlNode {
     private static final int MAX_NODES = 20_000;
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{\\s*(\\w+)\\s*}");
 
+    /** A mistake can put a secret where an error would quote it. A URL keeps its scheme, and a signing key its prefix. */
+    private static final Pattern SECRET = Pattern.compile("(?i)\\b(https?:/++)[^\\s`]+|\\b(whsec_)[^\\s`]{8,}");
+
     private final String file;
     private final int line;
     private final String name;
@@ -94,6 +97,11 @@ public final class YamlNode {
                 } else {
                     uncut = !alone && entry.getValueNode() instanceof ScalarNode ? key.getValue() : null;
                 }
+                if (alone && child.cutFrom == null && key.getValue().matches("(?s).*[:=\\s].*")) {
+                    // What follows the first word was meant as the value, which may be a secret.
+                    throw child.error("`" + key.getValue().split("[:=\\s]", 2)[0]
+                            + "` must be followed by a colon, a space and then its value");
+                }
                 if (children.put(key.getValue(), child.fill(entry.getValueNode(), depth + 1, nodes)) != null) {
                     throw child.error(key.getValue() + " is given twice");
                 }
@@ -140,7 +148,8 @@ public final class YamlNode {
                 ? cause
                 : cutFrom + " is cut short by a comma, which inside { } ends a value;"
                         + " write a number like 10000 or 2.5, and if it is text, put it in quotes";
-        return new OperatorError(file + ":" + line + ": " + Text.brief(real, 600));
+        return new OperatorError(
+                file + ":" + line + ": " + Text.brief(SECRET.matcher(real).replaceAll("$1$2…"), 600));
     }
 
     /** A path that is written here, which is relative to this node's own file. */
@@ -155,6 +164,11 @@ public final class YamlNode {
 
     public boolean isScalar() {
         return scalar != null;
+    }
+
+    /** Whether it is a key with nothing after it. */
+    public boolean isBlank() {
+        return "".equals(scalar);
     }
 
     public boolean isMap() {

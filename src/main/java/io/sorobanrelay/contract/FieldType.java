@@ -101,7 +101,7 @@ public record FieldType(
     /** All that decides whether a value matches. */
     String constraints() {
         String own = wire + optional + min + ":" + max + addressPrefixes;
-        return structure == null
+        return parts().isEmpty()
                 ? own
                 : own
                         + (structure instanceof Structure.Items ? "*" : "")

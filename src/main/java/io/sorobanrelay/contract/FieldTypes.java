@@ -29,7 +29,7 @@ public final class FieldTypes {
     private static final int MAX_SIZE = 1000;
 
     private static final int MAX_DEPTH = 16;
-    private static final List<String> STRUCTURES = List.of("tuple", "fields", "items");
+    private static final List<String> STRUCTURES = List.of("tuple", "fields", "items", "keys");
 
     private final Map<String, FieldType> known = new LinkedHashMap<>();
     private final Map<String, YamlNode> declared = new LinkedHashMap<>();
@@ -79,15 +79,19 @@ public final class FieldTypes {
                 "kinds",
                 "tuple",
                 "fields",
-                "items");
+                "items",
+                "keys",
+                "values");
         Optional<YamlNode> parts =
                 STRUCTURES.stream().flatMap(key -> node.find(key).stream()).findFirst();
         return parts.isPresent() ? structured(node, parts.get()) : refined(node);
     }
 
     private FieldType structured(YamlNode node, YamlNode parts) {
-        String wire = parts.name().equals("fields") ? "map" : "vec";
-        FieldType base = node.allowing("type", parts.name())
+        String wire = parts.name().matches("fields|keys") ? "map" : "vec";
+        FieldType base = (parts.name().equals("keys")
+                        ? node.allowing("type", "keys", "values")
+                        : node.allowing("type", parts.name()))
                 .find("type")
                 .map(this::named)
                 .orElse(FieldType.plain(wire));
@@ -96,6 +100,7 @@ public final class FieldTypes {
         }
         Structure structure = switch (parts.name()) {
             case "items" -> new Structure.Items(read(parts));
+            case "keys" -> new Structure.Entries(read(parts), read(node.get("values")));
             case "tuple" -> new Structure.Tuple(fields(parts));
             default -> new Structure.Struct(fields(parts));
         };
@@ -128,6 +133,9 @@ public final class FieldTypes {
                                 : ""))));
         for (YamlNode option : node.entries().values()) {
             boolean applies = option.name().equals("kinds") ? base.wire().equals("address") : base.isInteger();
+            if (option.name().equals("values")) {
+                throw option.error("values goes with `keys`");
+            }
             if (!applies && !option.name().equals("type")) {
                 throw option.error(option.name() + " does not apply to the type " + base.wire());
             }

@@ -2,6 +2,7 @@ package io.sorobanrelay.contract;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.stellar.IntType;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScAddress;
@@ -24,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A token's transfer, mint, burn or clawback, in any of its forms. Anyone can emit one, so no part is taken for granted.
  *
- * @param amount void for an NFT's, which has a token's number in its place
+ * @param amount void when it has none that can be read
+ * @param mayBeAnNft whether that is a bare number of another type than SEP-41's i128, as an NFT's own number is
  * @param claimedAsset the last topic, if that is text
  */
-public record Movement(String name, ScVal from, ScVal to, ScVal amount, ScVal muxedId, String claimedAsset) {
+public record Movement(
+        String name, ScVal from, ScVal to, ScVal amount, boolean mayBeAnNft, ScVal muxedId, String claimedAsset) {
     public static final List<String> DIRECTIONS = List.of("in", "out", "internal");
 
     /** Null for any other event, and for one that cannot be read. */
@@ -73,6 +76,7 @@ public record Movement(String name, ScVal from, ScVal to, ScVal amount, ScVal mu
                 from,
                 to,
                 amount instanceof ScInt number && !number.type().fitsJsonNumber() ? number : ScVoid.VOID,
+                content.value() instanceof ScInt bare && bare.type() != IntType.I128,
                 requireNonNullElse(id, ScVoid.VOID),
                 topics.at(topics.items().size() - 1) instanceof ScText last ? last.value() : "");
     }
@@ -107,7 +111,8 @@ public record Movement(String name, ScVal from, ScVal to, ScVal amount, ScVal mu
         Map<String, ScVal> fields = new LinkedHashMap<>();
         fields.put("from", from);
         fields.put("to", to);
-        fields.put("amount", amount);
+        // A token that is listed with decimals is no NFT, whatever type it counts in.
+        fields.put("amount", mayBeAnNft && token.decimals() == 0 ? ScVoid.VOID : amount);
         fields.put("asset", new ScText(false, token.asset()));
         fields.put("verified", new ScBool(token.verified()));
         fields.put("direction", direction == null ? ScVoid.VOID : new ScText(true, direction));

@@ -75,6 +75,24 @@ public sealed interface Structure {
         }
     }
 
+    /** A map whose keys are data, such as addresses. It has no named parts, and its entries are not checked, so declaring them changes no stored event. */
+    record Entries(FieldType key, FieldType value) implements Structure {
+        @Override
+        public List<Field> fields() {
+            return List.of();
+        }
+
+        @Override
+        public @Nullable String mismatch(ScVal map, int maxChars) {
+            return null;
+        }
+
+        @Override
+        public ScVal named(ScVal map) {
+            return map;
+        }
+    }
+
     List<Field> fields();
 
     /** @param value a vector or a map, as the structure needs */

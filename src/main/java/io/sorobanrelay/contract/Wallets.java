@@ -38,8 +38,10 @@ public final class Wallets {
         return listed;
     }
 
+    /** Changes whenever a listed token's movements would be read differently. One with no decimals may be an NFT, whose numbers are no amounts. */
     public String tokensDigest() {
-        return DigestUtils.sha256Hex(new TreeMap<>(listed).toString());
+        boolean mayHaveNfts = listed.values().stream().anyMatch(token -> token.decimals() == 0);
+        return DigestUtils.sha256Hex(new TreeMap<>(listed) + (mayHaveNfts ? "i128" : ""));
     }
 
     /** The same for other addresses. */

@@ -27,7 +27,8 @@ public record OutboxRow(
                 row.instantOrNull("closed_at"),
                 row.text("body"),
                 row.textOrNull("link"),
-                row.flag("silent"));
+                row.flag("silent"),
+                row.text("alert"));
         return new OutboxRow(
                 row.number("id"),
                 message,

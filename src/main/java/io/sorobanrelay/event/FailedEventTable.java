@@ -1,5 +1,8 @@
 package io.sorobanrelay.event;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.RawEvent;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Events that could not be decoded or applied, each with its reason. */
@@ -34,12 +38,13 @@ public final class FailedEventTable {
     public record Failure(
             String watchId,
             RawEvent event,
+            @Nullable String name,
             String reason,
             @Nullable Instant retryAt,
             boolean announced) {
         /** One that is not to be announced when it is mended. */
         public Failure asHistory() {
-            return new Failure(watchId, event, reason, retryAt, true);
+            return new Failure(watchId, event, name, reason, retryAt, true);
         }
 
         /**
@@ -52,13 +57,16 @@ public final class FailedEventTable {
                 String watchId, DecodedEvent event, @Nullable String unapplied, int failures, Instant now) {
             Instant retryAt = unapplied == null ? null : now.plus(BACKOFF.after(failures));
             if (event.reading() instanceof DecodedEvent.Malformed malformed) {
-                return new Failure(watchId, event.raw(), malformed.reason(), retryAt, false);
+                return new Failure(watchId, event.raw(), event.name(), malformed.reason(), retryAt, false);
             }
-            return unapplied == null ? null : new Failure(watchId, event.raw(), unapplied, retryAt, true);
+            return unapplied == null ? null : new Failure(watchId, event.raw(), event.name(), unapplied, retryAt, true);
         }
     }
 
     public record Failed(String watchId, RawEvent event, String reason, int failures) {}
+
+    /** @param name empty for an event that has none */
+    public record Listed(String contractId, String eventId, long ledger, String name, String reason) {}
 
     /** What a failure's row says at this moment. */
     public record History(boolean announced, Instant firstFailedAt, int failures) {}
@@ -88,13 +96,14 @@ public final class FailedEventTable {
                 .column("contract_id", "text", failure -> failure.event().contractId())
                 .column("event_id", "text", failure -> failure.event().key())
                 .column("ledger", "bigint", failure -> failure.event().ledger())
+                .column("name", "text", failure -> requireNonNullElse(failure.name(), ""))
                 .column("reason", "text", Failure::reason)
                 .column("retry_at", "bigint", Failure::retryAt)
                 .column("announced", "boolean", Failure::announced)
                 .column("first_failed_at", "bigint", failure -> now)
                 .column("last_failed_at", "bigint", failure -> now)
                 .query(dialect, failures, """
-                        on conflict (watch, event_id, contract_id) do update set reason = excluded.reason, retry_at = excluded.retry_at,
+                        on conflict (watch, event_id, contract_id) do update set name = excluded.name, reason = excluded.reason, retry_at = excluded.retry_at,
                             announced = failed_events.announced or excluded.announced,
                         last_failed_at = excluded.last_failed_at, failure_count = failed_events.failure_count + 1""");
     }
@@ -107,6 +116,44 @@ public final class FailedEventTable {
     /** One watch's, in the order of their keys, which takes no sorting. */
     public static List<Failed> after(Sql sql, String watchId, String eventId, int limit) {
         return read(sql, new Where().and("f.watch = ? and f.event_id > ?", watchId, eventId), "f.event_id", limit);
+    }
+
+    /** One watch's, newest first. */
+    public static List<Listed> newest(Sql sql, String watchId, int limit) {
+        return sql
+                .read(Query.of(
+                        "select * from failed_events where watch = ? order by event_id desc limit ?", watchId, limit))
+                .stream()
+                .map(row -> new Listed(
+                        row.text("contract_id"),
+                        row.text("event_id"),
+                        row.number("ledger"),
+                        row.text("name"),
+                        row.text("reason")))
+                .toList();
+    }
+
+    /** Whether a later event of the same name has not failed. */
+    public static boolean isFollowedBySoundEvent(Sql sql, EventSet events, Listed failure, boolean ofTheSameContract) {
+        Where later = events.where(false)
+                .and("ledger >= ? and event_id > ?", failure.ledger(), failure.eventId())
+                .ifGiven(Where.unindexed("name", true) + " = ?", failure.name().isEmpty() ? null : failure.name())
+                .ifGiven("contract_id = ?", ofTheSameContract ? failure.contractId() : null)
+                .and(
+                        "(select 1 from failed_events f where f.watch = ? and f.event_id = events.event_id and f.contract_id = events.contract_id) is null",
+                        requireNonNull(events.key()));
+        return !sql.read(later.query("select 1 from " + events.table(), "order by ledger limit 1"))
+                .isEmpty();
+    }
+
+    /** How many of a watch's events could not be decoded, among those with these names or with none that can be read. */
+    public static long undecoded(Sql sql, String watchId, Set<String> names) {
+        Where which = new Where()
+                .and("watch = ? and retry_at is null", watchId)
+                .in("name", Stream.concat(names.stream(), Stream.of("")).toList());
+        return sql.read(which.query("select count(*) as n from failed_events", ""))
+                .get(0)
+                .number("n");
     }
 
     /** Makes due those that failed by a clock which has since been set back, as that would add to their wait. */

@@ -8,6 +8,7 @@ import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.config.Trait;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The HTTP server. */
@@ -33,10 +34,10 @@ public final class HttpSettings {
                     "HEALTH_HOST", Parsers::host, "Without the mirror it wins over `HOST`, and defaults to 127.0.0.1.")
             .derivedFrom(HOST);
 
-    public static final Setting<String> CORS_ORIGIN = GROUP.declare(
+    public static final Setting<List<String>> CORS_ORIGIN = GROUP.declare(
             "CORS_ORIGIN",
-            Parsers.matching("[!-~]+", "must be one origin, such as https://app.example.com"),
-            "The one browser origin that may call the API. Unset allows any, except on a loopback server without the mirror.");
+            Parsers.listOf(HttpSettings::origin),
+            "Comma list of the browser origins that may call the API. Unset allows any, except on a loopback server without the mirror.");
     public static final Setting<Integer> BODY_LIMIT = GROUP.declare(
                     "BODY_LIMIT", Parsers.count(0), "Largest request body, in bytes. No route reads one.")
             .byDefault(1_048_576);
@@ -73,11 +74,19 @@ public final class HttpSettings {
     public static final Setting<String> OPS_TOKEN = GROUP.declare(
                     "OPS_TOKEN",
                     Parsers::text,
-                    "Bearer token for `/metrics`, `/health/diag` and the text of database errors in a public `/health`. Without it, `/health/diag` is served only on a loopback bind.")
+                    "The operator's bearer token, which opens every route. Without it, the operator is whoever calls a loopback server directly, and `/metrics` is open to all.")
             .alias("METRICS_TOKEN")
             .secret(List::of);
 
     private HttpSettings() {}
+
+    /** As a browser writes it. */
+    private static String origin(String text) {
+        return Parsers.matching("[!-~]+", "must be origins such as https://app.example.com, separated by commas")
+                .parse(text)
+                .replaceAll("/+$", "")
+                .toLowerCase(Locale.ROOT);
+    }
 
     /** Where to listen. Port 0 takes any free one. */
     public record Binding(String host, int port) {}

@@ -42,7 +42,7 @@ public final class RequestFilter implements Handler<RoutingContext> {
 
     private final Ops ops;
     private final boolean isPublic;
-    private final @Nullable String corsOrigin;
+    private final List<String> origins;
     private final boolean anyOrigin;
     private final int bodyLimit;
     private final int queryLimit;
@@ -54,9 +54,7 @@ public final class RequestFilter implements Handler<RoutingContext> {
     RequestFilter(Config config, HttpSettings.Binding binding, Ops ops) {
         this.ops = ops;
         this.isPublic = config.has(Trait.PUBLIC_API);
-        this.corsOrigin = config.find(HttpSettings.CORS_ORIGIN)
-                .map(origin -> origin.replaceAll("/+$", ""))
-                .orElse(null);
+        this.origins = config.list(HttpSettings.CORS_ORIGIN);
         // A private probe must not be readable by every page that its operator visits.
         this.anyOrigin = isPublic || !Urls.isLoopback(binding.host());
         this.bodyLimit = config.get(HttpSettings.BODY_LIMIT);
@@ -108,11 +106,11 @@ public final class RequestFilter implements Handler<RoutingContext> {
 
     private void allowOrigin(HttpServerRequest request) {
         String origin = request.getHeader("Origin");
-        if (corsOrigin != null) {
-            request.response().putHeader("Access-Control-Allow-Origin", corsOrigin);
-        } else if (anyOrigin) {
+        if (origins.size() == 1) {
+            request.response().putHeader("Access-Control-Allow-Origin", origins.get(0));
+        } else if (anyOrigin || !origins.isEmpty()) {
             request.response().putHeader("Vary", "Origin");
-            if (origin != null) {
+            if (origin != null && (origins.isEmpty() || origins.contains(origin))) {
                 request.response().putHeader("Access-Control-Allow-Origin", origin);
             }
         }

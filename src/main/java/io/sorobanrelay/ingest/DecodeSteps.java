@@ -111,7 +111,8 @@ public record DecodeSteps(
         Map<String, List<String>> named = new HashMap<>();
         if (followers.isOn()) {
             draft.kept.values().stream()
-                    .filter(draft::mayAnnounce)
+                    .filter(event -> draft.mayAnnounce(event)
+                            && (followers.vetted() || event.track().watch().isPublic()))
                     .forEach(event -> named.put(
                             event.key(),
                             Followers.targets(

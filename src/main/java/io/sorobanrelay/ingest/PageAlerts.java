@@ -96,12 +96,13 @@ record PageAlerts(List<OutboxMessage> messages, List<Query> writes, List<List<St
         heard.forEach(
                 event -> facts.put(event.decoded(), requireNonNull(event.mail().facts())));
         List<DecodedEvent> events = heard.stream().map(PageEvent::decoded).toList();
-        WatchAlerts alerts = WatchAlerts.load(sql, watchId, track.alerting().alerts(), events);
+        Position from = poll.state(track.id()).position();
+        WatchAlerts alerts = WatchAlerts.load(
+                sql, watchId, track.alerting(), events, page.wholeThrough().or(() -> page.timeBefore(from)));
         long ledger = requireNonNullElse(page.next().knownLedger(), page.latestLedger());
 
         List<Firing> firings = new ArrayList<>();
         if (!track.isCatchUp()) {
-            Position from = poll.state(track.id()).position();
             Optional.ofNullable(page.chainTime()).ifPresent(alerts::startAt);
             if (alerts.reading(from, page.next())) {
                 page.timeBefore(from).ifPresent(time -> firings.addAll(alerts.reach(time, ledger)));

@@ -1,5 +1,8 @@
 package io.sorobanrelay.ops;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A fault outside any one contract or destination, which makes the service degraded while it lasts. */
 public enum Fault {
     PAGES,
@@ -9,18 +12,28 @@ public enum Fault {
     TOKEN,
     START,
     PROJECTION,
-    /** One is stuck, or cannot keep up. */
-    SINKS,
-    /** One cannot be rebuilt. */
-    TABLES,
-    /** One cannot be brought in step with its definition. */
-    VIEWS,
     /** Some is missing, and its source fails. */
     HISTORY,
-    /** An edit of a definition was refused. */
-    DEFINITIONS,
-    /** One was accepted, and the leader has not been able to act on it. */
-    PLACEMENT;
+    SINKS("a sink is stuck, or cannot keep up"),
+    TABLES("a table cannot be rebuilt"),
+    VIEWS("a SQL view cannot be brought in step with its definition"),
+    DEFINITIONS("the definitions in force are not those of the folder"),
+    PLACEMENT("an edit of the definitions has to wait");
+
+    private final @Nullable String summary;
+
+    Fault() {
+        this.summary = null;
+    }
+
+    Fault(String summary) {
+        this.summary = summary;
+    }
+
+    /** What anyone but the operator is told, for a fault whose reason can name a definition or a destination. */
+    public Optional<String> summary() {
+        return Optional.ofNullable(summary);
+    }
 
     boolean isStorage() {
         return this == PAGES || this == OUTBOX || this == LEASE || this == READS;

@@ -1,7 +1,6 @@
 package io.sorobanrelay.ops;
 
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +16,8 @@ public final class Faults {
         reasons.remove(fault);
     }
 
-    public synchronized List<String> all() {
-        return List.copyOf(reasons.values());
+    public synchronized Map<Fault, String> all() {
+        return new EnumMap<>(reasons);
     }
 
     public synchronized @Nullable String storage() {

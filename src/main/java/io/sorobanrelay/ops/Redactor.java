@@ -20,7 +20,9 @@ import java.util.stream.Stream;
 /** Removes secrets from text on its way out: into a log, an error, a stored reason or a reply. */
 public final class Redactor {
     /** Precedes the database's own words, which can name its host, user and tables, so that an exit can leave them out. */
-    public static final String DATABASE_ERROR = "database error: ";
+    private static final String DATABASE_ERROR = "database error: ";
+
+    private static final Pattern DATABASE_TEXT = Pattern.compile(DATABASE_ERROR + ".*");
 
     private static final String MARK = "[redacted]";
 
@@ -95,6 +97,11 @@ public final class Redactor {
         Matcher url = URL.matcher(word.replaceFirst("^\\W+", ""));
         Matcher option = OPTION.matcher(word);
         return url.matches() ? url.group(1) + url.group(2) : (option.lookingAt() ? option.group(1) : "") + MARK;
+    }
+
+    /** For anyone but the operator. */
+    public static String withoutDatabaseText(String text) {
+        return DATABASE_TEXT.matcher(text).replaceAll("database error (see the log)");
     }
 
     /** One bounded line. Redaction comes before the cut, so that no half of a secret is left. */

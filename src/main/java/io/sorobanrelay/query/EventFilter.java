@@ -12,6 +12,7 @@ import io.sorobanrelay.stellar.StrKeys;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Viewer;
 import io.sorobanrelay.watch.Watch;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sources the contracts' own rows first. With none, nothing is selected
  * @param until exclusive
+ * @param only all that the caller may see; null for everything
  */
 public record EventFilter(
         List<Source> sources,
@@ -45,33 +47,45 @@ public record EventFilter(
         @Nullable Long fromLedger,
         @Nullable Long toLedger,
         @Nullable Instant since,
-        @Nullable Instant until) {
+        @Nullable Instant until,
+        @Nullable PublicEvents only) {
     private static final int MAX_VALUES = 50;
     private static final Pattern UNSEEN = Pattern.compile("[\\h\\v\\p{Cf}]");
 
-    /** @param rows all events, or a group's */
-    public record Source(EventSet rows, Set<String> contractIds) {}
+    /**
+     * @param rows all events, or a group's
+     * @param implied whether it is one of several that stand for all events, and so must not repeat an event of another
+     */
+    public record Source(EventSet rows, Set<String> contractIds, boolean implied) {}
 
     /**
      * @param given every value of a parameter
      * @throws IllegalArgumentException naming the parameter
      */
-    public static EventFilter parse(Function<String, List<String>> given, Catalog catalog) {
+    public static EventFilter parse(Function<String, List<String>> given, Viewer viewer) {
+        Catalog catalog = viewer.catalog();
         Set<String> ids = several(given, "contractId", text -> Parsers.contractId(bare(text)));
         Set<EventSet> sets = several(
                 given, "contract", text -> catalog.find(text).map(Watch::events).orElseGet(() -> ofId(text)));
-        List<Source> sources = new ArrayList<>(sets.isEmpty() ? List.of(new Source(EventSet.ALL, ids)) : List.of());
+        List<Source> sources = new ArrayList<>();
+        boolean implied = sets.isEmpty();
+        if (implied && viewer.hidesDefinitions()) {
+            // Each by its own index, or a quiet public contract would be searched for among all private events.
+            catalog.watches().forEach(watch -> sets.add(watch.events()));
+        } else if (implied) {
+            sources.add(new Source(EventSet.ALL, ids, false));
+        }
         Set<String> own = sets.stream()
                 .filter(set -> !set.isGroup() && (ids.isEmpty() || ids.contains(set.key())))
                 .map(set -> requireNonNull(set.key()))
                 .collect(Collectors.toSet());
         if (!own.isEmpty()) {
-            sources.add(new Source(EventSet.ALL, own));
+            sources.add(new Source(EventSet.ALL, own, false));
         }
         sets.stream()
                 .filter(EventSet::isGroup)
                 .sorted(Comparator.comparing(EventSet::key))
-                .forEach(group -> sources.add(new Source(group, ids)));
+                .forEach(group -> sources.add(new Source(group, ids, implied)));
         Set<String> names = several(given, "name", text -> text);
         // An event's name can itself hold a comma.
         given.apply("name").stream().filter(name -> name.contains(",")).forEach(name -> names.add(name.strip()));
@@ -98,7 +112,8 @@ public record EventFilter(
                 last(given, "fromLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 last(given, "toLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 since,
-                until);
+                until,
+                PublicEvents.of(viewer));
     }
 
     private static <T> Set<T> several(Function<String, List<String>> given, String name, Setting.Parser<T> parser) {
@@ -218,6 +233,9 @@ public record EventFilter(
                 .ifAny(Where.unindexed("name", !indexed || bySubject), names)
                 .ifGiven(Where.unindexed("subject", !indexed) + " = ?", subject)
                 .ifGiven("lower(tx_hash) = ?", txHash);
+        if (only != null) {
+            only.narrow(where, source.rows());
+        }
         return address == null
                 ? where
                 : where.and(
@@ -254,7 +272,7 @@ public record EventFilter(
 
     /** The same, for the table of {@link PrunedEvents}. It knows no addresses, transactions or times, so those select everything. */
     public Where wherePruned(Source source) {
-        return new Where()
+        return (only == null ? new Where() : only.pruned(new Where()))
                 .ifAny(
                         "contract_id",
                         source.rows().isGroup()

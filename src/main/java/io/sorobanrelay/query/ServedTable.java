@@ -2,6 +2,8 @@ package io.sorobanrelay.query;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Ranges;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.event.FailedEventTable;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.Table;
@@ -72,8 +74,7 @@ public record ServedTable(
                 : served.blocked() ? "blocked" : "rebuilding";
     }
 
-    /** Why its rows are not those of its definition and of every stored event, if they are not. */
-    public Optional<String> warning() {
+    private Optional<String> outdated() {
         return Optional.ofNullable(
                 switch (state()) {
                     case "building" ->
@@ -85,13 +86,26 @@ public record ServedTable(
                 });
     }
 
+    /** How many of the events that its rules read could not be decoded, and so are not in its rows. */
+    public long failedEvents(Sql sql) {
+        return FailedEventTable.undecoded(sql, watch.id(), table.events());
+    }
+
+    /** Why its rows are not those of its definition and of every stored event, if they are not. */
+    public Optional<String> warning(long failedEvents) {
+        return outdated()
+                .or(() -> Optional.of("the table lacks " + Text.count(failedEvents, "event")
+                                + " that the definition cannot read")
+                        .filter(any -> failedEvents > 0));
+    }
+
     /** @throws IllegalArgumentException naming the parameter */
     public TableQuery query(Function<String, @Nullable String> parameters) {
         return TableQuery.parse(layout, served == null ? -1 : served.id(), parameters);
     }
 
     /** Says how far its sums can be trusted. */
-    public ObjectNode coverage(ObjectNode json, Map<String, WatchProgress> progress) {
+    public ObjectNode coverage(ObjectNode json, Map<String, WatchProgress> progress, Sql sql) {
         WatchProgress read = progress.get(served == null ? watch.id() : served.watchId());
         long from = Math.max(read == null ? 0 : read.firstLedger(), served == null ? 0 : served.prunedThrough() + 1);
         // Until it is built, a table of a watch that began at a cursor which was handed to it does not know where.
@@ -99,7 +113,7 @@ public record ServedTable(
                 "fromLedger", read == null || (served == null && read.wholeFrom() == null) ? null : Long.valueOf(from));
         json.put(
                 "throughLedger",
-                read == null || warning().isPresent()
+                read == null || outdated().isPresent()
                         ? null
                         : read.state().position().knownLedger());
         // Its sums lack them even if they are no longer wanted.
@@ -112,8 +126,9 @@ public record ServedTable(
                                         .plus(served == null ? Ranges.NONE : served.uncounted())
                                         .from(served == null ? 0 : served.prunedThrough() + 1))
                         .toJson());
-        json.put("state", state());
-        warning().ifPresent(warning -> json.put("warning", warning));
+        long failed = read == null || read.failedEvents() == 0 ? 0 : failedEvents(sql);
+        json.put("failedEventCount", failed).put("state", state());
+        warning(failed).ifPresent(warning -> json.put("warning", warning));
         return json;
     }
 }

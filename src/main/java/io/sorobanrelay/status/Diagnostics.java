@@ -2,6 +2,8 @@ package io.sorobanrelay.status;
 
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.ops.LogBuffer;
+import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.watch.Viewer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,14 +19,17 @@ public record Diagnostics(Health health, StatusText text, LogBuffer log) {
     private static final Pattern ADDRESS = Pattern.compile("\\b([GC][A-Z2-7]{3})[A-Z2-7]{48}([A-Z2-7]{4})\\b");
 
     /** Empty when no log is kept. */
-    public Optional<String> report() {
+    public Optional<String> report(Viewer viewer) {
         if (log.capacity() == 0) {
             return Optional.empty();
         }
+        String state = Text.clip(shorten(text.status(health.check(viewer))), HEAD_CHARS);
+        if (!viewer.isOperator()) {
+            return Optional.of(Redactor.withoutDatabaseText(state) + "\n\nOnly the operator can read the log.\n");
+        }
         Instant now = text.ops().now();
         List<LogBuffer.Line> lines = log.lines();
-        String head = Text.clip(shorten(text.status(health.check())), HEAD_CHARS) + "\n\nLog, " + lines.size()
-                + " of at most " + log.capacity() + " lines:";
+        String head = state + "\n\nLog, " + lines.size() + " of at most " + log.capacity() + " lines:";
         String tail = shorten(lines.stream()
                         .map(line -> "\n" + Text.span(Duration.between(line.at(), now)) + " ago " + line.level() + " "
                                 + line.text())

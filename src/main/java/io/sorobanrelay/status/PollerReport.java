@@ -3,6 +3,7 @@ package io.sorobanrelay.status;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.common.Json;
@@ -18,18 +19,30 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.watch.Gap;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code poller} object of /health. Its keys are the Mimir bot's, with the outbox and the RPC addresses added. */
 final class PollerReport {
     private static final int CURSOR_PREVIEW_CHARS = 25;
 
+    /** Each of these moves when any definition has an event. */
+    private static final List<String> TOTALS = List.of(
+            "notificationsSent",
+            "notificationsFailed",
+            "eventsSkipped",
+            "eventsDeduplicated",
+            "emptyPages",
+            "lastCycleEmptyPages");
+
     record LastError(Object at, String message) {}
 
     private PollerReport() {}
 
-    static ObjectNode of(ServiceSnapshot snapshot, Config config, Ops ops) {
+    static ObjectNode of(Health.Checkup checkup, Config config, Ops ops) {
+        ServiceSnapshot snapshot = checkup.snapshot();
         PollHistory.Latest polls = snapshot.polls();
         Duration skew = snapshot.chainClockSkew(ops.now());
         boolean stopping = snapshot.phase() == ServiceSnapshot.Phase.STOPPING;
@@ -73,6 +86,11 @@ final class PollerReport {
         ArrayNode targets = poller.putArray("targets");
         snapshot.contracts()
                 .forEach(contract -> targets.add(Coverage.describe(contract.coverage(), target(contract), ops.now())));
+        if (!checkup.hasTotals()) {
+            TOTALS.forEach(poller::putNull);
+            Stream.of("outbox", "deadLetter")
+                    .forEach(key -> poller.get(key).properties().forEach(total -> total.setValue(NullNode.instance)));
+        }
         return poller;
     }
 

@@ -36,7 +36,7 @@ public record RelayBean(Health health, Controls controls) implements RelayMXBean
 
     @Override
     public String getHealth() {
-        return health.report().toString();
+        return health.report(health.check()).toString();
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.sorobanrelay.ingest.schedule.PollHistory;
 import io.sorobanrelay.ingest.schedule.TipWatch;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.source.RpcPool;
+import io.sorobanrelay.watch.Viewer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -41,6 +42,18 @@ public record ServiceSnapshot(
         LEADER,
         STANDBY,
         API
+    }
+
+    /** Without the definitions that a stranger may not know of. */
+    ServiceSnapshot seenBy(Viewer viewer) {
+        if (viewer.role() != Viewer.Role.STRANGER) {
+            return this;
+        }
+        List<WatchStatus> visible = contracts.stream()
+                .filter(contract -> viewer.sees(contract.watch()))
+                .toList();
+        return new ServiceSnapshot(
+                phase, role, paused, visible, destinations, rpc, polls.unlabelled(), tip, stoppedRoutes);
     }
 
     public @Nullable Instant lastSuccessAt() {

@@ -33,7 +33,9 @@ public record StatusText(Config config, Ops ops) {
         List<String> lines = new ArrayList<>(headline(checkup));
         lines.add("Last good poll: " + ago(snapshot.lastSuccessAt()) + "; failures in a row: "
                 + snapshot.consecutiveFailures());
-        lines.add(outbox(snapshot));
+        if (checkup.hasTotals()) {
+            lines.add(outbox(snapshot));
+        }
         lines.addAll(recoveries());
         snapshot.contracts()
                 .forEach(contract -> notes(contract).forEach(note -> lines.add(contract.source() + ": " + note)));
@@ -49,12 +51,14 @@ public record StatusText(Config config, Ops ops) {
         lines.add("Chain clock skew: " + (skew == null ? "unknown" : skew.toSeconds() + "s"));
         lines.add("Last poll: " + ago(polls.pollAt()) + " (" + known(polls.correlationId()) + "); last success: "
                 + ago(snapshot.lastSuccessAt()));
-        lines.add("Cycles " + count(Metric.POLLS) + " · sent " + count(Metric.NOTIFICATIONS_SENT) + " · failed "
-                + count(Metric.NOTIFICATIONS_FAILED) + " · skipped " + count(Metric.EVENTS_SKIPPED) + " · deduped "
-                + count(Metric.EVENTS_DEDUPLICATED) + " · failures in a row " + snapshot.consecutiveFailures());
-        lines.add("Pages: " + count(Metric.PAGES) + " (" + count(Metric.EMPTY_PAGES) + " empty); last cycle "
-                + polls.pages() + " (" + polls.emptyPages() + " empty)");
-        lines.add(outbox(snapshot));
+        if (checkup.hasTotals()) {
+            lines.add("Cycles " + count(Metric.POLLS) + " · sent " + count(Metric.NOTIFICATIONS_SENT) + " · failed "
+                    + count(Metric.NOTIFICATIONS_FAILED) + " · skipped " + count(Metric.EVENTS_SKIPPED) + " · deduped "
+                    + count(Metric.EVENTS_DEDUPLICATED) + " · failures in a row " + snapshot.consecutiveFailures());
+            lines.add("Pages: " + count(Metric.PAGES) + " (" + count(Metric.EMPTY_PAGES) + " empty); last cycle "
+                    + polls.pages() + " (" + polls.emptyPages() + " empty)");
+            lines.add(outbox(snapshot));
+        }
         lines.addAll(recoveries());
         Incident error = polls.error();
         lines.add("Last error: " + (error == null ? "none" : ago(error.at()) + ", " + error.message()));

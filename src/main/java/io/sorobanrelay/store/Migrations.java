@@ -20,7 +20,7 @@ final class Migrations {
     static final String SCHEMA = "soroban_relay";
 
     /** The newest file in db/migration. */
-    static final int VERSION = 7;
+    static final int VERSION = 8;
 
     static final String READ_VERSION =
             "select coalesce(max(cast(version as integer)), 0) as version from flyway_schema_history where success";

@@ -62,6 +62,13 @@ public record Query(
         """.formatted(table, column);
     }
 
+    /** As part of a larger statement, whose own parameters all come before it. */
+    public Query within(String head, String tail, Object... headValues) {
+        List<@Nullable Object> values = new ArrayList<>(List.of(headValues));
+        values.addAll(executions.get(0));
+        return with(head + sql + tail, values);
+    }
+
     /** Runs all executions but the last, and leaves the last bound for the caller to execute. */
     void bind(PreparedStatement statement) throws SQLException {
         int last = executions.size() - 1;

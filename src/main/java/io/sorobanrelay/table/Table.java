@@ -41,7 +41,7 @@ public final class Table {
         return rules;
     }
 
-    Set<String> events() {
+    public Set<String> events() {
         return rules.stream().map(TableRule::event).collect(Collectors.toSet());
     }
 }

@@ -178,7 +178,7 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                 rule.entries().values().stream()
                         .filter(entry -> ROLES.containsKey(entry.name()))
                         .forEach(entry -> uses(entry, fields, uses));
-                boolean unverified = schema.wallets() == null || Condition.namesVerified(conditions);
+                boolean unverified = schema.wallets() == null || Condition.anyNames(conditions, "verified");
                 rules.add(new TableRule(event, unverified, conditions, uses));
             });
         }

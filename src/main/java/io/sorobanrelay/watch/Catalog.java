@@ -8,10 +8,12 @@ import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.event.StoredEvent;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param byId the watches in their order
  * @param alertings by watch id
- * @param leads those of which the one furthest behind gives the service's single figures of lag
+ * @param leads those of which the one furthest behind gives the service's single figures of lag; none stands for all
  * @param notes what was left off and why, for the log
  * @param problems what stops the service from starting; tools that send nothing may ignore them
  * @param refusals the edits since the start that are not in force
@@ -123,6 +125,13 @@ public record Catalog(
                 .toList();
     }
 
+    /** Without the other watches. Its leads stay, since only a plug-in names any, for routes that are open to all. */
+    Catalog only(Predicate<Watch> kept) {
+        Map<String, Watch> some = new LinkedHashMap<>(byId);
+        some.values().removeIf(kept.negate());
+        return new Catalog(some, alertings, leads, notes, problems, refusals);
+    }
+
     public Catalog refusing(List<Refusal> refused) {
         return new Catalog(byId, alertings, leads, notes, problems, refused);
     }
@@ -134,10 +143,11 @@ public record Catalog(
     }
 
     public Optional<WatchProgress> lead(Map<String, WatchProgress> progress) {
-        return leads.stream()
-                .map(watch -> progress.get(watch.id()))
-                .filter(Objects::nonNull)
-                .max(Comparator.comparing(
-                        known -> requireNonNullElse(known.state().scanLag(), Long.MAX_VALUE)));
+        return (leads.isEmpty() ? byId.values() : leads)
+                .stream()
+                        .map(watch -> progress.get(watch.id()))
+                        .filter(Objects::nonNull)
+                        .max(Comparator.comparing(
+                                known -> requireNonNullElse(known.state().scanLag(), Long.MAX_VALUE)));
     }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param source its short name in logs, reports and flags
  * @param startLedger where a cold start begins, when that is not near the tip
  * @param startsAtTip whether it otherwise begins at the tip itself, and not START_LOOKBACK_LEDGERS behind it
+ * @param isPublic whether a stranger may see it
  */
 public record Watch(
         String id,
@@ -26,10 +27,11 @@ public record Watch(
         Schema schema,
         @Nullable Long startLedger,
         boolean startsAtTip,
-        List<Table> tables) {
+        List<Table> tables,
+        boolean isPublic) {
     /** A contract with no definition. */
     public static Watch storedOnly(String id) {
-        return new Watch(id, id, new Scope.Contract(id), Schema.none(id), null, false, List.of());
+        return new Watch(id, id, new Scope.Contract(id), Schema.none(id), null, false, List.of(), false);
     }
 
     public boolean isGroup() {

@@ -26,6 +26,11 @@ public final class WatchSettings {
                     Parsers.count(0),
                     "How far behind the tip a cold start begins announcing.")
             .byDefault(60);
+    public static final Setting<List<String>> API_TOKENS = GROUP.declare(
+                    "API_TOKENS",
+                    Parsers.listOf(Parsers::text),
+                    "Comma list of bearer tokens that may read every definition's events and tables. Once it is set, a definition is private unless it says `public: true`.")
+            .secret(tokens -> tokens);
     public static final DataPath CURSOR_FILE = DataPath.state(
             GROUP, "CURSOR_FILE", "cursor.json", "The Mimir bot's position, adopted when you switch from it.");
 

@@ -3,15 +3,19 @@ package io.sorobanrelay.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.support.Alerts;
+import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -50,6 +54,52 @@ class AlertFileTest {
 
     private static SCVal quote(String asset, long price) {
         return Scv.toVec(List.of(Vals.text(asset), Vals.i128(price)));
+    }
+
+    private Alerting ofBlend(String when) throws IOException {
+        return Alerts.file(
+                dir,
+                "extends: blend-pool\nid: " + CONTRACT + "\nalerts: {a: {events: new_auction, when: {" + when + "}}}");
+    }
+
+    @Test
+    void aPathIntoTheEntriesOfAMapIsRefusedAndSomeReachesThem() throws IOException {
+        for (String path : List.of("auction_data.lot.key", "auction_data.lot.value", "auction_data.bid." + CONTRACT)) {
+            assertThatThrownBy(() -> ofBlend(path + ": 5"))
+                    .hasMessageContaining("own.yaml:3: `" + path + "` would never match");
+        }
+        for (String path : List.of("extra.key", "extra.0", "extra." + A)) {
+            assertThatThrownBy(() -> read("{when: {" + path + ": 5}}")).hasMessageContaining("would never match");
+        }
+        SCVal lot = Scv.toMap(new LinkedHashMap<>(Map.of(Vals.address(CONTRACT), Vals.i128(500))));
+        MockEvent auction = MockEvent.of(
+                CONTRACT,
+                "new_auction",
+                List.of(Vals.u32(0), Vals.address(A)),
+                Scv.toVec(List.of(Vals.u32(50), Vals.struct(Map.of("bid", lot, "lot", lot, "block", Vals.u32(1))))));
+        assertThat(hears(ofBlend("auction_data.lot: {some: {key: " + CONTRACT + ", value: {atLeast: 500}}}"), auction))
+                .isTrue();
+        assertThat(hears(ofBlend("auction_data.lot: {some: {key: " + CONTRACT + ", value: {above: 500}}}"), auction))
+                .isFalse();
+        assertThat(hears(read("{when: {extra: {some: {key: side, value: buy}}}}"), PAY))
+                .isTrue();
+    }
+
+    @Test
+    void aHashCanBeCopiedFromAMessageWhateverTypeItsFieldHas() throws IOException {
+        String hash = "ab" + "1234567890".repeat(6) + "cd";
+        SCVal code = Scv.toVec(
+                List.of(Scv.toSymbol("Wasm"), Scv.toBytes(HexFormat.of().parseHex(hash))));
+        MessageRenderer renderer = new MessageRenderer(Configs.of());
+        for (String name : List.of("executable_update", "undefined")) {
+            Alerting alerting = Alerts.file(dir, "id: " + CONTRACT + "\nevents: {executable_update: {}}");
+            DecodedEvent event = alerting.schema()
+                    .decode(Events.at(
+                            1, 0, MockEvent.of(CONTRACT, name, List.of(code, code), Vals.text("call 1234567890"))));
+            assertThat(renderer.render(alerting, event, Map.of()).text())
+                    .contains(hash)
+                    .doesNotContain("call 1234567890");
+        }
     }
 
     private Alerting read(String alert) throws IOException {
@@ -132,7 +182,7 @@ class AlertFileTest {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         {events: pey}                                              | there is no event `pey`; this file has pay, odd, plain
         {events: []}                                               | hears no event
-        {events: pay, when: {quotes.price: 1}}                     | quotes (a list, for `some`)
+        {events: pay, when: {quotes.price: 1}}                     | write `quotes: {some: …}`
         {events: pay, when: {fund.sise: 1}}                        | it has to, amount, fund.size
         {events: pay, when: {to: {in: teem}}}                      | one of `lists`: team
         {events: pay, when: {amount: {some: 1}}}                   | some needs a list

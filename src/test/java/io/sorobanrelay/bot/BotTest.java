@@ -67,6 +67,24 @@ class BotTest {
     }
 
     @Test
+    void aChatLearnsOfAPrivateDefinitionOnlyIfItHearsItOrIsTheOperators() {
+        try (Rig rig = rig("FOLLOW_ENABLED=true")) {
+            rig.write(
+                    "contracts/hush.yaml",
+                    "extends: sep41-token\npublic: false\nid: " + Vals.contract("hush")
+                            + "\ndestinations: {chat: '-77'}");
+            rig.start().untilCaughtUp();
+            for (String command : List.of("/status", "/contracts", "/preview hush", "/follow nothing:1")) {
+                assertThat(ask(rig, STRANGER, STRANGER, command)).isNotBlank().doesNotContain("hush");
+                rig.clock.advance(Duration.ofSeconds(10));
+            }
+
+            assertThat(ask(rig, -77, STRANGER, "/contracts")).contains("hush");
+            assertThat(ask(rig, OPERATOR, OPERATOR, "/status")).contains("hush");
+        }
+    }
+
+    @Test
     void everyCommandAnswersAndTheMenuIsTheHelp() {
         try (Rig rig = rig()) {
             List<String> menu = new CopyOnWriteArrayList<>();

@@ -53,9 +53,18 @@ class DestinationsApiTest {
             rig.restart().until(() -> {
                 JsonNode body = rig.getJson("/destinations");
                 assertThat(body.at("/destinations/0/dead").asInt()).isEqualTo(2);
-                assertThat(body.at("/destinations/0/failing").asBoolean(true)).isFalse();
+                assertThat(body.at("/destinations/0/failing").asBoolean()).isTrue();
                 assertThat(body.at("/destinations/0/lastError").asText()).contains("HTTP 422");
                 assertThat(body.at("/sinks/0/behind").asInt(-1)).isZero();
+            });
+            rig.untilHealth(503, "did not take its last 2 messages", "HTTP 422");
+
+            rig.emit(TokenScenario.transfer(Market.TOKEN, 2));
+            rig.untilHealth(200);
+            rig.restart().until(() -> {
+                JsonNode queue = rig.getJson("/destinations").at("/destinations/0");
+                assertThat(queue.path("dead").asInt()).isEqualTo(2);
+                assertThat(queue.path("failing").asBoolean(true)).isFalse();
             });
         }
     }

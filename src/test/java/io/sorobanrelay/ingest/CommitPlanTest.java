@@ -208,9 +208,19 @@ class CommitPlanTest {
         assertThat(plan().failures())
                 .containsExactly(
                         new FailedEventTable.Failure(
-                                World.MARKET, events.get(0).raw(), "no answer", NOW.plusSeconds(5), true),
+                                World.MARKET,
+                                events.get(0).raw(),
+                                "claim_created",
+                                "no answer",
+                                NOW.plusSeconds(5),
+                                true),
                         new FailedEventTable.Failure(
-                                World.MARKET, events.get(1).raw(), "field stake is below 0", null, false));
+                                World.MARKET,
+                                events.get(1).raw(),
+                                "claim_challenged",
+                                "field stake is below 0",
+                                null,
+                                false));
         assertThat(column("select ledger from failed_events order by ledger")).containsExactly("10", "11");
     }
 

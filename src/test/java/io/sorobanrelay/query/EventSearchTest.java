@@ -17,6 +17,7 @@ import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Viewer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -115,7 +116,8 @@ class EventSearchTest {
                                 .toList());
             }
             Map<String, List<String>> byAddress = Map.of("address", List.of(Vals.account("a0")));
-            EventFilter busy = EventFilter.parse(name -> byAddress.getOrDefault(name, List.of()), catalog);
+            EventFilter busy =
+                    EventFilter.parse(name -> byAddress.getOrDefault(name, List.of()), Viewer.operator(catalog));
             assertThat(new EventSearch(database, busy, true, false).unsearched())
                     .isPositive();
             compare(database, catalog, all, true, 10);
@@ -202,7 +204,8 @@ class EventSearchTest {
                     .map(one -> one.raw().key())
                     .sorted(ascending ? Comparator.naturalOrder() : Comparator.reverseOrder())
                     .toList();
-            EventFilter filter = EventFilter.parse(name -> query.getOrDefault(name, List.of()), catalog);
+            EventFilter filter =
+                    EventFilter.parse(name -> query.getOrDefault(name, List.of()), Viewer.operator(catalog));
             int limit = 1 + random.nextInt(random.nextBoolean() ? 5 : 400);
             List<String> got = new ArrayList<>();
             EventSearch search = new EventSearch(database, filter, ascending, patient);

@@ -238,7 +238,7 @@ class QueriesTest {
                     rig.get("/events.csv?contract=usdc&name=transfer&order=asc").body();
             assertThat(csv)
                     .startsWith(
-                            "id,contract,contractId,ledger,closedAt,txHash,name,from,to,amount,to_muxed_id,topics,value,inSuccessfulContractCall\r\n")
+                            "\uFEFFid,contract,contractId,ledger,closedAt,txHash,name,from,to,amount,to_muxed_id,topics,value,inSuccessfulContractCall\r\n")
                     .containsSubsequence(
                             ",-0.0000015,\"'=HYPERLINK(\"\"x\"\",1)\",,,true\r\n",
                             ",'123456789.0123456,\"a;@b\nc\",",

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -52,8 +53,27 @@ public record AlertModel(long window, long cooldown, long absent, long period) {
         Map<String, Long> held = new HashMap<>();
         Set<String> disarmed = new HashSet<>();
         long last = pays.get(0).time();
+        // Whether `busy` has crossed its threshold during its cooldown.
+        AtomicBoolean untold = new AtomicBoolean();
+        BiConsumer<List<Pay>, Long> passTime = (seen, through) -> {
+            long ends = lastFired.getOrDefault("busy", 0L) + cooldown;
+            if (ends <= through && untold.getAndSet(false)) {
+                long count =
+                        seen.stream().filter(one -> ends - one.time() < window).count();
+                Pay latest = seen.get(seen.size() - 1);
+                if (count >= 6) {
+                    say.accept(
+                            "busy",
+                            latest.time() + " " + latest.who() + " " + latest.amount() + " count " + count
+                                    + " sum  held " + (held.remove("busy") - 1));
+                    lastFired.put("busy", ends);
+                    disarmed.add("busy");
+                }
+            }
+        };
         for (int i = 0; i < pays.size(); i++) {
             Pay pay = pays.get(i);
+            passTime.accept(pays.subList(0, i), pay.time() - 1);
             BiConsumer<String, String> unlessCooling = (key, line) -> {
                 if (lastFired.containsKey(key) && pay.time() < lastFired.get(key) + cooldown) {
                     held.merge(key, 1L, Long::sum);
@@ -84,6 +104,7 @@ public record AlertModel(long window, long cooldown, long absent, long period) {
                 disarmed.remove("busy");
             }
             if (recent.size() + 1 >= 6 && disarmed.add("busy")) {
+                untold.set(pay.time() < lastFired.getOrDefault("busy", 0L) + cooldown);
                 unlessCooling.accept("busy", what + " count " + (recent.size() + 1) + " sum ");
             }
             if (pay.who() == 0 && pay.time() - last > absent) {
@@ -92,6 +113,7 @@ public record AlertModel(long window, long cooldown, long absent, long period) {
             }
             last = pay.who() == 0 ? pay.time() : last;
         }
+        passTime.accept(pays, end);
         if (end >= last + absent) {
             say.accept("quiet", "absent " + last + " " + (last + absent));
         }

@@ -15,12 +15,14 @@ import io.sorobanrelay.watch.definition.LiveCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReloadTest {
     private static final String ID = Vals.contract("own");
@@ -60,11 +62,34 @@ class ReloadTest {
                     .extracting(post -> post.chat() + " " + post.text().substring(0, 6))
                     .containsExactly("-1001 First ", "-1001 Second", "-1002 Second");
 
+            rig.edit("other.yaml", "id: " + Vals.contract("other"), "other");
             Files.delete(dir.resolve("data/contracts/own.yaml"));
             Files.delete(dir.resolve("data/contracts/base.yaml"));
             rig.until(() -> assertThat(rig.contract("own")).isEmpty());
             rig.untilHealth(200);
             assertThat(rig.get("/metrics").body()).doesNotContain("\"own\"");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void definitionsStayInForceWhenTheirFolderBecomesEmptyOrVanishes(boolean vanishes) throws IOException {
+        try (Rig rig = rig(Dialect.SQLITE).start()) {
+            Path folder = dir.resolve("data/contracts");
+            Path away = Files.move(folder, dir.resolve("away"));
+            if (!vanishes) {
+                Files.createDirectory(folder);
+            }
+            rig.untilHealth(503, "has no definition any more");
+            ping(rig, 1);
+
+            Files.move(away, folder, StandardCopyOption.REPLACE_EXISTING);
+            rig.untilHealth(200);
+            rig.edit("base.yaml", base("Second"), "own");
+            ping(rig, 2);
+            assertThat(rig.posts)
+                    .extracting(post -> post.text().substring(0, 6))
+                    .containsExactly("First ", "Second");
         }
     }
 

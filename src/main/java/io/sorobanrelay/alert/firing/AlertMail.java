@@ -32,7 +32,8 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, String watc
                 alert.name(),
                 event == null ? ledger : event.raw().ledger(),
                 firing.at(),
-                (event != null && single) ? alert.rule(event).orElseThrow().silent() : alert.silent());
+                (event != null && single) ? alert.rule(event).orElseThrow().silent() : alert.silent(),
+                alert.name());
         List<Destination> all = alerting.destinations(alert);
         List<OutboxMessage> messages = new ArrayList<>();
         if (event == null || !single || alerting.category().admits(event)) {

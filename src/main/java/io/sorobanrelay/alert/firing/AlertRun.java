@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert.firing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.alert.Alert;
@@ -8,6 +9,7 @@ import io.sorobanrelay.alert.when.FieldPath;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.FieldType;
+import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import java.math.BigDecimal;
@@ -26,21 +28,28 @@ final class AlertRun {
     /** An index entry on PostgreSQL holds about 2,700 bytes, and a stranger chooses the values. */
     private static final int MAX_KEY_CHARS = 200;
 
+    private static final String REST = "cooldown";
+
     final Alert alert;
     final AlertState state;
     final Buckets buckets;
+    private final Schema schema;
     private final boolean byAsset;
 
-    AlertRun(Alert alert, AlertState state, Buckets buckets) {
+    AlertRun(Schema schema, Alert alert, AlertState state, Buckets buckets) {
+        this.schema = schema;
         this.alert = alert;
         this.state = state;
         this.buckets = buckets;
         this.byAsset = alert.sums().stream().anyMatch(sum -> sum.type().wire().equals(FieldType.AMOUNT));
     }
 
-    /** Reads in batches what it will need for these events, which it hears. */
+    /** Reads in batches what it will need for these events, which it hears, and for time to pass until {@code latest}. */
     void expect(List<DecodedEvent> events, long latest) {
         List<String> keys = new ArrayList<>();
+        if (alert.trigger() instanceof Trigger.Over && !alert.cooldown().isZero()) {
+            buckets.loadOwing(latest).forEach(rest -> keys.add(rest.substring(REST.length())));
+        }
         for (DecodedEvent event : events) {
             Tested tested = Tested.of(event);
             if (alert.trigger() instanceof Trigger.Over) {
@@ -71,20 +80,42 @@ final class AlertRun {
     }
 
     /** Every ledger that closed up to this time has been read. */
-    Optional<Firing> reach(long time) {
+    List<Firing> reach(long time) {
         state.clock = Math.max(state.clock, time);
+        List<Firing> breaches = alert.trigger() instanceof Trigger.Over over ? untold(over) : List.of();
         buckets.forgetExpired(state.clock);
         if (state.resumed == AlertState.NOT_YET) {
             state.resumed = state.clock;
         }
         if (alert.trigger() instanceof Trigger.Absent absent && state.started > 0 && !state.pending) {
-            return absence(absent);
+            return absence(absent).stream().toList();
         }
         if (alert.trigger() instanceof Trigger.Digest digest && state.pending) {
             long end = state.since + digest.period().toMillis();
-            return state.clock < end - 1 ? Optional.empty() : Optional.of(digest(end));
+            return state.clock < end - 1 ? List.of() : List.of(digest(end));
         }
-        return Optional.empty();
+        return breaches;
+    }
+
+    /** The breaches that began during a cooldown, and still held when it ended. */
+    private List<Firing> untold(Trigger.Over over) {
+        List<Firing> firings = new ArrayList<>();
+        for (Bucket rest; (rest = buckets.firstOwing(state.clock)) != null; ) {
+            long end = rest.coolUntil;
+            DecodedEvent latest = schema.decode(requireNonNull(rest.untold).latest());
+            buckets.owe(rest, null);
+            Bucket window = buckets.get(rest.key.substring(REST.length()));
+            window.dropThrough(end - over.window().toMillis());
+            // An edit can have made the event unreadable. The window then stays armed, and its next event tells the
+            // breach.
+            window.armed = !total(window, "").meets(over) || alert.rule(latest).isEmpty();
+            if (!window.armed) {
+                rest.held--;
+                firings.add(new Firing.OnEvent(
+                        alert, instant(end), latest, total(window, asset(Tested.of(latest))), cool(rest, end)));
+            }
+        }
+        return firings;
     }
 
     /** One that falls in a cooldown is told at its end if it lasts, or a dead contract would never be heard of. */
@@ -134,14 +165,16 @@ final class AlertRun {
             collect(digest, tested, Math.max(time, state.clock + 1));
             return Optional.empty();
         }
+        Bucket rest = alert.cooldown().isZero() ? new Bucket("") : buckets.get(restKey(tested));
         Total window = null;
         if (alert.trigger() instanceof Trigger.Over over) {
             if (!crosses(over, tested, time)) {
+                buckets.owe(rest, rest.untold == null ? null : rest.untold.after(event.raw()));
                 return Optional.empty();
             }
             window = window(tested);
+            buckets.owe(rest, time < rest.coolUntil ? new Untold(event.raw()) : null);
         }
-        Bucket rest = alert.cooldown().isZero() ? new Bucket("") : buckets.get(restKey(tested));
         if (time < rest.coolUntil) {
             rest.held++;
             return Optional.empty();
@@ -236,9 +269,9 @@ final class AlertRun {
         return key(event) + asset(event);
     }
 
-    /** Apart from the window, which can then run out while the cooldown still has a count to tell. */
+    /** Each window has its own. It is a bucket apart, so that the window can run out while the cooldown still has a count to tell. */
     private String restKey(Tested event) {
-        return "cooldown" + key(event);
+        return REST + windowKey(event);
     }
 
     private String key(Tested event) {

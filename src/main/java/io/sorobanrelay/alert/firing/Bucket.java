@@ -4,6 +4,7 @@ import io.sorobanrelay.store.Row;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,10 @@ final class Bucket {
     long coolUntil;
     long held;
     long keptUntil;
+
+    /** Of a cooldown, which has then counted that breach among those that it has held. */
+    @Nullable
+    Untold untold;
 
     /** By close time, the stored entries that this page may drop. The rest of a window stays in the database. */
     final NavigableMap<Long, Tally> stored = new TreeMap<>();
@@ -38,6 +43,9 @@ final class Bucket {
         bucket.coolUntil = row.number("cool_until");
         bucket.held = row.number("held");
         bucket.keptUntil = bucket.held > 0 ? Long.MIN_VALUE : row.number("expires");
+        bucket.untold = Optional.ofNullable(row.textOrNull("untold"))
+                .map(Untold::fromJson)
+                .orElse(null);
         return bucket;
     }
 

@@ -16,6 +16,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The buckets of one alert that a page touches. No others are in memory, however many the database has. */
@@ -25,6 +27,10 @@ final class Buckets {
     private final @Nullable Sql sql;
     private final long alert;
     private final Map<String, Bucket> touched = new HashMap<>();
+    /** The cooldowns that have a breach to tell, in the order that they end. None changes its end while it is here. */
+    private final NavigableSet<Bucket> owing = new TreeSet<>(
+            Comparator.comparingLong((Bucket rest) -> rest.coolUntil).thenComparing(rest -> rest.key));
+
     private boolean emptied;
     private int crowdedAt = BATCH;
 
@@ -47,7 +53,7 @@ final class Buckets {
         for (List<String> some : Lists.batches(absent, BATCH)) {
             Where which = new Where().and("alert = ?", alert).in("bucket", some);
             List<Row> found = sql.read(which.query("select * from alert_buckets", ""));
-            found.stream().map(Bucket::of).forEach(bucket -> touched.put(bucket.key, bucket));
+            found.stream().map(Bucket::of).forEach(this::keep);
             if (!found.isEmpty() && entriesThrough > 0) {
                 sql.read(which.and("closed_at <= ?", entriesThrough).query("select * from alert_entries", ""))
                         .forEach(row -> get(row.text("bucket"))
@@ -55,6 +61,39 @@ final class Buckets {
                                 .merge(row.number("closed_at"), Tally.of(row), Tally::plus));
             }
         }
+    }
+
+    private void keep(Bucket stored) {
+        touched.put(stored.key, stored);
+        owe(stored, stored.untold);
+    }
+
+    /** Reads the cooldowns that end by then with a breach to tell, and gives their keys. Call it before anything else is read. */
+    List<String> loadOwing(long through) {
+        if (sql != null) {
+            sql.read(Query.of(
+                            "select * from alert_buckets where alert = ? and untold is not null and cool_until <= ?",
+                            alert,
+                            through))
+                    .forEach(row -> keep(Bucket.of(row)));
+        }
+        return owing.stream().map(rest -> rest.key).toList();
+    }
+
+    /** @param breach null once the cooldown has none to tell */
+    void owe(Bucket rest, @Nullable Untold breach) {
+        rest.untold = breach;
+        if (breach == null) {
+            owing.remove(rest);
+        } else {
+            owing.add(rest);
+        }
+    }
+
+    /** The first cooldown that has ended by then with a breach to tell, or null. */
+    @Nullable
+    Bucket firstOwing(long through) {
+        return owing.isEmpty() || owing.first().coolUntil > through ? null : owing.first();
     }
 
     Bucket get(String key) {
@@ -110,6 +149,7 @@ final class Buckets {
                 .column("armed", "boolean", bucket -> bucket.armed)
                 .column("cool_until", "bigint", bucket -> bucket.coolUntil)
                 .column("held", "bigint", bucket -> bucket.held)
+                .column("untold", "text", bucket -> bucket.untold == null ? null : bucket.untold.toJson())
                 .column("expires", "bigint", Bucket::expires);
         return List.of(
                 emptied ? Query.of("delete from alert_buckets where alert = ?", alert) : Query.NOTHING,

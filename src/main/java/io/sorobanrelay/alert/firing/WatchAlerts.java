@@ -1,6 +1,7 @@
 package io.sorobanrelay.alert.firing;
 
 import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.EventId;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The alerts of one watch, taken through its events together, so that what they say comes in the order of ledger time. */
@@ -26,9 +28,9 @@ public final class WatchAlerts {
     }
 
     /** With no state and no database, for a tool. */
-    public static WatchAlerts rehearsing(List<Alert> alerts) {
-        return new WatchAlerts(alerts.stream()
-                .map(alert -> new AlertRun(alert, new AlertState(), new Buckets(null, 0)))
+    public static WatchAlerts rehearsing(Alerting alerting) {
+        return new WatchAlerts(alerting.alerts().stream()
+                .map(alert -> new AlertRun(alerting.schema(), alert, new AlertState(), new Buckets(null, 0)))
                 .toList());
     }
 
@@ -36,20 +38,22 @@ public final class WatchAlerts {
      * As stored, in a transaction that holds the control row. An alert that the leader has not put in force is left out.
      *
      * @param coming the events that it is to hear
+     * @param through the latest time that it is to {@link #reach} after them, if any
      */
-    public static WatchAlerts load(Sql transaction, String watchId, List<Alert> alerts, List<DecodedEvent> coming) {
+    public static WatchAlerts load(
+            Sql transaction, String watchId, Alerting alerting, List<DecodedEvent> coming, Optional<Instant> through) {
         Map<String, Row> rows = AlertTable.rows(transaction, watchId);
         long latest = coming.stream()
                 .map(event -> event.raw().closedAt())
                 .filter(Objects::nonNull)
                 .mapToLong(Instant::toEpochMilli)
-                .reduce(0, Math::max);
+                .reduce(through.map(Instant::toEpochMilli).orElse(0L), Math::max);
         List<AlertRun> runs = new ArrayList<>();
-        for (Alert alert : alerts) {
+        for (Alert alert : alerting.alerts()) {
             Row row = rows.get(alert.name());
             if (row != null && row.text("fingerprint").equals(alert.fingerprint())) {
                 AlertState state = AlertState.of(row);
-                AlertRun run = new AlertRun(alert, state, new Buckets(transaction, state.id));
+                AlertRun run = new AlertRun(alerting.schema(), alert, state, new Buckets(transaction, state.id));
                 if (alert.dependsOnOrder()) {
                     run.expect(coming.stream().filter(alert::hears).toList(), Math.max(latest, state.clock + 1));
                 }
@@ -82,7 +86,7 @@ public final class WatchAlerts {
     /** Every ledger that closed up to this time has been read, the last of them being about this one. */
     public List<Firing> reach(Instant time, long ledger) {
         List<Firing> due = new ArrayList<>();
-        runs.forEach(run -> run.reach(time.toEpochMilli()).ifPresent(firing -> due.add(counted(run, firing, ledger))));
+        runs.forEach(run -> run.reach(time.toEpochMilli()).forEach(firing -> due.add(counted(run, firing, ledger))));
         // A period is over a moment before the next begins.
         due.sort(Comparator.comparing(Firing::at).thenComparing(firing -> !(firing instanceof Firing.Digest)));
         return due;

@@ -1,6 +1,7 @@
 package io.sorobanrelay.alert.when;
 
 import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScMap;
 import io.sorobanrelay.stellar.ScVal.ScVec;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import java.math.BigDecimal;
@@ -101,7 +102,11 @@ public sealed interface Condition {
         }
 
         private Stream<Tested> elements(Tested event) {
-            return path.in(event) instanceof ScVec list ? list.items().stream().map(event::element) : Stream.empty();
+            ScVal value = path.in(event);
+            if (value instanceof ScMap map && path.type().wire().equals("map")) {
+                return map.entries().stream().map(event::entry);
+            }
+            return value instanceof ScVec list ? list.items().stream().map(event::element) : Stream.empty();
         }
 
         @Override
@@ -178,7 +183,7 @@ public sealed interface Condition {
         }
     }
 
-    static boolean namesVerified(List<Condition> all) {
-        return all.stream().flatMap(Condition::names).anyMatch("verified"::equals);
+    static boolean anyNames(List<Condition> all, String field) {
+        return all.stream().flatMap(Condition::names).anyMatch(field::equals);
     }
 }

@@ -105,18 +105,28 @@ public record ConditionReader(
     }
 
     private Condition some(YamlNode node, FieldPath path) {
-        if (!path.type().takes("vec") || path.type().structure() instanceof Structure.Tuple) {
-            throw node.error("some needs a list, but " + path.name() + " is not one");
+        Structure whole = path.type().structure();
+        if (path.type().wire().equals("map") && !(whole instanceof Structure.Struct)) {
+            Structure.Entries entries = whole instanceof Structure.Entries declared
+                    ? declared
+                    : new Structure.Entries(FieldType.plain("any"), FieldType.plain("any"));
+            return some(node, path, List.of(new Field("key", entries.key()), new Field("value", entries.value())));
         }
-        FieldType item =
-                path.type().structure() instanceof Structure.Items items ? items.type() : FieldType.plain("any");
+        if (!path.type().takes("vec") || whole instanceof Structure.Tuple) {
+            throw node.error("some needs a list, or a map without named parts, but " + path.name() + " is neither");
+        }
+        FieldType item = whole instanceof Structure.Items items ? items.type() : FieldType.plain("any");
         Structure parts = item.structure();
-        if (parts == null || parts instanceof Structure.Items) {
+        if (parts == null || parts instanceof Structure.Items || parts instanceof Structure.Entries) {
             FieldPath element = new FieldPath("it", List.of(FieldPath.ELEMENT), item);
             return new Condition.Some(path, Condition.Joined.all(tests(node, element)));
         }
+        return some(node, path, parts.fields());
+    }
+
+    private Condition some(YamlNode node, FieldPath path, List<Field> parts) {
         Map<String, Field> named = new LinkedHashMap<>();
-        parts.fields().forEach(field -> named.put(field.name(), field));
+        parts.forEach(field -> named.put(field.name(), field));
         return new Condition.Some(path, new ConditionReader(named, List.of(named), lists).whole(node));
     }
 
@@ -126,7 +136,10 @@ public record ConditionReader(
             return oneOf(node, path);
         }
         // By its name and not by what it holds, so that editing a list does not reset an alert.
-        String named = node.items().stream().map(YamlNode::text).collect(Collectors.joining(", "));
+        String named = node.items().stream()
+                .filter(item -> !item.isBlank())
+                .map(YamlNode::text)
+                .collect(Collectors.joining(", "));
         return among(path, lists.apply(node), "is in " + named);
     }
 

@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,10 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
 
     private static final String CONTRACT_ID = "event.contractId";
 
-    /** Inside a map whose parts are not declared, any path is taken on trust. */
+    /** The API shows a map that is keyed by addresses or numbers as a list of {@code {key, value}}, which no path goes into. */
+    private static final Pattern ENTRY = Pattern.compile("key|\\d+|[A-Z][A-Z2-7]{55,68}");
+
+    /** Inside a map whose parts are not declared, a path is taken on trust, unless it could only mean an entry. */
     public static Optional<FieldPath> find(String name, Map<String, Field> fields) {
         List<String> steps = List.of(name.split("\\.", -1));
         Optional<FieldType> type = Optional.ofNullable(fields.get(steps.get(0))).map(Field::type);
@@ -46,7 +50,9 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
     private static Optional<FieldType> part(FieldType whole, String name) {
         Structure structure = whole.structure();
         if (structure == null) {
-            return whole.takes("map") ? Optional.of(FieldType.plain("any")) : Optional.empty();
+            return whole.takes("map") && !ENTRY.matcher(name).matches()
+                    ? Optional.of(FieldType.plain("any"))
+                    : Optional.empty();
         }
         return structure.fields().stream()
                 .filter(field -> field.name().equals(name) && !(structure instanceof Structure.Items))
@@ -56,6 +62,19 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
 
     /** For a name that {@link #find} does not find. */
     public static OperatorError unknown(YamlNode where, String name, Collection<Map<String, Field>> events) {
+        for (int end = name.lastIndexOf('.'); end > 0; end = name.lastIndexOf('.', end - 1)) {
+            String whole = name.substring(0, end);
+            if (events.stream()
+                    .flatMap(fields -> find(whole, fields).stream())
+                    .map(FieldPath::type)
+                    .anyMatch(FieldPath::hasItems)) {
+                return where.error("`" + name
+                        + "` would never match, since a path cannot go into the items of a list or the entries of a map."
+                        + " In a condition, write `" + whole
+                        + ": {some: …}`, where a map's entry has `key` and `value`."
+                        + " If the map has named parts, declare them as its `fields`");
+            }
+        }
         String known = events.stream()
                 .flatMap(fields -> paths("", fields.values()))
                 .distinct()
@@ -66,6 +85,13 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
                 + (known.isEmpty() ? "none" : known));
     }
 
+    private static boolean hasItems(FieldType type) {
+        Structure parts = type.structure();
+        return parts == null
+                ? type.takes("map") || type.takes("vec")
+                : parts instanceof Structure.Items || parts instanceof Structure.Entries;
+    }
+
     private static Stream<String> paths(String prefix, Collection<Field> fields) {
         return fields.stream().flatMap(field -> {
             Structure parts = field.type().structure();
@@ -73,7 +99,9 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
             if (parts instanceof Structure.Items) {
                 return Stream.of(path + " (a list, for `some`)");
             }
-            return parts == null ? Stream.of(path) : paths(path + ".", parts.fields());
+            return parts == null || parts instanceof Structure.Entries
+                    ? Stream.of(path)
+                    : paths(path + ".", parts.fields());
         });
     }
 

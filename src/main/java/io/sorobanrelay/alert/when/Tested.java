@@ -4,6 +4,7 @@ import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScEntry;
 import io.sorobanrelay.stellar.ScVal.ScMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,6 +32,16 @@ public record Tested(
             map.entries().forEach(entry -> parts.putIfAbsent(ScJson.text(entry.key()), entry.value()));
         }
         return new Tested(contractId, parts, null);
+    }
+
+    Tested entry(ScEntry entry) {
+        return new Tested(contractId, Map.of("key", entry.key(), "value", entry.value()), null);
+    }
+
+    /** Anyone can move nothing to or from any wallet, so alerts pass over such a movement unless their conditions name {@code amount}. */
+    public boolean isOfZero() {
+        return fields.get("amount") instanceof ScVal.ScInt amount
+                && amount.value().signum() == 0;
     }
 
     /** Alerts and tables pass over such a movement unless their conditions name {@code verified}. */

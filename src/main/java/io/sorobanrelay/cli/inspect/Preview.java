@@ -58,7 +58,14 @@ public record Preview(
                         .flatMap(tools.config::find)
                         .map(Scope.Contract::new))
                 .map(scope -> new Watch(
-                        scope.key(file.name()), file.name(), scope, alerting.schema(), null, false, file.tables()));
+                        scope.key(file.name()),
+                        file.name(),
+                        scope,
+                        alerting.schema(),
+                        null,
+                        false,
+                        file.tables(),
+                        false));
         out.println(file.name() + " is valid"
                 + watch.map(known -> ", for " + known.scope().describe()).orElse("") + ".");
         describe(alerting);

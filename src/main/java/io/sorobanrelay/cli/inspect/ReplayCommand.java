@@ -1,11 +1,13 @@
 package io.sorobanrelay.cli.inspect;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.firing.AlertMail;
 import io.sorobanrelay.alert.firing.Firing;
 import io.sorobanrelay.alert.firing.WatchAlerts;
 import io.sorobanrelay.cli.ToolContext;
@@ -117,7 +119,7 @@ public final class ReplayCommand extends ScanningCommand {
         Map<String, Long> counts = new HashMap<>();
         AtomicReference<Long> lastLedger = new AtomicReference<>();
         ArrayNode shown = Json.array();
-        WatchAlerts alerts = WatchAlerts.rehearsing(alerting.alerts());
+        WatchAlerts alerts = WatchAlerts.rehearsing(alerting);
         EventScanner.Walk walk = chain.walk(chain.members(tools.catalog(), watch), start, end, pages, raw -> {
             DecodedEvent event = watch.schema().decode(raw);
             // A range that was picked by hand has no true absences or periods.
@@ -126,7 +128,8 @@ public final class ReplayCommand extends ScanningCommand {
                     .toList();
             String reason = firings.isEmpty() && !alerting.alerts().isEmpty()
                     ? "no alert fires on it"
-                    : alerting.reasonToSkipChats(event);
+                    : alerting.reasonToSkipChats(
+                            firings.isEmpty() ? event : requireNonNull(AlertMail.event(firings.get(0))));
             String outcome;
             if (reason != null) {
                 err().println(watch.source() + ": " + event.label() + " in ledger " + raw.ledger() + " is not sent: "

@@ -67,7 +67,7 @@ final class Trial {
         this.oneTransaction = oneTransaction;
         renderer = new MessageRenderer(tools.config);
         mail = new AlertMail(renderer, alerting, watchId);
-        alerts = WatchAlerts.rehearsing(alerting.alerts());
+        alerts = WatchAlerts.rehearsing(alerting);
         ofAlerts = alerting.alerts().stream()
                 .map(alert -> new AlertTrial(alert, oneTransaction))
                 .toList();

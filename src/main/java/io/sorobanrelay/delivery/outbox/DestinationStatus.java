@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param key as the outbox has it; of a crowd, its scheme
  * @param name safe to show: a chat id is masked
  * @param isCrowd whether it stands for many queues. {@code oldest} is then when enough of them began to wait for it to count as late
+ * @param deadInARow how many messages have become dead letters since it last took one
  * @param configured false when its mail can only wait
  */
 public record DestinationStatus(
@@ -19,6 +20,7 @@ public record DestinationStatus(
         boolean isCrowd,
         long waiting,
         long dead,
+        long deadInARow,
         @Nullable Instant oldest,
         boolean configured,
         Errors errors,
@@ -34,7 +36,7 @@ public record DestinationStatus(
 
     /** Of one that has no mail. */
     public static DestinationStatus idle(Destination to) {
-        return new DestinationStatus(to.key(), to.toString(), false, 0, 0, null, to.isReached(), Errors.NONE, null);
+        return new DestinationStatus(to.key(), to.toString(), false, 0, 0, 0, null, to.isReached(), Errors.NONE, null);
     }
 
     /** Its present run of failures, with the latest reason. */

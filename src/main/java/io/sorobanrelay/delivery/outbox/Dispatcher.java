@@ -57,11 +57,11 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
 
     /**
      * PostgreSQL finds the front of a queue past all that was sent since its last vacuum, but this by its key. Null once another
-     * contract is next, which may have earlier messages that were handed to this queue.
+     * turn is next, which may have earlier messages that were handed to this queue.
      */
     private @Nullable Batch after(Batch sent, Instant since) {
         List<OutboxRow> next = rows(sql.read(OutboxTable.after(epoch.getAsLong(), sent.first(), since)));
-        boolean follows = !next.isEmpty() && next.get(0).message().contractId().equals(sent.lastContract());
+        boolean follows = !next.isEmpty() && next.get(0).message().turn().equals(sent.lastTurn());
         return follows && lanes.isOpen() ? Batch.of(sent.destination(), sent.address(), next) : null;
     }
 
@@ -83,8 +83,8 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
                 Duration.between(waiting.get(0).queuedAt(), ops.now()).abs().compareTo(BEHIND) > 0;
         if (behind && front.get(0).flag("shared")) {
             waiting = RoundRobin.next(
-                    after -> rows(sql.read(OutboxTable.ofContractsAfter(after, key, since, limit))),
-                    lane.lastContract(),
+                    after -> rows(sql.read(OutboxTable.ofTurnsAfter(after, key, since, limit))),
+                    lane.lastTurn(),
                     limit);
         }
         waiting = waiting.stream()
@@ -117,6 +117,9 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     private boolean resume(Lane lane) {
         Row left = sql.read(OutboxTable.leftOver(lane.destination().key())).get(0);
         lane.blockage.resume(left.flag("failed"));
+        if (left.flag("has_dead")) {
+            lane.noteDead();
+        }
         Duration wait = BoundedHttp.boundedWait(
                 Duration.between(ops.now(), requireNonNullElse(left.instantOrNull("held"), Instant.EPOCH)));
         lane.waitUntil(ops.moment().plus(wait));
@@ -130,6 +133,9 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     public void delivered(@ExchangeProperty("lane") Lane lane, @ExchangeProperty("batch") Batch batch) {
         lane.blockage.delivered(batch.ids(), ops.moment());
         lane.hold(OutboxTable.delivered(epoch.getAsLong(), batch.ids()));
+        if (lane.outliveDead()) {
+            lane.hold(OutboxTable.outlived(epoch.getAsLong(), lane.destination().key()));
+        }
         lane.served(batch);
         lane.waitUntil(ops.moment());
         lane.pace().sent(lane.destination().address(), Duration.ZERO);
@@ -242,6 +248,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     }
 
     private void deadLettered(Lane lane, String what, String why) {
+        lane.noteDead();
         String line = what + " to " + lane.destination() + " is kept as a dead letter: " + why;
         ops.sampler().admit("dead:" + logKey(lane), line).ifPresent(LOG::error);
         ops.count(Metric.DEAD_LETTERS_ENQUEUED, 1);

@@ -7,6 +7,7 @@ import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Turn;
 import io.sorobanrelay.store.Query;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -29,7 +30,8 @@ public final class Lane {
     private boolean mayHaveMail;
     private Moment notBefore = Moment.LONG_AGO;
 
-    private String lastContract = "";
+    private Turn lastTurn = Turn.BEFORE_ALL;
+    private boolean mayHaveDead;
     private long sendSinglyThrough;
 
     /** Of the failures that are the destination's fault. */
@@ -74,7 +76,7 @@ public final class Lane {
     /**
      * Before the queue is read, so that a commit during the read is not missed.
      *
-     * @return what this run has just sent, if its contract had the queue to itself
+     * @return what this run has just sent, if its turn had the queue to itself
      */
     synchronized @Nullable Batch beginTurn(Moment now) {
         mayHaveMail = false;
@@ -84,18 +86,29 @@ public final class Lane {
         return alone ? sent : null;
     }
 
-    /** @param alone whether all that waits is of one contract, and is sent from the first on */
+    /** @param alone whether all that waits is of one turn, and is sent from the first on */
     synchronized void sawQueue(boolean alone) {
         this.alone = alone;
     }
 
-    /** The contract whose turn it was last. */
-    synchronized String lastContract() {
-        return lastContract;
+    synchronized Turn lastTurn() {
+        return lastTurn;
+    }
+
+    /** The destination may have dead letters that no delivery has followed yet. */
+    synchronized void noteDead() {
+        mayHaveDead = true;
+    }
+
+    /** Says whether that was so, until the delivery that has just been made. */
+    synchronized boolean outliveDead() {
+        boolean had = mayHaveDead;
+        mayHaveDead = false;
+        return had;
     }
 
     synchronized void served(Batch batch) {
-        lastContract = batch.lastContract();
+        lastTurn = batch.lastTurn();
         justSent = batch;
     }
 

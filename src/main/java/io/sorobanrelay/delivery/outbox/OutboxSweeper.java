@@ -53,7 +53,12 @@ public final class OutboxSweeper {
     private Moment nextCount = Moment.LONG_AGO;
 
     private record Backlog(
-            Lane lane, long waiting, long dead, @Nullable Instant oldest, DestinationStatus.Errors errors) {
+            Lane lane,
+            long waiting,
+            long dead,
+            long deadInARow,
+            @Nullable Instant oldest,
+            DestinationStatus.Errors errors) {
         Destination destination() {
             return lane.destination();
         }
@@ -82,6 +87,7 @@ public final class OutboxSweeper {
                         lanes.lane(row.text("destination")),
                         row.number("waiting"),
                         row.number("dead"),
+                        row.number("in_a_row"),
                         row.instantOrNull("oldest"),
                         new DestinationStatus.Errors(row.textOrNull("waiting_error"), row.textOrNull("dead_error"))))
                 .toList();
@@ -110,6 +116,7 @@ public final class OutboxSweeper {
                 true,
                 followers.stream().mapToLong(Backlog::waiting).sum(),
                 followers.stream().mapToLong(Backlog::dead).sum(),
+                0,
                 followers.stream()
                         .map(Backlog::oldest)
                         .filter(Objects::nonNull)
@@ -132,6 +139,9 @@ public final class OutboxSweeper {
                     && (!backlog.destination().isReached()
                             || backlog.lane().blockage.mayExpire(ops.moment()));
             int expired = overdue ? expire(backlog.destination(), cutOff) : 0;
+            if (expired > 0) {
+                backlog.lane().noteDead();
+            }
             if (expired > 0 || backlog.dead() > maxDead) {
                 trim(backlog.destination());
             }
@@ -184,6 +194,7 @@ public final class OutboxSweeper {
                 false,
                 backlog.waiting(),
                 backlog.dead(),
+                backlog.deadInARow(),
                 backlog.oldest(),
                 to.isReached(),
                 backlog.errors(),

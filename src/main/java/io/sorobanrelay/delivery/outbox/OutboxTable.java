@@ -4,6 +4,7 @@ import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
 
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Turn;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
@@ -28,8 +29,8 @@ public final class OutboxTable {
 
     private static final String BY_CONTRACT = " from outbox where " + WAITS;
 
-    private static final String TURNS =
-            "(select contract_id" + BY_CONTRACT + " and destination = ? order by contract_id# limit 1)";
+    private static final String TURNS = "(select contract_id || ' ' || alert" + BY_CONTRACT
+            + " and destination = ? order by contract_id#, alert# limit 1)";
 
     private OutboxTable() {}
 
@@ -45,6 +46,7 @@ public final class OutboxTable {
                 .column("body", "text", OutboxMessage::body)
                 .column("link", "text", OutboxMessage::link)
                 .column("silent", "boolean", OutboxMessage::silent)
+                .column("alert", "text", OutboxMessage::alert)
                 .column("queued_at", "bigint", message -> now)
                 .query(dialect, messages, "");
     }
@@ -56,29 +58,30 @@ public final class OutboxTable {
                 .toList();
     }
 
-    /** For each {@code destination}: how many are {@code waiting}, the {@code oldest} of them, how many are {@code dead}, and the errors of the first that waits and of the last to die. */
+    /** For each {@code destination}: how many are {@code waiting}, the {@code oldest} of them, how many are {@code dead}, how many of those have died {@code in_a_row} since its last delivery, and the errors of the first that waits and of the last to die. */
     public static Query summary() {
         return Query.of("""
-                select destination, sum(waiting) as waiting, sum(dead) as dead,
+                select destination, sum(waiting) as waiting, sum(dead) as dead, sum(in_a_row) as in_a_row,
                     (select queued_at from outbox o where o.destination between t.destination and t.destination and dead_at is null
                         order by o.destination, o.id limit 1) as oldest,
                     (select last_error from outbox o where o.destination between t.destination and t.destination and dead_at is null
                         order by o.destination, o.id limit 1) as waiting_error,
                     (select last_error from outbox o where o.destination = t.destination and dead_at is not null
                         order by o.dead_at desc, o.id desc limit 1) as dead_error
-                from (select destination, count(*) as waiting, 0 as dead from outbox where dead_at is null group by destination
-                    union all select destination, 0, count(*) from outbox where dead_at is not null group by destination) t
+                from (select destination, count(*) as waiting, 0 as dead, 0 as in_a_row from outbox where dead_at is null group by destination
+                    union all select destination, 0, count(*), sum(case when outlived then 0 else 1 end) from outbox where dead_at is not null group by destination) t
                 group by destination""");
     }
 
-    /** What an earlier leader left of one queue: whether its first message has {@code failed}, and a wait that it is {@code held} for. */
+    /** What an earlier leader left of one queue: whether its first message has {@code failed}, a wait that it is {@code held} for, and whether it {@code has_dead} letters. */
     public static Query leftOver(String destination) {
         String sql = "select (select last_error" + QUEUE + IN_ORDER + " limit 1) is not null as failed,"
-                + " (select max(hold_until) from outbox where destination = ? and hold_until is not null) as held";
-        return Query.of(sql, destination, destination, destination);
+                + " (select max(hold_until) from outbox where destination = ? and hold_until is not null) as held,"
+                + " exists (select 1 from outbox where destination = ? and dead_at is not null) as has_dead";
+        return Query.of(sql, destination, destination, destination, destination);
     }
 
-    /** The front of one queue. Each row also says where the chat has {@code moved_to}, whether it is {@code crowded}, and whether it is {@code shared} by several contracts. */
+    /** The front of one queue. Each row also says where the chat has {@code moved_to}, whether it is {@code crowded}, and whether it is {@code shared} by several turns. */
     public static Query front(long epoch, String key, Instant since, int limit, int crowdedAbove) {
         String waiting = QUEUE + " and queued_at >= ?";
         String sql = "select *, (select moved_to from chat_moves where destination = ?) as moved_to, (select 1"
@@ -96,16 +99,32 @@ public final class OutboxTable {
         return Query.of(sql, key, sent.id(), key, since, epoch);
     }
 
-    /** One queue by contract, from the one after this. */
-    public static Query ofContractsAfter(String contractId, String destination, Instant queuedSince, int limit) {
-        String sql = "select *" + BY_CONTRACT + " and destination = ? and contract_id > ? and queued_at >= ?";
-        return Query.of(sql + " order by contract_id, id limit ?", destination, contractId, queuedSince, limit);
+    /** One queue by turn, from the one after this. */
+    public static Query ofTurnsAfter(Turn turn, String destination, Instant queuedSince, int limit) {
+        String sql =
+                "select *" + BY_CONTRACT + " and destination = ? and (contract_id, alert) > (?, ?) and queued_at >= ?";
+        return Query.of(
+                sql + " order by contract_id, alert, id limit ?",
+                destination,
+                turn.contractId(),
+                turn.alert(),
+                queuedSince,
+                limit);
     }
 
     public static Query delivered(long epoch, List<Long> ids) {
         return Query.with(
                 "delete from outbox where " + HOLDS_EPOCH + " and id in (" + Query.marks(ids.size()) + ")",
                 Stream.concat(Stream.of(epoch), ids.stream()).toList());
+    }
+
+    /** The destination has taken a message after all its dead letters. */
+    static Query outlived(long epoch, String destination) {
+        return Query.of(
+                "update outbox set outlived = true where destination = ? and dead_at is not null and not outlived and "
+                        + HOLDS_EPOCH,
+                destination,
+                epoch);
     }
 
     /** A failure that is the destination's fault, and so costs the message nothing. */
@@ -166,13 +185,15 @@ public final class OutboxTable {
 
     /** Hands a contract's waiting and dead messages to another destination, and returns a row for each. */
     public static Query readdress(String contractId, String from, String to) {
-        String sql = "update outbox set destination = ?, hold_until = null where contract_id = ? and destination = ?";
+        String sql =
+                "update outbox set destination = ?, hold_until = null, outlived = dead_at is not null where contract_id = ? and destination = ?";
         return Query.of(sql + " returning id", to, contractId, from);
     }
 
     /** Turns a contract's messages that wait for one destination into dead letters, and returns a row for each. */
     public static Query abandon(String contractId, String destination, String reason, Instant now) {
-        String sql = "update outbox set dead_at = ?, last_error = ? where contract_id = ? and destination = ?";
+        String sql =
+                "update outbox set dead_at = ?, last_error = ?, outlived = true where contract_id = ? and destination = ?";
         return Query.of(sql + " and " + WAITS + " returning id", now, reason, contractId, destination);
     }
 }

@@ -41,4 +41,9 @@ public final class ChatUpdate extends IncomingMessage {
                 ? Long.valueOf(json.path("message_thread_id").asLong(1))
                 : null;
     }
+
+    /** @param chat an id or an @name */
+    public boolean isIn(String chat) {
+        return chat.equals(chatId()) || chat.equalsIgnoreCase("@" + chatUsername());
+    }
 }

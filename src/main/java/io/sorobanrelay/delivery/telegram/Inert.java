@@ -50,6 +50,10 @@ public final class Inert {
     private static final Pattern AMOUNT_OR_DATE =
             Pattern.compile("\\(?(?:\\d{1,8}(?:\\.\\d{1,8})?|\\d{4}-\\d\\d-\\d\\d)");
 
+    /** Readers copy these, so they stay exact. Digits in the middle of such a word are no phone number. */
+    private static final Pattern HASH_OR_ADDRESS =
+            Pattern.compile("(?<!\\p{Alnum})(?:(?=\\d*[a-f])[0-9a-f]{64}|[A-Z][A-Z2-7]{55,68})(?!\\p{Alnum})");
+
     private Inert() {}
 
     /** Escapes a stranger's text for a draft. */
@@ -112,6 +116,7 @@ public final class Inert {
         // Telegram links nothing in code, which is where readers copy a number from, so there it stays exact.
         BitSet exposed = (BitSet) marked.clone();
         exposed.andNot(code);
+        HASH_OR_ADDRESS.matcher(seen).results().forEach(word -> exposed.clear(word.start(), word.end()));
         for (Matcher digits = DIGITS.matcher(seen); digits.find(); ) {
             if (couldBeDialled(digits.group())) {
                 IntStream.range(digits.start() + 1, digits.end())

@@ -8,26 +8,36 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
+import io.sorobanrelay.query.PublicEvents;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Where;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.camel.Body;
+import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;
+import org.jspecify.annotations.Nullable;
 
 /** How many events there were over the latest ledgers, in sixty buckets. A count is kept for a few seconds. */
 public final class ActivityApi {
     private static final int BUCKETS = 60;
     private static final Duration KEPT = Duration.ofSeconds(4);
 
-    private final Cache<Integer, Reply> counted;
+    private final Cache<Asked, Reply> counted;
+    private final Access access;
 
-    public ActivityApi(ServiceClock clock) {
+    /** @param only null to count every stored event */
+    public record Asked(int width, @Nullable PublicEvents only) {}
+
+    public ActivityApi(Access access, ServiceClock clock) {
+        this.access = access;
         counted = Caffeine.newBuilder()
                 .ticker(() -> clock.moment().nanos())
                 .expireAfterWrite(KEPT)
@@ -35,8 +45,10 @@ public final class ActivityApi {
     }
 
     /** The reply if it is still kept, and otherwise the query for it. */
-    public Object recall(Request request) {
-        return requireNonNullElseGet(counted.getIfPresent(width(request)), () -> count(request));
+    public Object recall(Request request, Exchange exchange) {
+        Asked asked = new Asked(width(request), PublicEvents.of(access.viewer(request)));
+        exchange.setProperty("asked", asked);
+        return requireNonNullElseGet(counted.getIfPresent(asked), () -> count(asked));
     }
 
     public boolean isQuery(Object body) {
@@ -44,25 +56,25 @@ public final class ActivityApi {
     }
 
     /** Buckets begin at multiples of their width, so that the bars keep their heights as the tip moves. */
-    private static Query count(Request request) {
-        return Query.of("""
-select t.bucket as tip, e.ledger / # as bucket, count(e.ledger) as n
-from (select coalesce(max(chain_ledger), 0) / # as bucket from contracts) t
-left join events e on e.ledger >= (t.bucket - ?) * # group by 1, 2""".replace("#", Integer.toString(width(request))), BUCKETS - 1);
+    private static Query count(Asked asked) {
+        String tip = "select coalesce(max(chain_ledger), 0) / " + asked.width() + " as tip from contracts";
+        Where recent = new Where().and("ledger >= ((" + tip + ") - ?) * ?", BUCKETS - 1, asked.width());
+        return (asked.only() == null ? recent : asked.only().narrow(recent))
+                .query("select ledger / " + asked.width() + " as bucket, count(*) as n from events", "group by 1")
+                .within("select tip, bucket, coalesce(n, 0) as n from (" + tip + ") t left join (", ") counts on true");
     }
 
-    public Reply keep(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
+    public Reply keep(@Body List<Map<String, Object>> found, @ExchangeProperty("asked") Asked asked) {
         List<Row> rows = Row.all(found);
         long first = rows.get(0).number("tip") - BUCKETS + 1;
         Map<Long, Long> counts = rows.stream()
                 .filter(row -> row.number("n") > 0)
                 .collect(Collectors.toMap(row -> row.number("bucket"), row -> row.number("n")));
-        ObjectNode body =
-                Json.object().put("fromLedger", first * width(request)).put("bucketLedgers", width(request));
+        ObjectNode body = Json.object().put("fromLedger", first * asked.width()).put("bucketLedgers", asked.width());
         LongStream.range(first, first + BUCKETS)
                 .map(bucket -> counts.getOrDefault(bucket, 0L))
                 .forEach(body.putArray("counts")::add);
-        counted.put(width(request), Reply.live(body));
+        counted.put(asked, Reply.live(body));
         return Reply.live(body);
     }
 

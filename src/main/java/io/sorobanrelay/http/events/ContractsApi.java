@@ -12,28 +12,34 @@ import io.sorobanrelay.contract.Structure;
 import io.sorobanrelay.contract.Wallets;
 import io.sorobanrelay.coverage.Coverage;
 import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Reply;
+import io.sorobanrelay.http.Request;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Scope;
+import io.sorobanrelay.watch.Viewer;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchProgress;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
 
 /** What is followed, how far each has been read, and how its fields are shown. */
-public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock clock) {
-    public Reply list(List<Map<String, Object>> rows) {
+public record ContractsApi(Config config, Access access, Clock clock) {
+    public Reply list(@Body List<Map<String, Object>> rows, @ExchangeProperty("request") Request request) {
         Map<String, WatchProgress> progress = WatchProgress.byId(Row.all(rows));
-        Catalog catalog = catalogs.get();
+        Viewer viewer = access.viewer(request);
+        Catalog catalog = viewer.catalog();
         ObjectNode body = Json.object();
         ArrayNode contracts = body.putArray("contracts");
         for (Watch contract : catalog.watches()) {
@@ -43,6 +49,7 @@ public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock cloc
             ObjectNode json = contracts.addObject();
             json.put("name", contract.schema().name())
                     .put("contractId", contract.contractId())
+                    .put("public", contract.isPublic())
                     .put("cursor", position.map(Position::cursor).orElse(null))
                     .put("ledger", position.map(Position::knownLedger).orElse(null))
                     .put("latestLedger", state.map(WatchState::chainLedger).orElse(null))
@@ -83,6 +90,7 @@ public record ContractsApi(Config config, Supplier<Catalog> catalogs, Clock cloc
                 .map(Catalog.Refusal::error)
                 .distinct()
                 .forEach(body.putArray("definitionErrors")::add);
+        body.put("caller", viewer.role().name().toLowerCase(Locale.ROOT));
         return Reply.live(body.put("explorer", RpcSettings.explorer(config).root()));
     }
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Downloads;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.Reply;
@@ -15,17 +16,19 @@ import io.sorobanrelay.http.UnsentReplies;
 import io.sorobanrelay.query.EventFilter;
 import io.sorobanrelay.query.EventSearch;
 import io.sorobanrelay.query.Place;
+import io.sorobanrelay.query.PublicEvents;
 import io.sorobanrelay.query.export.EventExport;
 import io.sorobanrelay.query.export.Export;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Viewer;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** The stored events of any contract. */
-public record EventsApi(Supplier<Catalog> catalogs, Sql sql, UnsentReplies unsent) {
+public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
     private static final int CROWDED_PAGE_BYTES = 128 << 10;
@@ -34,8 +37,9 @@ public record EventsApi(Supplier<Catalog> catalogs, Sql sql, UnsentReplies unsen
     private static final int PAGE_BYTES = 2 << 20;
 
     public Reply page(Request request) {
-        Catalog catalog = catalogs.get();
-        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, catalog));
+        Viewer viewer = access.viewer(request);
+        Catalog catalog = viewer.catalog();
+        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
         Place after = EventCursor.read(request);
         int limit = limit(request);
         EventSearch search = new EventSearch(sql, filter, isAscending(request), false);
@@ -59,20 +63,27 @@ public record EventsApi(Supplier<Catalog> catalogs, Sql sql, UnsentReplies unsen
 
     /** A file has no place to say that it is incomplete. */
     public Downloads.Download export(Request request) {
-        Catalog catalog = catalogs.get();
-        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, catalog));
+        Viewer viewer = access.viewer(request);
+        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
         long limit = exportLimit(request);
         EventSearch search = new EventSearch(sql, filter, isAscending(request), false);
         if (search.unsearched() > 0) {
             throw new HttpError(503, unsearched(search));
         }
-        return new Downloads.Download("events", new EventExport(search, filter, catalog, Export.Format.CSV, limit, 0));
+        return new Downloads.Download(
+                "events", new EventExport(search, filter, viewer.catalog(), Export.Format.CSV, limit, 0));
     }
 
-    public Reply names() {
-        List<Row> rows = sql.read(Query.of(
-                Query.withDistinct("events", "name")
-                        + "select value as name from next where value is not null order by n",
+    public Reply names(Request request) {
+        PublicEvents only = PublicEvents.of(access.viewer(request));
+        // A range, since for a plain equals PostgreSQL may read the table in place of the index of names.
+        Query seen = only == null
+                ? Query.of("value")
+                : only.named(new Where().and("name between next.value and next.value"))
+                        .query("select 1 from events", "order by name, ledger limit 1");
+        List<Row> rows = sql.read(seen.within(
+                Query.withDistinct("events", "name") + "select value as name from next where (",
+                ") is not null order by n",
                 "",
                 MAX_LIMIT + 1));
         ObjectNode body = Json.object();

@@ -1,13 +1,15 @@
 package io.sorobanrelay.http.events;
 
 import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.http.Connections;
+import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.http.Request;
 import io.sorobanrelay.query.EventFilter;
 import io.sorobanrelay.query.EventSearch;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Viewer;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One open /events/stream. It has at most one chunk on its way, so a client that does not read costs no more than that. */
@@ -22,7 +24,8 @@ final class FeedClient {
     }
 
     final HttpServerRequest request;
-    final EventFilter filter;
+    final Viewer.Role role;
+    volatile EventFilter filter;
     final @Nullable Long resumeAfter;
 
     volatile Stage stage = Stage.NEW;
@@ -36,18 +39,37 @@ final class FeedClient {
     /** The client has been told of what it had lost as of this. */
     FeedSource.Head told = FeedSource.Head.ORIGIN;
 
+    private final Request asked;
+    private Catalog selectedFrom;
     private volatile Moment wroteAt = Moment.LONG_AGO;
     private volatile boolean writing;
 
-    FeedClient(HttpServerRequest request, EventFilter filter, @Nullable Long resumeAfter) {
+    /** @throws HttpError for a filter that is wrong */
+    FeedClient(
+            HttpServerRequest request, Request asked, Viewer.Role role, Catalog catalog, @Nullable Long resumeAfter) {
         this.request = request;
-        this.filter = filter;
+        this.asked = asked;
+        this.role = role;
+        this.selectedFrom = catalog;
+        this.filter = select(catalog);
         this.resumeAfter = resumeAfter;
     }
 
-    /** What is read for it, and then tested. Clients share a query unless they follow different groups. */
-    List<EventSet> sets() {
-        return filter.sources().stream().map(EventFilter.Source::rows).toList();
+    private EventFilter select(Catalog catalog) {
+        return HttpError.parsing(() -> EventFilter.parse(asked::all, Viewer.of(role, catalog)));
+    }
+
+    /** An edit can change what a stranger may see. Says whether the client may still have what it asked for. */
+    boolean follow(Catalog catalog) {
+        if (role == Viewer.Role.STRANGER && !catalog.isVersionOf(selectedFrom)) {
+            try {
+                filter = select(catalog);
+            } catch (HttpError hiddenNow) {
+                return false;
+            }
+            selectedFrom = catalog;
+        }
+        return true;
     }
 
     boolean wants(EventSearch.Found found) {

@@ -4,6 +4,7 @@ import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.event.EventSlice;
 import io.sorobanrelay.query.EventFilter;
 import io.sorobanrelay.query.EventSearch;
+import io.sorobanrelay.query.PublicEvents;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
@@ -11,7 +12,9 @@ import io.sorobanrelay.store.Where;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The feed's queries, on one pool. Each does a bounded amount of work, whatever a client asks for. */
@@ -47,21 +50,68 @@ record FeedSource(Sql sql) {
      * The next events of some sets, in the order stored.
      *
      * @param bySeq an event that was stored for a group has one seq in both
+     * @param through the seq up to which there are no others
      */
-    record Next(NavigableMap<Long, List<EventSearch.Found>> bySeq, boolean more) {}
+    record Next(NavigableMap<Long, List<EventSearch.Found>> bySeq, long through) {}
 
-    Next after(List<EventSet> sets, long position, long throughSeq) {
+    /**
+     * What is read for a filter, and then tested. Clients with the same share a query.
+     *
+     * @param sources a filter's, without their contracts
+     * @param awaited the contracts whose events may be hidden now and public soon. A feed never goes back, so it waits before those
+     */
+    record Reading(
+            List<EventFilter.Source> sources, @Nullable PublicEvents only, Set<String> awaited) {
+        static Reading of(EventFilter filter) {
+            PublicEvents only = filter.only();
+            return new Reading(
+                    filter.sources().stream()
+                            .map(source -> new EventFilter.Source(source.rows(), Set.of(), source.implied()))
+                            .toList(),
+                    only,
+                    filter.sources().stream()
+                            .filter(source -> only != null
+                                    && only.hidesDefinitions()
+                                    && !source.rows().isGroup())
+                            .flatMap(source -> source.contractIds().stream())
+                            .collect(Collectors.toSet()));
+        }
+    }
+
+    Next after(Reading reading, long position, long headSeq) {
         NavigableMap<Long, List<EventSearch.Found>> bySeq = new TreeMap<>();
+        PublicEvents only = reading.only();
+        // A stranger's query can pass over any number of hidden rows, so its range is what bounds it.
+        long throughSeq = only == null
+                ? headSeq
+                : beforeAwaited(reading, only, position, Math.min(headSeq, position + SEARCH_STEP));
         long whole = throughSeq;
-        for (EventSet rows : sets) {
+        for (EventFilter.Source source : reading.sources()) {
+            EventSet rows = source.rows();
             Where next = rows.where(false).and("seq > ? and seq <= ?", position, throughSeq);
+            if (only != null) {
+                only.narrow(source.implied() ? only.firstTaken(next) : next, rows);
+            }
             EventSlice slice = EventSlice.of(sql.read(EventSlice.select(rows, next, "seq", BATCH, BATCH_BYTES)));
             slice.events()
                     .forEach(event -> bySeq.computeIfAbsent(event.seq(), seq -> new ArrayList<>())
                             .add(new EventSearch.Found(event, rows)));
             whole = slice.more() ? Math.min(whole, slice.last().seq()) : whole;
         }
-        return new Next(bySeq.headMap(whole, true), whole < throughSeq);
+        return new Next(bySeq.headMap(whole, true), whole);
+    }
+
+    private long beforeAwaited(Reading reading, PublicEvents only, long position, long throughSeq) {
+        if (reading.awaited().isEmpty()) {
+            return throughSeq;
+        }
+        Where rows = new Where()
+                .and("seq > ? and seq <= ?", position, throughSeq)
+                .in(Where.unindexed("contract_id", true), reading.awaited());
+        return sql.read(only.awaited(rows).query("select seq from events", "order by seq limit 1")).stream()
+                .mapToLong(row -> row.number("seq") - 1)
+                .findFirst()
+                .orElse(throughSeq);
     }
 
     /** Looks at the next events in chain order. Any later one may have been stored first, so all must be seen. */

@@ -1,14 +1,15 @@
 package io.sorobanrelay.http.events;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.event.EventJson;
-import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.HttpSettings;
 import io.sorobanrelay.http.Request;
@@ -17,11 +18,11 @@ import io.sorobanrelay.http.events.FeedClient.Stage;
 import io.sorobanrelay.http.events.FeedSource.Head;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.query.EventFilter;
 import io.sorobanrelay.query.EventSearch;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Viewer;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
@@ -31,7 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,7 +56,7 @@ public final class LiveFeed {
     private final Set<FeedClient> clients = ConcurrentHashMap.newKeySet();
     private final Lane live;
     private final Lane behind;
-    private final Supplier<Catalog> catalog;
+    private final Access access;
     private final Ops ops;
     private final int maxClients;
     private final boolean mayLag;
@@ -63,10 +64,10 @@ public final class LiveFeed {
     /** One thread's work: the clients that it opens the feed for, and those that it sends events to. */
     private record Lane(Stage opening, Stage following, FeedSource source, Wakeup wakeup) {}
 
-    public LiveFeed(Config config, Supplier<Catalog> catalog, Database database, Ops ops) {
+    public LiveFeed(Config config, Access access, Database database, Ops ops) {
         this.live = new Lane(Stage.NEW, Stage.LIVE, new FeedSource(database), new Wakeup());
         this.behind = new Lane(Stage.SEEKING, Stage.BEHIND, new FeedSource(database.forApi()), new Wakeup());
-        this.catalog = catalog;
+        this.access = access;
         this.ops = ops;
         this.maxClients = config.get(HttpSettings.FEED_CLIENTS);
         this.mayLag = OpsSettings.servesOnly(config);
@@ -84,7 +85,9 @@ public final class LiveFeed {
             Long after = request.number("after", 0, Long.MAX_VALUE);
             FeedClient client = new FeedClient(
                     context.request(),
-                    HttpError.parsing(() -> EventFilter.parse(request::all, catalog.get())),
+                    request,
+                    access.role(request),
+                    access.catalogs().get(),
                     lastId.isEmpty() ? after : Long.valueOf(lastId));
             request.nameIgnoredInHeader();
             if (clients.size() >= maxClients) {
@@ -116,6 +119,8 @@ public final class LiveFeed {
         }
         try {
             Head head = lane.source().head();
+            // After the head, so that it has every definition whose events are there.
+            Catalog catalog = access.catalogs().get();
             opening.forEach(client -> {
                 if (client.stage == Stage.NEW) {
                     join(client, head);
@@ -123,10 +128,19 @@ public final class LiveFeed {
                     seek(client, head);
                 }
             });
-            following.stream()
+            Map<Boolean, List<FeedClient>> allowed =
+                    following.stream().collect(Collectors.partitioningBy(client -> client.follow(catalog)));
+            requireNonNull(allowed.get(false)).forEach(this::end);
+            requireNonNull(allowed.get(true)).stream()
                     .filter(client -> !client.isWriting() && client.position < head.seq())
-                    .collect(Collectors.groupingBy(client -> Map.entry(client.sets(), client.position)))
-                    .forEach((at, group) -> serve(lane, at.getKey(), at.getValue(), group, head));
+                    .collect(Collectors.groupingBy(
+                            client -> Map.entry(FeedSource.Reading.of(client.filter), client.position)))
+                    .forEach((at, group) -> serve(
+                            lane,
+                            at.getKey(),
+                            Viewer.of(group.get(0).role, catalog).catalog(),
+                            group,
+                            head));
         } catch (StoreException e) {
             ops.warnSampled(LOG, "feed", "the live feed cannot read the database: " + ops.describe(e));
             at(lane.opening()).stream()
@@ -198,19 +212,25 @@ public final class LiveFeed {
         wake(client);
     }
 
-    private void serve(Lane lane, List<EventSet> sets, long position, List<FeedClient> group, Head before) {
-        FeedSource.Next slice = lane.source().after(sets, position, before.seq());
+    private void serve(Lane lane, FeedSource.Reading reading, Catalog catalog, List<FeedClient> group, Head before) {
+        long position = group.get(0).position;
+        FeedSource.Next slice = lane.source().after(reading, position, before.seq());
+        if (slice.through() == position) {
+            return;
+        }
         // Read after the events, so that it knows of any deletion that they lack.
         Head head = lane.source().head();
         IdentityHashMap<EventSearch.Found, byte[]> rendered = new IdentityHashMap<>();
+        Function<EventSearch.Found, byte[]> render =
+                found -> rendered.computeIfAbsent(found, any -> message(catalog, found));
         for (FeedClient client : group) {
             Buffer chunk = Buffer.buffer();
             if (lane.source().lost(client.filter, position, client.told, head)) {
                 chunk.appendString(gap("some events were deleted before they could be sent"));
             }
             client.told = head;
-            if (fill(chunk, client, slice, rendered) && !slice.more()) {
-                client.position = Math.max(client.position, before.seq());
+            if (fill(chunk, client, slice, render)) {
+                client.position = slice.through();
             }
             if (chunk.length() > 0) {
                 write(client, chunk);
@@ -221,10 +241,7 @@ public final class LiveFeed {
 
     /** Says whether the chunk had room for the whole slice. */
     private boolean fill(
-            Buffer chunk,
-            FeedClient client,
-            FeedSource.Next slice,
-            IdentityHashMap<EventSearch.Found, byte[]> rendered) {
+            Buffer chunk, FeedClient client, FeedSource.Next slice, Function<EventSearch.Found, byte[]> render) {
         for (var event : slice.bySeq().entrySet()) {
             if (chunk.length() > UNSENT_BYTES / Math.max(1, clients.size())) {
                 return false;
@@ -233,8 +250,8 @@ public final class LiveFeed {
             event.getValue().stream()
                     .filter(client::wants)
                     .findFirst()
-                    .ifPresent(found -> chunk.appendBytes(
-                            rendered.computeIfAbsent(found, any -> message(found.event(), found.rows()))));
+                    .map(render)
+                    .ifPresent(chunk::appendBytes);
         }
         return true;
     }
@@ -248,8 +265,9 @@ public final class LiveFeed {
         }
     }
 
-    private byte[] message(StoredEvent event, EventSet from) {
-        return ("id: " + event.seq() + "\ndata: " + EventJson.of(catalog.get().schema(event, from), event) + "\n\n")
+    private static byte[] message(Catalog catalog, EventSearch.Found found) {
+        StoredEvent event = found.event();
+        return ("id: " + event.seq() + "\ndata: " + EventJson.of(catalog.schema(event, found.rows()), event) + "\n\n")
                 .getBytes(UTF_8);
     }
 
@@ -272,12 +290,14 @@ public final class LiveFeed {
 
     /** Ends every feed, so that a stop need not wait for them. Clients resume elsewhere. */
     public void endAll() {
-        for (FeedClient client : List.copyOf(clients)) {
-            if (!client.isOpen() || client.isWriting()) {
-                client.drop();
-            } else if (clients.remove(client)) {
-                client.request.response().end(done -> {});
-            }
+        List.copyOf(clients).forEach(this::end);
+    }
+
+    private void end(FeedClient client) {
+        if (!client.isOpen() || client.isWriting()) {
+            client.drop();
+        } else if (clients.remove(client)) {
+            client.request.response().end(done -> {});
         }
     }
 }

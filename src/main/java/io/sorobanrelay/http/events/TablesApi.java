@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.contract.Wallets;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Cursors;
 import io.sorobanrelay.http.Downloads;
 import io.sorobanrelay.http.HttpError;
@@ -20,25 +21,23 @@ import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableStates;
-import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.WatchProgress;
 import io.sorobanrelay.watch.WatchTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that definitions declare. */
-public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
+public record TablesApi(Access access, Sql sql) {
     private static final String CSV = ".csv";
 
-    public Reply list() {
+    public Reply list(Request request) {
         Map<String, WatchProgress> progress = progress();
         ObjectNode body = Json.object();
         ArrayNode tables = body.putArray("tables");
-        for (ServedTable table : ServedTable.all(catalogs.get(), TableStates.all(sql))) {
+        for (ServedTable table : ServedTable.all(access.viewer(request).catalog(), TableStates.all(sql))) {
             ObjectNode json = tables.addObject()
                     .put("contract", table.watch().schema().name())
                     .put("name", table.table().name())
@@ -61,7 +60,7 @@ public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
                                     column.meaning() == null
                                             ? null
                                             : column.meaning().name().toLowerCase(Locale.ROOT)));
-            table.coverage(json, progress);
+            table.coverage(json, progress, sql);
         }
         return Reply.live(body);
     }
@@ -77,7 +76,10 @@ public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
     private ServedTable find(Request request) {
         try {
             return ServedTable.find(
-                    catalogs.get(), sql, request.segment(1), request.segment(2).replaceFirst("\\.csv$", ""));
+                    access.viewer(request).catalog(),
+                    sql,
+                    request.segment(1),
+                    request.segment(2).replaceFirst("\\.csv$", ""));
         } catch (IllegalArgumentException e) {
             throw new HttpError(404, String.valueOf(e.getMessage()));
         }
@@ -96,8 +98,8 @@ public record TablesApi(Supplier<Catalog> catalogs, Sql sql) {
         addUnits(body, table, page.rows());
         ObjectNode cursor =
                 Json.object().put("order", order(request)).set("after", Json.MAPPER.valueToTree(page.next()));
-        return Reply.live(
-                table.coverage(body.put("nextCursor", page.next() == null ? null : Cursors.write(cursor)), progress));
+        return Reply.live(table.coverage(
+                body.put("nextCursor", page.next() == null ? null : Cursors.write(cursor)), progress, sql));
     }
 
     /** For each row, how to show the amounts of wallets' movements. The decimals are those that it was summed with. */

@@ -56,7 +56,7 @@ public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, 
                     .put("name", queue.name())
                     .put("configured", queue.configured())
                     // One follower's chat that fails says nothing of the rest.
-                    .put("failing", error != null && !queue.isCrowd())
+                    .put("failing", (error != null || queue.deadInARow() > 0) && !queue.isCrowd())
                     .put("waiting", queue.waiting())
                     .put("oldestAt", queue.isCrowd() ? null : Text.isoOrNull(queue.oldest()))
                     .put("dead", queue.dead())

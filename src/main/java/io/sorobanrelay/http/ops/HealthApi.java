@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Urls;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Trait;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.HttpSettings;
 import io.sorobanrelay.http.Reply;
@@ -16,16 +16,23 @@ import io.sorobanrelay.http.Request;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.Redactor;
 import io.sorobanrelay.status.Diagnostics;
-import java.security.MessageDigest;
+import io.sorobanrelay.watch.Viewer;
+import io.sorobanrelay.watch.Watch;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The probes and the operator's pages. They never read the database. */
-public record HealthApi(Config config, Diagnostics diagnostics, Ops ops) {
+public record HealthApi(Config config, Access access, Diagnostics diagnostics, Ops ops) {
+    private static final Pattern CONTRACT_LABEL = Pattern.compile("[{,]contract=\"([^\"]*)\"");
+
     public Reply health(Request request) {
-        // A public API on loopback is likely to be behind a proxy.
-        boolean isPublic = !isLoopback() || config.has(Trait.PUBLIC_API);
+        Viewer viewer = access.viewer(request);
+        // A public API on loopback is likely to be behind a proxy, which need not say so.
+        boolean trusted = viewer.isOperator() && (!config.has(Trait.PUBLIC_API) || access.hasOpsToken(request));
         boolean livenessOnly = config.has(Trait.PUBLIC_API) && !config.has(Trait.STRICT_HEALTH);
-        ObjectNode report = diagnostics.health().report();
-        return Reply.live(isPublic && !hasToken(request) ? withoutDatabaseText(report) : report)
+        ObjectNode report = diagnostics.health().report(diagnostics.health().check(viewer));
+        return Reply.live(trusted ? report : withoutDatabaseText(report))
                 .withStatus(livenessOnly || report.path("ok").asBoolean() ? 200 : 503);
     }
 
@@ -38,8 +45,7 @@ public record HealthApi(Config config, Diagnostics diagnostics, Ops ops) {
                             .map(HealthApi::withoutDatabaseText)
                             .toList());
         }
-        int at = node.asText().indexOf(Redactor.DATABASE_ERROR);
-        return at < 0 ? node : TextNode.valueOf(node.asText().substring(0, at) + "database error (see the log)");
+        return node.isTextual() ? TextNode.valueOf(Redactor.withoutDatabaseText(node.asText())) : node;
     }
 
     public Reply live() {
@@ -47,35 +53,25 @@ public record HealthApi(Config config, Diagnostics diagnostics, Ops ops) {
     }
 
     public Reply metrics(Request request) {
-        requireToken(request);
-        return Reply.of(
-                "text/plain; version=0.0.4; charset=utf-8",
-                ops.meters().scrape().getBytes(UTF_8));
+        Viewer viewer = access.viewer(request);
+        Set<String> visible =
+                viewer.catalog().watches().stream().map(Watch::source).collect(Collectors.toSet());
+        String series = ops.meters()
+                .scrape()
+                .lines()
+                .filter(line ->
+                        CONTRACT_LABEL.matcher(line).results().allMatch(label -> visible.contains(label.group(1))))
+                .collect(Collectors.joining("\n", "", "\n"));
+        return Reply.of("text/plain; version=0.0.4; charset=utf-8", series.getBytes(UTF_8));
     }
 
     public Reply diagnostics(Request request) {
-        requireToken(request);
-        if (!config.isSet(HttpSettings.OPS_TOKEN) && !isLoopback()) {
+        if (!config.isSet(HttpSettings.OPS_TOKEN) && !access.isBoundToLoopback()) {
             throw new HttpError(404, "set OPS_TOKEN to serve this route beyond loopback");
         }
-        String report = diagnostics.report().orElseThrow(() -> new HttpError(404, "LOG_BUFFER_LINES is 0"));
+        String report = diagnostics
+                .report(access.viewer(request))
+                .orElseThrow(() -> new HttpError(404, "LOG_BUFFER_LINES is 0"));
         return Reply.of(Reply.TEXT, report.getBytes(UTF_8)).with("Cache-Control", "no-store");
-    }
-
-    private void requireToken(Request request) {
-        if (config.isSet(HttpSettings.OPS_TOKEN) && !hasToken(request)) {
-            throw new HttpError(401, "this route needs OPS_TOKEN as a bearer token");
-        }
-    }
-
-    private boolean hasToken(Request request) {
-        String given = request.header("Authorization").replaceFirst("(?i)^Bearer +", "");
-        return config.find(HttpSettings.OPS_TOKEN)
-                .filter(token -> MessageDigest.isEqual(token.getBytes(UTF_8), given.getBytes(UTF_8)))
-                .isPresent();
-    }
-
-    private boolean isLoopback() {
-        return Urls.isLoopback(HttpSettings.binding(config).orElseThrow().host());
     }
 }

@@ -3,26 +3,28 @@ package io.sorobanrelay.http.ops;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
+import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Reply;
+import io.sorobanrelay.http.Request;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.WatchProgress;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
 
 /** How far reading has come, from the database alone, so that every replica gives the same answer. */
-public record StatusApi(Supplier<Catalog> catalog) {
+public record StatusApi(Access access) {
     public Query read() {
         return WatchTable.progress();
     }
 
-    public Reply ready(List<Map<String, Object>> rows) {
-        Optional<WatchProgress> lead = lead(rows);
+    public Reply ready(@Body List<Map<String, Object>> rows, @ExchangeProperty("request") Request request) {
+        Optional<WatchProgress> lead = lead(rows, request);
         boolean incomplete = lead.filter(WatchProgress::incomplete).isPresent();
         ObjectNode body =
                 Json.object().put("status", incomplete ? "not_ready" : "ready").put("database", "up");
@@ -37,8 +39,8 @@ public record StatusApi(Supplier<Catalog> catalog) {
         return Reply.databaseDown();
     }
 
-    public Reply status(List<Map<String, Object>> rows) {
-        Optional<WatchProgress> lead = lead(rows);
+    public Reply status(@Body List<Map<String, Object>> rows, @ExchangeProperty("request") Request request) {
+        Optional<WatchProgress> lead = lead(rows, request);
         Optional<WatchProgress> polled =
                 lead.filter(progress -> progress.state().polledAt() != null);
         Optional<WatchState> state = polled.map(WatchProgress::state);
@@ -55,7 +57,7 @@ public record StatusApi(Supplier<Catalog> catalog) {
                 .put("failedEventCount", lead.map(WatchProgress::failedEvents).orElse(0L)));
     }
 
-    private Optional<WatchProgress> lead(List<Map<String, Object>> rows) {
-        return catalog.get().lead(WatchProgress.byId(Row.all(rows)));
+    private Optional<WatchProgress> lead(List<Map<String, Object>> rows, Request request) {
+        return access.viewer(request).catalog().lead(WatchProgress.byId(Row.all(rows)));
     }
 }

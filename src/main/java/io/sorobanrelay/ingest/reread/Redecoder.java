@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -103,7 +104,7 @@ public record Redecoder(Config config, Database database, Projection projection,
                 }
             } else if (failsNow(alerting, event)) {
                 failures.add(new FailedEventTable.Failure(
-                        watchId, raw, ((DecodedEvent.Malformed) event.reading()).reason(), null, true));
+                        watchId, raw, event.name(), ((DecodedEvent.Malformed) event.reading()).reason(), null, true));
                 added.merge(watchId, 1L, Long::sum);
             }
         }
@@ -134,7 +135,7 @@ public record Redecoder(Config config, Database database, Projection projection,
             messages.addAll(announcer.forPrograms(alerting, event));
         } else {
             String watchId = alerting.watchId(event.raw().contractId());
-            WatchAlerts alerts = WatchAlerts.load(sql, watchId, alerting.alerts(), List.of(event));
+            WatchAlerts alerts = WatchAlerts.load(sql, watchId, alerting, List.of(event), Optional.empty());
             AlertMail mail = new AlertMail(announcer.renderer(), alerting, watchId);
             alerts.hear(event)
                     .forEach(firing ->

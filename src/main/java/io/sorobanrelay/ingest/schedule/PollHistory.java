@@ -20,7 +20,15 @@ public final class PollHistory {
             @Nullable Incident error,
             @Nullable Long oldestLedger,
             int pages,
-            int emptyPages) {}
+            int emptyPages) {
+        /** Without the names of the definitions that the failed poll was for. */
+        public Latest unlabelled() {
+            Incident cause = error == null
+                    ? null
+                    : new Incident(error.at(), error.message().replaceFirst(".*?: ", ""));
+            return new Latest(correlationId, pollAt, commitAt, cause, oldestLedger, pages, emptyPages);
+        }
+    }
 
     public PollHistory(ServiceClock clock) {
         this.clock = clock;

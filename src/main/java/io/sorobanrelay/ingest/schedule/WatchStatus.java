@@ -28,9 +28,9 @@ public record WatchStatus(
         CursorHealth cursor,
         @Nullable WatchProgress progress) {
     /** As an instance that does not poll knows it. */
-    public static WatchStatus stored(Watch watch, WatchProgress row) {
+    public static WatchStatus stored(Watch watch, WatchProgress row, Duration idle) {
         WatchState state = row.state();
-        return new WatchStatus(watch, state, 0, null, state.polledAt(), Duration.ZERO, CursorHealth.SOUND, row);
+        return new WatchStatus(watch, state, 0, null, state.polledAt(), idle, CursorHealth.SOUND, row);
     }
 
     public Optional<String> errorText() {

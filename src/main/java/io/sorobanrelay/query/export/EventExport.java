@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.event.EventJson;
@@ -84,15 +85,22 @@ public final class EventExport implements Export {
         StringBuilder text = new StringBuilder(begun || format != Format.CSV ? "" : header());
         begun = true;
         EventSearch.Page page = search.page(place, (int) Math.min(left, ROWS_IN_A_PAGE), PAGE_BYTES);
-        for (EventSearch.Found found : page.events()) {
+        // A spreadsheet is summed, and nothing that a failed call reports has happened, apart from its fee.
+        List<EventSearch.Found> shown = page.events().stream()
+                .filter(found -> format != Format.CSV
+                        || found.event().raw().inSuccessfulCall()
+                        || EventSchema.outlivesAFailedCall(
+                                String.valueOf(found.event().name())))
+                .toList();
+        for (EventSearch.Found found : shown) {
             Schema schema = catalog.schema(found.event(), found.rows());
             text.append(
                     format == Format.CSV ? line(schema, found.event()) : EventJson.of(schema, found.event()) + "\n");
             firstLedger = firstLedger < 0 ? found.event().raw().ledger() : firstLedger;
         }
         place = page.next();
-        rows += page.events().size();
-        left -= page.events().size();
+        rows += shown.size();
+        left -= shown.size();
         return text.toString();
     }
 
@@ -108,7 +116,7 @@ public final class EventExport implements Export {
             cells.add(name);
         }
         cells.addAll(LAST);
-        return Csv.line(cells);
+        return Csv.header(cells);
     }
 
     private String line(Schema schema, StoredEvent event) {

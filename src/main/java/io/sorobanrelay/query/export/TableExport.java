@@ -45,7 +45,7 @@ public final class TableExport implements Export {
         StringBuilder text = new StringBuilder(
                 begun || format != Format.CSV
                         ? ""
-                        : Csv.line(columns.stream().map(Column::name).toList()));
+                        : Csv.header(columns.stream().map(Column::name).toList()));
         int wanted = (int) Math.min(left, ROWS_IN_A_PAGE);
         if (!begun && left > wanted && query.order() != null && query.order().role() != Column.Role.KEY) {
             sorted = sort(query.order());

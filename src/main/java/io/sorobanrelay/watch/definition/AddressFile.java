@@ -5,7 +5,9 @@ import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.stellar.StrKeys;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -28,13 +30,32 @@ final class AddressFile {
     private static final Pattern ONLY_ADDRESSES = Pattern.compile("[\\h\"']*+(?:\\w{56,69}+[\\h,;|\"']*+){2,}+");
     private static final Pattern OPENS_CELL = Pattern.compile("[,;|\\t]\\h?\"(?:[^\"]++|\"\")*+$");
 
+    private static final Pattern SEPARATOR = Pattern.compile("[,;|\\t]");
+    private static final Pattern HEADING = Pattern.compile(
+            "(?i)((stellar|public|wallet|account|contract|deposit)[ _-]?){0,2}(address(es)?|accounts?|wallets?|contracts?|keys?|ids?)");
+
     private final Path file;
     private final Set<String> addresses = new HashSet<>();
     private int number;
-    private boolean headed;
+    /** The lines of words before the first address. */
+    private final List<Words> above = new ArrayList<>();
 
     /** The line on which a quoted cell began that has not ended yet, or 0. */
     private int open;
+
+    private record Words(int line, long cells, boolean isHeading) {
+        static Words of(int line, String text) {
+            List<String> cells = SEPARATOR
+                    .splitAsStream(text)
+                    .map(cell -> cell.replaceAll("^[\\h\"']+|[\\h\"':]+$", ""))
+                    .filter(cell -> !cell.isEmpty())
+                    .toList();
+            return new Words(
+                    line,
+                    cells.size(),
+                    !cells.isEmpty() && HEADING.matcher(cells.get(0)).matches());
+        }
+    }
 
     private AddressFile(Path file) {
         this.file = file;
@@ -47,7 +68,7 @@ final class AddressFile {
             throw list.unclosed();
         }
         if (list.addresses.isEmpty()) {
-            throw new OperatorError(file + " holds no address; write one a line, or in a CSV file's first column");
+            list.checkHeader(true);
         }
         return Set.copyOf(list.addresses);
     }
@@ -68,7 +89,7 @@ final class AddressFile {
             if (MEANT.matcher(line).results().anyMatch(found -> found.group().matches("\\w+"))) {
                 throw error("the address is not in the first column");
             }
-            headed = true;
+            above.add(Words.of(number, line));
         } else {
             add(cell, line);
         }
@@ -79,13 +100,37 @@ final class AddressFile {
         }
     }
 
+    /**
+     * A title and a header are passed over, but words that stand where the first address should be must not be. So the last line of
+     * words has to look like a header: by its first cell, or by having more cells than the lines before it.
+     *
+     * @param alone whether no address follows, as in an error page that was saved in the list's place
+     */
+    private void checkHeader(boolean alone) {
+        if (above.size() < (alone ? 1 : 2)) {
+            return;
+        }
+        Words last = above.get(above.size() - 1);
+        boolean widest = last.cells() > 1
+                && above.subList(0, above.size() - 1).stream()
+                        .allMatch(title -> title.cells() < last.cells() && !title.isHeading());
+        if (!last.isHeading() && !widest) {
+            throw new OperatorError(
+                    file + ":" + last.line()
+                            + ": the first column has words in place of an address. If the line is a note or a header, begin it with #");
+        }
+    }
+
     private void add(String cell, String line) {
+        if (addresses.isEmpty()) {
+            checkHeader(false);
+        }
         try {
             addresses.add(Parsers.address(cell));
         } catch (IllegalArgumentException e) {
             throw error("the first column " + e.getMessage());
         }
-        if (!headed && ONLY_ADDRESSES.matcher(line).matches()) {
+        if (above.isEmpty() && ONLY_ADDRESSES.matcher(line).matches()) {
             throw error("there are several addresses on this line; write one a line, or give the columns a header");
         }
         if (addresses.size() > MAX_ADDRESSES) {

@@ -1,6 +1,7 @@
 package io.sorobanrelay.watch.definition;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Category;
@@ -101,8 +102,7 @@ public final class CatalogBuilder {
 
         definitions.senders().all().forEach(sender -> problems.addAll(sender.problems(usedOf(sender))));
         own.forEach(this::checkDiscovery);
-        List<Watch> all = leads.isEmpty() ? List.copyOf(watches.values()) : leads;
-        return new Catalog(watches, alertings, all, List.copyOf(notes), List.copyOf(problems), List.of());
+        return new Catalog(watches, alertings, leads, List.copyOf(notes), List.copyOf(problems), List.of());
     }
 
     /** Once what was built is to be in force. */
@@ -257,10 +257,19 @@ public final class CatalogBuilder {
 
         long common = start == Start.RECENT ? 0 : config.get(WatchSettings.START_LEDGER);
         Long ledger = file.startLedger() == null && common > 0 ? Long.valueOf(common) : file.startLedger();
+        boolean isPublic = requireNonNullElse(
+                file.isPublic(), !(scope instanceof Scope.Movements) && !config.isSet(WatchSettings.API_TOKENS));
         Watch watch = watches.computeIfAbsent(
                 id,
                 any -> new Watch(
-                        id, source, scope, alerting.schema(), ledger, start == Start.CONFIGURED_OR_TIP, file.tables()));
+                        id,
+                        source,
+                        scope,
+                        alerting.schema(),
+                        ledger,
+                        start == Start.CONFIGURED_OR_TIP,
+                        file.tables(),
+                        isPublic));
         bySource.putIfAbsent(source.toLowerCase(Locale.ROOT), watch);
         return watch;
     }

@@ -17,12 +17,18 @@ import org.jspecify.annotations.Nullable;
  * What one file of CONTRACTS_DIR compiles to: what to watch, and what to announce, with its schema.
  *
  * @param scope null in a file that only changes a built-in definition, and in a base
+ * @param isPublic null when the file does not say
  */
 public record DefinitionFile(
-        Path path, @Nullable Scope scope, @Nullable Long startLedger, Alerting alerting, List<Table> tables) {
+        Path path,
+        @Nullable Scope scope,
+        @Nullable Long startLedger,
+        Alerting alerting,
+        List<Table> tables,
+        @Nullable Boolean isPublic) {
     /** For a contract that has no file. */
     static DefinitionFile standingFor(Alerting alerting) {
-        return new DefinitionFile(Path.of(alerting.schema().name()), null, null, alerting, List.of());
+        return new DefinitionFile(Path.of(alerting.schema().name()), null, null, alerting, List.of(), null);
     }
 
     /** A definition's schema and rules, with no lists, alerts or destinations. */

@@ -47,7 +47,7 @@ record DefinitionFolder(
                     .filter(wanted)
                     .toList();
         } catch (OperatorError e) {
-            return new DefinitionFolder(before.entries, before.overlays, List.of(), e.getMessage());
+            return before.unlisted(String.valueOf(e.getMessage()));
         }
         Map<Path, Entry> entries = new LinkedHashMap<>();
         Map<Path, YamlNode> parsed = new LinkedHashMap<>();
@@ -99,6 +99,11 @@ record DefinitionFolder(
                 .filter(path -> !TextFiles.isYaml(path) && !used.contains(Stamp.canonical(path)))
                 .forEach(path -> folder.notes.add(path + " is passed over: a definition's name ends in .yaml"));
         return folder;
+    }
+
+    /** With the files as they last were. */
+    DefinitionFolder unlisted(String why) {
+        return new DefinitionFolder(entries, overlays, List.of(), why);
     }
 
     private static Entry attempt(Inputs inputs, Supplier<@Nullable DefinitionFile> step) {

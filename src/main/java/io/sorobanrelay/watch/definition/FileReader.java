@@ -82,7 +82,12 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
         Optional<Long> start =
                 nearest(layers, "startLedger").map(node -> node.setting(config, Parsers.number(1, Integer.MAX_VALUE)));
         return new DefinitionFile(
-                path, scope, start.orElse(null), alerting, new TableReader(schema, addresses::addresses).read(whole));
+                path,
+                scope,
+                start.orElse(null),
+                alerting,
+                new TableReader(schema, addresses::addresses).read(whole),
+                nearest(layers, "public").map(YamlNode::flag).orElse(null));
     }
 
     private List<Destination> destinations(YamlNode node) {
@@ -128,6 +133,7 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                 "wallets",
                 "tokens",
                 "lists",
+                "public",
                 "startLedger",
                 "destinations",
                 "sink",

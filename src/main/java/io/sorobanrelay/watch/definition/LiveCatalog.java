@@ -64,7 +64,12 @@ public final class LiveCatalog implements Supplier<Catalog> {
         if (!isDue()) {
             return false;
         }
-        folder = DefinitionFolder.read(definitions, path -> true, folder);
+        DefinitionFolder read = DefinitionFolder.read(definitions, path -> true, folder);
+        folder = read.entries().isEmpty() && !inForce.isEmpty()
+                ? folder.unlisted(
+                        WatchSettings.CONTRACTS_DIR.in(definitions.config())
+                                + " has no definition any more, as when a mount is lost. Those that it had stay in force until a file is back, or until a restart")
+                : read;
         Map<Path, String> refused = new TreeMap<>(folder.problems(inForce.keySet()));
         Map<Path, DefinitionFile> wanted = folder.files();
         List<Path> edits = Stream.concat(wanted.keySet().stream(), inForce.keySet().stream())
@@ -102,9 +107,13 @@ public final class LiveCatalog implements Supplier<Catalog> {
         Map<Path, Stamp> seen = new HashMap<>();
         read.keySet().forEach(path -> seen.put(path, Stamp.of(path)));
         try {
-            WatchSettings.CONTRACTS_DIR.list(definitions.config()).stream()
+            List<Path> files = WatchSettings.CONTRACTS_DIR.list(definitions.config()).stream()
                     .filter(TextFiles::isYaml)
-                    .forEach(path -> seen.computeIfAbsent(Stamp.canonical(path), Stamp::of));
+                    .toList();
+            if (files.isEmpty() && folder.unlisted() != null && !inForce.isEmpty()) {
+                return false;
+            }
+            files.forEach(path -> seen.computeIfAbsent(Stamp.canonical(path), Stamp::of));
         } catch (OperatorError e) {
             return folder.unlisted() == null;
         }
@@ -163,7 +172,7 @@ public final class LiveCatalog implements Supplier<Catalog> {
             ops.faults()
                     .raise(
                             Fault.DEFINITIONS,
-                            "an edit is refused, and would stop the next start: "
+                            (folder.unlisted() == null ? "an edit is refused, and would stop the next start: " : "")
                                     + errors.stream()
                                             .limit(MAX_REFUSALS_IN_HEALTH)
                                             .collect(Collectors.joining("; ")));

@@ -84,13 +84,15 @@ final class ScopeReader {
     }
 
     private Set<String> addresses(YamlNode node, Map<String, Set<String>> named) {
-        List<Set<String>> parts =
-                node.items().stream().map(item -> part(item, named)).toList();
+        List<Set<String>> parts = node.items().stream()
+                .filter(item -> !item.isBlank())
+                .map(item -> part(item, named))
+                .toList();
         Set<String> all = parts.size() == 1
                 ? parts.get(0)
                 : parts.stream().flatMap(Set::stream).collect(Collectors.toUnmodifiableSet());
-        if (all.isEmpty() || all.size() > AddressFile.MAX_ADDRESSES) {
-            throw node.error(node.name() + " must hold from 1 to " + AddressFile.MAX_ADDRESSES + " addresses");
+        if (all.size() > AddressFile.MAX_ADDRESSES) {
+            throw node.error(node.name() + " can hold at most " + AddressFile.MAX_ADDRESSES + " addresses");
         }
         return all;
     }

@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -85,7 +86,8 @@ class AlertPropertyTest {
                                     (pays.get(to - 1).time() + random.nextInt(100)) * 1000);
                     boolean commits = random.nextInt(6) > 0;
                     List<Firing> fired = database.transaction(sql -> {
-                        WatchAlerts alerts = WatchAlerts.load(sql, mail.watchId(), alerting.alerts(), page);
+                        WatchAlerts alerts = WatchAlerts.load(
+                                sql, mail.watchId(), alerting, page, Optional.of(Instant.ofEpochMilli(whole)));
                         List<Firing> said = run(alerts, page, whole);
                         alerts.writes(dialect).stream().filter(write -> commits).forEach(sql::write);
                         return said;
@@ -101,8 +103,7 @@ class AlertPropertyTest {
 
                 List<JsonNode> bodies = bodies(mail, paged);
                 assertThat(AlertModel.heard(bodies)).as("seed %d", seed).isEqualTo(model.expected(pays, end));
-                assertThat(bodies)
-                        .isEqualTo(bodies(mail, run(WatchAlerts.rehearsing(alerting.alerts()), events, end * 1000)));
+                assertThat(bodies).isEqualTo(bodies(mail, run(WatchAlerts.rehearsing(alerting), events, end * 1000)));
                 bodies.forEach(body -> kinds.add(body.path("alert").asText() + (body.has("held") ? " held" : "")));
             }
             assertThat(kinds).containsExactly("big", "big held", "busy", "busy held", "drain", "quiet", "total");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Turn;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
@@ -34,7 +35,7 @@ class OutboxPlanTest {
             assertThat(List.of(
                             OutboxTable.front(1, key, Instant.EPOCH, 1, 20),
                             OutboxTable.after(1, first, Instant.EPOCH),
-                            OutboxTable.ofContractsAfter("", key, Instant.EPOCH, 1)))
+                            OutboxTable.ofTurnsAfter(Turn.BEFORE_ALL, key, Instant.EPOCH, 1)))
                     .allSatisfy(query -> assertThat(
                                     database.read(new Query("explain " + query.sql(), query.executions())))
                             .extracting(step -> step.text("QUERY PLAN"))

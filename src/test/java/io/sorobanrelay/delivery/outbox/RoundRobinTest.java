@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Turn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,11 +48,11 @@ class RoundRobinTest {
                     .collect(Collectors.toCollection(HashSet::new));
             int round = unserved.size();
             Map<String, Long> lastSent = new HashMap<>();
-            String last = "c" + random.nextInt(contracts);
+            Turn last = new Turn("c" + random.nextInt(contracts), "");
             for (int send = 1; !waiting.isEmpty(); send++) {
                 List<OutboxRow> next = RoundRobin.next(
                         after -> waiting.stream()
-                                .filter(row -> row.message().contractId().compareTo(after) > 0)
+                                .filter(row -> row.message().contractId().compareTo(after.contractId()) > 0)
                                 .limit(limit)
                                 .toList(),
                         last,
@@ -64,7 +65,7 @@ class RoundRobinTest {
                     unserved.remove(row.message().contractId());
                 }
                 waiting.removeAll(batch.rows());
-                last = batch.lastContract();
+                last = batch.lastTurn();
                 assertThat(send < round || unserved.isEmpty())
                         .as("seed %d", seed)
                         .isTrue();

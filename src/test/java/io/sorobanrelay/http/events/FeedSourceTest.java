@@ -27,9 +27,18 @@ class FeedSourceTest {
 
     private static EventFilter filter(EventSet events, String name, String subject, Long from, Long to) {
         EventFilter.Source source =
-                new EventFilter.Source(EventSet.ALL, events.key() == null ? Set.of() : Set.of(events.key()));
+                new EventFilter.Source(EventSet.ALL, events.key() == null ? Set.of() : Set.of(events.key()), false);
         return new EventFilter(
-                List.of(source), name == null ? Set.of() : Set.of(name), subject, null, null, from, to, null, null);
+                List.of(source),
+                name == null ? Set.of() : Set.of(name),
+                subject,
+                null,
+                null,
+                from,
+                to,
+                null,
+                null,
+                null);
     }
 
     private Database open(Dialect dialect) {
@@ -97,11 +106,11 @@ class FeedSourceTest {
             store(database, 3, 3, "live", "9000", "");
             store(database, 4, 21_000, "late", "10 + n / 7", "");
 
-            FeedSource.Next first = source.after(List.of(EventSet.ALL), 0, 21_000);
+            FeedSource.Reading all = FeedSource.Reading.of(filter(EventSet.ALL, null, null, null, null));
+            FeedSource.Next first = source.after(all, 0, 21_000);
             assertThat(first.bySeq()).hasSize(1);
-            assertThat(first.more()).isTrue();
-            assertThat(source.after(List.of(EventSet.ALL), 20_990, 21_000).more())
-                    .isFalse();
+            assertThat(first.through()).isEqualTo(first.bySeq().lastKey());
+            assertThat(source.after(all, 20_990, 21_000).through()).isEqualTo(21_000);
 
             FeedSource.Search step = source.search(21_000, 10);
             assertThat(step.position()).isEqualTo(3);

@@ -37,11 +37,19 @@ class AddressFileTest {
                 "\uFEFF<A>\r\n\r\n  <B> \r\n",
                 "# ours\n<a> # cold\n<B>\n<A>",
                 "Our wallets\naddress,label\n<A>,\"Ops, main\"\n\"<B>\",x",
+                "Wallets\nExported on Monday\n\nPublic key\n<A>\n<B>",
+                "Konten;;\nAdresse;Name;Ort\n<A>;x;y\n<B>;x;y",
                 "address;label\n<A>;\"two\nlines\"\n<B>;x\n;",
                 "address\tpaid by\n<A>\t<B>\n\u200B<B>\u00A0\tx"
             })
     void aListReadsTheSameHoweverItWasSaved(String text) throws IOException {
         assertThat(read(text)).containsExactlyInAnyOrder(A, B);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\uFEFF\r\n", "# nobody yet", "address\n", "Trusted\naddress,label\r\n,"})
+    void aListCanBeEmpty(String text) throws IOException {
+        assertThat(read(text)).isEmpty();
     }
 
     @Test
@@ -62,8 +70,12 @@ class AddressFileTest {
                 "list.csv:1: there are several addresses",
                 "<A>,\"open\n<B>",
                 "list.csv:1: a quote opens",
-                "address\n",
-                "holds no address");
+                "address\nto be added\n<A>",
+                "list.csv:2: the first column has words",
+                "Treasury\naddress,label\nask Bob,cold\n<A>,hot",
+                "list.csv:3: the first column has words",
+                "404 Not Found",
+                "list.csv:1: the first column has words");
         causes.forEach((text, cause) ->
                 assertThatThrownBy(() -> read(text)).hasMessageContaining(cause).hasMessageNotContaining(secret));
     }

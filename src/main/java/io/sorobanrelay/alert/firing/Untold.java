@@ -1,0 +1,50 @@
+package io.sorobanrelay.alert.firing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.RawEvent;
+import java.time.Instant;
+
+/**
+ * A breach that began during a cooldown. It keeps its latest event whole, for the message, since retention may delete that event
+ * before the cooldown ends.
+ */
+record Untold(RawEvent latest) {
+    /** An event that is heard late is not the latest. */
+    Untold after(RawEvent event) {
+        return event.ledger() < latest.ledger() ? this : new Untold(event);
+    }
+
+    String toJson() {
+        ObjectNode json = Json.object()
+                .put("contractId", latest.contractId())
+                .put("id", latest.key())
+                .put("ledger", latest.ledger())
+                .put("closedAt", Text.isoOrNull(latest.closedAt()))
+                .put("txHash", latest.txHash())
+                .put("value", latest.value());
+        latest.topics().forEach(json.putArray("topics")::add);
+        return json.toString();
+    }
+
+    /** Alerts hear only the events of calls that succeeded. */
+    static Untold fromJson(String text) {
+        JsonNode json = Json.parseOrMissing(text.getBytes(UTF_8));
+        String id = json.path("id").asText();
+        return new Untold(new RawEvent(
+                json.path("contractId").asText(),
+                id,
+                EventId.parse(id),
+                json.path("ledger").asLong(),
+                json.hasNonNull("closedAt") ? Instant.parse(json.get("closedAt").asText()) : null,
+                json.path("txHash").asText(),
+                true,
+                json.path("topics").valueStream().map(JsonNode::asText).toList(),
+                json.path("value").asText()));
+    }
+}

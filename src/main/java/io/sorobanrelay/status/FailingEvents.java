@@ -1,0 +1,118 @@
+package io.sorobanrelay.status;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Viewer;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchProgress;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a definition that has stopped fitting its contract, as after an upgrade: the newest events of some name have all failed.
+ * It goes by the database alone, so every replica says the same, and it says so again after a restart.
+ */
+public final class FailingEvents {
+    private static final int IN_A_ROW = 3;
+    private static final int RECENT_FAILURES = 200;
+
+    /** A look can read many rows, so the next one waits this many times as long as it took. */
+    private static final int REST = 20;
+
+    private final Supplier<Catalog> catalog;
+    private final ProgressCache progress;
+    private final Sql sql;
+    private final ServiceClock clock;
+    private volatile Map<String, Finding> findings = Map.of();
+    private Moment nextLook = Moment.LONG_AGO;
+
+    /** @param newest the newest failure of each name that keeps failing, as of that count and that mark */
+    private record Finding(long failed, @Nullable EventId highWater, List<FailedEventTable.Listed> newest) {}
+
+    public FailingEvents(Supplier<Catalog> catalog, ProgressCache progress, Sql sql, ServiceClock clock) {
+        this.catalog = catalog;
+        this.progress = progress;
+        this.sql = sql;
+        this.clock = clock;
+    }
+
+    public void look() {
+        Moment began = clock.moment();
+        if (began.isBefore(nextLook)) {
+            return;
+        }
+        Map<String, Finding> found = new HashMap<>();
+        for (Watch watch : catalog.get().watches()) {
+            WatchProgress row = progress.contracts().get(watch.id());
+            if (row != null && row.failedEvents() >= IN_A_ROW) {
+                Finding last = findings.get(watch.id());
+                EventId mark = row.state().highWater();
+                boolean same =
+                        last != null && last.failed() == row.failedEvents() && Objects.equals(last.highWater(), mark);
+                found.put(
+                        watch.id(),
+                        same ? requireNonNull(last) : new Finding(row.failedEvents(), mark, failing(watch)));
+            }
+        }
+        findings = found;
+        nextLook = clock.moment().plus(clock.moment().since(began).multipliedBy(REST));
+    }
+
+    /** In a group, one contract may have been upgraded alone, or all at once with few events each. */
+    private List<FailedEventTable.Listed> failing(Watch watch) {
+        List<FailedEventTable.Listed> newest = new ArrayList<>();
+        for (List<FailedEventTable.Listed> named :
+                grouped(FailedEventTable.newest(sql, watch.id(), RECENT_FAILURES), FailedEventTable.Listed::name)) {
+            if (lasts(watch, named, false)
+                    || (watch.isGroup()
+                            && grouped(named, FailedEventTable.Listed::contractId).stream()
+                                    .anyMatch(its -> lasts(watch, its, true)))) {
+                newest.add(named.get(0));
+            }
+        }
+        return newest;
+    }
+
+    private static Collection<List<FailedEventTable.Listed>> grouped(
+            List<FailedEventTable.Listed> failures, Function<FailedEventTable.Listed, String> key) {
+        return failures.stream()
+                .collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()))
+                .values();
+    }
+
+    private boolean lasts(Watch watch, List<FailedEventTable.Listed> newestFirst, boolean ofOneContract) {
+        return newestFirst.size() >= IN_A_ROW
+                && !FailedEventTable.isFollowedBySoundEvent(
+                        sql, watch.events(), newestFirst.get(IN_A_ROW - 1), ofOneContract);
+    }
+
+    /** The reasons for failures are the operator's. */
+    List<String> of(Watch watch, Viewer viewer) {
+        return Stream.ofNullable(findings.get(watch.id()))
+                .flatMap(finding -> finding.newest().stream())
+                .map(failure -> "its newest " + (failure.name().isEmpty() ? "" : Text.brief(failure.name(), 64) + " ")
+                        + "events keep failing, so they reach no alert or table"
+                        + (viewer.isOperator()
+                                ? ": " + failure.reason()
+                                        + ". If the contract was upgraded, mend the definition, and they are read again"
+                                : ""))
+                .toList();
+    }
+}

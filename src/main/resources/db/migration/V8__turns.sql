@@ -1,0 +1,29 @@
+-- In a chat that is behind, a watch's alerts take turns. It is empty for other destinations, which keep each watch in one order.
+alter table outbox add column alert ${key} not null default '';
+update outbox set alert = event_name
+where event_id like '%/' || event_name
+  and (destination like 'telegram:%' or destination like 'slack:%' or destination like 'discord:%');
+drop index outbox_turns;
+create index outbox_turns on outbox (destination, contract_id, alert, id) where coalesce(dead_at, -1) < 0;
+
+-- Whether a dead letter's destination has taken another message since, or was replaced.
+alter table outbox add column outlived boolean not null default false;
+update outbox set outlived = true where dead_at is not null;
+
+-- In a cooldown's row: the latest event of a breach that began during the cooldown, as JSON. The breach is told at cool_until if it lasts.
+alter table alert_buckets add column untold text;
+create index alert_buckets_untold on alert_buckets (alert, cool_until) where untold is not null;
+
+-- The event's name under the watch's definition; empty if it has none.
+alter table failed_events add column name ${key} not null default '';
+alter table retired_failed_events add column name text;
+update failed_events set name = coalesce(
+    (select t.name from watch_events t where t.ledger = failed_events.ledger and t.event_id = failed_events.event_id
+        and t.contract_id = failed_events.contract_id and t.watch = failed_events.watch),
+    (select e.name from events e where e.ledger = failed_events.ledger and e.event_id = failed_events.event_id
+        and e.contract_id = failed_events.contract_id),
+    '');
+create index failed_events_undecoded on failed_events (watch, name) where retry_at is null;
+
+-- An NFT's number is no longer read as an amount, so wallets' stored events are read again.
+update contracts set decoded_with = '' where contract_id like 'wallets:%';
