@@ -10,6 +10,7 @@ x-relay: &relay
       required: false
   environment:
     STREAM_CONTRACT_ID:
+    OPS_TOKEN:
     DATABASE_URL: ${DATABASE_URL:-postgresql://soroban:${POSTGRES_PASSWORD:-unpublished-database}@postgres:5432/soroban}
     DATA_DIR: /app/data
     # ./data is only read. What the service writes goes to a volume that its user owns.

@@ -5,7 +5,7 @@
 
   <groupId>io.sorobanrelay</groupId>
   <artifactId>soroban-relay</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Soroban Relay</name>
   <description>Follows Soroban contracts, stores their events in SQL, serves them and announces them.</description>
 

@@ -35,7 +35,8 @@ class ManualTest {
     private static final String TOKEN = ID + "extends: sep41-token\n";
     private static final String FIELDS = """
             {side: {type: u32, labels: {0: buy, 1: sell}}, asset: symbol, amount: {type: i128, decimals: 7}, from: address, to: address,
-              fund: {fields: {asset: address}}, quotes: {items: {tuple: {asset: any, price: {type: i128, decimals: 14}}}}}""";
+              fund: {fields: {asset: address}}, prices: {keys: address, values: {type: i128, decimals: 14}},
+              quotes: {items: {tuple: {asset: any, price: {type: i128, decimals: 14}}}}}""";
 
     /** By its first key, the rest of the file that a fragment stands in. The fragment goes at the #, indented as that is. */
     private static final Map<String, String> AROUND = Map.of(
@@ -153,14 +154,16 @@ class ManualTest {
 
             assertThat(rig.posts)
                     .extracting(ChatPost::text)
-                    .satisfiesExactly(
-                            whale -> assertThat(whale).contains("900001.0000000 USDC"),
+                    .satisfiesExactlyInAnyOrder(
+                            whale -> assertThat(whale)
+                                    .contains("900001.0000000 USDC")
+                                    .endsWith("whale"),
                             drain -> assertThat(drain).contains("drain", "1000000.0000000 USDC"));
             rig.until(() -> assertThat(rig.getJson("/tables/usdc/daily").path("rows"))
                     .hasToString("[{\"day\":\"2026-06-19\",\"volume\":\"10000000000000\"}]"));
             assertThat(lines("curl ")).isNotEmpty();
             for (String line : lines("curl ")) {
-                rig.until(() -> assertThat(rig.get(line.replaceAll(".*localhost:8787|'", ""))
+                rig.until(() -> assertThat(rig.get(line.replaceAll(".*localhost:8787|'| -H .*", ""))
                                 .statusCode())
                         .as(line)
                         .isEqualTo(200));

@@ -133,7 +133,8 @@ class StrangersTest {
                     "coin.yaml",
                     "extends: sep41-token\nid: " + COIN
                             + "\ntables: {sent: {event: transfer, key: {who: from}, add: {total: amount}}}"
-                            + "\nstartLedger: " + rig.chain.window().latest() + "\nalerts: {big: {when: {amount: {atLeast: 31337}}}}",
+                            + "\nstartLedger: " + rig.chain.window().latest()
+                            + "\nalerts: {big: {when: {amount: {atLeast: 31337}}}}",
                     "coin");
             MockEvent sound = MockEvent.of(SECRET_CONTRACT, "planted_event", List.of(), Vals.u32(31337));
             MockEvent failing = MockEvent.of(SECRET_CONTRACT, "planted_event", List.of(), Vals.text("planted"));
