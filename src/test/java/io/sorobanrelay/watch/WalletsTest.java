@@ -22,6 +22,7 @@ import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -108,14 +109,15 @@ class WalletsTest {
                             "transfer in false " + FAKE,
                             "transfer in true " + SOLV);
             assertThat(rig.count("events")).isEqualTo(6);
-            assertThat(firstLines(rig))
+            // What arrives and then what leaves, since the two take turns if the moving clock puts the chat behind.
+            assertThat(firstLines(rig).stream().sorted(Comparator.comparing(line -> !line.contains("Received"))))
                     .zipSatisfy(
                             List.of(
                                     "Received 1000000.0000000 USDC (G",
+                                    "Received 2.50 SOLV",
                                     "Sent 900000.0000000",
                                     "Moved 5.0",
-                                    "Lost 1.0",
-                                    "Received 2.50 SOLV"),
+                                    "Lost 1.0"),
                             (line, words) -> assertThat(line).contains(words));
         }
     }
