@@ -261,7 +261,8 @@ class FeedTest {
             rig.withoutMimir();
             String file = "extends: sep41-token\nid: " + Market.TOKEN + "\ntypes: {amount: %s}";
             rig.write("contracts/coin.yaml", file.formatted("{decimals: 7, symbol: USDC}"));
-            rig.start("WATCH_CONTRACT_IDS=" + Vals.contract("quiet")).emit(TokenScenario.transfer(Market.TOKEN, 0));
+            rig.write("contracts/quiet.yaml", "id: " + Vals.contract("quiet"));
+            rig.start().emit(TokenScenario.transfer(Market.TOKEN, 0));
             visitor.opens("#/events");
             visitor.sees("#feed tbody", "250.0000000 USDC");
             Files.delete(dir.resolve("data/contracts/coin.yaml"));

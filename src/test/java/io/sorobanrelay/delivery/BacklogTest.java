@@ -206,9 +206,10 @@ class BacklogTest {
         Config config = Configs.of();
         OutboxSweeper keeper = new OutboxSweeper(
                 config, null, new Lanes(Main.ASSEMBLY.senders(config, clock), clock), () -> 1, Ops.of(config, clock));
-        keeper.takeStock(List.of(Map.of("destination", "telegram:-1", "waiting", 10_000, "dead", 10_000)));
+        keeper.takeStock(
+                List.of(Map.of("destination", "telegram:-1", "waiting", 10_000, "dead", 10_000, "in_a_row", 0)));
         assertThat(keeper.isTimeToCount()).isTrue();
-        keeper.takeStock(List.of(Map.of("destination", "telegram:-1", "waiting", 1_000_000, "dead", 0)));
+        keeper.takeStock(List.of(Map.of("destination", "telegram:-1", "waiting", 1_000_000, "dead", 0, "in_a_row", 0)));
         clock.advance(Duration.ofSeconds(19));
         assertThat(keeper.isTimeToCount()).isFalse();
         clock.advance(Duration.ofSeconds(1));

@@ -73,7 +73,7 @@ public record AlertModel(long window, long cooldown, long absent, long period) {
         };
         for (int i = 0; i < pays.size(); i++) {
             Pay pay = pays.get(i);
-            passTime.accept(pays.subList(0, i), pay.time() - 1);
+            passTime.accept(pays.subList(0, i), pay.time());
             BiConsumer<String, String> unlessCooling = (key, line) -> {
                 if (lastFired.containsKey(key) && pay.time() < lastFired.get(key) + cooldown) {
                     held.merge(key, 1L, Long::sum);

@@ -115,7 +115,7 @@ class TablesTest {
             }
             assertThat(rig.get("/tables/usdc/got.csv?holder=" + ALICE.toLowerCase(Locale.ROOT))
                             .body())
-                    .isEqualTo("holder,total\r\n" + ALICE + ",1.1\r\n");
+                    .isEqualTo("\uFEFFholder,total\r\n" + ALICE + ",1.1\r\n");
 
             String counted = GOT.replace("add:", "count: n, add:");
             mend = rig.refuse("insert", "table_rows");
@@ -231,7 +231,7 @@ class TablesTest {
             rig.until(() -> assertThat(rows(rig, "got")).startsWith("live"));
             assertThat(rig.get("/tables/usdc/got.csv?order=total").body().lines())
                     .containsExactly(
-                            "holder,asset,total",
+                            "\uFEFFholder,asset,total",
                             ALICE + "," + USDC.name() + ",0.0000005",
                             ALICE + ",native,0.0000007");
             rig.until(() -> assertThat(rig.count("sql_views where name = 'usdc_transfer'"))

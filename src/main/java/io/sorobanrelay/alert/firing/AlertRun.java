@@ -48,7 +48,7 @@ final class AlertRun {
     void expect(List<DecodedEvent> events, long latest) {
         List<String> keys = new ArrayList<>();
         if (alert.trigger() instanceof Trigger.Over && !alert.cooldown().isZero()) {
-            buckets.loadOwing(latest).forEach(rest -> keys.add(rest.substring(REST.length())));
+            buckets.loadOwing(latest + 1).forEach(rest -> keys.add(rest.substring(REST.length())));
         }
         for (DecodedEvent event : events) {
             Tested tested = Tested.of(event);
@@ -62,7 +62,7 @@ final class AlertRun {
         buckets.load(
                 keys,
                 alert.trigger() instanceof Trigger.Over over
-                        ? latest - over.window().toMillis()
+                        ? latest + 1 - over.window().toMillis()
                         : 0);
     }
 
@@ -97,10 +97,13 @@ final class AlertRun {
         return breaches;
     }
 
-    /** The breaches that began during a cooldown, and still held when it ended. */
+    /**
+     * The breaches that began during a cooldown, and still held when it ended. Only events from before its end count, since several
+     * ledgers can close in that last second, and a page can end between them.
+     */
     private List<Firing> untold(Trigger.Over over) {
         List<Firing> firings = new ArrayList<>();
-        for (Bucket rest; (rest = buckets.firstOwing(state.clock)) != null; ) {
+        for (Bucket rest; (rest = buckets.firstOwing(state.clock + 1)) != null; ) {
             long end = rest.coolUntil;
             DecodedEvent latest = schema.decode(requireNonNull(rest.untold).latest());
             buckets.owe(rest, null);
