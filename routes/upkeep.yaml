@@ -40,6 +40,14 @@
         - bean: {ref: statusFile, method: refresh}
 
 - route:
+    id: watch-protocol
+    description: Warns when the network's protocol is newer than this release
+    from:
+      uri: "scheduler:watch-protocol?delay={{beat:1000}}&initialDelay=0"
+      steps:
+        - bean: {ref: protocolWatch, method: look}
+
+- route:
     id: reload-definitions
     description: Reads the definitions and their list files again when they have changed
     routeConfigurationId: upkeep

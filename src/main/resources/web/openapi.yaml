@@ -376,7 +376,7 @@ components:
     Digits: {type: string, pattern: "^(0|[1-9][0-9]*)$"}
     MaybeText: {type: [string, "null"]}
     MaybeCount: {type: [integer, "null"], minimum: 0}
-    Address: {type: string, pattern: "^[GCMBL][A-Z2-7]+$"}
+    Address: {type: string, pattern: "^[GCMWBL][A-Z2-7]+$"}
     StreamStatus: {type: string, enum: [pending, streaming, completed, cancelled]}
     Kind: {type: string, enum: [created, withdrawn, cancelled, topped_up, recipient_transferred]}
     Error: {$ref: "#/components/schemas/ApiError"}
@@ -417,10 +417,11 @@ components:
         uptimeMs: {type: integer}
         role: {type: string, enum: [leader, standby, api]}
         problems: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}, description: What needs attention but does not degrade the status}
         poller: {type: object}
         config: {type: object, description: Where each setting came from; never its value}
       examples:
-        - {ok: true, status: ok, service: mimir-telegram-bot, version: RELAY_VERSION, checkedAt: "2026-06-19T12:00:05.000Z", network: mainnet, uptimeMs: 86400000, role: leader, problems: []}
+        - {ok: true, status: ok, service: mimir-telegram-bot, version: RELAY_VERSION, checkedAt: "2026-06-19T12:00:05.000Z", network: mainnet, uptimeMs: 86400000, role: leader, problems: [], warnings: []}
     Ready:
       type: object
       required: [status, database]

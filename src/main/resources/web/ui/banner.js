@@ -18,7 +18,7 @@ function verdict() {
   const {status, poller, network, version, role, uptimeMs} = relay.health;
   const about = `${network} · ${role} · version ${version} · ${uptimeMs < 120000 ? "just started" : `up ${span(uptimeMs)}`}`;
   const error = poller.lastError?.message ?? "no reason was given";
-  const problems = [...relay.health.problems];
+  const problems = [...relay.health.problems, ...(relay.health.warnings ?? [])];
   if (relay.failing().length && !problems.some(problem => problem.includes("poll"))) problems.push(`Polls are failing: ${error}`);
   problems.push(...relay.refusing.filter(({name}) => !problems.some(problem => problem.includes(name)))
     .map(({name, lastError}) => `The last send to the ${name} failed: ${lastError}`));

@@ -47,7 +47,7 @@ export function span(millis) {
   return `${Math.floor(seconds / size)} ${unit}`;
 }
 
-export const isAddress = text => /^([GCL][A-Z2-7]{55}|M[A-Z2-7]{68}|B[A-Z2-7]{57})$/.test(text);
+export const isAddress = text => /^([GCL][A-Z2-7]{55}|[MW][A-Z2-7]{68}|B[A-Z2-7]{57})$/.test(text);
 
 export const isHash = text => /^[0-9a-f]{64}$/i.test(text);
 

@@ -7,7 +7,7 @@ import {contractLink, outward, short} from "./format.js";
 import {relay, STREAM_CONTRACT} from "./relay.js";
 import {StreamList} from "./streams.js";
 
-const KINDS = {G: "Account", C: "Contract", M: "Muxed account", B: "Claimable balance", L: "Liquidity pool"};
+const KINDS = {G: "Account", C: "Contract", M: "Muxed account", W: "Muxed contract", B: "Claimable balance", L: "Liquidity pool"};
 
 const section = (id, title, list) => Object.assign(card([title, list.csv], list.node), {id});
 

@@ -8,7 +8,7 @@ import {polled} from "./list.js";
 import {onChange, relay} from "./relay.js";
 
 const COLUMNS = ["Contract", "At the tip", "Read to ledger", "Last event", "Last poll", "History"];
-const PERIODS = [[120, "10 minutes"], [720, "1 hour"], [17280, "1 day"]];
+const PERIODS = [120, 720, 17280].map(ledgers => [ledgers, count(ledgers, "ledger")]);
 const FAR_BEHIND = 12;
 const STALE_MS = 120000;
 
@@ -56,7 +56,7 @@ function standing({name, contractId, scanLagLedgers: lag, updatedAt}) {
 }
 
 function activity(view) {
-  const period = el("select", {"aria-label": "Time shown", onchange: () => plot.refresh()}, PERIODS.map(([value, text]) => el("option", {value}, text)));
+  const period = el("select", {"aria-label": "Ledgers shown", onchange: () => plot.refresh()}, PERIODS.map(([value, text]) => el("option", {value}, text)));
   const plot = polled(view, "the plot", 5000, async () => {
     const {text, value} = period.selectedOptions[0];
     const {fromLedger, bucketLedgers, counts} = await get("/events/activity", {ledgers: value});
@@ -64,7 +64,7 @@ function activity(view) {
     if (!total) return note(`No events in the last ${text}.`);
     return bars(counts.map((one, i) => ({value: BigInt(one), title: `${whole(one)} from ledger ${fromLedger + i * bucketLedgers}`})), {
       label: `${whole(total)} in the last ${text}; the tallest bar is ${whole(Math.max(...counts))} in ${bucketLedgers} ledgers`,
-      from: `about ${text} ago`,
+      from: `${text} ago`,
       to: "the tip",
     });
   });

@@ -60,10 +60,10 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
                                         alert.rule(event).isPresent() && hasChat(alerting.destinations(alert))));
     }
 
-    /** Events give a muxed recipient as its account and its id. */
+    /** Events give a muxed recipient as its account or contract and its id. */
     public static String ofAddress(String address) {
         return StrKeys.muxed(address)
-                .map(muxed -> muxed.account() + "/" + muxed.id())
+                .map(muxed -> muxed.holder() + "/" + muxed.id())
                 .orElse(address);
     }
 
@@ -91,7 +91,7 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
     private static void addresses(ScVal value, Set<String> found) {
         if (value instanceof ScAddress address) {
             found.add(ofAddress(address.strkey()));
-            StrKeys.muxed(address.strkey()).ifPresent(muxed -> found.add(muxed.account()));
+            StrKeys.muxed(address.strkey()).ifPresent(muxed -> found.add(muxed.holder()));
         } else if (value instanceof ScVec list) {
             list.items().forEach(item -> addresses(item, found));
         } else if (value instanceof ScMap map) {

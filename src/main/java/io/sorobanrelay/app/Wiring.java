@@ -75,6 +75,7 @@ import io.sorobanrelay.status.FailingEvents;
 import io.sorobanrelay.status.Gauges;
 import io.sorobanrelay.status.Health;
 import io.sorobanrelay.status.ProgressCache;
+import io.sorobanrelay.status.ProtocolWatch;
 import io.sorobanrelay.status.RelayBean;
 import io.sorobanrelay.status.StatusFile;
 import io.sorobanrelay.status.StatusText;
@@ -278,6 +279,7 @@ final class Wiring {
                                 () -> roster.catalog().filter(any -> leading.getAsBoolean()),
                                 roster::refresh))
                 .bind("retention", new Retention(config, database, lease::epoch, ops))
+                .bind("protocolWatch", new ProtocolWatch(rpc, ops))
                 .bind("alertSweeper", new AlertSweeper(database, lease::epoch))
                 .bind("upkeepFailed", failed);
     }

@@ -198,7 +198,7 @@ public record FollowCommands(FollowerSender followers, boolean vetted, Supplier<
             throw new IllegalArgumentException(
                     "That is a secret key. Delete your message and move your funds, and never send it to anyone. I need only the G address.");
         }
-        if (!upper.matches("[GCM]\\w{20,}")) {
+        if (!upper.matches("[GCMW]\\w{20,}")) {
             throw new IllegalArgumentException(USAGE);
         }
         if (!StrKeys.isAddress(upper)) {

@@ -13,10 +13,10 @@ import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.coverage.StretchTable;
 import io.sorobanrelay.ingest.ChainCheck;
 import io.sorobanrelay.ingest.history.HistorySchedule;
+import io.sorobanrelay.ingest.history.LakeCheck;
 import io.sorobanrelay.ingest.history.PassSteps;
 import io.sorobanrelay.ingest.history.Preparation;
 import io.sorobanrelay.ingest.schedule.PollHistory;
-import io.sorobanrelay.lake.Lake;
 import io.sorobanrelay.lake.LakeException;
 import io.sorobanrelay.lake.LakeSettings;
 import io.sorobanrelay.ops.Meters;
@@ -49,6 +49,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -70,6 +71,7 @@ public final class BackfillCommand extends RelayCommand {
 
     private CompletableFuture<String> stop = new CompletableFuture<>();
     private boolean besideService;
+    private @Nullable String lakeProblem;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -79,9 +81,9 @@ public final class BackfillCommand extends RelayCommand {
         try (ToolContext tools = tools(config)) {
             Catalog catalog = tools.definitions.forService();
             config.check(List.of(), catalog.problems());
-            requireLake(tools);
             ChainCheck chain = new ChainCheck(config, tools.rpc, new PollHistory(tools.ops.clock()), tools.ops);
             LedgerWindow held = chain.current(any -> true, () -> {});
+            requireLake(tools, held);
             try (Database database = open(tools)) {
                 ControlTable.checkNetwork(database, config.get(RpcSettings.NETWORK));
                 Preparation preparation = new Preparation(config, catalog, database, tools.projections(), tools.ops);
@@ -116,10 +118,11 @@ public final class BackfillCommand extends RelayCommand {
     }
 
     /** Before anything is created or read. */
-    private static void requireLake(ToolContext tools) {
+    private static void requireLake(ToolContext tools, LedgerWindow held) {
         try {
             LakeSettings.lake(tools.config, tools.config.get(RpcSettings.NETWORK), tools.ops.clock())
-                    .ifPresent(Lake::layout);
+                    .ifPresent(lake ->
+                            new LakeCheck(tools.config, lake, lake.layout(), tools.rpc, held).requireSameChain());
         } catch (LakeException e) {
             throw new OperatorError(String.valueOf(e.getMessage()));
         }
@@ -202,6 +205,7 @@ public final class BackfillCommand extends RelayCommand {
         } finally {
             upkeep.forEach(task -> task.cancel(false));
             threads.shutdown();
+            lakeProblem = history.lakeProblem();
             history.close();
             bar.clear();
         }
@@ -246,6 +250,9 @@ public final class BackfillCommand extends RelayCommand {
         strangers.forEach(watch -> causes.add("the service has another definition of " + watch.source()
                 + ", or none; give both the same files and settings"));
         causes.addAll(StretchTable.errors(database, 0, ERRORS_SHOWN));
+        Optional.ofNullable(lakeProblem)
+                .filter(any -> tools.config.isSet(LakeSettings.HISTORY_URL))
+                .ifPresent(causes::add);
         notes.unreadable(Ranges.union(missing.values().stream())).ifPresent(causes::add);
         throw OperatorError.listing(
                 stop.isDone() ? "stopped before the end; what was read is kept" : "some history is still missing",

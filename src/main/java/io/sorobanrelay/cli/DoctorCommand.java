@@ -14,7 +14,10 @@ import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.delivery.telegram.BotRights;
 import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.ingest.history.LakeCheck;
+import io.sorobanrelay.lake.Lake;
 import io.sorobanrelay.lake.LakeException;
+import io.sorobanrelay.lake.LakeLayout;
 import io.sorobanrelay.lake.LakeSettings;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.OpsSettings;
@@ -23,6 +26,7 @@ import io.sorobanrelay.source.ContractReader;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.source.RpcPool;
 import io.sorobanrelay.source.RpcSettings;
+import io.sorobanrelay.status.ProtocolWatch;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Databases;
@@ -41,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -71,11 +76,7 @@ public final class DoctorCommand extends RelayCommand {
                         "Check DATABASE_URL, or that DATA_DIR can be written.",
                         () -> database(config, tools));
                 LakeSettings.lake(config, config.get(RpcSettings.NETWORK), tools.ops.clock())
-                        .ifPresent(lake -> check(
-                                "history",
-                                "Check HISTORY_URL; see docs/history.md.",
-                                () -> lake + " is a lake of this network, with "
-                                        + Text.count(lake.layout().ledgersPerBatch(), "ledger") + " a file"));
+                        .ifPresent(lake -> lake(lake, held, tools));
                 held.ifPresent(window -> history(
                         catalog,
                         new HistoryNotes(config, window),
@@ -106,6 +107,29 @@ public final class DoctorCommand extends RelayCommand {
                     + "\n      " + remedy);
             return false;
         }
+    }
+
+    private void warn(String what, String warning) {
+        out().println("warn  " + what + ": " + warning);
+    }
+
+    private void lake(Lake lake, Optional<LedgerWindow> held, ToolContext tools) {
+        check("history", "Check HISTORY_URL; see docs/history.md.", () -> {
+            LakeLayout layout = lake.layout();
+            String found = lake + " is a lake of this network, with " + Text.count(layout.ledgersPerBatch(), "ledger")
+                    + " a file";
+            if (held.isEmpty()) {
+                return found;
+            }
+            LakeCheck check = new LakeCheck(tools.config, lake, layout, tools.rpc, held.get());
+            String sameChain = check.requireSameChain();
+            OptionalLong recent = check.readRecent();
+            if (recent.isEmpty()) {
+                warn("history", "the lake has no recent ledger, so it may not be able to fill an outage");
+            }
+            return found + "; " + sameChain
+                    + (recent.isEmpty() ? "" : "; ledger " + recent.getAsLong() + " can be read");
+        });
     }
 
     private void probe(Destination destination) {
@@ -152,6 +176,7 @@ public final class DoctorCommand extends RelayCommand {
                 windows.add(window);
                 return "serves " + config.get(RpcSettings.NETWORK).label() + ", ledgers " + window;
             });
+            ProtocolWatch.warning(one.protocol()).ifPresent(warning -> warn("RPC " + one.inUse(), warning));
         }
         for (Watch watch : windows.isEmpty() ? List.<Watch>of() : catalog.watches()) {
             check(

@@ -77,6 +77,6 @@ public record HistoryNotes(Config config, LedgerWindow rpc) {
     }
 
     private long horizon() {
-        return Retention.horizon(config, rpc.latest());
+        return Retention.horizon(config, rpc);
     }
 }

@@ -64,6 +64,13 @@ public final class MockRpcCommand extends RelayCommand {
             description = "Have the RPC keep only so many ledgers, to try an outage. The lake has them all.")
     private @Nullable Integer keep;
 
+    @Option(
+            names = "--protocol",
+            paramLabel = "N",
+            description =
+                    "Speak as the RPC of this protocol (default: ${DEFAULT-VALUE}). One before 30 also serves the events of failed calls.")
+    private int protocol = Network.PROTOCOL;
+
     @Mixin
     private final FaultFlags faults = new FaultFlags();
 
@@ -72,6 +79,8 @@ public final class MockRpcCommand extends RelayCommand {
         requireRange("--port", port, 0, 65535);
         CompletableFuture<String> stop = Signals.stopRequested();
         MockChain chain = new MockChain(new Network(passphrase), ServiceClock.system());
+        requireRange("--protocol", protocol, 23, 1000);
+        chain.speak(protocol);
         if (lake && events != null) {
             throw badUsage("--lake cannot go with --events; with --keep, the lake has the older ones");
         }

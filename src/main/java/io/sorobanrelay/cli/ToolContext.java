@@ -35,7 +35,7 @@ public final class ToolContext implements AutoCloseable {
         this.config = config;
         this.ops = Ops.of(config, ServiceClock.system());
         this.definitions = assembly.definitions(config, ops.clock());
-        this.rpc = RpcSettings.rpc(config, ops.clock(), method -> {});
+        this.rpc = RpcSettings.rpcOfACommand(config, ops.clock());
     }
 
     public Catalog catalog() {

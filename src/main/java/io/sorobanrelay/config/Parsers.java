@@ -122,15 +122,15 @@ public final class Parsers {
         return id;
     }
 
-    /** Of an account, a contract or a muxed account. */
+    /** Of an account or a contract, muxed or not. */
     public static String address(String text) {
         String address = text.toUpperCase(Locale.ROOT);
         if (address.matches("S[A-Z2-7]{55}")) {
             throw new IllegalArgumentException("is a secret key; take it out of the file, and give its G address");
         }
-        if (!address.matches("[GC][A-Z0-9]{55}|M[A-Z0-9]{68}")) {
+        if (!address.matches("[GC][A-Z0-9]{55}|[MW][A-Z0-9]{68}")) {
             throw new IllegalArgumentException(
-                    "must be an address: 56 characters starting with G or C, or 69 starting with M");
+                    "must be an address: 56 characters starting with G or C, or 69 starting with M or W");
         }
         if (!StrKeys.isAddress(address)) {
             throw new IllegalArgumentException("has a wrong checksum, so the address is mistyped");

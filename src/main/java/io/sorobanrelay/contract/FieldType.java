@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *     wallet's movements have
  * @param otherLabel put before a number that has no label
  * @param time what a number counts since 1970, if it is a time
- * @param addressPrefixes the first letters that an address may have; empty allows all
+ * @param addressPrefixes the first letters that an address may have, where M stands for W too; empty allows all
  */
 public record FieldType(
         String wire,
@@ -134,7 +134,11 @@ public record FieldType(
         }
         if (value instanceof ScAddress address
                 && !addressPrefixes.isEmpty()
-                && addressPrefixes.indexOf(address.strkey().charAt(0)) < 0) {
+                && addressPrefixes.indexOf(
+                                address.strkey().startsWith("W")
+                                        ? 'M'
+                                        : address.strkey().charAt(0))
+                        < 0) {
             return "is a kind of address that is not allowed";
         }
         return structure == null ? null : structure.mismatch(value, maxChars);

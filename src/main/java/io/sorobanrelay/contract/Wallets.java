@@ -28,7 +28,7 @@ public final class Wallets {
         addresses.forEach(address -> StrKeys.muxed(address).ifPresent(muxed::add));
     }
 
-    /** G, C and M addresses, as they were given. */
+    /** G, C, M and W addresses, as they were given. */
     public Set<String> addresses() {
         return addresses;
     }
@@ -49,7 +49,7 @@ public final class Wallets {
         return new Wallets(others, listed, network);
     }
 
-    /** Null when neither end is watched. An M address only receives: what its account sends does not name it. */
+    /** Null when neither end is watched. A muxed address only receives: what its holder sends does not name it. */
     public @Nullable String direction(Movement movement) {
         boolean out = movement.from() instanceof ScAddress from && isWhole(from);
         boolean in = movement.to() instanceof ScAddress to

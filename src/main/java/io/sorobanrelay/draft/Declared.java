@@ -44,7 +44,7 @@ final class Declared {
         Names names = new Names(List.of());
         List<Part> fields = parts(data, names, keyed);
         List<String> wishes = new ArrayList<>(EventDraft.keysFor(event.prefix()));
-        wishes.add(event.prefix().isEmpty() ? 0 : wishes.size(), Names.snake(event.name()));
+        wishes.add(event.prefix().isEmpty() ? 0 : wishes.size(), Names.snake(Spec.simpleName(event.name())));
         return new EventDraft(
                 wishes,
                 event.prefix(),
@@ -55,7 +55,7 @@ final class Declared {
                     case SINGLE_VALUE -> EventSchema.Shape.BARE;
                 },
                 fields,
-                "Declared as " + event.name() + ".");
+                "Declared as " + Spec.simpleName(event.name()) + ".");
     }
 
     private List<Part> parts(List<Spec.Part> declared, Names names, boolean keyed) {

@@ -54,10 +54,7 @@ public record Deployment(String id, @Nullable Asset asset, Spec spec, String lac
             return new Deployment(
                     id, null, Spec.NONE, readsSpec ? "it has no code of its own" : "its spec was left unread");
         }
-        String entry = live(
-                chain.code(code.substring("wasm:".length())),
-                "the code of " + id,
-                "--wasm-hash " + code.substring("wasm:".length()));
+        String entry = chain.code(code.substring("wasm:".length())).found().get(0);
         try {
             return entry == null
                     ? new Deployment(id, null, Spec.NONE, "the RPC does not have its code")
@@ -71,7 +68,7 @@ public record Deployment(String id, @Nullable Asset asset, Spec spec, String lac
     }
 
     static Optional<ScInstance> instance(ContractReader chain, String id) {
-        String entry = live(chain.instance(id), id, "--id " + id);
+        String entry = chain.instance(id).found().get(0);
         try {
             return entry != null && XdrReader.readContractData(entry) instanceof ScInstance instance
                     ? Optional.of(instance)
@@ -84,14 +81,6 @@ public record Deployment(String id, @Nullable Asset asset, Spec spec, String lac
     /** Of an asset, that is {@code native} or {@code CODE:ISSUER}. */
     static ScVal name(ScInstance instance) {
         return Shape.at(Shape.at(instance.storage(), 0, "METADATA"), 0, "name");
-    }
-
-    private static @Nullable String live(ContractReader.Entries entries, String what, String flag) {
-        if (entries.archived()) {
-            throw new OperatorError(what + " is archived: its rent ran out, and it emits nothing until it is restored."
-                    + " Restore it with `stellar contract restore " + flag + "`, and add it again");
-        }
-        return entries.found().get(0);
     }
 
     /** An id holds no trace of its network, so only the lumen's can be placed without asking another RPC. */

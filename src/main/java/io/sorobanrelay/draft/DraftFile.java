@@ -8,6 +8,7 @@ import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.contract.SchemaReader;
 import io.sorobanrelay.contract.Upgrade;
 import io.sorobanrelay.draft.Shape.Part;
+import io.sorobanrelay.spec.Spec;
 import io.sorobanrelay.stellar.Network;
 import java.util.HashMap;
 import java.util.List;
@@ -159,7 +160,7 @@ public record DraftFile(
                         ? "    # The names are guesses.\n" + map("    ", "tuple", composite.parts())
                         : map("    ", "fields", composite.parts());
             }
-            String wish = Names.snake(own.isEmpty() ? field : own);
+            String wish = Names.snake(own.isEmpty() ? field : Spec.simpleName(own));
             String name = names.take(FieldType.isWire(wish) ? wish + "_type" : wish);
             named.put(shape, name);
             lines.append("  " + scalar(name) + ":\n" + body);

@@ -102,6 +102,18 @@ public final class EventTable {
                 + ".subject is distinct from " + subject + ")";
     }
 
+    /** Has the search index take these again if they were stored unreadable, and so with no addresses. It must come before {@link #reread}. */
+    public static List<Query> reindexUnreadable(List<RawEvent> events) {
+        List<List<@Nullable Object>> keys = events.stream()
+                .map(raw -> Arrays.<@Nullable Object>asList(raw.ledger(), raw.key(), raw.contractId()))
+                .toList();
+        String update = """
+                update # set renamed = true where (ledger, event_id, contract_id) in
+                (select ledger, event_id, contract_id from events where ledger = ? and event_id = ? and contract_id = ? and topics_json is null)""";
+        return List.of(
+                new Query(update.replace("#", "events"), keys), new Query(update.replace("#", "watch_events"), keys));
+    }
+
     /** The search index has these rows' names now. */
     public static Query nameIndexed(Dialect dialect, boolean ofGroups, Collection<Long> seqs) {
         String update = ofGroups ? "update watch_events set renamed = false" : "update events set renamed = false";

@@ -6,6 +6,7 @@ import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Query;
@@ -70,10 +71,10 @@ closed_at < ? and event_id not like 'v2:%' and not exists
         this.ops = ops;
     }
 
-    /** History before this ledger is not wanted; 0 when all is. Time is counted at five seconds a ledger. */
-    public static long horizon(Config config, long tip) {
+    /** History before this ledger is not wanted; 0 when all is. Days are counted at the pace of the RPC's ledgers. */
+    public static long horizon(Config config, LedgerWindow rpc) {
         int days = config.get(RETENTION_DAYS);
-        return days == 0 ? 0 : Math.max(1, tip - Duration.ofDays(days).dividedBy(Duration.ofSeconds(5)));
+        return days == 0 ? 0 : rpc.ledgerAgo(Duration.ofDays(days));
     }
 
     /** One batch, so that a page never waits long for the lock. */

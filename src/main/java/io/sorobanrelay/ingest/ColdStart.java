@@ -31,8 +31,8 @@ import org.slf4j.LoggerFactory;
  * @param pagesHistory whether the ledgers before its news are read by its cursor, as far as the RPC has them. Otherwise they are missing
  */
 public record ColdStart(Config config, Catalog atStart, boolean pagesHistory) {
-    /** Ledgers close about every five seconds. */
-    private static final Duration SHORTEST_LEDGER = Duration.ofSeconds(2);
+    /** Far below the network's pace, which can change, so that only a start that cannot have closed is refused. */
+    private static final Duration SHORTEST_LEDGER = Duration.ofMillis(250);
 
     private static final int LEEWAY_LEDGERS = 100;
     private static final Logger LOG = LoggerFactory.getLogger(ColdStart.class);

@@ -39,7 +39,7 @@ public record Settlement(ColdStart coldStart) {
             } else {
                 sql.write(WatchTable.decodedIfEmpty(id, watch.reading()));
             }
-            Starts.settle(sql, watch, catalog.factory(watch), Retention.horizon(coldStart.config(), window.latest()));
+            Starts.settle(sql, watch, catalog.factory(watch), Retention.horizon(coldStart.config(), window));
         }
         StretchTable.settle(sql);
         TableStates.settle(sql, catalog.watches().stream().map(Watch::tabled).toList());

@@ -1,5 +1,6 @@
 package io.sorobanrelay.lake;
 
+import io.sorobanrelay.common.Ranges;
 import java.time.Duration;
 
 /** Why a lake, or one of its files, cannot be read. The message never holds the lake's path or query. */
@@ -10,6 +11,8 @@ public final class LakeException extends RuntimeException {
         ABSENT,
         /** It is there, and is not what it should be. */
         DAMAGED,
+        /** It is sound, and has something of a later protocol. Fetching it again cannot help. */
+        NEWER,
         /** More than was allowed for it. */
         TOO_LARGE,
         /** The server failed, or wants fewer requests. */
@@ -22,11 +25,17 @@ public final class LakeException extends RuntimeException {
 
     private final Kind kind;
     private final Duration retryAfter;
+    private final transient Ranges ledgers;
 
-    LakeException(Kind kind, String message, Duration retryAfter) {
+    private LakeException(Kind kind, String message, Duration retryAfter, Ranges ledgers) {
         super(message, null, false, false);
         this.kind = kind;
         this.retryAfter = retryAfter;
+        this.ledgers = ledgers;
+    }
+
+    LakeException(Kind kind, String message, Duration retryAfter) {
+        this(kind, message, retryAfter, Ranges.NONE);
     }
 
     LakeException(Kind kind, String message) {
@@ -35,6 +44,20 @@ public final class LakeException extends RuntimeException {
 
     static LakeException damaged(String why) {
         return new LakeException(Kind.DAMAGED, why);
+    }
+
+    static LakeException newer(String why, Ranges ledgers) {
+        return new LakeException(Kind.NEWER, why, Duration.ZERO, ledgers);
+    }
+
+    /** Those that only a newer release can read. */
+    public Ranges ledgers() {
+        return ledgers;
+    }
+
+    /** Whether the lake's other files are not worth a try either. */
+    public boolean isOfTheWholeLake() {
+        return kind == Kind.DOWN || kind == Kind.REFUSED;
     }
 
     public Kind kind() {

@@ -13,7 +13,7 @@ public record LakeLayout(int ledgersPerBatch, int batchesPerPartition) {
     static final int MAX_LEDGERS_PER_BATCH = 10_000;
 
     /** The multiple at which a ledger's batch begins. */
-    long batchOf(long ledger) {
+    public long batchOf(long ledger) {
         return ledger - ledger % ledgersPerBatch;
     }
 

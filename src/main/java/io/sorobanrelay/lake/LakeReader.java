@@ -6,6 +6,7 @@ import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.Selection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ public final class LakeReader implements AutoCloseable {
         final long last;
         long next;
         boolean checked;
+
+        /** What stopped the walk at {@code next}, kept until the ledgers before that one have been given. */
+        @Nullable
+        LakeException unknown;
 
         Batch(LakeFiles.Fetched file, long first, long last) {
             this.file = file;
@@ -73,17 +78,43 @@ public final class LakeReader implements AutoCloseable {
 
     /** @throws LakeException if the file cannot be read. The next call goes on with the one after it */
     public Part next() {
+        return next(this::read);
+    }
+
+    /**
+     * A ledger's hash as its header has it, in hex. It takes the place of whatever was left to read.
+     *
+     * @throws LakeException if the file cannot be read as far as that
+     */
+    public String hashOf(long ledger) {
+        begin(Ranges.of(ledger, ledger), CLOSED);
+        return next(batch -> {
+            for (; batch.next < ledger; batch.next++) {
+                LedgerWalker.events(in, batch.next, CLOSED);
+            }
+            String hash = LedgerWalker.hash(in);
+            check(batch);
+            end();
+            return hash;
+        });
+    }
+
+    private <T> T next(Function<Batch, T> reading) {
         Batch batch = open != null ? open : fetch();
         try {
             if (open == null) {
                 open = batch;
                 readHead(batch);
             }
-            return read(batch);
+            return reading.apply(batch);
         } catch (LakeException e) {
             end();
-            throw LakeException.damaged(batch.file.name() + " cannot be read at ledger "
-                    + Math.min(batch.next, batch.last) + ": " + e.getMessage());
+            String why = batch.file.name() + " cannot be read at ledger " + Math.min(batch.next, batch.last) + ": "
+                    + e.getMessage();
+            // XDR has no lengths to skip by, so the ledgers after it in the file cannot be found either.
+            throw e.kind() == LakeException.Kind.NEWER
+                    ? LakeException.newer(why, Ranges.of(batch.next, batch.last))
+                    : LakeException.damaged(why);
         }
     }
 
@@ -106,31 +137,45 @@ public final class LakeReader implements AutoCloseable {
     }
 
     private Part read(Batch batch) {
+        if (batch.unknown != null) {
+            throw batch.unknown;
+        }
         long first = batch.next;
         List<RawEvent> events = new ArrayList<>();
-        for (long bytes = 0; batch.next <= batch.last && bytes < PART_BYTES; batch.next++) {
-            List<RawEvent> more = LedgerWalker.events(in, batch.next, wanted.contains(batch.next) ? sieve : CLOSED);
-            bytes += more.stream().mapToLong(RawEvent::bytes).sum();
-            events.addAll(more);
+        try {
+            for (long bytes = 0; batch.next <= batch.last && bytes < PART_BYTES; batch.next++) {
+                List<RawEvent> more = LedgerWalker.events(in, batch.next, wanted.contains(batch.next) ? sieve : CLOSED);
+                bytes += more.stream().mapToLong(RawEvent::bytes).sum();
+                events.addAll(more);
+            }
+        } catch (LakeException e) {
+            if (e.kind() != LakeException.Kind.NEWER) {
+                throw e;
+            }
+            // Damage can look like an unknown case. The checksum, which is read below, tells them apart.
+            batch.unknown = e;
         }
         if (batch.next > batch.last) {
             in.requireEnd();
             end();
-        } else if (!batch.checked) {
-            check(batch.file);
-            batch.checked = true;
+        } else {
+            check(batch);
         }
         return new Part(wanted.within(first == LakeLayout.FIRST_LEDGER ? 1 : first, batch.next - 1), events);
     }
 
     /** Reads on to the checksum, so that a part can be given before the file ends. */
-    private void check(LakeFiles.Fetched file) {
+    private void check(Batch batch) {
+        if (batch.checked) {
+            return;
+        }
         if (checker == null) {
             checker = new BatchInput();
         }
-        checker.open(file.content());
+        checker.open(batch.file.content());
         checker.drain();
         checker.release();
+        batch.checked = true;
     }
 
     private void end() {

@@ -31,6 +31,12 @@ public final class LakeSettings {
                     "HISTORY_TIMEOUT_MS", Parsers.millis(100), "Deadline for one of its files.")
             .byDefault(30_000);
 
+    public static final Setting<Boolean> TRUSTED = GROUP.declare(
+                    "HISTORY_TRUSTED",
+                    Parsers::flag,
+                    "Read a lake that has no ledger in common with the RPC. Set it only if you know that the lake is from after the network's last reset. Mainnet does not need it.")
+            .byDefault(false);
+
     private static final Pattern BUCKET = Pattern.compile("(?i)s3://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(/.*)?");
 
     private LakeSettings() {}

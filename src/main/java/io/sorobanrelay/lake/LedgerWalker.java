@@ -35,8 +35,6 @@ final class LedgerWalker {
     private static final int AFTER_ALL = 2;
     private static final int IN_AN_OPERATION = 3;
 
-    private static final int AFTER_THE_TRANSACTION = 4095;
-    private static final int AFTER_ALL_TRANSACTIONS = 1_048_575;
     private static final long LAST_SECOND = 1L << 40;
 
     private final BatchInput in;
@@ -73,6 +71,18 @@ final class LedgerWalker {
         in.moveTo(walker.walk(Steps.LEDGER, in.position(), 0));
         walker.events.sort(Comparator.comparing(event -> requireNonNull(event.id())));
         return walker.events;
+    }
+
+    /** The hash of the ledger that comes next, in hex. It precedes the header, so a later protocol's can be read too. */
+    static String hash(BatchInput in) {
+        int version = in.int32();
+        if (version < 0 || version > 2) {
+            throw unknown("LedgerCloseMeta", version);
+        }
+        LedgerWalker walker = new LedgerWalker(in, 0, Sieve.OPEN);
+        int at = version == 0 ? in.position() : walker.walk(Steps.META_EXTENSION, in.position(), 0);
+        in.window().get(in.have(at, walker.hash.length), walker.hash);
+        return HexFormat.of().formatHex(walker.hash);
     }
 
     /** Takes and gives a place in the window, which moves as it is refilled. */
@@ -139,9 +149,10 @@ final class LedgerWalker {
     }
 
     private static LakeException unknown(String type, int value) {
-        return LakeException.damaged(
+        return new LakeException(
+                LakeException.Kind.NEWER,
                 type + " has the case " + value
-                        + ", which this release does not know. If the file is sound, it is of a newer protocol: upgrade the relay");
+                        + ", which this release does not know. It is of a newer protocol: upgrade the relay");
     }
 
     private int look(XdrType.Mark mark, int from) {
@@ -215,13 +226,13 @@ final class LedgerWalker {
     }
 
     private void build(int contract, int topicCount, long index) {
-        if (transaction >= AFTER_ALL_TRANSACTIONS || operation >= AFTER_THE_TRANSACTION) {
+        if (transaction >= EventId.AFTER_ALL_TRANSACTIONS || operation >= EventId.AFTER_THE_OPERATIONS) {
             throw LakeException.damaged("it has more transactions or operations than an event's id can count");
         }
         EventId id = switch (stage) {
-            case BEFORE_ALL -> EventId.of(ledger, 0, 0, index);
-            case AFTER_ONE -> EventId.of(ledger, transaction, AFTER_THE_TRANSACTION, index);
-            case AFTER_ALL -> EventId.of(ledger, AFTER_ALL_TRANSACTIONS, 0, index);
+            case BEFORE_ALL -> EventId.of(ledger, EventId.BEFORE_ALL_TRANSACTIONS, 0, index);
+            case AFTER_ONE -> EventId.of(ledger, transaction, EventId.AFTER_THE_OPERATIONS, index);
+            case AFTER_ALL -> EventId.of(ledger, EventId.AFTER_ALL_TRANSACTIONS, 0, index);
             // Meta v3 keeps its one operation's events apart from it.
             default -> EventId.of(ledger, transaction, Math.max(0, operation), index);
         };

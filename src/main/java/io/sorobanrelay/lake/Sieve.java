@@ -51,10 +51,10 @@ public final class Sieve {
         if (xdr.getInt(at) != ADDRESS) {
             return false;
         }
-        // An account's key follows its type, and a muxed account's its id.
+        // An account's key follows its type, and a muxed address's key follows its id.
         int key = switch (xdr.getInt(at + 4)) {
             case 0 -> at + 12;
-            case 2 -> at + 16;
+            case 2, 5 -> at + 16;
             default -> at + 8;
         };
         return Arrays.binarySearch(wallets, xdr.getLong(key)) >= 0;

@@ -30,6 +30,7 @@ final class Steps {
 
     private static final Steps ALL = new Steps();
     static final long LEDGER = ALL.compile(XdrType.named("LedgerCloseMeta"), END);
+    static final long META_EXTENSION = ALL.compile(XdrType.named("LedgerCloseMetaExt"), END);
     static final long VALUE = ALL.compile(XdrType.named("SCVal"), END);
     static final long[] OPERANDS =
             ALL.operands.stream().mapToLong(Long::longValue).toArray();

@@ -51,16 +51,8 @@ final class GetEvents {
                 .orElseThrow(() -> RpcRefusal.outOfRange(chain.window()));
         ObjectNode result = Json.object();
         ArrayNode events = result.putArray("events");
-        scan.events().forEach(event -> events.add(toJson(event)));
-        long closed = scan.tipClosedAt().getEpochSecond();
-        return result.put("cursor", scan.cursor().toString())
-                .put("latestLedger", scan.window().latest())
-                .put("oldestLedger", scan.window().oldest())
-                .put("latestLedgerCloseTime", Long.toString(closed))
-                .put(
-                        "oldestLedgerCloseTime",
-                        Long.toString(closed
-                                - 5 * (scan.window().latest() - scan.window().oldest())));
+        scan.events().forEach(event -> events.add(toJson(event, chain.marksFailedCalls())));
+        return result.put("cursor", scan.cursor().toString()).setAll(scan.window());
     }
 
     private static Predicate<MockEvent> filter(JsonNode filters) {
@@ -136,7 +128,7 @@ final class GetEvents {
                                 .contains(pattern.path(i).asText()));
     }
 
-    private static ObjectNode toJson(MockChain.Placed placed) {
+    private static ObjectNode toJson(MockChain.Placed placed, boolean marked) {
         MockEvent event = placed.event();
         ObjectNode json = Json.object()
                 .put("type", event.type())
@@ -144,10 +136,12 @@ final class GetEvents {
                 .put("ledgerClosedAt", placed.closedAt().toString())
                 .put("contractId", event.contractId())
                 .put("id", placed.id().toString())
-                .put("operationIndex", 0)
+                .put("operationIndex", placed.id().operation() & 0xFFF)
                 .put("transactionIndex", placed.id().operation() >> 12 & 0xFFFFF)
-                .put("txHash", placed.txHash())
-                .put("inSuccessfulContractCall", event.inSuccessfulCall());
+                .put("txHash", placed.txHash());
+        if (marked) {
+            json.put("inSuccessfulContractCall", event.inSuccessfulCall());
+        }
         if (!event.topics().isEmpty()) {
             event.topics().forEach(json.putArray("topic")::add);
         }

@@ -1,16 +1,20 @@
 package io.sorobanrelay.mock;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventQuery;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Network;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -29,6 +33,11 @@ public final class MockChain {
     private int retention = RETENTION_LEDGERS;
     private Instant tipClosedAt;
     private boolean tipLooksFresh;
+    private int protocol = Network.PROTOCOL;
+    private Duration pace = Duration.ofSeconds(5);
+
+    /** Makes its ledgers' hashes differ from those of any other chain, and of itself before a reset. */
+    private UUID genesis = UUID.randomUUID();
 
     /** An event in a ledger. */
     public record Placed(EventId id, Instant closedAt, MockEvent event) {
@@ -38,7 +47,7 @@ public final class MockChain {
     }
 
     /** What one getEvents call finds, all as of one moment. */
-    record Scan(List<Placed> events, EventId cursor, LedgerWindow window, Instant tipClosedAt) {}
+    record Scan(List<Placed> events, EventId cursor, ObjectNode window) {}
 
     public MockChain(Network network, Clock clock) {
         this.network = network;
@@ -70,8 +79,51 @@ public final class MockChain {
     }
 
     synchronized List<Placed> eventsIn(long ledger) {
-        return List.copyOf(
-                events.subMap(EventId.endOf(ledger - 1), EventId.endOf(ledger)).values());
+        return events.subMap(EventId.endOf(ledger - 1), EventId.endOf(ledger)).values().stream()
+                .filter(this::isServed)
+                .toList();
+    }
+
+    /** An RPC that cannot mark the events of a failed call gives none of them but its fee. */
+    private boolean isServed(Placed placed) {
+        return placed.event().inSuccessfulCall() || placed.event().isFeeOfAFailure() || marksFailedCalls();
+    }
+
+    synchronized boolean marksFailedCalls() {
+        return protocol < 30;
+    }
+
+    synchronized int protocol() {
+        return protocol;
+    }
+
+    /** Has its ledgers and its RPC speak this protocol from now on. */
+    public synchronized void speak(int version) {
+        protocol = version;
+    }
+
+    /** How far apart the RPC says that its ledgers closed. */
+    public synchronized void pace(Duration eachLedger) {
+        pace = eachLedger;
+    }
+
+    /** In seconds, counted back from the tip. */
+    synchronized long closeTime(long ledger) {
+        return (tipLooksFresh ? clock.instant() : tipClosedAt)
+                .minus(pace.multipliedBy(tip - ledger))
+                .getEpochSecond();
+    }
+
+    /** Adds the ledgers that it holds and their times, as several of the RPC's methods give them. */
+    synchronized ObjectNode withWindow(ObjectNode result) {
+        return result.put("latestLedger", tip)
+                .put("latestLedgerCloseTime", Long.toString(closeTime(tip)))
+                .put("oldestLedger", window().oldest())
+                .put("oldestLedgerCloseTime", Long.toString(closeTime(window().oldest())));
+    }
+
+    synchronized byte[] hash(long ledger) {
+        return DigestUtils.sha256(genesis + " " + ledger);
     }
 
     /** How many ledgers behind the tip can still be read. */
@@ -123,7 +175,8 @@ public final class MockChain {
         tipClosedAt = Instant.ofEpochSecond(time);
         List<Placed> placed = new ArrayList<>();
         for (MockEvent event : emitted) {
-            placed.add(new Placed(EventId.of(ledger, placed.size() + 1, 0, 0), tipClosedAt, event));
+            int operation = event.isFeeOfAFailure() ? EventId.AFTER_THE_OPERATIONS : 0;
+            placed.add(new Placed(EventId.of(ledger, placed.size() + 1, operation, 0), tipClosedAt, event));
         }
         placed.forEach(event -> events.put(event.id(), event));
         emitted.forEach(event -> storage.deployEmpty(event.contractId()));
@@ -133,6 +186,7 @@ public final class MockChain {
     /** Forgets everything and starts again from the first ledger, as Testnet does a few times a year. */
     public synchronized void reset() {
         events.clear();
+        genesis = UUID.randomUUID();
         tip = 1;
     }
 
@@ -148,14 +202,11 @@ public final class MockChain {
             if (found.size() == limit || event.id().isAfter(end)) {
                 break;
             }
-            if (filter.test(event.event())) {
+            if (isServed(event) && filter.test(event.event())) {
                 found.add(event);
             }
         }
-        return Optional.of(new Scan(
-                found,
-                found.size() == limit ? found.get(limit - 1).id() : end,
-                window(),
-                tipLooksFresh ? clock.instant() : tipClosedAt));
+        return Optional.of(
+                new Scan(found, found.size() == limit ? found.get(limit - 1).id() : end, withWindow(Json.object())));
     }
 }

@@ -24,6 +24,11 @@ public record MockEvent(
         this(contractId, topics, value, txHash, inSuccessfulCall, "contract");
     }
 
+    /** The one event that a failed transaction has on the real network. */
+    boolean isFeeOfAFailure() {
+        return !inSuccessfulCall && topics.indexOf(ScEncoder.base64(Scv.toSymbol("fee"))) == 0;
+    }
+
     public MockEvent ofType(String other) {
         return new MockEvent(contractId, topics, value, txHash, inSuccessfulCall, other);
     }

@@ -1,8 +1,11 @@
 package io.sorobanrelay.mock;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.sun.net.httpserver.HttpExchange;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.stellar.LedgerWindow;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.stellar.sdk.StrKey;
 
-/** Every ledger of a {@link MockChain} as a SEP-54 lake. Each event is a transaction with one operation. */
+/** Every ledger of a {@link MockChain} as a SEP-54 lake. Each event is a transaction of its own. */
 public record MockLake(MockChain chain, int ledgersPerBatch, int batchesPerPartition) {
     private static final Pattern BATCH = Pattern.compile(".*--(\\d{1,10})(-\\d+)?\\.xdr\\.zst");
 
@@ -69,20 +72,74 @@ public record MockLake(MockChain chain, int ledgersPerBatch, int batchesPerParti
     public byte[] batch(long first, long last) {
         Xdr out = new Xdr().ints(first, last, last - first + 1);
         for (long ledger = first; ledger <= last; ledger++) {
-            ledger(out, ledger, chain.eventsIn(ledger));
+            ledger(out, ledger);
         }
         return out.bytes.toByteArray();
     }
 
-    private static void ledger(Xdr out, long ledger, List<MockChain.Placed> events) {
-        long closed = events.isEmpty() ? 0 : events.get(0).closedAt().getEpochSecond();
-        out.ints(2, 0).zeros(32); // meta v2 with no extension, and the header's hash
-        out.ints(27).zeros(64).ints(closed >>> 32, closed, 0, 0); // protocol, two hashes, close time, no upgrades
-        out.zeros(64).ints(ledger).zeros(176); // the rest of the header
+    /** The RPC's method, which serves the same ledgers as far as it keeps them. */
+    ObjectNode getLedgers(JsonNode params) {
+        LedgerWindow window = chain.window();
+        JsonNode cursor = params.at("/pagination/cursor");
+        long first = cursor.isTextual()
+                ? cursor.asLong() + 1
+                : params.path("startLedger").asLong();
+        long limit = params.at("/pagination/limit").asLong(50);
+        if (limit > 200) {
+            throw new RpcRefusal(-32600, "limit must not exceed 200");
+        }
+        if (!window.contains(first)) {
+            throw new RpcRefusal(
+                    cursor.isTextual() ? -32602 : -32600,
+                    "start ledger must be between the oldest ledger: " + window.oldest() + " and the latest ledger: "
+                            + window.latest() + " for this rpc instance");
+        }
+        long last = Math.min(window.latest(), first + limit - 1);
+        ObjectNode result = Json.object();
+        for (long ledger = first; ledger <= last; ledger++) {
+            result.withArrayProperty("ledgers")
+                    .addObject()
+                    .put("hash", HexFormat.of().formatHex(chain.hash(ledger)))
+                    .put("sequence", ledger)
+                    .put("ledgerCloseTime", Long.toString(closeTime(ledger)))
+                    .put("headerXdr", header(new Xdr(), ledger).bytes.toByteArray())
+                    .put("metadataXdr", ledger(new Xdr(), ledger).bytes.toByteArray());
+        }
+        // Here alone the two times are numbers.
+        return result.put("cursor", Long.toString(last))
+                .put("latestLedger", window.latest())
+                .put("latestLedgerCloseTime", chain.closeTime(window.latest()))
+                .put("oldestLedger", window.oldest())
+                .put("oldestLedgerCloseTime", chain.closeTime(window.oldest()));
+    }
+
+    /** Only a ledger with events has a time of its own. */
+    private long closeTime(long ledger) {
+        return chain.eventsIn(ledger).stream()
+                .mapToLong(event -> event.closedAt().getEpochSecond())
+                .findFirst()
+                .orElse(0);
+    }
+
+    private Xdr header(Xdr out, long ledger) {
+        long closed = closeTime(ledger);
+        out.raw(chain.hash(ledger)).ints(chain.protocol()).raw(chain.hash(ledger - 1));
+        out.zeros(32).ints(closed >>> 32, closed, 0); // a transaction set's hash, the close time, no upgrades
+        if (chain.protocol() < 30) {
+            out.ints(1);
+        } else {
+            out.ints(3, (closed * 1000) >>> 32, closed * 1000);
+        }
+        return out.zeros(40).zeros(64).ints(ledger).zeros(176); // an empty signature, and the rest
+    }
+
+    private Xdr ledger(Xdr out, long ledger) {
+        List<MockChain.Placed> events = chain.eventsIn(ledger);
+        header(out.ints(2, 0), ledger); // meta v2 with no extension
         out.ints(1).zeros(36); // a transaction set, which nothing reads
         out.ints(events.size());
         events.forEach(event -> transaction(out, event));
-        out.zeros(20); // no upgrades, SCP messages or evictions
+        return out.zeros(20); // no upgrades, SCP messages or evictions
     }
 
     private static void transaction(Xdr out, MockChain.Placed placed) {
@@ -93,14 +150,18 @@ public record MockLake(MockChain chain, int ledgersPerBatch, int batchesPerParti
                 .raw(HexFormat.of().parseHex(hash))
                 .zeros(8)
                 .ints(event.inSuccessfulCall() ? 0 : -1, 0, 0); // its result
-        out.ints(0, 4, 0, 0, 1); // no fee changes, and meta v4 with one operation
-        out.ints(0, 0, 1); // which changes nothing, and has one event
+        out.ints(0, 4, 0, 0); // no fee changes, and meta v4
+        if (event.isFeeOfAFailure()) {
+            out.ints(0, 0, 0, 1, 1); // no operation, and one event after the transaction
+        } else {
+            out.ints(1, 0, 0, 1); // one operation, which changes nothing and has one event
+        }
         out.ints(0, 1)
                 .raw(StrKey.decodeContract(event.contractId()))
                 .ints(event.type().equals("system") ? 0 : 1, 0, event.topics().size());
         Stream.concat(event.topics().stream(), Stream.of(event.value()))
                 .forEach(value -> out.raw(Base64.getDecoder().decode(value)));
-        out.zeros(20); // no later changes, Soroban meta, fee events or diagnostics
+        out.zeros(event.isFeeOfAFailure() ? 8 : 20); // its other lists are empty
     }
 
     private static final class Xdr {

@@ -7,6 +7,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.stellar.LedgerWindow;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -69,19 +70,24 @@ public final class MockRpc implements AutoCloseable {
     private JsonNode result(String method, JsonNode params) {
         LedgerWindow window = chain.window();
         return switch (method) {
-            case "getHealth" ->
-                Json.object()
-                        .put("status", "healthy")
-                        .put("latestLedger", window.latest())
-                        .put("oldestLedger", window.oldest())
-                        .put("ledgerRetentionWindow", MockChain.RETENTION_LEDGERS);
+            case "getHealth" -> health();
             case "getNetwork" ->
-                Json.object().put("passphrase", chain.network().passphrase()).put("protocolVersion", 27);
+                Json.object().put("passphrase", chain.network().passphrase()).put("protocolVersion", chain.protocol());
+            case "getLedgers" -> new MockLake(chain).getLedgers(params);
             case "getEvents" -> GetEvents.answer(chain, params);
             case "getTransaction" -> transaction(params.path("hash").asText(""), window);
             case "getLedgerEntries", "simulateTransaction" -> state(method, params);
             default -> throw new RpcRefusal(-32601, "method not found");
         };
+    }
+
+    /** It has had close times since v27.1. */
+    private JsonNode health() {
+        ObjectNode health = chain.withWindow(Json.object().put("status", "healthy"))
+                .put("ledgerRetentionWindow", MockChain.RETENTION_LEDGERS);
+        return chain.protocol() > 27
+                ? health
+                : health.remove(List.of("latestLedgerCloseTime", "oldestLedgerCloseTime"));
     }
 
     /** Without its XDR, which the mock does not have. */
@@ -90,11 +96,9 @@ public final class MockRpc implements AutoCloseable {
             throw RpcRefusal.badParameters("unexpected hash length (" + hash.length() + ")");
         }
         long ledger = chain.ledgerOf(hash).filter(window::contains).orElse(0L);
-        return Json.object()
+        return chain.withWindow(Json.object())
                 .put("status", ledger == 0 ? "NOT_FOUND" : "SUCCESS")
                 .put("txHash", hash)
-                .put("latestLedger", window.latest())
-                .put("oldestLedger", window.oldest())
                 .put("ledger", ledger);
     }
 

@@ -14,6 +14,8 @@ public enum Fault {
     PROJECTION,
     /** Some is missing, and its source fails. */
     HISTORY,
+    /** The network's is newer than this release. That is only a warning, and degrades nothing. */
+    PROTOCOL,
     SINKS("a sink is stuck, or cannot keep up"),
     TABLES("a table cannot be rebuilt"),
     VIEWS("a SQL view cannot be brought in step with its definition"),
@@ -33,6 +35,10 @@ public enum Fault {
     /** What anyone but the operator is told, for a fault whose reason can name a definition or a destination. */
     public Optional<String> summary() {
         return Optional.ofNullable(summary);
+    }
+
+    boolean isWarning() {
+        return this == PROTOCOL;
     }
 
     boolean isStorage() {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ops;
 
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,19 @@ public final class Faults {
         reasons.remove(fault);
     }
 
-    public synchronized Map<Fault, String> all() {
-        return new EnumMap<>(reasons);
+    /** All that degrade the service. */
+    public Map<Fault, String> all() {
+        return reasons(false);
+    }
+
+    public Collection<String> warnings() {
+        return reasons(true).values();
+    }
+
+    private synchronized Map<Fault, String> reasons(boolean warnings) {
+        Map<Fault, String> some = new EnumMap<>(reasons);
+        some.keySet().removeIf(fault -> fault.isWarning() != warnings);
+        return some;
     }
 
     public synchronized @Nullable String storage() {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The addresses in an event, as its stored JSON has them. An M address is also its G account. */
+/** The addresses in an event, as its stored JSON has them. A muxed address is also its G account or C contract. */
 final class Addresses {
     private static final int SHORTEST = 56;
     private static final int LONGEST = 69;
@@ -22,14 +22,14 @@ final class Addresses {
         for (int open = json.indexOf('"'), close; open >= 0; open = close) {
             close = json.indexOf('"', open + 1);
             int length = close - open - 1;
-            if (length >= SHORTEST && length <= LONGEST && "GCMBL".indexOf(json.charAt(open + 1)) >= 0) {
+            if (length >= SHORTEST && length <= LONGEST && "GCMWBL".indexOf(json.charAt(open + 1)) >= 0) {
                 visitor.accept(json.substring(open + 1, close));
             }
         }
     }
 
     static String account(String address) {
-        return StrKeys.muxed(address).map(StrKeys.Muxed::account).orElse(address);
+        return StrKeys.holder(address);
     }
 
     static boolean names(StoredEvent event, String wanted) {
@@ -42,7 +42,7 @@ final class Addresses {
         return found.contains(wanted)
                 || StrKeys.muxed(wanted)
                         .filter(muxed -> Optional.ofNullable(Movement.of(event.raw()))
-                                .filter(moved -> moved.to().equals(new ScAddress(muxed.account()))
+                                .filter(moved -> moved.to().equals(new ScAddress(muxed.holder()))
                                         && moved.muxedId() instanceof ScInt id
                                         && id.value().equals(muxed.id()))
                                 .isPresent())

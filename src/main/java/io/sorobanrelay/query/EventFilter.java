@@ -172,7 +172,7 @@ public record EventFilter(
         String address = bare(text).toUpperCase(Locale.ROOT);
         if (!StrKeys.isAddress(address)) {
             throw new IllegalArgumentException(
-                    "must be one address, starting with G, C, M, B or L, with a right checksum");
+                    "must be one address, starting with G, C, M, W, B or L, with a right checksum");
         }
         return address;
     }

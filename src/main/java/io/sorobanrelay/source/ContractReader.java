@@ -36,11 +36,8 @@ public record ContractReader(RpcTransport transport) {
     /** A simulation needs a source account, but not one that exists. */
     private static final String NOBODY = StrKeys.account(new byte[32]);
 
-    /**
-     * @param found base64 LedgerEntryData, by the index of its key
-     * @param archived whether any of them must be restored before a transaction can use it
-     */
-    public record Entries(long ledger, Map<Integer, String> found, boolean archived) {}
+    /** @param found base64 LedgerEntryData, by the index of its key */
+    public record Entries(long ledger, Map<Integer, String> found) {}
 
     /** @param value base64 ScVal; null when the contract itself answered with an error */
     public record Returned(long ledger, @Nullable String value) {}
@@ -85,11 +82,7 @@ public record ContractReader(RpcTransport transport) {
                             encoded.indexOf(entry.path("key").asText()),
                             entry.path("xdr").asText()));
             found.remove(-1);
-            long ledger = latestLedger(result);
-            boolean archived = result.path("entries")
-                    .valueStream()
-                    .anyMatch(entry -> entry.path("liveUntilLedgerSeq").asLong(ledger) < ledger);
-            return new Entries(ledger, found, archived);
+            return new Entries(latestLedger(result), found);
         });
     }
 

@@ -26,7 +26,7 @@ import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a getEvents result of RPC v21 to v28, one event at a time, so that a large page is never held as a tree. */
+/** Reads a getEvents result of RPC v21 to v30, one event at a time, so that a large page is never held as a tree. */
 public final class EventPageReader implements RpcTransport.ResultReader<EventPage> {
     private static final int MAX_TOKEN_CHARS = 200;
 
@@ -83,7 +83,7 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
                 chainTime);
     }
 
-    private static @Nullable Instant time(JsonNode seconds) {
+    static @Nullable Instant time(JsonNode seconds) {
         return seconds.asLong() > 0 && seconds.asLong() < 1L << 40 ? Instant.ofEpochSecond(seconds.asLong()) : null;
     }
 
@@ -125,7 +125,7 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
         String closedAt = "";
         String value = "";
         final List<String> topics = new ArrayList<>(4);
-        /** Newer nodes leave the flag out, and return only events of successful calls. */
+        /** From v30 nodes leave the flag out. Of a failed transaction they return only the fee. */
         boolean succeeded = true;
 
         static Given read(JsonParser in) throws IOException {

@@ -12,7 +12,10 @@ import java.util.regex.Pattern;
 public final class RpcException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private static final Pattern RANGE = Pattern.compile("within the ledger range: (\\d{1,10}) - (\\d{1,10})");
+    /** As getEvents words it, and as getLedgers does. */
+    private static final Pattern RANGE = Pattern.compile(
+            "(?:within the ledger range|between the oldest ledger): (\\d{1,10}) (?:-|and the latest ledger:) (\\d{1,10})");
+
     private static final Pattern PAGE_CEILING = Pattern.compile("limit must not exceed ([1-9]\\d{0,8})");
 
     /** What a caller can do about it. */

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class RpcPool implements RpcTransport {
     private static final Backoff ASIDE = new Backoff(Duration.ofSeconds(15), Duration.ofMinutes(5));
 
-    /** Six ledgers, which is also when a node calls itself unhealthy. */
+    /** A node calls itself unhealthy after as long. */
     private static final Duration FROZEN = Duration.ofSeconds(30);
 
     private static final int LAGGING_LEDGERS = 12;
@@ -42,50 +42,34 @@ public final class RpcPool implements RpcTransport {
     private final Duration deadline;
     private final ServiceClock clock;
     private final Consumer<String> failures;
+    private final Patience patience;
     private volatile Node inUse;
 
     /** @param origin scheme, host and port alone */
     public record Address(String origin, boolean inUse, boolean setAside) {}
 
-    /** The pool's lock guards it. */
-    private static final class Node {
-        final RpcAddress address;
-        volatile boolean verified;
-        int failures;
-        long tip;
-        /** How many ledgers behind its tip it last said that it holds. */
-        long history;
-
-        Moment tipMovedAt = Moment.LONG_AGO;
-        Moment asideUntil = Moment.LONG_AGO;
-        Moment quietUntil = Moment.LONG_AGO;
-        String quietBecause = "";
-
-        Node(RpcAddress address) {
-            this.address = address;
-        }
-    }
-
-    public RpcPool(
+    RpcPool(
             BoundedHttp http,
             List<RpcAddress> addresses,
             Network network,
             Duration deadline,
             ServiceClock clock,
-            Consumer<String> failures) {
+            Consumer<String> failures,
+            Patience patience) {
         this.nodes = addresses.stream().map(Node::new).toList();
         this.http = http;
         this.network = network;
         this.deadline = deadline;
         this.clock = clock;
         this.failures = failures;
+        this.patience = patience;
         this.inUse = nodes.get(0);
     }
 
     /** A pool for each address alone. */
     public List<RpcPool> each() {
         return nodes.stream()
-                .map(node -> new RpcPool(http, List.of(node.address), network, deadline, clock, failures))
+                .map(node -> new RpcPool(http, List.of(node.address), network, deadline, clock, failures, patience))
                 .toList();
     }
 
@@ -103,6 +87,10 @@ public final class RpcPool implements RpcTransport {
      * @throws RpcException if none answers
      */
     public LedgerWindow survey(Duration eachCall) {
+        return patience.with(() -> surveyAll(eachCall), this::recall);
+    }
+
+    private LedgerWindow surveyAll(Duration eachCall) {
         http.dropIdleConnections();
         List<CompletableFuture<LedgerWindow>> asked = nodes.stream()
                 .map(node -> CompletableFuture.supplyAsync(
@@ -118,7 +106,7 @@ public final class RpcPool implements RpcTransport {
                 if (!(e.getCause() instanceof RpcException refusal)) {
                     throw e.getCause() instanceof RuntimeException other ? other : new IllegalStateException(e);
                 }
-                failure = refusal;
+                failure = failure != null && patience.waitsOut(failure) ? failure : refusal;
                 silentHistory = Math.max(silentHistory, history(nodes.get(i)));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -159,17 +147,36 @@ public final class RpcPool implements RpcTransport {
     }
 
     private void verify(Node node, Duration eachCall) {
-        String actual = node.verified ? network.passphrase() : new RpcSource(endpoint(node, eachCall)).passphrase();
+        if (node.verified) {
+            return;
+        }
+        RpcSource.Identity identity = new RpcSource(endpoint(node, eachCall)).identity();
+        String actual = identity.passphrase();
         if (!actual.equals(network.passphrase())) {
             throw new OperatorError("the RPC at " + node.address + " serves the network \"" + Text.brief(actual, 100)
                     + "\", but the settings name \"" + network.passphrase()
                     + "\". Correct STELLAR_RPC_URL, or STELLAR_NETWORK_PASSPHRASE (or NETWORK).");
         }
+        node.protocol = identity.protocol();
         node.verified = true;
+    }
+
+    /** The newest that any address has named; 0 before one has answered. */
+    public int protocol() {
+        return nodes.stream().mapToInt(node -> node.protocol).max().orElseThrow();
     }
 
     @Override
     public <T> T call(String method, @Nullable JsonNode params, ResultReader<T> reader) {
+        return patience.with(() -> callInTurn(method, params, reader), this::recall);
+    }
+
+    /** After a wait, every address gets another try, unless it has asked for a longer one. */
+    private synchronized void recall() {
+        nodes.forEach(node -> node.asideUntil = node.quietUntil);
+    }
+
+    private <T> T callInTurn(String method, @Nullable JsonNode params, ResultReader<T> reader) {
         RpcException failure = null;
         for (Node node : candidates()) {
             try {
@@ -179,7 +186,9 @@ public final class RpcPool implements RpcTransport {
                 }
                 T result = endpoint(node, deadline).call(method, params, reader);
                 inUse = node;
-                if (result instanceof EventPage page) {
+                if (result instanceof RpcSource.Identity identity) {
+                    node.protocol = identity.protocol();
+                } else if (result instanceof EventPage page) {
                     sawTip(node, page.latestLedger());
                     if (page.oldestLedger() != null) {
                         sawHistory(node, new LedgerWindow(page.oldestLedger(), page.latestLedger()));
@@ -205,15 +214,20 @@ public final class RpcPool implements RpcTransport {
                 if (e.window().isPresent()) {
                     http.dropIdleConnections();
                 }
-                failure = failure == null || floor(e) < floor(failure) ? e : failure;
+                failure = failure == null || rank(e) < rank(failure) ? e : failure;
             }
         }
         throw requireNonNull(failure);
     }
 
-    /** Of several failures, a refusal of the position says most, and the one from the longest history most of all. */
-    private static long floor(RpcException failure) {
-        return failure.window().map(LedgerWindow::oldest).orElse(Long.MAX_VALUE);
+    /**
+     * Of several failures, one that will be waited out comes first. Then a refusal of the position says most, and the one from
+     * the longest history most of all.
+     */
+    private long rank(RpcException failure) {
+        return patience.waitsOut(failure)
+                ? 0
+                : failure.window().map(LedgerWindow::oldest).orElse(Long.MAX_VALUE);
     }
 
     /** With all of them set aside, the one whose turn is nearest is tried anyway, unless it has asked not to be. */

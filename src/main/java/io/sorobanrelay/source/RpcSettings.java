@@ -70,13 +70,28 @@ public final class RpcSettings {
 
     /** @param failures hears the method of each call that fails at any address */
     public static RpcPool rpc(Config config, ServiceClock clock, Consumer<String> failures) {
+        return rpc(config, clock, failures, Patience.NONE);
+    }
+
+    /** It waits out an RPC that throttles. */
+    public static RpcPool rpcOfACommand(Config config, ServiceClock clock) {
+        return rpc(config, clock, method -> {}, Patience.OF_A_COMMAND);
+    }
+
+    private static RpcPool rpc(Config config, ServiceClock clock, Consumer<String> failures, Patience patience) {
         List<RpcAddress> addresses = IntStream.range(0, rpcUrls(config).size())
                 .mapToObj(i -> new RpcAddress(
                         rpcUrls(config).get(i),
                         config.find(RPC_HEADERS.numbered(config).get(i)).orElse(Map.of())))
                 .toList();
         return new RpcPool(
-                ProxySettings.client(config), addresses, config.get(NETWORK), config.get(RPC_TIMEOUT), clock, failures);
+                ProxySettings.client(config),
+                addresses,
+                config.get(NETWORK),
+                config.get(RPC_TIMEOUT),
+                clock,
+                failures,
+                patience);
     }
 
     public static Explorer explorer(Config config) {

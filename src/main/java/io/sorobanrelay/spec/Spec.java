@@ -31,6 +31,11 @@ public record Spec(
 
     public record Event(String name, List<String> prefix, List<Part> topics, List<Part> data, DataFormat format) {}
 
+    /** A type's or an event's name without the path of its module, as in {@code ::pool::Swap}. */
+    public static String simpleName(String name) {
+        return name.replaceFirst("(?s).*::", "");
+    }
+
     public boolean isEmpty() {
         return equals(NONE);
     }

@@ -15,7 +15,9 @@ import java.util.TreeMap;
 public final class SpecReader {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_DOC_BYTES = 1024;
-    private static final int MAX_NAME_BYTES = 80;
+
+    /** A type's or an event's name can hold the path of its module. */
+    private static final int MAX_NAME_BYTES = 1024;
 
     /** By discriminant. The empty ones are unassigned. */
     private static final List<String> PLAIN = List.of(

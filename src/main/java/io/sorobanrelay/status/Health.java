@@ -85,6 +85,7 @@ public final class Health {
                 .put("uptimeMs", checkup.uptime().toMillis())
                 .put("role", checkup.snapshot().role().name().toLowerCase(Locale.ROOT));
         checkup.problems().forEach(report.putArray("problems")::add);
+        ops.faults().warnings().forEach(report.putArray("warnings")::add);
         report.set("poller", PollerReport.of(checkup, config, ops));
         return report.set("config", new Provenance(config).toJson());
     }

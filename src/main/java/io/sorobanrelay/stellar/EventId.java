@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param index the event's number within the operation, an unsigned 32-bit value
  */
 public record EventId(long operation, long index) implements Comparable<EventId> {
+    // The places of what a transaction emits outside its operations, which is its fee and any refund.
+    public static final int BEFORE_ALL_TRANSACTIONS = 0;
+    public static final int AFTER_ALL_TRANSACTIONS = 1_048_575;
+    public static final int AFTER_THE_OPERATIONS = 4095;
+
     private static final long LOW_32 = 0xFFFFFFFFL;
     private static final int DASH = 19;
 
@@ -47,6 +52,14 @@ public record EventId(long operation, long index) implements Comparable<EventId>
 
     public boolean endsLedger() {
         return (operation & LOW_32) == LOW_32 && index == LOW_32;
+    }
+
+    /** Whether this is one of the places where the network puts fees and refunds. */
+    boolean isOutsideOperations() {
+        long transaction = (operation & LOW_32) >> 12;
+        return transaction == BEFORE_ALL_TRANSACTIONS
+                || transaction == AFTER_ALL_TRANSACTIONS
+                || (operation & AFTER_THE_OPERATIONS) == AFTER_THE_OPERATIONS;
     }
 
     public boolean isAfter(EventId other) {

@@ -24,6 +24,9 @@ public final class Explorer {
     }
 
     public String address(String strkey) {
-        return root + (strkey.startsWith("C") ? "/contract/" : "/account/") + strkey;
+        // A muxed contract has no page but its contract's.
+        return StrKeys.holder(strkey).startsWith("C")
+                ? root + "/contract/" + StrKeys.holder(strkey)
+                : root + "/account/" + strkey;
     }
 }

@@ -11,7 +11,7 @@ import org.stellar.sdk.scval.Scv;
  * The events that are wanted of a source. It may give more, but none fewer.
  *
  * @param contracts all of their events
- * @param wallets G, C and M addresses, for their movements on any token
+ * @param wallets G, C, M and W addresses, for their movements on any token
  */
 public record Selection(List<Set<String>> contracts, List<Set<String>> wallets) {
     public static final List<String> MOVEMENTS = List.of("transfer", "mint", "burn", "clawback");
@@ -39,10 +39,7 @@ public record Selection(List<Set<String>> contracts, List<Set<String>> wallets) 
         for (List<String> ids : batches(contracts.stream().flatMap(Set::stream), Filters.MAX, most)) {
             requests.add(new Filters(ids, List.of()));
         }
-        Stream<String> accounts = wallets.stream()
-                .flatMap(Set::stream)
-                .map(address ->
-                        StrKeys.muxed(address).map(StrKeys.Muxed::account).orElse(address));
+        Stream<String> accounts = wallets.stream().flatMap(Set::stream).map(StrKeys::holder);
         List<List<String>> parties = batches(accounts, WALLETS_PER_REQUEST, most);
         if (requests.size() + parties.size() <= most) {
             parties.forEach(some -> requests.add(new Filters(List.of(), patterns(some))));

@@ -19,16 +19,16 @@ import org.stellar.sdk.xdr.SCVal;
 import org.stellar.sdk.xdr.SCValType;
 import org.stellar.sdk.xdr.Uint256;
 
-/** Addresses as text (SEP-23). They are encoded here, since the SDK knows only two of the five kinds, and would be the dearest step of decoding an event. */
+/** Addresses as text (SEP-23). They are encoded here, since the SDK knows only two of the six kinds, and would be the dearest step of decoding an event. */
 public final class StrKeys {
     private static final String BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
     private static final Pattern SHAPE = Pattern.compile("[GC][A-Z2-7]{55}");
-    private static final Pattern NEWER_SHAPE = Pattern.compile("M[A-Z2-7]{68}|B[A-Z2-7]{57}|L[A-Z2-7]{55}");
+    private static final Pattern NEWER_SHAPE = Pattern.compile("[MW][A-Z2-7]{68}|B[A-Z2-7]{57}|L[A-Z2-7]{55}");
 
     private StrKeys() {}
 
-    /** What an M address stands for. */
-    public record Muxed(String account, BigInteger id) {}
+    /** What an M or a W address stands for: a G account or a C contract, and an id within it. */
+    public record Muxed(String holder, BigInteger id) {}
 
     public static String account(byte[] key) {
         return encode('G', key);
@@ -40,6 +40,10 @@ public final class StrKeys {
 
     static String muxedAccount(long id, byte[] key) {
         return encode('M', ByteBuffer.allocate(40).put(key).putLong(id).array());
+    }
+
+    static String muxedContract(long id, byte[] hash) {
+        return encode('W', ByteBuffer.allocate(40).put(hash).putLong(id).array());
     }
 
     static String claimableBalance(byte[] hash) {
@@ -67,20 +71,26 @@ public final class StrKeys {
         }
     }
 
-    /** Whether this is an address of any of the five kinds, with a correct checksum. */
+    /** Whether this is an address of any of the six kinds, with a correct checksum. */
     public static boolean isAddress(String text) {
         return isAccountOrContract(text)
                 || (NEWER_SHAPE.matcher(text).matches()
                         && encode(text.charAt(0), payload(text)).equals(text));
     }
 
-    /** Empty for anything but a correct M address. */
+    /** Empty for anything but a correct M or W address. */
     public static Optional<Muxed> muxed(String text) {
-        if (!text.startsWith("M") || !isAddress(text)) {
+        if (!(text.startsWith("M") || text.startsWith("W")) || !isAddress(text)) {
             return Optional.empty();
         }
         byte[] payload = payload(text);
-        return Optional.of(new Muxed(account(Arrays.copyOf(payload, 32)), new BigInteger(1, payload, 32, 8)));
+        String holder = encode(text.startsWith("M") ? 'G' : 'C', Arrays.copyOf(payload, 32));
+        return Optional.of(new Muxed(holder, new BigInteger(1, payload, 32, 8)));
+    }
+
+    /** The G or C address behind a muxed one. Any other address is its own holder. */
+    public static String holder(String address) {
+        return muxed(address).map(Muxed::holder).orElse(address);
     }
 
     private static byte[] payload(String strkey) {

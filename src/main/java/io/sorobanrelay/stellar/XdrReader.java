@@ -125,6 +125,7 @@ public final class XdrReader {
             case 2 -> StrKeys.muxedAccount(in.int64(), in.fixed(32));
             case 3 -> StrKeys.claimableBalance(in.fixed(32));
             case 4 -> StrKeys.liquidityPool(in.fixed(32));
+            case 5 -> StrKeys.muxedContract(in.int64(), in.fixed(32));
             default -> throw new XdrException("unknown address type " + kind);
         };
     }

@@ -22,7 +22,7 @@ public sealed interface Scope {
 
     record Contracts(Set<String> listed, @Nullable Discovery discovery) implements Scope {}
 
-    /** @param listed G, C and M addresses */
+    /** @param listed G, C, M and W addresses */
     record Movements(Set<String> listed) implements Scope {}
 
     /** @param contract the name of the definition whose {@code event} names each new contract in its {@code field} */

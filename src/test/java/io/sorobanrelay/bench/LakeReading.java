@@ -95,6 +95,7 @@ final class LakeReading {
         world.chain.retain(100);
         world.set(
                 "HISTORY_URL=" + address,
+                "HISTORY_TRUSTED=true",
                 "DATABASE_URL=" + (dialect == Dialect.SQLITE ? "" : TestPostgres.newDatabase(postgres)));
         world.write("contracts/past.yaml", "id: " + contract + "\nstartLedger: " + (LAST - ledgers + 1) + more);
         return world;

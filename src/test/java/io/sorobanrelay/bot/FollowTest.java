@@ -13,8 +13,10 @@ import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Muxed;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -225,6 +227,23 @@ class FollowTest {
             send(rig, 2, OPERATOR, "/resume");
             rig.until(() -> assertThat(rig.claims()).containsExactly(1L));
             assertThat(heard(rig, 2)).singleElement().asString().contains("has resumed");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aMuxedAddressIsFollowedByItsIdAndItsHolderWhateverTheId(Muxed muxed) {
+        try (Rig rig = rig(Dialect.SQLITE).start()) {
+            assertThat(ask(rig, 1, 1, "/follow " + muxed.address)).contains("now follows");
+            assertThat(ask(rig, 2, 2, "/follow " + muxed.holder)).contains("now follows");
+            assertThat(ask(rig, 1, 1, "/following")).contains(muxed.address);
+            rig.posts.clear();
+            rig.emit(muxed.paid(TOKEN, 1, Muxed.ID), muxed.paid(TOKEN, 2, BigInteger.ONE), muxed.paidWhole(TOKEN, 3));
+            rig.settle();
+            assertThat(String.join("", heard(rig, 1)))
+                    .contains("💸 1 ", "💸 3 ")
+                    .doesNotContain("💸 2 ");
+            assertThat(String.join("", heard(rig, 2))).contains("💸 1 ", "💸 2 ", "💸 3 ");
         }
     }
 }

@@ -23,6 +23,7 @@ import io.sorobanrelay.mock.MockWasm;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.spec.Spec;
 import io.sorobanrelay.stellar.Asset;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Dialect;
@@ -32,6 +33,7 @@ import io.sorobanrelay.support.DefinitionSchema;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
+import io.sorobanrelay.support.Specs;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -280,10 +282,6 @@ class AddCommandTest {
         assertThat(dir.resolve("data/contracts")).doesNotExist();
         Cli.run(world, "add", ID, "--no-spec").succeeded();
 
-        world.chain.storage().archive(DigestUtils.sha256Hex(cut));
-        Cli.run(world, "add", ID).assertFailed(1, "the code of " + ID + " is archived");
-        world.chain.storage().archive(ID);
-        Cli.run(world, "add", ID).assertFailed(1, "stellar contract restore --id " + ID);
         world.set("NETWORK=mainnet");
         Cli.run(world, "add", ID).assertFailed(1, "serves the network \"Test SDF");
     }
@@ -294,5 +292,34 @@ class AddCommandTest {
         world.rpc.fail("simulateTransaction", RpcFault.HTTP_500, 100);
         Cli.run(world, "add", TokenScenario.CONTRACT).assertFailed(1, "simulateTransaction");
         assertThat(dir.resolve("data/contracts")).doesNotExist();
+    }
+
+    @Test
+    void anArchivedContractIsReadLikeAnyOther() throws IOException {
+        byte[] wasm = MockWasm.withSpec(
+                Specs.event("Ping", List.of("ping"), Spec.DataFormat.SINGLE_VALUE, Specs.data("round", Specs.U32)));
+        world.chain.storage().deploy(ID, wasm, Map.of());
+        world.chain.storage().archive(ID);
+        world.chain.storage().archive(DigestUtils.sha256Hex(wasm));
+        Cli.run(world, "add", ID, "--name", "old").succeeded();
+        assertThat(Files.readString(file("old"))).contains("ping:", "round: u32");
+    }
+
+    /** Newer SDKs put the path of its module before each name. */
+    @Test
+    void aNameOf1024BytesIsReadAndGoesByItsLastPart() throws IOException {
+        String path = "::" + "m".repeat(1015) + "::";
+        byte[] spec = Specs.xdr(
+                Specs.struct(path + "Order", Specs.part("size", Specs.U32)),
+                Specs.event(
+                        path + "Fired",
+                        List.of(),
+                        Spec.DataFormat.SINGLE_VALUE,
+                        Specs.data("what", Specs.named(path + "Order"))));
+        world.chain.storage().deploy(ID, MockWasm.withSpec(spec), Map.of());
+        Cli.run(world, "add", ID, "--name", "long").succeeded();
+        assertThat(Files.readString(file("long")))
+                .contains("fired:", "what: order", "size: u32")
+                .doesNotContain("mmm");
     }
 }

@@ -10,6 +10,7 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.StrKeys;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Market;
+import io.sorobanrelay.support.Muxed;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
@@ -106,6 +107,8 @@ class InvestigationTest {
             visitor.searches("S" + "A".repeat(55));
             visitor.sees("#search", "secret key");
             assertThat(visitor.value("location.hash")).isEqualTo("#/subject/7");
+            visitor.searches(Muxed.CONTRACT.address);
+            visitor.sees("main", "Muxed contract", "No stored event names it");
             visitor.searches("G" + "A".repeat(55));
             visitor.sees("#search", "wrong checksum");
             visitor.opens("#/events?day=2026-13-45");

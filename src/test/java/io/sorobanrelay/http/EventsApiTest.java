@@ -50,6 +50,7 @@ class EventsApiTest {
     @EnumSource
     void eventsAreFilteredAndPagedInEitherOrder(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start("WATCH_CONTRACT_IDS=" + OTHER, "NOTIFY_ENABLED=false")) {
+            rig.chain.speak(28); // which also gives the events of failed calls
             rig.emitClaims(1, 3);
             rig.emit(
                     World.MIMIR.claimChallenged(2, 7),

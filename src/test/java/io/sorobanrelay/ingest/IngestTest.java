@@ -57,6 +57,7 @@ class IngestTest {
     @EnumSource
     void storesEveryEventAndAnnouncesOnlyThoseThatItShould(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
+            rig.chain.speak(28); // which also gives the events of failed calls
             MIMIR.ledgers(true).values().forEach(rig.chain::close);
             MockEvent claim = MIMIR.claimCreated(99, "nul \0 inside");
             rig.emit(

@@ -3,6 +3,9 @@ package io.sorobanrelay.lake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Resources;
 import io.sorobanrelay.support.Captures;
 import java.io.IOException;
@@ -29,6 +32,10 @@ class LedgerTypesTest {
     @Test
     void theTableAgreesWithThePublishedLayouts() throws IOException {
         Captures.layouts().forEach(type -> published.put(type.path("name").asText(), type));
+        // The captured layouts are those of protocol 28. These cases are from CAP-84 and CAP-88.
+        addCase("SCAddress", 5, "uint64", "Hash");
+        addCase("StellarValueExt", 3, "uint64", "LedgerCloseValueSignature");
+        addCase("StellarValueExt", 4, "uint64", "StellarValueProposedValue");
         named.add("LedgerCloseMeta");
         while (!named.isEmpty()) {
             String name = named.remove();
@@ -46,6 +53,22 @@ class LedgerTypesTest {
                 .as("no line is left over")
                 .filteredOn(name -> !name.equals("Emitted"))
                 .containsExactlyInAnyOrderElementsOf(compared);
+    }
+
+    private void addCase(String union, int value, String... fields) {
+        String name = Map.of(3, "StellarValueSignedMs", 4, "StellarValueProposedMs", 5, "MuxedContract")
+                .get(value);
+        ObjectNode struct = Json.object().put("kind", "struct").put("name", name);
+        published.put(name, struct);
+        Stream.of(fields)
+                .forEach(field -> struct.withArrayProperty("fields")
+                        .addObject()
+                        .putObject("type")
+                        .put("kind", "ref")
+                        .put("name", field));
+        ObjectNode arm = ((ArrayNode) published.get(union).path("arms")).addObject();
+        arm.putArray("cases").addObject().put("value", value);
+        arm.set("type", struct);
     }
 
     /** A dot for every four bytes, and a name for any type that has a line. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdOutputStream;
@@ -33,6 +34,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -45,6 +47,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.stellar.sdk.StrKey;
 
 class LedgerWalkerTest {
@@ -77,8 +81,12 @@ class LedgerWalkerTest {
     }
 
     private static List<RawEvent> fromTheRpc() throws IOException {
+        return fromTheRpc(Captures.ledgerEvents());
+    }
+
+    private static List<RawEvent> fromTheRpc(List<JsonNode> events) throws IOException {
         ObjectNode reply = Json.object().put("latestLedger", 70_000_000);
-        reply.putArray("events").addAll(Captures.ledgerEvents());
+        reply.putArray("events").addAll(events);
         try (JsonParser parser = Json.MAPPER.createParser(Json.bytes(reply))) {
             parser.nextToken();
             return new EventPageReader(new EventQuery(Filters.EVERYTHING, new Position.FromLedger(1), null, 10_000))
@@ -91,6 +99,19 @@ class LedgerWalkerTest {
     void theRecordedLedgersGiveExactlyWhatTheRpcDoes() throws IOException {
         assertThat(Captures.ledgerFiles()).hasSize(5);
         assertThat(recorded(Sieve.OPEN)).hasSize(2173).isEqualTo(fromTheRpc());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 4})
+    void withAHeaderOfProtocol30TheyGiveWhatRpc30Does(int valueCase) throws IOException {
+        List<RawEvent> events = new ArrayList<>();
+        for (var file : Captures.ledgerFiles().entrySet()) {
+            byte[] xdr = Captures.withProtocol30Header(Captures.decompress(file.getValue()), valueCase);
+            events.addAll(walk(MockLake.compress(xdr), file.getKey(), Sieve.OPEN));
+        }
+        List<JsonNode> unmarked = Captures.ledgerEvents();
+        unmarked.forEach(event -> ((ObjectNode) event).remove("inSuccessfulContractCall"));
+        assertThat(events).hasSize(2173).isEqualTo(fromTheRpc(unmarked));
     }
 
     @Test

@@ -156,6 +156,7 @@ class QueriesTest {
             String odd = "name: sql\nid: " + Vals.contract("odd") + "\nevents: {views: {}, " + "x".repeat(70)
                     + ": {}, \"it's \\\"?\\\\\": {fields: {id: u32, Big: u256, on: bool}}}";
             rig.write("contracts/odd.yaml", odd);
+            rig.chain.speak(28); // which also gives the events of failed calls
             MockEvent failed = transfer(TOKEN, ALICE, 100, null);
             rig.start()
                     .emit(

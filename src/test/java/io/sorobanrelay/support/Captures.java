@@ -1,6 +1,7 @@
 package io.sorobanrelay.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import io.sorobanrelay.mock.MockEvent;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,6 +69,30 @@ public final class Captures {
         try (InputStream in = new ZstdInputStream(new ByteArrayInputStream(file))) {
             return in.readAllBytes();
         }
+    }
+
+    /**
+     * A recorded batch of one ledger with the header that protocol 30 gives it (CAP-88).
+     *
+     * @param valueCase 3 for a signed value, or 4 for one whose transactions were dropped
+     */
+    public static byte[] withProtocol30Header(byte[] batch, int valueCase) {
+        ByteBuffer old = ByteBuffer.wrap(batch);
+        int header = 16 + (old.getInt(12) == 0 ? 0 : old.getInt(16) == 0 ? 4 : 16) + 32;
+        long millis = old.getLong(header + 68) * 1000 + 999;
+        int extension = header + 80;
+        assertThat(List.of(old.getInt(extension - 4), old.getInt(extension)))
+                .as("no upgrades, and a signed value")
+                .containsExactly(0, 1);
+        int proposal = valueCase == 4 ? 68 : 0;
+        return ByteBuffer.allocate(batch.length + 8 + proposal)
+                .put(batch, 0, extension)
+                .putInt(header, 30)
+                .putInt(valueCase)
+                .putLong(millis)
+                .put(new byte[proposal])
+                .put(batch, extension + 4, batch.length - extension - 4)
+                .array();
     }
 
     public static List<JsonNode> layouts() throws IOException {

@@ -159,10 +159,11 @@ public record ConditionReader(
                     && !hasMuxedId(path)
                     && !type.addressPrefixes().contains("M")) {
                 StrKeys.muxed(literal).ifPresent(muxed -> {
-                    throw item.error("this M address would never match: events give one only as `to` with a u64 field `"
-                            + MUXED_ID + "`. Write its account, " + muxed.account()
-                            + ", or if the contract emits M addresses whole, add muxed to the `kinds` of "
-                            + path.name());
+                    throw item.error(
+                            "this muxed address would never match: events give one only as `to` with a u64 field `"
+                                    + MUXED_ID + "`. Write " + muxed.holder()
+                                    + " in its place, or if the contract emits muxed addresses whole, add muxed to the `kinds` of "
+                                    + path.name());
                 });
             }
         }

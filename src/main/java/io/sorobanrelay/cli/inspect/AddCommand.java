@@ -76,7 +76,9 @@ public final class AddCommand extends RelayCommand {
             out().println("Wrote " + file + ". A running service follows it within seconds.");
             draft.notes().forEach(out()::println);
             draft.warnings().forEach(warning -> err().println("warning: " + warning));
-            new Preview(tools, out(), err(), CheckCommand.SHOWN, null, null).of(tools.definitions.candidate(file));
+            new Preview(tools, out(), err(), CheckCommand.SHOWN, null, null)
+                    .of(tools.definitions.candidate(file))
+                    .ifPresent(failure -> err().println("warning: " + failure));
             out().println("\nThat is a preview. Nothing is announced yet: the comments in " + file
                     + " say how to begin.");
         }
@@ -86,8 +88,9 @@ public final class AddCommand extends RelayCommand {
     private String contractId() {
         String id = given.replaceAll("[\\h\\v\\p{Cf}]", "").toUpperCase(Locale.ROOT);
         if (StrKeys.isAddress(id) && !id.startsWith("C")) {
-            throw badUsage("this is not a contract. To follow an account's payments, write a file with `wallets: [" + id
-                    + "]`");
+            throw badUsage(
+                    "this is not a contract. To follow the payments of this address, write a file with `wallets: [" + id
+                            + "]`");
         }
         try {
             return Parsers.contractId(id);

@@ -2,6 +2,7 @@ package io.sorobanrelay.cli.inspect;
 
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
+import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.watch.definition.Definitions;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,7 +62,9 @@ public final class CheckCommand extends RelayCommand {
             }
             // Elsewhere it may be the draft of a file that it is to replace.
             candidate.clashes().forEach(clash -> err().println("warning: " + clash));
-            new Preview(tools, out(), err(), show, from, hash).of(candidate);
+            new Preview(tools, out(), err(), show, from, hash).of(candidate).ifPresent(failure -> {
+                throw new OperatorError(path + ": " + failure);
+            });
         }
         return DONE;
     }

@@ -26,6 +26,7 @@ import io.sorobanrelay.watch.MemberTable;
 import io.sorobanrelay.watch.Members;
 import io.sorobanrelay.watch.Watch;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The chain as a tool reads it: directly, and storing nothing. */
 public final class EventScanner {
-    private static final int RECENT_LEDGERS = 720;
+    private static final Duration RECENT = Duration.ofHours(1);
     private static final int RECENT_PAGES = 20;
     private static final int MAX_RECENT = 4000;
     private static final int FEW_MEMBERS = 100;
@@ -80,7 +81,7 @@ public final class EventScanner {
         widePager = new Pager(new RpcSource(tools.rpc), Pager.LARGEST);
         window = pager.window();
         origin = tools.rpc.inUse();
-        network = new Network(new RpcSource(tools.rpc).passphrase());
+        network = new Network(new RpcSource(tools.rpc).identity().passphrase());
         if (!network.equals(config.get(RpcSettings.NETWORK))) {
             warnings.println("warning: the RPC serves the " + network.label() + " network, but the settings name "
                     + config.get(RpcSettings.NETWORK).label());
@@ -116,7 +117,7 @@ public final class EventScanner {
 
     /** For a long list, each page of old ledgers is hundreds of requests. */
     private List<Long> recentStarts(Members members) {
-        long hour = Math.max(window.oldest(), window.latest() - RECENT_LEDGERS);
+        long hour = Math.max(window.oldest(), window.ledgerAgo(RECENT));
         return members.size() > FEW_MEMBERS || hour == window.oldest() ? List.of(hour) : List.of(hour, window.oldest());
     }
 

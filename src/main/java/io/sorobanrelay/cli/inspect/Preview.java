@@ -45,7 +45,11 @@ public record Preview(
         @Nullable String tx) {
     private static final Logger LOG = LoggerFactory.getLogger(Preview.class);
 
-    public void of(Definitions.Candidate candidate) {
+    /** @param shown whether it had a real message to show */
+    private record Outcome(boolean shown, Optional<String> failure) {}
+
+    /** Gives why the real events did not bear the definition out, if they did not. */
+    public Optional<String> of(Definitions.Candidate candidate) {
         DefinitionFile file = candidate.file();
         Alerting alerting = file.alerting();
         new UserRoutes(tools.config)
@@ -84,14 +88,15 @@ public record Preview(
         if (watch.isEmpty() && isAsked()) {
             throw new OperatorError("it names nothing to watch, so there are no events to try it on");
         }
-        boolean shown = watch.isPresent()
-                && (show > 0 || isAsked())
-                && onRealEvents(candidate.catalog(), watch.get(), alerting);
-        if (show > 0 && !shown && !isAsked()) {
+        Outcome outcome = watch.isPresent() && (show > 0 || isAsked())
+                ? onRealEvents(candidate.catalog(), watch.get(), alerting)
+                : new Outcome(false, Optional.empty());
+        if (show > 0 && !outcome.shown() && !isAsked()) {
             new MessageRenderer(tools.config)
                     .sample(alerting)
                     .ifPresent(html -> out.println("\nWith made-up values:\n\n" + TelegramHtml.visibleText(html)));
         }
+        return outcome.failure();
     }
 
     private void describeHistory(long start) {
@@ -142,12 +147,12 @@ public record Preview(
                 : destinations.stream().distinct().map(Object::toString).collect(Collectors.joining(", "));
     }
 
-    /** Says whether there was anything to show. */
-    private boolean onRealEvents(Catalog catalog, Watch watch, Alerting alerting) {
-        Trial trial = new Trial(tools, watch.id(), alerting, show, tx != null);
+    private Outcome onRealEvents(Catalog catalog, Watch watch, Alerting alerting) {
+        Trial trial;
         EventScanner.Walk walk;
         try {
             EventScanner chain = new EventScanner(tools, err);
+            trial = new Trial(tools, watch.id(), alerting, chain.window().pace(), show, tx != null);
             Members members = chain.members(catalog, watch);
             if (tx != null) {
                 walk = chain.transaction(members, tx, trial::take);
@@ -160,8 +165,7 @@ public record Preview(
             if (isAsked()) {
                 throw e;
             }
-            err.println("warning: no preview on real events: " + tools.ops.describe(e));
-            return false;
+            return new Outcome(false, Optional.of("it could not be tried on real events: " + tools.ops.describe(e)));
         }
         if (from != null && walk.startClamped()) {
             err.println("warning: --from is below the RPC's floor, so this starts at ledger " + walk.startLedger());
@@ -169,6 +173,6 @@ public record Preview(
         if (walk.truncated() && (from != null || !alerting.alerts().isEmpty())) {
             err.println("warning: there are too many events to read to the tip; give a later --from for the rest");
         }
-        return trial.report(walk, out, err);
+        return new Outcome(trial.report(walk, out, err), trial.failure());
     }
 }

@@ -39,10 +39,9 @@ final class Trial {
     /** Among which look-ups seek opening events. */
     private static final int NEARBY = 4000;
 
-    private static final Duration USUAL_LEDGER = Duration.ofSeconds(5);
-
     private final ToolContext tools;
     private final Alerting alerting;
+    private final Duration pace;
     private final int show;
     private final boolean oneTransaction;
     private final MessageRenderer renderer;
@@ -56,13 +55,17 @@ final class Trial {
     private @Nullable RawEvent first;
     private long events;
     private long messages;
+    private long fitting;
+    private long malformed;
 
     /** It is written only if it is among the last, since its look-ups ask the chain. */
     private record Message(@Nullable DecodedEvent event, Function<Map<String, ScVal>, MessageRenderer.Message> text) {}
 
-    Trial(ToolContext tools, String watchId, Alerting alerting, int show, boolean oneTransaction) {
+    /** @param pace of the RPC's ledgers; zero if it is not known */
+    Trial(ToolContext tools, String watchId, Alerting alerting, Duration pace, int show, boolean oneTransaction) {
         this.tools = tools;
         this.alerting = alerting;
+        this.pace = pace;
         this.show = show;
         this.oneTransaction = oneTransaction;
         renderer = new MessageRenderer(tools.config);
@@ -77,7 +80,7 @@ final class Trial {
     Consumer<RawEvent> from(long ledger) {
         return raw -> {
             Optional.ofNullable(raw.closedAt())
-                    .ifPresent(time -> alerts.startAt(time.minus(USUAL_LEDGER.multipliedBy(raw.ledger() - ledger))));
+                    .ifPresent(time -> alerts.startAt(time.minus(pace.multipliedBy(raw.ledger() - ledger))));
             take(raw);
         };
     }
@@ -85,6 +88,8 @@ final class Trial {
     void take(RawEvent raw) {
         DecodedEvent event = alerting.schema().decode(raw);
         events++;
+        fitting += event.reading() instanceof DecodedEvent.Matched ? 1 : 0;
+        malformed += event.reading() instanceof DecodedEvent.Malformed ? 1 : 0;
         first = first == null ? raw : first;
         keep(nearby, event, NEARBY);
         String reason = alerting.reasonToSkip(event);
@@ -120,6 +125,14 @@ final class Trial {
         }
     }
 
+    /** Empty unless some events are malformed and none fits. Those that the definition does not describe count for neither. */
+    Optional<String> failure() {
+        return malformed > 0 && fitting == 0
+                ? Optional.of("no event fits the definition: " + malformed + " of " + Text.count(events, "event")
+                        + " tried " + (malformed == 1 ? "is" : "are") + " malformed")
+                : Optional.empty();
+    }
+
     /** Says whether it had any message to show. */
     boolean report(EventScanner.Walk walk, PrintStream out, PrintStream err) {
         long start = requireNonNull(walk.startLedger());
@@ -138,7 +151,7 @@ final class Trial {
                         : "the alerts make " + Text.count(messages, "message") + "."));
         skipped.forEach((reason, count) -> out.println("  " + count + " × " + reason));
         ofAlerts.forEach(trial -> trial.report(out));
-        if (!oneTransaction) {
+        if (!oneTransaction && !span.isZero()) {
             out.println("Ledgers " + start + " to " + end + " are about " + Text.span(span) + ", so that is "
                     + hourly(messages, span) + " messages an hour.");
             sent.forEach((to, count) -> {
@@ -163,7 +176,7 @@ final class Trial {
                         || endTime == null
                         || end <= known.ledger()
                         || !endTime.isAfter(known.closedAt())
-                ? USUAL_LEDGER
+                ? pace
                 : Duration.between(known.closedAt(), endTime).dividedBy(end - known.ledger());
     }
 

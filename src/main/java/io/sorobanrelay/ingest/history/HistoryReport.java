@@ -62,8 +62,10 @@ final class HistoryReport {
                 sources.lakeFault(!old.isEmpty()),
                 wanted.isEmpty()
                         ? Optional.empty()
-                        : laneFault.or(() -> StretchTable.errors(database, StretchTable.TRIES, 1).stream()
-                                .findFirst()));
+                        : laneFault
+                                .or(() -> StretchTable.errors(database, StretchTable.TRIES, 1).stream()
+                                        .findFirst())
+                                .or(() -> sources.newer.among(wanted)));
     }
 
     private void progress(long now, boolean readable) {

@@ -8,6 +8,7 @@ import io.sorobanrelay.coverage.StretchTable;
 import io.sorobanrelay.event.Retention;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcPool;
+import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Lease;
@@ -129,7 +130,9 @@ public final class HistorySchedule {
         }
         long floor = sources.floor().orElse(0);
         Ranges ofRpc = floor == 0 ? Ranges.NONE : wanted.from(floor);
-        Ranges ofLake = sources.lakeProblem() == null ? wanted.below(floor) : Ranges.NONE;
+        Ranges old = wanted.below(floor).minus(sources.newer.all());
+        sources.compareLake(!old.isEmpty());
+        Ranges ofLake = sources.lakeProblem() == null ? old : Ranges.NONE;
         report.saw(wanted, floor, sources, fault());
         more |= serve(List.of(rpcLane), ofRpc, sources::ofRpc, known, due);
         more |= serve(lakeLanes, ofLake, sources::ofLake, known, due);
@@ -141,8 +144,8 @@ public final class HistorySchedule {
                 && (wanted.isEmpty() || !sources.isPending() || sources.isHopeless());
     }
 
-    private boolean followRetention(long tip) {
-        long horizon = Retention.horizon(config, tip);
+    private boolean followRetention(LedgerWindow held) {
+        long horizon = Retention.horizon(config, held);
         return horizon > 0
                 && database.transaction(sql -> {
                     ControlTable.lock(sql);
@@ -184,8 +187,11 @@ public final class HistorySchedule {
             Pass pass = new Pass(
                     claim,
                     its,
-                    known.within(claim.ledgers().within(ledgers.first(), ledgers.last())),
-                    lane.fault != null);
+                    known.within(claim.ledgers()
+                            .within(ledgers.first(), ledgers.last())
+                            .plus(claim.ledgers().within(sources.newer.all()))),
+                    lane.fault != null,
+                    sources.newer);
             synchronized (this) {
                 lane.pass = pass;
             }
@@ -197,6 +203,11 @@ public final class HistorySchedule {
     /** Whether the last look found nothing that this process could still read. */
     public boolean isExhausted() {
         return exhausted;
+    }
+
+    /** Null when the lake could be read at the last look. Call it on the thread that looks. */
+    public @Nullable String lakeProblem() {
+        return sources.lakeProblem();
     }
 
     /** When a look last succeeded. */

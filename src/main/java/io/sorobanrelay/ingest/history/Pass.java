@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of claimed stretches, on one thread. It gathers a batch, has it committed, and goes on. */
@@ -39,13 +40,15 @@ public final class Pass {
 
     int failedFiles;
     final AtomicLong ledgersStored = new AtomicLong();
+    private final NewerLedgers newer;
     private boolean begun;
     private boolean stopped;
 
     /** @param ledgers those that have been read whole */
     public record Batch(Ranges ledgers, List<Wants.Taken> events, Duration took) {}
 
-    Pass(StretchTable.Claim claim, LedgerSource source, Wants wants, boolean afterOutages) {
+    Pass(StretchTable.Claim claim, LedgerSource source, Wants wants, boolean afterOutages, NewerLedgers newer) {
+        this.newer = newer;
         this.afterOutages = afterOutages;
         this.claim = claim;
         this.source = source;
@@ -68,7 +71,7 @@ public final class Pass {
         long began = System.nanoTime();
         if (!begun) {
             begun = true;
-            source.begin(wants.ledgers(), wants.selection());
+            source.begin(wants.ledgers().minus(newer.all()), wants.selection());
         }
         Ranges ledgers = Ranges.NONE;
         List<Wants.Taken> events = new ArrayList<>();
@@ -82,8 +85,10 @@ public final class Pass {
                     bytes += (long) event.bytes() * taken.size();
                 }
             } catch (LakeException e) {
-                if (e.kind() == LakeException.Kind.DOWN || e.kind() == LakeException.Kind.REFUSED) {
+                if (e.isOfTheWholeLake()) {
                     failed(ops.describe(e), Duration.ZERO);
+                } else if (e.kind() == LakeException.Kind.NEWER) {
+                    newer.add(e.ledgers(), ops.describe(e));
                 } else {
                     failedFiles++;
                     if (failedFiles <= FILES_NAMED) {
@@ -105,9 +110,15 @@ public final class Pass {
         stopped = true;
     }
 
-    /** With how many more files have failed. */
+    /** With how many more files have failed, and what needs an upgrade. */
     @Nullable
     String errorInAll() {
+        return Stream.concat(Stream.ofNullable(failures()), newer.among(wants.ledgers()).stream())
+                .reduce((one, other) -> one + "; " + other)
+                .orElse(null);
+    }
+
+    private @Nullable String failures() {
         return outage != null || failedFiles <= FILES_NAMED
                 ? error
                 : error + "; and " + Text.count(failedFiles - FILES_NAMED, "more file") + " cannot be read either";

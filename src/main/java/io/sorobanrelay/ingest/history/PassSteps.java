@@ -59,7 +59,7 @@ public record PassSteps(
     public void release(@ExchangeProperty("pass") Pass pass) {
         String error = open.getAsBoolean() ? pass.errorInAll() : null;
         if (error != null) {
-            ops.warnSampled(LOG, "history", "some history stays missing, and will be tried again: " + error);
+            ops.warnSampled(LOG, "history", "some history stays missing: " + error);
         }
         try {
             inTurn(sql -> {

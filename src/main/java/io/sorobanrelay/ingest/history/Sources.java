@@ -21,6 +21,7 @@ import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.source.RpcSource;
 import io.sorobanrelay.stellar.LedgerWindow;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +29,15 @@ import org.jspecify.annotations.Nullable;
 /** What is known of where history can be read: the RPC from its floor on, and a lake below that. It is for one thread. */
 final class Sources {
     private static final Duration SURVEY_EVERY = Duration.ofMinutes(1);
+    /** The network can be reset, or the lake replaced, while the service runs. */
+    private static final Duration COMPARE_EVERY = Duration.ofHours(1);
+
     private static final Backoff AFTER_A_FAILURE = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
     private static final int EVENTS_IN_A_PAGE = 2000;
 
+    final NewerLedgers newer = new NewerLedgers();
+
+    private final Config config;
     private final RpcPool rpc;
     private final Pager pager;
     private final @Nullable Lake lake;
@@ -40,6 +47,8 @@ final class Sources {
 
     private final Attempts surveys = new Attempts();
     private final Attempts openings = new Attempts();
+    private final Attempts comparisons = new Attempts();
+    private @Nullable LedgerWindow held;
     private @Nullable LakeLayout layout;
     private boolean refused;
 
@@ -58,9 +67,16 @@ final class Sources {
             error = ops.describe(failure);
             next = ops.moment().plus(AFTER_A_FAILURE.after(++failures));
         }
+
+        void succeeded(Duration untilTheNext) {
+            error = null;
+            failures = 0;
+            next = ops.moment().plus(untilTheNext);
+        }
     }
 
     Sources(Config config, RpcPool rpc, Ops ops) {
+        this.config = config;
         this.rpc = rpc;
         this.pager = new Pager(new RpcSource(rpc), EVENTS_IN_A_PAGE);
         this.lake = LakeSettings.lake(config, config.get(RpcSettings.NETWORK), ops.clock())
@@ -68,20 +84,20 @@ final class Sources {
         this.ops = ops;
     }
 
-    /** Gives the RPC's tip, if it was time to ask and it answered. */
-    OptionalLong survey() {
+    /** Gives the RPC's ledgers, if it was time to ask and it answered. */
+    Optional<LedgerWindow> survey() {
         if (!surveys.isDue()) {
-            return OptionalLong.empty();
+            return Optional.empty();
         }
         try {
             LedgerWindow window = rpc.survey();
             floor.accumulateAndGet(window.oldest(), Math::min);
-            surveys.next = ops.moment().plus(SURVEY_EVERY);
-            surveys.failures = 0;
-            return OptionalLong.of(window.latest());
+            surveys.succeeded(SURVEY_EVERY);
+            held = window;
+            return Optional.of(window);
         } catch (RpcException | OperatorError e) {
             surveys.failed(e);
-            return OptionalLong.empty();
+            return Optional.empty();
         }
     }
 
@@ -101,7 +117,7 @@ final class Sources {
         if (lake != null && layout == null && openings.isDue()) {
             try {
                 layout = lake.layout();
-                openings.error = null;
+                openings.succeeded(Duration.ZERO);
                 refused = false;
             } catch (LakeException e) {
                 openings.failed(e);
@@ -110,26 +126,44 @@ final class Sources {
         }
     }
 
+    /** Call it before any ledger is read from the lake. A lake that is not needed is not compared, and so has no such problem. */
+    void compareLake(boolean needed) {
+        if (!needed && comparisons.error != null) {
+            comparisons.succeeded(Duration.ZERO);
+        } else if (needed && lake != null && layout != null && held != null && comparisons.isDue()) {
+            try {
+                new LakeCheck(config, lake, layout, rpc, held).requireSameChain();
+                comparisons.succeeded(COMPARE_EVERY);
+            } catch (LakeException | OperatorError e) {
+                comparisons.failed(e);
+            }
+        }
+    }
+
     /** Null when it can be read. */
     @Nullable
     String lakeProblem() {
-        return lake == null ? Coverage.NO_LAKE : openings.error;
+        return lake == null ? Coverage.NO_LAKE : lakeAttempts().error;
     }
 
     /** The same, if an operator should hear of it. One that is only down matters while it is needed. */
     @Nullable
     String lakeFault(boolean needed) {
-        return refused || (needed && openings.failures >= StretchTable.TRIES) ? openings.error : null;
+        return refused || (needed && lakeAttempts().failures >= StretchTable.TRIES) ? lakeAttempts().error : null;
+    }
+
+    private Attempts lakeAttempts() {
+        return layout == null ? openings : comparisons;
     }
 
     /** Whether one of them has failed so often that a command should stop waiting for it. */
     boolean isHopeless() {
         return (floor().isEmpty() && surveys.failures >= HistorySchedule.OUTAGES)
-                || (layout == null && openings.failures >= HistorySchedule.OUTAGES);
+                || lakeAttempts().failures >= HistorySchedule.OUTAGES;
     }
 
     boolean isPending() {
-        return floor().isEmpty() || (lake != null && layout == null);
+        return floor().isEmpty() || (lake != null && lakeProblem() != null);
     }
 
     LedgerSource ofRpc() {

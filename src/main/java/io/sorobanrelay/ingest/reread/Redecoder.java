@@ -85,6 +85,9 @@ public record Redecoder(Config config, Database database, Projection projection,
         applied.writes().forEach(sql::write);
         long first = alerting.group() == null ? 0 : ControlTable.reserve(sql, batch.size());
         List<StoredEvent> rows = StoredEvent.numbered(batch, event -> StoredEvent.of(event, alerting.group()), first);
+        EventTable.reindexUnreadable(
+                        batch.stream().filter(isListed).map(DecodedEvent::raw).toList())
+                .forEach(sql::write);
         sql.write(EventTable.reread(rows));
         sql.write(TakenEvents.insert(sql.dialect(), rows));
         List<FailedEventTable.Failure> failures = new ArrayList<>();

@@ -24,8 +24,8 @@ final class AddressFile {
 
     /** Something that was meant as an address, and so is no title or header. */
     private static final Pattern MEANT =
-            Pattern.compile("[A-Za-z0-9]{40}|[GCM][A-Z2-7]{15}|\\b[gcm](?=[a-z]{0,14}[2-7])[a-z2-7]{15}"
-                    + "|[GCM][A-Z2-7]{3,14}(…|\\.\\.)|\\w\\*[\\w-]{1,63}\\.\\w");
+            Pattern.compile("[A-Za-z0-9]{40}|[GCMW][A-Z2-7]{15}|\\b[gcmw](?=[a-z]{0,14}[2-7])[a-z2-7]{15}"
+                    + "|[GCMW][A-Z2-7]{3,14}(…|\\.\\.)|\\w\\*[\\w-]{1,63}\\.\\w");
 
     private static final Pattern ONLY_ADDRESSES = Pattern.compile("[\\h\"']*+(?:\\w{56,69}+[\\h,;|\"']*+){2,}+");
     private static final Pattern OPENS_CELL = Pattern.compile("[,;|\\t]\\h?\"(?:[^\"]++|\"\")*+$");

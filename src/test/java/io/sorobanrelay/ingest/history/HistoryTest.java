@@ -166,7 +166,10 @@ class HistoryTest {
             assertThat(times()).isEqualTo(50);
             assertThat(rig.getJson("/tables/coin/received").path("fromLedger").asLong())
                     .isEqualTo(FIRST);
-            assertThat(lake.reads()).hasSize(251).containsOnly(1);
+            assertThat(lake.reads())
+                    .as("the missing ledgers' files, and one to compare with the RPC")
+                    .hasSize(252)
+                    .containsOnly(1);
             rig.until(() -> assertThat(sink.calls).isNotEmpty().hasSameSizeAs(rig.events("contract=factory")));
         }
     }
