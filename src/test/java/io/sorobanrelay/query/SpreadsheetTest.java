@@ -79,8 +79,8 @@ class SpreadsheetTest {
         UnaryOperator<MockEvent> failed =
                 event -> new MockEvent(event.contractId(), event.topics(), event.value(), null, false);
         try (Rig rig = rig()) {
-            rig.emit(
-                    failed.apply(transfer(900, "lost")),
+            rig.chain.speak(28);
+rig.emit(failed.apply(transfer(900, "lost")),
                     failed.apply(MockEvent.of(TOKEN, "fee", List.of(ANN), Vals.i128(100))),
                     transfer(7, "paid"),
                     transfer(8, "paid"));
