@@ -113,8 +113,8 @@ paths:
         - {$ref: "#/components/parameters/Subject"}
         - {$ref: "#/components/parameters/FromLedger"}
         - {$ref: "#/components/parameters/ToLedger"}
-        - {name: Last-Event-ID, in: header, description: Resume after this id, schema: {type: integer}}
-        - {name: after, in: query, description: The same when the header is absent, schema: {type: integer}}
+        - {name: Last-Event-ID, in: header, description: Resume after this id, schema: {type: [integer, string]}}
+        - {name: after, in: query, description: The same when the header is absent, schema: {type: [integer, string]}}
       responses:
         "200": {description: The feed, content: {text/event-stream: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Error"}

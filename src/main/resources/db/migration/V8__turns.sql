@@ -14,6 +14,16 @@ update outbox set outlived = true where dead_at is not null;
 alter table alert_buckets add column untold text;
 create index alert_buckets_untold on alert_buckets (alert, cool_until) where untold is not null;
 
+-- A breach that a cooldown is holding back has no such event. Its window is armed again, so that its next event tells it.
+update alert_buckets set armed = true
+where not armed and exists (select 1 from alert_buckets r
+    where r.alert = alert_buckets.alert and r.bucket = 'cooldown' || alert_buckets.bucket and r.held > 0);
+
+-- Of an event that wallets stored first: the seq at which its contract's own watch read it, which is its place in a stranger's feed.
+alter table events add column own_seq bigint;
+alter table retired_events add column own_seq bigint;
+create index events_by_own_seq on events (own_seq) where own_seq is not null;
+
 -- The event's name under the watch's definition; empty if it has none.
 alter table failed_events add column name ${key} not null default '';
 alter table retired_failed_events add column name text;

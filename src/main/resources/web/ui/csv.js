@@ -6,13 +6,14 @@ const DIGITS = 15;
 const NUMBER = /^(0|[1-9]\d*)(\.\d+)?$/;
 
 /** What a spreadsheet takes for a number, a percentage, money, a date or a time. An event's id is none of those. */
-const CONVERTED = /^(?!\d{19}-\d{10}$)(?=.*\d)([\d\s.,/:%()\p{Sc}+-]|e|(?<=[\d\s])[ap]m?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}){1,24}$/iu;
+const isConverted = text => !/^\d{19}-\d{10}$/.test(text) && /\d/.test(text)
+  && /^[\d\s.,/:%()\p{Sc}+e-]+$/iu.test(text.replace(/(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}|(?<=[\d\s])[ap]m?/gi, ""));
 
 /** By the rules of the relay's own exports: text stays text, and no number is rounded. */
 function cell(value) {
   const text = String(value ?? "");
   const digits = NUMBER.test(text) ? text.replace(/(\.\d*?)0*$/, "$1").replace(".", "").replace(/^0*/, "") : "";
-  const safe = /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(text) || (NUMBER.test(text) ? digits.length > DIGITS : CONVERTED.test(text)) ? `'${text}` : text;
+  const safe = /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(text) || (NUMBER.test(text) ? digits.length > DIGITS : isConverted(text)) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 

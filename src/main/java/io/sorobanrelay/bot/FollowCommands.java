@@ -145,7 +145,8 @@ public record FollowCommands(FollowerSender followers, boolean vetted, Supplier<
                 .filter(watch -> (vetted || watch.isPublic()) && Followers.mayFollow(catalog.alerting(watch.id())))
                 .toList();
         if (open.isEmpty()) {
-            throw new IllegalArgumentException("No contract here can be followed, since none is announced in a chat.");
+            throw new IllegalArgumentException(
+                    "No contract here can be followed, since no public one is announced in a chat.");
         }
         if (parts.length == 1) {
             String address = address(parts[0]);

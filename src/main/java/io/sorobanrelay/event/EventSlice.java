@@ -26,13 +26,18 @@ public record EventSlice(List<StoredEvent> events, boolean more) {
      * @param order by any of {@code seq}, {@code ledger} and {@code event_id}
      */
     public static Query select(EventSet events, Where where, String order, int limit, int bytes) {
+        return select(events.table(), where, order, limit, bytes);
+    }
+
+    /** @param table as {@link EventSet#table} gives one */
+    public static Query select(String table, Where where, String order, int limit, int bytes) {
         String head = """
 select events.*, more from (select seq as chosen, row_number() over w as place,
 sum(bytes) over w - bytes as bytes_before, lead(1) over w as more
-from (select seq, ledger, event_id, # as bytes from""".replace("#", BYTES) + " " + events.table();
+from (select seq, ledger, event_id, # as bytes from""".replace("#", BYTES) + " " + table;
         String tail = """
 order by # limit ?) as first_rows window w as (order by # rows unbounded preceding)) as sized
-join @ on seq = chosen where place <= ? and bytes_before < ? order by place""".replace("#", order).replace("@", events.table());
+join @ on seq = chosen where place <= ? and bytes_before < ? order by place""".replace("#", order).replace("@", table);
         return where.query(head, tail, Math.min(limit, bytes / ROW_BYTES + 1) + 1, limit, bytes);
     }
 

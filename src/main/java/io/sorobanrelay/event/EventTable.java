@@ -43,10 +43,20 @@ public final class EventTable {
     /** COPY takes half the time of an insert that minds conflicts, but needs a query first. */
     private static final int WORTH_COPYING = 500;
 
+    /** A group's row has the seq of the event that it was the first to store. */
+    private static final String READ_AFTER_WALLETS = """
+            (excluded.watch is null and events.own_seq is null
+            and (select 1 from watch_events w where w.seq = events.seq and w.watch like 'wallets:%') is not null)""";
+
+    /** For a FROM clause: the events that wallets stored first, each under the seq at which its contract's own watch read it. */
+    public static final String AS_READ_LATER = """
+            (select own_seq as seq, watch, contract_id, event_id, ledger, name, subject, fields_json, closed_at, tx_hash,
+            in_successful_call, topics_json, value_json, topics_xdr, value_xdr from events where own_seq is not null) events""";
+
     private EventTable() {}
 
     /**
-     * Stores each event once, under the first seq that it has here. Its name and subject are those of its contract's own watch,
+     * Stores each event once, under its own watch's seq here, or else the first. Its name and subject are those of its contract's own watch,
      * or else of the group with the lowest id, whichever watch came first.
      *
      * @param transaction which has the control row locked, and is only read
@@ -59,8 +69,11 @@ public final class EventTable {
             rows.forEach(row -> byKey.merge(
                     row.raw().globalKey(),
                     row,
-                    (first, next) ->
-                            BinaryOperator.minBy(precedence).apply(first, next).at(first.seq())));
+                    (first, next) -> next.watch() == null && first.watch() != null
+                            ? next
+                            : BinaryOperator.minBy(precedence)
+                                    .apply(first, next)
+                                    .at(first.seq())));
             once = List.copyOf(byKey.values());
         }
         Dialect dialect = transaction.dialect();
@@ -72,7 +85,9 @@ public final class EventTable {
         return INSERT.query(dialect, once, """
             on conflict (ledger, event_id, contract_id) do update set watch = excluded.watch, name = excluded.name,
             subject = excluded.subject,
-                fields_json = excluded.fields_json, renamed = # where coalesce(excluded.watch, '') < events.watch""".replace("#", renamed("events", "excluded.name", "excluded.subject")));
+                fields_json = excluded.fields_json, renamed = #, own_seq = case when @ then excluded.seq else events.own_seq end
+                where coalesce(excluded.watch, '') < events.watch or @""".replace("@", READ_AFTER_WALLETS)
+                .replace("#", renamed("events", "excluded.name", "excluded.subject")));
     }
 
     /** Finds a stored event that may be one of them. The page before can have ended in their first ledger. */

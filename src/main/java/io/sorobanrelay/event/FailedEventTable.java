@@ -133,12 +133,16 @@ public final class FailedEventTable {
                 .toList();
     }
 
-    /** Whether a later event of the same name has not failed. */
+    /** Whether a later event of the same name has not failed. Retention keeps only failed events, so one that it deleted counts too. */
     public static boolean isFollowedBySoundEvent(Sql sql, EventSet events, Listed failure, boolean ofTheSameContract) {
-        Where later = events.where(false)
+        Set<String> names = failure.name().isEmpty() ? Set.of() : Set.of(failure.name());
+        if (PrunedEvents.lastLedger(sql, requireNonNull(events.key()), names, 0) >= failure.ledger()) {
+            return true;
+        }
+        Where later = events.where(!failure.name().isEmpty())
                 .and("ledger >= ? and event_id > ?", failure.ledger(), failure.eventId())
-                .ifGiven(Where.unindexed("name", true) + " = ?", failure.name().isEmpty() ? null : failure.name())
-                .ifGiven("contract_id = ?", ofTheSameContract ? failure.contractId() : null)
+                .ifGiven("name = ?", failure.name().isEmpty() ? null : failure.name())
+                .ifGiven(Where.unindexed("contract_id", true) + " = ?", ofTheSameContract ? failure.contractId() : null)
                 .and(
                         "(select 1 from failed_events f where f.watch = ? and f.event_id = events.event_id and f.contract_id = events.contract_id) is null",
                         requireNonNull(events.key()));

@@ -1,5 +1,6 @@
 package io.sorobanrelay.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.event.EventSet;
@@ -13,7 +14,9 @@ import io.sorobanrelay.store.Where;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -32,6 +35,10 @@ public final class EventSearch {
     private final boolean ascending;
     private final LedgerWindow ledgers;
     private final List<Strand> strands = new ArrayList<>();
+
+    /** The part of {@link #ledgers} in which each source can have events for this caller. */
+    private final Map<EventFilter.Source, LedgerWindow> windows = new HashMap<>();
+
     private long unsearched;
 
     /** @param rows which it was found among, and whose names it has */
@@ -78,6 +85,13 @@ public final class EventSearch {
     }
 
     private void plan(EventFilter.Source source, boolean patient) {
+        PublicEvents only = filter.only();
+        windows.put(
+                source,
+                only == null
+                        ? ledgers
+                        : new LedgerWindow(
+                                Math.max(ledgers.oldest(), only.firstLedger(sql, source)), ledgers.latest()));
         Strand plain = (place, limit, bytes) -> read(source, filter.where(source, true), "ledger", place, limit, bytes);
         if (filter.isPlain(source, sql.dialect())) {
             strands.add(plain);
@@ -98,7 +112,7 @@ public final class EventSearch {
             return;
         }
         unsearched = lacking;
-        Candidates candidates = new Candidates(sql, filter.terms(source, namesKnown), ledgers, ascending);
+        Candidates candidates = new Candidates(sql, filter.terms(source, namesKnown), window(source), ascending);
         renamed.stream()
                 .filter(row -> namesKnown)
                 .forEach(row -> candidates.add(row.number("ledger"), row.number("seq")));
@@ -128,11 +142,17 @@ public final class EventSearch {
     }
 
     private Run read(EventFilter.Source source, Where where, String ledger, Place after, int limit, int bytes) {
-        after.past(where, ledger, ascending)
-                .and(ledger + (ascending ? " <= ?" : " >= ?"), ascending ? ledgers.latest() : ledgers.oldest());
+        LedgerWindow its = window(source);
+        Place from = ascending && after.ledger() < its.oldest() ? new Place(its.oldest(), "") : after;
+        from.past(where, ledger, ascending)
+                .and(ledger + (ascending ? " <= ?" : " >= ?"), ascending ? its.latest() : its.oldest());
         EventSlice slice = EventSlice.of(
                 sql.read(EventSlice.select(source.rows(), where, Place.order(ledger, ascending), limit, bytes)));
         return new Run(source, slice.events(), slice.more() ? Place.of(slice.last()) : null);
+    }
+
+    private LedgerWindow window(EventFilter.Source source) {
+        return requireNonNull(windows.get(source));
     }
 
     /** About how many stored events were left out because they cannot be searched yet. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Viewer;
 import io.sorobanrelay.watch.Watch;
@@ -85,15 +86,24 @@ public record PublicEvents(Set<String> contracts, Set<String> groups, boolean hi
         return bind(where, "(events.contract_id in <contracts> or events.watch in <groups>)");
     }
 
-    /** Keeps the rows of {@code events} that are hidden only until their contract's own definition has caught up. */
-    public Where awaited(Where where) {
-        return bind(
-                where,
-                "events.contract_id in <contracts> and " + isOfPrivateWallets() + " and "
-                        + found(
-                                "contracts c",
-                                "c.contract_id = events.contract_id and events.ledger >= coalesce(c.start_ledger, c.first_ledger, 0)"
-                                        + " and events.event_id > coalesce(c.rpc_cursor, '')"));
+    /** Keeps the rows of public contracts' own definitions. */
+    public Where ofContracts(Where where) {
+        return bind(where, "events.contract_id in <contracts>");
+    }
+
+    /** The ledger before which a source has nothing public. A search that stops there is spared the wallets' rows from before. */
+    long firstLedger(Sql sql, EventFilter.Source source) {
+        if (!hidesDefinitions
+                || source.rows().isGroup()
+                || source.contractIds().isEmpty()
+                || !contracts.containsAll(source.contractIds())) {
+            return 0;
+        }
+        return sql.read(new Where()
+                        .in("contract_id", source.contractIds())
+                        .query("select coalesce(min(coalesce(first_ledger, 0)), 0) as n from contracts", ""))
+                .get(0)
+                .number("n");
     }
 
     /** Keeps the rows of {@code pruned_events} that are a public definition's. */

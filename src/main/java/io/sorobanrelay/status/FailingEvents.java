@@ -58,6 +58,14 @@ public final class FailingEvents {
         if (began.isBefore(nextLook)) {
             return;
         }
+        try {
+            findings = find();
+        } finally {
+            nextLook = clock.moment().plus(clock.moment().since(began).multipliedBy(REST));
+        }
+    }
+
+    private Map<String, Finding> find() {
         Map<String, Finding> found = new HashMap<>();
         for (Watch watch : catalog.get().watches()) {
             WatchProgress row = progress.contracts().get(watch.id());
@@ -71,8 +79,7 @@ public final class FailingEvents {
                         same ? requireNonNull(last) : new Finding(row.failedEvents(), mark, failing(watch)));
             }
         }
-        findings = found;
-        nextLook = clock.moment().plus(clock.moment().since(began).multipliedBy(REST));
+        return found;
     }
 
     /** In a group, one contract may have been upgraded alone, or all at once with few events each. */

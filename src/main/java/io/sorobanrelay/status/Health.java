@@ -46,7 +46,12 @@ public final class Health {
      * @param hasTotals false when the counts of events and messages would tell of a definition that the viewer may not see
      */
     public record Checkup(
-            ServiceSnapshot snapshot, String status, List<String> problems, Duration uptime, boolean hasTotals) {}
+            ServiceSnapshot snapshot,
+            String status,
+            List<String> problems,
+            List<String> warnings,
+            Duration uptime,
+            boolean hasTotals) {}
 
     public Health(
             Config config,
@@ -72,7 +77,8 @@ public final class Health {
         Duration uptime = ops.moment().since(startedAt);
         List<String> found = problems.of(now, uptime, viewer);
         String status = now.phase() == ServiceSnapshot.Phase.STOPPED ? "stopped" : found.isEmpty() ? "ok" : "degraded";
-        return new Checkup(now.seenBy(viewer), status, found, uptime, !viewer.hidesDefinitions());
+        return new Checkup(
+                now.seenBy(viewer), status, found, problems.warnings(viewer), uptime, !viewer.hidesDefinitions());
     }
 
     public ObjectNode liveness() {
@@ -85,7 +91,7 @@ public final class Health {
                 .put("uptimeMs", checkup.uptime().toMillis())
                 .put("role", checkup.snapshot().role().name().toLowerCase(Locale.ROOT));
         checkup.problems().forEach(report.putArray("problems")::add);
-        ops.faults().warnings().forEach(report.putArray("warnings")::add);
+        checkup.warnings().forEach(report.putArray("warnings")::add);
         report.set("poller", PollerReport.of(checkup, config, ops));
         return report.set("config", new Provenance(config).toJson());
     }

@@ -68,6 +68,15 @@ record Problems(Config config, FailingEvents failingEvents, Ops ops) {
         return problems.stream().distinct().toList();
     }
 
+    /** What needs attention, and degrades nothing. An empty list is valid, but may be a file that was cut short. */
+    List<String> warnings(Viewer viewer) {
+        Stream<String> empty = viewer.catalog().watches().stream()
+                .filter(watch ->
+                        watch.scope().listed().isEmpty() && watch.scope().discovery() == null)
+                .map(watch -> watch.source() + " follows nothing, since its list is empty");
+        return Stream.concat(ops.faults().warnings().stream(), empty).toList();
+    }
+
     private boolean isStale(Duration time) {
         Duration stale = config.get(Health.HEALTH_STALE);
         return !stale.isZero() && time.compareTo(stale) > 0;

@@ -86,7 +86,8 @@ public record StatusText(Config config, Ops ops) {
                         Stream.of("Soroban Relay " + Resources.version() + " on "
                                 + config.get(RpcSettings.NETWORK).label() + ": " + state + ", " + checkup.status()
                                 + ", up " + Text.span(checkup.uptime())),
-                        checkup.problems().stream().map(problem -> "⚠️ " + problem))
+                        Stream.concat(checkup.problems().stream(), checkup.warnings().stream())
+                                .map(problem -> "⚠️ " + problem))
                 .toList();
     }
 

@@ -220,7 +220,7 @@ class StrangersTest {
                     }
                     return refused;
                 });
-                rig.emit(transfer(COIN, WALLET, 1), transfer(COIN, PAYEE, 2));
+                rig.emit(transfer(COIN, PAYEE, 1), transfer(COIN, WALLET, 2));
                 rig.until(() -> assertThat(rig.count("events")).isOne());
                 assertThat(rig.events("")).isEmpty();
                 coinFails.set(false);
@@ -229,6 +229,30 @@ class StrangersTest {
                 rig.until(() -> assertThat(amounts(all.events().stream())).containsExactly("1", "2", "3"));
                 rig.until(() -> assertThat(named.events()).hasSize(2));
                 assertThat(all.lines.toString()).doesNotContain("planted", "direction");
+                List<String> ids = all.lines.stream()
+                        .filter(line -> line.startsWith("id: "))
+                        .map(line -> line.substring(4))
+                        .toList();
+                assertThat(ids)
+                        .as("ids, whose gaps would point at the wallet's payment")
+                        .noneMatch(id -> id.matches("\\d+"))
+                        .doesNotHaveDuplicates();
+                String first = all.lines
+                        .get(all.lines.indexOf(all.lines.stream()
+                                        .filter(line -> line.startsWith("data: "))
+                                        .findFirst()
+                                        .orElseThrow())
+                                - 1)
+                        .substring(4);
+                try (Feed resumed = new Feed(rig.url() + "/events/stream", "Last-Event-ID", first);
+                        Feed probing = new Feed(rig.url() + "/events/stream?after=3");
+                        Feed foreign = new Feed(rig.url() + "/events/stream?after=s" + "0".repeat(32))) {
+                    rig.until(
+                            () -> assertThat(amounts(resumed.events().stream())).containsExactly("2", "3"));
+                    rig.until(
+                            () -> assertThat(amounts(probing.events().stream())).containsExactly("1", "2", "3"));
+                    rig.until(() -> assertThat(foreign.lines).contains("event: gap"));
+                }
 
                 rig.edit("coin.yaml", coin + "\npublic: false", "coin");
                 rig.emit(transfer(COIN, PAYEE, 4), MockEvent.of(POOL, "swap", List.of(), Vals.i128(5)));

@@ -55,9 +55,10 @@ class SpreadsheetTest {
     @Test
     void textThatASpreadsheetWouldConvertIsMarkedAndAnyOtherIsLeftAlone() {
         List<String> converted = List.of(
-                "000731", "12E5", "1e-3", "1.50", "3/4", "1-2", "MAR1", "5 Sept", "10:30", "9 pm", "50%", "$5", "(7)",
-                " 42", "TRUE");
-        List<String> kept = List.of("731", "0", "invoice 12", "A1", "Łódź", "2026-06-19", "May", "e");
+                "000731", "12E5", "1e-3", "1.50", "3/4", "1-2", "MAR1", "5 Sept", "5 Apr", "10:30", "9 pm", "50%", "$5",
+                "(7)", " 42", "TRUE");
+        List<String> kept = List.of(
+                "731", "0", "invoice 12", "A1", "Łódź", "2026-06-19", "May", "e", "1" + "janeeeeee".repeat(30) + "!");
         try (Rig rig = rig()) {
             rig.chain.close(Stream.concat(converted.stream(), kept.stream())
                     .map(memo -> transfer(1, memo))
@@ -80,7 +81,8 @@ class SpreadsheetTest {
                 event -> new MockEvent(event.contractId(), event.topics(), event.value(), null, false);
         try (Rig rig = rig()) {
             rig.chain.speak(28);
-rig.emit(failed.apply(transfer(900, "lost")),
+            rig.emit(
+                    failed.apply(transfer(900, "lost")),
                     failed.apply(MockEvent.of(TOKEN, "fee", List.of(ANN), Vals.i128(100))),
                     transfer(7, "paid"),
                     transfer(8, "paid"));

@@ -9,9 +9,11 @@ import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.stellar.sdk.xdr.SCVal;
@@ -66,6 +68,22 @@ class FailingEventsTest {
                 assertThat(mended.at("/rows/0/total").asText()).isEqualTo("50100");
                 assertThat(mended.has("warning")).isFalse();
             });
+        }
+    }
+
+    @Test
+    void failuresThatSoundEventsFollowedDoNotCountOnceRetentionHasDeletedThose() {
+        try (Rig rig = rig(Dialect.SQLITE, "id: " + POOL)) {
+            IntStream.range(0, 3).forEach(n -> rig.emit(swap(POOL, Vals.u64(1)), swap(POOL, Vals.i128(1))));
+            rig.settle();
+            rig.stop();
+            rig.clock.advance(Duration.ofDays(2));
+            rig.start("EVENT_RETENTION_DAYS=1")
+                    .until(() -> assertThat(rig.events("")).hasSize(3));
+            // Once this is reported, the swaps have been looked at too.
+            IntStream.range(0, 3).forEach(n -> rig.emit(MockEvent.of(POOL, "sync", List.of(), Vals.u64(1))));
+            rig.untilHealth(503, "newest sync events");
+            assertThat(rig.get("/health").body()).doesNotContain("newest swap events");
         }
     }
 

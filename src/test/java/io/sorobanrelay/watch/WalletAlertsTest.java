@@ -2,6 +2,7 @@ package io.sorobanrelay.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.Asset;
@@ -162,6 +163,10 @@ class WalletAlertsTest {
             assertThat(firstLines(rig))
                     .containsExactly("📤 Sent 0.0000002 XLM on treasury", "📤 Sent 0.0000003 XLM on treasury");
             assertThat(rig.events("contract=later,pools")).isEmpty();
+            assertThat(rig.getJson("/health").path("warnings").valueStream().map(JsonNode::asText))
+                    .containsExactly(
+                            "later follows nothing, since its list is empty",
+                            "pools follows nothing, since its list is empty");
         }
     }
 }

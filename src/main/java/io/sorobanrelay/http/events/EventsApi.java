@@ -31,6 +31,10 @@ import java.util.List;
 public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
+
+    /** A stranger is told a name if a public event is among so many of its newest. To look further could read every private event. */
+    private static final int NEWEST_OF_A_NAME = 10_000;
+
     private static final int CROWDED_PAGE_BYTES = 128 << 10;
 
     /** Of stored events. {@code Admission} lets only a few pages be built at once. */
@@ -79,8 +83,11 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
         // A range, since for a plain equals PostgreSQL may read the table in place of the index of names.
         Query seen = only == null
                 ? Query.of("value")
-                : only.named(new Where().and("name between next.value and next.value"))
-                        .query("select 1 from events", "order by name, ledger limit 1");
+                : only.named(new Where())
+                        .query(
+                                "select 1 from (select watch, contract_id from events where name between next.value and next.value"
+                                        + " order by name desc, ledger desc limit " + NEWEST_OF_A_NAME + ") events",
+                                "limit 1");
         List<Row> rows = sql.read(seen.within(
                 Query.withDistinct("events", "name") + "select value as name from next where (",
                 ") is not null order by n",

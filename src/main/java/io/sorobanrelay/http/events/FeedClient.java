@@ -6,6 +6,7 @@ import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.Request;
 import io.sorobanrelay.query.EventFilter;
 import io.sorobanrelay.query.EventSearch;
+import io.sorobanrelay.query.PublicEvents;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Viewer;
 import io.vertx.core.buffer.Buffer;
@@ -26,7 +27,7 @@ final class FeedClient {
     final HttpServerRequest request;
     final Viewer.Role role;
     volatile EventFilter filter;
-    final @Nullable Long resumeAfter;
+    final @Nullable String resumeAfter;
 
     volatile Stage stage = Stage.NEW;
 
@@ -46,7 +47,7 @@ final class FeedClient {
 
     /** @throws HttpError for a filter that is wrong */
     FeedClient(
-            HttpServerRequest request, Request asked, Viewer.Role role, Catalog catalog, @Nullable Long resumeAfter) {
+            HttpServerRequest request, Request asked, Viewer.Role role, Catalog catalog, @Nullable String resumeAfter) {
         this.request = request;
         this.asked = asked;
         this.role = role;
@@ -70,6 +71,12 @@ final class FeedClient {
             selectedFrom = catalog;
         }
         return true;
+    }
+
+    /** Call it once the client has been {@link #told}. */
+    FeedIds ids() {
+        PublicEvents only = filter.only();
+        return new FeedIds(told.databaseId(), only != null && only.hidesDefinitions());
     }
 
     boolean wants(EventSearch.Found found) {

@@ -2,6 +2,7 @@ package io.sorobanrelay.http.events;
 
 import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.event.EventTable;
 import io.sorobanrelay.query.EventFilter;
 import io.sorobanrelay.query.EventSearch;
 import io.sorobanrelay.query.PublicEvents;
@@ -11,10 +12,11 @@ import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The feed's queries, on one pool. Each does a bounded amount of work, whatever a client asks for. */
@@ -28,8 +30,8 @@ record FeedSource(Sql sql) {
      *
      * @param prunedSeq up to which any event may be gone
      */
-    record Head(long seq, long prunedSeq, long prunings) {
-        static final Head ORIGIN = new Head(0, 0, 0);
+    record Head(long seq, long prunedSeq, long prunings, String databaseId) {
+        static final Head ORIGIN = new Head(0, 0, 0, "");
     }
 
     /**
@@ -41,9 +43,13 @@ record FeedSource(Sql sql) {
     record Search(long position, @Nullable Long nextLedger) {}
 
     Head head() {
-        Row control = sql.read(Query.of("select last_seq, pruned_seq, prunings from control"))
+        Row control = sql.read(Query.of("select last_seq, pruned_seq, prunings, database_id from control"))
                 .get(0);
-        return new Head(control.number("last_seq"), control.number("pruned_seq"), control.number("prunings"));
+        return new Head(
+                control.number("last_seq"),
+                control.number("pruned_seq"),
+                control.number("prunings"),
+                control.text("database_id"));
     }
 
     /**
@@ -58,23 +64,15 @@ record FeedSource(Sql sql) {
      * What is read for a filter, and then tested. Clients with the same share a query.
      *
      * @param sources a filter's, without their contracts
-     * @param awaited the contracts whose events may be hidden now and public soon. A feed never goes back, so it waits before those
      */
     record Reading(
-            List<EventFilter.Source> sources, @Nullable PublicEvents only, Set<String> awaited) {
+            List<EventFilter.Source> sources, @Nullable PublicEvents only) {
         static Reading of(EventFilter filter) {
-            PublicEvents only = filter.only();
             return new Reading(
                     filter.sources().stream()
                             .map(source -> new EventFilter.Source(source.rows(), Set.of(), source.implied()))
                             .toList(),
-                    only,
-                    filter.sources().stream()
-                            .filter(source -> only != null
-                                    && only.hidesDefinitions()
-                                    && !source.rows().isGroup())
-                            .flatMap(source -> source.contractIds().stream())
-                            .collect(Collectors.toSet()));
+                    filter.only());
         }
     }
 
@@ -82,36 +80,40 @@ record FeedSource(Sql sql) {
         NavigableMap<Long, List<EventSearch.Found>> bySeq = new TreeMap<>();
         PublicEvents only = reading.only();
         // A stranger's query can pass over any number of hidden rows, so its range is what bounds it.
-        long throughSeq = only == null
-                ? headSeq
-                : beforeAwaited(reading, only, position, Math.min(headSeq, position + SEARCH_STEP));
+        long throughSeq = only == null ? headSeq : Math.min(headSeq, position + SEARCH_STEP);
         long whole = throughSeq;
         for (EventFilter.Source source : reading.sources()) {
-            EventSet rows = source.rows();
-            Where next = rows.where(false).and("seq > ? and seq <= ?", position, throughSeq);
-            if (only != null) {
-                only.narrow(source.implied() ? only.firstTaken(next) : next, rows);
+            Supplier<Where> range = () -> source.rows().where(false).and("seq > ? and seq <= ?", position, throughSeq);
+            for (var part : parts(source, only, range).entrySet()) {
+                EventSlice slice = EventSlice.of(
+                        sql.read(EventSlice.select(part.getKey(), part.getValue(), "seq", BATCH, BATCH_BYTES)));
+                slice.events()
+                        .forEach(event -> bySeq.computeIfAbsent(event.seq(), seq -> new ArrayList<>())
+                                .add(new EventSearch.Found(event, source.rows())));
+                whole = slice.more() ? Math.min(whole, slice.last().seq()) : whole;
             }
-            EventSlice slice = EventSlice.of(sql.read(EventSlice.select(rows, next, "seq", BATCH, BATCH_BYTES)));
-            slice.events()
-                    .forEach(event -> bySeq.computeIfAbsent(event.seq(), seq -> new ArrayList<>())
-                            .add(new EventSearch.Found(event, rows)));
-            whole = slice.more() ? Math.min(whole, slice.last().seq()) : whole;
         }
         return new Next(bySeq.headMap(whole, true), whole);
     }
 
-    private long beforeAwaited(Reading reading, PublicEvents only, long position, long throughSeq) {
-        if (reading.awaited().isEmpty()) {
-            return throughSeq;
+    /**
+     * By table, the rows to read. An event that private wallets stored first comes to a stranger when its contract's own definition
+     * has read it. In its first place it was still hidden, and would now stand out from the rest.
+     */
+    private static Map<String, Where> parts(
+            EventFilter.Source source, @Nullable PublicEvents only, Supplier<Where> range) {
+        EventSet rows = source.rows();
+        if (only == null) {
+            return Map.of(rows.table(), range.get());
         }
-        Where rows = new Where()
-                .and("seq > ? and seq <= ?", position, throughSeq)
-                .in(Where.unindexed("contract_id", true), reading.awaited());
-        return sql.read(only.awaited(rows).query("select seq from events", "order by seq limit 1")).stream()
-                .mapToLong(row -> row.number("seq") - 1)
-                .findFirst()
-                .orElse(throughSeq);
+        Where seen = only.narrow(source.implied() ? only.firstTaken(range.get()) : range.get(), rows);
+        return rows.isGroup() || !only.hidesDefinitions()
+                ? Map.of(rows.table(), seen)
+                : Map.of(
+                        rows.table(),
+                        seen.and("own_seq is null"),
+                        EventTable.AS_READ_LATER,
+                        only.ofContracts(range.get()));
     }
 
     /** Looks at the next events in chain order. Any later one may have been stored first, so all must be seen. */

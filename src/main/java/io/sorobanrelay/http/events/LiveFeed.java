@@ -30,6 +30,7 @@ import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -79,16 +80,18 @@ public final class LiveFeed {
         Request request = new Request(context.request(), "");
         try {
             String lastId = request.header("Last-Event-ID").strip();
-            if (!lastId.matches("\\d{0,18}")) {
-                throw HttpError.invalid("Last-Event-ID must be the id of an event of this feed");
+            String after = request.text("after");
+            String resumeAfter = lastId.isEmpty() ? after : lastId;
+            if (resumeAfter != null && !resumeAfter.matches(FeedIds.FORM)) {
+                throw HttpError.invalid(
+                        (lastId.isEmpty() ? "after" : "Last-Event-ID") + " must be the id of an event of this feed");
             }
-            Long after = request.number("after", 0, Long.MAX_VALUE);
             FeedClient client = new FeedClient(
                     context.request(),
                     request,
                     access.role(request),
                     access.catalogs().get(),
-                    lastId.isEmpty() ? after : Long.valueOf(lastId));
+                    resumeAfter);
             request.nameIgnoredInHeader();
             if (clients.size() >= maxClients) {
                 throw new HttpError(503, "the feed has its " + maxClients + " clients; try again");
@@ -157,27 +160,33 @@ public final class LiveFeed {
     }
 
     private void join(FeedClient client, Head head) {
-        Long after = client.resumeAfter;
+        String resumeAfter = client.resumeAfter;
         Instant since = client.filter.since();
         Long from = client.filter.fromLedger();
-        if (after == null && since != null) {
+        if (resumeAfter == null && since != null) {
             from = Math.max(
                     requireNonNullElse(from, 0L),
                     EventSearch.firstLedgerAt(live.source().sql(), since));
         }
         client.position = head.seq();
         client.told = head;
-        if (after == null && from != null) {
+        if (resumeAfter == null && from != null) {
             client.searchFrom = from;
             client.stage = Stage.SEEKING;
             behind.wakeup().signal();
-        } else if (after == null) {
+        } else if (resumeAfter == null) {
             open(client, "", head);
-        } else if (after > head.seq() && !mayLag) {
+        } else {
+            resume(client, client.ids().read(resumeAfter), head);
+        }
+    }
+
+    private void resume(FeedClient client, OptionalLong after, Head head) {
+        if (after.isEmpty() || (after.getAsLong() > head.seq() && !mayLag)) {
             open(client, gap("this database has no event with that id; it may have been restored"), head);
         } else {
-            client.position = after;
-            boolean lost = live.source().lost(client.filter, after, Head.ORIGIN, head);
+            client.position = after.getAsLong();
+            boolean lost = live.source().lost(client.filter, client.position, Head.ORIGIN, head);
             open(client, lost ? gap("some events after that id are no longer kept") : "", head);
         }
     }
@@ -215,14 +224,14 @@ public final class LiveFeed {
     private void serve(Lane lane, FeedSource.Reading reading, Catalog catalog, List<FeedClient> group, Head before) {
         long position = group.get(0).position;
         FeedSource.Next slice = lane.source().after(reading, position, before.seq());
-        if (slice.through() == position) {
-            return;
-        }
+
         // Read after the events, so that it knows of any deletion that they lack.
         Head head = lane.source().head();
         IdentityHashMap<EventSearch.Found, byte[]> rendered = new IdentityHashMap<>();
+        // Clients with one reading are all sealed, or none is.
+        FeedIds ids = group.get(0).ids();
         Function<EventSearch.Found, byte[]> render =
-                found -> rendered.computeIfAbsent(found, any -> message(catalog, found));
+                found -> rendered.computeIfAbsent(found, any -> message(catalog, ids, found));
         for (FeedClient client : group) {
             Buffer chunk = Buffer.buffer();
             if (lane.source().lost(client.filter, position, client.told, head)) {
@@ -265,15 +274,16 @@ public final class LiveFeed {
         }
     }
 
-    private static byte[] message(Catalog catalog, EventSearch.Found found) {
+    private static byte[] message(Catalog catalog, FeedIds ids, EventSearch.Found found) {
         StoredEvent event = found.event();
-        return ("id: " + event.seq() + "\ndata: " + EventJson.of(catalog.schema(event, found.rows()), event) + "\n\n")
+        return ("id: " + ids.write(event.seq()) + "\ndata: " + EventJson.of(catalog.schema(event, found.rows()), event)
+                        + "\n\n")
                 .getBytes(UTF_8);
     }
 
     /** A comment with an id but no data: it raises no event, yet lets a client that has had none resume from here. */
     private static String mark(String comment, FeedClient client) {
-        return ": " + comment + "\nid: " + client.position + "\n\n";
+        return ": " + comment + "\nid: " + client.ids().write(client.position) + "\n\n";
     }
 
     private static String gap(String reason) {

@@ -41,6 +41,7 @@ public final class Pass {
     int failedFiles;
     final AtomicLong ledgersStored = new AtomicLong();
     private final NewerLedgers newer;
+    private int newerInARow;
     private boolean begun;
     private boolean stopped;
 
@@ -78,6 +79,7 @@ public final class Pass {
         for (long bytes = 0; hasMore() && bytes < BATCH_BYTES && System.nanoTime() - began < BATCH_TIME.toNanos(); ) {
             try {
                 LakeReader.Part part = source.next();
+                newerInARow = part.ledgers().isEmpty() ? newerInARow : 0;
                 ledgers = ledgers.plus(part.ledgers());
                 for (RawEvent event : part.events()) {
                     Collection<Wants.Taken> taken = wants.take(event);
@@ -89,6 +91,10 @@ public final class Pass {
                     failed(ops.describe(e), Duration.ZERO);
                 } else if (e.kind() == LakeException.Kind.NEWER) {
                     newer.add(e.ledgers(), ops.describe(e));
+                    if (++newerInARow == NewerLedgers.FILES_IN_A_ROW) {
+                        newer.addAllFrom(e.ledgers().first());
+                        stopped = true;
+                    }
                 } else {
                     failedFiles++;
                     if (failedFiles <= FILES_NAMED) {

@@ -35,7 +35,7 @@ final class Sources {
     private static final Backoff AFTER_A_FAILURE = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
     private static final int EVENTS_IN_A_PAGE = 2000;
 
-    final NewerLedgers newer = new NewerLedgers();
+    final NewerLedgers newer = new NewerLedgers(() -> floor().orElse(0));
 
     private final Config config;
     private final RpcPool rpc;

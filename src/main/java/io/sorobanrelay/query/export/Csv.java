@@ -14,9 +14,10 @@ final class Csv {
     /** Without it, Excel reads the file in the machine's own code page. */
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
-    /** What a spreadsheet takes for a number, a percentage, money, a date, a time or a truth value. */
+    /** What a spreadsheet takes for a number, a percentage, money, a date, a time or a truth value. It never backtracks, since a stranger writes the text. */
     private static final Pattern CONVERTED = Pattern.compile(
-            "(?i)\\h*+(true|false|(?=.{0,70}\\d)(?:[\\d\\h.,/:%()\\p{Sc}+-]|e|(?<=[\\d\\h])[ap]m?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}){1,80})\\h*+");
+            "(?i)\\h*+(true|false|(?=.{0,70}\\d)"
+                    + "(?:[\\d\\h.,/:%()\\p{Sc}+-]|e|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+|(?<=[\\d\\h])[ap]m?+){1,80}+)\\h*+");
 
     /** Of those, what it shows again just as it was. */
     private static final Pattern KEPT = Pattern.compile("0|[1-9]\\d{0,14}|\\d{4}-\\d\\d-\\d\\d|\\d{19}-\\d{10}");

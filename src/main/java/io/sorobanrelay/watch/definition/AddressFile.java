@@ -34,6 +34,10 @@ final class AddressFile {
     private static final Pattern HEADING = Pattern.compile(
             "(?i)((stellar|public|wallet|account|contract|deposit)[ _-]?){0,2}(address(es)?|accounts?|wallets?|contracts?|keys?|ids?)");
 
+    private static final Pattern COLUMN =
+            Pattern.compile("(?i)names?|labels?|memo|notes?|description|comments?|owner|type|balance");
+    private static final Pattern PLAIN = Pattern.compile("[\\h\"']*+\\p{L}[^{}<>]*+");
+
     private final Path file;
     private final Set<String> addresses = new HashSet<>();
     private int number;
@@ -43,7 +47,12 @@ final class AddressFile {
     /** The line on which a quoted cell began that has not ended yet, or 0. */
     private int open;
 
-    private record Words(int line, long cells, boolean isHeading) {
+    /**
+     * @param isHeading whether its first cell names a column of addresses
+     * @param namesColumns whether it has several cells, and one of them is a usual name of a column
+     * @param isPlain whether it could be a title or a header at all, unlike a server's error
+     */
+    private record Words(int line, boolean isHeading, boolean namesColumns, boolean isPlain) {
         static Words of(int line, String text) {
             List<String> cells = SEPARATOR
                     .splitAsStream(text)
@@ -52,8 +61,9 @@ final class AddressFile {
                     .toList();
             return new Words(
                     line,
-                    cells.size(),
-                    !cells.isEmpty() && HEADING.matcher(cells.get(0)).matches());
+                    !cells.isEmpty() && HEADING.matcher(cells.get(0)).matches(),
+                    cells.size() > 1 && cells.stream().anyMatch(COLUMN.asMatchPredicate()),
+                    PLAIN.matcher(text).matches());
         }
     }
 
@@ -101,20 +111,18 @@ final class AddressFile {
     }
 
     /**
-     * A title and a header are passed over, but words that stand where the first address should be must not be. So the last line of
-     * words has to look like a header: by its first cell, or by having more cells than the lines before it.
+     * A title and a header are passed over, but words that stand where the first address should be must not be. So of several lines of
+     * words, the last has to look like a header.
      *
      * @param alone whether no address follows, as in an error page that was saved in the list's place
      */
     private void checkHeader(boolean alone) {
-        if (above.size() < (alone ? 1 : 2)) {
+        if (above.isEmpty()) {
             return;
         }
         Words last = above.get(above.size() - 1);
-        boolean widest = last.cells() > 1
-                && above.subList(0, above.size() - 1).stream()
-                        .allMatch(title -> title.cells() < last.cells() && !title.isHeading());
-        if (!last.isHeading() && !widest) {
+        boolean isHeader = above.size() == 1 ? last.isPlain() || !alone : last.isHeading() || last.namesColumns();
+        if (!isHeader) {
             throw new OperatorError(
                     file + ":" + last.line()
                             + ": the first column has words in place of an address. If the line is a note or a header, begin it with #");

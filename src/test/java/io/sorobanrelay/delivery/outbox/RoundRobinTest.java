@@ -20,10 +20,13 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class RoundRobinTest {
-    private static OutboxRow row(long id, String contract) {
+    private static final Comparator<Turn> ORDER =
+            Comparator.comparing(Turn::contractId).thenComparing(Turn::alert);
+
+    private static OutboxRow row(long id, Turn turn) {
         return new OutboxRow(
                 id,
-                new OutboxMessage("telegram:1", contract, "", "", 0, null, "", null, false),
+                new OutboxMessage("telegram:1", turn.contractId(), "", "", 0, null, "", null, false, turn.alert()),
                 Instant.EPOCH,
                 0,
                 false,
@@ -32,27 +35,30 @@ class RoundRobinTest {
     }
 
     @Test
-    void everyContractHasItsTurnWithinOneRoundAndKeepsItsOrder() {
+    void everyContractAndAlertHasItsTurnWithinOneRoundAndKeepsItsOrder() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
             int contracts = 1 + random.nextInt(12);
             int limit = 1 + random.nextInt(8);
             List<OutboxRow> waiting = new ArrayList<>(LongStream.range(0, 100)
-                    .mapToObj(id -> row(id, "c" + (id < 80 ? 0 : random.nextInt(contracts))))
+                    .mapToObj(id -> row(
+                            id,
+                            id < 80
+                                    ? new Turn("c0", "a0")
+                                    : new Turn("c" + random.nextInt(contracts), "a" + random.nextInt(3))))
                     .sorted(Comparator.comparing(
-                                    (OutboxRow row) -> row.message().contractId())
+                                    (OutboxRow row) -> row.message().turn(), ORDER)
                             .thenComparing(OutboxRow::id))
                     .toList());
-            Set<String> unserved = waiting.stream()
-                    .map(row -> row.message().contractId())
-                    .collect(Collectors.toCollection(HashSet::new));
+            Set<Turn> unserved =
+                    waiting.stream().map(row -> row.message().turn()).collect(Collectors.toCollection(HashSet::new));
             int round = unserved.size();
-            Map<String, Long> lastSent = new HashMap<>();
+            Map<Turn, Long> lastSent = new HashMap<>();
             Turn last = new Turn("c" + random.nextInt(contracts), "");
             for (int send = 1; !waiting.isEmpty(); send++) {
                 List<OutboxRow> next = RoundRobin.next(
                         after -> waiting.stream()
-                                .filter(row -> row.message().contractId().compareTo(after.contractId()) > 0)
+                                .filter(row -> ORDER.compare(row.message().turn(), after) > 0)
                                 .limit(limit)
                                 .toList(),
                         last,
@@ -60,9 +66,9 @@ class RoundRobinTest {
                 Batch batch = Batch.of(null, "", next.subList(0, 1 + random.nextInt(next.size())));
                 for (OutboxRow row : batch.rows()) {
                     assertThat(row.id())
-                            .isGreaterThan(lastSent.getOrDefault(row.message().contractId(), -1L));
-                    lastSent.put(row.message().contractId(), row.id());
-                    unserved.remove(row.message().contractId());
+                            .isGreaterThan(lastSent.getOrDefault(row.message().turn(), -1L));
+                    lastSent.put(row.message().turn(), row.id());
+                    unserved.remove(row.message().turn());
                 }
                 waiting.removeAll(batch.rows());
                 last = batch.lastTurn();

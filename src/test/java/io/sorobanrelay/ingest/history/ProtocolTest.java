@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -119,6 +120,17 @@ class ProtocolTest {
         assertThat(lake.asked).containsEntry(newer, 1).containsEntry(files.nameOf(FIRST + 2504), 1);
 
         rig.restart().until(() -> assertThat(lake.asked).containsEntry(newer, 2));
+    }
+
+    @Test
+    void aChangeThatIsInEveryLedgerEndsTheFetchingOfLaterFiles() {
+        rig.chain.close(FIRST + 2, List.of(TokenScenario.transfer(Market.TOKEN, 0)));
+        LongStream.range(1, 3000).forEach(file -> rig.chain.close(World.START + 10 * file, List.of(ofTheFuture())));
+        rig.chain.close(FIRST + 31_000, List.of());
+        Cli run = Cli.run(rig, "backfill");
+        run.assertFailed(1, "upgrade the relay");
+        assertThat(rig.count("events")).isOne();
+        assertThat(lake.asked).hasSizeLessThan(1000);
     }
 
     @Test

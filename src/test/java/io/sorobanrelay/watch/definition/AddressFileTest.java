@@ -47,9 +47,30 @@ class AddressFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "\uFEFF\r\n", "# nobody yet", "address\n", "Trusted\naddress,label\r\n,"})
+    @ValueSource(
+            strings = {
+                "",
+                "\uFEFF\r\n",
+                "# nobody yet",
+                "Trusted addresses\n",
+                "destination",
+                "address\n",
+                "Trusted\naddress,label\r\n,"
+            })
     void aListCanBeEmpty(String text) throws IOException {
         assertThat(read(text)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "404 Not Found",
+                "502 Bad Gateway, try later",
+                "{\"error\":\"unauthorized\",\"code\":401}",
+                "<html><body>Sign in</body></html>"
+            })
+    void anErrorThatWasSavedInAListsPlaceIsNoEmptyList(String text) {
+        assertThatThrownBy(() -> read(text)).hasMessageContaining("list.csv:1: the first column has words");
     }
 
     @Test
@@ -74,8 +95,8 @@ class AddressFileTest {
                 "list.csv:2: the first column has words",
                 "Treasury\naddress,label\nask Bob,cold\n<A>,hot",
                 "list.csv:3: the first column has words",
-                "404 Not Found",
-                "list.csv:1: the first column has words");
+                "Treasury\nTBD,Alice\n<A>,Bob",
+                "list.csv:2: the first column has words");
         causes.forEach((text, cause) ->
                 assertThatThrownBy(() -> read(text)).hasMessageContaining(cause).hasMessageNotContaining(secret));
     }
