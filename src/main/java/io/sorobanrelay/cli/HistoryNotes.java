@@ -53,8 +53,9 @@ public record HistoryNotes(Config config, LedgerWindow rpc) {
         return old.isEmpty()
                 ? Optional.empty()
                 : unreadable(old)
-                        .or(() -> Optional.of("ledgers " + old + " need HISTORY_URL, since the RPC has dropped them: "
-                                + Lake.volume(old.size())));
+                        .or(() -> Optional.of(
+                                "ledgers " + old + " are read from HISTORY_URL, since the RPC has dropped them: "
+                                        + Lake.volume(old.size())));
     }
 
     /** Empty unless retention cuts its history short. */

@@ -1,13 +1,16 @@
 package io.sorobanrelay.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.event.EventSet;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Viewer;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchProgress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +92,24 @@ public record PublicEvents(Set<String> contracts, Set<String> groups, boolean hi
     /** Keeps the rows of public contracts' own definitions. */
     public Where ofContracts(Where where) {
         return bind(where, "events.contract_id in <contracts>");
+    }
+
+    /**
+     * Whether a contract's tables count private wallets' events from ledgers that its own definition has not read. Tables count
+     * every stored event, so those rows would single out the wallets.
+     */
+    public boolean revealsWallets(Sql sql, Watch watch, WatchProgress progress) {
+        if (watch.isGroup()) {
+            return false;
+        }
+        long read = requireNonNullElse(progress.state().position().knownLedger(), 0L);
+        return progress.coverage().unread().plus(Ranges.of(read, Long.MAX_VALUE - 1)).all().stream()
+                .anyMatch(range -> {
+                    Where unread = watch.events().where(false).and("ledger between ? and ?", range.from(), range.to());
+                    return !sql.read(bind(unread, "not " + isOpen("events.contract_id"))
+                                    .query("select 1 from events", "order by ledger limit 1"))
+                            .isEmpty();
+                });
     }
 
     /** The ledger before which a source has nothing public. A search that stops there is spared the wallets' rows from before. */

@@ -60,7 +60,7 @@ public final class Health {
             FailingEvents failingEvents,
             Ops ops) {
         this.catalog = catalog;
-        this.problems = new Problems(config, failingEvents, ops);
+        this.problems = new Problems(config, catalog, failingEvents, ops);
         this.config = config;
         this.snapshot = snapshot;
         this.ops = ops;

@@ -9,16 +9,18 @@ import io.sorobanrelay.delivery.outbox.DestinationStatus;
 import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Viewer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What keeps the service from doing its job, in the words that one viewer may read. Every viewer gets at least a line for each. */
-record Problems(Config config, FailingEvents failingEvents, Ops ops) {
+record Problems(Config config, Supplier<Catalog> catalog, FailingEvents failingEvents, Ops ops) {
     private static final Duration STUCK = Duration.ofMinutes(3);
     private static final Duration LATE = Duration.ofMinutes(10);
 
@@ -104,6 +106,12 @@ record Problems(Config config, FailingEvents failingEvents, Ops ops) {
                 : Optional.empty();
     }
 
+    private boolean isInUse(DestinationStatus destination) {
+        return catalog.get().alertings().values().stream()
+                .flatMap(alerting -> alerting.configured().stream())
+                .anyMatch(to -> to.key().equals(destination.key()));
+    }
+
     /** @param leads false on an instance that knows only what the outbox says, and may lack the destination's settings */
     private Optional<String> of(DestinationStatus destination, boolean leads) {
         DestinationStatus.Failing failing = destination.failing();
@@ -118,7 +126,7 @@ record Problems(Config config, FailingEvents failingEvents, Ops ops) {
                             ? ". It " + backlog + "mend it, or give another in its place, before NOTIFY_MAX_AGE_HOURS"
                             : ""));
         }
-        if (destination.deadInARow() >= DEAD_IN_A_ROW) {
+        if (destination.deadInARow() >= DEAD_IN_A_ROW && isInUse(destination)) {
             return Optional.of("did not take its last " + destination.deadInARow()
                     + " messages, which are now dead letters: "
                     + destination.errors().dead() + ". Mend that, and then run `relay dead-letters retry` or `purge`");

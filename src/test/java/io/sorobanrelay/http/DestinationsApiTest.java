@@ -59,6 +59,12 @@ class DestinationsApiTest {
             });
             rig.untilHealth(503, "did not take its last 2 messages", "HTTP 422");
 
+            String file = "extends: sep41-token\nid: " + Market.TOKEN;
+            rig.edit("coin.yaml", file, "coin");
+            rig.untilHealth(200);
+            rig.edit("coin.yaml", file + "\ndestinations: " + hook, "coin");
+            rig.untilHealth(503, "did not take its last 2 messages");
+
             rig.emit(TokenScenario.transfer(Market.TOKEN, 2));
             rig.untilHealth(200);
             rig.restart().until(() -> {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.Asset;
@@ -12,6 +13,7 @@ import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Feed;
+import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.StreamHistory;
@@ -258,6 +260,40 @@ class StrangersTest {
                 rig.emit(transfer(COIN, PAYEE, 4), MockEvent.of(POOL, "swap", List.of(), Vals.i128(5)));
                 rig.until(() -> assertThat(amounts(all.events().stream())).containsExactly("1", "2", "3", "5"));
                 assertThat(named.events()).hasSize(2);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EachDialect
+    void aPublicTokensTableAndFeedWaitForTheHistoryThatPrivateWalletsHaveAPartOf(Dialect dialect) throws Exception {
+        try (Rig rig = rig(dialect);
+                LakeServer lake = new LakeServer(new MockLake(rig.chain)::file)) {
+            rig.start().emit(transfer(COIN, PAYEE, 1), transfer(COIN, WALLET, 2), transfer(COIN, PAYEE, 3));
+            rig.chain.close(World.START + 100, List.of());
+            rig.settle();
+            rig.chain.retain(50);
+            rig.write(
+                    "contracts/coin.yaml",
+                    "extends: sep41-token\nid: " + COIN + "\nstartLedger: " + World.START
+                            + "\ntables: {sent: {event: transfer, key: {who: from}, add: {total: amount}}}");
+            rig.restart()
+                    .until(() -> assertThat(
+                                    rig.get("/tables/coin/sent", AS_OPERATOR).body())
+                            .contains(WALLET));
+            assertThat(List.of("/tables/coin/sent", "/tables/coin/sent.csv"))
+                    .allMatch(path -> rig.get(path).statusCode() == 503);
+            String position;
+            try (Feed feed = new Feed(rig.url() + "/events/stream")) {
+                rig.until(() -> assertThat(feed.lines).anyMatch(line -> line.startsWith("id: ")));
+                position = feed.lastId();
+            }
+
+            rig.restart("HISTORY_URL=" + lake.url())
+                    .until(() -> assertThat(rig.getJson("/tables/coin/sent").path("rows"))
+                            .hasSize(2));
+            try (Feed feed = new Feed(rig.url() + "/events/stream", "Last-Event-ID", position)) {
+                rig.until(() -> assertThat(amounts(feed.events().stream())).containsExactly("1", "2", "3"));
             }
         }
     }

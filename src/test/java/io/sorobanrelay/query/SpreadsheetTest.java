@@ -28,7 +28,7 @@ class SpreadsheetTest {
         rig.write(
                 "contracts/coin.yaml",
                 "extends: sep41-token\nid: " + TOKEN
-                        + "\ntables: {memos: {event: transfer, key: {memo: to_muxed_id}, count: n}}");
+                        + "\ntables: {memos: {event: transfer, key: {memo: to_muxed_id, day: event.day}, count: n}}");
         return rig.start();
     }
 
@@ -55,10 +55,25 @@ class SpreadsheetTest {
     @Test
     void textThatASpreadsheetWouldConvertIsMarkedAndAnyOtherIsLeftAlone() {
         List<String> converted = List.of(
-                "000731", "12E5", "1e-3", "1.50", "3/4", "1-2", "MAR1", "5 Sept", "5 Apr", "10:30", "9 pm", "50%", "$5",
-                "(7)", " 42", "TRUE");
-        List<String> kept = List.of(
-                "731", "0", "invoice 12", "A1", "Łódź", "2026-06-19", "May", "e", "1" + "janeeeeee".repeat(30) + "!");
+                "000731",
+                "12E5",
+                "1e-3",
+                "1.50",
+                "3/4",
+                "2026-06-19",
+                "1-2",
+                "MAR1",
+                "5 Sept",
+                "5 Apr",
+                "10:30",
+                "9 pm",
+                "50%",
+                "$5",
+                "(7)",
+                " 42",
+                "TRUE");
+        List<String> kept =
+                List.of("731", "0", "invoice 12", "A1", "Łódź", "May", "e", "1" + "janeeeeee".repeat(30) + "!");
         try (Rig rig = rig()) {
             rig.chain.close(Stream.concat(converted.stream(), kept.stream())
                     .map(memo -> transfer(1, memo))
@@ -72,6 +87,7 @@ class SpreadsheetTest {
                     .noneMatch(cell -> cell.startsWith("'"));
             rig.until(() -> assertThat(column(rig.get("/tables/coin/memos.csv").body(), "memo"))
                     .containsExactlyInAnyOrderElementsOf(expected));
+            assertThat(column(rig.get("/tables/coin/memos.csv").body(), "day")).containsOnly("2026-08-21");
         }
     }
 

@@ -20,7 +20,7 @@ final class Csv {
                     + "(?:[\\d\\h.,/:%()\\p{Sc}+-]|e|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+|(?<=[\\d\\h])[ap]m?+){1,80}+)\\h*+");
 
     /** Of those, what it shows again just as it was. */
-    private static final Pattern KEPT = Pattern.compile("0|[1-9]\\d{0,14}|\\d{4}-\\d\\d-\\d\\d|\\d{19}-\\d{10}");
+    private static final Pattern KEPT = Pattern.compile("0|[1-9]\\d{0,14}|\\d{19}-\\d{10}");
 
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\h*[=+\\-@＝＋－＠]");
 

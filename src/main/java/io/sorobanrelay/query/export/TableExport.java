@@ -7,6 +7,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.table.CellType;
 import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.TableQuery;
@@ -63,10 +64,12 @@ public final class TableExport implements Export {
                     format == Format.JSONL
                             ? query.layout().shown(cells) + "\n"
                             : Csv.line(columns.stream()
-                                    .map(column -> Csv.value(
-                                            cells.path(column.name()),
-                                            column.type().isInteger(),
-                                            Layout.decimals(column, cells)))
+                                    .map(column -> column.type() == CellType.DAY
+                                            ? cells.path(column.name()).asText()
+                                            : Csv.value(
+                                                    cells.path(column.name()),
+                                                    column.type().isInteger(),
+                                                    Layout.decimals(column, cells)))
                                     .toList()));
         }
         rows += page.size();

@@ -38,6 +38,9 @@ final class AddressFile {
             Pattern.compile("(?i)names?|labels?|memo|notes?|description|comments?|owner|type|balance");
     private static final Pattern PLAIN = Pattern.compile("[\\h\"']*+\\p{L}[^{}<>]*+");
 
+    /** These would pass for comments. */
+    private static final Pattern FAILED_FORMULA = Pattern.compile("[\\h\"]*+#(N/A|NAME\\?|[A-Z/0]{3,5}!)");
+
     private final Path file;
     private final Set<String> addresses = new HashSet<>();
     private int number;
@@ -93,6 +96,8 @@ final class AddressFile {
                 throw unclosed();
             }
             open = line.replace("\"\"", "").contains("\"") ? 0 : open;
+        } else if (FAILED_FORMULA.matcher(line).lookingAt()) {
+            throw error("the first column has a spreadsheet's error in place of an address");
         } else if (BLANK.matcher(line).matches()) {
             return;
         } else if (addresses.isEmpty() && !MEANT.matcher(cell).find()) {

@@ -73,6 +73,13 @@ class AddressFileTest {
         assertThatThrownBy(() -> read(text)).hasMessageContaining("list.csv:1: the first column has words");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"#N/A,ops", "\"#REF!\"", "#VALUE!"})
+    void aFailedLookUpIsNoComment(String line) {
+        assertThatThrownBy(() -> read("<A>\n" + line))
+                .hasMessageContaining("list.csv:2: the first column has a spreadsheet's error");
+    }
+
     @Test
     void aMistakeNamesItsLineAndNeverQuotesIt() {
         String secret = "S" + A.substring(1);
