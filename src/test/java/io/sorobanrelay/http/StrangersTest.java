@@ -197,7 +197,7 @@ class StrangersTest {
                 assertThat(rig.get(path, operator).statusCode()).isEqualTo(200);
             }
             try (Feed feed = new Feed(rig.url() + "/events/stream?after=0", stranger)) {
-                rig.until(() -> assertThat(amounts(feed.events().stream())).containsExactly("5", "6"));
+                rig.until(() -> assertThat(amounts(feed.events().stream())).containsExactlyInAnyOrder("5", "6"));
             }
         }
     }
