@@ -200,6 +200,22 @@ class BacklogTest {
         }
     }
 
+    @ParameterizedTest
+    @EachDialect
+    void aClockThatWasSetBackDoesNotLengthenAWaitThatARestartHonours(Dialect dialect) {
+        try (Receiver receiver = new Receiver();
+                Rig rig = withWebhook(dialect, receiver.url())) {
+            receiver.status = call -> 429;
+            rig.emitClaims(1, 1);
+            rig.until(() ->
+                    assertThat(rig.count("outbox where hold_until is not null")).isOne());
+            rig.stop();
+            receiver.status = call -> 204;
+            rig.clock.set(rig.clock.instant().minus(Duration.ofHours(1)));
+            rig.start().until(() -> assertThat(rig.count("outbox")).isZero());
+        }
+    }
+
     @Test
     void aLongOutboxIsCountedLessOften() {
         MovableClock clock = new MovableClock();

@@ -120,8 +120,11 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
         if (left.flag("has_dead")) {
             lane.noteDead();
         }
+        // A message from the future shows that the clock has been set back, which must not lengthen the wait.
+        Instant from = Collections.max(
+                List.of(ops.now(), requireNonNullElse(left.instantOrNull("held_since"), Instant.EPOCH)));
         Duration wait = BoundedHttp.boundedWait(
-                Duration.between(ops.now(), requireNonNullElse(left.instantOrNull("held"), Instant.EPOCH)));
+                Duration.between(from, requireNonNullElse(left.instantOrNull("held"), Instant.EPOCH)));
         lane.waitUntil(ops.moment().plus(wait));
         return wait.isZero();
     }

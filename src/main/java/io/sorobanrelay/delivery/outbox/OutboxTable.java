@@ -73,12 +73,13 @@ public final class OutboxTable {
                 group by destination""");
     }
 
-    /** What an earlier leader left of one queue: whether its first message has {@code failed}, a wait that it is {@code held} for, and whether it {@code has_dead} letters. */
+    /** What an earlier leader left of one queue: whether its first message has {@code failed}, a wait that it is {@code held} for, when that message was queued ({@code held_since}), and whether it {@code has_dead} letters. */
     public static Query leftOver(String destination) {
         String sql = "select (select last_error" + QUEUE + IN_ORDER + " limit 1) is not null as failed,"
                 + " (select max(hold_until) from outbox where destination = ? and hold_until is not null) as held,"
+                + " (select max(queued_at) from outbox where destination = ? and hold_until is not null) as held_since,"
                 + " exists (select 1 from outbox where destination = ? and dead_at is not null) as has_dead";
-        return Query.of(sql, destination, destination, destination, destination);
+        return Query.of(sql, destination, destination, destination, destination, destination);
     }
 
     /** The front of one queue. Each row also says where the chat has {@code moved_to}, whether it is {@code crowded}, and whether it is {@code shared} by several turns. */
