@@ -50,10 +50,10 @@
             method: {ref: lanes, method: hasTurn}
             steps:
               - setProperty:
-                  name: batch
+                  name: parcel
                   method: {ref: dispatcher, method: load}
               - filter:
-                  exchangeProperty: batch
+                  exchangeProperty: parcel
                   steps:
                     - to: direct:send
                     - to: direct:record-outcome
@@ -67,7 +67,7 @@
     from:
       uri: direct:send
       steps:
-        - setBody: {exchangeProperty: batch}
+        - setBody: {exchangeProperty: parcel}
         - choice:
             when:
               - method: {ref: telegramSender, method: isFor}

@@ -33,28 +33,28 @@ public record Retry(Step step, String address, Duration delay) {
     }
 
     /** @param failures how many sends to the destination have failed in a row, with this one */
-    public static Retry after(SendFailure failure, Batch batch, int failures) {
-        String address = batch.address();
+    public static Retry after(SendFailure failure, Parcel parcel, int failures) {
+        String address = parcel.address();
         if (failure instanceof SendFailure.Moved moved) {
             // Two chats that point at each other must not make a busy loop.
-            Duration delay = address.equals(batch.destination().address()) ? Duration.ZERO : SOON;
+            Duration delay = address.equals(parcel.destination().address()) ? Duration.ZERO : SOON;
             return moved.address().equals(address)
                     ? new Retry(Step.BACK_OFF, address, BACKOFF.after(failures))
                     : new Retry(Step.REDIRECT, moved.address(), delay);
         }
         if (failure instanceof SendFailure.Unwelcome) {
-            boolean crowd = batch.destination().sender().isCrowd();
-            return new Retry(crowd ? Step.FORGET : Step.AWAIT_OPERATOR, address, BACKOFF.after(failures));
+            boolean follower = parcel.destination().sender().isForFollowers();
+            return new Retry(follower ? Step.FORGET : Step.AWAIT_OPERATOR, address, BACKOFF.after(failures));
         }
         if (failure instanceof SendFailure.DestinationFault fault) {
             boolean asked = !fault.retryAfter().isZero();
             Step step = fault.needsOperator() ? Step.AWAIT_OPERATOR : asked ? Step.WAIT_AS_ASKED : Step.BACK_OFF;
             return new Retry(step, address, asked ? fault.retryAfter() : BACKOFF.after(failures));
         }
-        if (batch.isPack()) {
+        if (parcel.isPack()) {
             return new Retry(Step.UNPACK, address, Duration.ZERO);
         }
-        return failure instanceof SendFailure.MarkupRejected && !batch.first().plain()
+        return failure instanceof SendFailure.MarkupRejected && !parcel.first().plain()
                 ? new Retry(Step.SEND_PLAIN, address, Duration.ZERO)
                 : new Retry(Step.SPEND_ATTEMPT, address, SOON);
     }

@@ -15,7 +15,7 @@ public interface Sender {
     List<Destination> parse(YamlNode entry);
 
     /** @throws SendException with whose fault it is */
-    void send(Batch batch);
+    void send(Parcel parcel);
 
     /** Those that the settings give to every watch. */
     default List<Destination> forEveryWatch() {
@@ -56,10 +56,10 @@ public interface Sender {
     default void use(List<Destination> used) {}
 
     /**
-     * True for destinations that strangers add, by the thousand. They are reported as one, and one that refuses its mail is
-     * forgotten.
+     * True for the chats of followers, which strangers add by the thousand. They are reported as one destination, and a chat
+     * that refuses its mail is forgotten.
      */
-    default boolean isCrowd() {
+    default boolean isForFollowers() {
         return false;
     }
 

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Retry;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
@@ -57,7 +57,7 @@ public record SinkFeeder(Sinks sinks, Sql sql, LongSupplier epoch, Ops ops) {
             List<OutboxRow> front =
                     sink.ready.subList(0, sink.destination.sender().pace().packable(sink.ready));
             sink.sendingSince = ops.moment();
-            sink.destination.sender().send(Batch.of(sink.destination, sink.destination.address(), front));
+            sink.destination.sender().send(Parcel.of(sink.destination, sink.destination.address(), front));
             sink.sendingSince = null;
             ops.count(Metric.SINK_EVENTS, front.size());
             front.clear();

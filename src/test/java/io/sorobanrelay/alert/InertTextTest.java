@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.mock.AutoLinks;
@@ -84,7 +84,7 @@ class InertTextTest {
         OutboxMessage message = new OutboxMessage("telegram:1", ID, "k", "note", 5, null, html, null, false);
         OutboxRow row = new OutboxRow(1, message, Instant.EPOCH, 0, plain, null, null);
         telegram.post(
-                Json.MAPPER.valueToTree(SENDER.compose(Batch.of(new Destination(SENDER, "1"), "1", List.of(row)))));
+                Json.MAPPER.valueToTree(SENDER.compose(Parcel.of(new Destination(SENDER, "1"), "1", List.of(row)))));
         return posts.get(posts.size() - 1);
     }
 

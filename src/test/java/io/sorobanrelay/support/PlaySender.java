@@ -1,10 +1,10 @@
 package io.sorobanrelay.support;
 
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.Sender;
@@ -45,9 +45,9 @@ public final class PlaySender implements Sender, Pace {
     }
 
     @Override
-    public void send(Batch batch) {
-        tries.add(batch.address() + " "
-                + batch.rows().stream()
+    public void send(Parcel parcel) {
+        tries.add(parcel.address() + " "
+                + parcel.rows().stream()
                         .map(row -> row.message().body() + (row.plain() ? " plain" : ""))
                         .collect(Collectors.joining("+")));
         if (!failures.isEmpty()) {

@@ -9,11 +9,11 @@ import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Retry;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.source.ContractReader;
@@ -62,13 +62,13 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
         for (int tries = 1; ; tries++) {
             Moment due = tools.ops.moment().plus(retry.delay());
             Wakeup.awaitUntil(() -> !tools.ops.moment().isBefore(due) && pace.admit(to.address()), Duration.ofDays(30));
-            Batch batch = Batch.of(
+            Parcel parcel = Parcel.of(
                     to, retry.address(), List.of(new OutboxRow(0, message, tools.ops.now(), 0, plain, null, null)));
             try {
-                to.sender().send(batch);
+                to.sender().send(parcel);
                 return true;
             } catch (SendException e) {
-                retry = Retry.after(e.failure(), batch, tries);
+                retry = Retry.after(e.failure(), parcel, tries);
                 plain |= retry.step() == Retry.Step.SEND_PLAIN;
                 if (tries > RETRIES
                         || retry.step() == Retry.Step.SPEND_ATTEMPT

@@ -7,12 +7,12 @@ import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Probed;
 import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
@@ -106,27 +106,27 @@ public final class ChatSender implements SecretSender, Probed, Pace {
     }
 
     @Override
-    public void send(Batch batch) {
-        Refusal standing = refusals.get(batch.address());
+    public void send(Parcel parcel) {
+        Refusal standing = refusals.get(parcel.address());
         if (standing != null && clock.moment().isBefore(standing.until())) {
             throw new SendException(standing.failure());
         }
         List<OutboxMessage> messages =
-                batch.rows().stream().map(OutboxRow::message).toList();
+                parcel.rows().stream().map(OutboxRow::message).toList();
         ObjectNode body = service.body(
                 messages.stream().map(OutboxMessage::body).collect(Collectors.joining(BETWEEN)),
                 messages.stream().allMatch(OutboxMessage::silent),
-                batch.first().plain());
+                parcel.first().plain());
         try {
             BoundedHttp.Reply reply = http.post(
-                    service.postUrl(webhooks.get(batch.address())),
+                    service.postUrl(webhooks.get(parcel.address())),
                     new BoundedHttp.Post(Json.bytes(body), service.headers(), false),
                     config.get(WebhookSender.TIMEOUT),
                     MAX_REPLY_BYTES);
-            hold(batch.address(), service.rest(reply));
+            hold(parcel.address(), service.rest(reply));
             service.failure(reply, reply.retryAfter(clock.instant())).ifPresent(failure -> {
                 throw new SendException(service.embargo(reply)
-                        .map(embargo -> remember(batch.address(), failure, embargo))
+                        .map(embargo -> remember(parcel.address(), failure, embargo))
                         .orElse(failure));
             });
         } catch (BoundedHttp.NoReply e) {

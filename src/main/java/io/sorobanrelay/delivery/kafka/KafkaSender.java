@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Probed;
 import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
@@ -94,14 +94,14 @@ public final class KafkaSender implements SecretSender, Probed, Pace {
     }
 
     @Override
-    public void send(Batch batch) {
+    public void send(Parcel parcel) {
         TopicProducer producer = producers.computeIfAbsent(
-                batch.address(), address -> new TopicProducer(topics.get(address), requireNonNull(camel)));
+                parcel.address(), address -> new TopicProducer(topics.get(address), requireNonNull(camel)));
         try {
-            producer.send(batch.rows().stream().map(OutboxRow::message).toList());
+            producer.send(parcel.rows().stream().map(OutboxRow::message).toList());
         } catch (SendException e) {
             // Some errors leave an idempotent producer failing for good, and the topic's limit may have changed.
-            if (producers.remove(batch.address(), producer)) {
+            if (producers.remove(parcel.address(), producer)) {
                 producer.close();
             }
             throw e;

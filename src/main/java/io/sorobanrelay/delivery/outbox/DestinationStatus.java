@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * One destination's part of the outbox.
  *
- * @param key as the outbox has it; of a crowd, its scheme
+ * @param key as the outbox has it; for the followers, their scheme
  * @param name safe to show: a chat id is masked
- * @param isCrowd whether it stands for many queues. {@code oldest} is then when enough of them began to wait for it to count as late
+ * @param isForFollowers whether it stands for the queues of all followers. {@code oldest} is then when enough of them began to wait for it to count as late
  * @param deadInARow how many messages have become dead letters since it last took one
  * @param configured false when its mail can only wait
  */
 public record DestinationStatus(
         String key,
         String name,
-        boolean isCrowd,
+        boolean isForFollowers,
         long waiting,
         long dead,
         long deadInARow,

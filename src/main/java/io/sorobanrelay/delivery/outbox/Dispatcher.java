@@ -6,12 +6,12 @@ import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Retry;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
@@ -43,15 +43,15 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     private static final Duration BEHIND = Duration.ofSeconds(5);
 
     /** Null when there is nothing to send yet. */
-    public @Nullable Batch load(@ExchangeProperty("lane") Lane lane) {
-        Batch sent = lane.beginTurn(ops.moment());
-        if (!lanes.isOpen() || (lane.blockage.isUnknown() && !resume(lane))) {
+    public @Nullable Parcel load(@ExchangeProperty("lane") Lane lane) {
+        Parcel sent = lane.beginTurn(ops.moment());
+        if (!lanes.isOpen() || (lane.diagnosis.isUnknown() && !resume(lane))) {
             return null;
         }
-        Instant since = lane.blockage.mayExpire(ops.moment())
+        Instant since = lane.diagnosis.mayExpire(ops.moment())
                 ? ops.now().minus(DeliverySettings.maxAge(config))
                 : Instant.EPOCH;
-        Batch next = sent == null ? null : after(sent, since);
+        Parcel next = sent == null ? null : after(sent, since);
         return next != null ? next : front(lane, since);
     }
 
@@ -59,22 +59,22 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
      * PostgreSQL finds the front of a queue past all that was sent since its last vacuum, but this by its key. Null once another
      * turn is next, which may have earlier messages that were handed to this queue.
      */
-    private @Nullable Batch after(Batch sent, Instant since) {
+    private @Nullable Parcel after(Parcel sent, Instant since) {
         List<OutboxRow> next = rows(sql.read(OutboxTable.after(epoch.getAsLong(), sent.first(), since)));
         boolean follows = !next.isEmpty() && next.get(0).message().turn().equals(sent.lastTurn());
-        return follows && lanes.isOpen() ? Batch.of(sent.destination(), sent.address(), next) : null;
+        return follows && lanes.isOpen() ? Parcel.of(sent.destination(), sent.address(), next) : null;
     }
 
-    private @Nullable Batch front(Lane lane, Instant since) {
+    private @Nullable Parcel front(Lane lane, Instant since) {
         String key = lane.destination().key();
         Pace pace = lane.pace();
-        boolean testing = lane.blockage.isTesting();
-        int limit = testing ? Blockage.TRIED : pace.lookahead();
+        boolean testing = lane.diagnosis.isTesting();
+        int limit = testing ? FailureDiagnosis.TRIED : pace.lookahead();
         List<Row> front = sql.read(
                 OutboxTable.front(epoch.getAsLong(), key, since, limit, config.get(DeliverySettings.BURST_SIZE)));
         if (front.isEmpty()) {
             lane.endStreak();
-            lane.blockage.nothingWaits();
+            lane.diagnosis.nothingWaits();
             return null;
         }
         lane.sawQueue(!testing && !front.get(0).flag("shared"));
@@ -88,21 +88,21 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
                     limit);
         }
         waiting = waiting.stream()
-                .filter(row -> !lane.blockage.passesOver(row.id()))
+                .filter(row -> !lane.diagnosis.passesOver(row.id()))
                 .toList();
         if (waiting.isEmpty() && testing) {
-            lane.blockage.tookNone(ops.moment());
+            lane.diagnosis.tookNone(ops.moment());
         }
         if (waiting.isEmpty() || !lanes.isOpen()) {
             lane.waitUntil(ops.moment().plus(Retry.SOON));
             return null;
         }
         boolean pack = (front.get(0).flag("crowded") || pace.packsFreely(behind))
-                && lane.blockage.allowsPacks(isOverdue(waiting.get(0)))
+                && lane.diagnosis.allowsPacks(isOverdue(waiting.get(0)))
                 && !lane.mustSendSingly(waiting.get(0).id());
         String address = requireNonNullElse(
                 front.get(0).textOrNull("moved_to"), lane.destination().address());
-        return Batch.of(lane.destination(), address, waiting.subList(0, pack ? pace.packable(waiting) : 1));
+        return Parcel.of(lane.destination(), address, waiting.subList(0, pack ? pace.packable(waiting) : 1));
     }
 
     private boolean isOverdue(OutboxRow row) {
@@ -116,7 +116,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     /** Takes up where the last leader left off. False while a wait that it was asked for lasts. */
     private boolean resume(Lane lane) {
         Row left = sql.read(OutboxTable.leftOver(lane.destination().key())).get(0);
-        lane.blockage.resume(left.flag("failed"));
+        lane.diagnosis.resume(left.flag("failed"));
         if (left.flag("has_dead")) {
             lane.noteDead();
         }
@@ -129,21 +129,21 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
         return wait.isZero();
     }
 
-    public void send(Batch batch) {
-        batch.destination().sender().send(batch);
+    public void send(Parcel parcel) {
+        parcel.destination().sender().send(parcel);
     }
 
-    public void delivered(@ExchangeProperty("lane") Lane lane, @ExchangeProperty("batch") Batch batch) {
-        lane.blockage.delivered(batch.ids(), ops.moment());
-        lane.hold(OutboxTable.delivered(epoch.getAsLong(), batch.ids()));
+    public void delivered(@ExchangeProperty("lane") Lane lane, @ExchangeProperty("parcel") Parcel parcel) {
+        lane.diagnosis.delivered(parcel.ids(), ops.moment());
+        lane.hold(OutboxTable.delivered(epoch.getAsLong(), parcel.ids()));
         if (lane.outliveDead()) {
             lane.hold(OutboxTable.outlived(epoch.getAsLong(), lane.destination().key()));
         }
-        lane.served(batch);
+        lane.served(parcel);
         lane.waitUntil(ops.moment());
         lane.pace().sent(lane.destination().address(), Duration.ZERO);
-        ops.count(Metric.NOTIFICATIONS_SENT, batch.rows().size());
-        batch.rows().stream()
+        ops.count(Metric.NOTIFICATIONS_SENT, parcel.rows().size());
+        parcel.rows().stream()
                 .map(row -> row.message().closedAt())
                 .filter(Objects::nonNull)
                 .forEach(closed -> ops.meters().delivered(Duration.between(closed, ops.now())));
@@ -154,25 +154,26 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
                     lane.destination(),
                     Text.count(ended.failures(), "failed send"));
         }
-        LOG.debug("sent {} to {}", Text.count(batch.rows().size(), "announcement"), lane.destination());
+        LOG.debug("sent {} to {}", Text.count(parcel.rows().size(), "announcement"), lane.destination());
     }
 
-    public void failed(@ExchangeProperty("lane") Lane lane, @ExchangeProperty("batch") Batch batch, Exception thrown) {
+    public void failed(
+            @ExchangeProperty("lane") Lane lane, @ExchangeProperty("parcel") Parcel parcel, Exception thrown) {
         SendFailure failure = Causes.find(thrown, SendException.class)
                 .map(SendException::failure)
                 .orElseGet(() -> new SendFailure.MessageFault(Causes.describe(thrown)));
         ops.count(Metric.NOTIFICATIONS_FAILED, 1);
         lane.waitUntil(ops.moment());
         lane.pace().sent(lane.destination().address(), failure.retryAfter());
-        String what = describe(batch.first()) + " to " + lane.destination();
+        String what = describe(parcel.first()) + " to " + lane.destination();
         ops.audit().record(AuditKind.SEND_FAILED, null, what + ": " + failure.reason());
-        Retry retry = Retry.after(failure, batch, lane.failures() + 1);
+        Retry retry = Retry.after(failure, parcel, lane.failures() + 1);
         String reason = ops.redactor().brief(failure.reason());
         switch (retry.step()) {
             case REDIRECT -> redirect(lane, retry);
             case FORGET -> forget(lane, reason);
-            case BACK_OFF, WAIT_AS_ASKED, AWAIT_OPERATOR -> postpone(lane, batch, retry, failure, reason);
-            case UNPACK, SEND_PLAIN, SPEND_ATTEMPT -> rejected(lane, batch, retry, reason);
+            case BACK_OFF, WAIT_AS_ASKED, AWAIT_OPERATOR -> postpone(lane, parcel, retry, failure, reason);
+            case UNPACK, SEND_PLAIN, SPEND_ATTEMPT -> rejected(lane, parcel, retry, reason);
         }
     }
 
@@ -183,7 +184,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
                 lane.destination().sender().label(retry.address()));
         lane.waitUntil(ops.moment().plus(retry.delay()));
         lane.hold(OutboxTable.chatMoved(epoch.getAsLong(), lane.destination().key(), retry.address()));
-        if (lane.destination().sender().isCrowd()) {
+        if (lane.destination().sender().isForFollowers()) {
             lane.hold(FollowTable.moved(
                     lane.destination().address(),
                     new Destination(lane.destination().sender(), retry.address())));
@@ -201,17 +202,17 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
                 .ifPresent(LOG::info);
     }
 
-    private void postpone(Lane lane, Batch batch, Retry retry, SendFailure failure, String reason) {
+    private void postpone(Lane lane, Parcel parcel, Retry retry, SendFailure failure, String reason) {
         Moment now = ops.moment();
-        OutboxRow first = batch.first();
+        OutboxRow first = parcel.first();
         FailureStreak streak = lane.failed(now, reason, retry.step() == Retry.Step.AWAIT_OPERATOR);
-        Blockage.Next next = Blockage.Next.WAIT;
+        FailureDiagnosis.Next next = FailureDiagnosis.Next.WAIT;
         if (retry.step() == Retry.Step.BACK_OFF) {
-            next = lane.blockage.failed(batch.ids(), now.since(streak.since()), isOverdue(first), now);
+            next = lane.diagnosis.failed(parcel.ids(), now.since(streak.since()), isOverdue(first), now);
         } else {
-            lane.blockage.refusedAll();
+            lane.diagnosis.refusedAll();
         }
-        if (next == Blockage.Next.GIVE_UP) {
+        if (next == FailureDiagnosis.Next.GIVE_UP) {
             String why = (isOverdue(first)
                             ? "unsent after "
                                     + Text.count(DeliverySettings.maxAge(config).toHours(), "hour")
@@ -221,22 +222,22 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
             lane.hold(OutboxTable.rejected(epoch.getAsLong(), first.id(), why, ops.now()));
             return;
         }
-        Duration wait = next == Blockage.Next.WAIT ? retry.delay() : Duration.ZERO;
+        Duration wait = next == FailureDiagnosis.Next.WAIT ? retry.delay() : Duration.ZERO;
         lane.waitUntil(now.plus(wait));
         warn(lane, "is not taking messages: " + reason + ". They stay queued; next try in " + Text.span(wait));
         Instant heldUntil = failure.retryAfter().isZero() ? null : ops.now().plus(wait);
         lane.hold(OutboxTable.postponed(epoch.getAsLong(), first.id(), reason, heldUntil));
     }
 
-    private void rejected(Lane lane, Batch batch, Retry retry, String reason) {
+    private void rejected(Lane lane, Parcel parcel, Retry retry, String reason) {
         lane.endStreak();
-        lane.blockage.answered();
-        OutboxRow row = batch.first();
+        lane.diagnosis.answered();
+        OutboxRow row = parcel.first();
         int maxAttempts = config.get(DeliverySettings.MAX_ATTEMPTS);
         int attempts = row.attempts() + 1;
         if (retry.step() == Retry.Step.UNPACK) {
-            warn(lane, "rejected a pack of " + batch.rows().size() + ", which is sent again one by one: " + reason);
-            lane.sendSinglyThrough(Collections.max(batch.ids()));
+            warn(lane, "rejected a pack of " + parcel.rows().size() + ", which is sent again one by one: " + reason);
+            lane.sendSinglyThrough(Collections.max(parcel.ids()));
         } else if (retry.step() == Retry.Step.SEND_PLAIN) {
             warn(lane, "rejected the markup of " + describe(row) + ", which is sent again as plain text: " + reason);
             lane.hold(OutboxTable.madePlain(epoch.getAsLong(), row.id(), reason));
@@ -288,7 +289,7 @@ public record Dispatcher(Config config, Sql sql, Lanes lanes, LongSupplier epoch
     /** All followers have one allowance of lines. */
     private static String logKey(Lane lane) {
         Destination to = lane.destination();
-        return to.sender().isCrowd() ? to.sender().scheme() : to.key();
+        return to.sender().isForFollowers() ? to.sender().scheme() : to.key();
     }
 
     private static String describe(OutboxRow row) {

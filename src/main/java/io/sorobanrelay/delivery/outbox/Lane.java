@@ -3,10 +3,10 @@ package io.sorobanrelay.delivery.outbox;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.FailureStreak;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Turn;
 import io.sorobanrelay.store.Query;
 import java.time.Duration;
@@ -19,14 +19,14 @@ public final class Lane {
     /** Handing a lane from thread to thread costs as much as a quick send. It is short, so that stopping a route soon stops its mail. */
     private static final Duration RUN = Duration.ofMillis(100);
 
-    final Blockage blockage = new Blockage();
+    final FailureDiagnosis diagnosis = new FailureDiagnosis();
 
     private final Destination destination;
     private final Deque<Query> unrecorded = new ArrayDeque<>();
     private boolean held;
     private @Nullable Moment runEnds;
     private boolean alone;
-    private @Nullable Batch justSent;
+    private @Nullable Parcel justSent;
     private boolean mayHaveMail;
     private Moment notBefore = Moment.LONG_AGO;
 
@@ -78,10 +78,10 @@ public final class Lane {
      *
      * @return what this run has just sent, if its turn had the queue to itself
      */
-    synchronized @Nullable Batch beginTurn(Moment now) {
+    synchronized @Nullable Parcel beginTurn(Moment now) {
         mayHaveMail = false;
         runEnds = requireNonNullElse(runEnds, now.plus(RUN));
-        Batch sent = justSent;
+        Parcel sent = justSent;
         justSent = null;
         return alone ? sent : null;
     }
@@ -107,9 +107,9 @@ public final class Lane {
         return had;
     }
 
-    synchronized void served(Batch batch) {
-        lastTurn = batch.lastTurn();
-        justSent = batch;
+    synchronized void served(Parcel parcel) {
+        lastTurn = parcel.lastTurn();
+        justSent = parcel;
     }
 
     synchronized void release() {

@@ -39,7 +39,7 @@ public final class Lanes {
     /** Closed lanes start no send, but still record the outcome of one. */
     public synchronized void setOpen(boolean open) {
         if (open) {
-            all().forEach(lane -> lane.blockage.forget());
+            all().forEach(lane -> lane.diagnosis.forget());
         }
         this.open = open;
     }
@@ -75,7 +75,7 @@ public final class Lanes {
             for (Iterator<Lane> each = ofKind.values().iterator();
                     each.hasNext() && !sender.pace().isSaturated(); ) {
                 Lane lane = each.next();
-                if (sender.isCrowd() && lane.isIdle()) {
+                if (sender.isForFollowers() && lane.isIdle()) {
                     each.remove();
                 } else if ((open || lane.hasUnrecorded())
                         && lane.isDue(now)

@@ -36,7 +36,7 @@ public final class OutboxSweeper {
     private static final int ROWS_FOR_EACH_QUEUE = 10;
 
     /** A few late followers only follow more than a chat can take. This many are the bot's limit, or an outage. */
-    private static final int LATE_IN_A_CROWD = 100;
+    private static final int MANY_LATE_FOLLOWERS = 100;
 
     /** In one statement, so that no page waits long behind it. */
     private static final int BATCH = 5000;
@@ -49,7 +49,7 @@ public final class OutboxSweeper {
     private final int maxDead;
     private volatile List<Backlog> backlogs = List.of();
     private volatile List<Backlog> named = List.of();
-    private volatile List<DestinationStatus> crowd = List.of();
+    private volatile List<DestinationStatus> allFollowers = List.of();
     private Moment nextCount = Moment.LONG_AGO;
 
     private record Backlog(
@@ -91,11 +91,11 @@ public final class OutboxSweeper {
                         row.instantOrNull("oldest"),
                         new DestinationStatus.Errors(row.textOrNull("waiting_error"), row.textOrNull("dead_error"))))
                 .toList();
-        Map<Boolean, List<Backlog>> inCrowd = backlogs.stream()
+        Map<Boolean, List<Backlog>> byKind = backlogs.stream()
                 .collect(Collectors.partitioningBy(
-                        backlog -> backlog.destination().sender().isCrowd()));
-        named = requireNonNull(inCrowd.get(false));
-        crowd = asOne(requireNonNull(inCrowd.get(true)));
+                        backlog -> backlog.destination().sender().isForFollowers()));
+        named = requireNonNull(byKind.get(false));
+        allFollowers = asOne(requireNonNull(byKind.get(true)));
         long rows = backlogs.stream()
                 .mapToLong(backlog -> ROWS_FOR_EACH_QUEUE + backlog.waiting() + backlog.dead())
                 .sum();
@@ -121,7 +121,7 @@ public final class OutboxSweeper {
                         .map(Backlog::oldest)
                         .filter(Objects::nonNull)
                         .sorted()
-                        .skip(LATE_IN_A_CROWD - 1)
+                        .skip(MANY_LATE_FOLLOWERS - 1)
                         .findFirst()
                         .orElse(null),
                 followers.get(0).destination().isReached(),
@@ -137,7 +137,7 @@ public final class OutboxSweeper {
             boolean overdue = backlog.oldest() != null
                     && backlog.oldest().isBefore(cutOff)
                     && (!backlog.destination().isReached()
-                            || backlog.lane().blockage.mayExpire(ops.moment()));
+                            || backlog.lane().diagnosis.mayExpire(ops.moment()));
             int expired = overdue ? expire(backlog.destination(), cutOff) : 0;
             if (expired > 0) {
                 backlog.lane().noteDead();
@@ -178,7 +178,8 @@ public final class OutboxSweeper {
 
     /** The counts are as of the last look. */
     public List<DestinationStatus> status() {
-        return Stream.concat(named.stream().map(this::status), crowd.stream()).toList();
+        return Stream.concat(named.stream().map(this::status), allFollowers.stream())
+                .toList();
     }
 
     private DestinationStatus status(Backlog backlog) {

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.common.Causes;
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.Sender;
@@ -75,10 +75,10 @@ public final class RouteSender implements Sender {
     }
 
     @Override
-    public void send(Batch batch) {
-        OutboxMessage message = batch.first().message();
+    public void send(Parcel parcel) {
+        OutboxMessage message = parcel.first().message();
         Exception failure = requireNonNull(producer)
-                .send(entrances.get(batch.address()), exchange -> {
+                .send(entrances.get(parcel.address()), exchange -> {
                     exchange.getMessage().setBody(message.body());
                     exchange.getMessage()
                             .setHeaders(new HashMap<>(

@@ -1,9 +1,9 @@
 package io.sorobanrelay.delivery.telegram;
 
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Sender;
 import java.util.List;
 
@@ -25,8 +25,8 @@ public record FollowerSender(TelegramSender telegram) implements Sender {
     }
 
     @Override
-    public void send(Batch batch) {
-        telegram.send(batch);
+    public void send(Parcel parcel) {
+        telegram.send(parcel);
     }
 
     @Override
@@ -35,7 +35,7 @@ public record FollowerSender(TelegramSender telegram) implements Sender {
     }
 
     @Override
-    public boolean isCrowd() {
+    public boolean isForFollowers() {
         return true;
     }
 

@@ -5,10 +5,10 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.net.BoundedHttp;
 import io.sorobanrelay.ops.OpsSettings;
@@ -82,27 +82,28 @@ public record TelegramSender(Config config, BotApi api, FloodLimits pace) implem
 
     /** For tools. The service gives the same message to the {@code telegram:} endpoint. */
     @Override
-    public void send(Batch batch) {
-        api.call("sendMessage", compose(batch));
+    public void send(Parcel parcel) {
+        api.call("sendMessage", compose(parcel));
     }
 
-    public boolean isFor(Batch batch) {
-        return batch.destination().sender().equals(this) || batch.destination().sender() instanceof FollowerSender;
+    public boolean isFor(Parcel parcel) {
+        return parcel.destination().sender().equals(this)
+                || parcel.destination().sender() instanceof FollowerSender;
     }
 
-    public ChatMessage compose(Batch batch) {
-        String chat = chatId(batch.address());
+    public ChatMessage compose(Parcel parcel) {
+        String chat = chatId(parcel.address());
         List<OutboxMessage> parts =
-                batch.rows().stream().map(OutboxRow::message).toList();
+                parcel.rows().stream().map(OutboxRow::message).toList();
         String html = parts.stream().map(OutboxMessage::body).collect(Collectors.joining(BETWEEN));
-        ChatMessage message = batch.first().plain()
+        ChatMessage message = parcel.first().plain()
                 ? ChatMessage.plain(chat, TelegramHtml.plainText(html))
                 : ChatMessage.html(chat, html)
-                        .linking(batch.isPack() ? null : parts.get(0).link());
+                        .linking(parcel.isPack() ? null : parts.get(0).link());
         if (parts.stream().allMatch(OutboxMessage::silent)) {
             message.setDisableNotification(true);
         }
-        return message.inTopic(topic(batch.destination().address()));
+        return message.inTopic(topic(parcel.destination().address()));
     }
 
     public static String chatId(String address) {

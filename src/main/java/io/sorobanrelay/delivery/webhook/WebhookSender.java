@@ -7,9 +7,9 @@ import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Probed;
 import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
@@ -122,9 +122,9 @@ public final class WebhookSender implements SecretSender, Probed {
     }
 
     @Override
-    public void send(Batch batch) {
-        Webhook webhook = webhooks.get(batch.address());
-        OutboxMessage message = batch.first().message();
+    public void send(Parcel parcel) {
+        Webhook webhook = webhooks.get(parcel.address());
+        OutboxMessage message = parcel.first().message();
         String timestamp = Long.toString(clock.instant().getEpochSecond());
         Map<String, String> headers = Map.of(
                 "webhook-id", message.messageId(),

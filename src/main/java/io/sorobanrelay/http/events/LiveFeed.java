@@ -55,19 +55,19 @@ public final class LiveFeed {
     private static final int UNSENT_BYTES = 4 << 20;
 
     private final Set<FeedClient> clients = ConcurrentHashMap.newKeySet();
-    private final Lane live;
-    private final Lane behind;
+    private final Worker live;
+    private final Worker behind;
     private final Access access;
     private final Ops ops;
     private final int maxClients;
     private final boolean mayLag;
 
     /** One thread's work: the clients that it opens the feed for, and those that it sends events to. */
-    private record Lane(Stage opening, Stage following, FeedSource source, Wakeup wakeup) {}
+    private record Worker(Stage opening, Stage following, FeedSource source, Wakeup wakeup) {}
 
     public LiveFeed(Config config, Access access, Database database, Ops ops) {
-        this.live = new Lane(Stage.NEW, Stage.LIVE, new FeedSource(database), new Wakeup());
-        this.behind = new Lane(Stage.SEEKING, Stage.BEHIND, new FeedSource(database.forApi()), new Wakeup());
+        this.live = new Worker(Stage.NEW, Stage.LIVE, new FeedSource(database), new Wakeup());
+        this.behind = new Worker(Stage.SEEKING, Stage.BEHIND, new FeedSource(database.forApi()), new Wakeup());
         this.access = access;
         this.ops = ops;
         this.maxClients = config.get(HttpSettings.FEED_CLIENTS);
@@ -113,15 +113,15 @@ public final class LiveFeed {
     }
 
     /** Waits briefly, and then gives each client what it can take. Clients at one position share a query. */
-    private void work(Lane lane) throws InterruptedException {
-        lane.wakeup().awaitBriefly();
-        List<FeedClient> opening = at(lane.opening());
-        List<FeedClient> following = at(lane.following());
+    private void work(Worker worker) throws InterruptedException {
+        worker.wakeup().awaitBriefly();
+        List<FeedClient> opening = at(worker.opening());
+        List<FeedClient> following = at(worker.following());
         if (opening.isEmpty() && following.isEmpty()) {
             return;
         }
         try {
-            Head head = lane.source().head();
+            Head head = worker.source().head();
             // After the head, so that it has every definition whose events are there.
             Catalog catalog = access.catalogs().get();
             opening.forEach(client -> {
@@ -139,20 +139,20 @@ public final class LiveFeed {
                     .collect(Collectors.groupingBy(
                             client -> Map.entry(FeedSource.Reading.of(client.filter), client.position)))
                     .forEach((at, group) -> serve(
-                            lane,
+                            worker,
                             at.getKey(),
                             Viewer.of(group.get(0).role, catalog).catalog(),
                             group,
                             head));
         } catch (StoreException e) {
             ops.warnSampled(LOG, "feed", "the live feed cannot read the database: " + ops.describe(e));
-            at(lane.opening()).stream()
+            at(worker.opening()).stream()
                     .filter(clients::remove)
                     .forEach(client -> RequestFilter.send(
                             client.request.response(),
                             HttpError.unread(e).toReply(RequestFilter.requestId(client.request))));
         }
-        at(lane.following()).forEach(this::keepAlive);
+        at(worker.following()).forEach(this::keepAlive);
     }
 
     private List<FeedClient> at(Stage stage) {
@@ -221,12 +221,13 @@ public final class LiveFeed {
         wake(client);
     }
 
-    private void serve(Lane lane, FeedSource.Reading reading, Catalog catalog, List<FeedClient> group, Head before) {
+    private void serve(
+            Worker worker, FeedSource.Reading reading, Catalog catalog, List<FeedClient> group, Head before) {
         long position = group.get(0).position;
-        FeedSource.Next slice = lane.source().after(reading, position, before.seq());
+        FeedSource.Next slice = worker.source().after(reading, position, before.seq());
 
         // Read after the events, so that it knows of any deletion that they lack.
-        Head head = lane.source().head();
+        Head head = worker.source().head();
         IdentityHashMap<EventSearch.Found, byte[]> rendered = new IdentityHashMap<>();
         // Clients with one reading are all sealed, or none is.
         FeedIds ids = group.get(0).ids();
@@ -234,7 +235,7 @@ public final class LiveFeed {
                 found -> rendered.computeIfAbsent(found, any -> message(catalog, ids, found));
         for (FeedClient client : group) {
             Buffer chunk = Buffer.buffer();
-            if (lane.source().lost(client.filter, position, client.told, head)) {
+            if (worker.source().lost(client.filter, position, client.told, head)) {
                 chunk.appendString(gap("some events were deleted before they could be sent"));
             }
             client.told = head;

@@ -56,9 +56,9 @@ public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, 
                     .put("name", queue.name())
                     .put("configured", queue.configured())
                     // One follower's chat that fails says nothing of the rest.
-                    .put("failing", (error != null || queue.deadInARow() > 0) && !queue.isCrowd())
+                    .put("failing", (error != null || queue.deadInARow() > 0) && !queue.isForFollowers())
                     .put("waiting", queue.waiting())
-                    .put("oldestAt", queue.isCrowd() ? null : Text.isoOrNull(queue.oldest()))
+                    .put("oldestAt", queue.isForFollowers() ? null : Text.isoOrNull(queue.oldest()))
                     .put("dead", queue.dead())
                     .put("lastError", error == null ? queue.errors().dead() : error);
             users.getOrDefault(queue.key(), List.of()).forEach(json.putArray("contracts")::add);

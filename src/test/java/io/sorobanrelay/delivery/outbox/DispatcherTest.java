@@ -3,11 +3,11 @@ package io.sorobanrelay.delivery.outbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.SendFailure.DestinationFault;
@@ -96,13 +96,13 @@ class DispatcherTest {
 
     private boolean sendOnce(Lane lane) {
         boolean sound = true;
-        Batch batch = dispatcher.load(lane);
-        if (batch != null) {
+        Parcel parcel = dispatcher.load(lane);
+        if (parcel != null) {
             try {
-                dispatcher.send(batch);
-                dispatcher.delivered(lane, batch);
+                dispatcher.send(parcel);
+                dispatcher.delivered(lane, parcel);
             } catch (SendException e) {
-                dispatcher.failed(lane, batch, e);
+                dispatcher.failed(lane, parcel, e);
                 sound = false;
             }
         }

@@ -2,9 +2,9 @@ package io.sorobanrelay.delivery.outbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.delivery.Batch;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Turn;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,15 +63,15 @@ class RoundRobinTest {
                                 .toList(),
                         last,
                         limit);
-                Batch batch = Batch.of(null, "", next.subList(0, 1 + random.nextInt(next.size())));
-                for (OutboxRow row : batch.rows()) {
+                Parcel parcel = Parcel.of(null, "", next.subList(0, 1 + random.nextInt(next.size())));
+                for (OutboxRow row : parcel.rows()) {
                     assertThat(row.id())
                             .isGreaterThan(lastSent.getOrDefault(row.message().turn(), -1L));
                     lastSent.put(row.message().turn(), row.id());
                     unserved.remove(row.message().turn());
                 }
-                waiting.removeAll(batch.rows());
-                last = batch.lastTurn();
+                waiting.removeAll(parcel.rows());
+                last = parcel.lastTurn();
                 assertThat(send < round || unserved.isEmpty())
                         .as("seed %d", seed)
                         .isTrue();

@@ -12,7 +12,7 @@ import java.util.Set;
  * was passed over gets one more try, and is at fault if that fails too. A message that reaches its age limit meanwhile
  * has a try of its own before it is given up.
  */
-final class Blockage {
+final class FailureDiagnosis {
     /** Long enough that a destination which is merely unreliable would have taken the message by then. */
     private static final Duration SUSPECT_AFTER = Duration.ofMinutes(30);
 

@@ -8,14 +8,14 @@ import java.util.List;
  * @param address the destination's address, or the one that it has moved to
  * @param lastTurn the last to have a message in it
  */
-public record Batch(Destination destination, String address, List<OutboxRow> rows, Turn lastTurn) {
+public record Parcel(Destination destination, String address, List<OutboxRow> rows, Turn lastTurn) {
     /** From messages in the order of their turns. They are shown in the order that they were queued. */
-    public static Batch of(Destination destination, String address, List<OutboxRow> inTurn) {
+    public static Parcel of(Destination destination, String address, List<OutboxRow> inTurn) {
         List<Turn> turns =
                 inTurn.stream().map(row -> row.message().turn()).distinct().toList();
         List<OutboxRow> rows =
                 inTurn.stream().sorted(Comparator.comparing(OutboxRow::id)).toList();
-        return new Batch(destination, address, rows, turns.get(turns.size() - 1));
+        return new Parcel(destination, address, rows, turns.get(turns.size() - 1));
     }
 
     public List<Long> ids() {
