@@ -1,4 +1,5 @@
-# Outbox rows become messages. Each exchange holds one destination, and records how a send went before it makes another.
+# Outbox rows become messages. Each exchange holds one lane, and records how a send went before it makes another.
+# A sink's lane joins at run-lane.
 
 - route:
     id: outbox-sweep
@@ -32,12 +33,20 @@
 
 - route:
     id: deliver
-    description: Sends the front of one destination's queue, unless the last outcome is still unrecorded
+    description: Runs the lane of one destination's messages in the outbox
+    from:
+      uri: seda:deliver?pollTimeout=100
+      steps:
+        - to: direct:run-lane
+
+- route:
+    id: run-lane
+    description: Sends the front of a lane's queue, unless the last outcome is still unrecorded
     errorHandler:
       deadLetterChannel:
         deadLetterUri: bean:dispatcher?method=storeFailed
     from:
-      uri: seda:deliver?pollTimeout=100
+      uri: direct:run-lane
       steps:
         - onCompletion:
             steps:
@@ -47,7 +56,7 @@
         - to: direct:record-outcome
         - loop:
             doWhile: true
-            method: {ref: lanes, method: hasTurn}
+            method: {ref: dispatcher, method: hasTurn}
             steps:
               - setProperty:
                   name: parcel
@@ -56,7 +65,7 @@
                   exchangeProperty: parcel
                   steps:
                     - to: direct:send
-                    - to: direct:record-outcome
+              - to: direct:record-outcome
 
 - route:
     id: send

@@ -1,4 +1,4 @@
-# Stored events go to sinks, from a position in the events table. Each exchange is one sink's turn.
+# Stored events go to sinks, from a position in the events table. Each exchange holds one sink's lane.
 
 - route:
     id: sink-dispatch
@@ -25,23 +25,8 @@
 
 - route:
     id: feed-sink
-    description: Sends a sink what was stored when its turn began, and moves its position after each acknowledgement
-    errorHandler:
-      deadLetterChannel:
-        deadLetterUri: bean:sinkFeeder?method=failed
+    description: Runs a sink's lane through what was stored when it was claimed
     from:
       uri: seda:feed-sink?pollTimeout=100
       steps:
-        - onCompletion:
-            steps:
-              - bean: {ref: sinks, method: release}
-        - setProperty: {name: sink, simple: "${body}"}
-        - threads: {executorService: workers}
-        - loop:
-            doWhile: true
-            method: {ref: sinkFeeder, method: hasMore}
-            steps:
-              - bean: {ref: sinkFeeder, method: send}
-              - bean: {ref: sinkFeeder, method: record}
-              - to: jdbc:writer
-              - bean: {ref: sinkFeeder, method: recorded}
+        - to: direct:run-lane

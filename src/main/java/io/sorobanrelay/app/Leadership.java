@@ -180,7 +180,6 @@ final class Leadership {
     private void setOpen(boolean open) {
         work.schedule().setOpen(open);
         work.lanes().setOpen(open);
-        work.sinks().setOpen(open);
     }
 
     private boolean isEnding() {

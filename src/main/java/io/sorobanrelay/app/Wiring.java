@@ -9,10 +9,10 @@ import io.sorobanrelay.bot.BotCommands;
 import io.sorobanrelay.bot.FollowCommands;
 import io.sorobanrelay.bot.ReplyBudget;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.Dispatcher;
 import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.delivery.kafka.KafkaSender;
 import io.sorobanrelay.delivery.outbox.DestinationChanges;
-import io.sorobanrelay.delivery.outbox.Dispatcher;
 import io.sorobanrelay.delivery.outbox.FollowerMail;
 import io.sorobanrelay.delivery.outbox.Lanes;
 import io.sorobanrelay.delivery.outbox.OutboxSweeper;
@@ -61,7 +61,6 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.query.Indexer;
 import io.sorobanrelay.query.views.ViewKeeper;
-import io.sorobanrelay.sink.SinkFeeder;
 import io.sorobanrelay.sink.Sinks;
 import io.sorobanrelay.source.ContractReader;
 import io.sorobanrelay.source.Pager;
@@ -140,7 +139,7 @@ final class Wiring {
 
     Wired wire(InstanceLock lock, LogBuffer log, @Nullable WebServer web) {
         Schedule schedule = new Schedule(config, ops.clock());
-        Lanes lanes = new Lanes(senders, ops.clock());
+        Lanes lanes = new Lanes(config, senders, database, lease::epoch, ops);
         Roster roster = new Roster(database, schedule);
         RecentEvents recent = ingest(schedule, roster, lanes);
         OutboxSweeper outbox = delivery(lanes);
@@ -156,7 +155,8 @@ final class Wiring {
                 roster,
                 ops);
         Pause pause = new Pause(database, leaderOnly, schedule);
-        Sinks sinks = sinks(roster);
+        Sinks sinks = new Sinks(roster::catalog, lanes::isOpen, database, lease::epoch, ops);
+        routes.load("sinks").bind("sinks", sinks);
         Leadership leadership = new Leadership(
                 lease, lock, takeOver, new Leadership.Work(schedule, recent, lanes, sinks, leaderOnly, pause));
         routes.bind("pause", pause);
@@ -224,20 +224,12 @@ final class Wiring {
                 .bind("telegramSender", senders.get(TelegramSender.class))
                 .bind("outboxSweeper", sweeper)
                 .bind("followerMail", new FollowerMail(database, config.list(Bot.ALLOWED_CHATS), lanes, lease::epoch))
-                .bind("dispatcher", new Dispatcher(config, database, lanes, lease::epoch, ops))
+                .bind("dispatcher", new Dispatcher())
                 .prepare(senders.get(KafkaSender.class)::open);
         if (config.get(TelegramSettings.FOLLOW_ENABLED)) {
             routes.load("follows");
         }
         return sweeper;
-    }
-
-    private Sinks sinks(Roster roster) {
-        Sinks sinks = new Sinks(roster::catalog, database, lease::epoch, ops);
-        routes.load("sinks")
-                .bind("sinks", sinks)
-                .bind("sinkFeeder", new SinkFeeder(sinks, database, lease::epoch, ops));
-        return sinks;
     }
 
     private HistorySchedule history(Roster roster, BooleanSupplier leading) {

@@ -12,7 +12,7 @@ public record Retry(Step step, String address, Duration delay) {
     /** Short and flat, because everything behind a rejected message waits for its attempts to run out. */
     public static final Duration SOON = Duration.ofSeconds(1);
 
-    public static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(60));
+    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(60));
 
     public enum Step {
         /** To the destination's new address. */
@@ -32,6 +32,11 @@ public record Retry(Step step, String address, Duration delay) {
         SPEND_ATTEMPT
     }
 
+    /** The wait that the destination has asked for, or else one that grows with its failures in a row. */
+    public static Duration backOff(SendFailure failure, int failures) {
+        return failure.retryAfter().isZero() ? BACKOFF.after(failures) : failure.retryAfter();
+    }
+
     /** @param failures how many sends to the destination have failed in a row, with this one */
     public static Retry after(SendFailure failure, Parcel parcel, int failures) {
         String address = parcel.address();
@@ -49,7 +54,7 @@ public record Retry(Step step, String address, Duration delay) {
         if (failure instanceof SendFailure.DestinationFault fault) {
             boolean asked = !fault.retryAfter().isZero();
             Step step = fault.needsOperator() ? Step.AWAIT_OPERATOR : asked ? Step.WAIT_AS_ASKED : Step.BACK_OFF;
-            return new Retry(step, address, asked ? fault.retryAfter() : BACKOFF.after(failures));
+            return new Retry(step, address, backOff(failure, failures));
         }
         if (parcel.isPack()) {
             return new Retry(Step.UNPACK, address, Duration.ZERO);

@@ -1,5 +1,7 @@
 package io.sorobanrelay.delivery;
 
+import io.sorobanrelay.common.Causes;
+
 /** Carries a {@link SendFailure} to the dead-letter channel. */
 public final class SendException extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -13,6 +15,13 @@ public final class SendException extends RuntimeException {
 
     public SendFailure failure() {
         return failure;
+    }
+
+    /** @param otherwise the failure to go by, if the sender has not said whose fault it is */
+    public static SendFailure failureOf(Exception thrown, SendFailure otherwise) {
+        return Causes.find(thrown, SendException.class)
+                .map(SendException::failure)
+                .orElse(otherwise);
     }
 
     public static SendException unanswered(Exception cause) {

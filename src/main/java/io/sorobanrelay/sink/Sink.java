@@ -1,43 +1,205 @@
 package io.sorobanrelay.sink;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.FailureStreak;
+import io.sorobanrelay.delivery.Lane;
+import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Parcel;
+import io.sorobanrelay.delivery.Retry;
+import io.sorobanrelay.delivery.SendException;
+import io.sorobanrelay.delivery.SendFailure;
+import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.ops.Metric;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.Watch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One sink of one watch. At most one exchange holds it, which is what keeps its events in order. */
-public final class Sink {
-    final String watchId;
-    final Destination destination;
+/** The lane of a watch's stored events after a position. It passes over none, so whatever the failure, the same events are tried again. */
+final class Sink extends Lane {
+    private static final Logger LOG = LoggerFactory.getLogger(Sink.class);
 
-    /** The events that have been read for it, each with its seq as its id. Like the next three, only its holder touches it. */
-    final List<OutboxRow> ready = new ArrayList<>();
+    /** Bounds one query for a quiet watch among busy ones. */
+    private static final int SEQS_IN_A_READ = 20_000;
 
-    /** The seq that reading has come to, and the one at which this turn ends. */
-    long readThrough;
+    private static final int EVENTS_IN_A_READ = 1000;
+    private static final int BYTES_IN_A_READ = 2 << 20;
 
-    long target;
+    private static final Duration STUCK = Duration.ofMinutes(1);
+    private static final Duration LOSING = Duration.ofMinutes(10);
 
-    /** A position that it has acknowledged and the database does not have yet. Nothing further is sent meanwhile. */
-    volatile @Nullable Long unrecorded;
+    /** Less than this is what a few ledgers bring between two runs. */
+    private static final long KEEPING_UP = 10_000;
 
-    volatile boolean held;
-    volatile Moment notBefore = Moment.LONG_AGO;
-    volatile @Nullable FailureStreak trouble;
+    private final String watchId;
+    private final Supplier<Optional<Watch>> watch;
 
-    /** When the send that is under way began. An operator's own route need have no deadline. */
-    volatile @Nullable Moment sendingSince;
+    /** The events that have been read and not yet sent, each with its seq as its id. */
+    private final List<OutboxRow> ready = new ArrayList<>();
+
+    /** The seq that reading has come to, and the one at which this run ends. */
+    private long readThrough;
+
+    private long target;
 
     /** The least that it has been behind by since it last had everything, and when that was. */
-    long leastLag;
+    private long leastLag;
 
-    Moment gainedAt = Moment.LONG_AGO;
+    private Moment gainedAt = Moment.LONG_AGO;
 
-    Sink(String watchId, Destination destination) {
+    /** @param watch empty while the sink is to send nothing */
+    Sink(
+            String watchId,
+            Destination destination,
+            Supplier<Optional<Watch>> watch,
+            Sql sql,
+            LongSupplier epoch,
+            Ops ops) {
+        super(destination, sql, epoch, ops);
         this.watchId = watchId;
-        this.destination = destination;
+        this.watch = watch;
+    }
+
+    /** Claims the lane for a run from the stored position. That position is stale while an outcome is unrecorded, so such a run only records. */
+    boolean claimFrom(long position, long lastSeq) {
+        wake();
+        if (!claim(ops.moment())) {
+            return false;
+        }
+        ready.clear();
+        readThrough = position;
+        target = hasUnrecorded() ? position : lastSeq;
+        return true;
+    }
+
+    @Override
+    protected boolean sendsOn(Duration run) {
+        return watch.get().isPresent() && hasMore();
+    }
+
+    private boolean hasMore() {
+        return !ready.isEmpty() || readThrough < target;
+    }
+
+    @Override
+    protected @Nullable Parcel next() {
+        Watch source = watch.get().filter(any -> hasMore()).orElse(null);
+        if (source == null) {
+            return null;
+        }
+        if (ready.isEmpty()) {
+            read(source);
+        }
+        if (ready.isEmpty()) {
+            // None of these seqs is an event of this watch, so the position passes them without a send.
+            acknowledge();
+            wake();
+            return null;
+        }
+        return Parcel.of(destination, destination.address(), ready.subList(0, pace().packable(ready)));
+    }
+
+    private void read(Watch source) {
+        long end = Math.min(target, readThrough + SEQS_IN_A_READ);
+        EventSlice slice =
+                EventSlice.of(sql.read(source.events().stored(readThrough, end, EVENTS_IN_A_READ, BYTES_IN_A_READ)));
+        slice.events().forEach(event -> ready.add(row(source, event)));
+        readThrough = slice.more() ? slice.last().seq() : end;
+    }
+
+    private OutboxRow row(Watch source, StoredEvent event) {
+        RawEvent raw = event.raw();
+        String body = EventJson.of(source.schema(), event).toString();
+        // By the definition's name, so that an event keeps its message id when `id` becomes `ids` and it is sent again.
+        String id = raw.key() + "/" + source.source();
+        OutboxMessage message = new OutboxMessage(
+                destination.key(), raw.contractId(), id, raw.key(), raw.ledger(), raw.closedAt(), body, null, false);
+        return new OutboxRow(event.seq(), message, ops.now(), 0, false, null, null);
+    }
+
+    @Override
+    protected void delivered(Parcel parcel) {
+        ops.count(Metric.SINK_EVENTS, parcel.rows().size());
+        ready.subList(0, parcel.rows().size()).clear();
+        acknowledge();
+    }
+
+    private void acknowledge() {
+        long position = ready.isEmpty() ? readThrough : ready.get(0).id() - 1;
+        unrecorded.add(SinkTable.acknowledged(epoch.getAsLong(), watchId, destination, position));
+    }
+
+    /** No row comes back to an instance that another has replaced, and its run ends. */
+    @Override
+    protected void recorded(boolean noRows) {
+        if (noRows) {
+            ready.clear();
+            target = 0;
+        } else if (streak != null) {
+            streak = null;
+            LOG.info("the sink {} takes events again", destination);
+        }
+    }
+
+    @Override
+    protected void failed(Parcel parcel, Exception thrown) {
+        storeFailed(thrown);
+    }
+
+    @Override
+    protected void storeFailed(Exception thrown) {
+        SendFailure failure =
+                SendException.failureOf(thrown, SendFailure.DestinationFault.passing(ops.describe(thrown)));
+        String at =
+                ready.isEmpty() ? "" : ", at event " + ready.get(0).message().eventName();
+        FailureStreak trouble = countFailure(
+                requireNonNullElse(sendingSince, ops.moment()),
+                ops.redactor().brief(failure.reason()) + at,
+                !(failure instanceof SendFailure.DestinationFault fault) || fault.needsOperator());
+        Duration wait = Retry.backOff(failure, trouble.failures());
+        waitUntil(ops.moment().plus(wait));
+        ops.warnSampled(
+                LOG,
+                "sink:" + destination.key(),
+                "the sink " + destination + " is not taking events: " + trouble.reason() + ". Next try in "
+                        + Text.span(wait));
+    }
+
+    /** Says what health should report, given how many events the sink is behind by. */
+    Optional<String> problem(long behind) {
+        Moment now = ops.moment();
+        if (behind < KEEPING_UP || behind < leastLag || leastLag < KEEPING_UP) {
+            leastLag = behind;
+            gainedAt = now;
+        }
+        FailureStreak trouble = streak;
+        if (trouble != null
+                && (trouble.needsOperator() || now.since(trouble.since()).compareTo(STUCK) >= 0)) {
+            return Optional.of("has taken nothing for " + Text.span(now.since(trouble.since())) + ": "
+                    + trouble.reason() + ". Its events are kept until it does");
+        }
+        Duration unanswered = now.since(requireNonNullElse(sendingSince, now));
+        if (unanswered.compareTo(STUCK) >= 0) {
+            return Optional.of("has not answered for " + Text.span(unanswered));
+        }
+        return now.since(gainedAt).compareTo(LOSING) > 0
+                ? Optional.of("takes events more slowly than they are stored, and is up to " + behind + " behind")
+                : Optional.empty();
     }
 }

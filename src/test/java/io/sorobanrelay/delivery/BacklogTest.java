@@ -220,8 +220,9 @@ class BacklogTest {
     void aLongOutboxIsCountedLessOften() {
         MovableClock clock = new MovableClock();
         Config config = Configs.of();
-        OutboxSweeper keeper = new OutboxSweeper(
-                config, null, new Lanes(Main.ASSEMBLY.senders(config, clock), clock), () -> 1, Ops.of(config, clock));
+        Ops ops = Ops.of(config, clock);
+        Lanes lanes = new Lanes(config, Main.ASSEMBLY.senders(config, clock), null, () -> 1, ops);
+        OutboxSweeper keeper = new OutboxSweeper(config, null, lanes, () -> 1, ops);
         keeper.takeStock(
                 List.of(Map.of("destination", "telegram:-1", "waiting", 10_000, "dead", 10_000, "in_a_row", 0)));
         assertThat(keeper.isTimeToCount()).isTrue();

@@ -9,10 +9,15 @@ import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import javax.management.JMException;
+import javax.management.JMX;
+import javax.management.ObjectName;
+import org.apache.camel.api.management.mbean.ManagedRouteMBean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +100,25 @@ class SinkTest {
             rig.settle();
             rig.edit("own.yaml", "id: " + POOL + sink(), "own");
             rig.until(() -> assertThat(got()).containsExactly(1L, 2L, 3L));
+        }
+    }
+
+    @Test
+    void aRunEndsAtTheFirstPositionThatAReplacedInstanceTriesToRecord() throws JMException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withJmx()) {
+            receiver.status = call -> {
+                rig.execute("update control set epoch = epoch + 1");
+                return 204;
+            };
+            rig.write("contracts/own.yaml", "id: " + POOL + sink());
+            rig.start().emit(ping(1), ping(2), ping(3));
+            ManagedRouteMBean runs = JMX.newMBeanProxy(
+                    ManagementFactory.getPlatformMBeanServer(),
+                    new ObjectName("org.apache.camel:context=soroban-relay,type=routes,name=\"feed-sink\""),
+                    ManagedRouteMBean.class);
+            rig.until(() -> assertThat(runs.getExchangesCompleted()).isPositive());
+            assertThat(got()).containsExactly(1L);
+            assertThat(rig.count("sinks where seq = 0")).isOne();
         }
     }
 

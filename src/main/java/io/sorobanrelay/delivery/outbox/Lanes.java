@@ -3,36 +3,43 @@ package io.sorobanrelay.delivery.outbox;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.Lane;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.Senders;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.store.Sql;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.camel.ExchangeProperty;
 
-/** A lane for each destination that has had mail. No lock spans two of them, so a stalled one delays no other. */
+/** A lane for each destination that has had mail in the outbox. No lock spans two of them, so a stalled one delays no other. */
 public final class Lanes {
     /** By scheme and then by key, with the one that was claimed last at the end. */
-    private final Map<String, Map<String, Lane>> lanes = new LinkedHashMap<>();
+    private final Map<String, Map<String, OutboxLane>> lanes = new LinkedHashMap<>();
 
     private final Senders senders;
+    private final Function<String, OutboxLane> newLane;
     private final Wakeup wakeup = new Wakeup();
-    private final ServiceClock clock;
+    private final Ops ops;
 
     private volatile boolean open;
 
-    public Lanes(Senders senders, ServiceClock clock) {
+    public Lanes(Config config, Senders senders, Sql sql, LongSupplier epoch, Ops ops) {
         this.senders = senders;
-        this.clock = clock;
+        this.ops = ops;
+        this.newLane = key -> new OutboxLane(senders.ofKey(key), config, sql, () -> open, epoch, ops);
         senders.all().forEach(sender -> lanes.put(sender.scheme(), new LinkedHashMap<>()));
     }
 
-    boolean isOpen() {
+    public boolean isOpen() {
         return open;
     }
 
@@ -45,12 +52,11 @@ public final class Lanes {
     }
 
     /** By its destination's key. */
-    synchronized Lane lane(String key) {
-        return requireNonNull(lanes.get(key.substring(0, key.indexOf(':'))))
-                .computeIfAbsent(key, any -> new Lane(senders.ofKey(key)));
+    synchronized OutboxLane lane(String key) {
+        return requireNonNull(lanes.get(key.substring(0, key.indexOf(':')))).computeIfAbsent(key, newLane);
     }
 
-    private Stream<Lane> all() {
+    private Stream<OutboxLane> all() {
         return lanes.values().stream().flatMap(kind -> kind.values().stream());
     }
 
@@ -67,40 +73,27 @@ public final class Lanes {
 
     /** Lanes can share a limit, so the one that has waited longest asks first. */
     synchronized List<Lane> claimDue() {
-        Moment now = clock.moment();
-        List<Lane> due = new ArrayList<>();
+        Moment now = ops.moment();
+        List<OutboxLane> due = new ArrayList<>();
         for (Sender sender : senders.all()) {
-            Map<String, Lane> ofKind = requireNonNull(lanes.get(sender.scheme()));
+            Map<String, OutboxLane> ofKind = requireNonNull(lanes.get(sender.scheme()));
             int first = due.size();
-            for (Iterator<Lane> each = ofKind.values().iterator();
+            for (Iterator<OutboxLane> each = ofKind.values().iterator();
                     each.hasNext() && !sender.pace().isSaturated(); ) {
-                Lane lane = each.next();
+                OutboxLane lane = each.next();
                 if (sender.isForFollowers() && lane.isIdle()) {
                     each.remove();
-                } else if ((open || lane.hasUnrecorded())
-                        && lane.isDue(now)
-                        && lane.destination().isReached()
-                        && sender.pace().admit(lane.destination().address())) {
-                    lane.claim();
+                } else if ((open || lane.hasUnrecorded()) && lane.claim(now)) {
                     each.remove();
                     due.add(lane);
                 }
             }
-            due.subList(first, due.size())
-                    .forEach(lane -> ofKind.put(lane.destination().key(), lane));
+            due.subList(first, due.size()).forEach(lane -> ofKind.put(lane.destination.key(), lane));
         }
-        return due;
-    }
-
-    /** Whether the exchange that holds a lane sends now: once, and then on for a moment unless the lane has a pace to keep. */
-    public boolean hasTurn(@ExchangeProperty("lane") Lane lane) {
-        return lane.hasTurn(
-                clock.moment(),
-                open && lane.pace().isUnlimited() && lane.destination().isReached());
+        return List.copyOf(due);
     }
 
     public void release(@ExchangeProperty("lane") Lane lane) {
-        lane.pace().released(lane.destination().address());
         lane.release();
         wakeup.signal();
     }

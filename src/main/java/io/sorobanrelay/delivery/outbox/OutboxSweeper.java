@@ -53,14 +53,14 @@ public final class OutboxSweeper {
     private Moment nextCount = Moment.LONG_AGO;
 
     private record Backlog(
-            Lane lane,
+            OutboxLane lane,
             long waiting,
             long dead,
             long deadInARow,
             @Nullable Instant oldest,
             DestinationStatus.Errors errors) {
         Destination destination() {
-            return lane.destination();
+            return lane.destination;
         }
     }
 
@@ -140,7 +140,7 @@ public final class OutboxSweeper {
                             || backlog.lane().diagnosis.mayExpire(ops.moment()));
             int expired = overdue ? expire(backlog.destination(), cutOff) : 0;
             if (expired > 0) {
-                backlog.lane().noteDead();
+                backlog.lane().mayHaveDead.set(true);
             }
             if (expired > 0 || backlog.dead() > maxDead) {
                 trim(backlog.destination());

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Dispatcher;
+import io.sorobanrelay.delivery.Lane;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
@@ -43,9 +45,9 @@ class DispatcherTest {
     private final Senders senders = new Senders(List.of(sender, new PlaySender("other")));
     private final Config config = Configs.of("DEAD_LETTER_MAX_ATTEMPTS=2", "MAX_NOTIFICATIONS_PER_CYCLE=3");
     private final Ops ops = Ops.of(config, clock);
+    private final Dispatcher dispatcher = new Dispatcher();
     private Database database;
     private Lanes lanes;
-    private Dispatcher dispatcher;
 
     @BeforeEach
     void open(@TempDir Path dir) {
@@ -59,10 +61,9 @@ class DispatcherTest {
     }
 
     private void restart() {
-        lanes = new Lanes(senders, clock);
+        lanes = new Lanes(config, senders, database, () -> 1, ops);
         lanes.setOpen(true);
         lanes.wake("play:a");
-        dispatcher = new Dispatcher(config, database, lanes, () -> 1, ops);
     }
 
     private void queue(String... bodies) {
@@ -88,7 +89,7 @@ class DispatcherTest {
 
     private void serve(Lane lane) {
         // As Camel's loop does, it asks once more after a failure, and then ends.
-        for (boolean sound = true; lanes.hasTurn(lane) && sound; ) {
+        for (boolean sound = true; dispatcher.hasTurn(lane) && sound; ) {
             sound = sendOnce(lane);
         }
         lanes.release(lane);
@@ -107,8 +108,7 @@ class DispatcherTest {
             }
         }
         while (dispatcher.hasUnrecorded(lane)) {
-            database.write(dispatcher.unrecorded(lane));
-            dispatcher.recorded(lane);
+            dispatcher.recorded(lane, database.write(dispatcher.unrecorded(lane)));
         }
         return sound;
     }
@@ -119,18 +119,18 @@ class DispatcherTest {
         queue("1", "2", "3", "4", "5");
         Lane lane = lanes.claimDue().get(0);
         for (int sends = 0; sends < 2; sends++) {
-            assertThat(lanes.hasTurn(lane)).isTrue();
+            assertThat(dispatcher.hasTurn(lane)).isTrue();
             sendOnce(lane);
         }
         clock.advance(Duration.ofMillis(100));
-        assertThat(lanes.hasTurn(lane)).isFalse();
+        assertThat(dispatcher.hasTurn(lane)).isFalse();
         lanes.release(lane);
 
         assertThat(lanes.claimDue()).containsExactly(lane);
-        assertThat(lanes.hasTurn(lane)).isTrue();
+        assertThat(dispatcher.hasTurn(lane)).isTrue();
         sendOnce(lane);
         lanes.setOpen(false);
-        assertThat(lanes.hasTurn(lane)).isFalse();
+        assertThat(dispatcher.hasTurn(lane)).isFalse();
         lanes.release(lane);
         lanes.setOpen(true);
 
