@@ -20,6 +20,7 @@ import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class Sink extends Lane {
     private static final long KEEPING_UP = 10_000;
 
     private final String watchId;
-    private final Supplier<Optional<Watch>> watch;
+    private final Supplier<Optional<Catalog>> inForce;
 
     /** The events that have been read and not yet sent, each with its seq as its id. */
     private final List<OutboxRow> ready = new ArrayList<>();
@@ -63,17 +64,15 @@ final class Sink extends Lane {
 
     private Moment gainedAt = Moment.LONG_AGO;
 
-    /** @param watch empty while the sink is to send nothing */
-    Sink(
-            String watchId,
-            Destination destination,
-            Supplier<Optional<Watch>> watch,
-            Sql sql,
-            LongSupplier epoch,
-            Ops ops) {
-        super(destination, sql, epoch, ops);
+    /** @param inForce empty while no sink may send */
+    Sink(String watchId, Destination to, Supplier<Optional<Catalog>> inForce, Sql sql, LongSupplier epoch, Ops ops) {
+        super(to, sql, epoch, ops);
         this.watchId = watchId;
-        this.watch = watch;
+        this.inForce = inForce;
+    }
+
+    boolean isIn(Catalog catalog) {
+        return catalog.alerting(watchId).sinks().contains(destination);
     }
 
     /** Claims the lane for a run from the stored position. That position is stale while an outcome is unrecorded, so such a run only records. */
@@ -90,16 +89,21 @@ final class Sink extends Lane {
 
     @Override
     protected boolean sendsOn(Duration run) {
-        return watch.get().isPresent() && hasMore();
+        return source() != null;
     }
 
-    private boolean hasMore() {
-        return !ready.isEmpty() || readThrough < target;
+    /** The watch to read from. Null when the run has reached its target, or the sink is to send nothing now. */
+    private @Nullable Watch source() {
+        boolean hasMore = !ready.isEmpty() || readThrough < target;
+        return inForce.get()
+                .filter(catalog -> hasMore && isIn(catalog))
+                .flatMap(catalog -> catalog.watch(watchId))
+                .orElse(null);
     }
 
     @Override
     protected @Nullable Parcel next() {
-        Watch source = watch.get().filter(any -> hasMore()).orElse(null);
+        Watch source = source();
         if (source == null) {
             return null;
         }

@@ -7,9 +7,7 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.Watch;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +23,6 @@ public final class Sinks {
     private static final int MAX_IN_HEALTH = 5;
 
     private final Supplier<Optional<Catalog>> inForce;
-    private final BooleanSupplier open;
     private final Sql sql;
     private final LongSupplier epoch;
     private final Ops ops;
@@ -34,8 +31,7 @@ public final class Sinks {
 
     /** @param inForce empty while the leader is acting on an edit */
     public Sinks(Supplier<Optional<Catalog>> inForce, BooleanSupplier open, Sql sql, LongSupplier epoch, Ops ops) {
-        this.inForce = inForce;
-        this.open = open;
+        this.inForce = () -> inForce.get().filter(any -> open.getAsBoolean());
         this.sql = sql;
         this.epoch = epoch;
         this.ops = ops;
@@ -46,45 +42,30 @@ public final class Sinks {
                         () -> open.getAsBoolean() ? lag : 0);
     }
 
-    /** Empty when the sink is to send nothing now. */
-    private Optional<Watch> watch(String id, Destination sink) {
-        return inForce.get()
-                .filter(catalog ->
-                        open.getAsBoolean() && catalog.alerting(id).sinks().contains(sink))
-                .flatMap(catalog -> catalog.watch(id));
-    }
-
     /** The caller must release each. A look that outlasted its route can meet the first of the next term, so they take turns. */
     public synchronized List<Sink> claimDue() {
-        Catalog catalog = inForce.get().filter(any -> open.getAsBoolean()).orElse(null);
+        Catalog catalog = inForce.get().orElse(null);
         if (catalog == null) {
             return List.of();
         }
-        Map<List<String>, Destination> wanted = new HashMap<>();
+        sinks.values().removeIf(sink -> !sink.isHeld() && !sink.isIn(catalog));
         catalog.alertings()
-                .forEach((watch, alerting) ->
-                        alerting.sinks().forEach(sink -> wanted.put(List.of(watch, sink.key()), sink)));
-        sinks.entrySet()
-                .removeIf(known ->
-                        !wanted.containsKey(known.getKey()) && !known.getValue().isHeld());
+                .forEach((watch, alerting) -> alerting.sinks()
+                        .forEach(to -> sinks.computeIfAbsent(
+                                List.of(watch, to.key()), any -> new Sink(watch, to, inForce, sql, epoch, ops))));
         // Before the positions are read, since one that is released in between has moved on from what is read.
         Set<Sink> busy = sinks.values().stream().filter(Sink::isHeld).collect(Collectors.toSet());
         List<Sink> due = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         long most = 0;
-        for (Row row : wanted.isEmpty() ? List.<Row>of() : sql.read(SinkTable.behind(epoch.getAsLong()))) {
-            String watch = row.text("watch");
-            List<String> key = List.of(watch, row.text("destination"));
-            Destination to = wanted.get(key);
-            if (to != null) {
-                Sink sink =
-                        sinks.computeIfAbsent(key, any -> new Sink(watch, to, () -> watch(watch, to), sql, epoch, ops));
+        for (Row row : sinks.isEmpty() ? List.<Row>of() : sql.read(SinkTable.behind(epoch.getAsLong()))) {
+            Sink sink = sinks.get(List.of(row.text("watch"), row.text("destination")));
+            if (sink != null && sink.isIn(catalog)) {
                 long behind = row.number("last_seq") - row.number("seq");
                 most = Math.max(most, behind);
+                String source = catalog.watch(row.text("watch")).orElseThrow().source();
                 sink.problem(behind)
-                        .ifPresent(problem ->
-                                problems.add(catalog.watch(watch).orElseThrow().source() + ": its sink, the " + to
-                                        + ", " + problem));
+                        .ifPresent(why -> problems.add(source + ": its sink, the " + sink.destination + ", " + why));
                 if (!busy.contains(sink) && sink.claimFrom(row.number("seq"), row.number("last_seq"))) {
                     due.add(sink);
                 }
