@@ -37,3 +37,25 @@ create index failed_events_undecoded on failed_events (watch, name) where retry_
 
 -- An NFT's number is no longer read as an amount, so wallets' stored events are read again.
 update contracts set decoded_with = '' where contract_id like 'wallets:%';
+
+-- The state of TricklePay's mirror of a contract's streams. A contract with no row has the defaults.
+create table stream_mirrors (
+    contract_id ${key} primary key,
+    -- Raised by every change to the contract's streams, so that every instance knows when its cached totals are out of date.
+    version     bigint not null default 0,
+    -- Above 0 while the mirror waits to be compared with the chain. Each request raises it, so none is lost to a walk under way.
+    walk_asked  bigint not null default 0,
+    -- Whether streams are known to be missing from the mirror.
+    incomplete  boolean not null default false
+);
+insert into stream_mirrors (contract_id, version, walk_asked, incomplete)
+select contract_id, (select mirror_version from control), walk_asked, incomplete from contracts c
+where walk_asked > 0 or incomplete or exists (select 1 from streams s where s.contract_id = c.contract_id);
+
+-- Streams that `relay cursor reset` has set aside stay in their table, with `#` and the time of the reset after the contract's id.
+insert into streams (contract_id, id, sender, recipient, token, total_amount, withdrawn, start_time, end_time, cliff_time,
+    cancelled, complete_through, updated_ledger, last_event_id)
+select contract_id || '#' || retired_at, id, sender, recipient, token, total_amount, withdrawn, start_time, end_time, cliff_time,
+    cancelled, complete_through, updated_ledger, last_event_id
+from retired_streams;
+drop table retired_streams;

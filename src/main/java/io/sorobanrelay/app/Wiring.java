@@ -306,7 +306,7 @@ final class Wiring {
                 .bind("liveFeed", feed)
                 .bind("activityApi", new ActivityApi(access, ops.clock()))
                 .bind("replies", new Replies(unsent, ops))
-                .bind("statusApi", new StatusApi(access))
+                .bind("statusApi", new StatusApi(access, projection, database))
                 .bind("docsApi", new DocsApi("soroban-relay", config, web))
                 .bind("healthApi", new HealthApi(config, access, diagnostics, ops))
                 .prepare(camel -> web.attachTo(camel, database.apiConnections()));

@@ -6,6 +6,7 @@ import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +34,17 @@ public interface Projection {
     /** Some of a followed contract's events will not be applied, as its position has jumped. */
     default void gap(Sql transaction, String contractId) {}
 
-    /** Those that {@code cursor reset} sets aside. Each has a {@code contract_id} and a {@code retired_} copy. */
-    default List<String> tables() {
-        return List.of();
+    /**
+     * For {@code cursor reset}: keeps what it has derived from a contract out of sight, so that the contract starts cold. It is
+     * called for every contract that is reset, followed or not.
+     *
+     * @param label tells this reset from others of the same contract
+     */
+    default void setAside(Sql transaction, String contractId, String label) {}
+
+    /** Present while part of its state is known to be missing. {@code /ready} is then a 503 with these words. */
+    default Optional<String> whyNotReady(Sql sql) {
+        return Optional.empty();
     }
 
     sealed interface Outcome {}

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Several projections as one. Each sees only what it follows. */
@@ -57,7 +58,12 @@ public record Projections(List<Projection> all) implements Projection {
     }
 
     @Override
-    public List<String> tables() {
-        return all.stream().flatMap(one -> one.tables().stream()).toList();
+    public void setAside(Sql transaction, String contractId, String label) {
+        all.forEach(one -> one.setAside(transaction, contractId, label));
+    }
+
+    @Override
+    public Optional<String> whyNotReady(Sql sql) {
+        return all.stream().flatMap(one -> one.whyNotReady(sql).stream()).findFirst();
     }
 }

@@ -61,14 +61,9 @@ public final class ControlTable {
                         + "', true) || set_config('enable_seqscan', 'off', true) <> ''";
     }
 
-    /** Must follow every change to derived state, in its transaction: it tells every instance that what it has cached is out of date. */
-    public static Query markDerivedStateChanged() {
-        return Query.of("update control set mirror_version = mirror_version + 1");
-    }
-
-    /** Any event up to here may be gone, and what was derived from it. */
+    /** Any event up to here may be gone. */
     public static Query markReset() {
-        return Query.of("update control set mirror_version = mirror_version + 1, pruned_seq = last_seq");
+        return Query.of("update control set pruned_seq = last_seq");
     }
 
     public static Query countPruning() {

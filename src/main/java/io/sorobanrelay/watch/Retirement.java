@@ -9,10 +9,8 @@ import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import io.sorobanrelay.table.TableStates;
 import java.time.Instant;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What {@code cursor reset} does. */
 public final class Retirement {
@@ -21,10 +19,8 @@ public final class Retirement {
     /**
      * Moves everything that is known of a watch into the retired tables, apart from events that another watch has too. Gives how
      * many events that was.
-     *
-     * @param derived the tables of the projections
      */
-    public static long retire(Sql transaction, Watch watch, List<String> derived, Instant now) {
+    public static long retire(Sql transaction, Watch watch, Instant now) {
         String id = watch.id();
         transaction.write(ControlTable.markReset());
         Where own = watch.isGroup()
@@ -37,8 +33,7 @@ public final class Retirement {
                 .number("n");
         move(transaction, "events", own, now);
         move(transaction, "failed_events", new Where().and("watch = ?", id), now);
-        Stream.concat(Stream.of("contracts"), derived.stream())
-                .forEach(table -> move(transaction, table, new Where().and("contract_id = ?", id), now));
+        move(transaction, "contracts", new Where().and("contract_id = ?", id), now);
         transaction.write(TakenEvents.forget(id));
         transaction.write(Query.of("delete from gaps where contract_id = ?", id));
         transaction.write(MissingTable.forget(id));

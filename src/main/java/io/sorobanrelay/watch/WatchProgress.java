@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param firstLedger for a group whose members are all discovered, its factory's if that is earlier
  * @param wholeFrom that, or the first that is still wanted, from which on whatever it lacks is listed as missing.
  *     Null if it began at a cursor that was handed to it, whose ledger is not recorded
- * @param incomplete whether some of its derived state is known to be missing
  * @param gaps oldest first
  * @param coverage with the ledgers of its catch-ups, and of its factory, whose events may name contracts that it lacks
  */
@@ -27,7 +26,6 @@ public record WatchProgress(
         WatchState state,
         long firstLedger,
         @Nullable Long wholeFrom,
-        boolean incomplete,
         long failedEvents,
         long discovered,
         List<Gap> gaps,
@@ -57,7 +55,6 @@ public record WatchProgress(
                             first.numberOrNull("first_ledger") == null
                                     ? null
                                     : Long.valueOf(Math.max(began, first.number("wanted_from"))),
-                            first.flag("incomplete"),
                             first.number("failed_count"),
                             first.number("discovered_count"),
                             first.numberOrNull("from_ledger") == null

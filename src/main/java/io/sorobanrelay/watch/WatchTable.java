@@ -106,22 +106,6 @@ public final class WatchTable {
         return Query.of("update contracts set first_ledger = start_ledger where first_ledger is null");
     }
 
-    /** Notes that derived state must be compared with the chain, and whether some is known to be missing until then. */
-    public static Query askForWalk(String contractId, boolean incomplete) {
-        return Query.of(
-                "update contracts set walk_asked = walk_asked + 1, incomplete = incomplete or ? where contract_id = ?",
-                incomplete,
-                contractId);
-    }
-
-    /** Ends a walk. It settles the request that it began with, but not one that was made since. */
-    public static Query walked(String contractId, long request) {
-        return Query.of(
-                "update contracts set walk_asked = case when walk_asked = ? then 0 else walk_asked end, incomplete = false where contract_id = ?",
-                request,
-                contractId);
-    }
-
     /** @throws IllegalStateException if it has none, as after its database was replaced */
     public static Row row(Sql sql, String contractId) {
         return sql.read(select(List.of(contractId))).stream()

@@ -76,7 +76,7 @@ record Deliveries(World world, Figures figures) {
     private double commits() {
         int count = 3000;
         long start = System.nanoTime();
-        IntStream.range(0, count).forEach(i -> world.database().write(ControlTable.markDerivedStateChanged()));
+        IntStream.range(0, count).forEach(i -> world.database().write(ControlTable.countPruning()));
         return count * 1e9 / (double) (System.nanoTime() - start);
     }
 

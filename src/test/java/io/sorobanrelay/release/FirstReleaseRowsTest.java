@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What becomes of the rows that 0.1.0 wrote. Unlike the other tests of an upgrade, these look at the relay's own tables. */
 class FirstReleaseRowsTest extends OnPinnedData {
     private static final Release RELEASE = Release.V0_1_0;
-    private static final List<String> RESET_TABLES = List.of("contracts", "events", "streams", "failed_events");
+    private static final List<String> RESET_TABLES = List.of("contracts", "events", "failed_events");
 
     /** The contracts whose built-in definitions have gained fields or events, and so read stored events again. */
     private static final List<String> REDEFINED = List.of(History.TOKEN, World.SQUAD, World.MARKET);
@@ -32,6 +32,9 @@ class FirstReleaseRowsTest extends OnPinnedData {
             before.put(table, Jdbc.rows(rig, "select * from " + table));
             before.put("retired_" + table, Jdbc.rows(rig, "select * from retired_" + table));
         }
+        List<Map<String, String>> streams = Jdbc.rows(rig, "select * from streams");
+        List<Map<String, String>> retiredStreams = Jdbc.rows(rig, "select * from retired_streams");
+        retiredStreams.forEach(row -> row.put("contract_id", row.get("contract_id") + "#" + row.remove("retired_at")));
         // The upgrade clears this mark, so that stored events get their fields.
         before.get("contracts").forEach(row -> row.replace("decoded_with", null));
         before.put("outbox", Jdbc.rows(rig, "select * from outbox"));
@@ -42,6 +45,8 @@ class FirstReleaseRowsTest extends OnPinnedData {
         for (var table : before.entrySet()) {
             assertHolds(table.getKey(), table.getValue());
         }
+        assertHolds("streams where contract_id not like '%#%'", streams);
+        assertHolds("streams where contract_id like '%#%'", retiredStreams);
 
         Cli.run(rig, "cursor", "reset", "--force").succeeded();
         for (String table : RESET_TABLES) {
@@ -52,6 +57,9 @@ class FirstReleaseRowsTest extends OnPinnedData {
                     "retired_" + table + " where contract_id = '" + History.RETIRED_STREAMS + "'",
                     before.get("retired_" + table));
         }
+        streams.forEach(row -> row.remove("contract_id"));
+        assertHolds("streams where contract_id like '" + History.STREAMS + "#%'", streams);
+        assertThat(Jdbc.count(rig, "streams")).isEqualTo(streams.size() + retiredStreams.size());
         assertHolds("outbox", before.get("outbox"));
     }
 

@@ -164,7 +164,8 @@ final class Simulation implements AutoCloseable {
         String tip = EventId.endOf(world.chain.window().latest()).toString();
         until(
                 "everything is delivered",
-                () -> world.count("contracts where rpc_cursor = '" + tip + "' and walk_asked = 0") == QUIET.size() + 5
+                () -> world.count("contracts where rpc_cursor = '" + tip + "'") == QUIET.size() + 5
+                        && world.count("stream_mirrors where walk_asked > 0") == 0
                         && audience.payments().isOver(world)
                         && audience.onlooker().isOver(audience.emitted())
                         && world.count("outbox") + world.count("failed_events") == 0);

@@ -196,19 +196,22 @@ public final class CursorCommand {
                     throw badUsage(
                             "this sets aside the position, events and streams of " + names + "; confirm with --force");
                 }
-                List<String> derived = tools.projections().tables();
                 List<String> done = tools.whileStopped(sql -> {
                     ControlTable.markAdopted(sql);
-                    return contracts.stream()
-                            .map(watch -> watch.source() + " will start cold; "
-                                    + Text.count(Retirement.retire(sql, watch, derived, tools.ops.now()), "event")
-                                    + " moved to the table retired_events")
-                            .toList();
+                    return contracts.stream().map(watch -> reset(sql, tools, watch)).toList();
                 });
                 done.forEach(line -> tools.ops.audit().record(AuditKind.OPERATOR_ACTION, null, line));
                 done.forEach(out()::println);
             }
             return DONE;
+        }
+
+        private static String reset(Sql transaction, ToolContext tools, Watch watch) {
+            Instant now = tools.ops.now();
+            long events = Retirement.retire(transaction, watch, now);
+            tools.projections().setAside(transaction, watch.id(), Long.toString(now.toEpochMilli()));
+            return watch.source() + " will start cold; " + Text.count(events, "event")
+                    + " moved to the table retired_events";
         }
     }
 }

@@ -6,8 +6,10 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.WatchProgress;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
@@ -18,21 +20,19 @@ import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 
 /** How far reading has come, from the database alone, so that every replica gives the same answer. */
-public record StatusApi(Access access) {
+public record StatusApi(Access access, Projection projection, Sql database) {
     public Query read() {
         return WatchTable.progress();
     }
 
     public Reply ready(@Body List<Map<String, Object>> rows, @ExchangeProperty("request") Request request) {
         Optional<WatchProgress> lead = lead(rows, request);
-        boolean incomplete = lead.filter(WatchProgress::incomplete).isPresent();
+        Optional<String> problem = projection.whyNotReady(database);
         ObjectNode body =
-                Json.object().put("status", incomplete ? "not_ready" : "ready").put("database", "up");
+                Json.object().put("status", problem.isPresent() ? "not_ready" : "ready").put("database", "up");
         body.putObject("indexer").put("lagLedgers", lead.map(WatchProgress::lag).orElse(null));
-        return incomplete
-                ? Reply.json(503, body.put("error", "the mirror is reading its streams from the chain"))
-                        .retryLater()
-                : Reply.json(200, body);
+        return problem.map(why -> Reply.json(503, body.put("error", why)).retryLater())
+                .orElseGet(() -> Reply.json(200, body));
     }
 
     public Reply notReady() {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
+import io.sorobanrelay.plugin.tricklepay.mirror.MirrorTable;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.store.Dialect;
@@ -74,12 +75,13 @@ public record StreamFilter(
         // The time is a number from the clock, and is written into the text so that the grouping can name it.
         String status = STATUS.replace("?", Long.toString(now));
         String sums = equals(ALL) ? ", " + dialect.exactSum("total_amount") + ", " + dialect.exactSum("withdrawn") : "";
+        // The version is read by the same statement, so it is the version of exactly these rows.
         return where(table)
                 .query(
-                        "select " + status + " as status, count(*) as n, min(id) as lowest, max(id) as highest,"
-                                + " (select mirror_version from control) as version, min(start_time) as first_start, min(end_time) as first_end"
-                                + sums + from(table),
-                        "group by 1");
+                        status + " as status, count(*) as n, min(id) as lowest, max(id) as highest,"
+                                + " min(start_time) as first_start, min(end_time) as first_end" + sums + from(table),
+                        "group by 2")
+                .within("select " + MirrorTable.VERSION + " as version, ", "", table.contractId());
     }
 
     /** {@code StreamState#status} in SQL, with the time as both parameters. */

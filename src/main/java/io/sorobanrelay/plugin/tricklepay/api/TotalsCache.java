@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.http.RouteConsumer;
+import io.sorobanrelay.plugin.tricklepay.mirror.MirrorTable;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -48,11 +49,11 @@ public final class TotalsCache implements Policy {
     }
 
     public Query readVersion() {
-        return Query.of("select mirror_version from control");
+        return new MirrorTable(table.contractId()).version();
     }
 
-    public void noteVersion(@Body List<Map<String, Object>> control, @ExchangeProperty("query") StreamQuery query) {
-        query.version = new Row(control.get(0)).number("mirror_version");
+    public void noteVersion(@Body List<Map<String, Object>> rows, @ExchangeProperty("query") StreamQuery query) {
+        query.version = new Row(rows.get(0)).number("version");
     }
 
     /** Gives the query its totals if they are known. */

@@ -9,7 +9,6 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
@@ -34,6 +33,7 @@ public final class MirrorRepair {
     private final Database database;
     private final ChainStreams chain;
     private final Reconciler reconciler;
+    private final MirrorTable mirror;
     private final Ops ops;
     private final BooleanSupplier leading;
 
@@ -51,6 +51,7 @@ public final class MirrorRepair {
         this.database = database;
         this.chain = chain;
         this.reconciler = new Reconciler(database, chain);
+        this.mirror = new MirrorTable(chain.contractId());
         this.ops = ops;
     }
 
@@ -78,15 +79,14 @@ public final class MirrorRepair {
     }
 
     private boolean decide() {
-        Row row = WatchTable.row(database, chain.contractId());
-        long asked = row.number("walk_asked");
+        long asked = mirror.walkAsked(database);
         if (asked > 0) {
             walk = new Walk(asked, reconciler.streamsOnChain(), 0, 0, 0);
             LOG.info("reading {} from the chain", Text.count(walk.count(), "stream"));
             return true;
         }
         ops.faults().clear(Fault.PROJECTION);
-        WatchState state = WatchTable.state(row);
+        WatchState state = WatchTable.state(WatchTable.row(database, chain.contractId()));
         if (counted || !Objects.equals(state.scanLag(), 0L)) {
             return false;
         }
@@ -99,7 +99,7 @@ public final class MirrorRepair {
             return false;
         }
         if (count.streams() > new StreamTable(database.dialect(), chain.contractId()).count(database)) {
-            database.write(WatchTable.askForWalk(chain.contractId(), true));
+            database.write(mirror.askForWalk(true));
         }
         counted = true;
         return true;
@@ -107,7 +107,7 @@ public final class MirrorRepair {
 
     private boolean advance(Walk at) {
         if (at.next() >= at.count()) {
-            database.write(WatchTable.walked(chain.contractId(), at.unread() == 0 ? at.request() : 0));
+            database.write(mirror.walked(at.unread() == 0 ? at.request() : 0));
             LOG.atLevel(at.unread() == 0 ? Level.INFO : Level.WARN)
                     .log(
                             "the mirror was compared with the chain: {} repaired, {} could not be read",

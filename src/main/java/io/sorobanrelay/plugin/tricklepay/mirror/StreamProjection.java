@@ -6,13 +6,13 @@ import io.sorobanrelay.ops.Meters;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.watch.WatchTable;
 import java.math.BigInteger;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,12 +66,20 @@ public record StreamProjection(ChainStreams chain, Meters meters, Map<BigInteger
 
     @Override
     public void gap(Sql transaction, String contractId) {
-        transaction.write(WatchTable.askForWalk(contractId, false));
+        transaction.write(new MirrorTable(contractId).askForWalk(false));
     }
 
     @Override
-    public List<String> tables() {
-        return List.of("streams");
+    public void setAside(Sql transaction, String contractId, String label) {
+        transaction.write(new StreamTable(transaction.dialect(), contractId).setAside(label));
+        transaction.write(new MirrorTable(contractId).reset());
+    }
+
+    @Override
+    public Optional<String> whyNotReady(Sql sql) {
+        return !chain.contractId().isEmpty() && new MirrorTable(chain.contractId()).isIncomplete(sql)
+                ? Optional.of("the mirror is reading its streams from the chain")
+                : Optional.empty();
     }
 
     private void count(List<Input> events, StreamFold fold) {

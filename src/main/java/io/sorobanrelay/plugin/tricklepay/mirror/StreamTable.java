@@ -3,7 +3,6 @@ package io.sorobanrelay.plugin.tricklepay.mirror;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
@@ -68,7 +67,13 @@ public record StreamTable(Dialect dialect, String contractId) {
                 whole().fresh(dialect, created),
                 progress().update(dialect, withdrawn, KEY, place),
                 whole().update(dialect, rewritten, KEY, place),
-                ControlTable.markDerivedStateChanged());
+                new MirrorTable(contractId).changed());
+    }
+
+    /** Keeps the rows under an id that nothing asks for. */
+    Query setAside(String label) {
+        return Query.of(
+                "update streams set contract_id = ? where contract_id = ?", contractId + "#" + label, contractId);
     }
 
     private BulkWrite<MirrorRow> progress() {
