@@ -59,3 +59,14 @@ select contract_id || '#' || retired_at, id, sender, recipient, token, total_amo
     cancelled, complete_through, updated_ledger, last_event_id
 from retired_streams;
 drop table retired_streams;
+
+-- It has its one row once the Mimir bot's files have had their chance to be adopted.
+create table mimir_adoption (id integer primary key check (id = 1));
+insert into mimir_adoption (id) select 1 from control where adopted;
+
+-- The last event of a contract that the Mimir bot dealt with, if it has run since the relay first followed that contract.
+create table mimir_contracts (
+    contract_id  ${key} primary key,
+    told_through text not null
+);
+insert into mimir_contracts (contract_id, told_through) select contract_id, told_through from contracts where told_through is not null;

@@ -67,6 +67,7 @@ class ArchitectureTest {
             Map.entry("sinks", "sink"),
             Map.entry("missing|stretches|history", "coverage"),
             Map.entry("contracts(?! set failed_count)|watch_members|gaps", "watch"),
+            Map.entry("mimir_adoption|mimir_contracts", "plugin/mimir"),
             Map.entry("streams|stream_mirrors|tokens", "plugin/tricklepay/mirror"));
 
     private static List<Path> sources() throws IOException {

@@ -148,8 +148,6 @@ public record Alerting(
     /** Why chats do not, or null. */
     public @Nullable String reasonToSkipChats(DecodedEvent event) {
         String reason = reasonToSkip(event);
-        return reason != null || category.admits(event)
-                ? reason
-                : "its " + category.field() + " is not in " + category.setting();
+        return reason != null ? reason : category.reasonToSkip(event);
     }
 }

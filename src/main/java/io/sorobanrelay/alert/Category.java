@@ -1,24 +1,22 @@
 package io.sorobanrelay.alert;
 
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.stellar.ScVal.ScText;
-import java.util.List;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps one kind of event out of chats unless a text field of it has a chosen value. Programs still get it.
- *
- * @param chosen in lower case; none chooses all
- * @param setting where they are chosen
- */
-public record Category(String event, String field, List<String> chosen, String setting) {
-    public static final Category ANY = new Category("", "", List.of(), "");
+/** A plug-in's filter on what the chats of one watch hear. Programs still get every event. */
+public interface Category {
+    Category ANY = event -> null;
 
-    public boolean admits(DecodedEvent decoded) {
-        return chosen.isEmpty()
-                || !event.equals(decoded.name())
-                || !(decoded.reading() instanceof DecodedEvent.Matched matched
-                        && matched.fields().get(field) instanceof ScText text)
-                || chosen.contains(text.value().strip().toLowerCase(Locale.ROOT));
+    /** Why the watch's chats do not hear of the event, or null. */
+    @Nullable
+    String reasonToSkip(DecodedEvent event);
+
+    default boolean admits(DecodedEvent event) {
+        return reasonToSkip(event) == null;
+    }
+
+    /** Whether the chats that follow an address or a subject may hear of the event. */
+    default boolean admitsForFollowers(DecodedEvent event) {
+        return admits(event);
     }
 }

@@ -53,7 +53,7 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
                 .map(Rule::announced)
                 .orElse(alerting.rules().isEmpty() && event.reading() instanceof DecodedEvent.Unknown);
         return event.raw().inSuccessfulCall()
-                && alerting.category().admits(event)
+                && alerting.category().admitsForFollowers(event)
                 && (announced
                         || alerting.alerts().stream()
                                 .anyMatch(alert ->

@@ -10,6 +10,7 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.ContractReader;
 import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.definition.CatalogPart;
 import java.util.List;
@@ -33,6 +34,9 @@ public interface Plugin extends CatalogPart {
 
     /** Adds its routes, their beans and its start-up tasks, before Camel starts. */
     default void install(Service service) {}
+
+    /** In the transaction of {@code cursor reset}, for each contract that is to start cold. */
+    default void afterReset(Sql transaction, String contractId) {}
 
     default void addCommands(CommandLine relay) {}
 

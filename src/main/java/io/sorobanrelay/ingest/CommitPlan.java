@@ -13,7 +13,6 @@ import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.EventPage;
-import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
@@ -59,14 +58,12 @@ public record CommitPlan(
      *
      * @param lastSeq the last of the numbers reserved for the page's events
      * @param states by track, like {@code revisions}. A catch-up that has ended is in neither
-     * @param toldThrough by watch, the last event that its chats have heard of from another program
      * @param taken the keys of those of the events that {@link #hasNoMark} and that their watch has
      */
     record Marks(
             long lastSeq,
             Map<String, WatchState> states,
             Map<String, Long> revisions,
-            Map<String, EventId> toldThrough,
             Set<String> taken) {
         /** An event with no id cannot be compared with a mark, and a catch-up reads below it. */
         static boolean hasNoMark(PageEvent event) {
@@ -93,13 +90,11 @@ public record CommitPlan(
 
     /** @param announced how many events chats hear of, and {@code capped} how many the allowance keeps from them */
     record Mail(List<OutboxMessage> messages, int announced, int capped) {
-        static Mail of(List<PageEvent> fresh, Marks marks, int allowance) {
+        static Mail of(List<PageEvent> fresh, int allowance) {
             List<OutboxMessage> messages = new ArrayList<>();
             int due = 0;
             for (PageEvent event : fresh) {
-                EventId told = marks.toldThrough().get(event.watchId());
-                boolean heard = told != null && new Position.After(told).covers(event.raw());
-                if (!event.mail().forChats().isEmpty() && !heard && ++due <= allowance) {
+                if (!event.mail().forChats().isEmpty() && ++due <= allowance) {
                     messages.addAll(event.mail().forChats());
                 }
                 messages.addAll(event.mail().forPrograms());
@@ -127,7 +122,7 @@ public record CommitPlan(
                         || inPage.add(event.watchId() + event.raw().globalKey()))
                 .toList();
         List<PageEvent> fresh = stored.stream().filter(marks::isNew).toList();
-        Mail mail = Mail.of(fresh, marks, page.allowance());
+        Mail mail = Mail.of(fresh, page.allowance());
 
         Map<String, List<RawEvent>> byTrack = fresh.stream()
                 .collect(Collectors.groupingBy(

@@ -4,7 +4,6 @@ import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.event.EventTable;
 import io.sorobanrelay.event.TakenEvents;
 import io.sorobanrelay.projection.Projection;
-import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Query;
@@ -38,15 +37,13 @@ public record CommitSteps(Supplier<Sql> transaction, LongSupplier epoch, Message
         ControlTable.requireLeader(control);
         Sql sql = transaction.get();
         List<Row> rows = sql.read(WatchTable.select(page.poll().ids()));
-        Map<String, EventId> told = new HashMap<>();
         Map<String, Long> revisions = new HashMap<>();
         for (Row row : rows) {
-            told.compute(row.text("contract_id"), (id, none) -> WatchTable.toldThrough(row));
             revisions.put(row.text("contract_id"), row.number("revision"));
         }
         long lastSeq = new Row(control.get(0)).number("last_seq");
         CommitPlan.Marks marks =
-                new CommitPlan.Marks(lastSeq, WatchTable.byId(rows), revisions, told, taken(sql, page));
+                new CommitPlan.Marks(lastSeq, WatchTable.byId(rows), revisions, taken(sql, page));
         return CommitPlan.of(page, marks, renderer, sql, clock.instant());
     }
 

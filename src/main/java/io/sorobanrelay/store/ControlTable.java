@@ -82,14 +82,6 @@ public final class ControlTable {
         return Query.of("update control set paused = ?", paused);
     }
 
-    public static boolean hasAdopted(Sql sql) {
-        return row(sql, "adopted").flag("adopted");
-    }
-
-    public static void markAdopted(Sql transaction) {
-        transaction.write(Query.of("update control set adopted = true"));
-    }
-
     /** Refuses a database that holds another network's data. */
     public static void checkNetwork(Sql sql, Network network) {
         String stored = row(sql, "network").textOrNull("network");

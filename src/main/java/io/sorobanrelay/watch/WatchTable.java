@@ -113,15 +113,6 @@ public final class WatchTable {
                 .orElseThrow(() -> new IllegalStateException("the database has no position for " + contractId));
     }
 
-    public static Query toldThrough(String contractId, EventId cursor) {
-        return Query.of("update contracts set told_through = ? where contract_id = ?", cursor.toString(), contractId);
-    }
-
-    /** The last event that the Mimir bot dealt with, if it has run since the contract was first followed. */
-    public static @Nullable EventId toldThrough(Row row) {
-        return EventId.parse(row.textOrNull("told_through"));
-    }
-
     /** The keys of the destinations that the watch had at the last start or edit. */
     public static List<String> destinations(Sql sql, String contractId) {
         String keys = row(sql, contractId).text("destinations");

@@ -31,7 +31,6 @@ import io.sorobanrelay.watch.WatchTable;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +51,6 @@ class CommitPlanTest {
     private static final Instant NOW = Instant.parse("2026-08-21T10:00:00Z");
 
     private final List<PageEvent> events = new ArrayList<>();
-    private final Map<String, EventId> toldThrough = new HashMap<>();
     private final Set<String> storedKeys = new HashSet<>();
     private WatchState stored = WatchState.starting(World.MARKET, FROM, 0);
     private Projection projection = new Projections(List.of());
@@ -97,7 +95,6 @@ class CommitPlanTest {
                 100 + events.size(),
                 Map.of(World.MARKET, stored),
                 Map.of(World.MARKET, revision),
-                toldThrough,
                 storedKeys);
         CommitPlan plan = CommitPlan.of(
                 new DecodedPage(poll, fetched, events, events.size(), allowance, Map.of(), projection),
@@ -189,15 +186,14 @@ class CommitPlanTest {
     }
 
     @Test
-    void chatsAreSparedWhatTheyHaveHeardAndWhatIsPastTheAllowanceButProgramsGetAll() {
+    void chatsAreSparedWhatIsPastTheAllowanceButProgramsGetAll() {
         addClaims(10, 11, 12, 13);
-        toldThrough.put(World.MARKET, EventId.endOf(10));
         allowance = 1;
         CommitPlan.Mail mail = plan().mail();
         assertThat(mail.messages())
                 .map(OutboxMessage::body)
-                .containsExactly("hook10", "chat11", "hook11", "hook12", "hook13");
-        assertThat(List.of(mail.announced(), mail.capped())).containsExactly(1, 2);
+                .containsExactly("chat10", "hook10", "hook11", "hook12", "hook13");
+        assertThat(List.of(mail.announced(), mail.capped())).containsExactly(1, 3);
     }
 
     @Test

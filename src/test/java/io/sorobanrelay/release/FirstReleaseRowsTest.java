@@ -39,7 +39,8 @@ class FirstReleaseRowsTest extends OnPinnedData {
         before.get("contracts").forEach(row -> row.replace("decoded_with", null));
         before.put("outbox", Jdbc.rows(rig, "select * from outbox"));
         before.put("chat_moves", Jdbc.rows(rig, "select * from chat_moves"));
-        before.put("control", Jdbc.rows(rig, "select last_seq, pruned_seq, adopted, network from control"));
+        before.put("control", Jdbc.rows(rig, "select last_seq, pruned_seq, network from control"));
+        before.put("mimir_adoption", Jdbc.rows(rig, "select id from control where adopted"));
 
         Cli.run(rig, "migrate").succeeded();
         for (var table : before.entrySet()) {

@@ -13,7 +13,6 @@ import io.sorobanrelay.delivery.outbox.OutboxTable;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
@@ -196,10 +195,8 @@ public final class CursorCommand {
                     throw badUsage(
                             "this sets aside the position, events and streams of " + names + "; confirm with --force");
                 }
-                List<String> done = tools.whileStopped(sql -> {
-                    ControlTable.markAdopted(sql);
-                    return contracts.stream().map(watch -> reset(sql, tools, watch)).toList();
-                });
+                List<String> done = tools.whileStopped(sql ->
+                        contracts.stream().map(watch -> reset(sql, tools, watch)).toList());
                 done.forEach(line -> tools.ops.audit().record(AuditKind.OPERATOR_ACTION, null, line));
                 done.forEach(out()::println);
             }
@@ -210,6 +207,7 @@ public final class CursorCommand {
             Instant now = tools.ops.now();
             long events = Retirement.retire(transaction, watch, now);
             tools.projections().setAside(transaction, watch.id(), Long.toString(now.toEpochMilli()));
+            tools.assembly.plugins().forEach(plugin -> plugin.afterReset(transaction, watch.id()));
             return watch.source() + " will start cold; " + Text.count(events, "event")
                     + " moved to the table retired_events";
         }

@@ -15,8 +15,6 @@ import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.CursorFile;
@@ -65,14 +63,14 @@ public final class MimirImport {
 
     /** Gives what is left to do once the transaction has committed. */
     Runnable adopt(Sql transaction, long tip) {
-        boolean first = !ControlTable.hasAdopted(transaction);
+        boolean first = !MimirTables.hasAdopted(transaction);
         boolean mimir = !own.isEmpty();
         boolean tookCursors =
                 (first || mimir) && cursors(transaction, WatchSettings.CURSOR_FILE.in(config), first, tip);
         // Without Mimir the files wait, in case it is turned on later.
         if (tookCursors || (first && mimir)) {
             messages(transaction, MimirSettings.DEAD_LETTER_FILE.in(config));
-            ControlTable.markAdopted(transaction);
+            transaction.write(MimirTables.markAdopted());
         }
         return this::committed;
     }
@@ -148,8 +146,7 @@ public final class MimirImport {
 
     /** What the bot posted is still read and stored, and sent to webhooks, but chats do not hear it again. */
     private boolean catchUp(Sql transaction, Watch contract, CursorFile.Target target, long tip) {
-        Row row = WatchTable.row(transaction, contract.id());
-        EventId told = WatchTable.toldThrough(row);
+        EventId told = MimirTables.toldThrough(transaction).get(contract.id());
         EventId cursor = Stream.of(requireNonNull(target.position()).readThrough(), target.announcedThrough())
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
@@ -157,10 +154,10 @@ public final class MimirImport {
         if (cursor == null || cursor.ledger() > tip + OTHER_CHAIN_LEDGERS || (told != null && !cursor.isAfter(told))) {
             return false;
         }
-        transaction.write(WatchTable.toldThrough(contract.id(), cursor));
+        transaction.write(MimirTables.markTold(contract.id(), cursor));
         chats(contract)
                 .forEach(chat -> transaction.write(OutboxTable.sentElsewhere(contract.id(), chat.key(), cursor)));
-        EventId read = WatchTable.state(row).position().readThrough();
+        EventId read = WatchTable.state(WatchTable.row(transaction, contract.id())).position().readThrough();
         boolean ahead = read != null && cursor.isAfter(read);
         if (ahead) {
             LOG.info(

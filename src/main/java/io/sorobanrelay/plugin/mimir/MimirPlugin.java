@@ -2,7 +2,8 @@ package io.sorobanrelay.plugin.mimir;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.alert.Category;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.sorobanrelay.app.Plugin;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Setting;
@@ -16,6 +17,7 @@ import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.definition.BuiltIn;
@@ -32,6 +34,12 @@ import picocli.CommandLine;
 
 /** The Mimir bot: two watches, alerts made from its settings, and the take-over of its files. */
 public final class MimirPlugin implements Plugin {
+    /** By the identity of a service's settings, so that each service keeps its one filter through edits of the definitions. */
+    private final LoadingCache<Config, ChatFilter> filters = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .weakKeys()
+            .build(config -> new ChatFilter(config.list(MimirSettings.CATEGORIES)));
+
     /** One of the two, with the settings that are its own. */
     private record Contract(BuiltIn builtIn, Setting<List<String>> chats, Setting<Boolean> announced) {
         Setting<String> id() {
@@ -88,8 +96,6 @@ public final class MimirPlugin implements Plugin {
                     "Mimir is off: it needs BOT_TOKEN and TELEGRAM_CHAT_ID, or NOTIFY_ENABLED=false to store its events only");
             return;
         }
-        Category category = new Category(
-                "claim_created", "category", config.list(MimirSettings.CATEGORIES), MimirSettings.CATEGORIES.name());
         for (Contract contract : contracts()) {
             Setting<List<String>> chats = config.isSet(contract.chats()) ? contract.chats() : TelegramSettings.CHATS;
             boolean announced = config.get(contract.announced()) && config.get(TelegramSettings.NOTIFY_ENABLED);
@@ -101,7 +107,7 @@ public final class MimirPlugin implements Plugin {
                 catalog.refuse("TELEGRAM_CHAT_ID is required: the chat or channel to announce in");
             }
             catalog.add(contract.builtIn(), CatalogBuilder.Start.RECENT, config.list(chats), announced)
-                    .ifPresent(watch -> catalog.narrow(watch, category));
+                    .ifPresent(watch -> catalog.narrow(watch, filters.get(config)));
         }
     }
 
@@ -116,7 +122,9 @@ public final class MimirPlugin implements Plugin {
         Config config = service.config();
         service.startup().add((transaction, tip) -> {
             Catalog catalog = service.catalog().get();
-            return new MimirImport(config, catalog, own(catalog), service.ops()).adopt(transaction, tip);
+            Runnable afterwards = new MimirImport(config, catalog, own(catalog), service.ops()).adopt(transaction, tip);
+            filters.get(config).skipThrough(MimirTables.toldThrough(transaction));
+            return afterwards;
         });
         // Nothing probes a demo or a drill.
         if (!own(service.catalog().get()).isEmpty()
@@ -140,6 +148,13 @@ public final class MimirPlugin implements Plugin {
                     "Mimir and the mirror share one server, so nothing listens on HEALTH_PORT ({}). Point the bot's probe at PORT.",
                     botPort);
         }
+    }
+
+    /** The bot's cursor file is from before the reset, so it must not place the contract again. */
+    @Override
+    public void afterReset(Sql transaction, String contractId) {
+        transaction.write(MimirTables.markAdopted());
+        transaction.write(MimirTables.forget(contractId));
     }
 
     @Override
