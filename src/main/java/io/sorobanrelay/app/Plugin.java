@@ -35,6 +35,9 @@ public interface Plugin extends CatalogPart {
     /** Adds its routes, their beans and its start-up tasks, before Camel starts. */
     default void install(Service service) {}
 
+    /** Throws if {@code backfill} must not give a new database its first positions, because a start-up task is to do that. */
+    default void beforeFirstBackfill(Config config) {}
+
     /** In the transaction of {@code cursor reset}, for each contract that is to start cold. */
     default void afterReset(Sql transaction, String contractId) {}
 

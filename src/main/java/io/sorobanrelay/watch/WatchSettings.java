@@ -31,8 +31,6 @@ public final class WatchSettings {
                     Parsers.listOf(Parsers::text),
                     "Comma list of bearer tokens that may read every definition's events and tables. Once it is set, a definition is private unless it says `public: true`.")
             .secret(tokens -> tokens);
-    public static final DataPath CURSOR_FILE = DataPath.state(
-            GROUP, "CURSOR_FILE", "cursor.json", "The Mimir bot's position, adopted when you switch from it.");
 
     private WatchSettings() {}
 }

@@ -27,10 +27,8 @@ import io.sorobanrelay.watch.Starts;
 import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.Tracks;
 import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.WatchSettings;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -57,9 +55,10 @@ public record Preparation(
      * Puts the definitions in force, and lists as missing all that the RPC has dropped unread. A new watch is also to be stored up to
      * the tip, though its cursor stays where its news begins. On SQLite the caller must hold the instance lock.
      *
+     * @param beforeFirst run if no watch has a position yet. It may refuse by throwing
      * @return false, having done nothing, if an instance leads
      */
-    public boolean settle(ChainCheck chain) {
+    public boolean settle(ChainCheck chain, Runnable beforeFirst) {
         Collection<WatchState> known = WatchTable.all(database).values();
         LedgerWindow window = chain.current(
                 held -> known.stream()
@@ -73,9 +72,8 @@ public record Preparation(
             }
             ControlTable.recordNetwork(sql, config.get(RpcSettings.NETWORK));
             Set<String> placed = WatchTable.all(sql).keySet();
-            if (placed.isEmpty() && Files.exists(WatchSettings.CURSOR_FILE.in(config))) {
-                throw new OperatorError("the service has yet to take over " + WatchSettings.CURSOR_FILE.in(config)
-                        + "; start `./relay run` once first");
+            if (placed.isEmpty()) {
+                beforeFirst.run();
             }
             new Settlement(new ColdStart(config, catalog, false)).apply(sql, catalog, window, catalog.watches());
             for (Tracks.Placed one : new Tracks(catalog).read(sql)) {

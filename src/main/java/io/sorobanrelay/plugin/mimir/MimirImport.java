@@ -17,9 +17,7 @@ import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.CursorFile;
 import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.WatchSettings;
 import io.sorobanrelay.watch.WatchTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +64,7 @@ public final class MimirImport {
         boolean first = !MimirTables.hasAdopted(transaction);
         boolean mimir = !own.isEmpty();
         boolean tookCursors =
-                (first || mimir) && cursors(transaction, WatchSettings.CURSOR_FILE.in(config), first, tip);
+                (first || mimir) && cursors(transaction, MimirSettings.CURSOR_FILE.in(config), first, tip);
         // Without Mimir the files wait, in case it is turned on later.
         if (tookCursors || (first && mimir)) {
             messages(transaction, MimirSettings.DEAD_LETTER_FILE.in(config));

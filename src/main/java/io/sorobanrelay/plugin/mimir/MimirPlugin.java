@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.sorobanrelay.app.Plugin;
+import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.SettingGroup;
@@ -22,6 +23,8 @@ import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.definition.BuiltIn;
 import io.sorobanrelay.watch.definition.CatalogBuilder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -150,6 +153,14 @@ public final class MimirPlugin implements Plugin {
         }
     }
 
+    @Override
+    public void beforeFirstBackfill(Config config) {
+        Path file = MimirSettings.CURSOR_FILE.in(config);
+        if (Files.exists(file)) {
+            throw new OperatorError("the service has yet to take over " + file + "; start `./relay run` once first");
+        }
+    }
+
     /** The bot's cursor file is from before the reset, so it must not place the contract again. */
     @Override
     public void afterReset(Sql transaction, String contractId) {
@@ -159,7 +170,10 @@ public final class MimirPlugin implements Plugin {
 
     @Override
     public void addCommands(CommandLine relay) {
-        requireNonNull(relay.getSubcommands().get("cursor")).addSubcommand(SeedCommand.class);
+        requireNonNull(relay.getSubcommands().get("cursor"))
+                .addSubcommand(CursorBackupCommand.class)
+                .addSubcommand(CursorRestoreCommand.class)
+                .addSubcommand(SeedCommand.class);
     }
 
     @Override

@@ -48,6 +48,8 @@ public final class MimirSettings {
             .alias("EVENT_CATEGORIES")
             .alias("CLAIM_CATEGORIES")
             .merging((a, b) -> Stream.concat(a.stream(), b.stream()).distinct().toList());
+    static final DataPath CURSOR_FILE = DataPath.state(
+            GROUP, "CURSOR_FILE", "cursor.json", "The Mimir bot's position, adopted when you switch from it.");
     static final DataPath DEAD_LETTER_FILE = DataPath.state(
             GROUP,
             "DEAD_LETTER_FILE",

@@ -1,14 +1,12 @@
 package io.sorobanrelay.plugin.mimir;
 
 import io.sorobanrelay.cli.RelayCommand;
-import io.sorobanrelay.cli.repair.CursorCommand;
 import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.watch.CursorFile;
-import io.sorobanrelay.watch.WatchSettings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +29,8 @@ final class SeedCommand extends RelayCommand {
         Position position = empty ? null : new Position.After(EventId.endOf(Scenario.FIRST_LEDGER - 1));
         CursorFile.Target target = new CursorFile.Target(position, null, null, null);
         CursorFile cursors = new CursorFile(new TreeMap<>(Map.of("market", target, "squad", target)));
-        CursorCommand.write(
-                file != null ? file : WatchSettings.CURSOR_FILE.in(session().config()), cursors, force, this);
+        Path to = file != null ? file : MimirSettings.CURSOR_FILE.in(session().config());
+        out().println(cursors.write(to, force, Instant.now()));
         return DONE;
     }
 }

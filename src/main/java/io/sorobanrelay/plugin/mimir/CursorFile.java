@@ -1,4 +1,4 @@
-package io.sorobanrelay.watch;
+package io.sorobanrelay.plugin.mimir;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,11 +6,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
@@ -21,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The Mimir bot's cursor file: version 1, and the unversioned forms before it. Errors never quote it. */
-public record CursorFile(Map<String, Target> targets) {
+record CursorFile(Map<String, Target> targets) {
     private static final int MAX_BYTES = 16 << 20;
     private static final Pattern CURSOR = Pattern.compile("[!-~]{1,200}");
 
@@ -30,24 +34,24 @@ public record CursorFile(Map<String, Target> targets) {
      * @param announcedThrough the last event that the bot had dealt with
      * @param contractId null in the bot's own files
      */
-    public record Target(
+    record Target(
             @Nullable Position position,
             @Nullable Long lastEventLedger,
             @Nullable EventId announcedThrough,
             @Nullable String contractId) {
-        public boolean isFor(Watch contract) {
+        boolean isFor(Watch contract) {
             return contractId == null || contractId.equals(contract.id());
         }
 
         /** Everything after it is announced. */
-        public WatchState toState(String id) {
+        WatchState toState(String id) {
             return new WatchState(
                     id, requireNonNull(position), false, announcedThrough, 0, lastEventLedger, null, null, null);
         }
     }
 
     /** @throws IllegalArgumentException with what is wrong with the content */
-    public static CursorFile read(Path file) {
+    static CursorFile read(Path file) {
         JsonNode json = parse(TextFiles.bytes(file, MAX_BYTES));
         require(json.isObject(), "it is not a JSON object");
         require(
@@ -104,7 +108,25 @@ public record CursorFile(Map<String, Target> targets) {
         }
     }
 
-    public String toText(Instant now) {
+    /** For a command, which tells the operator what is wrong with the file. */
+    static CursorFile readForOperator(Path file) {
+        try {
+            return read(file);
+        } catch (IllegalArgumentException e) {
+            throw new OperatorError(file + " is not a cursor file: " + e.getMessage());
+        }
+    }
+
+    /** Gives the line that a command prints. */
+    String write(Path file, boolean force, Instant now) throws IOException {
+        if (Files.exists(file) && !force) {
+            throw new OperatorError(file + " exists; --force replaces it");
+        }
+        TextFiles.replace(file, toText(now));
+        return "Wrote " + file + ": version 1, " + Text.count(targets.size(), "target") + ".";
+    }
+
+    private String toText(Instant now) {
         ObjectNode json = Json.object().put("version", 1).put("updatedAt", Text.iso(now));
         ObjectNode all = json.putObject("targets");
         targets.forEach((source, target) -> {
@@ -125,7 +147,7 @@ public record CursorFile(Map<String, Target> targets) {
     }
 
     /** The time as part of a file's name. */
-    public static String stamp(Instant now) {
+    static String stamp(Instant now) {
         return Text.iso(now).replaceAll("[:.]", "-");
     }
 }

@@ -1,0 +1,71 @@
+package io.sorobanrelay.plugin.mimir;
+
+import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.cli.ToolContext;
+import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Text;
+import io.sorobanrelay.ops.AuditKind;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.Starts;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.watch.WatchTable;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "restore",
+        description =
+                "Set the database's position from a cursor file. Events already stored are not announced again.")
+final class CursorRestoreCommand extends RelayCommand {
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "FILE",
+            description = "A backup, or the Mimir bot's cursor file.")
+    private Path file = Path.of("");
+
+    @Option(names = "--force", description = "Replace a position that is already stored.")
+    private boolean force;
+
+    @Override
+    public Integer call() {
+        try (ToolContext tools = tools(false)) {
+            CursorFile cursors = CursorFile.readForOperator(file);
+            long restored = tools.whileStopped(sql -> cursors.targets().entrySet().stream()
+                    .filter(target -> restore(sql, tools, target.getKey(), target.getValue()))
+                    .count());
+            if (restored == 0) {
+                throw new OperatorError(file + " has no position for any configured contract");
+            }
+            tools.ops
+                    .audit()
+                    .record(AuditKind.OPERATOR_ACTION, null, "restored " + Text.count(restored, "position"));
+            out().println("Restored " + Text.count(restored, "target") + " from " + file + " (version 1).");
+        }
+        return DONE;
+    }
+
+    private boolean restore(Sql sql, ToolContext tools, String source, CursorFile.Target target) {
+        Watch contract = tools.catalog().find(source).filter(target::isFor).orElse(null);
+        if (contract == null || target.position() == null) {
+            err().println("warning: " + Text.brief(source, 64) + " is left alone: "
+                    + (contract == null ? "that contract is not configured" : "the file has no cursor for it"));
+            return false;
+        }
+        WatchState stored = WatchTable.all(sql).get(contract.id());
+        if (stored != null && !force) {
+            throw new OperatorError(contract.source() + " has a stored position; --force replaces it");
+        }
+        WatchState state =
+                stored == null ? target.toState(contract.id()) : stored.movedTo(target.position(), false);
+        sql.write(WatchTable.save(sql.dialect(), List.of(state)));
+        if (stored != null) {
+            Starts.moved(sql, contract, stored.position(), state.position());
+        }
+        tools.projections().gap(sql, contract.id());
+        return true;
+    }
+}
