@@ -23,9 +23,9 @@ public final class InstanceLock implements AutoCloseable {
      *     whichever replica on the machine can hold the file does for all
      * @throws OperatorError if another instance holds it
      */
-    public InstanceLock(Config config, Clock clock, boolean toRun) {
+    public InstanceLock(Assembly assembly, Config config, Clock clock, boolean toRun) {
         boolean shared = StorageSettings.postgres(config).isPresent();
-        take = () -> LockFile.acquire(RelayService.LOCK_FILE.in(config), clock, shared);
+        take = () -> LockFile.acquire(RelayService.LOCK_FILE.in(config), assembly.plugins(), clock, shared);
         wanted = toRun ? !OpsSettings.servesOnly(config) && (!shared || config.has(Trait.HOLDS_LOCK_FILE)) : !shared;
         renew();
     }

@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.store.Database;
 import java.io.IOException;
@@ -22,21 +21,19 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * An OS lock on a file that also holds the Mimir bot's lock JSON. The bot takes no OS lock and goes by the pid inside,
- * so each refuses to start while the other runs.
- */
+/** An OS lock on a file that names its holder in JSON. Plug-ins can share the file with programs that take no OS lock. */
 record LockFile(Path path, FileChannel channel) {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
     private static final int MAX_BYTES = 4096;
 
     /** @param shared whether replicas run side by side. Only then can it be empty: another holds it, or it cannot be written */
-    static Optional<LockFile> acquire(Path path, Clock clock, boolean shared) {
+    static Optional<LockFile> acquire(Path path, List<Plugin> plugins, Clock clock, boolean shared) {
         try {
             TextFiles.createParent(path);
             while (true) {
@@ -45,13 +42,13 @@ record LockFile(Path path, FileChannel channel) {
                         path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
                 boolean held = false;
                 try {
-                    if (!lock(path, channel, shared)) {
+                    if (!lock(path, channel, plugins, shared)) {
                         return Optional.empty();
                     }
                     // A stopping instance deletes the file, and a lock on a deleted file excludes nobody.
                     if (before != null && before.equals(identity(path))) {
                         channel.truncate(0)
-                                .write(ByteBuffer.wrap(owner(clock, shared).getBytes(UTF_8)), 0);
+                                .write(ByteBuffer.wrap(owner(plugins, clock, shared).getBytes(UTF_8)), 0);
                         held = true;
                         return Optional.of(new LockFile(path, channel));
                     }
@@ -67,14 +64,14 @@ record LockFile(Path path, FileChannel channel) {
             }
             // PostgreSQL needs no folder that can be written.
             if (Files.isReadable(path)) {
-                refuseIfRunning(path, Json.parseOrMissing(TextFiles.bytes(path, MAX_BYTES)), false);
+                refuseIfRunning(path, Json.parseOrMissing(TextFiles.bytes(path, MAX_BYTES)), plugins, false);
             }
             return Optional.empty();
         }
     }
 
     /** False when a replica holds it. */
-    private static boolean lock(Path path, FileChannel channel, boolean shared) throws IOException {
+    private static boolean lock(Path path, FileChannel channel, List<Plugin> plugins, boolean shared) throws IOException {
         boolean locked;
         try {
             locked = channel.tryLock() != null;
@@ -83,18 +80,13 @@ record LockFile(Path path, FileChannel channel) {
         }
         JsonNode owner = Json.parseOrMissing(Channels.newInputStream(channel).readNBytes(MAX_BYTES));
         // A replica that is starting at this moment has not written its name yet.
-        refuseIfRunning(path, owner, !locked && !(shared && owner.path("shared").asBoolean(!owner.has("pid"))));
+        refuseIfRunning(path, owner, plugins, !locked && !(shared && owner.path("shared").asBoolean(!owner.has("pid"))));
         return locked;
     }
 
-    private static void refuseIfRunning(Path path, JsonNode owner, boolean lockedOut) {
+    private static void refuseIfRunning(Path path, JsonNode owner, List<Plugin> plugins, boolean lockedOut) {
         long pid = owner.path("pid").asLong();
-        // A relay's pid says nothing once its OS lock is gone: the number may have been reused.
-        boolean botRuns = !owner.path("osLock").asBoolean()
-                && pid > 0
-                && pid != ProcessHandle.current().pid()
-                && ProcessHandle.of(pid).isPresent();
-        if (lockedOut || botRuns) {
+        if (lockedOut || plugins.stream().anyMatch(plugin -> plugin.isLockHeld(owner))) {
             throw new OperatorError("another instance is already running" + (pid > 0 ? " (pid " + pid + ")" : "")
                     + ": it holds the lock " + path);
         }
@@ -109,14 +101,10 @@ record LockFile(Path path, FileChannel channel) {
         }
     }
 
-    private static String owner(Clock clock, boolean shared) {
-        return Json.pretty(Json.object()
-                .put("version", 1)
-                .put("pid", ProcessHandle.current().pid())
-                .put("hostname", Host.NAME)
-                .put("acquiredAt", Text.iso(clock.instant()))
-                .put("osLock", true)
-                .put("shared", shared));
+    private static String owner(List<Plugin> plugins, Clock clock, boolean shared) {
+        ObjectNode owner = Json.object().put("pid", ProcessHandle.current().pid()).put("shared", shared);
+        plugins.forEach(plugin -> plugin.addToLock(owner, clock.instant()));
+        return Json.pretty(owner);
     }
 
     void close() {

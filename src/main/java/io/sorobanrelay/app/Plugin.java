@@ -1,5 +1,7 @@
 package io.sorobanrelay.app;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.http.WebServer;
@@ -13,6 +15,7 @@ import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.definition.CatalogPart;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +43,14 @@ public interface Plugin extends CatalogPart {
 
     /** In the transaction of {@code cursor reset}, for each contract that is to start cold. */
     default void afterReset(Sql transaction, String contractId) {}
+
+    /** Adds to the JSON in the lock file, so that a program which the plug-in replaces sees that the relay runs. */
+    default void addToLock(ObjectNode owner, Instant now) {}
+
+    /** Whether the JSON in the lock file says that such a program runs. The relay then refuses to start. */
+    default boolean isLockHeld(JsonNode owner) {
+        return false;
+    }
 
     default void addCommands(CommandLine relay) {}
 

@@ -64,7 +64,7 @@ public final class RelayService implements AutoCloseable {
         LiveCatalog live = new LiveCatalog(definitions);
         Catalog catalog = live.get();
         config.check(config.settings(), catalog.problems());
-        InstanceLock lock = new InstanceLock(config, clock, true);
+        InstanceLock lock = new InstanceLock(assembly, config, clock, true);
         closers.push(lock::close);
         Database database = Databases.forService(config, !OpsSettings.servesOnly(config));
         closers.push(database::close);

@@ -146,7 +146,7 @@ public final class BackfillCommand extends RelayCommand {
     private static boolean alone(ToolContext tools, BooleanSupplier work) {
         InstanceLock lock;
         try {
-            lock = new InstanceLock(tools.config, tools.ops.clock(), false);
+            lock = new InstanceLock(tools.assembly, tools.config, tools.ops.clock(), false);
         } catch (OperatorError held) {
             return false;
         }

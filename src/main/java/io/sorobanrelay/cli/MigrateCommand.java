@@ -13,7 +13,7 @@ public final class MigrateCommand extends RelayCommand {
     @SuppressWarnings("try") // The lock is only held.
     public Integer call() {
         Config config = toolConfig(false);
-        try (InstanceLock lock = new InstanceLock(config, ServiceClock.system(), false);
+        try (InstanceLock lock = new InstanceLock(session().assembly(), config, ServiceClock.system(), false);
                 Database database = Databases.migrate(config)) {
             out().println("The database " + database.name() + " is up to date.");
         }

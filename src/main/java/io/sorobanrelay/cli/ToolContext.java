@@ -56,7 +56,7 @@ public final class ToolContext implements AutoCloseable {
     /** One transaction that no running service may overlap. */
     @SuppressWarnings("try") // The lock is only held.
     public <T> T whileStopped(Function<Sql, T> work) {
-        try (InstanceLock lock = new InstanceLock(config, ops.clock(), false)) {
+        try (InstanceLock lock = new InstanceLock(assembly, config, ops.clock(), false)) {
             // A fresh volume has no tables yet. Older ones are still left to `run` and `migrate`.
             if (Databases.isNew(config)) {
                 Databases.migrate(config).close();

@@ -2,10 +2,14 @@ package io.sorobanrelay.plugin.mimir;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.sorobanrelay.app.Plugin;
+import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.Setting;
 import io.sorobanrelay.config.SettingGroup;
@@ -25,6 +29,7 @@ import io.sorobanrelay.watch.definition.BuiltIn;
 import io.sorobanrelay.watch.definition.CatalogBuilder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -166,6 +171,25 @@ public final class MimirPlugin implements Plugin {
     public void afterReset(Sql transaction, String contractId) {
         transaction.write(MimirTables.markAdopted());
         transaction.write(MimirTables.forget(contractId));
+    }
+
+    /** With the pid, this is the bot's own lock file. The bot takes no OS lock, and goes by that pid. */
+    @Override
+    public void addToLock(ObjectNode owner, Instant now) {
+        owner.put("version", 1)
+                .put("hostname", Host.NAME)
+                .put("acquiredAt", Text.iso(now))
+                .put("osLock", true);
+    }
+
+    @Override
+    public boolean isLockHeld(JsonNode owner) {
+        long pid = owner.path("pid").asLong();
+        // A relay's pid says nothing once its OS lock is gone: the number may have been reused.
+        return !owner.path("osLock").asBoolean()
+                && pid > 0
+                && pid != ProcessHandle.current().pid()
+                && ProcessHandle.of(pid).isPresent();
     }
 
     @Override
