@@ -19,8 +19,6 @@ import io.sorobanrelay.cli.StatusCommand;
 import io.sorobanrelay.cli.inspect.AddCommand;
 import io.sorobanrelay.cli.inspect.AuditCommand;
 import io.sorobanrelay.cli.inspect.CheckCommand;
-import io.sorobanrelay.cli.inspect.ReplayCommand;
-import io.sorobanrelay.cli.inspect.ScanCommand;
 import io.sorobanrelay.cli.repair.BackupCommand;
 import io.sorobanrelay.cli.repair.CursorCommand;
 import io.sorobanrelay.cli.repair.DeadLettersCommand;
@@ -65,8 +63,6 @@ import picocli.CommandLine.Spec;
             StatusCommand.class,
             HealthcheckCommand.class,
             AuditCommand.class,
-            ScanCommand.class,
-            ReplayCommand.class,
             ExportCommand.class,
             CursorCommand.class,
             DeadLettersCommand.class,

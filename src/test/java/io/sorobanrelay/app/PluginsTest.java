@@ -51,13 +51,8 @@ class PluginsTest {
                     .contains("/", "/events/stream", "/docs")
                     .noneMatch(path -> path.matches("/(streams|accounts).*"));
             assertThat(Cli.run(rig, "--help").succeeded().out())
-                    .contains("scan")
-                    .doesNotContain("reconcile");
-            assertThat(Cli.run(rig, "scan", "--json")
-                            .json()
-                            .at("/targets/0/eventCount")
-                            .asInt())
-                    .isOne();
+                    .contains("check")
+                    .doesNotContain("reconcile", "scan");
             rig.stop();
             assertThat(Cli.run(rig, "cursor", "reset", "--force").succeeded().out())
                     .contains("1 event moved");

@@ -64,7 +64,7 @@ public final class EventScanner {
     private final LedgerWindow window;
 
     /** How a walk went. It is truncated when its pages ran out before its range did. */
-    record Walk(
+    public record Walk(
             @Nullable Long startLedger,
             boolean startClamped,
             int pages,
@@ -88,12 +88,12 @@ public final class EventScanner {
         }
     }
 
-    LedgerWindow window() {
+    public LedgerWindow window() {
         return window;
     }
 
     /** The keys that begin every report. */
-    ObjectNode report(String format) {
+    public ObjectNode report(String format) {
         return Json.object()
                 .put("format", format)
                 .put("network", network.label())
@@ -163,7 +163,7 @@ public final class EventScanner {
     }
 
     /** With the contracts that the service has discovered for it, if there is a database, and those that the RPC still names. */
-    Members members(Catalog catalog, Watch watch) {
+    public Members members(Catalog catalog, Watch watch) {
         Watch factory = catalog.factory(watch).orElse(null);
         if (factory == null) {
             return Members.listedBy(watch);
@@ -191,7 +191,7 @@ public final class EventScanner {
     }
 
     /** Gives each event from the position through the ledger, once and in order. A start below the floor is raised. */
-    Walk walk(Members members, Position from, long throughLedger, int maxPages, Consumer<RawEvent> visitor) {
+    public Walk walk(Members members, Position from, long throughLedger, int maxPages, Consumer<RawEvent> visitor) {
         return walk(pager(members), members, from, throughLedger, maxPages, visitor);
     }
 

@@ -20,6 +20,8 @@ import io.sorobanrelay.http.HttpSettings;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.plugin.mimir.report.ReplayCommand;
+import io.sorobanrelay.plugin.mimir.report.ScanCommand;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.store.Sql;
@@ -194,6 +196,7 @@ public final class MimirPlugin implements Plugin {
 
     @Override
     public void addCommands(CommandLine relay) {
+        relay.addSubcommand(ScanCommand.class).addSubcommand(ReplayCommand.class);
         requireNonNull(relay.getSubcommands().get("cursor"))
                 .addSubcommand(CursorBackupCommand.class)
                 .addSubcommand(CursorRestoreCommand.class)

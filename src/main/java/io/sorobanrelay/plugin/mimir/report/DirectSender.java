@@ -1,4 +1,4 @@
-package io.sorobanrelay.cli.inspect;
+package io.sorobanrelay.plugin.mimir.report;
 
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Announcer;

@@ -1,4 +1,4 @@
-package io.sorobanrelay.cli.inspect;
+package io.sorobanrelay.plugin.mimir.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,4 +1,4 @@
-package io.sorobanrelay.cli.inspect;
+package io.sorobanrelay.plugin.mimir.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +11,7 @@ import io.sorobanrelay.alert.firing.AlertMail;
 import io.sorobanrelay.alert.firing.Firing;
 import io.sorobanrelay.alert.firing.WatchAlerts;
 import io.sorobanrelay.cli.ToolContext;
+import io.sorobanrelay.cli.inspect.EventScanner;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;

@@ -1,4 +1,4 @@
-package io.sorobanrelay.cli.inspect;
+package io.sorobanrelay.plugin.mimir.report;
 
 import io.sorobanrelay.cli.ContractFlag;
 import io.sorobanrelay.cli.RelayCommand;

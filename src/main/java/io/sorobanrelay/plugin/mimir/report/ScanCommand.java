@@ -1,10 +1,11 @@
-package io.sorobanrelay.cli.inspect;
+package io.sorobanrelay.plugin.mimir.report;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.cli.ToolContext;
+import io.sorobanrelay.cli.inspect.EventScanner;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.Position;
