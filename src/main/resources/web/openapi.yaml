@@ -379,7 +379,6 @@ components:
     Address: {type: string, pattern: "^[GCMWBL][A-Z2-7]+$"}
     StreamStatus: {type: string, enum: [pending, streaming, completed, cancelled]}
     Kind: {type: string, enum: [created, withdrawn, cancelled, topped_up, recipient_transferred]}
-    Error: {$ref: "#/components/schemas/ApiError"}
     ApiError:
       type: object
       required: [code, error, requestId]
@@ -432,7 +431,6 @@ components:
         error: {type: string}
       examples:
         - {status: ready, database: up, indexer: {lagLedgers: 2}}
-    Status: {$ref: "#/components/schemas/IndexerStatus"}
     IndexerStatus:
       type: object
       required: [indexer, chain, lagLedgers, scanLagLedgers, failedEventCount]
@@ -455,7 +453,6 @@ components:
           lagLedgers: 2
           scanLagLedgers: 0
           failedEventCount: 0
-    Stream: {$ref: "#/components/schemas/StreamView"}
     StreamView:
       type: object
       required: [id, sender, recipient, token, totalAmount, withdrawn, vested, withdrawable, locked, progress, startTime, endTime, cliffTime, cancelled, status]
@@ -491,7 +488,6 @@ components:
           cliffTime: "1781863200"
           cancelled: false
           status: streaming
-    StreamPage: {$ref: "#/components/schemas/StreamListResponse"}
     StreamListResponse:
       type: object
       required: [streams, limit, offset]
@@ -530,7 +526,6 @@ components:
         withdrawn: {$ref: "#/components/schemas/Digits"}
       examples:
         - {count: 1, totalAmount: "8000000000", withdrawn: "500000000"}
-    Summary: {$ref: "#/components/schemas/StreamSummaryResponse"}
     StreamSummaryResponse:
       type: object
       required: [pending, streaming, completed, cancelled]

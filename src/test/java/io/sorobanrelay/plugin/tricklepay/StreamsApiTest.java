@@ -13,7 +13,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -171,15 +170,11 @@ class StreamsApiTest {
     @Test
     void theDocumentHasTricklePaysNamesAndDeclaresAnUnknownStream() {
         JsonNode document = rig.getJson("/docs/json");
-        Map.of(
-                        "Stream", "StreamView",
-                        "StreamPage", "StreamListResponse",
-                        "Summary", "StreamSummaryResponse",
-                        "Status", "IndexerStatus",
-                        "Error", "ApiError")
-                .forEach((alias, name) -> assertThat(document.at("/components/schemas/" + alias + "/$ref")
-                                .asText())
-                        .isEqualTo("#/components/schemas/" + name));
+        JsonNode schemas = document.at("/components/schemas");
+        assertThat(schemas.fieldNames())
+                .toIterable()
+                .contains("StreamView", "StreamListResponse", "StreamSummaryResponse", "IndexerStatus", "ApiError");
+        assertThat(schemas).as("a schema has one name").noneMatch(schema -> schema.has("$ref"));
         assertThat(document.findValuesAsText("$ref"))
                 .allMatch(reference -> document.at(reference.substring(1)).isObject());
         assertThat(List.of("/streams/{id}", "/streams/{id}/events"))
