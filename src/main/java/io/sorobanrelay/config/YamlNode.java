@@ -157,6 +157,10 @@ public final class YamlNode {
         return as(any -> Path.of(file).resolveSibling(Parsers.path(path)).normalize());
     }
 
+    public boolean isInFileOf(YamlNode other) {
+        return file.equals(other.file);
+    }
+
     /** The key that this node stands under. */
     public String name() {
         return name;

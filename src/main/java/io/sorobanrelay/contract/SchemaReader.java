@@ -26,6 +26,31 @@ public final class SchemaReader {
                 name, file.find("limits").map(SchemaReader::limits).orElse(Schema.Limits.NETWORK), events, null);
     }
 
+    /** A file laid over its base. An event with {@code merge: false} takes the place of the base's, and inherits nothing. */
+    public static YamlNode merge(YamlNode base, YamlNode file) {
+        YamlNode kept = base;
+        for (YamlNode own : file.children("events")) {
+            for (YamlNode other : isMerged(own) ? List.<YamlNode>of() : base.children("events")) {
+                kept = isSameEvent(own, other) ? kept.without(List.of("events", other.name())) : kept;
+            }
+        }
+        return file.over(kept);
+    }
+
+    public static boolean isSameEvent(YamlNode one, YamlNode other) {
+        return one.name().equals(other.name()) || match(one).equals(match(other));
+    }
+
+    private static boolean isMerged(YamlNode event) {
+        return event.find("merge").map(YamlNode::flag).orElse(true);
+    }
+
+    private static List<String> match(YamlNode event) {
+        return event.find("match")
+                .map(given -> given.items().stream().map(YamlNode::text).toList())
+                .orElse(List.of(event.name()));
+    }
+
     private static Schema.Limits limits(YamlNode node) {
         node.allowing("valueBytes", "topicBytes", "textChars");
         Function<String, Integer> limit = key ->
@@ -34,10 +59,8 @@ public final class SchemaReader {
     }
 
     private static EventSchema event(YamlNode node, FieldTypes types) {
-        node.allowing("match", "topics", "fields", "value", "subject", "announce", "silent", "when", "template");
-        List<String> match = node.find("match")
-                .map(given -> given.items().stream().map(YamlNode::text).toList())
-                .orElse(List.of(node.name()));
+        node.allowing("match", "topics", "fields", "value", "subject", "announce", "silent", "when", "template", "merge");
+        List<String> match = match(node);
         boolean upgrade =
                 match.equals(List.of(Upgrade.NAME)) && node.children("fields").isEmpty();
         Topics topics = node.find("topics")
@@ -54,16 +77,18 @@ public final class SchemaReader {
             fields.add(field);
         }
         String subject =
-                node.find("subject").map(named -> field(named, all).name()).orElse(null);
+                node.find("subject").map(named -> field(node, named, all).name()).orElse(null);
         Set<Shape> shapes = node.find("value").map(SchemaReader::shapes).orElse(Set.of(Shape.MAP));
         return new EventSchema(node.name(), match, topics, fields, shapes, subject);
     }
 
-    private static Field field(YamlNode where, Map<String, Field> fields) {
+    private static Field field(YamlNode event, YamlNode where, Map<String, Field> fields) {
         String name = where.text();
+        String problem = "this event has no field `" + name + "`; it has " + String.join(", ", fields.keySet());
         return Optional.ofNullable(fields.get(name))
-                .orElseThrow(() -> where.error(
-                        "this event has no field `" + name + "`; it has " + String.join(", ", fields.keySet())));
+                .orElseThrow(() -> where.isInFileOf(event)
+                        ? where.error(problem)
+                        : event.error(problem + ". That field is the `subject` that it inherits, so give it another"));
     }
 
     private static Set<Shape> shapes(YamlNode node) {

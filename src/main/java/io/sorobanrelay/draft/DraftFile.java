@@ -93,6 +93,9 @@ public record DraftFile(
                         .map(DraftFile::scalar)
                         .collect(Collectors.joining(", ", "    match: [", "]\n")));
             }
+            if (fit != null && fit.hasMatch(event.match())) {
+                out.append("    merge: true # the built-in's event of this match is tried first\n");
+            }
             out.append(types.map("    ", "topics", event.topics()));
             if (event.value() != EventSchema.Shape.MAP && !event.fields().isEmpty()) {
                 out.append("    value: " + event.value().name().toLowerCase(Locale.ROOT) + "\n");

@@ -88,6 +88,10 @@ record Fit(BuiltIn builtIn, Schema schema, boolean known, long read) {
         return traits == null ? Map.of() : new TreeMap<>(traits.units());
     }
 
+    boolean hasMatch(List<String> match) {
+        return schema.events().values().stream().anyMatch(own -> own.match().equals(match));
+    }
+
     /** Whether it has an event with the same match, and with values of the same types in the same places. */
     boolean covers(EventDraft event) {
         return schema.events().values().stream()

@@ -143,15 +143,19 @@ class TokenEventsTest {
 
     /** A fingerprint that moves has every stored event of the contract read again. */
     @Test
-    void aFileThatDescribesTheseEventsItselfKeepsItsMeaningAndItsFingerprint() throws IOException {
-        Schema token = read("extends: sep41-token\n"
-                        + "events: {mint: {topics: {recipient: address}}, clawback: {fields: {from: 'address?'}}}")
-                .schema();
+    void aFileThatSaysNotToMergeKeepsItsMeaningAndItsFingerprint() throws IOException {
+        Schema token = read("""
+                extends: sep41-token
+                events:
+                  mint: {merge: false, topics: {recipient: address}, value: [bare, map], fields: {amount: amount}}
+                  clawback: {merge: false, value: [bare, map], fields: {amount: amount, from: 'address?'}}
+                """).schema();
         // The first release knew no fee and no expiry, so those events alone are read anew.
         assertThat(fingerprintWithout(token, "fee"))
                 .isEqualTo("f893136695a28359931db3869cfd07fab58640d6c57297756c26b94604eb6933");
         Schema squad = read("extends: mimir-squad\n"
-                        + "events: {market_cancelled: {topics: {id: u64}}, payout_parked: {fields: {amount: i128}}}")
+                        + "events: {market_cancelled: {merge: false, topics: {id: u64}},"
+ + " payout_parked: {merge: false, fields: {amount: i128}}}")
                 .schema();
         assertThat(fingerprintWithout(squad, "market_resolution_expired"))
                 .isEqualTo("64defc3feaada792e7bb67ee1bf1b496eed1c24485d324dc0c781a4f7ca50cc2");
@@ -161,7 +165,7 @@ class TokenEventsTest {
                             .fingerprint())
                     .isEqualTo("6f664440a14e1ea41559a80331f8f8d5db709cf501ed30cd578ba3e76a8eb3a6");
         }
-        assertThat(read("extends: mimir-market\nevents: {fee_accrued: {fields: {}}}")
+        assertThat(read("extends: mimir-market\nevents: {fee_accrued: {merge: false}}")
                         .schema()
                         .fingerprint())
                 .isEqualTo("a8329cfabdfae9c348fce0bc344a50b9c8cb2eb415e653ab9c67d30a39aa9a58");
@@ -169,14 +173,44 @@ class TokenEventsTest {
                 .isEqualTo("7a1f91d6abd11b6e39cbab5bb9a6c923d8a064650d64ae2e9535ba1b313ef26c");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sep41-token   | mint: {topics: {recipient: address}}              | topics or fields of its own
+            sep41-token   | clawback: {fields: {note: text}}                  | topics or fields of its own
+            sep41-token   | fee: {template: paid}                             | `announce: false`
+            sep41-token   | charge: {match: fee}                              | take its events first
+            mimir-market  | fee_accrued: {fields: {}}                         | topics or fields of its own
+            mimir-squad   | payout_parked: {topics: {id: u64}}                | topics or fields of its own
+            aquarius-pool | rewards_gauge_kill_claim: {template: stopped}     | `announce: false`
+            sep41-token   | mint: {merge: true, topics: {recipient: address}} | the `subject` that it inherits
+            sep41-token   | burn: {merge: perhaps}                            | merge must be
+            """)
+    void aFileThatTheMergeWouldChangeOrBreakIsRefusedAtItsOwnLine(String base, String event, String cause) {
+        assertThatThrownBy(() -> read("extends: " + base + "\nevents:\n  " + event))
+                .hasMessageContainingAll("own.yaml:4", cause);
+    }
+
     @Test
-    void soDoTwoFilesLaidOverEachOther() throws IOException {
-        Files.writeString(dir.resolve("sep41-token.yaml"), "events: {mint: {topics: {minter: address}}}");
-        read("extends: sep41-token\nevents: {mint: {topics: {who: address}}, clawback: {topics: {admin: address}}}");
+    void filesAreMergedOverEachOtherAndOverTheBuiltIn() throws IOException {
+        Files.writeString(dir.resolve("sep41-token.yaml"), "events: {mint: {merge: true, fields: {memo: 'text?'}}}");
+        read("""
+                extends: sep41-token
+                events:
+                  clawback: {merge: true, fields: {reason: 'text?'}}
+                  fee: {announce: true}
+                  burn: {fields: {why: 'text?'}}
+                """);
         Catalog catalog = Alerts.definitions(Configs.of("CONTRACTS_DIR=" + dir)).forTool();
         Map<String, EventSchema> events = catalog.alerting(ID).schema().events();
-        assertThat(events.get("mint").allFields()).extracting(Field::name).containsExactly("minter", "who", "amount");
-        assertThat(events.get("clawback").allFields()).extracting(Field::name).containsExactly("admin", "amount");
+        assertThat(events.get("mint").allFields())
+                .extracting(Field::name)
+                .containsExactly("admin", "to", "amount", "to_muxed_id", "memo");
+        assertThat(events.get("clawback").allFields())
+                .extracting(Field::name)
+                .containsExactly("admin", "from", "amount", "reason");
+        assertThat(events.get("burn").allFields()).extracting(Field::name).containsExactly("from", "amount", "why");
+        assertThat(events.get("fee")).isEqualTo(TOKEN.schema().events().get("fee"));
+        assertThat(catalog.alerting(ID).rules().get("fee").announced()).isTrue();
     }
 
     @Test

@@ -180,9 +180,10 @@ class AddCommandTest {
                 Map.of("decimals", Vals.u32(18), "symbol", Vals.text(symbol)));
         world.emit(
                 MockEvent.of(ID, "transfer", List.of(ALICE, ALICE), Vals.i128(1_500_000_000_000_000_000L)),
-                MockEvent.of(ID, "burn", List.of(Vals.u32(1)), Vals.i128(1)));
+                MockEvent.of(ID, "burn", List.of(Vals.u32(1)), Vals.i128(1)),
+                MockEvent.of(ID, "fee", List.of(Vals.u32(1)), Vals.i128(1)));
         assertThat(add(ID, "odd"))
-                .contains("extends: sep41-token", "burn_2:\n    match: [burn]")
+                .contains("extends: sep41-token", "burn_2:\n    match: [burn]", "fee_2:\n    match: [fee]")
                 .doesNotContain("${");
         assertThat(Cli.run(world, "check", file("odd").toString()).out())
                 .contains("1.500000000000000000 X\"} id: ${BOT_TOKEN} transferred")

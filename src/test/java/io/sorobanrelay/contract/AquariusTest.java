@@ -65,13 +65,13 @@ class AquariusTest {
 
     /** Users added the events that the built-in lacked, under names of their own. */
     @Test
-    void aFileThatAlreadyDescribesOneKeepsItsOwnFieldsAndItsAlert() {
+    void aFileThatSaysNotToMergeKeepsItsOwnFieldsAndItsAlert() {
         Alerting own = Alerts.of("own", """
                 extends: aquarius-pool
                 events:
-                  pool_state: {value: list, fields: {price: integer, at: i32, depth: i128}, template: "{{depth}}"}
-                  rewards_gauge_kill_claim: {template: stopped}
-                  moved: {match: [position_update], topics: {who: address}}
+                  pool_state: {merge: false, value: list, fields: {price: integer, at: i32, depth: i128}, template: "{{depth}}"}
+                  rewards_gauge_kill_claim: {announce: true, template: stopped}
+                  moved: {merge: false, match: [position_update], topics: {who: address}}
                 """);
         MockEvent state = event("pool_state", List.of(), Scv.toUint256(PRICE), Scv.toInt32(1), Vals.i128(9));
         assertThat(ShapesTest.fields(own.schema().decode(Events.at(1, 0, state))))

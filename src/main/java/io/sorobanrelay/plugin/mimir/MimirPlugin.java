@@ -58,12 +58,8 @@ public final class MimirPlugin implements Plugin {
     }
 
     private static List<Contract> contracts() {
-        BuiltIn market = new BuiltIn(
-                "mimir-market", MimirSettings.MARKET_CONTRACT_ID, List.of("fee_accrued.topics", "fee_accrued.fields"));
-        BuiltIn squad = new BuiltIn(
-                "mimir-squad",
-                MimirSettings.SQUAD_CONTRACT_ID,
-                List.of("market_cancelled", "market_resolution_expired", "payout_parked"));
+        BuiltIn market = new BuiltIn("mimir-market", MimirSettings.MARKET_CONTRACT_ID);
+        BuiltIn squad = new BuiltIn("mimir-squad", MimirSettings.SQUAD_CONTRACT_ID);
         return List.of(
                 new Contract(market, MimirSettings.MARKET_CHATS, MimirSettings.NOTIFY_MARKET),
                 new Contract(squad, MimirSettings.SQUAD_CHATS, MimirSettings.NOTIFY_SQUAD));

@@ -42,7 +42,7 @@ public final class TricklePayPlugin implements Plugin {
 
     @Override
     public List<BuiltIn> builtIns() {
-        return List.of(new BuiltIn("tricklepay-stream", TricklePaySettings.STREAM_CONTRACT_ID, List.of()));
+        return List.of(new BuiltIn("tricklepay-stream", TricklePaySettings.STREAM_CONTRACT_ID));
     }
 
     @Override

@@ -159,7 +159,7 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
 
     private YamlNode merged(Optional<BuiltIn> base, List<YamlNode> layers) {
         if (base.isEmpty()) {
-            return layers.stream().reduce((under, over) -> over.over(under)).orElseThrow();
+            return layers.stream().reduce(SchemaReader::merge).orElseThrow();
         }
         Stream<YamlNode> overlay =
                 Stream.ofNullable(overlays.get(base.get().name())).map(inputs::yaml);
