@@ -186,6 +186,38 @@ class SwitchingOverTest {
         }
     }
 
+    @Test
+    void whatTheBotPostedStaysOutOfChatsThroughAnEditAndAResetForgetsIt() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.start().settle();
+            rig.stop();
+            // The bot's RPC was ahead of this one, so the relay meets these events only later.
+            long ahead = rig.chain.window().latest() + 50;
+            rig.write("cursor.json", "{\"market\": \"" + EventId.endOf(ahead) + "\"}");
+            rig.start().settle();
+            rig.write("contracts/mimir-market.yaml", "events: {withdrawal: {silent: true}}");
+            rig.until(() -> assertThat(rig.log()).contains("the edit is in force"));
+            rig.emitClaims(1, 1);
+            rig.chain.close(ahead, List.of());
+            rig.emitClaims(2, 2);
+            rig.settle();
+            assertThat(rig.claims()).containsExactly(2L);
+
+            rig.stop();
+            Cli.run(rig, "cursor", "reset", "--force").succeeded();
+            rig.start().settle();
+            assertThat(rig.claims()).containsExactly(2L, 1L, 2L);
+        }
+    }
+
+    @Test
+    void aBackfillLeavesTheFirstPositionsToTheBotsCursorFile() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.write("cursor.json", "{\"market\": \"" + EventId.endOf(World.START) + "\"}");
+            Cli.run(rig, "backfill").assertFailed(1, "start `./relay run` once first");
+        }
+    }
+
     @ParameterizedTest
     @EachDialect
     void aBackupCanBeRestoredOnAFreshVolume(Dialect dialect) {
