@@ -48,7 +48,10 @@ record LockFile(Path path, FileChannel channel) {
                     // A stopping instance deletes the file, and a lock on a deleted file excludes nobody.
                     if (before != null && before.equals(identity(path))) {
                         channel.truncate(0)
-                                .write(ByteBuffer.wrap(owner(plugins, clock, shared).getBytes(UTF_8)), 0);
+                                .write(
+                                        ByteBuffer.wrap(
+                                                owner(plugins, clock, shared).getBytes(UTF_8)),
+                                        0);
                         held = true;
                         return Optional.of(new LockFile(path, channel));
                     }
@@ -71,7 +74,8 @@ record LockFile(Path path, FileChannel channel) {
     }
 
     /** False when a replica holds it. */
-    private static boolean lock(Path path, FileChannel channel, List<Plugin> plugins, boolean shared) throws IOException {
+    private static boolean lock(Path path, FileChannel channel, List<Plugin> plugins, boolean shared)
+            throws IOException {
         boolean locked;
         try {
             locked = channel.tryLock() != null;
@@ -80,7 +84,11 @@ record LockFile(Path path, FileChannel channel) {
         }
         JsonNode owner = Json.parseOrMissing(Channels.newInputStream(channel).readNBytes(MAX_BYTES));
         // A replica that is starting at this moment has not written its name yet.
-        refuseIfRunning(path, owner, plugins, !locked && !(shared && owner.path("shared").asBoolean(!owner.has("pid"))));
+        refuseIfRunning(
+                path,
+                owner,
+                plugins,
+                !locked && !(shared && owner.path("shared").asBoolean(!owner.has("pid"))));
         return locked;
     }
 
@@ -102,7 +110,8 @@ record LockFile(Path path, FileChannel channel) {
     }
 
     private static String owner(List<Plugin> plugins, Clock clock, boolean shared) {
-        ObjectNode owner = Json.object().put("pid", ProcessHandle.current().pid()).put("shared", shared);
+        ObjectNode owner =
+                Json.object().put("pid", ProcessHandle.current().pid()).put("shared", shared);
         plugins.forEach(plugin -> plugin.addToLock(owner, clock.instant()));
         return Json.pretty(owner);
     }

@@ -156,7 +156,8 @@ public final class BackfillCommand extends RelayCommand {
     }
 
     private void prepare(ToolContext tools, Preparation preparation, ChainCheck chain) {
-        Runnable beforeFirst = () -> tools.assembly.plugins().forEach(plugin -> plugin.beforeFirstBackfill(tools.config));
+        Runnable beforeFirst =
+                () -> tools.assembly.plugins().forEach(plugin -> plugin.beforeFirstBackfill(tools.config));
         Wakeup.awaitUntil(
                 () -> {
                     besideService = !alone(tools, () -> preparation.settle(chain, beforeFirst));

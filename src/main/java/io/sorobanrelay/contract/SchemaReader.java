@@ -59,7 +59,8 @@ public final class SchemaReader {
     }
 
     private static EventSchema event(YamlNode node, FieldTypes types) {
-        node.allowing("match", "topics", "fields", "value", "subject", "announce", "silent", "when", "template", "merge");
+        node.allowing(
+                "match", "topics", "fields", "value", "subject", "announce", "silent", "when", "template", "merge");
         List<String> match = match(node);
         boolean upgrade =
                 match.equals(List.of(Upgrade.NAME)) && node.children("fields").isEmpty();
@@ -76,8 +77,9 @@ public final class SchemaReader {
             }
             fields.add(field);
         }
-        String subject =
-                node.find("subject").map(named -> field(node, named, all).name()).orElse(null);
+        String subject = node.find("subject")
+                .map(named -> field(node, named, all).name())
+                .orElse(null);
         Set<Shape> shapes = node.find("value").map(SchemaReader::shapes).orElse(Set.of(Shape.MAP));
         return new EventSchema(node.name(), match, topics, fields, shapes, subject);
     }

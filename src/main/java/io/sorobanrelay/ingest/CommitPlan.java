@@ -60,11 +60,7 @@ public record CommitPlan(
      * @param states by track, like {@code revisions}. A catch-up that has ended is in neither
      * @param taken the keys of those of the events that {@link #hasNoMark} and that their watch has
      */
-    record Marks(
-            long lastSeq,
-            Map<String, WatchState> states,
-            Map<String, Long> revisions,
-            Set<String> taken) {
+    record Marks(long lastSeq, Map<String, WatchState> states, Map<String, Long> revisions, Set<String> taken) {
         /** An event with no id cannot be compared with a mark, and a catch-up reads below it. */
         static boolean hasNoMark(PageEvent event) {
             return event.raw().id() == null || event.track().isCatchUp();

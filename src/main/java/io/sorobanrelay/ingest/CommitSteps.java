@@ -42,8 +42,7 @@ public record CommitSteps(Supplier<Sql> transaction, LongSupplier epoch, Message
             revisions.put(row.text("contract_id"), row.number("revision"));
         }
         long lastSeq = new Row(control.get(0)).number("last_seq");
-        CommitPlan.Marks marks =
-                new CommitPlan.Marks(lastSeq, WatchTable.byId(rows), revisions, taken(sql, page));
+        CommitPlan.Marks marks = new CommitPlan.Marks(lastSeq, WatchTable.byId(rows), revisions, taken(sql, page));
         return CommitPlan.of(page, marks, renderer, sql, clock.instant());
     }
 

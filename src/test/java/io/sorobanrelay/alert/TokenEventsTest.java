@@ -155,7 +155,7 @@ class TokenEventsTest {
                 .isEqualTo("f893136695a28359931db3869cfd07fab58640d6c57297756c26b94604eb6933");
         Schema squad = read("extends: mimir-squad\n"
                         + "events: {market_cancelled: {merge: false, topics: {id: u64}},"
- + " payout_parked: {merge: false, fields: {amount: i128}}}")
+                        + " payout_parked: {merge: false, fields: {amount: i128}}}")
                 .schema();
         assertThat(fingerprintWithout(squad, "market_resolution_expired"))
                 .isEqualTo("64defc3feaada792e7bb67ee1bf1b496eed1c24485d324dc0c781a4f7ca50cc2");

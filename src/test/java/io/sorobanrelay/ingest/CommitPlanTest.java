@@ -92,10 +92,7 @@ class CommitPlanTest {
         EventPage fetched =
                 new EventPage(events.stream().map(PageEvent::raw).toList(), NEXT, false, 20, null, null, null);
         CommitPlan.Marks marks = new CommitPlan.Marks(
-                100 + events.size(),
-                Map.of(World.MARKET, stored),
-                Map.of(World.MARKET, revision),
-                storedKeys);
+                100 + events.size(), Map.of(World.MARKET, stored), Map.of(World.MARKET, revision), storedKeys);
         CommitPlan plan = CommitPlan.of(
                 new DecodedPage(poll, fetched, events, events.size(), allowance, Map.of(), projection),
                 marks,

@@ -41,8 +41,9 @@ public final class CursorCommand {
                     throw badUsage(
                             "this sets aside the position, events and streams of " + names + "; confirm with --force");
                 }
-                List<String> done = tools.whileStopped(sql ->
-                        contracts.stream().map(watch -> reset(sql, tools, watch)).toList());
+                List<String> done = tools.whileStopped(sql -> contracts.stream()
+                        .map(watch -> reset(sql, tools, watch))
+                        .toList());
                 done.forEach(line -> tools.ops.audit().record(AuditKind.OPERATOR_ACTION, null, line));
                 done.forEach(out()::println);
             }

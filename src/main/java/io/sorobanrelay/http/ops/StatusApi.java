@@ -28,8 +28,9 @@ public record StatusApi(Access access, Projection projection, Sql database) {
     public Reply ready(@Body List<Map<String, Object>> rows, @ExchangeProperty("request") Request request) {
         Optional<WatchProgress> lead = lead(rows, request);
         Optional<String> problem = projection.whyNotReady(database);
-        ObjectNode body =
-                Json.object().put("status", problem.isPresent() ? "not_ready" : "ready").put("database", "up");
+        ObjectNode body = Json.object()
+                .put("status", problem.isPresent() ? "not_ready" : "ready")
+                .put("database", "up");
         body.putObject("indexer").put("lagLedgers", lead.map(WatchProgress::lag).orElse(null));
         return problem.map(why -> Reply.json(503, body.put("error", why)).retryLater())
                 .orElseGet(() -> Reply.json(200, body));

@@ -62,8 +62,7 @@ final class CursorBackupCommand extends RelayCommand {
                 Position position = tools.database().read(OutboxTable.oldestWaiting(contract.id())).stream()
                         .findFirst()
                         .map(CursorBackupCommand::before)
-                        .filter(waiting ->
-                                waiting.advanceTo(state.position()).equals(state.position()))
+                        .filter(waiting -> waiting.advanceTo(state.position()).equals(state.position()))
                         .orElse(state.position());
                 targets.put(
                         contract.source(),

@@ -17,8 +17,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "restore",
-        description =
-                "Set the database's position from a cursor file. Events already stored are not announced again.")
+        description = "Set the database's position from a cursor file. Events already stored are not announced again.")
 final class CursorRestoreCommand extends RelayCommand {
     @Option(
             names = "--from",
@@ -40,9 +39,7 @@ final class CursorRestoreCommand extends RelayCommand {
             if (restored == 0) {
                 throw new OperatorError(file + " has no position for any configured contract");
             }
-            tools.ops
-                    .audit()
-                    .record(AuditKind.OPERATOR_ACTION, null, "restored " + Text.count(restored, "position"));
+            tools.ops.audit().record(AuditKind.OPERATOR_ACTION, null, "restored " + Text.count(restored, "position"));
             out().println("Restored " + Text.count(restored, "target") + " from " + file + " (version 1).");
         }
         return DONE;
@@ -59,8 +56,7 @@ final class CursorRestoreCommand extends RelayCommand {
         if (stored != null && !force) {
             throw new OperatorError(contract.source() + " has a stored position; --force replaces it");
         }
-        WatchState state =
-                stored == null ? target.toState(contract.id()) : stored.movedTo(target.position(), false);
+        WatchState state = stored == null ? target.toState(contract.id()) : stored.movedTo(target.position(), false);
         sql.write(WatchTable.save(sql.dialect(), List.of(state)));
         if (stored != null) {
             Starts.moved(sql, contract, stored.position(), state.position());

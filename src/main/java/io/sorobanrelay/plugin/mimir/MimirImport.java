@@ -155,7 +155,9 @@ public final class MimirImport {
         transaction.write(MimirTables.markTold(contract.id(), cursor));
         chats(contract)
                 .forEach(chat -> transaction.write(OutboxTable.sentElsewhere(contract.id(), chat.key(), cursor)));
-        EventId read = WatchTable.state(WatchTable.row(transaction, contract.id())).position().readThrough();
+        EventId read = WatchTable.state(WatchTable.row(transaction, contract.id()))
+                .position()
+                .readThrough();
         boolean ahead = read != null && cursor.isAfter(read);
         if (ahead) {
             LOG.info(

@@ -29,7 +29,9 @@ final class AmbiguousMerges {
             }
             List<YamlNode> described = files.stream()
                     .flatMap(file -> file.children("events").stream())
-                    .filter(own -> whole ? SchemaReader.isSameEvent(own, event) : own.name().equals(event.name()))
+                    .filter(own -> whole
+                            ? SchemaReader.isSameEvent(own, event)
+                            : own.name().equals(event.name()))
                     .toList();
             if (!anyHas(described, "merge")) {
                 boolean silenced = whole && event.find("announce").isPresent() && !anyHas(described, "announce");
