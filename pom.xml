@@ -472,6 +472,8 @@
         <runs>3</runs>
         <databases>postgresql,sqlite</databases>
         <relay.captures />
+        <relay.events>1000000</relay.events>
+        <relay.before />
       </properties>
       <build>
         <plugins>
@@ -487,7 +489,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>-Xmx4g -XX:+UseSerialGC -Drelay.captures=${relay.captures} -Drelay.runs=${runs} -Drelay.databases=${databases} -cp %classpath io.sorobanrelay.bench.Benchmark ${parts}</commandlineArgs>
+                  <commandlineArgs>-Xmx4g -XX:+UseSerialGC -Drelay.captures=${relay.captures} -Drelay.events=${relay.events} -Drelay.before=${relay.before} -Drelay.runs=${runs} -Drelay.databases=${databases} -cp %classpath io.sorobanrelay.bench.Benchmark ${parts}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

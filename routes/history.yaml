@@ -1,4 +1,4 @@
-# Missing ledgers are read from the RPC or a lake, beside the tip. Each exchange is one pass over claimed stretches.
+# The leader looks for missing ledgers, late news among them, and has passes.yaml read them beside the tip.
 
 - route:
     id: history-dispatch
@@ -22,27 +22,6 @@
             method: {ref: history, method: awaitDue}
             steps:
               - to: seda:read-history
-
-- route:
-    id: read-history
-    description: Reads its stretches once for every watch, and commits a batch at a time with the ledgers that it covers
-    errorHandler:
-      deadLetterChannel:
-        deadLetterUri: bean:passSteps?method=failed
-    from:
-      uri: seda:read-history?pollTimeout=100
-      steps:
-        - onCompletion:
-            steps:
-              - bean: {ref: passSteps, method: release}
-        - setProperty: {name: pass, simple: "${body}"}
-        - threads: {executorService: workers}
-        - loop:
-            doWhile: true
-            method: {ref: passSteps, method: hasMore}
-            steps:
-              - bean: {id: read-ledgers, ref: passSteps, method: read}
-              - bean: {id: commit-history, ref: passSteps, method: commit}
 
 - route:
     id: renew-claims

@@ -1,5 +1,5 @@
-# Events go from their source into the database. Each exchange carries one page, shared by the watches that are near each other.
-# A step with an id has an MBean, with its counters.
+# Pages are read at the watches' cursors, and take the steps of batch.yaml. Each exchange carries one page, shared by the
+# watches that are near each other.
 
 - route:
     id: poll-dispatch
@@ -35,21 +35,7 @@
             method: {ref: poller, method: awaitTurn}
             steps:
               - to: micrometer:counter:tricklepay_indexer_pages_fetched
-              - setProperty:
-                  id: render
-                  name: page
-                  method: {ref: decodeSteps, method: render}
-              - to: direct:commit-page
-              # No RPC call runs inside a transaction, so one that needed the chain wrote nothing and runs again.
-              - loop:
-                  doWhile: true
-                  method: {ref: commitSteps, method: needsChain}
-                  steps:
-                    - setProperty:
-                        id: ask-chain
-                        name: page
-                        method: {ref: commitSteps, method: askChain}
-                    - to: direct:commit-page
+              - to: direct:finish-batch
               - filter:
                   method: {ref: poller, method: committed}
                   steps:
@@ -77,61 +63,5 @@
       steps:
         - setProperty:
             id: fetch
-            name: draft
+            name: batch
             method: {ref: poller, method: fetch}
-
-- route:
-    id: decode-page
-    description: Decodes each event, drops repeats, and selects those that alerts want and that categories let into chats
-    errorHandler:
-      noErrorHandler: {}
-    from:
-      uri: direct:decode-page
-      steps:
-        - split:
-            method: {ref: decodeSteps, method: events}
-            stopOnException: true
-            streaming: true
-            steps:
-              - process: {id: decode, ref: decodeEvent}
-              - idempotentConsumer:
-                  id: dedup
-                  ref: eventKey
-                  idempotentRepository: recentEvents
-                  completionEager: true
-                  steps:
-                    - process: {ref: keepEvent}
-                    - filter:
-                        id: match
-                        ref: matchesAlert
-                        steps:
-                          - process: {ref: selectEvent}
-                          - filter:
-                              id: category
-                              ref: isInCategory
-                              steps:
-                                - process: {ref: selectForChats}
-
-- route:
-    id: commit-page
-    description: Commits the page's events, the state derived from them, their messages and the cursors in one transaction
-    errorHandler:
-      noErrorHandler: {}
-    from:
-      uri: direct:commit-page
-      steps:
-        - policy:
-            ref: transaction
-            steps:
-              - bean: {ref: commitSteps, method: lock}
-              - to: {id: lock, uri: "jdbc:writer"}
-              - setProperty:
-                  id: plan
-                  name: plan
-                  method: {ref: commitSteps, method: plan}
-              - split:
-                  method: {ref: commitSteps, method: statements}
-                  stopOnException: true
-                  steps:
-                    - to: {id: write, uri: "jdbc:writer"}
-              - bean: {id: fold, ref: commitSteps, method: fold}

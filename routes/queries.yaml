@@ -2,23 +2,24 @@
 
 - route:
     id: index-events
-    description: Adds stored events to the search index, a segment at a time
+    description: Adds stored events to the search index, a segment at a time, and deletes the segments that retention has emptied
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
       uri: "scheduler:index-events?delay={{beat.half:500}}&initialDelay=0"
       steps:
         - bean: {ref: indexer, method: work}
+        - bean: {ref: indexSweeper, method: sweep}
 
 - route:
     id: build-tables
-    description: Builds new and changed tables from stored events, and deletes the versions that they replace
+    description: Serves each table once redecode-events has built it, and forgets the versions that are no longer needed
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
       uri: "scheduler:build-tables?delay={{beat.half:500}}&initialDelay=0"
       steps:
-        - bean: {ref: tableSteps, method: build}
+        - bean: {ref: tableUpkeep, method: tend}
 
 - route:
     id: keep-views

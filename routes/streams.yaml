@@ -77,8 +77,6 @@
         - bean: {ref: streamsApi, method: find}
         - to: jdbc:api
         - bean: {ref: streamsApi, method: requireFound}
-        - bean: {ref: streamEventsApi, method: list}
-        - to: jdbc:api
         - bean: {ref: streamEventsApi, method: history}
         - to: direct:reply
 

@@ -24,11 +24,13 @@
 
 - route:
     id: check-failures
-    description: Looks for a definition whose newest events keep failing, for health
+    description: Looks for events and work that keep failing, and for definitions that differ from the leader's, for health
     routeConfigurationId: upkeep
     from:
       uri: "scheduler:check-failures?delay={{beat:1000}}&initialDelay=0"
       steps:
+        - bean: {ref: setbacks, method: look}
+        - bean: {ref: definitionCheck, method: look}
         - bean: {ref: failingEvents, method: look}
 
 - route:
@@ -78,7 +80,7 @@
 
 - route:
     id: sweep-alerts
-    description: Deletes the windows and cooldowns that have run out, and the state of alerts that were edited
+    description: Deletes the windows and cooldowns that have run out, and the state of alerts that have stayed away
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
@@ -97,13 +99,18 @@
 
 - route:
     id: redecode-events
-    description: Reads stored events again after their definition has changed, and finds the contracts that they name
+    description: Takes stored events through the steps again, for a changed definition, a new table or a new watch
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
-      uri: "scheduler:redecode-events?delay={{beat:1000}}&initialDelay=0"
+      # awaitDue does the waiting, so that one batch follows another at once.
+      uri: scheduler:redecode-events?delay=1&initialDelay=0
       steps:
-        - bean: {ref: redecodeSteps, method: followSchemas}
+        - split:
+            method: {ref: rereader, method: awaitDue}
+            stopOnException: true
+            steps:
+              - to: direct:take-batch
 
 - route:
     id: mirror-retry
@@ -113,4 +120,7 @@
     from:
       uri: "scheduler:mirror-retry?delay={{beat:1000}}&initialDelay={{beat:1000}}"
       steps:
-        - bean: {ref: redecodeSteps, method: retryDue}
+        - split:
+            method: {ref: retries, method: due}
+            steps:
+              - to: direct:take-batch

@@ -3,8 +3,6 @@ alter table outbox add column alert ${key} not null default '';
 update outbox set alert = event_name
 where event_id like '%/' || event_name
   and (destination like 'telegram:%' or destination like 'slack:%' or destination like 'discord:%');
-drop index outbox_turns;
-create index outbox_turns on outbox (destination, contract_id, alert, id) where coalesce(dead_at, -1) < 0;
 
 -- Whether a dead letter's destination has taken another message since, or was replaced.
 alter table outbox add column outlived boolean not null default false;
@@ -18,25 +16,6 @@ create index alert_buckets_untold on alert_buckets (alert, cool_until) where unt
 update alert_buckets set armed = true
 where not armed and exists (select 1 from alert_buckets r
     where r.alert = alert_buckets.alert and r.bucket = 'cooldown' || alert_buckets.bucket and r.held > 0);
-
--- Of an event that wallets stored first: the seq at which its contract's own watch read it, which is its place in a stranger's feed.
-alter table events add column own_seq bigint;
-alter table retired_events add column own_seq bigint;
-create index events_by_own_seq on events (own_seq) where own_seq is not null;
-
--- The event's name under the watch's definition; empty if it has none.
-alter table failed_events add column name ${key} not null default '';
-alter table retired_failed_events add column name text;
-update failed_events set name = coalesce(
-    (select t.name from watch_events t where t.ledger = failed_events.ledger and t.event_id = failed_events.event_id
-        and t.contract_id = failed_events.contract_id and t.watch = failed_events.watch),
-    (select e.name from events e where e.ledger = failed_events.ledger and e.event_id = failed_events.event_id
-        and e.contract_id = failed_events.contract_id),
-    '');
-create index failed_events_undecoded on failed_events (watch, name) where retry_at is null;
-
--- An NFT's number is no longer read as an amount, so wallets' stored events are read again.
-update contracts set decoded_with = '' where contract_id like 'wallets:%';
 
 -- The state of TricklePay's mirror of a contract's streams. A contract with no row has the defaults.
 create table stream_mirrors (

@@ -12,13 +12,14 @@ import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.ops.OpsSettings;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ class ReplicasTest {
     void instancesThatStartTogetherMigrateOnce() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withBot()) {
             Stream.generate(() -> CompletableFuture.runAsync(
-                            () -> Databases.migrate(rig.config()).close(), task -> new Thread(task).start()))
+                            () -> Stored.migrate(rig.config()).close(), task -> new Thread(task).start()))
                     .limit(4)
                     .toList()
                     .forEach(CompletableFuture::join);
@@ -131,7 +132,7 @@ class ReplicasTest {
     @Test
     void aLeaderFrozenInMidTransactionIsReplacedAndCanThenWriteNothing() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL).withBot();
-                Database frozen = Databases.migrate(rig.config())) {
+                Database frozen = Stored.migrate(rig.config())) {
             Lease old = new Lease(frozen);
             assertThat(old.claim()).isTrue();
             rig.refuseTelegram("sendMessage", 502, "Bad Gateway");
@@ -146,8 +147,7 @@ class ReplicasTest {
             frozen.write(OutboxTable.delivered(old.epoch(), List.of(id)));
             assertThat(frozen.read(OutboxTable.front(old.epoch(), "telegram:" + World.CHAT, Instant.EPOCH, 9, 9)))
                     .isEmpty();
-            assertThat(frozen.write(ControlTable.reserve(Dialect.POSTGRESQL, old.epoch(), 1)))
-                    .isEmpty();
+            assertThat(frozen.write(new Writer(frozen, old::epoch).lock())).isEmpty();
             assertThat(old.claim()).isFalse();
             assertThat(rig.count("outbox")).isOne();
         }

@@ -54,7 +54,7 @@ class StartupTest {
             assertEnds(
                     rig.launch("NETWORK=mainnet"),
                     "\"Test SDF Network ; September 2015\", but the settings name \"Public Global");
-            assertThat(rig.count("contracts")).isZero();
+            assertThat(rig.count("watches")).isZero();
             rig.restart("NETWORK=testnet").stop();
             assertThatThrownBy(() -> rig.launch("NETWORK=mainnet"))
                     .hasMessageContaining("the database holds data of the network \"Test SDF");

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param destinations where its events go now, unless an alert has its own
  * @param sinks which get every stored event
  * @param explainsSkips whether each event that it passes over is logged. Most filters pass over nearly everything
- * @param group the id of its watch, unless that is a single contract
+ * @param watchKey of its watch, which is part of each message's id. Empty until it is in service
  */
 public record Alerting(
         Schema schema,
@@ -34,7 +34,7 @@ public record Alerting(
         List<Destination> sinks,
         Category category,
         boolean explainsSkips,
-        @Nullable String group) {
+        String watchKey) {
     /** One that tells nobody. */
     public Alerting(Schema schema, Map<String, Rule> rules) {
         this(schema, rules, List.of(), List.of(), List.of());
@@ -47,7 +47,7 @@ public record Alerting(
             List<Alert> alerts,
             List<Destination> own,
             List<Destination> sinks) {
-        this(schema, rules, alerts, withThoseOf(alerts, own.stream()).toList(), own, sinks, Category.ANY, false, null);
+        this(schema, rules, alerts, withThoseOf(alerts, own.stream()).toList(), own, sinks, Category.ANY, false, "");
     }
 
     private static Stream<Destination> withThoseOf(List<Alert> alerts, Stream<Destination> own) {
@@ -64,10 +64,7 @@ public record Alerting(
      * @param admitted which of them all may hear of it
      */
     public Alerting inService(
-            List<Destination> chats,
-            List<Destination> everywhere,
-            Predicate<Destination> admitted,
-            @Nullable String watchGroup) {
+            List<Destination> chats, List<Destination> everywhere, Predicate<Destination> admitted, String key) {
         UnaryOperator<List<Destination>> on = given -> Stream.concat(given.stream(), everywhere.stream())
                 .filter(admitted.and(Destination::isOn))
                 .distinct()
@@ -87,12 +84,12 @@ public record Alerting(
                 sinks.stream().filter(Destination::isOn).distinct().toList(),
                 category,
                 explainsSkips,
-                watchGroup);
+                key);
     }
 
     /** With fewer events in chats, and a log line for each that it passes over. */
     public Alerting narrowed(Category to) {
-        return new Alerting(schema, rules, alerts, configured, destinations, sinks, to, true, group);
+        return new Alerting(schema, rules, alerts, configured, destinations, sinks, to, true, watchKey);
     }
 
     public List<Destination> destinations(Alert alert) {
@@ -102,11 +99,6 @@ public record Alerting(
     /** Every destination that it sends messages to now. */
     public List<Destination> audience() {
         return withThoseOf(alerts, destinations.stream()).distinct().toList();
-    }
-
-    /** What an event's messages and failures are stored under. */
-    public String watchId(String contractId) {
-        return requireNonNullElse(group, contractId);
     }
 
     /** Empty for an event that the schema does not read. */

@@ -6,7 +6,6 @@ import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.event.EventJson;
-import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScVal;
 import java.util.List;
@@ -20,21 +19,25 @@ public record Announcer(MessageRenderer renderer) {
 
     /** @param facts what look-ups found */
     public List<OutboxMessage> forChats(
-            Alerting alerting, List<Destination> destinations, DecodedEvent event, Map<String, ScVal> facts) {
-        return envelope(alerting, event).to(destinations, true, () -> renderer.render(alerting, event, facts));
+            long watchId,
+            Alerting alerting,
+            List<Destination> destinations,
+            DecodedEvent event,
+            Map<String, ScVal> facts) {
+        return envelope(watchId, alerting, event).to(destinations, true, () -> renderer.render(alerting, event, facts));
     }
 
-    public List<OutboxMessage> forPrograms(Alerting alerting, DecodedEvent event) {
-        return envelope(alerting, event).to(alerting.destinations(), false, () -> {
-            ObjectNode json = EventJson.of(alerting.schema(), StoredEvent.of(event, null), event);
+    public List<OutboxMessage> forPrograms(long watchId, Alerting alerting, DecodedEvent event) {
+        return envelope(watchId, alerting, event).to(alerting.destinations(), false, () -> {
+            ObjectNode json = EventJson.of(alerting.schema(), event);
             return new MessageRenderer.Message(json.toString(), null);
         });
     }
 
-    private static Envelope envelope(Alerting alerting, DecodedEvent event) {
+    private static Envelope envelope(long watchId, Alerting alerting, DecodedEvent event) {
         RawEvent raw = event.raw();
         boolean silent = alerting.rule(event).filter(Rule::silent).isPresent();
         return new Envelope(
-                alerting.watchId(raw.contractId()), raw.key(), event.label(), raw.ledger(), raw.closedAt(), silent, "");
+                watchId, alerting.watchKey(), raw.key(), event.label(), raw.ledger(), raw.closedAt(), silent, "");
     }
 }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param alert the name of the one that fired, or empty
  */
 public record Envelope(
-        String watchId,
+        long watchId,
+        String watchKey,
         String id,
         String name,
         long ledger,
@@ -40,7 +41,17 @@ public record Envelope(
             for (int i = 0; i < parts.size(); i++) {
                 String link = i == parts.size() - 1 ? whole.link() : null;
                 messages.add(new OutboxMessage(
-                        to.key(), watchId, id, name, ledger, closedAt, parts.get(i), link, silent, chats ? alert : ""));
+                        to.key(),
+                        watchId,
+                        watchKey,
+                        id,
+                        name,
+                        ledger,
+                        closedAt,
+                        parts.get(i),
+                        link,
+                        silent,
+                        chats ? alert : ""));
             }
         }
         return messages;

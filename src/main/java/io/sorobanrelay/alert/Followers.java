@@ -13,6 +13,7 @@ import io.sorobanrelay.stellar.ScVal.ScInt;
 import io.sorobanrelay.stellar.ScVal.ScMap;
 import io.sorobanrelay.stellar.ScVal.ScVec;
 import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
 import java.time.Clock;
@@ -105,7 +106,8 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
     }
 
     /** What queues the event's message for the chats that follow any of these, unless they are sure to hear of it anyway. */
-    public List<Query> tell(List<String> targets, Alerting alerting, DecodedEvent event, Map<String, ScVal> facts) {
+    public List<Query> tell(
+            long watchId, List<String> targets, Alerting alerting, DecodedEvent event, Map<String, ScVal> facts) {
         Stream<Destination> hearing = alerting.alerts().isEmpty()
                 ? alerting.destinations().stream().filter(any -> alerting.reasonToSkip(event) == null)
                 : alerting.alerts().stream()
@@ -114,8 +116,15 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
         List<String> told = hearing.filter(to -> to.sender() instanceof TelegramSender)
                 .map(to -> new Destination(kind, to.address()).key())
                 .toList();
-        return announcer.forChats(alerting, List.of(new Destination(kind, "")), event, facts).stream()
+        return announcer.forChats(watchId, alerting, List.of(new Destination(kind, "")), event, facts).stream()
                 .map(message -> FollowerMail.enqueue(message, targets, told, clock.instant()))
                 .toList();
+    }
+
+    /** Those who follow a subject of a definition go on doing so under its new name. */
+    public static void rename(Locked sql, String source, String to) {
+        if (!source.isEmpty() && !source.equalsIgnoreCase(to)) {
+            FollowTable.retarget(sql, ofSubject(source, ""), ofSubject(to, ""));
+        }
     }
 }

@@ -7,18 +7,16 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.EventLog;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.ContractReader;
 import io.sorobanrelay.source.RpcTransport;
-import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScMap;
 import io.sorobanrelay.stellar.XdrException;
 import io.sorobanrelay.stellar.XdrReader;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,7 +34,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -89,7 +87,7 @@ public final class Lookups {
 
     /** What each of one contract's events may show. The opening events are sought among {@code nearby} first. */
     public Function<DecodedEvent, Map<String, ScVal>> find(
-            Alerting alerting, List<DecodedEvent> events, List<DecodedEvent> nearby, long startedNanos) {
+            long watchId, Alerting alerting, List<DecodedEvent> events, List<DecodedEvent> nearby, long startedNanos) {
         Map<Key, Map<String, ScVal>> found = new ConcurrentHashMap<>();
         Map<Lookup, Map<String, ScVal>> missing = new HashMap<>();
         for (DecodedEvent event : events) {
@@ -105,7 +103,7 @@ public final class Lookups {
             }
         }
         if (!missing.isEmpty()) {
-            Search search = new Search(events.get(0).raw().contractId(), alerting, nearby, found);
+            Search search = new Search(watchId, events.get(0).raw().contractId(), alerting, nearby, found);
             withinDeadline(startedNanos, () -> missing.forEach((lookup, subjects) -> fetch(search, lookup, subjects)));
         }
         return event -> {
@@ -139,7 +137,11 @@ public final class Lookups {
     }
 
     private record Search(
-            String contractId, Alerting alerting, List<DecodedEvent> nearby, Map<Key, Map<String, ScVal>> found) {}
+            long watchId,
+            String contractId,
+            Alerting alerting,
+            List<DecodedEvent> nearby,
+            Map<Key, Map<String, ScVal>> found) {}
 
     private void fetch(Search search, Lookup lookup, Map<String, ScVal> subjects) {
         String contractId = search.contractId();
@@ -163,25 +165,28 @@ public final class Lookups {
                 readEntries(contractId, keys)
                         .forEach((subject, xdr) -> keep.accept(subject, facts(lookup, storage, xdr)));
             } else if (lookup.origin() instanceof Lookup.OpeningEvent opening && stored != null) {
-                List<Row> rows = read(
-                        stored, EventTable.firstNamed(search.alerting().group(), contractId, opening.event(), batch));
-                Stream<RawEvent> events =
-                        rows.stream().map(row -> EventTable.event(row).raw());
+                Sql sql = stored;
+                List<StoredEvent> first =
+                        inTurn(() -> EventLog.firstNamed(sql, search.watchId(), contractId, opening.event(), batch));
                 takeOpenings(
-                        lookup, events.map(search.alerting().schema()::decode).toList(), keep);
+                        lookup,
+                        first.stream()
+                                .map(event -> event.decode(search.alerting().schema()))
+                                .toList(),
+                        keep);
             }
         }
         takeOpenings(lookup, search.nearby(), keep);
     }
 
-    private List<Row> read(Sql sql, Query query) {
+    private List<StoredEvent> inTurn(Supplier<List<StoredEvent>> query) {
         try {
             querying.lockInterruptibly();
         } catch (InterruptedException pastTheDeadline) {
             throw new CancellationException();
         }
         try {
-            return sql.read(query);
+            return query.get();
         } finally {
             querying.unlock();
         }

@@ -37,8 +37,23 @@ public final class CamelRuntime implements AutoCloseable {
         return this;
     }
 
+    /** For a command, whose routes run only when they are sent something. */
+    public CamelRuntime startForCommand() {
+        start(Duration.ofSeconds(1), false);
+        return this;
+    }
+
+    /** Throws what the route throws. */
+    public void send(String endpoint, Object body) {
+        try {
+            main.getCamelTemplate().sendBody(endpoint, body);
+        } catch (Exception e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+        }
+    }
+
     /** @param beat for the routes that run by the clock */
-    CamelContext start(Duration beat) {
+    CamelContext start(Duration beat, boolean withJmx) {
         main.addOverrideProperty("beat", Long.toString(beat.toMillis()));
         main.addOverrideProperty("beat.half", Long.toString(beat.toMillis() / 2));
         // The settings are the relay's own; nothing in the environment or the working directory configures Camel.
@@ -49,7 +64,7 @@ public final class CamelRuntime implements AutoCloseable {
                 .withAutoConfigurationEnvironmentVariablesEnabled(false)
                 .withRoutesIncludePattern(String.join(",", files))
                 .withStreamCachingEnabled(false)
-                .withJmxEnabled(true)
+                .withJmxEnabled(withJmx)
 
                 // The relay drains its own work before it stops Camel.
                 .withShutdownTimeout(3)

@@ -5,7 +5,7 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.delivery.outbox.Lanes;
 import io.sorobanrelay.ingest.LeaderStartup;
-import io.sorobanrelay.ingest.RecentEvents;
+import io.sorobanrelay.ingest.batch.RecentEvents;
 import io.sorobanrelay.ingest.schedule.Schedule;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Fault;

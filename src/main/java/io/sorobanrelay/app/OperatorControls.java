@@ -57,13 +57,13 @@ record OperatorControls(
         Map<String, WatchProgress> rows = progress.contracts();
         if (polled) {
             return leadership.work.schedule().status().stream()
-                    .map(status -> status.with(rows.get(status.watch().id())))
+                    .map(status -> status.with(rows.get(status.watch().key())))
                     .toList();
         }
         return catalog.get().watches().stream()
-                .filter(watch -> rows.containsKey(watch.id()))
+                .filter(watch -> rows.containsKey(watch.key()))
                 .map(watch ->
-                        WatchStatus.stored(watch, requireNonNull(rows.get(watch.id())), progress.idle(watch.id())))
+                        WatchStatus.stored(watch, requireNonNull(rows.get(watch.key())), progress.idle(watch.key())))
                 .toList();
     }
 

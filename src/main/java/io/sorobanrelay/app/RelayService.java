@@ -23,6 +23,7 @@ import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.upgrade.LogUpgrade;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.definition.Definitions;
 import io.sorobanrelay.watch.definition.LiveCatalog;
@@ -66,7 +67,7 @@ public final class RelayService implements AutoCloseable {
         config.check(config.settings(), catalog.problems());
         InstanceLock lock = new InstanceLock(assembly, config, clock, true);
         closers.push(lock::close);
-        Database database = Databases.forService(config, !OpsSettings.servesOnly(config));
+        Database database = Databases.forService(config, OpsSettings.servesOnly(config) ? null : new LogUpgrade(clock));
         closers.push(database::close);
         ControlTable.checkNetwork(database, config.get(RpcSettings.NETWORK));
 
@@ -88,7 +89,7 @@ public final class RelayService implements AutoCloseable {
         closers.push(() -> stop(wiring.workers));
         UserRoutes own = new UserRoutes(config);
         own.start(
-                wiring.routes.prepare(own::addLibraries).start(clock.beat()),
+                wiring.routes.prepare(own::addLibraries).start(clock.beat(), true),
                 definitions.senders().get(RouteSender.class),
                 catalog.destinations());
         if (web != null) {

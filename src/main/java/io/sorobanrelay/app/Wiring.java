@@ -1,8 +1,5 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.alert.Announcer;
-import io.sorobanrelay.alert.Followers;
-import io.sorobanrelay.alert.Lookups;
 import io.sorobanrelay.alert.firing.AlertSweeper;
 import io.sorobanrelay.bot.Bot;
 import io.sorobanrelay.bot.BotCommands;
@@ -21,7 +18,6 @@ import io.sorobanrelay.delivery.telegram.SafeTelegramComponent;
 import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.telegram.UpdateFeed;
-import io.sorobanrelay.event.Retention;
 import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Downloads;
 import io.sorobanrelay.http.Replies;
@@ -39,26 +35,25 @@ import io.sorobanrelay.http.ops.FailedEventsApi;
 import io.sorobanrelay.http.ops.HealthApi;
 import io.sorobanrelay.http.ops.StatusApi;
 import io.sorobanrelay.ingest.ChainCheck;
-import io.sorobanrelay.ingest.CommitSteps;
 import io.sorobanrelay.ingest.CursorRecovery;
-import io.sorobanrelay.ingest.DecodeSteps;
 import io.sorobanrelay.ingest.FloorEvidence;
 import io.sorobanrelay.ingest.LeaderStartup;
 import io.sorobanrelay.ingest.PageReport;
 import io.sorobanrelay.ingest.Poller;
-import io.sorobanrelay.ingest.RecentEvents;
+import io.sorobanrelay.ingest.Retention;
 import io.sorobanrelay.ingest.Roster;
+import io.sorobanrelay.ingest.batch.RecentEvents;
 import io.sorobanrelay.ingest.history.HistorySchedule;
 import io.sorobanrelay.ingest.history.PassSteps;
-import io.sorobanrelay.ingest.reread.RedecodeSteps;
-import io.sorobanrelay.ingest.reread.Redecoder;
+import io.sorobanrelay.ingest.reread.Rereader;
+import io.sorobanrelay.ingest.reread.Retries;
+import io.sorobanrelay.ingest.reread.TableUpkeep;
 import io.sorobanrelay.ingest.schedule.PollHistory;
-import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.ingest.schedule.Schedule;
-import io.sorobanrelay.ingest.tables.TableSteps;
 import io.sorobanrelay.ops.LogBuffer;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.query.IndexSweeper;
 import io.sorobanrelay.query.Indexer;
 import io.sorobanrelay.query.views.ViewKeeper;
 import io.sorobanrelay.sink.Sinks;
@@ -69,6 +64,7 @@ import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.source.RpcSource;
 import io.sorobanrelay.source.RpcTransport;
 import io.sorobanrelay.status.Controls;
+import io.sorobanrelay.status.DefinitionCheck;
 import io.sorobanrelay.status.Diagnostics;
 import io.sorobanrelay.status.FailingEvents;
 import io.sorobanrelay.status.Gauges;
@@ -76,26 +72,26 @@ import io.sorobanrelay.status.Health;
 import io.sorobanrelay.status.ProgressCache;
 import io.sorobanrelay.status.ProtocolWatch;
 import io.sorobanrelay.status.RelayBean;
+import io.sorobanrelay.status.Setbacks;
 import io.sorobanrelay.status.StatusFile;
 import io.sorobanrelay.status.StatusText;
-import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Lease;
-import io.sorobanrelay.store.QueryJdbcComponent;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Transactions;
+import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.definition.Definitions;
 import io.sorobanrelay.watch.definition.LiveCatalog;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Gives each route file the beans that it names. This is the one place where the service is put together. */
 final class Wiring {
@@ -112,6 +108,8 @@ final class Wiring {
     private final Database database;
     private final Ops ops;
     private final Lease lease;
+    private final Writer leader;
+    private final Definitions definitions;
     private final Projection projection;
     private final PollHistory polls;
 
@@ -122,14 +120,15 @@ final class Wiring {
         this.catalog = catalog;
         this.database = database;
         this.ops = ops;
+        this.definitions = definitions;
         lease = new Lease(database);
+        leader = new Writer(database, lease::epoch);
         rpc = RpcSettings.rpc(config, ops.clock(), ops.meters()::rpcFailed);
         projection = assembly.projections(config, rpc, ops);
         polls = new PollHistory(ops.clock());
         routes.bind("workers", workers)
                 .bind("leaderOnly", leaderOnly)
                 .bind("metricsRegistry", ops.meters().registry())
-                .bind("writer", database.writer())
                 .bind("reader", database.reader())
                 .bind("api", database.api());
     }
@@ -187,33 +186,19 @@ final class Wiring {
     }
 
     private RecentEvents ingest(Schedule schedule, Roster roster, Lanes lanes) {
-        Transactions transactions = new Transactions(database);
-        RecentEvents recent = new RecentEvents(config.get(PollSettings.DEDUP_WINDOW));
+        RecentEvents recent = BatchRoutes.load(routes, definitions, leader, rpc, projection, lanes::wake, ops);
         Pager pager = new Pager(new RpcSource(rpc), Pager.LARGEST);
-        CursorRecovery recovery =
-                new CursorRecovery(config, rpc, database, projection, lease::epoch, new FloorEvidence(), ops);
-        Lookups lookups = new Lookups(new ContractReader(rpc), database, ops);
-        Announcer announcer = new Announcer(config);
-        Followers followers = new Followers(
-                senders.get(FollowerSender.class), config.isSet(Bot.ALLOWED_CHATS), announcer, database, ops.clock());
-        DecodeSteps decode = new DecodeSteps(config, schedule, lookups, announcer, followers, projection);
-        decode.eventSteps().forEach(routes::bind);
+        CursorRecovery recovery = new CursorRecovery(config, rpc, leader, projection, new FloorEvidence(), ops);
         Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
         PageReport report = new PageReport(polls, database, ops);
         routes.load("ingest")
                 .bind("schedule", schedule)
-                .bind("poller", new Poller(pager, schedule, roster, recent, report, lanes, recovery, room, ops))
-                .bind("recentEvents", recent)
-                .bind("decodeSteps", decode)
-                .bind("transaction", transactions)
-                .bind(
-                        "commitSteps",
-                        new CommitSteps(transactions::current, lease::epoch, announcer.renderer(), ops.clock()))
-                .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
+                .bind("poller", new Poller(pager, schedule, roster, report, recovery, room, ops));
         routes.load("queries")
-                .bind("indexer", new Indexer(database, lease::epoch))
-                .bind("tableSteps", new TableSteps(roster::catalog, database, this::lockAsLeader, ops))
-                .bind("viewKeeper", new ViewKeeper(database, roster::catalog, ops));
+                .bind("indexer", new Indexer(leader))
+                .bind("indexSweeper", new IndexSweeper(leader, ops.clock()))
+                .bind("tableUpkeep", new TableUpkeep(leader, roster::tracks, ops))
+                .bind("viewKeeper", new ViewKeeper(leader, roster::catalog, ops));
         return recent;
     }
 
@@ -236,14 +221,13 @@ final class Wiring {
         BooleanSupplier open = () -> leading.getAsBoolean() && !leaderOnly.isHeld(Pause.POLL_ROUTE);
         HistorySchedule history = new HistorySchedule(
                 config, () -> roster.catalog().filter(any -> open.getAsBoolean()), database, rpc, true, ops);
+        history.afterLateNews(roster::refresh);
+        roster.afterChange(history::wake);
         routes.load("history")
+                .load("passes")
                 .bind("history", history)
-                .bind("passSteps", new PassSteps(history, database, open, false, ops));
+                .bind("passSteps", new PassSteps(history, database, open, () -> false, ops));
         return history;
-    }
-
-    private void lockAsLeader(Sql transaction) {
-        ControlTable.lockAsLeader(transaction, lease.epoch());
     }
 
     private FollowCommands follows() {
@@ -252,27 +236,21 @@ final class Wiring {
     }
 
     private void upkeep(ProgressCache progress, StatusFile statusFile, Roster roster, BooleanSupplier leading) {
-        Processor failed = exchange -> {
-            String reason = ops.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class));
-            String route = exchange.getFromRouteId();
-            ops.warnSampled(
-                    LoggerFactory.getLogger(RedecodeSteps.class),
-                    route,
-                    route + " failed, and will run again: " + reason);
-        };
-        Redecoder redecoder = new Redecoder(config, database, projection, this::lockAsLeader, ops.clock());
+        Setbacks setbacks = new Setbacks(ops);
+        Processor failed = exchange -> setbacks.failed(
+                exchange.getFromRouteId(), exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class));
+        Supplier<Map<Long, Track>> tracks = () -> leading.getAsBoolean() ? roster.tracks() : Map.of();
+        Retries retries = new Retries(config, database, tracks, ops.clock());
         routes.load("upkeep")
                 .bind("progress", progress)
                 .bind("statusFile", statusFile)
-                .bind(
-                        "redecodeSteps",
-                        new RedecodeSteps(
-                                redecoder,
-                                () -> roster.catalog().filter(any -> leading.getAsBoolean()),
-                                roster::refresh))
-                .bind("retention", new Retention(config, database, lease::epoch, ops))
+                .bind("setbacks", setbacks)
+                .bind("definitionCheck", new DefinitionCheck(catalog, progress, leading, ops))
+                .bind("retries", retries)
+                .bind("rereader", new Rereader(database, tracks, retries, ops.clock()))
+                .bind("retention", new Retention(config, leader, ops))
                 .bind("protocolWatch", new ProtocolWatch(rpc, ops))
-                .bind("alertSweeper", new AlertSweeper(database, lease::epoch))
+                .bind("alertSweeper", new AlertSweeper(leader, ops.clock()))
                 .bind("upkeepFailed", failed);
     }
 

@@ -123,7 +123,7 @@ public final class BotCommands {
         }
         return Viewer.strangerKnowing(
                 catalog,
-                watch -> catalog.alerting(watch.id()).audience().stream()
+                watch -> catalog.alerting(watch.key()).audience().stream()
                         .anyMatch(to -> to.sender() instanceof TelegramSender
                                 && update.isIn(TelegramSender.chatId(to.address()))));
     }
@@ -156,20 +156,20 @@ public final class BotCommands {
     private String contracts(Catalog catalog) {
         Explorer explorer = RpcSettings.explorer(config);
         return catalog.watches().stream()
-                .map(contract -> (contract.source().equals(contract.id())
+                .map(contract -> (contract.source().equals(contract.key())
                                 ? ""
                                 : "<b>" + TelegramHtml.escape(contract.schema().name()) + "</b>\n")
-                        + (contract.isGroup()
+                        + (contract.contractId() == null
                                 ? TelegramHtml.escape(contract.scope().describe())
-                                : "<code>" + contract.id() + "</code> · <a href=\""
-                                        + TelegramHtml.escape(explorer.address(contract.id())) + "\">explorer</a>"))
+                                : "<code>" + contract.key() + "</code> · <a href=\""
+                                        + TelegramHtml.escape(explorer.address(contract.key())) + "\">explorer</a>"))
                 .collect(Collectors.joining("\n\n"));
     }
 
     private String preview(Catalog catalog, String name) {
         MessageRenderer renderer = new MessageRenderer(config);
         return (name.isEmpty() ? catalog.watches().stream() : catalog.find(name).stream())
-                .flatMap(contract -> renderer.sample(catalog.alerting(contract.id())).stream())
+                .flatMap(contract -> renderer.sample(catalog.alerting(contract.key())).stream())
                 .findFirst()
                 .map(sample -> "<i>A preview, with made-up values:</i>\n\n" + sample)
                 .orElse("No contract of that name has announcements. /contracts lists the names.");

@@ -142,7 +142,7 @@ public record FollowCommands(FollowerSender followers, boolean vetted, Supplier<
         String[] parts = clean(words).split(" *: *", 2);
         Catalog catalog = catalogs.get();
         List<Watch> open = catalog.watches().stream()
-                .filter(watch -> (vetted || watch.isPublic()) && Followers.mayFollow(catalog.alerting(watch.id())))
+                .filter(watch -> (vetted || watch.isPublic()) && Followers.mayFollow(catalog.alerting(watch.key())))
                 .toList();
         if (open.isEmpty()) {
             throw new IllegalArgumentException(
@@ -155,7 +155,7 @@ public record FollowCommands(FollowerSender followers, boolean vetted, Supplier<
         List<Watch> withSubjects =
                 open.stream().filter(watch -> !subjectTypes(watch).isEmpty()).toList();
         Watch watch = catalog.find(parts[0])
-                .filter(found -> withSubjects.stream().anyMatch(one -> one.id().equals(found.id())))
+                .filter(found -> withSubjects.stream().anyMatch(one -> one.key().equals(found.key())))
                 .orElseThrow(() -> new IllegalArgumentException(
                         withSubjects.isEmpty()
                                 ? "No contract here has subjects. Follow an address instead."

@@ -1,5 +1,7 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.app.BatchRoutes;
+import io.sorobanrelay.app.CamelRuntime;
 import io.sorobanrelay.app.InstanceLock;
 import io.sorobanrelay.common.Host;
 import io.sorobanrelay.common.OperatorError;
@@ -30,9 +32,10 @@ import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.upgrade.LogUpgrade;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +44,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -84,19 +88,33 @@ public final class BackfillCommand extends RelayCommand {
             ChainCheck chain = new ChainCheck(config, tools.rpc, new PollHistory(tools.ops.clock()), tools.ops);
             LedgerWindow held = chain.current(any -> true, () -> {});
             requireLake(tools, held);
-            try (Database database = open(tools)) {
-                ControlTable.checkNetwork(database, config.get(RpcSettings.NETWORK));
+            ExecutorService workers = Executors.newCachedThreadPool(Host.daemons("backfill"));
+            try (Database database = open(tools);
+                    CamelRuntime routes = tools.batchRoutes(database)) {
+                HistorySchedule history =
+                        new HistorySchedule(config, () -> Optional.of(catalog), database, tools.rpc, false, tools.ops);
+                BooleanSupplier sharesSqlite = () -> besideService && database.dialect() == Dialect.SQLITE;
+                routes.load("passes")
+                        .bind("workers", workers)
+                        .bind(
+                                "passSteps",
+                                new PassSteps(history, database, () -> !stop.isDone(), sharesSqlite, tools.ops))
+                        .startForCommand();
                 Preparation preparation = new Preparation(config, catalog, database, tools.projections(), tools.ops);
-                retrying(() -> prepare(tools, preparation, chain));
+                Runnable catchUp =
+                        () -> preparation.catchUp(batch -> routes.send(BatchRoutes.TAKE, batch), () -> !stop.isDone());
+                ControlTable.checkNetwork(database, config.get(RpcSettings.NETWORK));
+
+                retrying(() -> prepare(tools, preparation, chain, catchUp));
                 HistoryNotes notes = new HistoryNotes(config, held.spanning(chain.last()));
                 catalog.watches()
                         .forEach(watch -> notes.retention(watch.startLedger())
                                 .ifPresent(note -> out().println(watch.source() + ": " + note)));
-                Ranges wanted = MissingTable.allWanted(database);
+                Ranges wanted = Need.ledgers(history(database));
                 notes.plan(wanted).forEach(out()::println);
-                read(tools, catalog, database, wanted.size());
+                read(tools, history, routes, database, wanted.size());
                 if (!besideService) {
-                    retrying(() -> preparation.catchUp(() -> !stop.isDone()));
+                    retrying(catchUp);
                 }
                 return report(tools, catalog, preparation, notes);
             }
@@ -133,13 +151,13 @@ public final class BackfillCommand extends RelayCommand {
         // Whoever holds the lock makes the tables.
         Wakeup.awaitUntil(
                 () -> alone(tools, () -> {
-                            opened.set(Databases.forService(tools.config, true));
+                            opened.set(Databases.forService(tools.config, new LogUpgrade(tools.ops.clock())));
                             return true;
                         })
                         || !Databases.awaitsMigration(tools.config),
                 SERVICE_WAIT,
                 Duration.ofMillis(250));
-        return opened.get() != null ? opened.get() : Databases.forService(tools.config, false);
+        return opened.get() != null ? opened.get() : Databases.forService(tools.config, null);
     }
 
     /** Does the work under SQLite's instance lock, and gives false if another process has that. */
@@ -155,7 +173,7 @@ public final class BackfillCommand extends RelayCommand {
         }
     }
 
-    private void prepare(ToolContext tools, Preparation preparation, ChainCheck chain) {
+    private void prepare(ToolContext tools, Preparation preparation, ChainCheck chain, Runnable catchUp) {
         Runnable beforeFirst =
                 () -> tools.assembly.plugins().forEach(plugin -> plugin.beforeFirstBackfill(tools.config));
         Wakeup.awaitUntil(
@@ -163,29 +181,33 @@ public final class BackfillCommand extends RelayCommand {
                     besideService = !alone(tools, () -> preparation.settle(chain, beforeFirst));
                     return !besideService
                             || stop.isDone()
-                            || preparation.outOfForce(preparation.database()).isEmpty();
+                            || preparation.outOfForce().isEmpty();
                 },
                 SERVICE_WAIT,
                 Duration.ofMillis(500));
         if (!besideService) {
-            preparation.catchUp(() -> !stop.isDone());
+            catchUp.run();
         }
         preparation.database().write(StretchTable.retryAll());
     }
 
-    private void read(ToolContext tools, Catalog catalog, Database database, long atFirst) throws InterruptedException {
+    /** Late news is left to the service, which announces it. */
+    private static List<Need> history(Database database) {
+        return MissingTable.wanted(database).stream()
+                .filter(need -> !need.isLate())
+                .toList();
+    }
+
+    private void read(ToolContext tools, HistorySchedule history, CamelRuntime routes, Database database, long atFirst)
+            throws InterruptedException {
         Ops ops = tools.ops;
-        HistorySchedule history =
-                new HistorySchedule(tools.config, () -> Optional.of(catalog), database, tools.rpc, false, ops);
-        PassSteps steps = new PassSteps(
-                history, database, () -> !stop.isDone(), besideService && database.dialect() == Dialect.SQLITE, ops);
-        ScheduledExecutorService threads =
-                Executors.newScheduledThreadPool(HistorySchedule.MOST_LANES + 2, Host.daemons("backfill"));
+
+        ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, Host.daemons("backfill"));
         Progress bar = new Progress("ledgers", ops.clock(), Host.isTerminal() ? err() : null, err()::println);
         AtomicLong all = new AtomicLong(atFirst);
         Runnable show = () -> {
             // Other processes read some of them, and a factory adds more.
-            long left = MissingTable.allWanted(database).size();
+            long left = Need.ledgers(history(database)).size();
             long own = ops.meters().total(Metric.HISTORY_LEDGERS);
             long done = all.accumulateAndGet(left + own, Math::max) - left;
             if (done > 0) {
@@ -196,7 +218,7 @@ public final class BackfillCommand extends RelayCommand {
         try {
             while (!stop.isDone() && !history.isExhausted()) {
                 try {
-                    history.awaitDue().forEach(pass -> threads.execute(() -> steps.run(pass)));
+                    history.awaitDue().forEach(pass -> routes.send("seda:read-history", pass));
 
                 } catch (StoreException e) {
                     if (ops.moment().since(history.answeredAt()).compareTo(DATABASE_WAIT) > 0) {
@@ -233,14 +255,17 @@ public final class BackfillCommand extends RelayCommand {
         Meters meters = tools.ops.meters();
         out().println("Read " + Text.count(meters.total(Metric.HISTORY_LEDGERS), "ledger") + ", with "
                 + Text.count(meters.total(Metric.HISTORY_EVENTS), "event") + ".");
-        Map<String, Ranges> missing = MissingTable.wanted(database).values().stream()
-                .flatMap(List::stream)
-                .collect(Collectors.toMap(Need::watchId, Need::ledgers, Ranges::plus, TreeMap::new));
-        Map<String, WatchState> states = WatchTable.all(database);
+        Map<String, StoredWatch> rows = WatchTable.all(database);
+        Map<Long, String> keys = rows.values().stream().collect(Collectors.toMap(StoredWatch::id, StoredWatch::key));
+        Map<String, Ranges> missing = history(database).stream()
+                .collect(Collectors.toMap(
+                        need -> keys.getOrDefault(need.watchId(), ""), Need::ledgers, Ranges::plus, TreeMap::new));
         catalog.watches()
-                .forEach(watch -> notes.behind(states.get(watch.id()))
+                .forEach(watch -> notes.behind(Optional.ofNullable(rows.get(watch.key()))
+                                .map(StoredWatch::state)
+                                .orElse(null))
                         .ifPresent(note -> out().println(watch.source() + ": " + note)));
-        List<Watch> strangers = preparation.outOfForce(database);
+        List<Watch> strangers = preparation.outOfForce();
         if (missing.isEmpty() && strangers.isEmpty()) {
             out().println("Nothing is missing.");
             return DONE;

@@ -81,7 +81,7 @@ public final class DoctorCommand extends RelayCommand {
                         catalog,
                         new HistoryNotes(config, window),
                         stored && !Databases.awaitsMigration(config)
-                                ? WatchProgress.byId(tools.database().read(WatchTable.progress()))
+                                ? WatchProgress.byKey(tools.database().read(WatchTable.progress()))
                                 : Map.of(),
                         tools.ops.now()));
                 if (config.isSet(TelegramSettings.BOT_TOKEN) && !mocksTelegram(config)) {
@@ -149,7 +149,7 @@ public final class DoctorCommand extends RelayCommand {
     /** What is missing is no failure: the relay works without it. */
     private void history(Catalog catalog, HistoryNotes notes, Map<String, WatchProgress> progress, Instant now) {
         for (Watch watch : catalog.watches()) {
-            WatchProgress row = progress.get(watch.id());
+            WatchProgress row = progress.get(watch.key());
             // A start that the service has not taken up yet is not listed as missing.
             Ranges unlisted =
                     notes.wantedFrom(watch.startLedger()).below(row == null ? Long.MAX_VALUE : row.firstLedger());
@@ -197,7 +197,9 @@ public final class DoctorCommand extends RelayCommand {
             throw new OperatorError("this network has no contract " + absent.get(0)
                     + (absent.size() == 1 ? "" : ", nor " + (absent.size() - 1) + " more"));
         }
-        return watch.isGroup() ? Text.count(watch.scope().listed().size(), "contract") + " deployed" : "deployed";
+        return watch.contractId() == null
+                ? Text.count(watch.scope().listed().size(), "contract") + " deployed"
+                : "deployed";
     }
 
     private static String database(Config config, ToolContext tools) {

@@ -192,7 +192,8 @@ public final class ExportCommand extends RelayCommand {
                 EventFilter.parse(name -> filters().getOrDefault(name, List.of()), Viewer.operator(tools.catalog()));
         boolean ascending = !"desc".equals(order);
         Long bound = ascending ? filter.toLedger() : filter.fromLedger();
-        String edge = "select coalesce(" + (ascending ? "max" : "min") + "(ledger), 0) as ledger from events";
+        String edge = "select coalesce(" + (ascending ? "max" : "min")
+                + "(ledger), 0) as ledger from events where not retired";
         long end = bound != null
                 ? bound
                 : tools.database().read(Query.of(edge)).get(0).number("ledger");

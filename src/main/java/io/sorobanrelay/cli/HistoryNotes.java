@@ -4,7 +4,7 @@ import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.coverage.Coverage;
-import io.sorobanrelay.event.Retention;
+import io.sorobanrelay.ingest.Retention;
 import io.sorobanrelay.lake.Lake;
 import io.sorobanrelay.lake.LakeSettings;
 import io.sorobanrelay.stellar.LedgerWindow;

@@ -5,6 +5,7 @@ import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.upgrade.LogUpgrade;
 import picocli.CommandLine.Command;
 
 @Command(name = "migrate", description = "Create or upgrade the database's tables, and exit. `run` does this too.")
@@ -14,7 +15,7 @@ public final class MigrateCommand extends RelayCommand {
     public Integer call() {
         Config config = toolConfig(false);
         try (InstanceLock lock = new InstanceLock(session().assembly(), config, ServiceClock.system(), false);
-                Database database = Databases.migrate(config)) {
+                Database database = Databases.migrate(config, new LogUpgrade(ServiceClock.system()))) {
             out().println("The database " + database.name() + " is up to date.");
         }
         return DONE;

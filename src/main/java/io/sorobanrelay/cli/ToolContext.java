@@ -1,10 +1,11 @@
 package io.sorobanrelay.cli;
 
 import io.sorobanrelay.app.Assembly;
+import io.sorobanrelay.app.BatchRoutes;
+import io.sorobanrelay.app.CamelRuntime;
 import io.sorobanrelay.app.InstanceLock;
 import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.ingest.reread.Redecoder;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcPool;
@@ -13,7 +14,9 @@ import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Lease;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Locked;
+import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.upgrade.LogUpgrade;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.definition.Definitions;
 import java.util.function.Function;
@@ -49,19 +52,22 @@ public final class ToolContext implements AutoCloseable {
         return assembly.projections(config, rpc, ops);
     }
 
-    public Redecoder redecoder() {
-        return new Redecoder(config, database(), projections(), ControlTable::lock, ops.clock());
+    /** The routes that the service commits events by, not yet started. */
+    public CamelRuntime batchRoutes(Database opened) {
+        CamelRuntime routes = new CamelRuntime();
+        BatchRoutes.load(routes, definitions, new Writer(opened, null), rpc, projections(), destination -> {}, ops);
+        return routes;
     }
 
     /** One transaction that no running service may overlap. */
     @SuppressWarnings("try") // The lock is only held.
-    public <T> T whileStopped(Function<Sql, T> work) {
+    public <T> T whileStopped(Function<Locked, T> work) {
         try (InstanceLock lock = new InstanceLock(assembly, config, ops.clock(), false)) {
             // A fresh volume has no tables yet. Older ones are still left to `run` and `migrate`.
             if (Databases.isNew(config)) {
-                Databases.migrate(config).close();
+                Databases.migrate(config, new LogUpgrade(ops.clock())).close();
             }
-            return database().transaction(sql -> {
+            return new Writer(database(), null).get(sql -> {
                 Lease.requireVacant(sql);
                 return work.apply(sql);
             });

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A set of whole numbers, such as ledgers. Its ranges are in order, and neither overlap nor touch. */
 public record Ranges(List<Range> all) {
@@ -109,5 +110,20 @@ public record Ranges(List<Range> all) {
                         .map(range -> range.from + (range.to > range.from ? " to " + range.to : ""))
                         .collect(Collectors.joining(", "))
                 + (all.size() > shown ? " and " + Text.count(all.size() - shown, "more range") : "");
+    }
+
+    /** As it is stored, such as {@code 1-5,9-9}. */
+    public String text() {
+        return all.stream().map(range -> range.from + "-" + range.to).collect(Collectors.joining(","));
+    }
+
+    /** The reverse of {@link #text}. The ranges may come in any order. */
+    public static Ranges parse(@Nullable String text) {
+        return text == null || text.isEmpty()
+                ? NONE
+                : new Ranges(Stream.of(text.split(",", -1))
+                        .map(range -> range.split("-", -1))
+                        .map(ends -> new Range(Long.parseLong(ends[0]), Long.parseLong(ends[1])))
+                        .toList());
     }
 }

@@ -4,6 +4,7 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScText;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.stellar.StrKeys;
 import java.util.LinkedHashMap;
@@ -64,5 +65,29 @@ public record DecodedEvent(
     /** The name as a log line or a report may show it. */
     public String label() {
         return name == null ? "?" : Text.brief(name, 64);
+    }
+
+    /** Of a wallet's movement. It is empty for any other event, and when neither end is watched. */
+    public String direction() {
+        return reading instanceof Matched matched
+                        && matched.fields().get(FieldType.DIRECTION) instanceof ScText text
+                        && matched.schema()
+                                .field(FieldType.DIRECTION)
+                                .orElseThrow()
+                                .type()
+                                .wire()
+                                .equals(FieldType.DIRECTION)
+                ? text.value()
+                : "";
+    }
+
+    /** A wallet's movement with the {@link #direction} that it had by another list. */
+    public DecodedEvent with(String direction) {
+        if (!(reading instanceof Matched matched) || direction.equals(direction())) {
+            return this;
+        }
+        Map<String, ScVal> fields = new LinkedHashMap<>(matched.fields());
+        fields.put(FieldType.DIRECTION, direction.isEmpty() ? ScVoid.VOID : new ScText(true, direction));
+        return new DecodedEvent(raw, name, content, new Matched(matched.schema(), fields));
     }
 }

@@ -1,10 +1,13 @@
 package io.sorobanrelay.contract;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.XdrReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,7 +52,7 @@ public record Schema(
                 .orElse(0);
     }
 
-    /** Changes whenever stored events would be read differently. Wording and conditions do not change it. */
+    /** A digest of how each event is laid out. */
     public String fingerprint() {
         return fingerprint(events.keySet());
     }
@@ -77,5 +80,43 @@ public record Schema(
     /** An event past one of these is malformed. */
     public record Limits(int valueBytes, int topicBytes, int textChars) {
         static final Limits NETWORK = new Limits(XdrReader.MAX_BYTES, XdrReader.MAX_BYTES, XdrReader.MAX_BYTES);
+    }
+
+    /** These events, and those that could claim the same ones. */
+    public Set<String> rivals(Set<String> names) {
+        return events.values().stream()
+                .filter(other -> names.stream()
+                        .anyMatch(name -> overlap(
+                                other.match(), requireNonNull(events.get(name)).match())))
+                .map(EventSchema::name)
+                .collect(Collectors.toSet());
+    }
+
+    private static boolean overlap(List<String> match, List<String> other) {
+        int shared = Math.min(match.size(), other.size());
+        return match.subList(0, shared).equals(other.subList(0, shared));
+    }
+
+    /**
+     * What {@link #fingerprint} leaves out: of several events with one match, the first that fits is taken. It is empty if no two
+     * of these have one match.
+     */
+    public String precedence(Set<String> names) {
+        return events.values().stream()
+                .filter(event -> names.contains(event.name()))
+                .collect(Collectors.groupingBy(
+                        event -> event.match().toString(),
+                        TreeMap::new,
+                        Collectors.mapping(EventSchema::name, Collectors.toList())))
+                .values()
+                .stream()
+                .filter(same -> same.size() > 1)
+                .map(List::toString)
+                .collect(Collectors.joining());
+    }
+
+    /** Changes whenever stored events would be read differently. Wording, conditions and the list of wallets do not change it. */
+    public String version() {
+        return fingerprint() + precedence(events.keySet()) + (wallets == null ? "" : wallets.tokensDigest());
     }
 }

@@ -84,4 +84,9 @@ public final class Wallets {
                 .map(Token::of)
                 .orElseGet(() -> token(contractId));
     }
+
+    /** The direction of a movement that two lists have seen: an end that either of them watched counts as watched. */
+    public static String joined(String direction, String other) {
+        return direction.isEmpty() ? other : other.isEmpty() || other.equals(direction) ? direction : "internal";
+    }
 }

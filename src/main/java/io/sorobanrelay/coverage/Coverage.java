@@ -9,7 +9,6 @@ import io.sorobanrelay.store.Row;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unread all that it has not read since its first ledger
  * @param missing those of them that are wanted
+ * @param unnamed ledgers that it has read, but is to read again for the contracts that they name
  * @param queued how many ledgers every watch together wants. They are read together, so that is what the wait depends on
  * @param claimed whether any process has a claim
  * @param error of the first stretch of them that failed when it was last read
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Coverage(
         Ranges unread,
         Ranges missing,
+        Ranges unnamed,
         long queued,
         @Nullable String error,
         boolean claimed,
@@ -31,45 +32,41 @@ public record Coverage(
     public static final String NO_LAKE =
             "they are older than the RPC keeps; set HISTORY_URL to a ledger lake to read them";
 
-    /** For a query of {@code contracts} that also has the columns of {@code history}. */
+    /** For a query of {@code watches} that also has the columns of {@code history}. */
     public static final String COLUMNS = """
-            (select string_agg(m.from_ledger || '-' || m.to_ledger, ',') from missing m where m.watch = contracts.contract_id) as unread,
-            (select error from stretches s where error is not null and # and m.watch = contracts.contract_id) order by s.first_ledger limit 1) as history_error,
+            (select string_agg(m.from_ledger || '-' || m.to_ledger, ',') from missing m where m.watch = watches.id and purpose <> 'NAMES') as unread,
+            (select string_agg(m.from_ledger || '-' || m.to_ledger, ',') from missing m where m.watch = watches.id and purpose = 'NAMES') as unnamed,
+            (select error from stretches s where error is not null and # and m.watch = watches.id) order by s.first_ledger limit 1) as history_error,
             exists (select 1 from stretches where claim is not null) as claimed""".replace("#", StretchTable.IS_WANTED);
 
     /** From a watch's own row, as if it were the only watch. */
     public static Coverage of(Row row) {
-        Ranges unread = new Ranges(Stream.ofNullable(row.textOrNull("unread"))
-                .flatMap(text -> Stream.of(text.split(",", -1)))
-                .map(range -> range.split("-", -1))
-                .map(ends -> new Ranges.Range(Long.parseLong(ends[0]), Long.parseLong(ends[1])))
-                .toList());
+        Ranges unread = Ranges.parse(row.textOrNull("unread"));
         Ranges missing = unread.from(row.number("wanted_from"));
         return new Coverage(
                 unread,
                 missing,
+                Ranges.parse(row.textOrNull("unnamed")).from(row.number("wanted_from")),
                 missing.size(),
                 row.textOrNull("history_error"),
                 row.flag("claimed"),
                 HistoryPace.of(row));
     }
 
-    public Coverage plus(Ranges more) {
-        return new Coverage(unread.plus(more), missing.plus(more), queued, error, claimed, pace);
-    }
-
-    public Coverage plus(Coverage other) {
+    /** A factory's unread ledgers may name contracts, all of whose events this watch then lacks. */
+    public Coverage under(Coverage factory) {
         return new Coverage(
-                unread.plus(other.unread),
-                missing.plus(other.missing),
+                unread.plus(factory.unread).plus(factory.unnamed),
+                missing.plus(factory.missing).plus(factory.unnamed),
+                unnamed,
                 queued,
-                error == null ? other.error : error,
+                error == null ? factory.error : error,
                 claimed,
                 pace);
     }
 
     public Coverage among(long allQueued) {
-        return new Coverage(unread, missing, allQueued, error, claimed, pace);
+        return new Coverage(unread, missing, unnamed, allQueued, error, claimed, pace);
     }
 
     /** What keeps some of them from being read. */

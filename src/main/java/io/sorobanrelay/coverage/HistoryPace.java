@@ -1,5 +1,6 @@
 package io.sorobanrelay.coverage;
 
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
@@ -32,11 +33,10 @@ public record HistoryPace(
     }
 
     /**
-     * Call it only with the control row locked.
      *
      * @param took how long this reader needed for them, which counts if no other has been at work
      */
-    public static void record(Sql transaction, long read, Duration took, boolean fromLake, Instant now) {
+    public static void record(Locked transaction, long read, Duration took, boolean fromLake, Instant now) {
         HistoryPace old = read(transaction);
         boolean goesOn = isRecent(old.readAt, now);
         long since = goesOn ? Math.max(0, Duration.between(old.readAt, now).toMillis()) : Math.max(1, took.toMillis());

@@ -3,6 +3,7 @@ package io.sorobanrelay.coverage;
 import io.sorobanrelay.common.Backoff;
 import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
@@ -31,8 +32,8 @@ public final class StretchTable {
 
     /** Whether a watch wants ledgers of the stretch {@code s}. It leaves its bracket open for more conditions. */
     static final String IS_WANTED = """
-            exists (select 1 from missing m join contracts c on c.contract_id = m.watch
-            where c.followed and m.to_ledger >= c.wanted_from and m.to_ledger >= s.first_ledger
+            exists (select 1 from missing m join watches c on c.id = m.watch
+              where c.left_at is null and m.purpose in ('HISTORY', 'NAMES') and m.to_ledger >= c.wanted_from and m.to_ledger >= s.first_ledger
             and m.from_ledger < s.first_ledger + # and c.wanted_from < s.first_ledger + #""".replace("#", "" + LEDGERS);
 
     private StretchTable() {}
@@ -46,7 +47,7 @@ public final class StretchTable {
      * @param reach the ledgers that its source has
      * @param tries how often one may have failed before it is left alone
      */
-    public record Offer(Set<String> watchIds, Ranges.Range reach, int tries) {
+    public record Offer(Set<Long> watchIds, Ranges.Range reach, int tries) {
         private Where where() {
             List<Object> values = new ArrayList<>(List.of(reach.from(), reach.to(), reach.to()));
             values.addAll(watchIds);
@@ -76,10 +77,12 @@ public final class StretchTable {
                         .toList());
     }
 
-    /** After what is wanted may have changed. Call it only with the control row locked. */
-    public static void settle(Sql transaction) {
+    /** After what is wanted may have changed. */
+    public static void settle(Locked transaction) {
         transaction.write(Query.of("delete from stretches as s where not " + IS_WANTED + ")"));
-        transaction.write(cover(MissingTable.allWanted(transaction)));
+        transaction.write(cover(Need.ledgers(MissingTable.wanted(transaction).stream()
+                .filter(need -> !need.isLate())
+                .toList())));
     }
 
     /** The oldest go first, so that a factory's contracts are known before their ledgers are read; and those that keep failing last. */
@@ -144,11 +147,11 @@ public final class StretchTable {
     }
 
     /**
-     * Ends a reading. Call it only with the control row locked.
+     * Ends a reading.
      *
      * @param itsOwn whether the error counts against the stretches
      */
-    public static void finish(Sql transaction, Claim claim, @Nullable String error, boolean itsOwn, Instant now) {
+    public static void finish(Locked transaction, Claim claim, @Nullable String error, boolean itsOwn, Instant now) {
         transaction.write(
                 Query.of("delete from stretches as s where claim = ? and not " + IS_WANTED + ")", claim.token()));
         int failures = error == null ? 0 : claim.failures() + (itsOwn ? 1 : 0);

@@ -20,6 +20,7 @@ public record OutboxRow(
     public static OutboxRow of(Row row) {
         OutboxMessage message = new OutboxMessage(
                 row.text("destination"),
+                row.number("watch"),
                 row.text("contract_id"),
                 row.text("event_id"),
                 row.text("event_name"),

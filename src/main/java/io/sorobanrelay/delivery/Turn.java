@@ -5,6 +5,6 @@ package io.sorobanrelay.delivery;
  *
  * @param alert empty for all of a watch's messages that no named alert sends to a chat
  */
-public record Turn(String contractId, String alert) {
-    public static final Turn BEFORE_ALL = new Turn("", "");
+public record Turn(long watchId, String alert) {
+    public static final Turn BEFORE_ALL = new Turn(-1, "");
 }

@@ -1,7 +1,5 @@
 package io.sorobanrelay.event;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.sorobanrelay.common.Json;
@@ -11,27 +9,20 @@ import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.contract.Upgrade;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal.ScVec;
 
 /** An event as /events, the live feed and webhooks give it. Its fields are read by today's definition. */
 public final class EventJson {
     private EventJson() {}
 
     public static ObjectNode of(Schema schema, StoredEvent event) {
-        // A contract's own JSON is stored ready to serve, so only a definition calls for decoding.
-        boolean defined = !schema.events().isEmpty() || event.watch() != null || Upgrade.NAME.equals(event.name());
-        return of(
-                schema,
-                event,
-                defined
-                        ? schema.decode(event.raw())
-                        : new DecodedEvent(event.raw(), event.name(), null, new DecodedEvent.Unknown()));
+        return of(schema, event.decode(schema));
     }
 
-    public static ObjectNode of(Schema schema, StoredEvent event, DecodedEvent decoded) {
-        RawEvent raw = event.raw();
+    public static ObjectNode of(Schema schema, DecodedEvent decoded) {
+        RawEvent raw = decoded.raw();
         ObjectNode json = Json.object()
                 .put("id", raw.key())
                 .put("contract", schema.name())
@@ -40,8 +31,9 @@ public final class EventJson {
                 .put("closedAt", Text.isoOrNull(raw.closedAt()))
                 .put("txHash", raw.txHash())
                 .put("name", decoded.name());
-        json.putRawValue("topics", new RawValue(requireNonNullElse(event.topicsJson(), "null")));
-        json.putRawValue("value", new RawValue(requireNonNullElse(event.valueJson(), "null")));
+        DecodedEvent.Content content = decoded.content();
+        json.putRawValue("topics", new RawValue(content == null ? "null" : ScJson.string(new ScVec(content.topics()))));
+        json.putRawValue("value", new RawValue(content == null ? "null" : ScJson.string(content.value())));
         if (decoded.reading() instanceof DecodedEvent.Matched matched) {
             json.set("fields", fields(matched));
             if (schema.wallets() != null) {

@@ -2,59 +2,80 @@ package io.sorobanrelay.event;
 
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
- * The first events of a selection, bounded in number and in bytes by the database, so that no more is ever loaded.
+ * The first events of a selection, bounded in number and in bytes.
  *
  * @param more whether the selection goes on after them
  */
 public record EventSlice(List<StoredEvent> events, boolean more) {
-    /** What a row takes in memory beyond its XDR and JSON. */
+    /** What a row takes in memory beyond its XDR. */
     private static final int ROW_BYTES = 1024;
 
-    /** Both databases know a column's length without reading it. */
-    private static final String BYTES = ROW_BYTES + " + octet_length(topics_xdr) + octet_length(value_xdr)"
-            + " + coalesce(octet_length(topics_json), 0) + coalesce(octet_length(value_json), 0) + coalesce(octet_length(fields_json), 0)";
+    /** As base64, as values and as JSON. */
+    private static final double COPIES_OF_XDR = 2.5;
 
-    /**
-     * The slice ends with the event that reaches the bytes, so it has one however large that is.
-     *
-     * @param order by any of {@code seq}, {@code ledger} and {@code event_id}
-     */
-    public static Query select(EventSet events, Where where, String order, int limit, int bytes) {
-        return select(events.table(), where, order, limit, bytes);
+    /** The XDR of a larger event is fetched apart, once it is known to fit. Both databases know its length without reading it. */
+    private static final String SELECT = """
+            select watch, seq, ledger, place, closed_at, subject, in_successful_call, name, direction, odd_id, tx,
+              (select address from addresses where id = contract) as contract_id,
+              octet_length(xdr) as bytes, case when octet_length(xdr) <= 2000 then xdr end as xdr
+            from events""";
+
+    /** The slice ends with the event that reaches the bytes, so it has one however large that is. */
+    public static EventSlice read(Sql sql, Where where, String order, int limit, int bytes) {
+        Query select =
+                where.query(SELECT, "order by " + order + " limit ?", Math.min(limit, bytes / ROW_BYTES + 1) + 1);
+        while (true) {
+            List<Row> found = sql.read(select);
+            int taken = 0;
+            for (long used = 0; taken < Math.min(limit, found.size()) && used < bytes; taken++) {
+                used += weight(found.get(taken).number("bytes"));
+            }
+            List<StoredEvent> events = whole(sql, found.subList(0, taken));
+            // Otherwise retention has deleted a large one between the two queries.
+            if (events.size() == taken) {
+                return new EventSlice(events, taken < found.size());
+            }
+        }
     }
 
-    /** @param table as {@link EventSet#table} gives one */
-    public static Query select(String table, Where where, String order, int limit, int bytes) {
-        String head = """
-select events.*, more from (select seq as chosen, row_number() over w as place,
-sum(bytes) over w - bytes as bytes_before, lead(1) over w as more
-from (select seq, ledger, event_id, # as bytes from""".replace("#", BYTES) + " " + table;
-        String tail = """
-order by # limit ?) as first_rows window w as (order by # rows unbounded preceding)) as sized
-join @ on seq = chosen where place <= ? and bytes_before < ? order by place""".replace("#", order).replace("@", table);
-        return where.query(head, tail, Math.min(limit, bytes / ROW_BYTES + 1) + 1, limit, bytes);
+    private static List<StoredEvent> whole(Sql sql, List<Row> rows) {
+        Map<Long, byte[]> large = new HashMap<>();
+        rows.stream()
+                .filter(row -> row.columns().get("xdr") == null)
+                .collect(Collectors.groupingBy(
+                        row -> row.number("watch"), Collectors.mapping(row -> row.number("seq"), Collectors.toList())))
+                .forEach((watch, seqs) -> sql.read(
+                                EventLog.withSeqs(sql, watch, seqs).query("select seq, xdr from events", ""))
+                        .forEach(row -> large.put(row.number("seq"), row.bytes("xdr"))));
+        List<StoredEvent> events = new ArrayList<>(rows.size());
+        for (Row row : rows) {
+            byte[] xdr = row.columns().get("xdr") instanceof byte[] small ? small : large.get(row.number("seq"));
+            if (xdr != null) {
+                events.add(StoredEvent.of(row, xdr));
+            }
+        }
+        return events;
     }
 
-    /** As {@link #select} counts them, but for text that is not ASCII. */
+    /** About as {@link #read} counts them. */
     public static long bytes(StoredEvent event) {
-        return ROW_BYTES
-                + String.join(",", event.raw().topics()).length()
-                + Stream.of(event.raw().value(), event.topicsJson(), event.valueJson(), event.fieldsJson())
-                        .filter(Objects::nonNull)
-                        .mapToLong(String::length)
-                        .sum();
+        return weight((event.raw().value().length()
+                        + String.join("", event.raw().topics()).length())
+                * 3L
+                / 4);
     }
 
-    public static EventSlice of(List<Row> rows) {
-        return new EventSlice(
-                rows.stream().map(EventTable::event).toList(),
-                !rows.isEmpty() && rows.get(rows.size() - 1).numberOrNull("more") != null);
+    private static long weight(long xdrBytes) {
+        return ROW_BYTES + (long) (COPIES_OF_XDR * (double) xdrBytes);
     }
 
     public StoredEvent last() {

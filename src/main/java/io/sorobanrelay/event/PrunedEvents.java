@@ -3,104 +3,93 @@ package io.sorobanrelay.event;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The record of what retention has deleted. It never misses an event, and can take one subject for another. */
 public final class PrunedEvents {
     /** What {@link #delete} needs of each event. */
-    public static final String COLUMNS = "seq, contract_id, name, subject, ledger";
+    public static final String COLUMNS = "seq, name, subject, ledger";
 
-    private static final int SUBJECT_GROUPS = 256;
+    private static final String INSERT =
+            "insert into pruned_events as old (watch, name, subjects, last_seq, first_ledger, last_ledger, pruning) ";
+
     private static final String MERGE = """
-            on conflict (contract_id, name, subjects) do update set
-            pruning = case when old.pruning > excluded.pruning then old.pruning else excluded.pruning end,
-            last_seq = case when old.last_seq > excluded.last_seq then old.last_seq else excluded.last_seq end,
-            first_ledger = case when old.first_ledger < excluded.first_ledger then old.first_ledger else excluded.first_ledger end,
-            last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_ledger else excluded.last_ledger end""";
+             on conflict (watch, name, subjects) do update set
+              pruning = case when old.pruning > excluded.pruning then old.pruning else excluded.pruning end,
+              last_seq = case when old.last_seq > excluded.last_seq then old.last_seq else excluded.last_seq end,
+              first_ledger = case when old.first_ledger < excluded.first_ledger then old.first_ledger else excluded.first_ledger end,
+              last_ledger = case when old.last_ledger > excluded.last_ledger then old.last_ledger else excluded.last_ledger end""";
 
-    private static final String RECORD = """
-            insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
-            values (?, ?, ?, ?, ?, ?, (select prunings from control))
-            """ + MERGE;
-
-    private record Kind(String contractId, String name, int subjects) {}
+    private record Kind(String name, int subjects) {}
 
     private PrunedEvents() {}
 
-    /** Deletes these events, of which there must be at least one, and records that. */
-    public static List<Row> delete(Sql transaction, List<Row> events) {
-        List<Long> seqs = events.stream().map(event -> event.number("seq")).toList();
-        Map<Kind, List<Row>> kinds = Stream.concat(events.stream(), TakenEvents.delete(transaction, seqs).stream())
+    /** Deletes these events of one watch, and records that. */
+    public static void delete(Locked sql, long watchId, List<Row> events) {
+        Map<Kind, List<Row>> kinds = events.stream()
                 .collect(Collectors.groupingBy(event -> new Kind(
-                        event.text("contract_id"),
                         requireNonNullElse(event.textOrNull("name"), ""),
-                        subjectGroup(event.textOrNull("subject")))));
-        transaction.write(ControlTable.countPruning());
-        transaction.write(new Query(
-                RECORD,
-                kinds.entrySet().stream()
-                        .map(kind -> summary(kind.getKey(), kind.getValue()))
-                        .toList()));
-        return transaction.write(
-                Query.with("delete from events where seq in (" + Query.marks(events.size()) + ")", seqs));
+                        subjectGroup(event.numberOrNull("subject")))));
+        sql.write(ControlTable.countPruning());
+        sql.write(Query.each(
+                INSERT + "values (?, ?, ?, ?, ?, ?, (select prunings from control))" + MERGE,
+                kinds.entrySet(),
+                kind -> summary(watchId, kind.getKey(), kind.getValue())));
+        List<Long> seqs = events.stream().map(event -> event.number("seq")).toList();
+        sql.write(EventLog.withSeqs(sql, watchId, seqs).query("delete from events", ""));
     }
 
-    private static List<@Nullable Object> summary(Kind kind, List<Row> events) {
+    private static List<@Nullable Object> summary(long watchId, Kind kind, List<Row> events) {
         var ledgers = events.stream().mapToLong(event -> event.number("ledger")).summaryStatistics();
         long lastSeq =
                 events.stream().mapToLong(event -> event.number("seq")).max().orElseThrow();
-        return Arrays.asList(
-                kind.contractId(), kind.name(), kind.subjects(), lastSeq, ledgers.getMin(), ledgers.getMax());
+        return Arrays.asList(watchId, kind.name(), kind.subjects(), lastSeq, ledgers.getMin(), ledgers.getMax());
     }
 
-    /** The last ledger in which a watch has lost an event with one of these names, or with any if none is given; or 0. */
-    public static long lastLedger(Sql sql, String watchId, Collection<String> names, long afterSeq) {
-        Where lost = new Where()
-                .and("contract_id = ? and last_seq > ?", watchId, afterSeq)
-                .ifAny("name", names);
-        return sql.read(lost.query("select coalesce(max(last_ledger), 0) as n from pruned_events", ""))
-                .get(0)
-                .number("n");
+    /**
+     * From the first to the last ledger in which a watch has lost an event that it stored after this seq.
+     *
+     * @param names of the events that count; none stands for all
+     */
+    public static Ranges span(Sql sql, long watchId, Collection<String> names, long afterSeq) {
+        Row ends = sql.one(new Where()
+                .and("watch = ? and last_seq > ?", watchId, afterSeq)
+                .ifAny("name", names)
+                .query(
+                        "select coalesce(min(first_ledger), 1) as first, coalesce(max(last_ledger), 0) as last from pruned_events",
+                        ""));
+        return Ranges.of(ends.number("first"), ends.number("last"));
     }
 
-    /** Whether an event lies among the ledgers in which both a watch and the event's contract have lost some. */
-    public static Predicate<RawEvent> mayHaveDeleted(Sql sql, String watchId) {
-        Map<String, Ranges> spans = new HashMap<>();
-        String span =
-                "select coalesce(min(first_ledger), 1) as first, coalesce(max(last_ledger), 0) as last from pruned_events where contract_id = ?";
-        Function<String, Ranges> read = id -> {
-            Row row = sql.read(Query.of(span, id)).get(0);
-            return Ranges.of(row.number("first"), row.number("last"));
-        };
-        return event -> Stream.of(watchId, event.contractId())
-                .allMatch(id -> spans.computeIfAbsent(id, read).contains(event.ledger()));
+    /** The end of the {@link #span}, or 0. */
+    public static long lastLedger(Sql sql, long watchId, Collection<String> names, long afterSeq) {
+        Ranges span = span(sql, watchId, names, afterSeq);
+        return span.isEmpty() ? 0 : span.last();
     }
 
-    /** What a watch has lost, the one that takes its place has lost too. */
-    public static Query handOn(String watchId, String heir) {
-        return Query.of("""
-                insert into pruned_events as old (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
-                select ?, name, subjects, last_seq, first_ledger, last_ledger, pruning from pruned_events where contract_id = ?
-                """ + MERGE, heir, watchId);
+    /** A watch that takes over another's members lacks the events that the other has lost. */
+    public static Query handOn(long watchId, long heir) {
+        return Query.of(
+                INSERT
+                        + "select ?, name, subjects, last_seq, first_ledger, last_ledger, pruning from pruned_events where watch = ?"
+                        + MERGE,
+                heir,
+                watchId);
     }
 
-    /** As the table has it. Java specifies this hash, so it is fit to store. */
-    public static int subjectGroup(@Nullable String subject) {
-        return subject == null ? -1 : Math.floorMod(subject.hashCode(), SUBJECT_GROUPS);
+    /** @param subject from {@link StoredEvent#subjectOf} */
+    public static int subjectGroup(@Nullable Long subject) {
+        return subject == null ? -1 : Math.floorMod(subject, StoredEvent.SUBJECT_GROUPS);
     }
 }

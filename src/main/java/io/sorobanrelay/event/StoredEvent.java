@@ -1,54 +1,89 @@
 package io.sorobanrelay.event;
 
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.ScJson;
-import io.sorobanrelay.stellar.ScVal.ScVec;
+import io.sorobanrelay.store.Row;
+import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of the events table.
+ * A row of the log: an event as one watch has it.
  *
- * @param watch the group whose name and subject it has; null when they are those of the contract's own watch
- * @param topicsJson null, like {@code valueJson}, when the XDR cannot be read
- * @param fieldsJson as its watch reads it; null if that does not
+ * @param seq 0 until it is stored
+ * @param subject from {@link #subjectOf}
+ * @param direction of a wallet's movement, by the list that it was stored with; otherwise empty
  */
 public record StoredEvent(
+        long watchId,
         long seq,
         RawEvent raw,
-        @Nullable String watch,
         @Nullable String name,
-        @Nullable String subject,
-        @Nullable String topicsJson,
-        @Nullable String valueJson,
-        @Nullable String fieldsJson) {
-    /** Its {@code seq} is 0 until {@link #at} gives it one. */
-    public static StoredEvent of(DecodedEvent event, @Nullable String group) {
-        DecodedEvent.Content content = event.content();
-        String topics = content == null ? null : ScJson.string(new ScVec(content.topics()));
-        String value = content == null ? null : ScJson.string(content.value());
-        String fields =
-                event.reading() instanceof DecodedEvent.Matched matched ? ScJson.string(matched.fields()) : null;
-        return new StoredEvent(0, event.raw(), group, event.name(), event.subject(), topics, value, fields);
+        @Nullable Long subject,
+        String direction) {
+    static final int SUBJECT_GROUPS = 256;
+
+    public static StoredEvent of(long watchId, DecodedEvent event) {
+        return new StoredEvent(watchId, 0, event.raw(), event.name(), subjectOf(event.subject()), event.direction());
+    }
+
+    static StoredEvent of(Row row, byte[] xdr) {
+        long ledger = row.number("ledger");
+        String oddId = row.text("odd_id");
+        EventId id = oddId.isEmpty() ? Place.id(ledger, row.number("place")) : EventId.parse(oddId);
+        List<String> parts = EventBytes.unpack(xdr);
+        RawEvent raw = new RawEvent(
+                row.text("contract_id"),
+                oddId.isEmpty() ? String.valueOf(id) : oddId,
+                id,
+                ledger,
+                row.instantOrNull("closed_at"),
+                EventBytes.hash(row.bytes("tx")),
+                row.flag("in_successful_call"),
+                parts.subList(0, parts.size() - 1),
+                parts.get(parts.size() - 1));
+        return new StoredEvent(
+                row.number("watch"),
+                row.number("seq"),
+                raw,
+                row.textOrNull("name"),
+                row.numberOrNull("subject"),
+                row.text("direction"));
+    }
+
+    /**
+     * A digest, since a subject is often an address, and the event has that already. Its last eight bits are the subject's group in
+     * {@link PrunedEvents}. Java specifies that hash, so it is fit to store.
+     */
+    public static @Nullable Long subjectOf(@Nullable String subject) {
+        return subject == null
+                ? null
+                : Long.valueOf((ByteBuffer.wrap(DigestUtils.sha256(subject)).getLong() & -SUBJECT_GROUPS)
+                        | Math.floorMod(subject.hashCode(), SUBJECT_GROUPS));
     }
 
     public StoredEvent at(long position) {
-        return new StoredEvent(position, raw, watch, name, subject, topicsJson, valueJson, fieldsJson);
+        return new StoredEvent(watchId, position, raw, name, subject, direction);
     }
 
-    /** A group's fields are in its own row. */
-    @Nullable
-    String ownFields() {
-        return watch == null ? fieldsJson : null;
+    public StoredEvent with(String otherDirection) {
+        return new StoredEvent(watchId, seq, raw, name, subject, otherDirection);
     }
 
-    /** The rows of these, with the seqs from {@code first} on. */
-    public static <T> List<StoredEvent> numbered(List<T> events, Function<T, StoredEvent> row, long first) {
-        return IntStream.range(0, events.size())
-                .mapToObj(i -> row.apply(events.get(i)).at(first + i))
-                .toList();
+    public DecodedEvent decode(Schema schema) {
+        DecodedEvent event = schema.decode(raw);
+        return schema.wallets() == null ? event : event.with(direction);
+    }
+
+    public Place place() {
+        return Place.of(raw);
+    }
+
+    String oddId() {
+        EventId id = raw.id();
+        return id != null && id.ledger() == raw.ledger() && id.toString().equals(raw.key()) ? "" : raw.key();
     }
 }

@@ -38,9 +38,8 @@ final class BackfillProgress {
     /**
      * Says whether the page was part of a backfill.
      *
-     * @param arrived whether it ends a catch-up, which need not reach the tip
      */
-    synchronized boolean advanced(Poll poll, EventPage page, int fresh, boolean arrived) {
+    synchronized boolean advanced(Poll poll, EventPage page, int fresh) {
         String label = poll.label();
         long ledger = requireNonNullElse(page.next().knownLedger(), 0L);
         Run run = runs.get(label);
@@ -55,7 +54,7 @@ final class BackfillProgress {
             runs.put(label, run);
         }
         long events = run.events().addAndGet(fresh);
-        if (!page.reachedTip() && !arrived) {
+        if (!page.reachedTip()) {
             long all = Math.max(1, page.latestLedger() - run.fromLedger());
             run.progress().update(events, (double) (ledger - run.fromLedger()) / (double) all);
             return true;

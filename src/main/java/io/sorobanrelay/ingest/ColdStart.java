@@ -8,17 +8,14 @@ import io.sorobanrelay.config.Config;
 import io.sorobanrelay.lake.LakeSettings;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchProgress;
 import io.sorobanrelay.watch.WatchSettings;
 import io.sorobanrelay.watch.WatchState;
-import io.sorobanrelay.watch.WatchTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -37,22 +34,9 @@ public record ColdStart(Config config, Catalog atStart, boolean pagesHistory) {
     private static final int LEEWAY_LEDGERS = 100;
     private static final Logger LOG = LoggerFactory.getLogger(ColdStart.class);
 
-    /** Commits the starts, so that a restart resumes from them instead of from a later tip. Gives every contract's state. */
-    public Map<String, WatchState> place(Sql transaction, List<Watch> watches, LedgerWindow window) {
-        Map<String, WatchState> states = new HashMap<>(WatchTable.all(transaction));
-        List<WatchState> starts = watches.stream()
-                .filter(watch -> !states.containsKey(watch.id()))
-                .map(watch -> start(watch, window))
-                .toList();
-        transaction.write(WatchTable.save(transaction.dialect(), starts));
-        transaction.write(WatchTable.recordFirstLedgers());
-        starts.forEach(state -> states.put(state.watchId(), state));
-        return states;
-    }
-
-    private WatchState start(Watch watch, LedgerWindow window) {
+    WatchState start(Watch watch, LedgerWindow window) {
         long start = wanted(watch, window);
-        if (start > window.latest() && atStart.watch(watch.id()).isPresent()) {
+        if (start > window.latest() && atStart.watch(watch.key()).isPresent()) {
             throw new OperatorError(pastTheTip(watch, start, window.latest()));
         }
         if (start < window.oldest() && config.isSet(LakeSettings.HISTORY_URL)) {
@@ -67,7 +51,7 @@ public record ColdStart(Config config, Catalog atStart, boolean pagesHistory) {
             start = window.oldest();
         }
         LOG.info("{}: no stored position; starting at ledger {}", watch.source(), start);
-        WatchState state = WatchState.starting(watch.id(), new Position.FromLedger(start), announceFrom(window));
+        WatchState state = WatchState.starting(watch.key(), new Position.FromLedger(start), announceFrom(window));
         return pagesHistory ? state : state.withTip(window.latest());
     }
 
@@ -87,7 +71,7 @@ public record ColdStart(Config config, Catalog atStart, boolean pagesHistory) {
                 + Duration.between(requireNonNull(latest.polledAt()), now).abs().dividedBy(SHORTEST_LEDGER);
         return catalog.watches().stream()
                 .filter(watch ->
-                        !rows.containsKey(watch.id()) && requireNonNullElse(watch.startLedger(), 0L) > possible)
+                        !rows.containsKey(watch.key()) && requireNonNullElse(watch.startLedger(), 0L) > possible)
                 .map(watch -> pastTheTip(watch, requireNonNull(watch.startLedger()), tip))
                 .toList();
     }

@@ -12,10 +12,9 @@ import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcPool;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.watch.Rewind;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
@@ -23,20 +22,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /**
  * Works out why the RPC refuses a position. It words an expired cursor, a node with little history, a lagging node and a
  * reset network alike, and only the first may move the cursor.
  */
 public record CursorRecovery(
-        Config config,
-        RpcPool rpc,
-        Database database,
-        Projection projection,
-        LongSupplier epoch,
-        FloorEvidence evidence,
-        Ops ops) {
+        Config config, RpcPool rpc, Writer writer, Projection projection, FloorEvidence evidence, Ops ops) {
     private static final int MAX_REWINDS = 3;
 
     /** A node that lags by more than six ledgers fails getHealth, so a healthy one this far back is on a new chain. */
@@ -58,7 +51,7 @@ public record CursorRecovery(
     record Stale(String why) implements Finding {}
 
     /** @param states as they are now stored */
-    record Moved(String why, Map<String, WatchState> states) implements Finding {}
+    record Moved(String why, Map<Long, WatchState> states) implements Finding {}
 
     void served(Position from) {
         Optional.ofNullable(from.knownLedger()).ifPresent(evidence::served);
@@ -134,19 +127,18 @@ public record CursorRecovery(
 
     private Finding rewind(Poll poll, long floor) {
         List<Rewind> rewinds = new ArrayList<>();
-        Map<String, WatchState> states = database.transaction(sql -> {
-            ControlTable.lockAsLeader(sql, epoch.getAsLong());
-            Query select = WatchTable.select(poll.ids());
-            Map<String, WatchState> stored = WatchTable.byId(sql.read(select));
+        Map<Long, WatchState> states = writer.get(sql -> {
+            Map<Long, StoredWatch> stored = WatchTable.byId(sql, poll.ids());
             for (Track track : poll.tracks()) {
-                WatchState state = stored.get(track.id());
-                if (state != null
-                        && poll.isFor(state)
-                        && requireNonNull(state.position().knownLedger()) < floor) {
-                    rewinds.add(Rewind.toFloor(sql, track, state, floor, projection, ops.now()));
+                StoredWatch row = stored.get(track.id());
+                if (row != null
+                        && poll.isFor(row.id(), row.state())
+                        && requireNonNull(row.state().position().knownLedger()) < floor) {
+                    rewinds.add(Rewind.toFloor(sql, track.watch(), row, floor, projection, ops.now()));
                 }
             }
-            return WatchTable.byId(sql.read(select));
+            return WatchTable.byId(sql, poll.ids()).values().stream()
+                    .collect(Collectors.toMap(StoredWatch::id, StoredWatch::state));
         });
         rewinds.forEach(rewind -> rewind.report(config, ops));
         String why = rewinds.isEmpty()

@@ -1,10 +1,12 @@
 package io.sorobanrelay.ingest;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.alert.firing.AlertTable;
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.common.SetAside;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.outbox.DestinationChanges;
 import io.sorobanrelay.lake.LakeSettings;
 import io.sorobanrelay.ops.AuditKind;
@@ -18,19 +20,18 @@ import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Lease;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.StoredWatch;
+import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,53 +55,48 @@ public record LeaderStartup(
     /** Work that comes before any watch is given its first position. */
     public interface Task {
         /** Gives what to do once the transaction has committed. */
-        Runnable run(Sql transaction, long tip);
+        Runnable run(Locked transaction, long tip);
     }
 
     public void prepare(Lease lease) {
         Catalog catalog = catalogs.get();
         LedgerWindow window = window(catalog, lease::claim);
+        Placement placement = placement(catalog);
         List<Runnable> afterwards = new ArrayList<>();
-        Map<String, WatchState> states = new HashMap<>();
         roster.change(catalog, () -> {
-            states.putAll(database.transaction(sql -> {
-                ControlTable.lockAsLeader(sql, lease.epoch());
+            new Writer(database, lease::epoch).run(sql -> {
                 ControlTable.recordNetwork(sql, config.get(RpcSettings.NETWORK));
                 tasks.forEach(task -> afterwards.add(task.run(sql, window.latest())));
-                return settle(sql, catalog, window, watch -> true);
-            }));
+                settle(sql, placement, window, true);
+            });
             roster.schedule().begin(window.latest());
         });
         afterwards.forEach(Runnable::run);
-        for (Watch watch : catalog.watches()) {
-            Position position = requireNonNull(states.get(watch.id())).position();
-            ops.audit().record(AuditKind.CURSOR_LOADED, watch.source(), "at ledger " + position.knownLedger());
+        for (Track track : roster.tracks().values()) {
+            Position position = track.stored().state().position();
+            ops.audit().record(AuditKind.CURSOR_LOADED, track.watch().source(), "at ledger " + position.knownLedger());
         }
+    }
+
+    private Placement placement(Catalog catalog) {
+        return new Placement(new ColdStart(config, atStart, true), catalog);
     }
 
     /** Until it succeeds, the definitions before the edit are the ones that are followed. */
     public void followEdits(long epoch) {
         Catalog catalog = catalogs.get();
         Catalog before = roster.catalog().orElse(null);
-        if (before != null && catalog.isVersionOf(before)) {
+        if (before != null && catalog.isSameAs(before)) {
             // A new term may have placed an edit that was waiting.
             ops.faults().clear(Fault.PLACEMENT);
             return;
         }
-        Predicate<Watch> changed = watch -> before == null
-                || watch.isGroup()
-                || !before.watch(watch.id()).equals(Optional.of(watch))
-                || !before.alerting(watch.id())
-                        .configured()
-                        .equals(catalog.alerting(watch.id()).configured());
+
         try {
             LedgerWindow window = window(catalog, () -> {});
+            Placement placement = placement(catalog);
             roster.change(
-                    catalog,
-                    () -> database.transaction(sql -> {
-                        ControlTable.lockAsLeader(sql, epoch);
-                        return settle(sql, catalog, window, changed);
-                    }));
+                    catalog, () -> new Writer(database, () -> epoch).run(sql -> settle(sql, placement, window, false)));
             ops.faults().clear(Fault.PLACEMENT);
             LOG.info(
                     "the edit is in force, with {}",
@@ -114,11 +110,15 @@ public record LeaderStartup(
 
     /** Only a cold start needs the RPC, so a standby can take over delivery while that is down. */
     private LedgerWindow window(Catalog catalog, Runnable betweenCalls) {
-        Set<String> known = WatchTable.all(database).keySet();
+        Map<String, StoredWatch> known = WatchTable.all(database);
         List<Watch> added = catalog.watches().stream()
-                .filter(watch -> !known.contains(watch.id()))
+                .filter(watch -> !known.containsKey(watch.key()))
                 .toList();
-        return added.isEmpty()
+        // One that returns after more than a day announces from the tip.
+        boolean returns = known.values().stream()
+                .anyMatch(row -> catalog.watch(row.key()).isPresent()
+                        && !SetAside.isRecent(requireNonNullElse(row.leftAt(), ops.now()), ops.now()));
+        return added.isEmpty() && !returns
                 ? chain.last()
                 : chain.current(
                         held -> added.stream().allMatch(watch -> held.contains(needed(watch, held))), betweenCalls);
@@ -132,21 +132,21 @@ public record LeaderStartup(
                 config.isSet(LakeSettings.HISTORY_URL) ? coldStart.announceFrom(held) : 0);
     }
 
-    private Map<String, WatchState> settle(Sql sql, Catalog catalog, LedgerWindow window, Predicate<Watch> changed) {
-        List<Watch> edited = catalog.watches().stream().filter(changed).toList();
-        Map<String, WatchState> states =
-                new Settlement(new ColdStart(config, atStart, true)).apply(sql, catalog, window, edited);
-        for (Watch watch : edited) {
-            String id = watch.id();
-            List<String> kept = changes.apply(
-                    sql,
-                    id,
-                    WatchTable.destinations(sql, id),
-                    catalog.alerting(id).configured());
-            sql.write(WatchTable.recordDestinations(id, kept));
+    private void settle(Locked sql, Placement placement, LedgerWindow window, boolean all) {
+        Catalog catalog = placement.catalog();
+        placement.apply(sql, window, all, ops.now());
+        Map<Long, List<Destination>> sinks = new HashMap<>();
+        for (StoredWatch row : WatchTable.all(sql).values()) {
+            if (row.isFollowed()) {
+                Alerting alerting = catalog.alerting(row.key());
+                sinks.put(row.id(), alerting.sinks());
+                List<String> kept = changes.apply(sql, row.id(), row.name(), row.destinations(), alerting.configured());
+                if (!kept.equals(row.destinations())) {
+                    sql.write(WatchTable.recordDestinations(row.id(), kept));
+                    sql.write(WatchTable.revise(row.id()));
+                }
+            }
         }
-        AlertTable.settle(sql, catalog.alertings());
-        SinkTable.settle(sql, catalog);
-        return states;
+        SinkTable.settle(sql, sinks, ops.now());
     }
 }

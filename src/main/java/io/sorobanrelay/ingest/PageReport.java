@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.ingest.batch.Commit;
+import io.sorobanrelay.ingest.batch.Entry;
 import io.sorobanrelay.ingest.schedule.CursorHealth;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.ingest.schedule.PollHistory;
@@ -16,7 +18,6 @@ import io.sorobanrelay.ops.Incident;
 import io.sorobanrelay.ops.Logs;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.store.Database;
@@ -70,12 +71,13 @@ public record PageReport(PollHistory history, BackfillProgress backfills, Ops op
     }
 
     /** @param failures how many polls had failed in a row before this page */
-    void committed(CommitPlan plan, boolean ended, int failures, List<WatchStatus> watches) {
-        Poll poll = plan.page().poll();
+    void committed(Commit commit, boolean ended, int failures, List<WatchStatus> watches) {
+        Page page = Page.of(commit.batch());
+        Poll poll = page.poll;
         MDC.put(Logs.CORRELATION_ID, poll.correlationId());
         try {
             ops.count(Metric.POLLS, ended ? 1 : 0);
-            history.committed(poll.correlationId(), plan.page().fetched());
+            history.committed(poll.correlationId(), page.fetched);
             ops.faults().clear(Fault.PAGES);
             if (failures > 0) {
                 String after = "after " + Text.count(failures, "failure");
@@ -88,62 +90,63 @@ public record PageReport(PollHistory history, BackfillProgress backfills, Ops op
                             "{}: CURSOR STALLED: the RPC answers, but has not moved it for {} polls although the tip is ahead. It is unchanged; try another RPC",
                             watch.source(),
                             CursorHealth.STALL_POLLS));
-            reportSkipped(plan, poll);
-            reportEvents(plan, poll, plan.page().fetched());
+            List<Entry> fresh = commit.fresh();
+            reportSkipped(fresh, commit.announcements().capped(), poll);
+            reportEvents(commit, page, fresh.size());
         } finally {
             MDC.remove(Logs.CORRELATION_ID);
         }
     }
 
-    private void reportEvents(CommitPlan plan, Poll poll, EventPage page) {
-        int fresh = plan.fresh().size();
+    private void reportEvents(Commit commit, Page origin, int fresh) {
+        Poll poll = origin.poll;
+        EventPage page = origin.fetched;
+        // That a shared request gives a watch what it has already read is not the source's doing.
+        long offered = commit.batch().offered().stream()
+                .filter(entry -> poll.from().covers(entry.raw()) || !origin.hasRead(entry))
+                .count();
 
         ops.count(Metric.PAGES, 1);
         ops.count(Metric.EMPTY_PAGES, page.events().isEmpty() ? 1 : 0);
         ops.count(Metric.EVENTS_STORED, fresh);
-        ops.count(Metric.EVENTS_DEDUPLICATED, plan.displaced() ? 0 : plan.page().offered() - fresh);
-        ops.count(Metric.EVENTS_FAILED, plan.failures().size());
-        plan.fired()
-                .forEach(alert ->
-                        ops.meters().alertFirings(alert.get(0), alert.get(1)).increment());
-        ((Projection.Applied) plan.outcome()).committed().run();
-        plan.failures().stream()
+        ops.count(Metric.EVENTS_DEDUPLICATED, origin.displaced ? 0 : offered - fresh);
+        ops.count(Metric.EVENTS_FAILED, commit.failures().size());
+
+        commit.applied().committed().run();
+        commit.failures().stream()
                 .filter(failure -> failure.retryAt() != null)
                 .forEach(failure -> ops.warnSampled(
                         LOG,
                         "apply",
-                        "event " + failure.event().key() + " is kept and will be tried again: " + failure.reason()));
+                        "an event of ledger " + failure.ledger() + " is kept and will be tried again: "
+                                + failure.reason()));
 
-        long lastLedger = plan.states().values().stream()
+        long lastLedger = origin.states.values().stream()
                 .map(WatchState::lastEventLedger)
                 .filter(Objects::nonNull)
                 .reduce(0L, Math::max);
         Long ledger = page.next().knownLedger();
         String did = "stored " + Text.count(fresh, "event") + ", queued "
-                + Text.count(plan.mail().messages().size(), "message");
+                + Text.count(commit.announcements().messages().size(), "message");
         String through = Objects.toString(ledger, "?") + " of " + page.latestLedger();
-        (backfills.advanced(poll, page, fresh, poll.tracks().stream().allMatch(track -> track.endsAt(page.next())))
-                                || fresh == 0
-                        ? LOG.atDebug()
-                        : LOG.atInfo())
+        (backfills.advanced(poll, page, fresh) || fresh == 0 ? LOG.atDebug() : LOG.atInfo())
                 .addKeyValue("newEvents", fresh)
                 .addKeyValue("lastLedger", lastLedger)
                 .addKeyValue("ledger", ledger)
                 .log("{}: {}, through ledger {}", poll.label(), did, through);
     }
 
-    private void reportSkipped(CommitPlan plan, Poll poll) {
+    private void reportSkipped(List<Entry> fresh, int capped, Poll poll) {
         int lines = 0;
-        int capped = plan.mail().capped();
         int skips = capped;
-        for (PageEvent event : plan.fresh()) {
+        for (Entry event : fresh) {
             Alerting alerting = event.track().alerting();
             boolean malformed = event.isMalformed();
             boolean skipped = (alerting.explainsSkips()
                             || !alerting.destinations().isEmpty()
                             || !alerting.alerts().isEmpty())
-                    && PageDraft.isNews(poll, event)
-                    && !event.mail().isAnnounced();
+                    && event.isNews()
+                    && !event.isAnnounced();
             skips += skipped ? 1 : 0;
             if (((skipped && alerting.explainsSkips()) || malformed) && ++lines <= MAX_SKIP_LINES) {
                 logSkipped(event.track().watch().source(), alerting, event.decoded(), malformed);
@@ -155,14 +158,6 @@ public record PageReport(PollHistory history, BackfillProgress backfills, Ops op
                     "{}: {} more events of this page were stored and not announced",
                     poll.label(),
                     lines - MAX_SKIP_LINES);
-        }
-        if (capped > 0) {
-            String events = Text.count(capped, "event");
-            ops.audit().record(AuditKind.CAP_REACHED, poll.label(), events + " not announced");
-            LOG.warn(
-                    "{}: {} beyond MAX_NOTIFICATIONS_PER_CYCLE stored and not announced, as NOTIFY_OVERFLOW=skip asks",
-                    poll.label(),
-                    events);
         }
     }
 

@@ -1,8 +1,8 @@
 package io.sorobanrelay.ingest;
 
 import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.delivery.OutboxMessage;
-import io.sorobanrelay.delivery.outbox.Lanes;
+import io.sorobanrelay.ingest.batch.Batch;
+import io.sorobanrelay.ingest.batch.Commit;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.ingest.schedule.Schedule;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
@@ -14,9 +14,11 @@ import io.sorobanrelay.source.RpcTransport;
 import io.sorobanrelay.stellar.EventPage;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.Selection;
+import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.watch.Members;
 import io.sorobanrelay.watch.Track;
 import java.net.SocketTimeoutException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import org.apache.camel.ExchangeProperty;
@@ -33,46 +35,40 @@ public record Poller(
         Pager pager,
         Schedule schedule,
         Roster roster,
-        RecentEvents recent,
         PageReport report,
-        Lanes lanes,
         CursorRecovery recovery,
         Semaphore room,
         Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
 
-    /** The caller must pass the draft to {@link #finished}. */
-    public PageDraft fetch(Poll poll) throws InterruptedException {
+    /** The caller must pass the batch to {@link #finished}. */
+    public Batch fetch(Poll poll) throws InterruptedException {
         Selection selection =
                 Members.selection(poll.tracks().stream().map(Track::members).toList());
-        long through = poll.tracks().stream()
-                .mapToLong(track -> track.through() == null
-                        ? Long.MAX_VALUE
-                        : track.through().ledger())
-                .reduce(0, Math::max);
-        PageDraft draft =
-                new PageDraft(poll, pager.read(poll.ids(), selection, poll.from(), Math.min(through, schedule.tip())));
+        Page page = new Page(poll, pager.read(poll.readers(), selection, poll.from(), schedule.tip()), schedule);
+        Batch batch = page.batch();
         recovery.served(poll.from());
         // A page that is read ahead takes its room later, or it would wait for the page that it is to overlap.
         if (schedule.hasTurn(poll)) {
-            admit(draft);
+            admit(page);
         }
-        return draft;
+        return batch;
     }
 
-    public boolean awaitTurn(@ExchangeProperty("draft") PageDraft draft) throws InterruptedException {
-        boolean turn = schedule.awaitTurn(draft.poll);
-        if (turn && draft.room == 0) {
-            admit(draft);
+    public boolean awaitTurn(@ExchangeProperty("batch") Batch batch) throws InterruptedException {
+        Page page = Page.of(batch);
+        boolean turn = schedule.awaitTurn(page.poll);
+        if (turn && page.room == 0) {
+            admit(page);
         }
         return turn;
     }
 
-    private void admit(PageDraft draft) throws InterruptedException {
-        int size = size(draft.fetched);
+    private void admit(Page page) throws InterruptedException {
+        int size = size(page.fetched);
         room.acquire(size);
-        draft.room = size;
-        schedule.fetched(draft.poll, draft.fetched);
+        page.room = size;
+        schedule.fetched(page.poll, page.fetched);
     }
 
     private static int size(EventPage page) {
@@ -81,28 +77,20 @@ public record Poller(
     }
 
     /** However the poll went. */
-    public void finished(@ExchangeProperty("poll") Poll poll, @ExchangeProperty("draft") @Nullable PageDraft draft) {
-        room.release(draft == null ? 0 : draft.room);
+    public void finished(@ExchangeProperty("poll") Poll poll, @ExchangeProperty("batch") @Nullable Batch batch) {
+        room.release(batch == null ? 0 : Page.of(batch).room);
         schedule.release(poll);
     }
 
     /** Says whether the page ended its poll. */
-    public boolean committed(@ExchangeProperty("plan") CommitPlan plan) {
-        Poll poll = plan.page().poll();
+    public boolean committed(@ExchangeProperty("commit") Commit commit) {
+        Page page = Page.of(commit.batch());
+        Poll poll = page.poll;
         int failures = schedule.failures(poll);
-        // A database that went back in time no longer has the events that the window remembers.
-        if (plan.displaced()) {
-            recent.clear();
-        }
-        recent.learn(plan.stored(), poll.members().size());
-        plan.mail().messages().stream()
-                .map(OutboxMessage::destination)
-                .distinct()
-                .forEach(lanes::wake);
         boolean ended = schedule.advanced(
-                poll, plan.page().fetched(), plan.states(), plan.mail().announced(), plan.displaced());
-        report.committed(plan, ended, failures, schedule.status(poll));
-        if ((plan.displaced() || plan.changesTracks()) && !roster.refresh()) {
+                poll, page.fetched, page.states, commit.announcements().announced(), page.displaced);
+        report.committed(commit, ended, failures, schedule.status(poll));
+        if ((page.lacksMembers || !commit.isWhole()) && !roster.refresh()) {
             schedule.retry(
                     poll,
                     new Incident(ops.now(), "an edit of the definitions is being put in force"),
@@ -121,10 +109,18 @@ public record Poller(
         if (failure == null) {
             // A page that the database did not finish in time would not be finished the next time either.
             if (Causes.find(thrown, SocketTimeoutException.class).isPresent()) {
-                pager.shrink(poll.ids());
+                pager.shrink(poll.readers());
             }
             String reason = "the page was not stored: " + ops.describe(thrown);
-            backOff(poll, reason, thrown, Schedule.Blame.ELSEWHERE, Duration.ZERO);
+            boolean ofItsEvents = Causes.find(thrown, SQLException.class)
+                    .map(StoreException::isOfAValue)
+                    .orElse(!(thrown instanceof IllegalStateException));
+            backOff(
+                    poll,
+                    reason,
+                    thrown,
+                    ofItsEvents ? Schedule.Blame.REQUEST : Schedule.Blame.ELSEWHERE,
+                    Duration.ZERO);
         } else if (failure.window().isEmpty()) {
             backOff(poll, ops.describe(failure), failure, blame(failure), failure.retryAfter());
         } else {

@@ -1,13 +1,18 @@
 package io.sorobanrelay.ingest;
 
+import io.sorobanrelay.coverage.MissingTable;
+import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.ingest.schedule.Schedule;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.Tracks;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the schedule's tracks equal to the database's, for the catalog that the leader has put in force there. */
+/** The tracks of the catalog that the leader has put in force. It keeps the schedule's equal to them. */
 public final class Roster {
     private final Database database;
     private final Schedule schedule;
@@ -15,13 +20,26 @@ public final class Roster {
     /** Null while it is not known which catalog the database's revisions belong to. */
     private volatile @Nullable Tracks tracks;
 
+    private volatile Map<Long, Track> known = Map.of();
+    private volatile Runnable afterChange = () -> {};
+
     public Roster(Database database, Schedule schedule) {
         this.database = database;
         this.schedule = schedule;
     }
 
+    /** Has this run whenever the tracks have been read again. */
+    public void afterChange(Runnable action) {
+        afterChange = action;
+    }
+
     public Optional<Catalog> catalog() {
         return Optional.ofNullable(tracks).map(Tracks::catalog);
+    }
+
+    /** By id. During an edit they are those from before it, whose batches commit unless the edit has changed their watch. */
+    public Map<Long, Track> tracks() {
+        return known;
     }
 
     /**
@@ -32,17 +50,25 @@ public final class Roster {
         tracks = null;
         transaction.run();
         Tracks changed = new Tracks(catalog);
-        schedule.follow(changed.read(database));
+        follow(changed);
         tracks = changed;
+        afterChange.run();
     }
 
-    /** After members have joined or caught up. Says whether it could. */
+    /** After members have joined, or their late news has been read. Says whether it could. */
     public synchronized boolean refresh() {
-        Tracks known = tracks;
-        if (known != null) {
-            schedule.follow(known.read(database));
-        }
-        return known != null;
+        Optional.ofNullable(tracks).ifPresent(this::follow);
+        afterChange.run();
+        return tracks != null;
+    }
+
+    private void follow(Tracks current) {
+        known = current.read(database);
+        schedule.awaitLateNews(MissingTable.wanted(database).stream()
+                .filter(Need::isLate)
+                .map(Need::watchId)
+                .collect(Collectors.toSet()));
+        schedule.follow(known.values());
     }
 
     Schedule schedule() {

@@ -24,7 +24,7 @@ public final class Sieve {
     }
 
     public static Sieve of(Selection selection) {
-        return new Sieve(starts(selection.contracts()), starts(selection.wallets()));
+        return selection.isEverything() ? OPEN : new Sieve(starts(selection.contracts()), starts(selection.wallets()));
     }
 
     /** Every kind of address has its key after one byte. */

@@ -16,11 +16,15 @@ public enum Fault {
     HISTORY,
     /** The network's is newer than this release. That is only a warning, and degrades nothing. */
     PROTOCOL,
+    /** Tables or views are being built from stored events. That is only a warning too. */
+    BUILDING,
     SINKS("a sink is stuck, or cannot keep up"),
     TABLES("a table cannot be rebuilt"),
     VIEWS("a SQL view cannot be brought in step with its definition"),
     DEFINITIONS("the definitions in force are not those of the folder"),
-    PLACEMENT("an edit of the definitions has to wait");
+    PLACEMENT("an edit of the definitions has to wait"),
+    REPLICAS("this instance's definitions differ from the leader's"),
+    UPKEEP("some work in the background keeps failing");
 
     private final @Nullable String summary;
 
@@ -38,7 +42,7 @@ public enum Fault {
     }
 
     boolean isWarning() {
-        return this == PROTOCOL;
+        return this == PROTOCOL || this == BUILDING;
     }
 
     boolean isStorage() {

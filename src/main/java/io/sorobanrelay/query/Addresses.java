@@ -1,47 +1,71 @@
 package io.sorobanrelay.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Movement;
-import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScAddress;
 import io.sorobanrelay.stellar.ScVal.ScInt;
+import io.sorobanrelay.stellar.ScVal.ScMap;
+import io.sorobanrelay.stellar.ScVal.ScText;
+import io.sorobanrelay.stellar.ScVal.ScVec;
 import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.codec.binary.Base32;
 
-/** The addresses in an event, as its stored JSON has them. A muxed address is also its G account or C contract. */
+/** The addresses in an event, anywhere in its topics or its value. A muxed address is also its G account or C contract. */
 final class Addresses {
     private static final int SHORTEST = 56;
     private static final int LONGEST = 69;
+    private static final Schema GENERIC = Schema.none("");
 
     private Addresses() {}
 
-    /** Text of that length and first letter is taken too, which costs the index a little and spares a checksum for each. */
-    static void each(String json, Consumer<String> visitor) {
-        for (int open = json.indexOf('"'), close; open >= 0; open = close) {
-            close = json.indexOf('"', open + 1);
-            int length = close - open - 1;
-            if (length >= SHORTEST && length <= LONGEST && "GCMWBL".indexOf(json.charAt(open + 1)) >= 0) {
-                visitor.accept(json.substring(open + 1, close));
-            }
+    static void each(RawEvent event, Consumer<String> visitor) {
+        DecodedEvent.Content content = GENERIC.decode(event).content();
+        if (content != null) {
+            content.topics().forEach(topic -> each(topic, visitor));
+            each(content.value(), visitor);
         }
     }
 
-    static String account(String address) {
-        return StrKeys.holder(address);
+    /** Text of that length and first letter is taken too, which costs the index a little and spares a checksum for each. */
+    private static void each(ScVal value, Consumer<String> visitor) {
+        if (value instanceof ScAddress address) {
+            visitor.accept(address.strkey());
+        } else if (value instanceof ScText text) {
+            int length = text.value().length();
+            if (length >= SHORTEST
+                    && length <= LONGEST
+                    && "GCMWBL".indexOf(text.value().charAt(0)) >= 0) {
+                visitor.accept(text.value());
+            }
+        } else if (value instanceof ScVec list) {
+            list.items().forEach(item -> each(item, visitor));
+        } else if (value instanceof ScMap map) {
+            map.entries().forEach(entry -> Stream.of(entry.key(), entry.value()).forEach(part -> each(part, visitor)));
+        }
     }
 
-    static boolean names(StoredEvent event, String wanted) {
+    static boolean names(RawEvent event, String wanted) {
         Set<String> found = new HashSet<>();
-        each(event.topicsJson() + event.valueJson(), address -> {
+        each(event, address -> {
             found.add(address);
-            found.add(account(address));
+            found.add(StrKeys.holder(address));
         });
         // Tokens give a muxed recipient as its account and its id.
         return found.contains(wanted)
                 || StrKeys.muxed(wanted)
-                        .filter(muxed -> Optional.ofNullable(Movement.of(event.raw()))
+                        .filter(muxed -> Optional.ofNullable(Movement.of(event))
                                 .filter(moved -> moved.to().equals(new ScAddress(muxed.holder()))
                                         && moved.muxedId() instanceof ScInt id
                                         && id.value().equals(muxed.id()))
@@ -49,8 +73,10 @@ final class Addresses {
                         .isPresent();
     }
 
-    /** For LIKE. An account and its muxed forms differ only in their first letter and their end. */
-    static String like(String address) {
-        return "%" + address.substring(1, 52) + "%";
+    /** A condition that lets through every row that {@link #names} does: its XDR has a part of the key, as bytes or as text. */
+    static Query mayBeIn(Dialect dialect, String address) {
+        String has = dialect == Dialect.SQLITE ? "instr(xdr, ?) > 0" : "position(? in xdr) > 0";
+        String part = address.substring(8, 48);
+        return Query.of("(" + has + " or " + has + ")", new Base32().decode(part), part.getBytes(UTF_8));
     }
 }

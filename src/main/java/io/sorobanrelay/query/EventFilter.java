@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.config.Parsers;
 import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.event.EventSet;
+import io.sorobanrelay.event.AddressTable;
+import io.sorobanrelay.event.EventBytes;
 import io.sorobanrelay.event.PrunedEvents;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.StrKeys;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Viewer;
@@ -19,11 +22,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -34,29 +36,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which events a request is about. A null or empty part selects everything.
  *
- * @param sources the contracts' own rows first. With none, nothing is selected
+ *
  * @param until exclusive
- * @param only all that the caller may see; null for everything
+ *
  */
 public record EventFilter(
-        List<Source> sources,
+        EventScope scope,
+        Set<String> contractIds,
         Set<String> names,
-        @Nullable String subject,
+        @Nullable Long subject,
         @Nullable String address,
         @Nullable String txHash,
         @Nullable Long fromLedger,
         @Nullable Long toLedger,
         @Nullable Instant since,
-        @Nullable Instant until,
-        @Nullable PublicEvents only) {
+        @Nullable Instant until) {
     private static final int MAX_VALUES = 50;
     private static final Pattern UNSEEN = Pattern.compile("[\\h\\v\\p{Cf}]");
-
-    /**
-     * @param rows all events, or a group's
-     * @param implied whether it is one of several that stand for all events, and so must not repeat an event of another
-     */
-    public record Source(EventSet rows, Set<String> contractIds, boolean implied) {}
 
     /**
      * @param given every value of a parameter
@@ -65,27 +61,12 @@ public record EventFilter(
     public static EventFilter parse(Function<String, List<String>> given, Viewer viewer) {
         Catalog catalog = viewer.catalog();
         Set<String> ids = several(given, "contractId", text -> Parsers.contractId(bare(text)));
-        Set<EventSet> sets = several(
-                given, "contract", text -> catalog.find(text).map(Watch::events).orElseGet(() -> ofId(text)));
-        List<Source> sources = new ArrayList<>();
-        boolean implied = sets.isEmpty();
-        if (implied && viewer.hidesDefinitions()) {
-            // Each by its own index, or a quiet public contract would be searched for among all private events.
-            catalog.watches().forEach(watch -> sets.add(watch.events()));
-        } else if (implied) {
-            sources.add(new Source(EventSet.ALL, ids, false));
-        }
-        Set<String> own = sets.stream()
-                .filter(set -> !set.isGroup() && (ids.isEmpty() || ids.contains(set.key())))
-                .map(set -> requireNonNull(set.key()))
-                .collect(Collectors.toSet());
-        if (!own.isEmpty()) {
-            sources.add(new Source(EventSet.ALL, own, false));
-        }
-        sets.stream()
-                .filter(EventSet::isGroup)
-                .sorted(Comparator.comparing(EventSet::key))
-                .forEach(group -> sources.add(new Source(group, ids, implied)));
+        Map<Boolean, Set<String>> keys = several(
+                        given,
+                        "contract",
+                        text -> catalog.find(text).map(Watch::key).orElseGet(() -> contractId(text)))
+                .stream()
+                .collect(Collectors.partitioningBy(catalog.byKey()::containsKey, Collectors.toSet()));
         Set<String> names = several(given, "name", text -> text);
         // An event's name can itself hold a comma.
         given.apply("name").stream().filter(name -> name.contains(",")).forEach(name -> names.add(name.strip()));
@@ -95,14 +76,15 @@ public record EventFilter(
             throw new IllegalArgumentException("since must not be after until");
         }
         return new EventFilter(
-                sources,
+                EventScope.of(viewer, requireNonNull(keys.get(true)), requireNonNull(keys.get(false))),
+                ids,
                 names,
-                last(
+                StoredEvent.subjectOf(last(
                         given,
                         "subject",
                         text -> StrKeys.isAddress(text.toUpperCase(Locale.ROOT))
                                 ? text.toUpperCase(Locale.ROOT)
-                                : text),
+                                : text)),
                 only(given, "address", EventFilter::address),
                 only(
                         given,
@@ -112,8 +94,7 @@ public record EventFilter(
                 last(given, "fromLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 last(given, "toLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 since,
-                until,
-                PublicEvents.of(viewer));
+                until);
     }
 
     private static <T> Set<T> several(Function<String, List<String>> given, String name, Setting.Parser<T> parser) {
@@ -160,9 +141,9 @@ public record EventFilter(
         return UNSEEN.matcher(text).replaceAll("");
     }
 
-    private static EventSet ofId(String text) {
+    private static String contractId(String text) {
         try {
-            return EventSet.ofContract(Parsers.contractId(bare(text)));
+            return Parsers.contractId(bare(text));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("must be a name from /contracts, or a contract id");
         }
@@ -203,11 +184,11 @@ public record EventFilter(
                 "must be a time such as 2026-06-19T12:00:00Z, a date such as 2026-06-19, or Unix seconds");
     }
 
-    /** @param source which the event was read from */
-    public boolean accepts(Source source, StoredEvent event) {
+    /** For an event of its scope. */
+    public boolean accepts(StoredEvent event) {
         RawEvent raw = event.raw();
         Instant closed = raw.closedAt();
-        return (source.contractIds().isEmpty() || source.contractIds().contains(raw.contractId()))
+        return (contractIds.isEmpty() || contractIds.contains(raw.contractId()))
                 && (names.isEmpty() || names.contains(event.name()))
                 && (subject == null || subject.equals(event.subject()))
                 && (txHash == null || txHash.equalsIgnoreCase(raw.txHash()))
@@ -215,42 +196,30 @@ public record EventFilter(
                 && (toLedger == null || raw.ledger() <= toLedger)
                 && (since == null || (closed != null && !closed.isBefore(since)))
                 && (until == null || (closed != null && closed.isBefore(until)))
-                && (address == null || Addresses.names(event, address));
+                && (address == null || Addresses.names(raw, address));
     }
 
-    /**
-     * All but its ledgers and times. It can let through an event that {@link #accepts} does not.
-     *
-     * @param indexed false when the rows are found by their seq, and no other index must be used
-     */
-    Where where(Source source, boolean indexed) {
-        boolean bySubject = subject != null;
-        Where where = new Where()
-                .ifGiven(
-                        Where.unindexed("watch", !indexed) + " = ?",
-                        source.rows().key())
-                .ifAny(Where.unindexed("contract_id", !indexed || bySubject), source.contractIds())
-                .ifAny(Where.unindexed("name", !indexed || bySubject), names)
-                .ifGiven(Where.unindexed("subject", !indexed) + " = ?", subject)
-                .ifGiven("lower(tx_hash) = ?", txHash);
-        if (only != null) {
-            only.narrow(where, source.rows());
+    /** All but its scope, ledgers and times, in a form that uses no index. It can let through an event that {@link #accepts} does not. */
+    Where narrow(Where where, Dialect dialect) {
+        where.ifAny(Where.unindexed("name", true), names)
+                .ifGiven("subject + 0 = ?", subject)
+                .ifGiven("tx = ?", txHash == null ? null : EventBytes.hash(txHash));
+        if (!contractIds.isEmpty()) {
+            where.and(AddressTable.isAny("contract", contractIds));
         }
-        return address == null
-                ? where
-                : where.and(
-                        "(topics_json like ? or value_json like ?)", Addresses.like(address), Addresses.like(address));
+        return address == null ? where : where.and(Addresses.mayBeIn(dialect, address));
     }
 
-    /** What the search index is asked: an event must have one term of each list. */
-    List<List<Long>> terms(Source source, boolean withNames) {
-        String group = source.rows().key();
+    /** What the search index is asked beside the scope: an event must have one term of each list. */
+    List<List<Long>> terms(boolean withNames) {
         return Stream.of(
-                        Term.CONTRACT.of(group, source.contractIds().stream()),
-                        Term.NAME.of(group, names.stream().filter(any -> withNames)),
-                        Term.SUBJECT.of(group, Stream.ofNullable(subject).filter(any -> withNames)),
-                        Term.ADDRESS.of(group, Stream.ofNullable(address).map(Addresses::account)),
-                        Term.TRANSACTION.of(group, Stream.ofNullable(txHash)))
+                        Term.CONTRACT.of(contractIds.stream()),
+                        Term.NAME.of(names.stream().filter(any -> withNames)),
+                        Term.SUBJECT.of(Stream.ofNullable(subject)
+                                .filter(any -> withNames)
+                                .map(String::valueOf)),
+                        Term.ADDRESS.of(Stream.ofNullable(address).map(StrKeys::holder)),
+                        Term.TRANSACTION.of(Stream.ofNullable(txHash)))
                 .filter(terms -> !terms.isEmpty())
                 .toList();
     }
@@ -259,26 +228,19 @@ public record EventFilter(
         return address != null || txHash != null;
     }
 
-    /**
-     * Whether one of the database's own indexes is sure to give its events in order. PostgreSQL cannot be told which to use, and
-     * settles on one plan for rare and busy values alike.
-     */
-    boolean isPlain(Source source, Dialect dialect) {
-        int values = source.contractIds().size() * (source.rows().isGroup() ? 2 : 1)
-                + names.size()
-                + (subject == null ? 0 : 1);
-        return values <= (dialect == Dialect.SQLITE ? 1 : 0) && !needsSearchIndex();
-    }
-
-    /** The same, for the table of {@link PrunedEvents}. It knows no addresses, transactions or times, so those select everything. */
-    public Where wherePruned(Source source) {
-        return (only == null ? new Where() : only.pruned(new Where()))
-                .ifAny(
-                        "contract_id",
-                        source.rows().isGroup()
-                                ? Set.of(requireNonNull(source.rows().key()))
-                                : source.contractIds())
-                .ifAny("name", names)
+    /** For the table of {@link PrunedEvents}. It knows no addresses, transactions or times, so those select everything. */
+    public Where wherePruned(Sql sql) {
+        Where where = new Where().oneOf(sql.dialect(), "watch", scope.bind(sql).watchIds());
+        for (Set<String> only : List.of(contractIds, scope.asked().isEmpty() ? scope.contracts() : Set.<String>of())) {
+            if (!only.isEmpty()) {
+                // A watch of one contract has lost no other contract's events.
+                where.and(new Where()
+                        .and("watch_key not like '%:%'")
+                        .and("watch_key not in (" + Query.marks(only.size()) + ")", only.toArray())
+                        .query("watch not in (select id from watches", ")"));
+            }
+        }
+        return where.ifAny("name", names)
                 .ifGiven("subjects = ?", subject == null ? null : PrunedEvents.subjectGroup(subject))
                 .ifGiven("last_ledger >= ?", fromLedger)
                 .ifGiven("first_ledger <= ?", toLedger);

@@ -1,26 +1,29 @@
 package io.sorobanrelay.query;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.event.EventSet;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.event.EventLog;
 import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
+import io.sorobanrelay.watch.Catalog;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The events of a filter in chain order, page after page. It holds no connection between two queries. */
@@ -28,30 +31,36 @@ public final class EventSearch {
     /** The most rows that are read directly because the search index does not have them yet. */
     private static final int UNINDEXED = 20_000;
 
+    /** Up to so many watches are each read by their own index, so that a quiet one is not searched for among the busy. */
+    private static final int READ_APART = 8;
+
     private static final long LAST_LEDGER = 0xFFFFFFFFL;
 
     private final Sql sql;
     private final EventFilter filter;
+    private final EventScope.Bound scope;
     private final boolean ascending;
     private final LedgerWindow ledgers;
     private final List<Strand> strands = new ArrayList<>();
 
-    /** The part of {@link #ledgers} in which each source can have events for this caller. */
-    private final Map<EventFilter.Source, LedgerWindow> windows = new HashMap<>();
-
     private long unsearched;
 
-    /** @param rows which it was found among, and whose names it has */
-    public record Found(StoredEvent event, EventSet rows) {}
+    /** @param watchKey of the watch whose row it is, and whose names it has */
+    public record Found(StoredEvent event, String watchKey) {
+        public Schema schema(Catalog catalog) {
+            return catalog.schema(watchKey, event.raw());
+        }
+
+        public ObjectNode toJson(Catalog catalog) {
+            return EventJson.of(schema(catalog), event);
+        }
+    }
 
     /** @param next null after the last */
     public record Page(List<Found> events, @Nullable Place next) {}
 
     /** @param through how far there are no others; null for all the way */
-    private record Run(
-            EventFilter.Source source,
-            List<StoredEvent> events,
-            @Nullable Place through) {}
+    private record Run(List<StoredEvent> events, @Nullable Place through) {}
 
     /** One way of finding some of the events. */
     private interface Strand {
@@ -62,6 +71,7 @@ public final class EventSearch {
     public EventSearch(Sql sql, EventFilter filter, boolean ascending, boolean patient) {
         this.sql = sql;
         this.filter = filter;
+        this.scope = filter.scope().bind(sql);
         this.ascending = ascending;
         ledgers = new LedgerWindow(
                 Math.max(
@@ -70,89 +80,86 @@ public final class EventSearch {
                 Math.min(
                         requireNonNullElse(filter.toLedger(), LAST_LEDGER),
                         filter.until() == null ? LAST_LEDGER : firstLedgerAt(sql, filter.until()) - 1));
-        filter.sources().forEach(source -> plan(source, patient));
+        if (!scope.watchIds().isEmpty()) {
+            plan(patient);
+        }
     }
 
     /** The ledger from which every stored event is at least this late. Ledger order is time order, so it is found by halving. */
     public static long firstLedgerAt(Sql sql, Instant time) {
         String late =
-                "coalesce((select closed_at from events where ledger >= (lo + hi) / 2 and closed_at is not null order by ledger limit 1) >= ?, true)";
+                "coalesce((select closed_at from events where not retired and ledger >= (lo + hi) / 2 and closed_at is not null order by ledger limit 1) >= ?, true)";
         long millis = time.plusNanos(999_999).toEpochMilli();
         return sql.read(Query.of("""
-                with recursive halves(lo, hi) as (select coalesce((select min(ledger) from events), 0), coalesce((select max(ledger) from events), 0) + 1
+                with recursive halves(lo, hi) as (select coalesce((select min(ledger) from events where not retired), 0), coalesce((select max(ledger) from events where not retired), 0) + 1
                 union all select case when # then lo else (lo + hi) / 2 + 1 end, case when # then (lo + hi) / 2 else hi end from halves where lo < hi)
                 select max(lo) as ledger from halves""".replace("#", late), millis, millis)).get(0).number("ledger");
     }
 
-    private void plan(EventFilter.Source source, boolean patient) {
-        PublicEvents only = filter.only();
-        windows.put(
-                source,
-                only == null
-                        ? ledgers
-                        : new LedgerWindow(
-                                Math.max(ledgers.oldest(), only.firstLedger(sql, source)), ledgers.latest()));
-        Strand plain = (place, limit, bytes) -> read(source, filter.where(source, true), "ledger", place, limit, bytes);
-        if (filter.isPlain(source, sql.dialect())) {
-            strands.add(plain);
+    private void plan(boolean patient) {
+        boolean byWatchAlone =
+                filter.terms(true).isEmpty() && filter.scope().contracts().isEmpty();
+        if (byWatchAlone && (scope.hasEveryWatch() || scope.watchIds().size() <= READ_APART)) {
+            planWithoutIndex();
             return;
         }
         // In this order, since the indexer can take rows from the first two into the index at any moment.
-        Row control = sql.read(Query.of("select last_seq, searchable_seq from control"))
-                .get(0);
-        long last = control.number("last_seq");
-        long lacking = Math.max(0, last - control.number("searchable_seq") - UNINDEXED);
-        List<Row> renamed = sql.read(Query.of(
-                "select seq, ledger from " + (source.rows().isGroup() ? "watch_events" : "events")
-                        + " where renamed order by seq limit ?",
-                2 * Indexer.FEWEST));
+        Row position = sql.one(Indexer.POSITION);
+        long last = position.number("last_seq");
+        long lacking = Math.max(0, last - position.number("searchable") - UNINDEXED);
+        List<Row> renamed = Indexer.unindexed(sql, 2 * Indexer.FEWEST);
         boolean namesKnown = renamed.size() < 2 * Indexer.FEWEST;
         if ((lacking > 0 || !namesKnown) && (patient || !filter.needsSearchIndex())) {
-            strands.add(plain);
+            planWithoutIndex();
             return;
         }
         unsearched = lacking;
-        Candidates candidates = new Candidates(sql, filter.terms(source, namesKnown), window(source), ascending);
+        List<List<Long>> terms = Stream.concat(filter.terms(namesKnown).stream(), Stream.of(scope.terms()))
+                .filter(some -> !some.isEmpty())
+                .toList();
+        Candidates candidates = new Candidates(sql, terms, ledgers, ascending);
         renamed.stream()
                 .filter(row -> namesKnown)
                 .forEach(row -> candidates.add(row.number("ledger"), row.number("seq")));
-        long direct = control.number("searchable_seq") + lacking;
-        strands.add((place, limit, bytes) -> read(
-                source,
-                filter.where(source, false).and("seq > ? and seq <= ?", direct, last),
-                "ledger + 0",
-                place,
-                limit,
-                bytes));
+        long direct = position.number("searchable") + lacking;
+        strands.add((place, limit, bytes) ->
+                read(EventLog.ofAll().and("seq > ? and seq <= ?", direct, last), "ledger + 0", place, limit, bytes));
         strands.add((place, limit, bytes) -> {
             Candidates.Batch batch = candidates.from(place.ledger(), limit + 1);
             Run run = batch.seqs().isEmpty()
-                    ? new Run(source, List.of(), null)
+                    ? new Run(List.of(), null)
                     : read(
-                            source,
-                            filter.where(source, false).oneOf(sql.dialect(), "seq", batch.seqs()),
+                            EventLog.ofAll().oneOf(sql.dialect(), "seq", batch.seqs()),
                             "ledger + 0",
                             place,
                             limit,
                             bytes);
             return run.through() != null || batch.through() == null
                     ? run
-                    : new Run(source, run.events(), new Place(batch.through() + (ascending ? 1 : 0), ""));
+                    : new Run(run.events(), new Place(batch.through() + (ascending ? 1 : 0), ""));
         });
     }
 
-    private Run read(EventFilter.Source source, Where where, String ledger, Place after, int limit, int bytes) {
-        LedgerWindow its = window(source);
-        Place from = ascending && after.ledger() < its.oldest() ? new Place(its.oldest(), "") : after;
-        from.past(where, ledger, ascending)
-                .and(ledger + (ascending ? " <= ?" : " >= ?"), ascending ? its.latest() : its.oldest());
-        EventSlice slice = EventSlice.of(
-                sql.read(EventSlice.select(source.rows(), where, Place.order(ledger, ascending), limit, bytes)));
-        return new Run(source, slice.events(), slice.more() ? Place.of(slice.last()) : null);
+    private void planWithoutIndex() {
+        Set<Long> ids = scope.watchIds();
+        if (ids.size() > READ_APART || (ids.size() > 1 && scope.hasEveryWatch())) {
+            strands.add((place, limit, bytes) -> read(EventLog.ofAll(), "ledger", place, limit, bytes));
+        } else {
+            ids.forEach(
+                    id -> strands.add((place, limit, bytes) -> read(EventLog.of(id), "ledger", place, limit, bytes)));
+        }
     }
 
-    private LedgerWindow window(EventFilter.Source source) {
-        return requireNonNull(windows.get(source));
+    private Run read(Where rows, String ledger, Place after, int limit, int bytes) {
+        after.past(rows, ledger, ascending)
+                .and(ledger + (ascending ? " <= ?" : " >= ?"), ascending ? ledgers.latest() : ledgers.oldest());
+        EventSlice slice = EventSlice.read(
+                sql,
+                scope.listedOnce(filter.narrow(rows, sql.dialect())),
+                Place.order(ledger, ascending),
+                limit,
+                bytes);
+        return new Run(slice.events(), slice.more() ? slice.last().place() : null);
     }
 
     /** About how many stored events were left out because they cannot be searched yet. */
@@ -177,16 +184,17 @@ public final class EventSearch {
                     .filter(Objects::nonNull)
                     .min(order)
                     .orElse(null);
-            // Of an event that two sources have, the first is kept.
-            Set<Found> found = new TreeSet<>(Comparator.comparing((Found one) -> Place.of(one.event()), order)
-                    .thenComparing(one -> one.event().raw().contractId()));
+
+            Set<Found> found = new TreeSet<>(
+                    Comparator.comparing((Found one) -> one.event().place(), order)
+                            .thenComparing(one -> one.event().raw().contractId()));
             runs.forEach(run -> run.events().stream()
-                    .filter(event -> (through == null || order.compare(Place.of(event), through) <= 0)
-                            && filter.accepts(run.source(), event))
-                    .forEach(event -> found.add(new Found(event, run.source().rows()))));
+                    .filter(event ->
+                            (through == null || order.compare(event.place(), through) <= 0) && filter.accepts(event))
+                    .forEach(event -> found.add(new Found(event, scope.key(event)))));
             for (Found next : found) {
                 if (page.size() == limit || used >= bytes) {
-                    return new Page(page, Place.of(page.get(page.size() - 1).event()));
+                    return new Page(page, page.get(page.size() - 1).event().place());
                 }
                 page.add(next);
                 used += EventSlice.bytes(next.event());

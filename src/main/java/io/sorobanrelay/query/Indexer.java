@@ -2,146 +2,100 @@ package io.sorobanrelay.query;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import io.sorobanrelay.event.EventTable;
-import io.sorobanrelay.event.TakenEvents;
-import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.store.Database;
+import io.sorobanrelay.event.EventLog;
+import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.event.Readers;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
-import java.util.ArrayList;
+import io.sorobanrelay.store.Writer;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
+import java.util.function.Supplier;
 
 /**
- * Adds stored rows to the search index, behind ingest and never in a page's transaction. The index only ever gains: a row that is
- * renamed is added again, and a search checks what it finds against the row itself.
+ * Adds stored rows to the search index, behind ingest and never in a batch's transaction. A row that is renamed is added again, and a
+ * search checks what it finds against the row itself.
  */
-public record Indexer(Database database, LongSupplier epoch) {
+public record Indexer(Writer writer) {
     /** A search reads fewer rows than this directly, and so they wait for more. */
     static final int FEWEST = 4096;
 
+    /** Gives the {@code last_seq} of the log, and the seq through which it is {@code searchable}. */
+    static final Query POSITION = Query.of(
+            "select last_seq, id, seq as searchable from (select last_seq from control) c, readers where watch = 0 and kind = 'SEARCH'");
+
     private static final int MOST = 16_384;
     private static final int MOST_TERMS = 500_000;
-    private static final int SEQS_IN_A_READ = 2048;
+    private static final int ROWS_IN_A_READ = 2048;
+    private static final int BYTES_IN_A_READ = 4 << 20;
     private static final int SEGMENTS_IN_A_TURN = 20;
-
-    /** The JSON of a larger event is read by itself. */
-    private static final String COLUMNS = """
-            select seq, watch, contract_id, ledger, tx_hash, name, subject,
-            case when coalesce(octet_length(topics_json) + octet_length(value_json), 0) <= 2000 then coalesce(topics_json || value_json, '') end as json
-            from\s""";
 
     public void work() {
         int segments = 0;
         while (segments < SEGMENTS_IN_A_TURN && !Thread.currentThread().isInterrupted() && next()) {
             segments++;
         }
-        if (segments > 0) {
-            forgetPruned();
-        }
+    }
+
+    /** The first few of the rows that the index has yet to take again. Without the order, PostgreSQL may look for them by reading all. */
+    static List<Row> unindexed(Sql sql, int limit) {
+        return sql.read(Query.of("select seq, ledger from events where unindexed order by seq limit ?", limit));
     }
 
     /** Says whether there was enough to do. */
     private boolean next() {
-        // Without the order, PostgreSQL may look for renamed rows by reading all.
-        Row control = database.read(Query.of("""
-                select last_seq, searchable_seq, (select count(*) from (select 1 from events where renamed order by seq limit ?) e)
-                + (select count(*) from (select 1 from watch_events where renamed order by seq limit ?) t) as renamed from control""", FEWEST, FEWEST)).get(0);
-        long from = control.number("searchable_seq");
-        long last = Math.min(control.number("last_seq"), from + MOST);
-        if (last - from + control.number("renamed") < FEWEST) {
+        Sql database = writer.database();
+        Row position = database.one(POSITION);
+        long from = position.number("searchable");
+        long last = Math.min(position.number("last_seq"), from + MOST);
+        int again = unindexed(database, FEWEST).size();
+        if (last - from + again < FEWEST) {
             return false;
         }
         Segment segment = new Segment();
         long through = from;
-        while (through < last && segment.terms() < MOST_TERMS) {
-            long end = Math.min(last, through + SEQS_IN_A_READ);
-            for (boolean ofGroups : List.of(false, true)) {
-                add(
-                        database,
-                        segment,
-                        ofGroups,
-                        new Where().and("seq > ? and seq <= ?", through, end).query(COLUMNS + table(ofGroups), ""));
-            }
+        while (through < last && segment.terms() < MOST_TERMS && segment.size() < MOST) {
+            long after = through;
+            long end = Math.min(last, through + ROWS_IN_A_READ);
+            add(database, segment, () -> EventLog.ofAll().and("seq > ? and seq <= ?", after, end));
             through = end;
         }
         long searchable = through;
-        Consumer<Sql> ready = control.number("renamed") == 0 ? segment.sealed() : null;
-        return database.transaction(sql -> {
-            ControlTable.lockAsLeader(sql, epoch.getAsLong());
+        Consumer<Sql> ready = again == 0 ? segment.sealed(from + 1, searchable) : null;
+        writer.run(sql -> {
             if (ready == null) {
                 // Under the lock, so that none is renamed again between being read and being cleared.
-                for (boolean ofGroups : List.of(false, true)) {
-                    List<Long> seqs = add(
-                            sql,
-                            segment,
-                            ofGroups,
-                            Query.of(COLUMNS + table(ofGroups) + " where renamed order by seq limit ?", FEWEST));
-                    sql.write(EventTable.nameIndexed(sql.dialect(), ofGroups, seqs));
-                }
+                long end = unindexed(sql, FEWEST).stream()
+                        .mapToLong(row -> row.number("seq"))
+                        .max()
+                        .orElse(0);
+                Supplier<Where> renamed = () -> new Where().and("unindexed and seq <= ?", end);
+                add(sql, segment, renamed);
+                sql.write(EventLog.markUnindexed(renamed.get(), false));
             }
-            requireNonNullElseGet(ready, segment::sealed).accept(sql);
-            sql.write(ControlTable.searchableThrough(searchable));
-            return true;
+            requireNonNullElseGet(ready, () -> segment.sealed(from + 1, searchable))
+                    .accept(sql);
+            Readers.advance(sql, List.of(position.number("id")), searchable);
         });
+        return true;
     }
 
-    private static String table(boolean ofGroups) {
-        return ofGroups ? TakenEvents.AS_EVENTS : "events";
-    }
-
-    /** Gives their seqs. */
-    private static List<Long> add(Sql sql, Segment segment, boolean ofGroups, Query rows) {
-        List<Long> seqs = new ArrayList<>();
-        for (Row row : sql.read(rows)) {
-            long seq = row.number("seq");
-            String group = ofGroups ? row.text("watch") : null;
-            LongStream.Builder terms = LongStream.builder()
-                    .add(Term.CONTRACT.of(group, row.text("contract_id")))
-                    .add(Term.TRANSACTION.of(group, row.text("tx_hash").toLowerCase(Locale.ROOT)));
-            Optional.ofNullable(row.textOrNull("name")).ifPresent(name -> terms.add(Term.NAME.of(group, name)));
-            Optional.ofNullable(row.textOrNull("subject"))
-                    .ifPresent(subject -> terms.add(Term.SUBJECT.of(group, subject)));
-            String json = requireNonNullElseGet(
-                    row.textOrNull("json"),
-                    () -> sql
-                            .read(Query.of(
-                                    "select topics_json || value_json as json from " + table(ofGroups)
-                                            + " where seq = ?",
-                                    seq))
-                            .stream()
-                            .map(large -> large.text("json"))
-                            .collect(Collectors.joining()));
-            Addresses.each(json, address -> terms.add(Term.ADDRESS.of(group, Addresses.account(address))));
-            segment.add(row.number("ledger"), seq, terms.build().toArray());
-            seqs.add(seq);
-        }
-        return seqs;
-    }
-
-    /** Segments whose ledgers are all before the first stored event. */
-    private void forgetPruned() {
-        List<Row> gone = database.read(
-                Query.of(
-                        "select id, octet_length(bounds) as bytes from search_segments where last_ledger < (select min(ledger) from events) limit 100"));
-        for (Row segment : gone) {
-            List<Long> parts = LongStream.range(0, Segment.BUCKETS + segment.number("bytes") / Long.BYTES)
-                    .boxed()
-                    .toList();
-            database.transaction(sql -> {
-                sql.write(new Where()
-                        .oneOf(sql.dialect(), "part", parts)
-                        .and("segment = ?", segment.number("id"))
-                        .query("delete from search_parts", ""));
-                return sql.write(Query.of("delete from search_segments where id = ?", segment.number("id")));
-            });
+    private static void add(Sql sql, Segment segment, Supplier<Where> rows) {
+        for (long seq = 0, watch = 0; ; ) {
+            EventSlice slice = EventSlice.read(
+                    sql,
+                    rows.get().and("(seq, watch) > (?, ?)", seq, watch),
+                    "seq, watch",
+                    ROWS_IN_A_READ,
+                    BYTES_IN_A_READ);
+            slice.events().forEach(event -> segment.add(event.raw().ledger(), event.seq(), Term.all(event)));
+            if (!slice.more()) {
+                return;
+            }
+            seq = slice.last().seq();
+            watch = slice.last().watchId();
         }
     }
 }

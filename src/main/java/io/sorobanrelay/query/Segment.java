@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The search index of some thousands of rows, written once. Its rows are numbered in ledger order, and each term has the set of
@@ -42,12 +44,22 @@ final class Segment {
         return terms;
     }
 
+    int size() {
+        return entries.size();
+    }
+
+    /** Those of one block. */
+    static Stream<Long> seqs(byte[] block) {
+        return IntStream.range(0, block.length / ROW_BYTES)
+                .mapToObj(row -> ByteBuffer.wrap(block).getLong(row * ROW_BYTES + Integer.BYTES));
+    }
+
     static int bucket(long term) {
         return (int) (term >>> Integer.SIZE);
     }
 
-    /** Does the work, and gives what then only has to write. */
-    Consumer<Sql> sealed() {
+    /** Does the work, and gives what then only has to write. It has every row in this range of seq. */
+    Consumer<Sql> sealed(long firstSeq, long lastSeq) {
         if (entries.isEmpty()) {
             return transaction -> {};
         }
@@ -63,12 +75,14 @@ final class Segment {
             bounds.putInt((int) rows.get(0).ledger())
                     .putInt((int) rows.get(rows.size() - 1).ledger());
         }
-        long lastLedger = entries.get(entries.size() - 1).ledger();
+
         return transaction -> {
             long id = transaction
                     .write(Query.of(
-                            "insert into search_segments (last_ledger, bounds) values (?, ?) returning id",
-                            lastLedger,
+                            "insert into search_segments (first_seq, last_seq, size, bounds) values (?, ?, ?, ?) returning id",
+                            firstSeq,
+                            lastSeq,
+                            entries.size(),
                             bounds.array()))
                     .get(0)
                     .number("id");

@@ -6,6 +6,7 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.event.FailedEventTable;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.table.Layout;
+import io.sorobanrelay.table.Relation;
 import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableState;
@@ -13,6 +14,7 @@ import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchProgress;
+import io.sorobanrelay.watch.WatchTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +35,17 @@ public record ServedTable(
                     + " no longer updated. Undo a change, or give the table a new name to build it from the events that are left";
 
     public static List<ServedTable> all(Catalog catalog, List<TableState> states) {
+        Map<String, List<TableState>> byWatch = states.stream().collect(Collectors.groupingBy(TableState::watchKey));
         List<ServedTable> all = new ArrayList<>();
         for (Watch watch : catalog.watches()) {
             for (Table table : watch.tables()) {
-                TableState served = states.stream()
-                        .filter(state -> state.ready() && state.isOf(watch.tabled(), table))
-                        .findFirst()
+                TableState served = TableStates.served(byWatch.getOrDefault(watch.key(), List.of()), table)
                         .orElse(null);
-                all.add(new ServedTable(watch, table, served, served == null ? table.layout() : served.layout()));
+                all.add(new ServedTable(
+                        watch,
+                        table,
+                        served,
+                        served == null ? table.layout() : served.relation().layout()));
             }
         }
         return all;
@@ -48,10 +53,10 @@ public record ServedTable(
 
     /** @throws IllegalArgumentException with the tables that there are */
     public static ServedTable find(Catalog catalog, Sql sql, String contract, String name) {
-        List<ServedTable> all = all(catalog, TableStates.all(sql));
-        String id = catalog.find(contract).map(Watch::id).orElse("");
+        String key = catalog.find(contract).map(Watch::key).orElse("");
+        List<ServedTable> all = all(catalog, TableStates.declaredBy(sql, List.of(key)));
         return all.stream()
-                .filter(one -> one.watch.id().equals(id) && one.table.name().equalsIgnoreCase(name.strip()))
+                .filter(one -> one.watch.key().equals(key) && one.table.name().equalsIgnoreCase(name.strip()))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("there is no such table; "
                         + (all.isEmpty()
@@ -69,9 +74,7 @@ public record ServedTable(
         if (served == null) {
             return "building";
         }
-        return served.isCurrent(watch.tabled(), table) && !served.lags()
-                ? "live"
-                : served.blocked() ? "blocked" : "rebuilding";
+        return served.isCurrent(table) && served.isCaughtUp() ? "live" : served.blocked() ? "blocked" : "rebuilding";
     }
 
     private Optional<String> outdated() {
@@ -88,7 +91,9 @@ public record ServedTable(
 
     /** How many of the events that its rules read could not be decoded, and so are not in its rows. */
     public long failedEvents(Sql sql) {
-        return FailedEventTable.undecoded(sql, watch.id(), table.events());
+        return WatchTable.find(sql, watch.key())
+                .map(row -> FailedEventTable.undecoded(sql, row.id(), table.events()))
+                .orElse(0L);
     }
 
     /** Why its rows are not those of its definition and of every stored event, if they are not. */
@@ -101,12 +106,12 @@ public record ServedTable(
 
     /** @throws IllegalArgumentException naming the parameter */
     public TableQuery query(Function<String, @Nullable String> parameters) {
-        return TableQuery.parse(layout, served == null ? -1 : served.id(), parameters);
+        return TableQuery.parse(served == null ? new Relation("", layout, true) : served.relation(), parameters);
     }
 
     /** Says how far its sums can be trusted. */
     public ObjectNode coverage(ObjectNode json, Map<String, WatchProgress> progress, Sql sql) {
-        WatchProgress read = progress.get(served == null ? watch.id() : served.watchId());
+        WatchProgress read = progress.get(watch.key());
         long from = Math.max(read == null ? 0 : read.firstLedger(), served == null ? 0 : served.prunedThrough() + 1);
         // Until it is built, a table of a watch that began at a cursor which was handed to it does not know where.
         json.put(

@@ -14,7 +14,9 @@ import io.sorobanrelay.delivery.Retry;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.event.EventLog;
 import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.event.Readers;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
@@ -36,9 +38,6 @@ import org.slf4j.LoggerFactory;
 final class Sink extends Lane {
     private static final Logger LOG = LoggerFactory.getLogger(Sink.class);
 
-    /** Bounds one query for a quiet watch among busy ones. */
-    private static final int SEQS_IN_A_READ = 20_000;
-
     private static final int EVENTS_IN_A_READ = 1000;
     private static final int BYTES_IN_A_READ = 2 << 20;
 
@@ -48,8 +47,12 @@ final class Sink extends Lane {
     /** Less than this is what a few ledgers bring between two runs. */
     private static final long KEEPING_UP = 10_000;
 
-    private final String watchId;
+    private final long readerId;
+    private final long watchId;
     private final Supplier<Optional<Catalog>> inForce;
+
+    /** Its watch's, which a rename changes. */
+    volatile String watchKey = "";
 
     /** The events that have been read and not yet sent, each with its seq as its id. */
     private final List<OutboxRow> ready = new ArrayList<>();
@@ -65,14 +68,22 @@ final class Sink extends Lane {
     private Moment gainedAt = Moment.LONG_AGO;
 
     /** @param inForce empty while no sink may send */
-    Sink(String watchId, Destination to, Supplier<Optional<Catalog>> inForce, Sql sql, LongSupplier epoch, Ops ops) {
+    Sink(
+            long readerId,
+            long watchId,
+            Destination to,
+            Supplier<Optional<Catalog>> inForce,
+            Sql sql,
+            LongSupplier epoch,
+            Ops ops) {
         super(to, sql, epoch, ops);
+        this.readerId = readerId;
         this.watchId = watchId;
         this.inForce = inForce;
     }
 
     boolean isIn(Catalog catalog) {
-        return catalog.alerting(watchId).sinks().contains(destination);
+        return catalog.alerting(watchKey).sinks().contains(destination);
     }
 
     /** Claims the lane for a run from the stored position. That position is stale while an outcome is unrecorded, so such a run only records. */
@@ -97,7 +108,7 @@ final class Sink extends Lane {
         boolean hasMore = !ready.isEmpty() || readThrough < target;
         return inForce.get()
                 .filter(catalog -> hasMore && isIn(catalog))
-                .flatMap(catalog -> catalog.watch(watchId))
+                .flatMap(catalog -> catalog.watch(watchKey))
                 .orElse(null);
     }
 
@@ -111,7 +122,7 @@ final class Sink extends Lane {
             read(source);
         }
         if (ready.isEmpty()) {
-            // None of these seqs is an event of this watch, so the position passes them without a send.
+            // Retention has deleted them, while the sink was away.
             acknowledge();
             wake();
             return null;
@@ -120,11 +131,9 @@ final class Sink extends Lane {
     }
 
     private void read(Watch source) {
-        long end = Math.min(target, readThrough + SEQS_IN_A_READ);
-        EventSlice slice =
-                EventSlice.of(sql.read(source.events().stored(readThrough, end, EVENTS_IN_A_READ, BYTES_IN_A_READ)));
+        EventSlice slice = EventLog.after(sql, watchId, readThrough, EVENTS_IN_A_READ, BYTES_IN_A_READ);
         slice.events().forEach(event -> ready.add(row(source, event)));
-        readThrough = slice.more() ? slice.last().seq() : end;
+        readThrough = slice.events().isEmpty() ? target : slice.last().seq();
     }
 
     private OutboxRow row(Watch source, StoredEvent event) {
@@ -133,7 +142,17 @@ final class Sink extends Lane {
         // By the definition's name, so that an event keeps its message id when `id` becomes `ids` and it is sent again.
         String id = raw.key() + "/" + source.source();
         OutboxMessage message = new OutboxMessage(
-                destination.key(), raw.contractId(), id, raw.key(), raw.ledger(), raw.closedAt(), body, null, false);
+                destination.key(),
+                watchId,
+                raw.contractId(),
+                id,
+                raw.key(),
+                raw.ledger(),
+                raw.closedAt(),
+                body,
+                null,
+                false,
+                "");
         return new OutboxRow(event.seq(), message, ops.now(), 0, false, null, null);
     }
 
@@ -146,7 +165,7 @@ final class Sink extends Lane {
 
     private void acknowledge() {
         long position = ready.isEmpty() ? readThrough : ready.get(0).id() - 1;
-        unrecorded.add(SinkTable.acknowledged(epoch.getAsLong(), watchId, destination, position));
+        unrecorded.add(Readers.save(epoch.getAsLong(), readerId, position));
     }
 
     /** No row comes back to an instance that another has replaced, and its run ends. */

@@ -26,7 +26,7 @@ public final class Sinks {
     private final Sql sql;
     private final LongSupplier epoch;
     private final Ops ops;
-    private final Map<List<String>, Sink> sinks = new ConcurrentHashMap<>();
+    private final Map<Long, Sink> sinks = new ConcurrentHashMap<>();
     private volatile long lag;
 
     /** @param inForce empty while the leader is acting on an edit */
@@ -49,21 +49,24 @@ public final class Sinks {
             return List.of();
         }
         sinks.values().removeIf(sink -> !sink.isHeld() && !sink.isIn(catalog));
-        catalog.alertings()
-                .forEach((watch, alerting) -> alerting.sinks()
-                        .forEach(to -> sinks.computeIfAbsent(
-                                List.of(watch, to.key()), any -> new Sink(watch, to, inForce, sql, epoch, ops))));
+        boolean hasAny = catalog.alertings().values().stream()
+                .anyMatch(alerting -> !alerting.sinks().isEmpty());
         // Before the positions are read, since one that is released in between has moved on from what is read.
         Set<Sink> busy = sinks.values().stream().filter(Sink::isHeld).collect(Collectors.toSet());
         List<Sink> due = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         long most = 0;
-        for (Row row : sinks.isEmpty() ? List.<Row>of() : sql.read(SinkTable.behind(epoch.getAsLong()))) {
-            Sink sink = sinks.get(List.of(row.text("watch"), row.text("destination")));
-            if (sink != null && sink.isIn(catalog)) {
-                long behind = row.number("last_seq") - row.number("seq");
+        for (Row row : hasAny ? sql.read(SinkTable.behind(epoch.getAsLong())) : List.<Row>of()) {
+            for (Destination to : catalog.alerting(row.text("watch_key")).sinks()) {
+                if (!to.key().equals(row.text("destination"))) {
+                    continue;
+                }
+                Sink sink = sinks.computeIfAbsent(
+                        row.number("id"), id -> new Sink(id, row.number("watch"), to, inForce, sql, epoch, ops));
+                sink.watchKey = row.text("watch_key");
+                long behind = row.number("behind");
                 most = Math.max(most, behind);
-                String source = catalog.watch(row.text("watch")).orElseThrow().source();
+                String source = catalog.watch(sink.watchKey).orElseThrow().source();
                 sink.problem(behind)
                         .ifPresent(why -> problems.add(source + ": its sink, the " + sink.destination + ", " + why));
                 if (!busy.contains(sink) && sink.claimFrom(row.number("seq"), row.number("last_seq"))) {
@@ -82,8 +85,10 @@ public final class Sinks {
     }
 
     /** Why a sink's last send failed, while it has taken nothing since. Only the leader knows. */
-    public Optional<String> trouble(String watchId, Destination destination) {
-        return Optional.ofNullable(sinks.get(List.of(watchId, destination.key())))
+    public Optional<String> trouble(String watchKey, Destination destination) {
+        return sinks.values().stream()
+                .filter(sink -> sink.watchKey.equals(watchKey) && sink.destination.equals(destination))
+                .findFirst()
                 .map(Sink::streak)
                 .map(FailureStreak::reason);
     }

@@ -44,7 +44,7 @@ public final class FailingEvents {
     private Moment nextLook = Moment.LONG_AGO;
 
     /** @param newest the newest failure of each name that keeps failing, as of that count and that mark */
-    private record Finding(long failed, @Nullable EventId highWater, List<FailedEventTable.Listed> newest) {}
+    private record Finding(long failed, @Nullable EventId highWater, List<FailedEventTable.Failed> newest) {}
 
     public FailingEvents(Supplier<Catalog> catalog, ProgressCache progress, Sql sql, ServiceClock clock) {
         this.catalog = catalog;
@@ -68,52 +68,57 @@ public final class FailingEvents {
     private Map<String, Finding> find() {
         Map<String, Finding> found = new HashMap<>();
         for (Watch watch : catalog.get().watches()) {
-            WatchProgress row = progress.contracts().get(watch.id());
+            WatchProgress row = progress.contracts().get(watch.key());
             if (row != null && row.failedEvents() >= IN_A_ROW) {
-                Finding last = findings.get(watch.id());
+                Finding last = findings.get(watch.key());
                 EventId mark = row.state().highWater();
                 boolean same =
                         last != null && last.failed() == row.failedEvents() && Objects.equals(last.highWater(), mark);
                 found.put(
-                        watch.id(),
-                        same ? requireNonNull(last) : new Finding(row.failedEvents(), mark, failing(watch)));
+                        watch.key(),
+                        same
+                                ? requireNonNull(last)
+                                : new Finding(
+                                        row.failedEvents(),
+                                        mark,
+                                        failing(row.stored().id())));
             }
         }
         return found;
     }
 
     /** In a group, one contract may have been upgraded alone, or all at once with few events each. */
-    private List<FailedEventTable.Listed> failing(Watch watch) {
-        List<FailedEventTable.Listed> newest = new ArrayList<>();
-        for (List<FailedEventTable.Listed> named :
-                grouped(FailedEventTable.newest(sql, watch.id(), RECENT_FAILURES), FailedEventTable.Listed::name)) {
-            if (lasts(watch, named, false)
-                    || (watch.isGroup()
-                            && grouped(named, FailedEventTable.Listed::contractId).stream()
-                                    .anyMatch(its -> lasts(watch, its, true)))) {
+    private List<FailedEventTable.Failed> failing(long watchId) {
+        List<FailedEventTable.Failed> newest = new ArrayList<>();
+        for (List<FailedEventTable.Failed> named : grouped(
+                FailedEventTable.newest(sql, watchId, RECENT_FAILURES),
+                one -> one.failure().name())) {
+            if (lasts(named, false)
+                    || grouped(named, one -> one.event().raw().contractId()).stream()
+                            .anyMatch(its -> lasts(its, true))) {
                 newest.add(named.get(0));
             }
         }
         return newest;
     }
 
-    private static Collection<List<FailedEventTable.Listed>> grouped(
-            List<FailedEventTable.Listed> failures, Function<FailedEventTable.Listed, String> key) {
+    private static Collection<List<FailedEventTable.Failed>> grouped(
+            List<FailedEventTable.Failed> failures, Function<FailedEventTable.Failed, String> key) {
         return failures.stream()
                 .collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()))
                 .values();
     }
 
-    private boolean lasts(Watch watch, List<FailedEventTable.Listed> newestFirst, boolean ofOneContract) {
+    private boolean lasts(List<FailedEventTable.Failed> newestFirst, boolean ofOneContract) {
         return newestFirst.size() >= IN_A_ROW
-                && !FailedEventTable.isFollowedBySoundEvent(
-                        sql, watch.events(), newestFirst.get(IN_A_ROW - 1), ofOneContract);
+                && !FailedEventTable.isFollowedBySoundEvent(sql, newestFirst.get(IN_A_ROW - 1), ofOneContract);
     }
 
     /** The reasons for failures are the operator's. */
     List<String> of(Watch watch, Viewer viewer) {
-        return Stream.ofNullable(findings.get(watch.id()))
+        return Stream.ofNullable(findings.get(watch.key()))
                 .flatMap(finding -> finding.newest().stream())
+                .map(FailedEventTable.Failed::failure)
                 .map(failure -> "its newest " + (failure.name().isEmpty() ? "" : Text.brief(failure.name(), 64) + " ")
                         + "events keep failing, so they reach no alert or table"
                         + (viewer.isOperator()

@@ -71,11 +71,11 @@ public record Gauges(
         Catalog known = catalog.get();
         Map<List<String>, Supplier<List<Meter>>> now = new HashMap<>();
         for (Watch watch : known.watches()) {
-            now.put(List.of(watch.id(), watch.source()), () -> register(watch.id(), watch.source()));
-            known.alerting(watch.id())
+            now.put(List.of(watch.key(), watch.source()), () -> register(watch.key(), watch.source()));
+            known.alerting(watch.key())
                     .alerts()
                     .forEach(alert -> now.put(
-                            List.of(watch.id(), watch.source(), alert.name()),
+                            List.of(watch.key(), watch.source(), alert.name()),
                             () -> List.of(ops.meters().alertFirings(watch.source(), alert.name()))));
         }
         for (List<String> series : List.copyOf(ofWatches.keySet())) {

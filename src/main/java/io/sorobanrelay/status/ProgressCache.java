@@ -40,7 +40,7 @@ public final class ProgressCache {
     }
 
     public void take(List<Map<String, Object>> rows) {
-        Map<String, WatchProgress> read = WatchProgress.byId(Row.all(rows));
+        Map<String, WatchProgress> read = WatchProgress.byKey(Row.all(rows));
         advances = read.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, row -> advance(row.getValue().state())));
@@ -50,7 +50,7 @@ public final class ProgressCache {
 
     /** The leader's time of day is trusted only for what happened before this instance first looked. */
     private Advance advance(WatchState state) {
-        Advance before = advances.get(state.watchId());
+        Advance before = advances.get(state.key());
         if (before != null
                 && before.position().equals(state.position())
                 && Objects.equals(before.chainTime(), state.chainTime())) {

@@ -34,9 +34,8 @@ public record EventPage(
         return new EventPage(later, next, full, latestLedger, oldestLedger, oldestTime, chainTime);
     }
 
-    /** As if it had ended just before this ledger. */
-    public EventPage before(long ledger) {
-        Position end = new Position.After(EventId.endOf(ledger - 1));
+    /** As if it had ended at this place. */
+    public EventPage through(Position end) {
         List<RawEvent> earlier = events.stream().filter(end::covers).toList();
         return new EventPage(earlier, end, true, latestLedger, oldestLedger, oldestTime, chainTime);
     }

@@ -13,7 +13,7 @@ import org.stellar.sdk.scval.Scv;
  * @param contracts all of their events
  * @param wallets G, C, M and W addresses, for their movements on any token
  */
-public record Selection(List<Set<String>> contracts, List<Set<String>> wallets) {
+public record Selection(List<Set<String>> contracts, List<Set<String>> wallets, boolean isEverything) {
     public static final List<String> MOVEMENTS = List.of("transfer", "mint", "burn", "clawback");
 
     /** Their first topics. The RPC compares XDR, so each is there as a symbol and as a string. */
@@ -27,8 +27,14 @@ public record Selection(List<Set<String>> contracts, List<Set<String>> wallets) 
 
     public static final Selection NOTHING = new Selection(List.of(), List.of());
 
+    public static final Selection EVERYTHING = new Selection(List.of(), List.of(), true);
+
     /** Each takes two patterns, as the first party and as the second. */
     private static final int WALLETS_PER_REQUEST = Filters.MAX / 2;
+
+    public Selection(List<Set<String>> contracts, List<Set<String>> wallets) {
+        this(contracts, wallets, false);
+    }
 
     /**
      * The narrowest filters that cover it in so many requests: by id and address; then every movement in place of the wallets';
@@ -48,7 +54,7 @@ public record Selection(List<Set<String>> contracts, List<Set<String>> wallets) 
                     List.of(),
                     MOVEMENT_TOPICS.stream().map(name -> List.of(name, "**")).toList()));
         }
-        if (requests.size() > most) {
+        if (isEverything || requests.size() > most) {
             return List.of(Filters.EVERYTHING);
         }
         return requests.isEmpty() ? List.of(new Filters(List.of(NOBODY), List.of())) : requests;

@@ -3,6 +3,7 @@ package io.sorobanrelay.store;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.stellar.Network;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The control row: the network, the epoch of the instance that may write, and the counter behind {@code seq}. */
 public final class ControlTable {
@@ -11,17 +12,16 @@ public final class ControlTable {
 
     private ControlTable() {}
 
-    /** Locks the row and reserves seq numbers up to the {@code last_seq} returned. No row comes back to an old epoch. */
-    public static Query reserve(Dialect dialect, long epoch, int events) {
-        return Query.of(
-                "update control set last_seq = last_seq + ? where epoch = ?" + underLock(dialect)
-                        + " returning last_seq",
-                events,
-                epoch);
+    /** Locks the row. No row comes back to a leader of an old epoch. */
+    static Query locking(Dialect dialect, @Nullable Long epoch) {
+        return new Where()
+                .and("id = 1" + underLock(dialect))
+                .ifGiven("epoch = ?", epoch)
+                .query("update control set id = 1", "returning 1");
     }
 
-    /** Reserves seq numbers in a transaction that has the lock, and gives the first. */
-    public static long reserve(Sql transaction, int count) {
+    /** Reserves seq numbers, and gives the first. */
+    public static long reserve(Locked transaction, int count) {
         Query more = Query.of("update control set last_seq = last_seq + ? returning last_seq", count);
         return transaction.write(more).get(0).number("last_seq") - count + 1;
     }
@@ -31,20 +31,21 @@ public final class ControlTable {
     }
 
     /** Begins a transaction that only the leader may commit. */
-    public static void lockAsLeader(Sql transaction, long epoch) {
-        requireLeader(transaction.write(reserve(transaction.dialect(), epoch, 0)));
+    public static Locked lockAsLeader(Sql transaction, long epoch) {
+        return locked(transaction, transaction.write(locking(transaction.dialect(), epoch)));
     }
 
-    /** @param reserved the rows that {@link #reserve} gave */
-    public static void requireLeader(List<?> reserved) {
-        if (reserved.isEmpty()) {
+    /** @param rows what {@link Writer#lock} gave in this transaction */
+    public static Locked locked(Sql transaction, List<?> rows) {
+        if (rows.isEmpty()) {
             throw new IllegalStateException("another instance has taken over this database");
         }
+        return new Locked(transaction);
     }
 
     /** Makes a tool's transaction wait for, and hold off, a page's. */
-    public static void lock(Sql transaction) {
-        transaction.write(Query.of("update control set id = 1 where id = 1" + underLock(transaction.dialect())));
+    public static Locked lock(Sql transaction) {
+        return locked(transaction, transaction.write(locking(transaction.dialect(), null)));
     }
 
     /**
@@ -68,10 +69,6 @@ public final class ControlTable {
 
     public static Query countPruning() {
         return Query.of("update control set prunings = prunings + 1");
-    }
-
-    public static Query searchableThrough(long seq) {
-        return Query.of("update control set searchable_seq = ?", seq);
     }
 
     public static boolean isPaused(Sql sql) {

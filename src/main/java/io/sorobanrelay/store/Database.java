@@ -112,9 +112,15 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
             if (query.isNothing()) {
                 return List.of();
             }
-            try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
-                query.bind(statement);
-                return statement.execute() ? rows(statement.getResultSet()) : List.of();
+            try {
+                if (query.executions().size() > 1) {
+                    query.runAll(connection);
+                    return List.of();
+                }
+                try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
+                    query.bind(statement);
+                    return statement.execute() ? rows(statement.getResultSet()) : List.of();
+                }
             } catch (SQLException e) {
                 throw new StoreException(e);
             }

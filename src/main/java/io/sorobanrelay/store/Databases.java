@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the configured database. Storage that cannot be used is an error here, never a silent run from memory. */
 public final class Databases {
@@ -35,8 +36,8 @@ public final class Databases {
     private Databases() {}
 
     /** Opens the database for a tool, creating and migrating it as needed. */
-    public static Database migrate(Config config) {
-        return ready(connect(config, true, false), Migrations::run);
+    public static Database migrate(Config config, Migrations.Carrier carrier) {
+        return ready(connect(config, true, false), database -> Migrations.run(database, carrier));
     }
 
     /** Opens a database that is already migrated, for a tool. Its statements may take as long as they need. */
@@ -49,15 +50,19 @@ public final class Databases {
         return connect(config, false, false);
     }
 
-    /** Opens the database with the deadlines that keep a service going when a connection falls silent. */
-    public static Database forService(Config config, boolean migrate) {
+    /**
+     * Opens the database with the deadlines that keep a service going when a connection falls silent.
+     *
+     * @param carrier null to leave its tables as they are
+     */
+    public static Database forService(Config config, Migrations.@Nullable Carrier carrier) {
         boolean postgres = StorageSettings.postgres(config).isPresent();
-        return ready(connect(config, migrate, true), database -> {
-            if (migrate && !postgres) {
-                Migrations.run(database);
-            } else if (migrate && Migrations.version(database) < Migrations.VERSION) {
+        return ready(connect(config, carrier != null, true), database -> {
+            if (carrier != null && !postgres) {
+                Migrations.run(database, carrier);
+            } else if (carrier != null && Migrations.version(database) < Migrations.VERSION) {
                 try (Database patient = connect(config, true, false)) {
-                    Migrations.run(patient);
+                    Migrations.run(patient, carrier);
                 }
             }
         });

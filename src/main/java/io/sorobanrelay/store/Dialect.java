@@ -18,7 +18,7 @@ public enum Dialect {
     static final int LIMBS = 4;
 
     /** Column types for the migrations, which are otherwise the same on both. */
-    Map<String, String> columnTypes() {
+    public Map<String, String> columnTypes() {
         // On SQLite a column with no type keeps each value as it is given. On PostgreSQL byte order, whatever the
         // database's locale, is what makes id order chain order.
         boolean sqlite = this == SQLITE;

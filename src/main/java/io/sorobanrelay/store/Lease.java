@@ -109,16 +109,15 @@ public final class Lease {
         }
     }
 
-    /** Begins a tool's transaction that must not overlap a leader's term. */
-    public static void requireVacant(Sql transaction) {
-        if (!lockIfVacant(transaction)) {
+    /** For a tool's transaction that must not overlap a leader's term. */
+    public static void requireVacant(Locked transaction) {
+        if (!isVacant(transaction)) {
             throw new OperatorError("an instance is running on this database; stop them all first");
         }
     }
 
     /** Says whether no instance leads, and if so ends the term of one that is frozen. On SQLite the caller must hold the instance lock. */
-    public static boolean lockIfVacant(Sql transaction) {
-        ControlTable.lock(transaction);
+    public static boolean isVacant(Locked transaction) {
         boolean vacant = transaction.dialect() == Dialect.SQLITE || !isHeld(transaction, Migrations.VERSION);
         if (vacant) {
             transaction.write(Query.of("update control set epoch = epoch + 1"));

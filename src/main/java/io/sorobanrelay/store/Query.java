@@ -6,8 +6,10 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,16 +52,9 @@ public record Query(
         return String.join(", ", Collections.nCopies(count, "?"));
     }
 
-    /**
-     * The start of a query, which defines {@code next (value, n)}: a column's distinct values in order, and then perhaps a null. It steps
-     * through the column's index, so it reads no row. Its parameters are the value to begin after, and how many.
-     */
-    public static String withDistinct(String table, String column) {
-        return """
-        with recursive next (value, n) as (
-        select min(%2$s), 1 from %1$s where %2$s > ?
-        union all select (select min(%2$s) from %1$s where %2$s > next.value), n + 1 from next where value is not null and n < ?)
-        """.formatted(table, column);
+    /** One statement, run once for each of the items. */
+    public static <T> Query each(String sql, Collection<T> items, Function<T, List<@Nullable Object>> parameters) {
+        return new Query(sql, items.stream().map(parameters).toList());
     }
 
     /** As part of a larger statement, whose own parameters all come before it. */
@@ -69,19 +64,27 @@ public record Query(
         return with(head + sql + tail, values);
     }
 
-    /** Runs all executions but the last, and leaves the last bound for the caller to execute. */
+    /** For a statement that is run once, as every {@code jdbc:} step's is. */
     void bind(PreparedStatement statement) throws SQLException {
-        int last = executions.size() - 1;
-        if (last > 0 && batch != null) {
-            batch.run(statement.getConnection(), executions.subList(0, last));
-        } else if (last > 0) {
-            for (int i = 0; i < last; i++) {
-                set(statement, executions.get(i));
+        if (executions.size() != 1) {
+            throw new IllegalArgumentException("a batch cannot be bound: " + sql);
+        }
+        set(statement, executions.get(0));
+    }
+
+    /** For a statement that is run several times. */
+    void runAll(Connection connection) throws SQLException {
+        if (batch != null) {
+            batch.run(connection, executions);
+            return;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (List<@Nullable Object> parameters : executions) {
+                set(statement, parameters);
                 statement.addBatch();
             }
             statement.executeBatch();
         }
-        set(statement, executions.get(last));
     }
 
     private static void set(PreparedStatement statement, List<@Nullable Object> parameters) throws SQLException {

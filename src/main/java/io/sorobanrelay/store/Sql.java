@@ -10,4 +10,13 @@ public interface Sql {
 
     /** Gives the rows of a RETURNING clause, if any. */
     List<Row> write(Query query);
+
+    /** For a query that always gives a row. */
+    default Row one(Query query) {
+        return read(query).get(0);
+    }
+
+    default boolean exists(Query query) {
+        return !read(query).isEmpty();
+    }
 }

@@ -2,6 +2,7 @@ package io.sorobanrelay.store;
 
 import io.sorobanrelay.common.Causes;
 import java.sql.SQLException;
+import java.util.Set;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
@@ -20,5 +21,13 @@ public final class StoreException extends RuntimeException {
                         || (failure instanceof SQLiteException sqlite
                                 && sqlite.getResultCode() == SQLiteErrorCode.SQLITE_INTERRUPT))
                 .isPresent();
+    }
+
+    /** Whether the database refused a value or a row, as too large or as a repeat, and would take others. */
+    public static boolean isOfAValue(SQLException failure) {
+        return String.valueOf(failure.getSQLState()).matches("(22|23|54)...")
+                || (failure instanceof SQLiteException sqlite
+                        && Set.of(SQLiteErrorCode.SQLITE_TOOBIG, SQLiteErrorCode.SQLITE_CONSTRAINT_UNIQUE)
+                                .contains(sqlite.getResultCode()));
     }
 }

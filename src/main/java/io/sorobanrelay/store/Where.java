@@ -102,4 +102,9 @@ public final class Where {
         return Query.with(
                 head + (conditions.isEmpty() ? " " : " where " + String.join(" and ", conditions) + " ") + tail, all);
     }
+
+    /** @param condition with its own parameters */
+    public Where and(Query condition) {
+        return and(condition.sql(), condition.executions().get(0).toArray());
+    }
 }

@@ -1,6 +1,5 @@
 package io.sorobanrelay.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,10 +15,11 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A row, or what some events make of one. Two with one key {@link #plus add up} the same in any order. */
-final class Cells {
+public final class Cells {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final int NO_DECIMALS = -1;
 
@@ -34,18 +34,17 @@ final class Cells {
     private String key = "";
     private int decimals = NO_DECIMALS;
 
+    /** Whether some event was taken out of it. */
+    private boolean retracted;
+
     private Cells(Layout layout) {
         columns = layout.columns();
         values = new JsonNode[columns.size()];
         times = new String[columns.size()];
     }
 
-    static ObjectNode parse(Row row) {
-        return (ObjectNode) Json.parseOrMissing(row.text("cells").getBytes(UTF_8));
-    }
-
-    static Cells stored(Layout layout, Row row) {
-        ObjectNode json = parse(row);
+    /** @param json as {@link #json} gives it */
+    public static Cells of(Layout layout, JsonNode json) {
         Cells cells = new Cells(layout);
         for (int i = 0; i < cells.values.length; i++) {
             Column column = cells.columns.get(i);
@@ -55,8 +54,21 @@ final class Cells {
                     : value;
             cells.times[i] = isTimed(column) ? json.path(timeKey(column)).textValue() : null;
         }
-        cells.key = row.text("row_key");
+        cells.key = Layout.rowKey(IntStream.range(0, layout.keys().size())
+                .mapToObj(cells::sortForm)
+                .toList());
         cells.decimals = json.path(Layout.DECIMALS).asInt(NO_DECIMALS);
+        return cells;
+    }
+
+    static Cells stored(Layout layout, Row row) {
+        Cells cells = new Cells(layout);
+        for (int i = 0; i < cells.values.length; i++) {
+            cells.values[i] = Relation.value(row, i, cells.columns.get(i).type());
+            cells.times[i] = row.textOrNull("t" + i);
+        }
+        cells.key = row.text("row_key");
+        cells.decimals = (int) row.number("decimals");
         return cells;
     }
 
@@ -102,7 +114,7 @@ final class Cells {
         return Optional.of(cells);
     }
 
-    private static boolean isTimed(Column column) {
+    static boolean isTimed(Column column) {
         return column.role() == Column.Role.FIRST || column.role() == Column.Role.LAST;
     }
 
@@ -132,18 +144,61 @@ final class Cells {
                                 case MAX -> theirs.bigIntegerValue().compareTo(own.bigIntegerValue()) > 0;
                                 case FIRST -> requireNonNull(other.times[i]).compareTo(requireNonNull(times[i])) < 0;
                                 case LAST -> requireNonNull(other.times[i]).compareTo(requireNonNull(times[i])) > 0;
-                                case KEY, SUM -> false;
+                                case KEY, SUM, FIELD -> false;
                             })) {
                 values[i] = theirs;
                 times[i] = other.times[i];
             }
         }
         decimals = decimals == NO_DECIMALS ? other.decimals : decimals;
+        retracted |= other.retracted;
         return this;
     }
 
-    /** As it is stored. */
-    String json() {
+    /** Makes it what takes its events out of a row's sums again. A least, greatest, first or last value cannot be taken out. */
+    Cells retract() {
+        for (int i = 0; i < values.length; i++) {
+            if (columns.get(i).role() == Column.Role.SUM) {
+                values[i] = NODES.numberNode(
+                        requireNonNull(values[i]).bigIntegerValue().negate());
+            } else if (columns.get(i).role() != Column.Role.KEY) {
+                values[i] = null;
+                times[i] = null;
+            }
+        }
+        retracted = true;
+        return this;
+    }
+
+    /** Whether nothing is left of it since an event was taken out. */
+    boolean isEmptied() {
+        return retracted
+                && IntStream.range(0, values.length)
+                        .allMatch(i -> columns.get(i).role() == Column.Role.KEY
+                                || values[i] == null
+                                || (columns.get(i).role() == Column.Role.SUM
+                                        && requireNonNull(values[i])
+                                                        .bigIntegerValue()
+                                                        .signum()
+                                                == 0));
+    }
+
+    @Nullable
+    JsonNode value(int column) {
+        return values[column];
+    }
+
+    @Nullable
+    String time(int column) {
+        return times[column];
+    }
+
+    int decimals() {
+        return decimals;
+    }
+
+    /** Each value under its column's name, with the relay's own beside them. */
+    ObjectNode json() {
         ObjectNode json = Json.object();
         for (int i = 0; i < values.length; i++) {
             if (values[i] != null) {
@@ -153,7 +208,7 @@ final class Cells {
                 json.put(timeKey(columns.get(i)), times[i]);
             }
         }
-        return (decimals == NO_DECIMALS ? json : json.put(Layout.DECIMALS, decimals)).toString();
+        return decimals == NO_DECIMALS ? json : json.put(Layout.DECIMALS, decimals);
     }
 
     private @Nullable JsonNode shown(int column) {

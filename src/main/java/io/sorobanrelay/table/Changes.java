@@ -1,49 +1,99 @@
 package io.sorobanrelay.table;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.EventSchema;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What some events make of some tables. It needs no database, so it can be worked out before the transaction that stores them. */
 public final class Changes {
-    private final IdentityHashMap<Table, Map<String, Cells>> rows = new IdentityHashMap<>();
+    private final List<Table> tables;
+    private final IdentityHashMap<Table, Map<String, Cells>> cells = new IdentityHashMap<>();
+    private final IdentityHashMap<Table, List<Fields>> fields = new IdentityHashMap<>();
     private final List<RawEvent> events = new ArrayList<>();
+    private final List<String> directions = new ArrayList<>();
+
+    /**
+     * A row of an event's own table.
+     *
+     * @param event its number among the events
+     */
+    record Fields(int event, List<@Nullable JsonNode> values) {}
 
     public Changes(List<Table> tables) {
-        tables.forEach(table -> rows.put(table, new HashMap<>()));
+        this.tables = tables;
     }
 
     public void add(DecodedEvent event) {
         events.add(event.raw());
-        if (event.reading() instanceof DecodedEvent.Matched) {
-            Tested tested = Tested.of(event);
-            rows.forEach((table, changed) -> {
-                for (int i = 0; i < table.rules().size(); i++) {
-                    if (table.rules().get(i).takes(event, tested)) {
-                        Cells.of(table.layout(), table.rules().get(i), i, event.raw(), tested)
-                                .ifPresent(cells -> changed.merge(cells.key(), cells, Cells::plus));
-                    }
-                }
-            });
+        directions.add(event.direction());
+        if (!(event.reading() instanceof DecodedEvent.Matched matched)) {
+            return;
+        }
+        String name = String.valueOf(event.name());
+        for (Table table : tables) {
+            if (table.isDeclared() && table.events().contains(name)) {
+                merge(table, event, UnaryOperator.identity());
+            } else if (table.events().contains(name)
+                    && (event.raw().inSuccessfulCall() || EventSchema.outlivesAFailedCall(name))) {
+                List<@Nullable JsonNode> values =
+                        new ArrayList<>(table.layout().columns().size());
+                table.layout()
+                        .columns()
+                        .forEach(column ->
+                                values.add(column.cell(matched.fields().getOrDefault(column.name(), ScVoid.VOID))));
+                fields.computeIfAbsent(table, any -> new ArrayList<>()).add(new Fields(events.size() - 1, values));
+            }
         }
     }
 
-    List<RawEvent> events() {
-        return events;
+    /** Takes an event out of the declared tables' sums. */
+    void retract(DecodedEvent event) {
+        tables.forEach(table -> merge(table, event, Cells::retract));
     }
 
-    /** In key order, which is the index's. Empty for a table that it was not made for. */
-    Optional<List<Cells>> of(Table table) {
-        return Optional.ofNullable(rows.get(table))
-                .map(changed -> changed.values().stream()
-                        .sorted(Comparator.comparing(Cells::key))
-                        .toList());
+    private void merge(Table table, DecodedEvent event, UnaryOperator<Cells> sign) {
+        Tested tested = Tested.of(event);
+        Map<String, Cells> changed = cells.computeIfAbsent(table, any -> new HashMap<>());
+        for (int i = 0; i < table.rules().size(); i++) {
+            if (table.rules().get(i).takes(event, tested)) {
+                Cells.of(table.layout(), table.rules().get(i), i, event.raw(), tested)
+                        .map(sign)
+                        .ifPresent(one -> changed.merge(one.key(), one, Cells::plus));
+            }
+        }
+    }
+
+    /** Whether it was made for this table, of exactly these events. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isOf(Table table, List<StoredEvent> stored) {
+        return tables.contains(table)
+                && events.size() == stored.size()
+                && IntStream.range(0, events.size())
+                        .allMatch(i -> events.get(i) == stored.get(i).raw()
+                                && directions.get(i).equals(stored.get(i).direction()));
+    }
+
+    /** In key order, which is the index's. */
+    List<Cells> cells(Table table) {
+        return cells.getOrDefault(table, Map.of()).values().stream()
+                .sorted(Comparator.comparing(Cells::key))
+                .toList();
+    }
+
+    List<Fields> fields(Table table) {
+        return fields.getOrDefault(table, List.of());
     }
 }

@@ -1,6 +1,12 @@
 package io.sorobanrelay.table;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import io.sorobanrelay.contract.FieldType;
+import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.stellar.ScVal.ScInt;
+import io.sorobanrelay.stellar.ScVal.ScVoid;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +46,19 @@ public record Column(
         MIN,
         MAX,
         FIRST,
-        LAST
+        LAST,
+        /** A column of an event's own table, which has a row for each event. */
+        FIELD
+    }
+
+    /** A value as this column holds it. Null for void. */
+    @Nullable
+    JsonNode cell(ScVal value) {
+        if (value instanceof ScVoid) {
+            return null;
+        }
+        return type.isInteger() && value instanceof ScInt number
+                ? BigIntegerNode.valueOf(number.value())
+                : ScJson.of(value);
     }
 }

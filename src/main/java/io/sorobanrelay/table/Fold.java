@@ -2,136 +2,213 @@ package io.sorobanrelay.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Lists;
-import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.common.Ranges;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.event.AddressTable;
 import io.sorobanrelay.event.PrunedEvents;
+import io.sorobanrelay.event.Reader;
 import io.sorobanrelay.event.StoredEvent;
-import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Locked;
+import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import io.sorobanrelay.store.bulk.BulkWrite;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/**
- * Takes a table through its watch's stored events. It goes by their seq, so each counts once, whoever stored it and in whatever
- * order. Use it only with the control row locked.
- */
-public record Fold(Sql transaction, Tabled watch, Table table, TableState state) {
-    private static final int EVENTS_AT_ONCE = 2000;
-    private static final int BYTES_AT_ONCE = 4 << 20;
-
-    /** Bounds one query for a quiet watch among busy ones. */
-    private static final int SEQS_AT_ONCE = 20_000;
-
+/** Takes a watch's tables through its events. Each version is a {@link Reader}, and so has each event once. */
+public final class Fold {
     private static final int KEYS_AT_ONCE = 2000;
 
+    private final Locked sql;
+    private final Schema schema;
+    private final long watchId;
+    private final Map<TableState, Table> current = new LinkedHashMap<>();
+    private final Ranges pruned;
+
+    /** @param names of the events that are to come. The other tables cost nothing */
+    public Fold(Locked sql, long watchId, Schema schema, List<Table> tables, Set<String> names) {
+        this.sql = sql;
+        this.schema = schema;
+        this.watchId = watchId;
+        List<Table> touched = tables.stream()
+                .filter(table -> !Collections.disjoint(table.events(), names))
+                .toList();
+        for (TableState state : touched.isEmpty() ? List.<TableState>of() : TableStates.of(sql, watchId)) {
+            touched.stream().filter(state::isCurrent).forEach(table -> current.put(state, table));
+        }
+        pruned = touched.stream().anyMatch(Table::isDeclared)
+                ? PrunedEvents.span(sql, watchId, Set.of(), 0)
+                : Ranges.NONE;
+    }
+
     /**
-     * Brings a watch's tables up to the events that a transaction has just stored, apart from any that is being built or is far behind.
+     * @param unread the events that each version is to have now
+     * @param prepared spares decoding them again, if they are exactly the ones that it was made of
      */
-    public static void stored(Sql transaction, Tabled watch, Changes ready) {
-        for (TableState state : watch.tables().isEmpty() ? List.<TableState>of() : TableStates.all(transaction)) {
-            watch.tables().stream()
-                    .filter(table -> state.ready()
-                            && state.isCurrent(watch, table)
-                            && state.foldedSeq() < state.lastSeq()
-                            && !state.lags())
-                    .forEach(table -> new Fold(transaction, watch, table, state).all(state.lastSeq(), ready));
+    public void add(Function<Reader, List<StoredEvent>> unread, Changes prepared) {
+        current.forEach((state, table) -> {
+            List<StoredEvent> events = unread.apply(state.reader());
+            if (table.isDeclared()) {
+                events = counted(state, events);
+            }
+            if (prepared.isOf(table, events)) {
+                save(state, table, prepared, events);
+            } else {
+                add(state, table, events);
+            }
+        });
+    }
+
+    /** Among the ledgers that retention has cleared, an event may be one that was counted then and has now been stored again. */
+    private List<StoredEvent> counted(TableState state, List<StoredEvent> events) {
+        Ranges doubtful = state.ready() ? pruned : Ranges.NONE;
+        return events.stream()
+                .filter(event -> event.raw().ledger() > state.prunedThrough()
+                        && (doubtful.isEmpty() || !doubtful.contains(event.raw().ledger())))
+                .toList();
+    }
+
+    /** History among the ledgers that retention has cleared is left out of the sums, so they may lack it. */
+    public void noteUncounted(List<StoredEvent> history) {
+        var ledgers = history.stream()
+                .mapToLong(event -> event.raw().ledger())
+                .filter(pruned::contains)
+                .summaryStatistics();
+        if (ledgers.getCount() > 0) {
+            TableStates.noteUncounted(sql, watchId, Ranges.of(ledgers.getMin(), ledgers.getMax()));
         }
     }
 
-    /** Takes in the next few, and says whether it has them all now. */
-    public boolean some(long lastSeq) {
-        long folded = step(state.foldedSeq(), lastSeq, counts());
-        transaction.write(TableStates.folded(state, folded));
-        return folded == lastSeq;
+    private void add(TableState state, Table table, List<StoredEvent> all) {
+        List<StoredEvent> events = all.stream()
+                .filter(event -> table.events().contains(String.valueOf(event.name())))
+                .toList();
+        Changes changes = new Changes(List.of(table));
+        events.forEach(event -> changes.add(event.decode(schema)));
+        save(state, table, changes, events);
     }
 
-    /** @param ready spares reading the events again, if they are exactly the ones that it was made of */
-    public void all(long lastSeq, Changes ready) {
-        Set<String> keys = new HashSet<>(watch.events().storedKeys(transaction, state.foldedSeq(), lastSeq));
-        Predicate<RawEvent> counts = counts();
-        boolean same = keys.size() == ready.events().size()
-                && ready.events().stream().allMatch(event -> keys.remove(event.globalKey()) && counts.test(event));
-        ready.of(table).filter(any -> same).ifPresentOrElse(this::save, () -> {
-            for (long folded = state.foldedSeq(); folded < lastSeq; ) {
-                folded = step(folded, lastSeq, counts);
+    /** For events that could never be decoded until now. The versions that have passed them got nothing from them then. */
+    public void addMended(List<StoredEvent> mended) {
+        current.forEach((state, table) -> add(
+                state,
+                table,
+                mended.stream()
+                        .filter(event -> event.seq() <= state.reader().seq()
+                                && event.raw().ledger() > state.prunedThrough())
+                        .toList()));
+    }
+
+    /**
+     * For movements whose other end has turned out to be watched too.
+     *
+     * @param redirected each event as it was, and as it is now
+     */
+    public void redirect(Map<StoredEvent, StoredEvent> redirected) {
+        current.forEach((state, table) -> {
+            List<StoredEvent> before = redirected.keySet().stream()
+                    .filter(event -> event.seq() <= state.reader().seq()
+                            && event.raw().ledger() > state.prunedThrough()
+                            && table.events().contains(String.valueOf(event.name())))
+                    .toList();
+            List<StoredEvent> now = before.stream()
+                    .map(event -> requireNonNull(redirected.get(event)))
+                    .toList();
+            if (!before.isEmpty() && !table.isDeclared()) {
+                delete(
+                        sql,
+                        TableStates.made(sql, state),
+                        before.stream().map(StoredEvent::seq).toList());
+                add(state, table, now);
+            } else if (!before.isEmpty() && table.readsDirection()) {
+                Changes changes = new Changes(List.of(table));
+                before.forEach(event -> changes.retract(event.decode(schema)));
+                now.forEach(event -> changes.add(event.decode(schema)));
+                save(state, table, changes, now);
+                if (table.layout().columns().stream()
+                        .map(Column::role)
+                        .anyMatch(role -> role != Column.Role.KEY && role != Column.Role.SUM)) {
+                    TableStates.rebuildIfPossible(sql, state, table);
+                }
             }
         });
-        transaction.write(TableStates.folded(state, lastSeq));
     }
 
-    private long step(long after, long lastSeq, Predicate<RawEvent> counts) {
-        long end = Math.min(lastSeq, after + SEQS_AT_ONCE);
-        EventSlice slice =
-                EventSlice.of(transaction.read(watch.events().stored(after, end, EVENTS_AT_ONCE, BYTES_AT_ONCE)));
-        Changes changes = new Changes(List.of(table));
-        slice.events().stream()
-                .map(StoredEvent::raw)
-                .filter(counts)
-                .map(watch.schema()::decode)
-                .forEach(changes::add);
-        save(changes.of(table).orElseThrow());
-        return slice.more() ? slice.last().seq() : end;
+    /** Deletes the rows of these events from an event's own table. */
+    public static void delete(Locked sql, Relation relation, List<Long> seqs) {
+        sql.write(new Where().oneOf(sql.dialect(), "seq", seqs).query("delete from " + relation.name(), ""));
     }
 
-    /** What retention has deleted can be stored again, under a new seq, by a rewind or by another watch's history. */
-    private Predicate<RawEvent> counts() {
-        Predicate<RawEvent> counted = PrunedEvents.mayHaveDeleted(transaction, watch.watchId());
-        return event -> event.ledger() > state.prunedThrough() && !(state.ready() && counted.test(event));
+    private void save(TableState state, Table table, Changes changes, List<StoredEvent> events) {
+        List<Cells> cells = changes.cells(table);
+        List<Changes.Fields> rows = changes.fields(table);
+        if (!cells.isEmpty()) {
+            Relation relation = TableStates.made(sql, state);
+            Lists.batches(cells, KEYS_AT_ONCE).forEach(some -> merge(relation, some));
+        } else if (!rows.isEmpty()) {
+            append(TableStates.made(sql, state), rows, events);
+        }
     }
 
-    private void save(List<Cells> changes) {
-        Lists.batches(changes, KEYS_AT_ONCE).forEach(this::saveSome);
+    private void append(Relation relation, List<Changes.Fields> rows, List<StoredEvent> events) {
+        List<Column> columns = relation.layout().columns();
+        Set<String> addresses = new HashSet<>();
+        for (Changes.Fields row : rows) {
+            for (int i = 0; i < columns.size(); i++) {
+                JsonNode value = row.values().get(i);
+                if (value != null && relation.isNumbered(columns.get(i))) {
+                    addresses.add(value.asText());
+                }
+            }
+        }
+        BulkWrite<Changes.Fields> write = new BulkWrite<Changes.Fields>(relation.name())
+                .column("seq", "bigint", row -> events.get(row.event()).seq());
+        sql.write(relation.withValues(
+                        write, sql.dialect(), (row, i) -> row.values().get(i), AddressTable.ids(sql, addresses))
+                .fresh(sql.dialect(), rows));
     }
 
-    private void saveSome(List<Cells> changes) {
-        Layout layout = table.layout();
-        Dialect dialect = transaction.dialect();
-        String head = "select row_key, cells, " + dialect.place() + " from table_rows";
-        Map<String, Row> stored = transaction
+    private void merge(Relation relation, List<Cells> changes) {
+        Dialect dialect = sql.dialect();
+        String head = "select *, " + dialect.place() + " from " + relation.name();
+        Map<String, Row> stored = sql
                 .read(new Where()
-                        .and("table_id = ?", state.id())
                         .byKey(
                                 dialect,
                                 head,
-                                "row_key",
+                                Relation.KEY,
                                 changes.stream().map(Cells::key).toList()))
                 .stream()
-                .collect(Collectors.toMap(row -> row.text("row_key"), row -> row));
+                .collect(Collectors.toMap(row -> row.text(Relation.KEY), row -> row));
         List<Cells> added = new ArrayList<>();
         List<Cells> changed = new ArrayList<>();
+        List<Cells> emptied = new ArrayList<>();
         for (Cells change : changes) {
             Row row = stored.get(change.key());
-            if (row == null) {
-                added.add(change);
-            } else {
-                changed.add(Cells.stored(layout, row).plus(change));
-            }
+            Cells whole =
+                    row == null ? change : Cells.stored(relation.layout(), row).plus(change);
+            (whole.isEmptied() ? emptied : row == null ? added : changed).add(whole);
         }
-        BulkWrite<Cells> write = new BulkWrite<Cells>("table_rows")
-                .column("table_id", "bigint", cells -> state.id())
-                .column("row_key", "text", Cells::key)
-                .column("cells", "text", Cells::json);
-        for (int i = 0; i < layout.columns().size(); i++) {
-            int index = i;
-            String sortColumn = layout.sortColumn(layout.columns().get(i));
-            if (!sortColumn.equals("row_key")) {
-                write.column(sortColumn, "text", cells -> cells.sortForm(index));
-            }
-        }
-        transaction.write(write.update(
+        BulkWrite<Cells> write = relation.write(dialect);
+        sql.write(write.update(
                 dialect,
                 changed,
-                List.of("table_id", "row_key"),
+                List.of(Relation.KEY),
                 cells -> requireNonNull(stored.get(cells.key())).textOrNull("place")));
-        transaction.write(write.fresh(dialect, added));
+        sql.write(write.fresh(dialect, added));
+        sql.write(Query.each(
+                "delete from " + relation.name() + " where row_key = ?", emptied, cells -> Arrays.asList(cells.key())));
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
+import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -23,8 +24,10 @@ public record Layout(List<Column> columns) {
 
     private static final String BETWEEN = "\u0001";
 
-    /** An index entry on PostgreSQL holds about 2,700 bytes. */
+    /** An index entry on PostgreSQL holds about 2,700 bytes, and has a sort form and a row's key. */
     private static final int SORTED_CHARS = 100;
+
+    private static final int KEY_BYTES = 2000;
 
     static Layout parse(String json) {
         return Json.MAPPER.convertValue(Json.parseOrMissing(json.getBytes(UTF_8)), Layout.class);
@@ -46,13 +49,11 @@ public record Layout(List<Column> columns) {
                 .collect(Collectors.joining(", "));
     }
 
-    /** The column of {@code table_rows} that it is ordered by. A lone key needs none of its own. */
-    public String sortColumn(Column column) {
-        return keys().equals(List.of(column)) ? "row_key" : "s" + columns.indexOf(column);
-    }
-
     static String rowKey(Collection<String> sortForms) {
-        return String.join(BETWEEN, sortForms);
+        String key = String.join(BETWEEN, sortForms);
+        return key.length() <= KEY_BYTES / 4 || key.getBytes(UTF_8).length <= KEY_BYTES
+                ? key
+                : Text.clip(key, KEY_BYTES / 4) + DigestUtils.sha256Hex(key);
     }
 
     /** Text whose byte order is the value's own order, and which no other value of the column has. */
@@ -73,6 +74,17 @@ public record Layout(List<Column> columns) {
         StringBuilder turned = new StringBuilder("0").append(999 - text.length());
         text.chars().skip(1).forEach(digit -> turned.append((char) ('9' - digit + '0')));
         return turned.toString();
+    }
+
+    /** The reverse, for an integer. */
+    static BigInteger integerOf(String sortForm) {
+        if (!sortForm.matches("\\d{5,200}")) {
+            throw new IllegalArgumentException("cursor is of another order");
+        }
+        BigInteger digits = new BigInteger(sortForm.substring(4));
+        return sortForm.startsWith("1")
+                ? digits
+                : digits.add(BigInteger.ONE).subtract(BigInteger.TEN.pow(sortForm.length() - 4));
     }
 
     /** A row as the API gives it. */

@@ -8,10 +8,6 @@ import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.ScJson;
-import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.stellar.ScVal.ScInt;
-import io.sorobanrelay.stellar.ScVal.ScVoid;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.Optional;
@@ -45,12 +41,6 @@ record Source(String name, FieldType type, @Nullable FieldPath path) {
             }
             return raw.closedAt() == null ? null : TextNode.valueOf(period.text(raw.closedAt()));
         }
-        ScVal value = path.in(event);
-        if (value instanceof ScVoid) {
-            return null;
-        }
-        return column.type().isInteger() && value instanceof ScInt number
-                ? BigIntegerNode.valueOf(number.value())
-                : ScJson.of(value);
+        return column.cell(path.in(event));
     }
 }

@@ -3,11 +3,12 @@ package io.sorobanrelay.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param order null for that of the keys
  */
 public record TableQuery(
-        Layout layout,
-        long tableId,
+        Relation relation,
         Map<Column, String> filters,
         @Nullable Column order,
         boolean descending) {
@@ -39,7 +39,8 @@ public record TableQuery(
      * @param given each parameter's value, or null
      * @throws IllegalArgumentException naming the parameter
      */
-    public static TableQuery parse(Layout layout, long tableId, Function<String, @Nullable String> given) {
+    public static TableQuery parse(Relation relation, Function<String, @Nullable String> given) {
+        Layout layout = relation.layout();
         Map<Column, String> filters = new LinkedHashMap<>();
         for (Column key : layout.keys()) {
             Optional.ofNullable(given.apply(key.name()))
@@ -56,7 +57,7 @@ public record TableQuery(
                                 .map(Column::name)
                                 .collect(Collectors.joining(
                                         ", ", "order must be one of ", ", with - before it for the greatest first"))));
-        return new TableQuery(layout, tableId, filters, order, asked != null && asked.startsWith("-"));
+        return new TableQuery(relation, filters, order, asked != null && asked.startsWith("-"));
     }
 
     private static String value(Column key, String text) {
@@ -81,48 +82,74 @@ public record TableQuery(
                 .orElse(StrKeys.isAddress(upper) ? upper : text);
     }
 
+    public Layout layout() {
+        return relation.layout();
+    }
+
     /** @param after an earlier page's {@code next} */
     public Page page(Sql sql, @Nullable List<String> after, int limit) {
-        String sorted = order == null ? "row_key" : layout.sortColumn(order);
-        boolean byFilter = !filters.isEmpty() && (sorted.equals("row_key") || isFew(sql));
-        Where where = filtered(byFilter);
+        if (!relation.isMade()) {
+            return new Page(List.of(), null);
+        }
+        Dialect dialect = sql.dialect();
+        Column sorted = order == null || relation.sortColumn(dialect, order).equals(Relation.KEY) ? null : order;
+        boolean byFilter = !filters.isEmpty() && (sorted == null || isFew(sql));
+        Where where = filtered(dialect, byFilter);
         List<String> place =
-                sorted.equals("row_key") ? List.of(sorted) : List.of(Where.unindexed(sorted, byFilter), "row_key");
-        where.and(place.get(0) + " is not null");
+                sorted == null ? List.of(Relation.KEY) : List.of(column(dialect, sorted, !byFilter), Relation.KEY);
         if (after != null) {
             if (after.size() != place.size()) {
                 throw new IllegalArgumentException("cursor is of another order");
             }
+            List<Object> values = new ArrayList<>(after);
+            if (sorted != null) {
+                values.set(0, relation.sortValue(dialect, sorted, after.get(0)));
+            }
             where.and(
                     "(" + String.join(", ", place) + ") " + (descending ? "<" : ">") + " (" + Query.marks(place.size())
                             + ")",
-                    after.toArray());
+                    values.toArray());
         }
         String direction = descending ? " desc" : "";
-        List<Row> rows = sql.read(where.query(
-                "select " + sorted + " as sorted, row_key, cells from table_rows",
-                "order by " + String.join(direction + ", ", place) + direction + " limit ?",
-                limit + 1));
+        List<Cells> rows = sql
+                .read(where.query(
+                        "select * from " + relation.name(),
+                        "order by " + String.join(direction + ", ", place) + direction + " limit ?",
+                        limit + 1))
+                .stream()
+                .map(row -> Cells.stored(layout(), row))
+                .toList();
         List<JsonNode> page =
-                rows.stream().limit(limit).<JsonNode>map(Cells::parse).toList();
+                rows.stream().limit(limit).<JsonNode>map(Cells::json).toList();
         if (rows.size() <= limit) {
             return new Page(page, null);
         }
-        Row last = rows.get(limit - 1);
-        return new Page(page, List.of(last.text("sorted"), last.text("row_key")).subList(0, place.size()));
+        Cells last = rows.get(limit - 1);
+        return new Page(
+                page,
+                sorted == null
+                        ? List.of(last.key())
+                        : List.of(last.sortForm(layout().columns().indexOf(sorted)), last.key()));
     }
 
-    private Where filtered(boolean indexed) {
-        Where where = new Where().and("table_id = ?", tableId);
-        if (!filters.isEmpty() && filters.size() == layout.keys().size()) {
+    /** @param indexed false for a form of it that uses no index */
+    private String column(Dialect dialect, Column column, boolean indexed) {
+        String name = relation.sortColumn(dialect, column);
+        return indexed ? name : name + (relation.sortsAsNumber(dialect, column) ? " + 0" : " || ''");
+    }
+
+    private Where filtered(Dialect dialect, boolean indexed) {
+        Where where = new Where();
+        if (!filters.isEmpty() && filters.size() == layout().keys().size()) {
             return where.and("row_key = ?", Layout.rowKey(filters.values()));
         }
-        filters.forEach((key, form) -> where.and(Where.unindexed(layout.sortColumn(key), !indexed) + " = ?", form));
+        filters.forEach((key, form) ->
+                where.and(column(dialect, key, indexed) + " = ?", relation.sortValue(dialect, key, form)));
         return where;
     }
 
     private boolean isFew(Sql sql) {
-        return sql.read(filtered(true).query("select 1 from table_rows", "limit 1 offset ?", FEW))
-                .isEmpty();
+        return !sql.exists(
+                filtered(sql.dialect(), true).query("select 1 from " + relation.name(), "limit 1 offset ?", FEW));
     }
 }

@@ -6,11 +6,10 @@ import io.sorobanrelay.alert.when.Condition;
 import io.sorobanrelay.alert.when.ConditionReader;
 import io.sorobanrelay.alert.when.FieldPath;
 import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.FieldType;
 import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.contract.Wallets;
+import io.sorobanrelay.event.Reader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -22,7 +21,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Reads a definition's {@code tables}, or says at which line one is wrong.
@@ -69,11 +67,6 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                 .toList();
     }
 
-    private static boolean overlap(List<String> match, List<String> other) {
-        int shared = Math.min(match.size(), other.size());
-        return match.subList(0, shared).equals(other.subList(0, shared));
-    }
-
     private final class OneTable {
         private final YamlNode node;
         private final Map<String, Column> columns = new LinkedHashMap<>();
@@ -103,29 +96,10 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                 throw node.error("a table has from 1 to " + Layout.MAX_COLUMNS + " columns, of which at most "
                         + MAX_KEYS + " are keys");
             }
-            // With those that could claim the same events.
-            Set<String> events = schema.events().values().stream()
-                    .filter(other -> rules.stream()
-                            .anyMatch(rule -> overlap(
-                                    other.match(),
-                                    requireNonNull(schema.events().get(rule.event()))
-                                            .match())))
-                    .map(EventSchema::name)
-                    .collect(Collectors.toSet());
-            return new Table(node.name(), layout, rules, schema.fingerprint(events) + listed + ofWallets());
-        }
 
-        /** Only {@code direction} depends on which wallets are listed, so no other table is rebuilt when they change. */
-        private String ofWallets() {
-            Wallets wallets = schema.wallets();
-            boolean directed = rules.stream()
-                    .flatMap(rule -> Stream.concat(
-                            rule.conditions().stream().flatMap(Condition::names),
-                            rule.uses().stream().map(use -> use.source().name())))
-                    .anyMatch("direction"::equals);
-            return wallets == null
-                    ? ""
-                    : wallets.tokensDigest() + (directed ? wallets.addresses().hashCode() : "");
+            Set<String> events =
+                    schema.rivals(rules.stream().map(TableRule::event).collect(Collectors.toSet()));
+            return new Table(Reader.Kind.TABLE, node.name(), layout, rules, schema, events, listed.toString());
         }
 
         private void keepAssetsApart() {

@@ -4,7 +4,9 @@ import io.sorobanrelay.alert.when.Condition;
 import io.sorobanrelay.alert.when.Tested;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.EventSchema;
+import io.sorobanrelay.contract.FieldType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What one kind of event does to a table.
@@ -19,6 +21,13 @@ record TableRule(String event, boolean takesUnverified, List<Condition> conditio
                 && (decoded.raw().inSuccessfulCall() || EventSchema.outlivesAFailedCall(event))
                 && (takesUnverified || !tested.isUnverified())
                 && conditions.stream().allMatch(condition -> condition.holds(tested));
+    }
+
+    boolean readsDirection() {
+        return Stream.concat(
+                        conditions.stream().flatMap(Condition::names),
+                        uses.stream().map(use -> use.source().name()))
+                .anyMatch(FieldType.DIRECTION::equals);
     }
 
     String description() {

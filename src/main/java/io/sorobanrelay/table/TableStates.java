@@ -1,134 +1,174 @@
 package io.sorobanrelay.table;
 
 import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.common.SetAside;
+import io.sorobanrelay.event.EventLog;
 import io.sorobanrelay.event.PrunedEvents;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.event.Reader;
+import io.sorobanrelay.event.Readers;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The versions of every table. Write only with the control row locked. */
+/** The versions of every table. The one that is ready is served while the next is built. */
 public final class TableStates {
-    private static final String DROP = "update table_states set dropped = true, followed = false, ready = false where ";
-    private static final int SWEPT_AT_ONCE = 5000;
-
     private TableStates() {}
 
     public static List<TableState> all(Sql sql) {
+        return select(sql, new Where());
+    }
+
+    public static List<TableState> of(Sql sql, long watchId) {
+        return select(sql, new Where().and("r.watch = ?", watchId));
+    }
+
+    public static List<TableState> declaredBy(Sql sql, Collection<String> watchKeys) {
+        return select(sql, new Where().and("kind = 'TABLE'").ifAny("watch_key", watchKeys));
+    }
+
+    /** Those that something may have to be done about: the versions that are being built, are blocked or are set aside. */
+    public static List<TableState> unsettled(Sql sql) {
+        return select(sql, new Where().and("(not ready or blocked or kept_until is not null)"));
+    }
+
+    private static List<TableState> select(Sql sql, Where where) {
         return sql
-                .read(Query.of("select t.*, last_seq from table_states t, control where not dropped order by t.id"))
+                .read(where.query(
+                        "select t.*, r.watch, r.kind, r.name, r.version, r.seq, r.kept_until, watch_key, last_seq"
+                                + " from readers r join table_versions t on t.id = r.id join watches w on w.id = r.watch",
+                        "order by t.id"))
                 .stream()
                 .map(TableState::of)
                 .toList();
     }
 
-    /** Begins a new version of each table that has changed. */
-    public static void settle(Sql transaction, List<Tabled> watches) {
-        List<TableState> unnamed = new ArrayList<>(all(transaction));
-        for (Tabled watch : watches) {
-            for (Table table : watch.tables()) {
-                List<TableState> versions = unnamed.stream()
-                        .filter(state -> state.isOf(watch, table))
-                        .toList();
-                unnamed.removeAll(versions);
-                settle(transaction, watch, table, versions);
-            }
-        }
-        // One that could not be built again is kept, in case its removal was a slip.
-        for (TableState state : unnamed) {
-            boolean irreplaceable = state.ready()
-                    && PrunedEvents.lastLedger(transaction, state.watchId(), Set.of(), 0) > state.prunedThrough();
-            transaction.write(Query.of(
-                    (irreplaceable ? "update table_states set followed = false where " : DROP) + "id = ?", state.id()));
-        }
+    /** Changes whenever a view would. */
+    public static List<Object> stamp(Sql sql) {
+        return List.copyOf(sql.one(
+                        Query.of(
+                                "select count(*) as n, coalesce(sum(id), 0) as ids, (select count(*) from table_versions) as versions from table_versions where ready"))
+                .columns()
+                .values());
     }
 
-    private static void settle(Sql sql, Tabled watch, Table table, List<TableState> versions) {
-        boolean exists = false;
-        TableState served = null;
-        for (TableState state : versions) {
-            boolean current = state.hasRulesOf(watch, table);
-            // While it was not followed, retention did not wait for it.
-            boolean lacks = current
-                    && PrunedEvents.lastLedger(sql, state.watchId(), table.events(), state.foldedSeq())
-                            > state.prunedThrough()
-                    && !isFollowed(sql, state);
-            if (!state.ready() && (lacks || !current)) {
-                sql.write(Query.of(DROP + "id = ?", state.id()));
-            } else {
-                exists |= current;
-                served = state.ready() ? state : served;
-                sql.write(Query.of(
-                        "update table_states set followed = ?, blocked = ?, layout = ? where id = ?",
-                        !lacks,
-                        lacks,
-                        current ? table.layout().json() : state.layoutJson(),
-                        state.id()));
+    /**
+     * Begins a new version of each of a watch's tables that has changed, and sets aside those that it no longer has.
+     *
+     * @param readFrom the first ledger from which the watch has all its events
+     * @param whole false while it is yet to adopt events from other watches
+     */
+    public static void settle(Locked sql, long watchId, List<Table> tables, long readFrom, boolean whole, Instant now) {
+        List<TableState> unnamed = new ArrayList<>(of(sql, watchId));
+        for (Table table : tables) {
+            List<TableState> versions =
+                    unnamed.stream().filter(state -> state.isOf(table)).toList();
+            unnamed.removeAll(versions);
+            TableState served = TableStates.served(versions, table).orElse(null);
+            boolean exists = false;
+            for (TableState state : versions) {
+                exists |= (state.equals(served) || !state.ready()) && resume(sql, state, table);
+            }
+            if (!exists) {
+                begin(sql, watchId, table, served, readFrom, whole);
             }
         }
-        if (exists) {
-            return;
+        unnamed.forEach(state -> Readers.setAside(sql, state.id(), now.plus(SetAside.TERM)));
+    }
+
+    /** Of one watch's versions. */
+    public static Optional<TableState> served(List<TableState> states, Table table) {
+        return states.stream()
+                .filter(state -> state.ready() && state.isOf(table))
+                .min(Comparator.comparing((TableState state) ->
+                                !table.hasVersion(state.reader().version()))
+                        .thenComparing(state -> state.reader().isSetAside()));
+    }
+
+    /** Says whether it is the table's version, so that no other is to be built. */
+    private static boolean resume(Locked sql, TableState state, Table table) {
+        Reader reader = state.reader();
+        boolean same = table.hasVersion(reader.version());
+        boolean lacks = same
+                && table.isDeclared()
+                && reader.isSetAside()
+                && PrunedEvents.lastLedger(sql, reader.watchId(), table.events(), reader.seq()) > state.prunedThrough();
+        if (!state.ready() && (lacks || !same)) {
+            drop(sql, state);
+            return false;
         }
-        long lost = PrunedEvents.lastLedger(sql, watch.watchId(), table.events(), 0);
-        if (served != null && lost > served.prunedThrough()) {
-            sql.write(Query.of("update table_states set blocked = true where id = ?", served.id()));
-            return;
+        if (same && !lacks) {
+            Readers.resume(sql, state.id(), table.version());
+        } else if (!same) {
+            // So that it can catch up if the edit is undone.
+            Readers.setAside(sql, state.id(), Readers.FOR_GOOD);
+            sql.write(Readers.keep(state.id(), Readers.FOR_GOOD));
         }
-        List<Row> first = sql.read(watch.events()
-                .where(false)
-                .query("select ledger from " + watch.events().table(), "order by ledger limit 1"));
-        // Schema 1 did not record which events it had deleted. A reset sets the same mark, and costs no other watch
-        // anything.
-        long unrecorded =
-                sql.read(Query.of("select pruned_seq from control")).get(0).number("pruned_seq");
-        if (!first.isEmpty()
-                && unrecorded > 0
-                && sql.read(Query.of("select 1 from retired_contracts limit 1")).isEmpty()) {
-            lost = Math.max(lost, first.get(0).number("ledger") - 1);
-        }
-        lost = Math.max(lost, beforeReading(sql, watch, first));
         sql.write(Query.of(
-                "insert into table_states (contract, name, watch, fingerprint, layout, folded_seq, pruned_through, ready) values (?, ?, ?, ?, ?, ?, ?, ?)",
-                watch.contract(),
-                table.name().toLowerCase(Locale.ROOT),
-                watch.watchId(),
-                table.fingerprint(),
-                table.layout().json(),
-                first.isEmpty() ? ControlTable.lastSeq(sql) : 0,
-                lost,
-                first.isEmpty() && served == null && !watch.events().isGroup()));
+                "update table_versions set blocked = ?, layout = ? where id = ?",
+                lacks,
+                same ? table.layout().json() : state.layoutJson(),
+                state.id()));
+        return same;
     }
 
-    private static boolean isFollowed(Sql sql, TableState state) {
-        return sql.read(Query.of("select followed from table_states where id = ?", state.id()))
-                .get(0)
-                .flag("followed");
-    }
-
-    /** Another watch may have stored some of the events before this one's start, and a part of them would only falsify a sum. */
-    private static long beforeReading(Sql sql, Tabled watch, List<Row> firstEvent) {
-        for (Row row : sql.read(
-                Query.of("select first_ledger, rpc_cursor from contracts where contract_id = ?", watch.watchId()))) {
-            Long first = row.numberOrNull("first_ledger");
-            if (first != null) {
-                return watch.discovers() ? 0 : first - 1;
-            }
-            // It began at a cursor that was handed to it.
-            EventId cursor = EventId.parse(row.textOrNull("rpc_cursor"));
-            return firstEvent.isEmpty()
-                    ? (cursor == null ? 0 : cursor.ledger())
-                    : firstEvent.get(0).number("ledger") - 1;
+    private static void begin(
+            Locked sql, long watchId, Table table, @Nullable TableState served, long readFrom, boolean whole) {
+        long lost = table.isDeclared() ? PrunedEvents.lastLedger(sql, watchId, table.events(), 0) : 0;
+        if (served != null && lost > served.prunedThrough()) {
+            sql.write(Query.of("update table_versions set blocked = true where id = ?", served.id()));
+            return;
         }
-        return 0;
+        // A sum of some of the events before the watch's start, which it has adopted, would only be false.
+        long from = table.isDeclared() ? Math.max(lost, readFrom - 1) : 0;
+        insert(
+                sql,
+                watchId,
+                table,
+                from,
+                whole && served == null && EventLog.firstLedger(sql, watchId, 0).isEmpty());
+    }
+
+    private static void insert(Locked sql, long watchId, Table table, long prunedThrough, boolean ready) {
+        sql.write(Query.of(
+                "insert into table_versions (id, layout, pruned_through, ready) values (?, ?, ?, ?)",
+                Readers.add(sql, watchId, table.kind(), table.readerName(), table.version()),
+                table.layout().json(),
+                prunedThrough,
+                ready));
+    }
+
+    /** Builds the same version again, beside this one, unless that is under way or retention has deleted what it needs. */
+    static void rebuildIfPossible(Locked sql, TableState state, Table table) {
+        long watchId = state.reader().watchId();
+        if (of(sql, watchId).stream().noneMatch(other -> other.isOf(table) && !other.ready())
+                && PrunedEvents.lastLedger(sql, watchId, table.events(), 0) <= state.prunedThrough()) {
+            insert(sql, watchId, table, state.prunedThrough(), false);
+        }
+    }
+
+    /** Makes its SQL table if need be. That is put off until it is needed, since one transaction can make only so many. */
+    public static Relation made(Locked sql, TableState state) {
+        Relation known = state.relation();
+        if (known.isMade()) {
+            return known;
+        }
+        for (Row row : sql.read(
+                Query.of("select relation from table_versions where id = ? and relation is not null", state.id()))) {
+            return new Relation(row.text("relation"), known.layout(), known.isDeclared());
+        }
+        Relation made = Relation.make(sql, state.id(), known.layout(), known.isDeclared());
+        sql.write(Query.of("update table_versions set relation = ? where id = ?", made.name(), state.id()));
+        return made;
     }
 
     /**
@@ -136,77 +176,53 @@ public final class TableStates {
      *
      * @param between the ledgers that it gains or loses
      */
-    public static void beginAt(Sql transaction, Tabled watch, long ledger, Ranges between) {
-        boolean rebuild = !watch.discovers()
-                && !transaction
-                        .read(watch.events()
-                                .where(false)
-                                .and("ledger between ? and ?", between.first(), between.last())
-                                .query("select 1 from " + watch.events().table(), "limit 1"))
-                        .isEmpty();
-        transaction.write(
+    public static void beginAt(Locked sql, long watchId, long ledger, Ranges between, boolean rebuild) {
+        sql.write(
                 rebuild
-                        ? Query.of("update table_states set fingerprint = '' where watch = ?", watch.watchId())
-                        : Query.of(
-                                "update table_states set pruned_through = ? where watch = ? and pruned_through between ? and ?",
-                                ledger - 1,
-                                watch.watchId(),
-                                between.first() - 1,
-                                between.last()));
+                        ? Readers.outdate(watchId, Reader.Kind.TABLE)
+                        : declared(watchId)
+                                .and("pruned_through between ? and ?", between.first() - 1, between.last())
+                                .query("update table_versions set pruned_through = " + (ledger - 1), ""));
     }
 
-    /** History among ledgers that retention has cleared is not folded, since it may have been before. So the sums may lack it. */
-    public static void noteUncounted(Sql transaction, Tabled watch, Collection<DecodedEvent> history) {
-        if (watch.tables().isEmpty()) {
-            return;
-        }
-        var ledgers = history.stream()
-                .map(DecodedEvent::raw)
-                .filter(PrunedEvents.mayHaveDeleted(transaction, watch.watchId()))
-                .mapToLong(RawEvent::ledger)
-                .summaryStatistics();
-        if (ledgers.getCount() > 0) {
-            transaction.write(Query.of(
-                    """
-                    update table_states set uncounted_from = case when uncounted_from between 1 and ? then uncounted_from else ? end,
-                    uncounted_to = case when uncounted_to > ? then uncounted_to else ? end where watch = ?""", ledgers.getMin(), ledgers.getMin(), ledgers.getMax(), ledgers.getMax(), watch.watchId()));
+    static void noteUncounted(Locked sql, long watchId, Ranges ledgers) {
+        for (TableState state : of(sql, watchId)) {
+            Ranges all = state.uncounted().plus(ledgers);
+            sql.write(Query.of(
+                    "update table_versions set uncounted_from = ?, uncounted_to = ? where id = ?",
+                    all.first(),
+                    all.last(),
+                    state.id()));
         }
     }
 
-    static Query folded(TableState state, long seq) {
-        return Query.of("update table_states set folded_seq = ? where id = ?", seq, state.id());
+    private static Where declared(long watchId) {
+        return new Where().and("id in (select id from readers where watch = ? and kind = 'TABLE')", watchId);
     }
 
     /** It is served from now on, in place of the version before. */
-    public static void finish(Sql transaction, TableState state) {
-        transaction.write(
-                Query.of(DROP + "contract = ? and name = ? and id <> ?", state.contract(), state.name(), state.id()));
-        transaction.write(Query.of("update table_states set ready = true where id = ?", state.id()));
+    public static void finish(Locked sql, TableState state) {
+        of(sql, state.reader().watchId()).stream()
+                .filter(other -> other.id() != state.id()
+                        && other.reader().kind() == state.reader().kind()
+                        && other.reader().name().equals(state.reader().name()))
+                .forEach(other -> drop(sql, other));
+        sql.write(Query.of("update table_versions set ready = true where id = ?", state.id()));
     }
 
-    public static Query forget(String watchId) {
-        return Query.of(DROP + "watch = ?", watchId);
+    /** Whether a version that was set aside is no longer worth keeping. One that could not be built again always is. */
+    public static boolean hasExpired(Sql sql, TableState state, Instant now) {
+        Instant until = state.reader().keptUntil();
+        return until != null
+                && until.isBefore(now)
+                && !(state.ready()
+                        && state.reader().kind() == Reader.Kind.TABLE
+                        && PrunedEvents.lastLedger(sql, state.reader().watchId(), Set.of(), 0) > state.prunedThrough());
     }
 
-    public static List<Long> dropped(Sql sql) {
-        return sql.read(Query.of("select id from table_states where dropped")).stream()
-                .map(row -> row.number("id"))
-                .toList();
-    }
-
-    /** Deletes some rows of a version that was dropped, and says whether there may be more. */
-    public static boolean sweep(Sql transaction, long id) {
-        List<Row> last = transaction.read(Query.of(
-                "select row_key from table_rows where table_id = ? order by row_key limit 1 offset ?",
-                id,
-                SWEPT_AT_ONCE));
-        transaction.write(new Where()
-                .and("table_id = ?", id)
-                .ifGiven("row_key < ?", last.isEmpty() ? null : last.get(0).text("row_key"))
-                .query("delete from table_rows", ""));
-        if (last.isEmpty()) {
-            transaction.write(Query.of("delete from table_states where id = ?", id));
-        }
-        return !last.isEmpty();
+    /** Its SQL table goes once no view stands on it. */
+    public static void drop(Locked sql, TableState state) {
+        sql.write(Query.of("delete from table_versions where id = ?", state.id()));
+        sql.write(Readers.delete(state.id()));
     }
 }

@@ -1,8 +1,8 @@
 package io.sorobanrelay.watch;
 
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
 import java.time.Instant;
 
 /**
@@ -11,21 +11,21 @@ import java.time.Instant;
  *
  * @param cursorLedger the ledger of the cursor that was refused
  */
-public record Gap(String watchId, long from, long to, long cursorLedger, Instant foundAt) {
+public record Gap(long watchId, long from, long to, long cursorLedger, Instant foundAt) {
     static Gap of(Row row) {
         return new Gap(
-                row.text("contract_id"),
+                row.number("watch"),
                 row.number("from_ledger"),
                 row.number("to_ledger"),
                 row.number("cursor_ledger"),
                 row.instant("found_at"));
     }
 
-    static void copy(Sql transaction, String watchId, String heir) {
+    static void copy(Locked transaction, long watchId, long heir) {
         transaction.write(Query.of("""
-                insert into gaps (contract_id, from_ledger, to_ledger, cursor_ledger, found_at)
-                select ?, from_ledger, to_ledger, cursor_ledger, found_at from gaps where contract_id = ?
-                on conflict (contract_id, from_ledger) do update set to_ledger = excluded.to_ledger
+                insert into gaps (watch, from_ledger, to_ledger, cursor_ledger, found_at)
+                select ?, from_ledger, to_ledger, cursor_ledger, found_at from gaps where watch = ?
+                on conflict (watch, from_ledger) do update set to_ledger = excluded.to_ledger
                 where gaps.to_ledger < excluded.to_ledger""", heir, watchId));
     }
 
@@ -34,14 +34,14 @@ public record Gap(String watchId, long from, long to, long cursorLedger, Instant
     }
 
     /** Says whether it is a new gap. A floor that rises again before the first page is the same gap, grown. */
-    boolean record(Sql transaction) {
-        String grow = "update gaps set to_ledger = ?, found_at = ? where contract_id = ? and to_ledger = ? returning 1";
+    boolean record(Locked transaction) {
+        String grow = "update gaps set to_ledger = ?, found_at = ? where watch = ? and to_ledger = ? returning 1";
         if (!transaction.write(Query.of(grow, to, foundAt, watchId, from - 1)).isEmpty()) {
             return false;
         }
         transaction.write(Query.of("""
-        insert into gaps (contract_id, from_ledger, to_ledger, cursor_ledger, found_at) values (?, ?, ?, ?, ?)
-        on conflict (contract_id, from_ledger) do update set to_ledger = excluded.to_ledger, found_at = excluded.found_at
+        insert into gaps (watch, from_ledger, to_ledger, cursor_ledger, found_at) values (?, ?, ?, ?, ?)
+        on conflict (watch, from_ledger) do update set to_ledger = excluded.to_ledger, found_at = excluded.found_at
             where gaps.to_ledger < excluded.to_ledger""", watchId, from, to, cursorLedger, foundAt));
         return true;
     }

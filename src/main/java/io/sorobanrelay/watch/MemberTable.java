@@ -1,205 +1,132 @@
 package io.sorobanrelay.watch;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import io.sorobanrelay.common.Lists;
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.coverage.MissingTable;
 import io.sorobanrelay.coverage.Need;
-import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Where;
 import io.sorobanrelay.store.bulk.BulkWrite;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The members of groups. One that joins behind its group's position lacks the ledgers up to there. Those that are news are read by a
- * catch-up, a row of {@code contracts} that lasts until it arrives, and the rest are missing. Write only with the control row locked.
- */
+/** The rows of {@code members}. {@link Absences} decides what a member lacks when it joins or leaves. */
 public final class MemberTable {
-    static final int BATCH = 10_000;
+    /** The rule of the members that a definition lists. */
+    static final String LISTED = "";
+
+    static final int BATCH = 5000;
 
     private MemberTable() {}
 
-    /** @param cohort the group's revision when it joined, by which a catch-up finds it */
-    record Member(String address, @Nullable Long discoveredAt, long cohort) {}
-
-    /** The contracts that have been discovered for a group, each with the ledger that named it. */
-    public static Map<String, Long> discovered(Sql sql, String watchId) {
-        Map<String, Long> all = new HashMap<>();
-        each(sql, watchId, true, member -> all.put(member.address(), requireNonNull(member.discoveredAt())));
-        return all;
+    /** Those that a watch has now. The database has the list that is in force, so the definition's own is taken. */
+    public static Members all(Sql sql, Watch watch, StoredWatch row) {
+        return members(sql, watch, row, watch.scope().listed(), row.everyone());
     }
 
-    /** Those whose cohort is in this range, both ends included. */
-    public static Members cohorts(Sql sql, Watch watch, long first, long last) {
-        Set<String> listed = new HashSet<>();
-        Map<String, Long> discovered = new HashMap<>();
-        each(sql, watch.id(), false, member -> {
-            if (member.cohort() >= first && member.cohort() <= last) {
-                listed.add(member.address());
-            }
-        });
-        each(sql, watch.id(), true, member -> {
-            if (member.cohort() >= first && member.cohort() <= last) {
-                discovered.put(member.address(), requireNonNull(member.discoveredAt()));
-            }
-        });
-        return new Members(watch, listed, discovered);
+    public static Members cohorts(Sql sql, Watch watch, StoredWatch row, Need.Cohorts cohorts) {
+        Set<String> listed =
+                sql.read(present(row.id(), LISTED, cohorts).query("select address from members", "")).stream()
+                        .map(member -> member.text("address"))
+                        .collect(Collectors.toSet());
+        return members(sql, watch, row, listed, cohorts);
     }
 
-    static List<Member> all(Sql sql, String watchId, boolean discovered) {
-        List<Member> all = new ArrayList<>();
-        each(sql, watchId, discovered, all::add);
-        return all;
+    private static Members members(Sql sql, Watch watch, StoredWatch row, Set<String> listed, Need.Cohorts cohorts) {
+        String rule = row.discovering().rule();
+        List<Row> some = rule.isEmpty()
+                ? List.of()
+                : sql.read(present(row.id(), rule, cohorts)
+                        .query("select address, from_ledger from members", "limit ?", Members.MOST_DISCOVERED + 1));
+        return some.size() <= Members.MOST_DISCOVERED
+                ? new Members(watch, listed, fromLedgers(some), null)
+                : new Members(
+                        watch,
+                        listed,
+                        Map.of(),
+                        contracts -> fromLedgers(find(sql, row.id(), rule, contracts).stream()
+                                .filter(member -> cohorts.has(member.number("cohort")))
+                                .toList()));
     }
 
-    /** Whether some of its members are yet to be read through ledgers that are news. */
-    public static boolean awaitsNews(Sql sql, String watchId) {
-        return !sql.read(catchUpsOf(watchId)).isEmpty();
+    private static Where present(long watchId, String rule, Need.Cohorts cohorts) {
+        return new Where()
+                .and(
+                        "watch = ? and cohort between ? and ? and left_at is null",
+                        watchId,
+                        cohorts.first(),
+                        cohorts.last())
+                .and(Where.unindexed("rule", true) + " = ?", rule);
     }
 
-    /** Those members, each cohort with the first ledger that its catch-up has yet to read. */
-    public static Map<Members, Long> awaitingNews(Sql sql, Watch watch) {
-        return sql.read(catchUpsOf(watch.id())).stream()
-                .collect(Collectors.toMap(
-                        row -> cohorts(sql, watch, row.number("cohort"), row.number("cohort")),
-                        row -> WatchTable.state(row).position().readThrough() == null
-                                ? row.number("announce_from")
-                                : WatchTable.state(row).position().firstUnread()));
+    static Map<String, Long> fromLedgers(List<Row> members) {
+        return members.stream().collect(Collectors.toMap(row -> row.text("address"), row -> row.number("from_ledger")));
     }
 
-    static Query catchUpsOf(String watchId) {
-        return Query.of("select * from contracts where catches_up = ?", watchId);
+    static Where of(long watchId, String rule) {
+        return new Where().and("watch = ? and rule = ?", watchId, rule);
     }
 
-    public static Query adopted(String watchId, long cohort) {
-        return Query.of("update contracts set adopted_cohort = ? where contract_id = ?", cohort, watchId);
+    /** The rows that a watch has for any of these, whether or not they have left. */
+    static List<Row> find(Sql sql, long watchId, String rule, List<String> addresses) {
+        return Lists.batches(addresses, BATCH).stream()
+                .flatMap(
+                        some -> sql
+                                .read(of(watchId, rule).byKey(sql.dialect(), "select * from members", "address", some))
+                                .stream())
+                .toList();
     }
 
-    /** After another watch's members have joined it. */
-    static Query inherited(String watchId, long cohort, String rule) {
-        return Query.of("""
-                update contracts set revision = ?, discovery = ?, listed_with = null, adopted_cohort = 0, decoded_with = null,
-                discovered_count = (select count(*) from watch_members where watch = ? and discovered) where contract_id = ?""", cohort, rule, watchId, watchId);
+    /** Goes through the rows that any watch has for these. */
+    static void eachAnywhere(Sql sql, Collection<String> addresses, Consumer<Row> visitor) {
+        Lists.batches(List.copyOf(addresses), BATCH)
+                .forEach(some -> sql.read(new Where().byKey(sql.dialect(), "select * from members", "address", some))
+                        .forEach(visitor));
     }
 
-    static void join(Sql transaction, Watch watch, List<Member> members, long cohort) {
-        Lists.batches(members, BATCH).forEach(some -> transaction.write(insert(transaction, watch, some, cohort)));
-    }
-
-    static Member member(Row row) {
-        return new Member(row.text("address"), row.numberOrNull("from_ledger"), row.number("cohort"));
-    }
-
-    private static void each(Sql sql, String watchId, boolean discovered, Consumer<Member> visitor) {
-        String next =
-                "select * from watch_members where watch = ? and discovered = ? and address > ? order by address limit ?";
+    /** Every address that a watch has listed, with the time when it left. That is empty for one that is listed now. */
+    static Map<String, Optional<Instant>> listed(Sql sql, long watchId) {
+        Map<String, Optional<Instant>> all = new HashMap<>();
         for (String after = ""; ; ) {
-            List<Row> rows = sql.read(Query.of(next, watchId, discovered, after, BATCH));
-            rows.forEach(row -> visitor.accept(member(row)));
+            List<Row> rows = sql.read(of(watchId, LISTED)
+                    .and("address > ?", after)
+                    .query("select address, left_at from members", "order by address limit ?", BATCH));
+            rows.forEach(row -> all.put(row.text("address"), Optional.ofNullable(row.instantOrNull("left_at"))));
             if (rows.size() < BATCH) {
-                return;
+                return all;
             }
             after = rows.get(BATCH - 1).text("address");
         }
     }
 
-    /**
-     * Brings the stored list up to the definition's. What is added gets its history from the watch's start ledger.
-     *
-     * @param startsCold whether the watch itself is yet to read that
-     */
-    public static void list(Sql transaction, Watch watch, boolean startsCold) {
-        Row row = WatchTable.row(transaction, watch.id());
-        String digest = watch.listDigest();
-        if (digest.equals(row.textOrNull("listed_with"))) {
-            return;
-        }
-        Set<String> added = new HashSet<>(watch.scope().listed());
-        List<List<@Nullable Object>> removed = new ArrayList<>();
-        each(transaction, watch.id(), false, member -> {
-            if (!added.remove(member.address())) {
-                removed.add(Arrays.asList(watch.id(), false, member.address()));
-            }
-        });
-        transaction.write(
-                new Query("delete from watch_members where watch = ? and discovered = ? and address = ?", removed));
-        long cohort = row.number("revision") + 1;
-        join(
-                transaction,
-                watch,
-                added.stream()
-                        .sorted()
-                        .map(address -> new Member(address, null, cohort))
-                        .toList(),
-                cohort);
-        Long start = watch.startLedger();
-        if (start != null && !added.isEmpty() && !startsCold) {
-            catchUps(transaction, WatchTable.state(row), cohort, start, Long.MAX_VALUE)
-                    .forEach(transaction::write);
-        }
-        transaction.write(Query.of(
-                "update contracts set listed_with = ?, revision = ? where contract_id = ?",
-                digest,
-                cohort,
-                watch.id()));
-    }
-
-    static Query insert(Sql sql, Watch watch, List<Member> members, long cohort) {
-        return new BulkWrite<Member>("watch_members")
-                .column("watch", "text", member -> watch.id())
-                .column("discovered", "boolean", member -> member.discoveredAt() != null)
-                .column("address", "text", Member::address)
-                .column("from_ledger", "bigint", Member::discoveredAt)
+    /** @param from each address with the first ledger that is read for it */
+    static Query insert(Dialect dialect, long watchId, String rule, long cohort, Map<String, Long> from) {
+        return new BulkWrite<Map.Entry<String, Long>>("members")
+                .column("watch", "integer", member -> (int) watchId)
+                .column("rule", "text", member -> rule)
+                .column("address", "text", Map.Entry::getKey)
+                .column("from_ledger", "bigint", Map.Entry::getValue)
                 .column("cohort", "bigint", member -> cohort)
-                .query(sql.dialect(), members, "");
+                .fresh(dialect, List.copyOf(from.entrySet()));
     }
 
-    /** History and news are read apart, since the group waits for the news alone. */
-    static List<Query> catchUps(Sql transaction, WatchState group, long cohort, long from, long liveFrom) {
-        EventId read = readThrough(group);
-        long live = Math.max(from, liveFrom);
-        List<Query> rows = new ArrayList<>(MissingTable.add(
-                transaction,
-                group.watchId(),
-                Need.Cohorts.only(cohort),
-                Ranges.of(from, Math.min(live - 1, read.ledger()))));
-        if (live <= read.ledger()) {
-            rows.add(Query.of(
-                    "insert into contracts (contract_id, catches_up, cohort, start_ledger, through, announce_from) values (?, ?, ?, ?, ?, ?)",
-                    group.watchId() + "#" + cohort,
-                    group.watchId(),
-                    cohort,
-                    live,
-                    read.toString(),
-                    live));
-        }
-        return rows;
-    }
-
-    static EventId readThrough(WatchState group) {
-        return requireNonNullElse(
-                group.position().readThrough(), EventId.endOf(requireNonNullElse(group.chainLedger(), 0L)));
-    }
-
-    public static Query caughtUp(Track track) {
-        return Query.of("delete from contracts where contract_id = ?", track.id());
-    }
-
-    static void forget(Sql transaction, String watchId) {
-        transaction.write(Query.of("delete from watch_members where watch = ?", watchId));
-        transaction.write(Query.of("delete from contracts where catches_up = ?", watchId));
+    /** The first ledger, from this one on, from which a member that joined after this cohort is read. */
+    public static OptionalLong firstOfNewer(Sql sql, long watchId, long cohort, long from) {
+        Long first = sql.one(Query.of(
+                        "select min(from_ledger + 0) as first from members where watch = ? and cohort > ? and left_at is null and from_ledger >= ?",
+                        watchId,
+                        cohort,
+                        from))
+                .numberOrNull("first");
+        return first == null ? OptionalLong.empty() : OptionalLong.of(first);
     }
 }

@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whose events a watch takes. Any but a single contract is a group, which has a record of the events that it has taken. */
+/** Whose events a watch takes.  */
 public sealed interface Scope {
+    String WALLETS = "wallets:";
+
     record Contract(String id) implements Scope {
         @Override
         public Set<String> listed() {
@@ -59,10 +61,14 @@ public sealed interface Scope {
                 : (listed().isEmpty() ? "" : named + " and ") + "the contracts that " + discovery.contract() + " names";
     }
 
-    /** What its rows are stored under. Their text order decides which group's names an event has when it is listed unfiltered. */
+    /** By which a definition finds its stored watch. Where several watches have an event, an unfiltered list shows that of the first key. */
     default String key(String name) {
         return this instanceof Contract one
                 ? one.id()
-                : (this instanceof Contracts ? "contracts:" : "wallets:") + name.toLowerCase(Locale.ROOT);
+                : (this instanceof Contracts ? "contracts:" : WALLETS) + name.toLowerCase(Locale.ROOT);
+    }
+
+    static boolean isOfWallets(String key) {
+        return key.startsWith(WALLETS);
     }
 }

@@ -1,17 +1,23 @@
 package io.sorobanrelay.watch;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.alert.Followers;
 import io.sorobanrelay.alert.firing.AlertTable;
+import io.sorobanrelay.common.SetAside;
 import io.sorobanrelay.coverage.MissingTable;
-import io.sorobanrelay.coverage.Need;
-import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.delivery.outbox.OutboxTable;
+import io.sorobanrelay.event.EventLog;
 import io.sorobanrelay.event.PrunedEvents;
-import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.event.Reader;
+import io.sorobanrelay.event.Readers;
+import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Sql;
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.sorobanrelay.store.Where;
+import io.sorobanrelay.table.TableStates;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,185 +25,218 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Hands on what is known of some addresses when one edit takes them from a watch and begins another with them: {@code id} becomes
- * {@code ids}, a group is renamed, or a pool gets a file of its own. A cold start would repeat the last messages, or miss what
- * happened while the service was stopped.
+ * Brings the stored watches and their members up to a catalog. An address that an edit moves from one definition to another goes on
+ * from where it was, whereas a cold start would repeat its last messages, or miss what happened while the service was stopped.
  */
 public final class Succession {
-    private final Sql sql;
+    private final Locked sql;
     private final Catalog catalog;
+    private final Instant now;
+    private final Set<Long> renamed;
 
-    /** What one earlier watch leaves. */
-    private record Legacy(WatchState state, boolean ended, List<MemberTable.Member> members) {}
+    /** By watch id, the addresses that its definition lists and it does not have. */
+    private final Map<Long, Joining> joining = new HashMap<>();
 
-    /** What of some members has not been read: from which ledger, and from which it is news. */
-    private record Unread(long from, long liveFrom) {
-        static final Unread NOTHING = new Unread(Long.MAX_VALUE, Long.MAX_VALUE);
+    private record Joining(List<String> returning, Set<String> strangers) {}
 
-        static Unread after(WatchState state) {
-            long from = state.position().readThrough() == null
-                    ? 1
-                    : state.position().firstUnread();
-            return new Unread(from, Math.max(from, state.announceFrom()));
-        }
+    /** The other watches that have had some addresses. */
+    private final class Origins {
+        final Map<String, Absences.Departure> departures = new HashMap<>();
+        final Map<Long, StoredWatch> leftBehind = new HashMap<>();
+        final Set<Long> having = new HashSet<>();
 
-        Unread and(Unread other) {
-            return new Unread(Math.min(from, other.from), Math.min(liveFrom, other.liveFrom));
+        Origins(Watch watch, Collection<String> addresses) {
+            Map<Long, StoredWatch> alike = WatchTable.all(sql).values().stream()
+                    .filter(row -> !row.key().equals(watch.key())
+                            && Scope.isOfWallets(row.key()) == Scope.isOfWallets(watch.key()))
+                    .collect(Collectors.toMap(StoredWatch::id, row -> row));
+            MemberTable.eachAnywhere(sql, alike.isEmpty() ? List.of() : addresses, member -> {
+                StoredWatch other = alike.get(member.number("watch"));
+                Instant left = member.instantOrNull("left_at");
+                if (other != null) {
+                    having.add(other.id());
+                }
+                if (other != null && left != null && SetAside.isRecent(left, now)) {
+                    leftBehind.put(other.id(), other);
+                    departures.merge(
+                            member.text("address"),
+                            Absences.Departure.of(member),
+                            BinaryOperator.maxBy(Comparator.comparing(Absences.Departure::at)));
+                }
+            });
         }
     }
 
-    private Succession(Sql sql, Catalog catalog) {
+    /** Gives renamed definitions their watches, and sets aside the watches that no definition has. */
+    public Succession(Locked sql, Catalog catalog, Instant now) {
         this.sql = sql;
         this.catalog = catalog;
+        this.now = now;
+        this.renamed = Renames.apply(sql, catalog, now);
+        WatchTable.all(sql).values().stream()
+                .filter(row -> row.isFollowed() && catalog.watch(row.key()).isEmpty())
+                .forEach(row -> setAside(sql, row.id(), now));
     }
 
-    /** Also records which watches are followed now. Call it before their lists are brought up to date. */
-    public static void apply(Sql transaction, Catalog catalog) {
-        Map<String, WatchState> before = new TreeMap<>(WatchTable.byId(
-                transaction.read(Query.of("select * from contracts where followed and catches_up is null"))));
-        // Factories first, since a group knows its forerunner by the factory's id.
-        List<Watch> begun = catalog.watches().stream()
-                .filter(watch -> !before.containsKey(watch.id()))
-                .sorted(Comparator.comparing(watch -> watch.scope().discovery() != null))
-                .toList();
-        if (!begun.isEmpty()) {
-            Succession succession = new Succession(transaction, catalog);
-            List<Legacy> left = before.values().stream()
-                    .map(succession::legacy)
-                    .filter(legacy -> legacy.ended() || !legacy.members().isEmpty())
-                    .toList();
-            begun.forEach(heir -> succession.inherit(heir, left));
-        }
-        transaction.write(each(
-                "update contracts set followed = false where contract_id = ?",
-                before.keySet().stream().filter(id -> catalog.watch(id).isEmpty())));
-        // While it was away its factory may have named contracts, and a group may have put its own names on its events.
-        transaction.write(each(
-                "update contracts set followed = true, discovered_with = null, decoded_with = null where contract_id = ?",
-                begun.stream().map(Watch::id)));
+    static void setAside(Locked sql, long id, Instant now) {
+        Instant until = now.plus(SetAside.TERM);
+        new Absences(sql, id, now).leave(() -> new Where().and("watch = ?", id));
+        // Another watch's adoption goes on, since the events stay.
+        Readers.setAside(sql, new Where().and("watch = ? and kind <> 'ADOPTION'", id), until);
+        Readers.setAside(
+                sql, new Where().and("kind in ('DISCOVERY', 'ADOPTION') and name = ?", Long.toString(id)), until);
+        AlertTable.settle(sql, id, "", List.of(), now);
+        sql.write(WatchTable.set(id, "left_at = ?, revision = revision + 1", now));
     }
 
-    private static Query each(String statement, Stream<String> ids) {
-        return new Query(
-                statement, ids.map(id -> Arrays.<@Nullable Object>asList(id)).toList());
-    }
-
-    private Legacy legacy(WatchState state) {
-        String id = state.watchId();
-        Optional<Watch> now = catalog.watch(id);
-        Set<String> kept = now.map(watch -> watch.scope().listed()).orElse(Set.of());
-        List<MemberTable.Member> listed =
-                id.contains(":") ? MemberTable.all(sql, id, false) : List.of(new MemberTable.Member(id, null, 0));
-        return new Legacy(
-                state,
-                now.isEmpty(),
-                listed.stream()
-                        .filter(member -> !kept.contains(member.address()))
+    /** Has the addresses leave that a definition no longer lists. This comes before any join, so that each finds where it was. */
+    public void shorten(Watch watch, StoredWatch row) {
+        Set<String> listed = watch.scope().listed();
+        Map<String, Optional<Instant>> known = MemberTable.listed(sql, row.id());
+        new Absences(sql, row.id(), now)
+                .leave(known.keySet().stream()
+                        .filter(address -> requireNonNull(known.get(address)).isEmpty() && !listed.contains(address))
                         .toList());
+        joining.put(
+                row.id(),
+                new Joining(
+                        listed.stream()
+                                .filter(address -> known.getOrDefault(address, Optional.empty())
+                                        .isPresent())
+                                .toList(),
+                        listed.stream()
+                                .filter(address -> !known.containsKey(address))
+                                .collect(Collectors.toSet())));
     }
 
-    /** The part that goes to this heir, if any does. */
-    private Optional<Legacy> share(Legacy legacy, Watch heir) {
-        String id = legacy.state().watchId();
-        if (id.startsWith(new Scope.Movements(Set.of()).key("")) != heir.scope() instanceof Scope.Movements) {
-            return Optional.empty();
-        }
-        boolean sameRule = legacy.ended()
-                && heir.scope().discovery() != null
-                && WatchTable.row(sql, id).text("discovery").equals(catalog.discoveryRule(heir));
-        List<MemberTable.Member> members = new ArrayList<>(legacy.members());
-        members.removeIf(member -> !heir.scope().listed().contains(member.address()));
-        for (MemberTable.Member found :
-                legacy.ended() ? MemberTable.all(sql, id, true) : List.<MemberTable.Member>of()) {
-            if (sameRule) {
-                members.add(found);
-            } else if (heir.scope().listed().contains(found.address())) {
-                members.add(new MemberTable.Member(found.address(), null, found.cohort()));
+    /**
+     * Gives a definition that has no watch one. It goes on from the furthest of the watches that its addresses have just left.
+     *
+     * @param cold where it begins if there is none
+     */
+    public long begin(Watch watch, Supplier<WatchState> cold) {
+        Origins origins = new Origins(watch, watch.scope().listed());
+        Optional<StoredWatch> furthest =
+                origins.leftBehind.values().stream().max(Comparator.comparing(StoredWatch::readThrough));
+        long id = WatchTable.put(
+                sql, furthest.map(row -> row.state().handedTo(watch.key())).orElseGet(cold));
+        furthest.ifPresent(row -> {
+            sql.write(WatchTable.set(
+                    id, "default_start = ?, first_ledger = cast(? as bigint)", row.defaultStart(), row.firstLedger()));
+            if (!row.isFollowed()) {
+                sql.write(AlertTable.handOn(row.id(), id));
             }
+        });
+        if (furthest.isEmpty()) {
+            new Absences(sql, id, now).begin(watch.scope().listed());
+        } else {
+            join(watch, id, watch.scope().listed(), origins, true);
         }
-        return sameRule || !members.isEmpty()
-                ? Optional.of(new Legacy(legacy.state(), legacy.ended(), members))
-                : Optional.empty();
+        if (!Scope.isOfWallets(watch.key())) {
+            origins.having.forEach(other -> adopt(other, id));
+        } else {
+            // A public list must not show which of its payments a private list had stored.
+            WatchTable.all(sql).values().stream()
+                    .filter(other -> other.id() != id && !(watch.isPublic() && Scope.isOfWallets(other.key())))
+                    .forEach(other -> adopt(other.id(), id));
+        }
+        return id;
     }
 
-    /** It goes on from the furthest of them, and the members of the others catch up. */
-    private void inherit(Watch heir, List<Legacy> left) {
-        List<Legacy> shares = left.stream()
-                .flatMap(legacy -> share(legacy, heir).stream())
-                .sorted(Comparator.comparing((Legacy legacy) ->
-                                requireNonNullElse(legacy.state().position().readThrough(), EventId.endOf(0)))
-                        .reversed())
-                .toList();
-        if (shares.isEmpty()) {
-            return;
-        }
-        WatchState state = shares.get(0).state().handedTo(heir.id());
-        sql.write(WatchTable.save(sql.dialect(), List.of(state)));
-        if (heir.isGroup()) {
-            takeMembers(heir, state, shares);
-        }
-        shares.stream()
-                .filter(Legacy::ended)
-                .findFirst()
-                .ifPresent(share -> AlertTable.handOn(sql, share.state().watchId(), heir.id()));
-        boolean isFactory = catalog.watches().stream()
-                .flatMap(watch -> catalog.factory(watch).stream())
-                .anyMatch(factory -> factory.id().equals(heir.id()));
-        Need.Cohorts everyone =
-                Need.Cohorts.through(WatchTable.row(sql, heir.id()).number("revision"));
-        for (Legacy share : shares) {
-            String id = share.state().watchId();
-            Gap.copy(sql, id, heir.id());
-            MissingTable.add(sql, heir.id(), everyone, Need.ledgers(MissingTable.of(sql, id)))
-                    .forEach(sql::write);
-            sql.write(PrunedEvents.handOn(id, heir.id()));
-            sql.write(Query.of("""
-                    update contracts set first_ledger = (select max(first_ledger) from contracts where contract_id in (?, ?))
-                    where contract_id = ?""", id, heir.id(), heir.id()));
-            FailedEventTable.handOn(
-                    sql,
-                    id,
-                    heir.id(),
-                    share.members().stream().map(MemberTable.Member::address).toList());
-            sql.write(FailedEventTable.recount(id));
-            if (share.ended() && isFactory) {
-                sql.write(DiscoveredMembers.factoryRenamed(id, heir.id()));
-            }
+    /** Has the addresses join that {@link #shorten} found to be new, or back. */
+    public void lengthen(Watch watch, StoredWatch row) {
+        Joining its = joining.remove(row.id());
+        if (its != null && row.digests().listed() == null) {
+            // Its position was handed to it before its definition was ever in force.
+            new Absences(sql, row.id(), now).begin(its.strangers());
+        } else if (its != null) {
+            new Absences(sql, row.id(), now).rejoin(its.returning());
+            join(watch, row.id(), its.strangers(), new Origins(watch, its.strangers()), renamed.contains(row.id()));
         }
     }
 
-    private void takeMembers(Watch heir, WatchState state, List<Legacy> shares) {
-        MemberTable.forget(sql, heir.id());
-        long cohort = WatchTable.row(sql, heir.id()).number("revision");
-        Set<List<Object>> taken = new HashSet<>();
-        for (Legacy share : shares) {
-            Unread behind =
-                    share.state().position().isBefore(state.position()) ? Unread.after(share.state()) : Unread.NOTHING;
-            Map<Long, Unread> catchingUp = new HashMap<>();
-            sql.read(MemberTable.catchUpsOf(share.state().watchId()))
-                    .forEach(row ->
-                            catchingUp.merge(row.number("cohort"), Unread.after(WatchTable.state(row)), Unread::and));
-            Map<Unread, List<MemberTable.Member>> cohorts = share.members().stream()
-                    .filter(member -> taken.add(List.of(member.address(), member.discoveredAt() == null)))
-                    .collect(Collectors.groupingBy(
-                            member -> behind.and(catchingUp.getOrDefault(member.cohort(), behind))));
-            for (var same : cohorts.entrySet()) {
-                MemberTable.join(sql, heir, same.getValue(), ++cohort);
-                MemberTable.catchUps(
-                                sql,
-                                state,
-                                cohort,
-                                same.getKey().from(),
-                                same.getKey().liveFrom())
-                        .forEach(sql::write);
+    /** @param succeeds whether the watch takes the others' place, and does not only gain some of their addresses */
+    private void join(Watch watch, long id, Set<String> addresses, Origins origins, boolean succeeds) {
+        Absences absences = new Absences(sql, id, now);
+        addresses.stream()
+                .collect(Collectors.groupingBy(address -> Optional.ofNullable(origins.departures.get(address))))
+                .forEach((departure, some) -> absences.join(
+                        some, departure.orElse(null), succeeds && departure.isPresent() ? null : watch.startLedger()));
+        for (StoredWatch other : origins.leftBehind.values()) {
+            // A page that is on its way would announce them once more.
+            sql.write(WatchTable.revise(other.id()));
+            adopt(other.id(), id);
+            if (succeeds) {
+                Gap.copy(sql, other.id(), id);
+                sql.write(PrunedEvents.handOn(other.id(), id));
+                sql.write(WatchTable.set(
+                        id,
+                        "first_ledger = (select max(first_ledger) from watches w where w.id in (?, ?))",
+                        id,
+                        other.id()));
+            }
+            if (succeeds && !other.isFollowed()) {
+                sql.write(OutboxTable.handOn(other.id(), id));
             }
         }
-        sql.write(MemberTable.inherited(heir.id(), cohort, catalog.discoveryRule(heir)));
+    }
+
+    private void adopt(long from, long heir) {
+        if (WatchTable.get(sql, from).lastSeq() > 0) {
+            Readers.serving(sql, heir, Reader.Kind.ADOPTION).stream()
+                    .filter(reader -> reader.watchId() == from)
+                    .forEach(reader -> sql.write(Readers.delete(reader.id())));
+            Readers.add(sql, from, Reader.Kind.ADOPTION, Long.toString(heir), "");
+        }
+    }
+
+    /**
+     * Follows a watch under its definition's name and rule of discovery, once every definition has its watch.
+     *
+     * @param announceFrom where its news begins if it has been away for too long
+     */
+    public void follow(Watch watch, StoredWatch row, Map<String, Long> ids, long announceFrom) {
+        Instant left = row.leftAt();
+        if (left != null) {
+            long from = SetAside.isRecent(left, now) ? 0 : announceFrom;
+            sql.write(WatchTable.set(
+                    row.id(),
+                    "left_at = null, announce_from = ?",
+                    Math.max(from, row.state().announceFrom())));
+            Readers.serving(sql, row.id(), Reader.Kind.ADOPTION)
+                    .forEach(reader -> Readers.resume(sql, reader.id(), ""));
+        }
+        if (!row.name().equals(watch.source())) {
+            sql.write(WatchTable.set(row.id(), "name = ?", watch.source()));
+            Followers.rename(sql, row.name(), watch.source());
+        }
+        Discoveries.follow(
+                sql,
+                row,
+                StoredWatch.Discovering.of(catalog, watch, factory -> requireNonNull(ids.get(factory.key()))),
+                catalog.factory(watch)
+                        .map(factory -> factory.schema().version())
+                        .orElse(""),
+                now);
+    }
+
+    /** What {@code cursor reset} does: the watch and its events are set aside for good. Gives how many events that is. */
+    public static long retire(Locked sql, StoredWatch row, Instant now) {
+        long id = row.id();
+        sql.write(ControlTable.markReset());
+        TableStates.of(sql, id).forEach(state -> TableStates.drop(sql, state));
+        Readers.serving(sql, id, Reader.Kind.DISCOVERY).forEach(reader -> sql.write(Readers.delete(reader.id())));
+        Readers.serving(sql, id, Reader.Kind.ADOPTION).forEach(reader -> sql.write(Readers.delete(reader.id())));
+        Readers.setAside(sql, new Where().and("watch = ?", id), now);
+        AlertTable.settle(sql, id, "", List.of(), now);
+        sql.write(MissingTable.forget(id));
+        sql.write(Query.of("delete from members where watch = ?", id));
+        sql.write(WatchTable.retire(id, now));
+        return EventLog.retire(sql, id);
     }
 }

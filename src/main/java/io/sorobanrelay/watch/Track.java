@@ -1,47 +1,46 @@
 package io.sorobanrelay.watch;
 
 import io.sorobanrelay.alert.Alerting;
-import io.sorobanrelay.contract.Movement;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.table.Table;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /**
- * One position that is being read: a watch's own, or that of members which joined behind it. A page keeps the tracks that it was
- * planned with, and commits nothing for one whose row has since had another revision.
+ * A definition together with its stored watch, as a batch is prepared for it.
  *
- * @param id its row's in {@code contracts}
- * @param through null for a watch's own; for a catch-up, where the watch stood when its members joined. Its events are news,
- *     so its watch waits for it, and a contract's messages keep their order
- *
- * @param discoverers the watches whose contracts its events name
+ * @param stored as it was then. The batch commits nothing for a watch that has since had another revision
+ * @param members those that are being read
+ * @param tables its declared tables, and those of its events
+ * @param factories the ids of the watches above it, its own factory first. Empty if it is its own factory, by however many steps
+ * @param discoverers by id, the watches whose contracts its events name
  */
 public record Track(
-        String id,
-        long revision,
+        StoredWatch stored,
         Watch watch,
         Alerting alerting,
         Members members,
-        @Nullable EventId through,
-        List<Watch> discoverers) {
-    public boolean isCatchUp() {
-        return through != null;
+        List<Table> tables,
+        List<Long> factories,
+        Map<Long, Watch> discoverers) {
+
+    public long id() {
+        return stored.id();
     }
 
-    public boolean wants(RawEvent event, @Nullable Movement movement) {
-        return members.includes(event, movement)
-                && (through == null || (event.ledger() <= through.ledger() && !isAfter(event, through)));
+    public String key() {
+        return stored.key();
     }
 
-    private static boolean isAfter(RawEvent event, EventId end) {
-        return event.id() != null && event.id().isAfter(end);
+    public Track reading(Members others) {
+        return new Track(stored, watch, alerting, others, tables, factories, discoverers);
     }
 
-    /** Whether a catch-up has nothing more to read. */
-    public boolean endsAt(Position position) {
-        EventId read = position.readThrough();
-        return through != null && read != null && !through.isAfter(read);
+    /** Names some watches in a log line. */
+    public static String label(List<Track> tracks) {
+        List<String> sources =
+                tracks.stream().limit(4).map(track -> track.watch.source()).toList();
+        return sources.size() <= 3
+                ? String.join(", ", sources)
+                : sources.get(0) + " and " + (tracks.size() - 1) + " more";
     }
 }

@@ -1,62 +1,71 @@
 package io.sorobanrelay.watch;
 
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.store.Sql;
-import java.util.ArrayList;
+import io.sorobanrelay.table.Table;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Reads what there is to follow: a catalog's watches, with their members and catch-ups as the database has them. */
+/** Puts a catalog's definitions together with their stored watches. It is for one thread at a time. */
 public final class Tracks {
     private final Catalog catalog;
-    private Map<String, Track> known = Map.of();
+    private final Map<String, List<Watch>> discoverers;
+    private final Map<String, List<Table>> tables = new HashMap<>();
+    private final Map<String, Track> known = new HashMap<>();
 
     /** A track, and where it stands. */
     public record Placed(Track track, WatchState state) {}
 
     public Tracks(Catalog catalog) {
         this.catalog = catalog;
+        this.discoverers = catalog.discoverers();
     }
 
     public Catalog catalog() {
         return catalog;
     }
 
-    /** Rows are read before members, so a track can have more members than its revision, and never fewer. */
-    public List<Placed> read(Sql sql) {
-        Map<String, List<Row>> rows = sql.read(Query.of("select * from contracts order by contract_id")).stream()
-                .collect(Collectors.groupingBy(WatchTable::watchId));
-        Map<String, List<Watch>> discoverers = catalog.discoverers();
-        List<Placed> all = new ArrayList<>();
+    /**
+     * By id, of the definitions that have a watch. Rows are read before members, so a track can have more members than its cohort
+     * says, and never fewer.
+     */
+    public Map<Long, Track> read(Sql sql) {
+        Map<String, StoredWatch> rows = WatchTable.all(sql);
+        Map<Long, Track> all = new LinkedHashMap<>();
         for (Watch watch : catalog.watches()) {
-            for (Row row : rows.getOrDefault(watch.id(), List.of())) {
-                all.add(new Placed(
-                        track(sql, watch, row, discoverers.getOrDefault(watch.id(), List.of())),
-                        WatchTable.state(row)));
+            StoredWatch row = rows.get(watch.key());
+            if (row != null) {
+                Track track = track(sql, watch, row, rows);
+                known.put(watch.key(), track);
+                all.put(row.id(), track);
             }
         }
-        known = all.stream().map(Placed::track).collect(Collectors.toMap(Track::id, track -> track));
         return all;
     }
 
-    private Track track(Sql sql, Watch watch, Row row, List<Watch> discoverers) {
-        String id = row.text("contract_id");
-        Track old = known.get(id);
-        if (old != null && old.revision() == row.number("revision")) {
-            return old;
-        }
-        EventId through = WatchTable.through(row);
-        Members members = through != null
-                ? MemberTable.cohorts(sql, watch, row.number("cohort"), row.number("cohort"))
-                : new Members(
-                        watch,
-                        watch.scope().listed(),
-                        watch.scope().discovery() == null ? Map.of() : MemberTable.discovered(sql, id));
-
+    private Track track(Sql sql, Watch watch, StoredWatch row, Map<String, StoredWatch> rows) {
+        Track old = known.get(watch.key());
+        List<Watch> factories = catalog.factories(watch);
         return new Track(
-                id, row.number("revision"), watch, catalog.alerting(watch.id()), members, through, discoverers);
+                row,
+                watch,
+                catalog.alerting(watch.key()),
+                old != null && old.stored().cohort() == row.cohort() ? old.members() : MemberTable.all(sql, watch, row),
+                tables.computeIfAbsent(watch.key(), key -> watch.allTables()),
+                factories.contains(watch)
+                        ? List.of()
+                        : factories.stream()
+                                .flatMap(one -> Stream.ofNullable(rows.get(one.key())))
+                                .map(StoredWatch::id)
+                                .toList(),
+                discoverers.getOrDefault(watch.key(), List.of()).stream()
+                        .filter(group -> rows.containsKey(group.key()))
+                        .collect(Collectors.toMap(
+                                group -> requireNonNull(rows.get(group.key())).id(), group -> group)));
     }
 }

@@ -44,7 +44,9 @@ public record Viewer(Role role, Catalog catalog, boolean hidesDefinitions) {
                 .map(refusal -> new Catalog.Refusal(refusal.name(), REFUSED))
                 .toList();
         return new Viewer(
-                role, part.refusing(refusals), part.byId().size() < whole.byId().size());
+                role,
+                part.refusing(refusals),
+                part.byKey().size() < whole.byKey().size());
     }
 
     public boolean isOperator() {
@@ -52,6 +54,6 @@ public record Viewer(Role role, Catalog catalog, boolean hidesDefinitions) {
     }
 
     public boolean sees(Watch watch) {
-        return role != Role.STRANGER || catalog.byId().containsKey(watch.id());
+        return role != Role.STRANGER || catalog.byKey().containsKey(watch.key());
     }
 }

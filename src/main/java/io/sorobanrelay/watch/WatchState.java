@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a watch or a catch-up has been read. The columns are explained in the migration.
+ * How far a watch has been read. The columns are explained in the migration.
  *
  * @param chainLedger the RPC's latest ledger at {@code polledAt}
  */
 public record WatchState(
-        String watchId,
+        String key,
         Position position,
         boolean rewound,
         @Nullable EventId highWater,
@@ -24,19 +24,19 @@ public record WatchState(
         @Nullable Instant chainTime,
         @Nullable Instant polledAt) {
     /** A contract that has not been polled yet. */
-    public static WatchState starting(String watchId, Position position, long announceFrom) {
-        return new WatchState(watchId, position, false, null, announceFrom, null, null, null, null);
+    public static WatchState starting(String key, Position position, long announceFrom) {
+        return new WatchState(key, position, false, null, announceFrom, null, null, null, null);
     }
 
     /** Sent to another position. The high-water mark stays, so nothing already seen is announced again. */
     public WatchState movedTo(Position to, boolean floor) {
         return new WatchState(
-                watchId, to, floor, highWater, announceFrom, lastEventLedger, chainLedger, chainTime, polledAt);
+                key, to, floor, highWater, announceFrom, lastEventLedger, chainLedger, chainTime, polledAt);
     }
 
     public WatchState withTip(long tip) {
         return new WatchState(
-                watchId, position, rewound, highWater, announceFrom, lastEventLedger, tip, chainTime, polledAt);
+                key, position, rewound, highWater, announceFrom, lastEventLedger, tip, chainTime, polledAt);
     }
 
     WatchState handedTo(String heir) {
@@ -55,7 +55,7 @@ public record WatchState(
         Position next = position.advanceTo(page.next());
         Long tip = greater(chainLedger, page.latestLedger());
         Instant time = greater(chainTime, page.chainTime());
-        return new WatchState(watchId, next, false, mark, announceFrom, lastLedger, tip, time, now);
+        return new WatchState(key, next, false, mark, announceFrom, lastLedger, tip, time, now);
     }
 
     /** Ledgers between the position and the tip; null until both are known. */

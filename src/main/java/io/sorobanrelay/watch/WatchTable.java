@@ -1,162 +1,166 @@
 package io.sorobanrelay.watch;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.sorobanrelay.coverage.Coverage;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Where;
 import io.sorobanrelay.store.bulk.BulkWrite;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Each watch's position and high-water mark. Its row in {@code contracts} has its id as {@code contract_id}, a group's too. */
+/** The row of each watch. One that {@code cursor reset} has retired is never read. */
 public final class WatchTable {
-    private static final BulkWrite<WatchState> SAVE = new BulkWrite<WatchState>("contracts")
-            .column("contract_id", "text", WatchState::watchId)
-            .column("rpc_cursor", "text", state -> state.position().cursor())
-            .column(
-                    "start_ledger",
-                    "bigint",
-                    state ->
-                            state.position().cursor() == null ? state.position().knownLedger() : null)
-            .column("rewound", "boolean", WatchState::rewound)
-            .column("high_water", "text", state -> Objects.toString(state.highWater(), null))
-            .column("announce_from", "bigint", WatchState::announceFrom)
-            .column("last_event_ledger", "bigint", WatchState::lastEventLedger)
-            .column("chain_ledger", "bigint", WatchState::chainLedger)
-            .column("chain_time", "bigint", WatchState::chainTime)
-            .column("polled_at", "bigint", WatchState::polledAt);
+    private static final BulkWrite<Map.Entry<Long, WatchState>> SAVE = new BulkWrite<Map.Entry<Long, WatchState>>(
+                    "watches")
+            .column("id", "integer", Map.Entry::getKey)
+            .column("watch_key", "text", row -> row.getValue().key())
+            .column("rpc_cursor", "text", row -> row.getValue().position().cursor())
+            .column("start_ledger", "bigint", row -> startLedger(row.getValue().position()))
+            .column("rewound", "boolean", row -> row.getValue().rewound())
+            .column("high_water", "text", row -> Objects.toString(row.getValue().highWater(), null))
+            .column("announce_from", "bigint", row -> row.getValue().announceFrom())
+            .column("last_event_ledger", "bigint", row -> row.getValue().lastEventLedger())
+            .column("chain_ledger", "bigint", row -> row.getValue().chainLedger())
+            .column("chain_time", "bigint", row -> row.getValue().chainTime())
+            .column("polled_at", "bigint", row -> row.getValue().polledAt());
 
     private WatchTable() {}
 
-    public static Query select(List<String> contractIds) {
-        return Query.with(
-                "select * from contracts where contract_id in (" + Query.marks(contractIds.size()) + ")", contractIds);
+    private static @Nullable Long startLedger(Position position) {
+        return position.cursor() == null ? position.knownLedger() : null;
     }
 
-    public static Map<String, WatchState> all(Sql sql) {
-        return byId(sql.read(Query.of("select * from contracts")));
+    /** By key. */
+    public static Map<String, StoredWatch> all(Sql sql) {
+        return select(sql, new Where()).collect(Collectors.toMap(StoredWatch::key, row -> row));
     }
 
-    public static Map<String, Row> rows(Sql sql) {
-        return sql.read(Query.of("select * from contracts")).stream()
-                .collect(Collectors.toMap(row -> row.text("contract_id"), row -> row));
+    public static Map<Long, StoredWatch> byId(Sql sql, Collection<Long> ids) {
+        return select(sql, new Where().oneOf(sql.dialect(), "id", ids))
+                .collect(Collectors.toMap(StoredWatch::id, row -> row));
     }
 
-    public static Map<String, WatchState> byId(List<Row> rows) {
-        return rows.stream().map(WatchTable::state).collect(Collectors.toMap(WatchState::watchId, state -> state));
+    public static Optional<StoredWatch> find(Sql sql, String key) {
+        return select(sql, new Where().and("watch_key = ?", key)).findFirst();
     }
 
-    /** Call it only with the control row locked. */
-    public static Query save(Dialect dialect, List<WatchState> states) {
-        return SAVE.query(dialect, states, SAVE.replacing("contract_id"));
+    /** @throws IllegalStateException if there is none, as after its database was replaced */
+    public static StoredWatch get(Sql sql, long id) {
+        return select(sql, new Where().and("id = ?", id))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("the database has lost a watch's position"));
+    }
+
+    private static Stream<StoredWatch> select(Sql sql, Where where) {
+        return sql.read(where.and("retired_at is null").query("select * from watches", "")).stream()
+                .map(StoredWatch::of);
+    }
+
+    /** The id of each key. */
+    public static Map<String, Long> ids(Sql sql) {
+        return sql.read(Query.of("select id, watch_key from watches where retired_at is null")).stream()
+                .collect(Collectors.toMap(row -> row.text("watch_key"), row -> row.number("id")));
     }
 
     /** For {@link WatchProgress}. */
     public static Query progress() {
-        return Query.of("select *, " + Coverage.COLUMNS
-                + " from contracts left join gaps using (contract_id) cross join history order by from_ledger");
-    }
-
-    /** Keeps every page that was planned before this from committing. */
-    public static Query reviseAll() {
-        return Query.of("update contracts set revision = revision + 1");
-    }
-
-    /** For what a catch-up or history has taken behind the cursor, so that it is not news again after the watch's cursor is moved back. */
-    public static Query raiseMark(String watchId, EventId mark) {
-        return Query.of("""
-            update contracts set high_water = ?, last_event_ledger = ?
-            where contract_id = ? and (high_water is null or high_water < ?)""", mark.toString(), mark.ledger(), watchId, mark.toString());
-    }
-
-    /** @param digests from {@link Catalog#digests} */
-    public static Query putInForce(Map<String, String> digests) {
-        return new Query(
-                "update contracts set definition = ? where contract_id = ?",
-                digests.entrySet().stream()
-                        .map(one -> Arrays.<@Nullable Object>asList(one.getValue(), one.getKey()))
-                        .toList());
-    }
-
-    public static boolean isInForce(@Nullable Row row, @Nullable String digest) {
-        return row != null && row.flag("followed") && row.text("definition").equals(digest);
-    }
-
-    /** Whose row it is: its own, or the one that it catches up with. */
-    static String watchId(Row row) {
-        return requireNonNullElse(row.textOrNull("catches_up"), row.text("contract_id"));
-    }
-
-    /** Null unless the row is a catch-up's. */
-    static @Nullable EventId through(Row row) {
-        return EventId.parse(row.textOrNull("through"));
-    }
-
-    /** Notes where new contracts begin. */
-    public static Query recordFirstLedgers() {
-        return Query.of("update contracts set first_ledger = start_ledger where first_ledger is null");
-    }
-
-    /** @throws IllegalStateException if it has none, as after its database was replaced */
-    public static Row row(Sql sql, String contractId) {
-        return sql.read(select(List.of(contractId))).stream()
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("the database has no position for " + contractId));
-    }
-
-    /** The keys of the destinations that the watch had at the last start or edit. */
-    public static List<String> destinations(Sql sql, String contractId) {
-        String keys = row(sql, contractId).text("destinations");
-        return keys.isEmpty() ? List.of() : List.of(keys.split(",", -1));
-    }
-
-    public static Query recordDestinations(String contractId, List<String> keys) {
         return Query.of(
-                "update contracts set destinations = ? where contract_id = ?", String.join(",", keys), contractId);
+                "select watches.*, gaps.*, recent_ledgers, recent_millis, read_at, lake_read_at, lake_problem, rpc_floor, "
+                        + Coverage.COLUMNS
+                        + ", case when watches.id in (select factory from watches) then (select max(last_ledger) from pruned_events p where p.watch = watches.id) end as pruned"
+                        + " from watches left join gaps on gaps.watch = watches.id cross join history where retired_at is null order by from_ledger");
     }
 
-    /** Forgets a fingerprint that differs, so that the events are read again even if the edit is soon undone. */
-    public static Query noteDefinition(String contractId, String fingerprint) {
+    /** @param states by id */
+    public static Query save(Dialect dialect, Map<Long, WatchState> states) {
+        return SAVE.query(dialect, List.copyOf(states.entrySet()), SAVE.replacing("id", "watch_key"));
+    }
+
+    /** Saves the state of the watch with its key, which begins there if it is new. Gives its id. */
+    public static long put(Locked sql, WatchState state) {
+        Optional<StoredWatch> known = find(sql, state.key());
+        long id = known.map(StoredWatch::id).orElseGet(() -> sql.nextId("watches"));
+        sql.write(save(sql.dialect(), Map.of(id, state)));
+        if (known.isEmpty()) {
+            sql.write(set(id, "default_start = announce_from, first_ledger = start_ledger"));
+        }
+        return id;
+    }
+
+    /** @param assignments with a {@code ?} for each of the values */
+    static Query set(long id, String assignments, @Nullable Object... values) {
+        return Query.of("update watches set " + assignments + " where id = " + id, values);
+    }
+
+    /** For what was stored behind the cursor, so that it is not news after the cursor is moved back. */
+    public static Query raiseMark(long id, EventId mark) {
         return Query.of(
-                "update contracts set decoded_with = '' where contract_id = ? and decoded_with <> ?",
-                contractId,
-                fingerprint);
+                "update watches set high_water = ?, last_event_ledger = ? where id = ? and (high_water is null or high_water < ?)",
+                mark.toString(),
+                mark.ledger(),
+                id,
+                mark.toString());
     }
 
-    /** Spares a contract that has no stored events a search for them. */
-    public static Query decodedIfEmpty(String contractId, String fingerprint) {
-        return Query.of(
-                "update contracts set decoded_with = ? where contract_id = ? and not exists (select 1 from events where contract_id = ?)",
-                fingerprint,
-                contractId,
-                contractId);
+    /** @param lastSeqs by id */
+    public static Query storedThrough(Map<Long, Long> lastSeqs) {
+        return Query.each(
+                "update watches set last_seq = ? where id = ?",
+                lastSeqs.entrySet(),
+                last -> Arrays.asList(last.getValue(), last.getKey()));
     }
 
-    public static Query decodedWith(String contractId, String fingerprint) {
-        return Query.of("update contracts set decoded_with = ? where contract_id = ?", fingerprint, contractId);
+    /** Keeps every batch that was prepared before this from committing for the watch. */
+    public static Query revise(long id) {
+        return set(id, "revision = revision + 1");
     }
 
-    public static WatchState state(Row row) {
-        String cursor = row.textOrNull("rpc_cursor");
-        String mark = row.textOrNull("high_water");
-        return new WatchState(
-                row.text("contract_id"),
-                cursor == null ? new Position.FromLedger(row.number("start_ledger")) : Position.ofCursor(cursor),
-                row.flag("rewound"),
-                EventId.parse(mark),
-                row.number("announce_from"),
-                row.numberOrNull("last_event_ledger"),
-                row.numberOrNull("chain_ledger"),
-                row.instantOrNull("chain_time"),
-                row.instantOrNull("polled_at"));
+    public static Query putInForce(long id, Digests digests) {
+        return set(
+                id,
+                "definition = ?, listed_with = ?, alerts = ?",
+                digests.definition(),
+                digests.listed(),
+                digests.alerts());
+    }
+
+    /** @param keys those that it has now, and those whose mail waits for another of their kind */
+    public static Query recordDestinations(long id, List<String> keys) {
+        return set(id, "destinations = ?", String.join(",", keys));
+    }
+
+    /** Frees its key for another watch. */
+    static Query giveUpKey(long id) {
+        return set(id, "watch_key = watch_key || '#' || id");
+    }
+
+    public static Query retire(long id, Instant at) {
+        return set(id, "watch_key = watch_key || '#' || id, left_at = ?, retired_at = ?", at, at);
+    }
+
+    /** For stored events whose watch is no longer known. Gives its id. */
+    public static long putUnfollowed(Locked sql, String key, long ledger) {
+        long id = put(sql, WatchState.starting(key, new Position.FromLedger(ledger), ledger));
+        sql.write(set(id, "left_at = 0"));
+        return id;
+    }
+
+    /** Gives the cohort of the members that are joining. */
+    static long nextCohort(Locked sql, long id) {
+        return sql.write(Query.of("update watches set cohort = cohort + 1 where id = ? returning cohort", id))
+                .get(0)
+                .number("cohort");
     }
 }

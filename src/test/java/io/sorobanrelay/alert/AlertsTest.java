@@ -121,6 +121,8 @@ class AlertsTest {
                             "{alert=\"b\",contract=\"own\"} 0.0");
 
             at(rig, "13H");
+            // The state of the alert that was changed is kept for a day.
+            rig.clock.advance(Duration.ofDays(1));
             rig.until(() -> assertThat(rig.count("alert_buckets") + rig.count("alert_entries"))
                     .isZero());
             assertThat(rig.count("alert_states")).isEqualTo(3);

@@ -81,7 +81,7 @@ class InertTextTest {
     }
 
     private ChatPost post(String html, boolean plain) {
-        OutboxMessage message = new OutboxMessage("telegram:1", ID, "k", "note", 5, null, html, null, false);
+        OutboxMessage message = new OutboxMessage("telegram:1", 1, ID, "k", "note", 5, null, html, null, false, "");
         OutboxRow row = new OutboxRow(1, message, Instant.EPOCH, 0, plain, null, null);
         telegram.post(
                 Json.MAPPER.valueToTree(SENDER.compose(Parcel.of(new Destination(SENDER, "1"), "1", List.of(row)))));

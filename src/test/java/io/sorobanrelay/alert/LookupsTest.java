@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.event.EventTable;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
@@ -21,6 +20,7 @@ import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.MovableClock;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,11 +45,13 @@ class LookupsTest {
     private final AtomicInteger calls = new AtomicInteger();
     private final Config config = Configs.of("STELLAR_RPC_URL=" + rpc.url());
     private Database database;
+    private long watchId;
     private Lookups lookups;
 
     @BeforeEach
     void open(@TempDir Path dir) {
         database = Events.database(dir);
+        watchId = Stored.watch(database, World.SQUAD);
         lookups = new Lookups(
                 new ContractReader(RpcSettings.rpc(config, clock, method -> {})), database, Ops.of(config, clock));
         // Claim 2 is private, and 3 has no entry.
@@ -72,7 +74,7 @@ class LookupsTest {
 
     /** The deadline is a minute off, so that a slow machine changes nothing. */
     private List<String> questions(Alerting alerting, List<DecodedEvent> events, List<DecodedEvent> nearby) {
-        var facts = lookups.find(alerting, events, nearby, System.nanoTime() + World.PATIENCE.toNanos());
+        var facts = lookups.find(watchId, alerting, events, nearby, System.nanoTime() + World.PATIENCE.toNanos());
         return events.stream()
                 .map(event -> facts.apply(event).entrySet().stream()
                         .filter(fact -> fact.getKey().endsWith(".question"))
@@ -119,14 +121,20 @@ class LookupsTest {
         rpc.intercept((method, parameters, exchange) -> World.stall(new CountDownLatch(1)));
         DecodedEvent event = decode(MARKET, World.MIMIR.claimChallenged(1, 5));
         long longAgo = System.nanoTime() - World.PATIENCE.toNanos();
-        assertThat(lookups.find(MARKET, List.of(event), List.of(), longAgo).apply(event))
+        assertThat(lookups.find(watchId, MARKET, List.of(event), List.of(), longAgo)
+                        .apply(event))
                 .isEmpty();
     }
 
     @Test
     void anOpeningEventIsFoundAmongTheStoredOnesAndOtherwiseInThePage() {
-        StoredEvent stored = StoredEvent.of(decode(SQUAD, World.MIMIR.marketCreated(1, "Stored")), null);
-        database.write(EventTable.insert(database, List.of(stored)));
+        Stored.store(
+                database,
+                List.of(
+                        StoredEvent.of(watchId, decode(SQUAD, World.MIMIR.marketCreated(1, "Stored"))),
+                        StoredEvent.of(
+                                Stored.watch(database, "contracts:others"),
+                                decode(SQUAD, World.MIMIR.marketCreated(3, "Of another watch")))));
         List<DecodedEvent> page = List.of(
                 decode(SQUAD, World.MIMIR.marketCreated(1, "Later")),
                 decode(SQUAD, World.MIMIR.marketCreated(2, "In the page")));

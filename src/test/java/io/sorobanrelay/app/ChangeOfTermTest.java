@@ -44,7 +44,7 @@ class ChangeOfTermTest {
     void anEditThatTheNextTermPlacesNoLongerWaits() {
         try (Rig rig = new Rig(dir, Dialect.POSTGRESQL)) {
             rig.start().settle();
-            Runnable allow = rig.refuse("insert", "contracts");
+            Runnable allow = rig.refuse("insert", "members");
             rig.write("contracts/own.yaml", "id: " + Vals.contract("pool"));
             rig.untilHealth(503, "an edit of the definitions has to wait");
 
@@ -52,7 +52,8 @@ class ChangeOfTermTest {
             rig.execute("with next as (update control set epoch = epoch + 1) update lease set until = 0");
             allow.run();
 
-            rig.until(() -> assertThat(rig.count("contracts where followed")).isEqualTo(3));
+            rig.until(
+                    () -> assertThat(rig.count("watches where left_at is null")).isEqualTo(3));
             rig.untilHealth(200);
         }
     }

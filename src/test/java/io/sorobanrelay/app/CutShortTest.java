@@ -28,7 +28,7 @@ class CutShortTest {
         CamelContext camel = runtime.load("cut-short")
                 .bind("leaderOnly", leaderOnly)
                 .bind("work", work)
-                .start(Duration.ofSeconds(1));
+                .start(Duration.ofSeconds(1), true);
         camel.getShutdownStrategy().setTimeout(1);
         return camel;
     }

@@ -76,7 +76,7 @@ class ForcedStopTest {
             rig.emit(PING);
             rig.settle();
 
-            stopInMidClaim(rig, route("sink-dispatch"), "sinks", "select sinks.*");
+            stopInMidClaim(rig, route("sink-dispatch"), "readers", "select r.id, r.watch");
             rig.until(() -> assertThat(receiver.calls).hasSize(1));
         }
     }

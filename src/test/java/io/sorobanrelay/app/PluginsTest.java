@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.ops.Ops;
@@ -55,7 +56,7 @@ class PluginsTest {
                     .doesNotContain("reconcile", "scan");
             rig.stop();
             assertThat(Cli.run(rig, "cursor", "reset", "--force").succeeded().out())
-                    .contains("1 event moved");
+                    .contains("1 event set aside");
         }
     }
 
@@ -72,7 +73,8 @@ class PluginsTest {
             assertThat(rig.count("events")).isZero();
             mend.run();
             rig.untilCaughtUp();
-            assertThat(rig.count("seen join events using (event_id) where answer = 'fetched'"))
+            assertThat(rig.count("seen join events e on event_id = " + Place.idSql(Dialect.SQLITE)
+                            + " where answer = 'fetched'"))
                     .isEqualTo(2);
         }
     }

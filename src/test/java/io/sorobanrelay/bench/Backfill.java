@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.table.TableStates;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +23,7 @@ record Backfill(World world, History history, Figures figures, String name) {
             TimeUnit.MILLISECONDS.sleep(50);
         }
         // The last few thousand wait for a segment of their own, and a search reads them directly.
-        while (world.count("control where last_seq - searchable_seq >= 4096")
-                        + world.count("table_states where not ready or folded_seq < (select max(seq) from events)")
-                > 0) {
+        while (unsearchable(world) >= 4096 || !tablesAreBuilt(world)) {
             TimeUnit.MILLISECONDS.sleep(50);
         }
         double seconds = (double) (System.nanoTime() - firstRequest.join()) / 1e9;
@@ -39,6 +38,17 @@ record Backfill(World world, History history, Figures figures, String name) {
                                 .toMillis()
                         / 1000);
         return seconds;
+    }
+
+    /** How many seqs the search index is behind the log. */
+    static long unsearchable(World world) {
+        return world.rows("select last_seq - seq as behind from control, readers where kind = 'SEARCH'")
+                .get(0)
+                .number("behind");
+    }
+
+    static boolean tablesAreBuilt(World world) {
+        return TableStates.all(world.database()).stream().allMatch(table -> table.ready() && table.isCaughtUp());
     }
 
     void weigh(JarProcess relay) throws IOException, InterruptedException {

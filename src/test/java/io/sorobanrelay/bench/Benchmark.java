@@ -81,8 +81,23 @@ public final class Benchmark {
         if (wanted.test("announce")) {
             Timeliness.announcements(folder());
         }
+        if (wanted.test("storage")) {
+            storage();
+        }
         throughput();
         figures.reportMedians();
+    }
+
+    private void storage() throws Exception {
+        Transfers transfers = new Transfers(folder(), Integer.getInteger("relay.events", 1_000_000));
+        String before = System.getProperty("relay.before", "");
+        for (Dialect dialect : DIALECTS) {
+            in(dialect, world -> new Storage(world, dialect, postgres, transfers, figures).measure());
+            if (!before.isBlank()) {
+                Path jar = Path.of(before).toAbsolutePath();
+                in(dialect, world -> new Storage(world, dialect, postgres, transfers, figures).upgradeFrom(jar));
+            }
+        }
     }
 
     private void throughput() throws Exception {

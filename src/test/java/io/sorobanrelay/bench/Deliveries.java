@@ -88,9 +88,9 @@ record Deliveries(World world, Figures figures) {
             relay.awaitOut("caught up");
             world.write(
                     "contracts/pays.yaml", HEAD + "sink: {kafka: {brokers: '" + broker.address() + "', topic: all}}");
-            until(() -> world.count("sinks") == 1);
+            until(() -> world.count("readers where kind = 'SINK'") == 1);
             long start = System.nanoTime();
-            until(() -> world.count("sinks where seq = " + SUNK) == 1);
+            until(() -> world.count("readers where kind = 'SINK' and seq = " + SUNK) == 1);
             figures.add(
                     world.database().dialect() + ", events a second into a new Kafka sink",
                     SUNK * 1e9 / (double) (System.nanoTime() - start));

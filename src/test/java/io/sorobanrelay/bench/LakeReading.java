@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.coverage.MissingTable;
+import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.LakeServer;
@@ -68,7 +69,7 @@ final class LakeReading {
                         "while the history of a " + (contract.equals(XLM) ? "busy" : "quiet") + " contract is read");
                 Benchmark.report(
                         "  %,d ledgers were still missing",
-                        MissingTable.allWanted(world.database()).size());
+                        Need.ledgers(MissingTable.wanted(world.database())).size());
             }
         }
         TextFiles.deleteFolder(folder);

@@ -4,19 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.event.Reader;
+import io.sorobanrelay.event.Readers;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.table.TableState;
+import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.net.http.HttpResponse;
@@ -24,8 +26,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -155,21 +159,22 @@ final class Searches {
             long start = System.nanoTime();
             await().atMost(Duration.ofHours(1))
                     .pollInterval(Duration.ofSeconds(1))
-                    .until(() -> world.count("control where searchable_seq < last_seq - 5000") == 0);
+                    .until(() -> Backfill.unsearchable(world) <= 5000);
             long indexed = System.nanoTime();
             await().atMost(Duration.ofHours(1))
                     .pollInterval(Duration.ofSeconds(1))
-                    .until(() -> world.count("table_states where ready") == 1);
+                    .until(() -> holders(world).isPresent());
+            long rows = world.count(holders(world).orElseThrow().relationName());
             Benchmark.report(
                     "%s: %,d events of %d definitions searchable after %d s; a table of %,d rows built beside that after %d s",
                     label,
                     EVENTS,
                     catalog.watches().size(),
                     (indexed - start) / 1_000_000_000,
-                    world.count("table_rows"),
+                    rows,
                     (System.nanoTime() - start) / 1_000_000_000);
 
-            assertThat(world.count("table_rows"))
+            assertThat(rows)
                     .isEqualTo(IntStream.range(0, EVENTS)
                             .mapToObj(Made::of)
                             .filter(made -> made.contract() == 0 && made.name().equals("transfer"))
@@ -204,9 +209,33 @@ final class Searches {
         }
     }
 
+    /** Empty until the table is built. */
+    private static Optional<TableState> holders(World world) {
+        return TableStates.declaredBy(world.database(), List.of(CONTRACTS.get(0))).stream()
+                .filter(TableState::ready)
+                .findFirst();
+    }
+
     private static Catalog load(World world) throws Exception {
         Catalog catalog = Alerts.definitions(world.config()).forTool();
-        try (Database database = Databases.migrate(world.config())) {
+        try (Database database = Stored.migrate(world.config())) {
+            Map<String, Long> ids = new HashMap<>();
+            Stored.writer(database)
+                    .run(sql -> catalog.watches().forEach(watch -> {
+                        // A table counts from its watch's first ledger.
+                        WatchState first = WatchState.starting(watch.key(), new Position.FromLedger(FIRST_LEDGER), 0);
+                        WatchTable.put(sql, first);
+                        long id = WatchTable.put(sql, first.movedTo(new Position.FromLedger(World.START), false));
+                        // The events are stored as this definition decodes them, so the service need not decode them
+                        // again.
+                        Readers.add(
+                                sql,
+                                id,
+                                Reader.Kind.DECODING,
+                                "",
+                                watch.schema().version());
+                        ids.put(watch.key(), id);
+                    }));
             CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
             for (int from = 0; from < EVENTS; from += 20_000) {
                 List<StoredEvent> rows = IntStream.range(from, from + 20_000)
@@ -214,25 +243,16 @@ final class Searches {
                         .map(made -> Stored.raw(
                                 EventId.of(made.ledger(), 1, 0, made.n()), made.second(), made.hash(), made.event()))
                         .map(raw -> StoredEvent.of(
+                                ids.get(raw.contractId()),
                                 catalog.watch(raw.contractId())
                                         .orElseThrow()
                                         .schema()
-                                        .decode(raw),
-                                null))
+                                        .decode(raw)))
                         .toList();
                 writing.get();
                 writing = CompletableFuture.runAsync(() -> Stored.store(database, rows));
             }
             writing.get();
-            for (Watch watch : catalog.watches()) {
-                // A table counts from its watch's first ledger.
-                WatchState first = WatchState.starting(watch.id(), new Position.FromLedger(FIRST_LEDGER), 0);
-                database.write(WatchTable.save(database.dialect(), List.of(first)));
-                database.write(WatchTable.recordFirstLedgers());
-                database.write(WatchTable.save(
-                        database.dialect(), List.of(first.movedTo(new Position.FromLedger(World.START), false))));
-                database.write(WatchTable.decodedWith(watch.id(), watch.reading()));
-            }
         }
         return catalog;
     }

@@ -22,7 +22,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,7 +81,7 @@ class BackfillTest {
     void aSessionThatIsEndedAsItPreparesIsReplacedAndALastingFaultIsNamed() {
         open(Dialect.POSTGRESQL);
         Cli.run(rig, "migrate").succeeded();
-        Runnable mend = rig.refuse("insert", "contracts");
+        Runnable mend = rig.refuse("insert", "watches");
         Cli.run(rig, "backfill").assertFailed(1, "planted fault");
         mend.run();
 
@@ -90,7 +89,7 @@ class BackfillTest {
         rig.execute("""
     create function end_once() returns trigger as $$ begin
     if nextval('inserts') = 1 then perform pg_terminate_backend(pg_backend_pid()); end if; return new; end $$ language plpgsql""");
-        rig.execute("create trigger ending before insert on contracts for each row execute function end_once()");
+        rig.execute("create trigger ending before insert on watches for each row execute function end_once()");
         assertThat(Cli.run(rig, "backfill").succeeded().out()).contains("Nothing is missing.");
         assertThat(market.faults(rig)).isEmpty();
     }
@@ -178,27 +177,28 @@ class BackfillTest {
     }
 
     @Test
-    void aCatchUpThatHasExpiredIsReadAsHistory() {
+    void lateNewsThatHasExpiredIsReadAsHistory() throws IOException {
         open(Dialect.SQLITE);
         rig.start().settle();
         rig.until(() -> assertThat(rig.count("missing")).isZero());
         String pool = Vals.contract("late");
-        AtomicReference<String> failing = new AtomicReference<>(Market.FACTORY);
-        // The group passes the ledger that names the pool, and cannot then read it for the pool.
+        MockEvent ping = MockEvent.of(pool, "ping", List.of(), Vals.u32(7));
+        market.sums.put(pool, 7L);
+        market.emitted.addAll(rig.emit(ping));
+        rig.settle();
+        // The group has passed the ledger of the ping, and cannot read it again for the pool that an edit then adds.
         rig.rpc.intercept((method, params, exchange) -> {
-            boolean refused = params.toString().contains(failing.get());
+            boolean refused = params.toString().contains(pool);
             if (refused) {
                 LoopbackServer.reply(exchange, 500, "");
             }
             return refused;
         });
-        market.sums.put(pool, 7L);
-        market.emitted.addAll(rig.emit(Market.newPair(pool), MockEvent.of(pool, "ping", List.of(), Vals.u32(7))));
-        rig.until(() -> assertThat(rig.contract("pools").path("ledger").asLong())
-                .isEqualTo(rig.chain.window().latest()));
-        failing.set(pool);
-        rig.until(() ->
-                assertThat(rig.count("contracts where catches_up is not null")).isOne());
+        rig.edit(
+                "pools.yaml",
+                Files.readString(dir.resolve("data/contracts/pools.yaml")) + "ids: [" + pool + "]",
+                "pools");
+        assertThat(rig.count("missing where purpose in ('LATE', 'RECENT')")).isOne();
         rig.stop();
         rig.rpc.intercept(Interceptor.NONE);
         rig.chain.close(rig.chain.window().latest() + KEPT + 1, List.of());

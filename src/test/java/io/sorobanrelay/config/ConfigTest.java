@@ -175,7 +175,7 @@ class ConfigTest {
         Catalog other = Alerts.definitions(config(template, "WATCH_CONTRACT_IDS=" + World.MARKET))
                 .forService();
         assertThat(other.problems()).isEmpty();
-        assertThat(other.watches()).extracting(Watch::id).containsExactly(World.MARKET);
+        assertThat(other.watches()).extracting(Watch::key).containsExactly(World.MARKET);
         assertThat(other.notes()).singleElement().asString().startsWith("Mimir is off");
 
         assertThat(Alerts.definitions(config("")).forService().problems())

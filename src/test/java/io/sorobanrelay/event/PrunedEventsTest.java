@@ -15,11 +15,10 @@ class PrunedEventsTest {
     void anHeirThatHasLostEventsOfItsOwnLearnsOfLaterLosses(@TempDir Path dir) {
         try (Database database = Events.database(dir)) {
             database.write(Query.of("""
-        insert into pruned_events (contract_id, name, subjects, last_seq, first_ledger, last_ledger, pruning)
-        values ('heir', 'pay', 1, 10, 5, 6, 1), ('old', 'pay', 1, 90, 7, 80, 2)"""));
-            database.write(PrunedEvents.handOn("old", "heir"));
-            assertThat(PrunedEvents.lastLedger(database, "heir", List.of("pay"), 50))
-                    .isEqualTo(80);
+        insert into pruned_events (watch, name, subjects, last_seq, first_ledger, last_ledger, pruning)
+        values (1, 'pay', 1, 10, 5, 6, 1), (2, 'pay', 1, 90, 7, 80, 2)"""));
+            database.write(PrunedEvents.handOn(2, 1));
+            assertThat(PrunedEvents.lastLedger(database, 1, List.of("pay"), 50)).isEqualTo(80);
         }
     }
 }

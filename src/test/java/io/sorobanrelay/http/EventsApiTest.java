@@ -154,7 +154,7 @@ class EventsApiTest {
                 rig.until(() -> assertThat(claims(feed.events())).containsExactly(3L));
                 assertThat(feed.lines).containsOnlyOnce("event: gap");
             }
-            rig.execute("update contracts set rpc_cursor = '" + EventId.endOf(World.START) + "'");
+            rig.execute("update watches set rpc_cursor = '" + EventId.endOf(World.START) + "'");
             rig.restart().settle();
             assertThat(rig.claims()).containsExactly(1L, 2L, 3L);
             assertThat(StreamHistory.listAll(rig, rig.url() + "/streams?limit=100"))

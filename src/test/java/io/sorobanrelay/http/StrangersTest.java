@@ -266,7 +266,7 @@ class StrangersTest {
 
     @ParameterizedTest
     @EachDialect
-    void aPublicTokensTableAndFeedWaitForTheHistoryThatPrivateWalletsHaveAPartOf(Dialect dialect) throws Exception {
+    void aPublicTokensTableAndFeedHaveNothingOfWhatOnlyPrivateWalletsHaveRead(Dialect dialect) throws Exception {
         try (Rig rig = rig(dialect);
                 LakeServer lake = new LakeServer(new MockLake(rig.chain)::file)) {
             rig.start().emit(transfer(COIN, PAYEE, 1), transfer(COIN, WALLET, 2), transfer(COIN, PAYEE, 3));
@@ -277,12 +277,12 @@ class StrangersTest {
                     "contracts/coin.yaml",
                     "extends: sep41-token\nid: " + COIN + "\nstartLedger: " + World.START
                             + "\ntables: {sent: {event: transfer, key: {who: from}, add: {total: amount}}}");
-            rig.restart()
-                    .until(() -> assertThat(
-                                    rig.get("/tables/coin/sent", AS_OPERATOR).body())
-                            .contains(WALLET));
-            assertThat(List.of("/tables/coin/sent", "/tables/coin/sent.csv"))
-                    .allMatch(path -> rig.get(path).statusCode() == 503);
+            rig.restart().settle();
+            JsonNode sent = rig.getJson("/tables/coin/sent");
+            assertThat(sent.path("state").asText()).isEqualTo("live");
+            assertThat(sent.path("missing")).hasSize(1);
+            assertThat(sent.required("rows")).isEmpty();
+            assertThat(rig.events("")).isEmpty();
             String position;
             try (Feed feed = new Feed(rig.url() + "/events/stream")) {
                 rig.until(() -> assertThat(feed.lines).anyMatch(line -> line.startsWith("id: ")));

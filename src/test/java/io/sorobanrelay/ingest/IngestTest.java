@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Resources;
-import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
@@ -19,8 +19,8 @@ import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,24 +74,25 @@ class IngestTest {
                             .replaceAll("ledger \\d+|❓.*\n", ""))
                     .isEqualTo(Resources.text("mimir-messages.txt").replaceAll("ledger \\d+", ""));
             assertThat(rig.count("events")).isEqualTo(20);
-            assertThat(rig.rows("select event_id from events order by seq"))
-                    .extracting(row -> row.text("event_id"))
+            assertThat(Stored.all(rig.database()))
+                    .extracting(event -> event.raw().key())
                     .isSorted();
-            assertThat(rig.rows("select reason from failed_events order by event_id"))
+            assertThat(rig.rows("select reason from failed_events order by ledger, place"))
                     .extracting(row -> row.text("reason"))
                     .containsExactly("value: a length of 2147483647 runs past the end", "value: not base64");
             assertThat(rig.log().lines().filter(line -> line.contains("is stored, not announced")))
                     .hasSize(5)
                     .allMatch(line -> line.length() < 400);
 
-            Row first = rig.rows("select * from events order by seq").get(0);
-            assertThat(first.text("subject")).isEqualTo("7");
-            assertThat(first.text("value_json")).isEqualTo("{\"category\":\"crypto\"}");
-            assertThat(EventTable.event(first).raw().topics())
+            StoredEvent first = Stored.all(rig.database()).get(0);
+            assertThat(first.subject()).isEqualTo(StoredEvent.subjectOf("7"));
+            assertThat(rig.events("").get(0).path("value")).hasToString("{\"category\":\"crypto\"}");
+            assertThat(first.raw().topics())
                     .isEqualTo(MIMIR.claimCreated(7, "crypto").topics());
 
             JsonNode request = rig.posts.get(0).request();
-            String link = "https://stellar.expert/explorer/testnet/tx/" + first.text("tx_hash");
+            String link =
+                    "https://stellar.expert/explorer/testnet/tx/" + first.raw().txHash();
             assertThat(request.at("/reply_markup/inline_keyboard/0/0/url").asText())
                     .isEqualTo(link);
             assertThat(request.at("/link_preview_options/url").asText()).isEqualTo(link);
@@ -103,7 +104,7 @@ class IngestTest {
     void aFailedCommitLeavesNothingAndItsRetryLosesNothing(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start("MAX_NOTIFICATIONS_PER_CYCLE=1")) {
             rig.settle();
-            Runnable mend = rig.refuse("update of rpc_cursor", "contracts");
+            Runnable mend = rig.refuse("update of rpc_cursor", "watches");
             rig.stop();
             rig.emitClaims(1, 100);
             rig.start();
@@ -133,7 +134,7 @@ class IngestTest {
             rig.emitClaims(1, 3);
             rig.settle();
             rig.stop();
-            rig.execute("update contracts set rpc_cursor = null, start_ledger = " + START);
+            rig.execute("update watches set rpc_cursor = null, start_ledger = " + START);
             rig.emitClaims(4, 5);
             rig.start().settle();
 
@@ -155,7 +156,7 @@ class IngestTest {
             rig.emitClaims(1, 3);
             rig.settle();
             rig.stop();
-            rig.execute("update contracts set rpc_cursor = null, start_ledger = " + START);
+            rig.execute("update watches set rpc_cursor = null, start_ledger = " + START);
             rig.emitClaims(4, 4);
             rig.start().settle();
             assertThat(rig.claims()).isEqualTo(ids(1, 4));
@@ -178,9 +179,11 @@ class IngestTest {
             rig.withoutMimir();
             rig.start("WATCH_CONTRACT_IDS=" + OTHER, "INDEXER_START_LEDGER=5");
 
-            rig.untilStill(() -> assertThat(rig.rows("select value_json from events order by seq"))
-                    .extracting(row -> World.json(row.text("value_json")).asLong())
-                    .isEqualTo(ids(0, 120)));
+            rig.untilStill(() -> assertThat(Stored.all(rig.database()))
+                    .extracting(event -> event.raw().value())
+                    .isEqualTo(ids(0, 120).stream()
+                            .map(n -> ping(OTHER, n).value())
+                            .toList()));
             assertThat(rig.log()).contains("ledger 5 is older than the RPC keeps; starting at its floor, 149040");
             assertThat(rig.getJson("/contracts").at("/contracts/0/missing"))
                     .hasToString("[{\"from\":5,\"to\":149039}]");

@@ -28,7 +28,7 @@ class RecoveryTest {
     Path dir;
 
     private static String cursor(Rig rig) {
-        return rig.rows("select rpc_cursor from contracts").get(0).textOrNull("rpc_cursor");
+        return rig.rows("select rpc_cursor from watches").get(0).textOrNull("rpc_cursor");
     }
 
     private Rig caughtUp(Dialect dialect) {
@@ -174,13 +174,16 @@ class RecoveryTest {
             assertThat(Cli.run(rig, "cursor", "reset", "--contract", "market", "--force")
                             .succeeded()
                             .out())
-                    .contains("1 event moved");
+                    .contains("1 event set aside");
             // The new chain gives this event the id that the old one had.
             rig.chain.close(World.START, List.of());
             rig.emitClaims(2, 2);
             rig.start().settle();
             assertThat(rig.claims()).containsExactly(1L, 2L);
-            assertThat(rig.count("events join retired_events using (event_id)")).isOne();
+            assertThat(
+                            rig.count(
+                                    "events kept join events fresh using (ledger, place) where kept.retired and not fresh.retired"))
+                    .isOne();
         }
     }
 }

@@ -3,26 +3,33 @@ package io.sorobanrelay.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.support.Edits;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each step of the decode route does its own job, and its MBean counts it. */
+/** Each step of a batch's route does its own job, and its MBean counts it. */
 class RouteStepsTest {
+    private static final List<String> BATCH_STEPS =
+            List.of("render", "lock", "admit", "project", "store", "fold", "discover", "announce", "advance");
+
     @TempDir
     Path dir;
 
@@ -91,9 +98,43 @@ class RouteStepsTest {
             assertThat(counter("match", "FilteredCount")).isEqualTo(2);
             assertThat(counter("category", "ExchangesCompleted")).isEqualTo(2);
             assertThat(counter("category", "FilteredCount")).isEqualTo(1);
-            for (String step : List.of("fetch", "render", "lock", "plan", "write")) {
+            for (String step : BATCH_STEPS) {
                 assertThat(counter(step, "ExchangesCompleted")).as(step).isPositive();
             }
+            assertThat(counter("fetch", "ExchangesCompleted")).isPositive();
+        }
+    }
+
+    @Test
+    void historyPassesTheSameStepsAsTheTip() throws JMException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).withJmx()) {
+            rig.withoutMimir();
+            rig.write(
+                    "contracts/own.yaml",
+                    "id: " + Edits.pool(1) + "\nstartLedger: " + World.START + Edits.PINGS + Edits.CHAT);
+            rig.chain.close(Edits.pings(1, 1, 3));
+            rig.chain.close(World.START + 5000, List.of());
+            rig.chain.retain(100);
+            // The RPC gives none of the contract's pages, so whatever the steps count has come from the lake.
+            rig.rpc.intercept((method, params, exchange) ->
+                    params.toString().contains(Edits.pool(1)) && World.stall(new CountDownLatch(1)));
+            rig.start("HISTORY_URL=" + rig.rpc.lakeUrl());
+
+            rig.untilStill(() -> assertThat(rig.count("events")).isEqualTo(3));
+            rig.untilStill(() -> {
+                long batches = counter("commit-history", "ExchangesCompleted");
+                assertThat(batches).isPositive();
+                for (String step : BATCH_STEPS) {
+                    assertThat(counter(step, "ExchangesCompleted")).as(step).isGreaterThanOrEqualTo(batches);
+                }
+            });
+            for (String step : List.of("decode", "dedup", "match")) {
+                assertThat(counter(step, "ExchangesCompleted")).as(step).isEqualTo(3);
+            }
+            assertThat(counter("fetch", "ExchangesCompleted")).isZero();
+            assertThat(counter("match", "FilteredCount"))
+                    .as("history is not announced")
+                    .isZero();
         }
     }
 
@@ -126,9 +167,11 @@ class RouteStepsTest {
             mend.run();
             rig.untilCaughtUp();
             assertThat(counter("dedup", "DuplicateMessageCount")).isZero();
-            assertThat(rig.rows("select subject from events order by seq"))
-                    .map(row -> Long.valueOf(row.text("subject")))
-                    .isEqualTo(World.ids(1, 95));
+            assertThat(Stored.all(rig.database()))
+                    .map(StoredEvent::subject)
+                    .isEqualTo(World.ids(1, 95).stream()
+                            .map(id -> StoredEvent.subjectOf(id.toString()))
+                            .toList());
         }
     }
 

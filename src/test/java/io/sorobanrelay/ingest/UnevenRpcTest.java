@@ -15,6 +15,7 @@ import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.TcpRelay;
 import io.sorobanrelay.support.World;
 import io.sorobanrelay.watch.WatchSettings;
@@ -182,8 +183,8 @@ class UnevenRpcTest {
 
             AtomicInteger requests = countRequests(rig);
             rig.until(() -> assertThat(requests).hasPositiveValue());
-            rig.untilStill(() -> assertThat(rig.count("contracts where chain_ledger = 200001"))
-                    .isEqualTo(500));
+            rig.untilStill(() ->
+                    assertThat(rig.count("watches where chain_ledger = 200001")).isEqualTo(500));
             assertThat(requests).hasValueLessThan(45);
         }
     }
@@ -214,9 +215,9 @@ class UnevenRpcTest {
             rig.chain.close(World.START + 5000, List.of(ping(2)));
             rig.clock.advance(Duration.ofHours(7));
             rig.stop();
-            rig.until(() -> assertThat(rig.rows("select value_json from events"))
-                    .extracting(row -> row.text("value_json"))
-                    .containsExactly("\"2\""));
+            rig.until(() -> assertThat(Stored.all(rig.database()))
+                    .extracting(event -> event.raw().value())
+                    .containsExactly(ping(2).value()));
             assertThat(standby.ended()).isNotDone();
         }
     }

@@ -5,15 +5,20 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Databases;
-import io.sorobanrelay.store.Query;
 import io.sorobanrelay.support.Captures;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.JarProcess;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.watch.Watch;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -88,6 +93,12 @@ class NewUserIT {
         }
     }
 
+    /** Its topics and value, as they are served. */
+    private static JsonNode content(StoredEvent event) {
+        Schema schema = Watch.storedOnly(event.raw().contractId()).schema();
+        return World.json(EventJson.of(schema, event).retain("topics", "value").toString());
+    }
+
     @Test
     @Tag("long")
     void mainnetCapturesPassThroughTheMockRpcIntoTheDatabase() throws Exception {
@@ -106,13 +117,12 @@ class NewUserIT {
                 relay.awaitOut("following 50 contracts");
                 try (Database database = Databases.open(Configs.of("DATA_DIR=" + dir.resolve("data")))) {
                     await().atMost(World.PATIENCE)
-                            .untilAsserted(
-                                    () -> assertThat(database.read(Query.of("select * from events order by event_id")))
-                                            .extracting(row -> World.json("{\"topics\":" + row.text("topics_json")
-                                                    + ",\"value\":" + row.text("value_json") + "}"))
-                                            .isEqualTo(captures.stream()
-                                                    .map(capture -> capture.path("expect"))
-                                                    .toList()));
+                            .untilAsserted(() -> assertThat(Stored.all(database).stream()
+                                            .sorted(Comparator.comparing(StoredEvent::place)))
+                                    .extracting(NewUserIT::content)
+                                    .isEqualTo(captures.stream()
+                                            .map(capture -> capture.path("expect"))
+                                            .toList()));
                 }
             }
         }

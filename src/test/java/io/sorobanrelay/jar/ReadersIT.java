@@ -3,10 +3,10 @@ package io.sorobanrelay.jar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.support.JarProcess;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -26,7 +26,7 @@ class ReadersIT {
     @Test
     void aHundredReadersOfLargeEventsFitInASmallHeap() throws Exception {
         try (World world = new World(dir, Dialect.SQLITE, Clock.systemUTC())) {
-            try (Database database = Databases.migrate(world.config())) {
+            try (Database database = Stored.migrate(world.config())) {
                 database.write(Query.of("""
 with recursive numbers (n) as (select 1 union all select n + 1 from numbers where n < 1000)
 insert into events (seq, contract_id, event_id, ledger, tx_hash, in_successful_call, topics_xdr, value_xdr, value_json)

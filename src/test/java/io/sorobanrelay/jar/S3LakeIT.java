@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.sorobanrelay.event.EventTable;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockLake;
@@ -16,17 +15,18 @@ import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScEncoder;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.support.Captures;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.Minio;
 import io.sorobanrelay.support.Muxed;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -117,8 +117,13 @@ class S3LakeIT {
                 assertThat(backfill.out()).contains("To read from HISTORY_URL: 1 ledger,", "Nothing is missing.");
             }
 
-            List<Row> rows = world.rows("select * from events order by event_id");
-            assertThat(rows.stream().map(EventTable::event).map(StoredEvent::raw))
+            // An event that both definitions want has a row for each.
+            List<RawEvent> rows = Stored.all(world.database()).stream()
+                    .sorted(Comparator.comparing(StoredEvent::place))
+                    .map(StoredEvent::raw)
+                    .distinct()
+                    .toList();
+            assertThat(rows)
                     .containsExactlyElementsOf(
                             events.stream().map(S3LakeIT::expected).toList());
             assertThat(world.count("failed_events")).isZero();

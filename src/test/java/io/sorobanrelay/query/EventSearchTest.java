@@ -2,16 +2,19 @@ package io.sorobanrelay.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.AddressTable;
+import io.sorobanrelay.event.EventLog;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Locked;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Stored;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,6 +47,7 @@ class EventSearchTest {
     private static final List<String> CONTRACTS =
             IntStream.range(0, 4).mapToObj(n -> Vals.contract("c" + n)).toList();
     private static final String GROUP = "contracts:pools";
+    private static final String WALLETS = "wallets:w";
     private static final int EVENTS = 27_000;
 
     @TempDir
@@ -50,24 +55,54 @@ class EventSearchTest {
 
     private final Random random = new Random(Long.getLong("relay.seed", 1));
 
-    /** What the model knows of an event. The group has those of the first two contracts, under names of its own. */
+    /** The id of each watch, by its key. */
+    private final Map<String, Long> watches = new HashMap<>();
+
+    /** What the model knows of an event. Up to three watches have it, each under a name of its own. */
     private record Known(RawEvent raw, String name, String subject, Set<String> addresses) {
-        boolean inGroup() {
-            return CONTRACTS.indexOf(raw.contractId()) < 2;
+        /** The keys of those watches. A list shows the row of the first that it is about. */
+        List<String> holders() {
+            List<String> keys = new ArrayList<>();
+            if (CONTRACTS.indexOf(raw.contractId()) < 2 && raw.ledger() % 3 == 0) {
+                keys.add(GROUP);
+            }
+            if (raw.ledger() % 5 == 0) {
+                keys.add(WALLETS);
+            }
+            if (keys.isEmpty() || raw.ledger() % 4 > 0) {
+                keys.add(0, raw.contractId());
+            }
+            return keys;
         }
 
-        StoredEvent row(boolean ofGroup) {
-            StoredEvent plain = StoredEvent.of(Schema.none("").decode(raw), null);
-            return new StoredEvent(
-                    0,
-                    raw,
-                    ofGroup ? GROUP : null,
-                    (ofGroup ? "g" : "") + name,
-                    subject,
-                    plain.topicsJson(),
-                    plain.valueJson(),
-                    null);
+        String nameIn(String key) {
+            return (key.equals(GROUP) ? "g" : key.equals(WALLETS) ? "w" : "") + name;
         }
+    }
+
+    /** In the reverse of their precedence, so that the order stored cannot stand in for that. */
+    private List<StoredEvent> rows(Known one) {
+        List<StoredEvent> rows = new ArrayList<>();
+        one.holders()
+                .forEach(key -> rows.add(
+                        0,
+                        new StoredEvent(
+                                watches.get(key),
+                                0,
+                                one.raw(),
+                                one.nameIn(key),
+                                StoredEvent.subjectOf(one.subject()),
+                                "")));
+        return rows;
+    }
+
+    private void storeWithOneSeqForEachEvent(Locked sql, List<Known> events) {
+        long first = ControlTable.reserve(sql, events.size());
+        List<StoredEvent> rows = IntStream.range(0, events.size())
+                .boxed()
+                .flatMap(i -> rows(events.get(i)).stream().map(row -> row.at(first + i)))
+                .toList();
+        sql.write(EventLog.add(sql.dialect(), rows, AddressTable.ids(sql, Set.copyOf(CONTRACTS))));
     }
 
     /** A few are busy, and most are rare. */
@@ -97,23 +132,27 @@ class EventSearchTest {
     @EnumSource
     void anyFiltersGiveTheModelsEventsWhateverIsIndexedSoFar(Dialect dialect) {
         try (World world = new World(dir, dialect, new MovableClock());
-                Database database = Databases.migrate(world.config())) {
+                Database database = Stored.migrate(world.config())) {
             world.write("contracts/pools.yaml", "ids: " + CONTRACTS.subList(0, 2));
+            world.write("contracts/w.yaml", "wallets: [" + Vals.account("a0") + "]");
+            Stream.concat(Stream.of(WALLETS, GROUP), CONTRACTS.stream())
+                    .forEach(key -> watches.put(key, Stored.watch(database, key)));
             Catalog catalog = Alerts.definitions(world.config()).forTool();
-            Indexer indexer = new Indexer(database, Stored.epoch(database));
+            Indexer indexer = new Indexer(new Writer(database, Stored.epoch(database)));
             List<Known> all =
                     IntStream.range(0, EVENTS).mapToObj(this::event).collect(Collectors.toCollection(ArrayList::new));
             List<Integer> pages =
                     IntStream.range(0, EVENTS / 500).boxed().collect(Collectors.toCollection(ArrayList::new));
             Collections.shuffle(pages, random);
             for (int page : pages) {
-                Stored.store(
-                        database,
-                        all.subList(page * 500, page * 500 + 500).stream()
-                                .flatMap(one -> one.inGroup() && one.raw().ledger() % 3 == 0
-                                        ? Stream.of(one.row(false), one.row(true))
-                                        : Stream.of(one.row(false)))
-                                .toList());
+                List<Known> some = all.subList(page * 500, page * 500 + 500);
+                if (page % 2 == 0) {
+                    Stored.store(
+                            database,
+                            some.stream().flatMap(one -> rows(one).stream()).toList());
+                } else {
+                    Stored.writer(database).run(sql -> storeWithOneSeqForEachEvent(sql, some));
+                }
             }
             Map<String, List<String>> byAddress = Map.of("address", List.of(Vals.account("a0")));
             EventFilter busy =
@@ -131,18 +170,15 @@ class EventSearchTest {
             for (int renamed : List.of(300, 9000)) {
                 List<Known> some = all.subList(5000, 5000 + renamed);
                 some.replaceAll(one -> new Known(one.raw(), "n" + skewed(5), "s" + renamed, one.addresses()));
-                database.write(EventTable.reread(
-                        some.stream().map(one -> one.row(false)).toList()));
-                Stored.store(
-                        database,
-                        some.stream()
-                                .filter(one -> one.inGroup() && one.raw().ledger() % 3 == 0)
-                                .map(one -> one.row(true))
-                                .toList());
+                some.stream()
+                        .flatMap(one -> rows(one).stream())
+                        .collect(Collectors.groupingBy(StoredEvent::watchId))
+                        .forEach((watch, rows) -> Stored.writer(database)
+                                .run(sql -> sql.write(EventLog.revise(EventLog.find(sql, watch, rows)))));
                 compare(database, catalog, all, false, 25);
             }
             indexer.work();
-            assertThat(world.count("events where renamed")).isLessThan(Indexer.FEWEST);
+            assertThat(world.count("events where unindexed")).isLessThan(Indexer.FEWEST);
             compare(database, catalog, all, false, 40);
         }
     }
@@ -152,14 +188,33 @@ class EventSearchTest {
         for (int i = 0; i < queries; i++) {
             Known like = all.get(random.nextInt(all.size()));
             Known other = all.get(random.nextInt(all.size()));
-            boolean grouped = random.nextInt(4) == 0;
             long ledger = like.raw().ledger();
-            String prefix = grouped ? "g" : "";
-            Map<String, List<String>> query = new HashMap<>(grouped ? Map.of("contract", List.of("pools")) : Map.of());
-            Predicate<Known> model =
-                    one -> !grouped || (one.inGroup() && one.raw().ledger() % 3 == 0);
-            for (int filter :
-                    random.ints(0, 8).distinct().limit(2 + random.nextInt(2)).toArray()) {
+            // No definition has the contract's id, so the id asks for its events in every watch.
+            List<String> scope = List.<List<String>>of(
+                            List.of(),
+                            List.of(),
+                            List.of(),
+                            List.of(GROUP),
+                            List.of(GROUP),
+                            List.of(WALLETS, GROUP),
+                            List.of(like.raw().contractId()),
+                            List.of(WALLETS, like.raw().contractId()))
+                    .get(random.nextInt(8));
+            Function<Known, String> shownBy = one -> one.holders().stream()
+                    .filter(key -> scope.isEmpty()
+                            || scope.contains(key)
+                            || scope.contains(one.raw().contractId()))
+                    .findFirst()
+                    .orElse("");
+            Function<Known, String> shownName = one -> one.nameIn(shownBy.apply(one));
+            Map<String, List<String>> query = new HashMap<>(Map.of(
+                    "contract",
+                    scope.stream()
+                            .map(key -> key.substring(key.indexOf(':') + 1))
+                            .toList()));
+            Predicate<Known> model = one -> !shownBy.apply(one).isEmpty();
+            int filters = (i % 5 == 0 ? 0 : 2) + random.nextInt(2);
+            for (int filter : random.ints(0, 8).distinct().limit(filters).toArray()) {
                 String address = (random.nextInt(3) == 0 ? other : like)
                         .addresses().stream().sorted().findFirst().orElseThrow();
                 Instant time = like.raw().closedAt();
@@ -175,9 +230,9 @@ class EventSearchTest {
                     case 3 ->
                         new Asked(
                                 "name",
-                                prefix + like.name() + "," + prefix + other.name(),
-                                one -> one.name().equals(like.name())
-                                        || one.name().equals(other.name()));
+                                shownName.apply(like) + "," + shownName.apply(other),
+                                one -> List.of(shownName.apply(like), shownName.apply(other))
+                                        .contains(shownName.apply(one)));
                     case 4 ->
                         new Asked(
                                 "subject", like.subject(), one -> one.subject().equals(like.subject()));
@@ -201,7 +256,7 @@ class EventSearchTest {
             boolean ascending = random.nextBoolean();
             List<String> wanted = all.stream()
                     .filter(model)
-                    .map(one -> one.raw().key())
+                    .map(one -> one.raw().key() + " " + shownBy.apply(one))
                     .sorted(ascending ? Comparator.naturalOrder() : Comparator.reverseOrder())
                     .toList();
             EventFilter filter =
@@ -214,7 +269,7 @@ class EventSearchTest {
             do {
                 search = random.nextBoolean() ? search : new EventSearch(database, filter, ascending, patient);
                 EventSearch.Page page = search.page(next, limit, 200_000);
-                page.events().forEach(one -> got.add(one.event().raw().key()));
+                page.events().forEach(one -> got.add(one.event().raw().key() + " " + one.watchKey()));
                 next = page.next();
             } while (next != null && ++pages < 6);
             assertThat(got).as("%s", query).isEqualTo(next == null ? wanted : wanted.subList(0, got.size()));

@@ -72,9 +72,9 @@ final class Answers {
         return heard;
     }
 
-    static ObjectNode fingerprints(World world) throws SQLException {
+    static ObjectNode fingerprints(World world, String query) throws SQLException {
         ObjectNode fingerprints = NODES.objectNode();
-        for (Map<String, String> row : Jdbc.rows(world, "select * from contracts order by contract_id")) {
+        for (Map<String, String> row : Jdbc.rows(world, query)) {
             fingerprints.put(row.get("contract_id"), row.get("decoded_with"));
         }
         return fingerprints;

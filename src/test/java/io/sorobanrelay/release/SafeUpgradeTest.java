@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.common.ServiceClock;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.upgrade.LogUpgrade;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -57,7 +59,8 @@ class SafeUpgradeTest {
                     create function slowly() returns trigger as $$ begin perform pg_sleep(1.5); return null; end $$ language plpgsql;
                     create trigger slow after update on failed_events execute function slowly()""");
             world.set("DATABASE_URL=" + world.env.get("DATABASE_URL") + "&socket_timeout=1");
-            Databases.forService(world.config(), true).close();
+            Databases.forService(world.config(), new LogUpgrade(ServiceClock.system()))
+                    .close();
             assertThat(Databases.awaitsMigration(world.config())).isFalse();
         }
     }

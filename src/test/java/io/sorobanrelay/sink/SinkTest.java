@@ -88,12 +88,13 @@ class SinkTest {
     void nothingFurtherIsSentWhileItsPositionCannotBeRecordedAndARemovedOneResumes() {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
             rig.write("contracts/own.yaml", "id: " + POOL + sink());
-            Runnable mend = rig.start().refuse("update", "sinks");
+            Runnable mend = rig.start().refuse("update of seq", "readers");
             rig.emit(ping(1), ping(2));
             rig.untilHealth(503, "its sink", "planted fault");
             assertThat(got()).containsExactly(1L);
             mend.run();
-            rig.until(() -> assertThat(rig.count("sinks where seq = 2")).isOne());
+            rig.until(() -> assertThat(rig.count("readers where kind = 'SINK' and seq = 2"))
+                    .isOne());
 
             rig.edit("own.yaml", "id: " + POOL, "own");
             rig.emit(ping(3));
@@ -118,7 +119,7 @@ class SinkTest {
                     ManagedRouteMBean.class);
             rig.until(() -> assertThat(runs.getExchangesCompleted()).isPositive());
             assertThat(got()).containsExactly(1L);
-            assertThat(rig.count("sinks where seq = 0")).isOne();
+            assertThat(rig.count("readers where kind = 'SINK' and seq = 0")).isOne();
         }
     }
 

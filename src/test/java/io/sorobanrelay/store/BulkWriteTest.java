@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.event.EventLog;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.store.bulk.BulkWrite;
@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -46,7 +47,7 @@ class BulkWriteTest {
     }
 
     private Database open(Dialect dialect) {
-        Database database = Databases.migrate(Configs.of(
+        Database database = Stored.migrate(Configs.of(
                 "DATA_DIR=" + dir, "DATABASE_URL=" + (dialect == Dialect.SQLITE ? "" : TestPostgres.newDatabase())));
         database.write(Query.of(
                 "create table things (kind text, id " + dialect.columnTypes().get("wide")
@@ -84,8 +85,7 @@ class BulkWriteTest {
 
             List<Thing> changed = List.of(
                     new Thing(BigInteger.ZERO, "new", null, false), new Thing(WIDEST, null, Instant.EPOCH, true));
-            database.transaction(sql -> {
-                ControlTable.lock(sql);
+            Stored.writer(database).get(sql -> {
                 Map<BigInteger, Row> read = sql
                         .read(new Where()
                                 .and("kind = ?", "one")
@@ -177,18 +177,25 @@ class BulkWriteTest {
         Schema plain = Schema.none(TokenScenario.CONTRACT);
         List<StoredEvent> events = IntStream.range(0, 4000)
                 .mapToObj(n -> StoredEvent.of(
-                        plain.decode(Events.at(1 + n / 700, n, TokenScenario.transfer(TokenScenario.CONTRACT, n))),
-                        null))
+                        1, plain.decode(Events.at(1 + n / 700, n, TokenScenario.transfer(TokenScenario.CONTRACT, n)))))
                 .toList();
         try (Database database = open(dialect)) {
             // Next to another in one ledger; sharing the first event; sharing the last; around another; and within one.
             for (int[] page : new int[][] {
                 {0, 600}, {600, 1200}, {1199, 1800}, {2400, 3000}, {1800, 2401}, {3400, 3401}, {3000, 4000}, {100, 690}
             }) {
-                Stored.store(database, events.subList(page[0], page[1]));
+                List<StoredEvent> offered = events.subList(page[0], page[1]);
+                List<StoredEvent> known = EventLog.find(database, 1, offered);
+                Stored.store(
+                        database,
+                        IntStream.range(0, offered.size())
+                                .filter(i -> known.get(i) == null)
+                                .mapToObj(offered::get)
+                                .toList());
             }
-            assertThat(database.read(Query.of("select * from events order by ledger, event_id")).stream()
-                            .map(row -> EventTable.event(row).at(0)))
+            assertThat(Stored.all(database).stream()
+                            .sorted(Comparator.comparing(StoredEvent::place))
+                            .map(event -> event.at(0)))
                     .containsExactlyElementsOf(events);
         }
     }

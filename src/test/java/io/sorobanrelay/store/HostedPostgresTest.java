@@ -6,12 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.TcpRelay;
 import io.sorobanrelay.support.TestPostgres;
@@ -74,7 +76,8 @@ class HostedPostgresTest {
                     .isEqualTo(history.expected(rig.now()));
             rig.write("contracts/mimir-market.yaml", "events: {claim_created: {subject: creator}}");
             rig.restart()
-                    .until(() -> assertThat(rig.count("events where subject = '" + MimirScenario.CREATOR + "'"))
+                    .until(() -> assertThat(
+                                    rig.count("events where subject = " + StoredEvent.subjectOf(MimirScenario.CREATOR)))
                             .isEqualTo(30));
             assertThat(rig.count("pg_settings where name = 'jit' and setting = 'off'"))
                     .isOne();
@@ -145,7 +148,7 @@ class HostedPostgresTest {
 
     @Test
     void theLeaseIsRenewedWhileAPageHoldsItsLockAndOutlivesNoClockStep() {
-        try (Database database = Databases.migrate(Configs.of("DATABASE_URL=" + TestPostgres.newDatabase()))) {
+        try (Database database = Stored.migrate(Configs.of("DATABASE_URL=" + TestPostgres.newDatabase()))) {
             Lease leader = new Lease(database);
             Lease standby = new Lease(database);
             assertThat(leader.claim()).isTrue();
@@ -165,12 +168,12 @@ class HostedPostgresTest {
     @Test
     @Tag("long")
     void aToolThatHasWaitedLongForItsTurnStillSeesTheLeader() {
-        try (Database database = Databases.migrate(Configs.of("DATABASE_URL=" + TestPostgres.newDatabase()))) {
+        try (Database database = Stored.migrate(Configs.of("DATABASE_URL=" + TestPostgres.newDatabase()))) {
             Lease leader = new Lease(database);
             assertThatThrownBy(() -> database.transaction(tool -> {
                         tool.write(Query.of("select pg_sleep(6.5)"));
                         assertThat(leader.claim()).isTrue();
-                        Lease.requireVacant(tool);
+                        Lease.requireVacant(ControlTable.lock(tool));
                         return true;
                     }))
                     .hasMessageContaining("an instance is running");
@@ -182,7 +185,7 @@ class HostedPostgresTest {
     void aQueryIsStoppedAtItsDeadline(Dialect dialect) throws SQLException {
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
         try (World world = new World(dir, dialect, new MovableClock());
-                Database database = Databases.migrate(world.config());
+                Database database = Stored.migrate(world.config());
                 Connection connection = ConnectionAdapters.withDeadline(
                         database.api().getConnection(), Duration.ofMillis(200), timer)) {
             assertThatThrownBy(() -> new Database.Within(dialect, connection).read(Query.of(ENDLESS)))
@@ -244,9 +247,9 @@ class HostedPostgresTest {
                     .set("DATABASE_URL=" + direct);
             rig.settle();
             rig.database().transaction(sql -> {
-                sql.write(Query.of("lock table contracts in exclusive mode"));
+                sql.write(Query.of("lock table watches in exclusive mode"));
                 rig.emitClaims(1, 1);
-                rig.until(() -> assertThat(rig.count("pg_locks where not granted and relation = 'contracts'::regclass"))
+                rig.until(() -> assertThat(rig.count("pg_locks where not granted and relation = 'watches'::regclass"))
                         .isPositive());
                 network.silence();
                 return true;
@@ -259,12 +262,12 @@ class HostedPostgresTest {
     @Test
     void aPageThatWaitedWhileTheEpochChangedIsStillUnderTheIdleLimit() {
         try (World world = new World(dir, Dialect.POSTGRESQL, new MovableClock());
-                Database database = Databases.migrate(world.config())) {
+                Database database = Stored.migrate(world.config())) {
             long epoch = world.rows("select epoch from control").get(0).number("epoch");
             CompletableFuture<String> limit = database.transaction(takeover -> {
                 takeover.write(Query.of("update control set epoch = epoch + 1"));
                 CompletableFuture<String> page = CompletableFuture.supplyAsync(() -> database.transaction(sql -> {
-                    assertThat(sql.write(ControlTable.reserve(Dialect.POSTGRESQL, epoch, 1)))
+                    assertThat(sql.write(new Writer(database, () -> epoch).lock()))
                             .isEmpty();
                     return sql.read(Query.of("select current_setting('idle_in_transaction_session_timeout') as idle"))
                             .get(0)

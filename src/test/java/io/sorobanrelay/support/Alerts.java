@@ -4,9 +4,12 @@ import io.sorobanrelay.Main;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.config.YamlNode;
+import io.sorobanrelay.watch.Digests;
 import io.sorobanrelay.watch.Members;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.definition.DefinitionFile;
 import io.sorobanrelay.watch.definition.Definitions;
 import java.io.IOException;
@@ -36,10 +39,29 @@ public final class Alerts {
     }
 
     /** A contract with no definition, as it is first followed. */
-    public static Track track(String contractId) {
-        Watch watch = Watch.storedOnly(contractId);
+    public static Track track(long id, WatchState state) {
+        Watch watch = Watch.storedOnly(state.key());
+        StoredWatch row = new StoredWatch(
+                id,
+                watch.source(),
+                state,
+                null,
+                0,
+                0,
+                0,
+                null,
+                0,
+                new Digests("", null, ""),
+                List.of(),
+                StoredWatch.Discovering.NONE);
         return new Track(
-                contractId, 0, watch, new Alerting(watch.schema(), Map.of()), Members.listedBy(watch), null, List.of());
+                row,
+                watch,
+                new Alerting(watch.schema(), Map.of()),
+                Members.listedBy(watch),
+                List.of(),
+                List.of(),
+                Map.of());
     }
 
     public static Definitions definitions(Config config) {

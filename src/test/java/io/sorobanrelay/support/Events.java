@@ -4,7 +4,6 @@ import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import java.nio.file.Path;
 import java.time.Instant;
 
@@ -23,6 +22,6 @@ public final class Events {
 
     /** A new SQLite database with the relay's tables. */
     public static Database database(Path dir) {
-        return Databases.migrate(Configs.of("DATA_DIR=" + dir));
+        return Stored.migrate(Configs.of("DATA_DIR=" + dir));
     }
 }

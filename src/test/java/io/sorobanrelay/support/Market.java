@@ -1,5 +1,6 @@
 package io.sorobanrelay.support;
 
+import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TeamScenario;
@@ -7,6 +8,7 @@ import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.ScEncoder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -85,12 +87,15 @@ public final class Market {
     /** What differs between the database and the chain. */
     public List<String> faults(World world) {
         List<String> faults = new ArrayList<>();
-        List<String> stored = world.rows("select * from events order by event_id").stream()
-                .map(row -> row.text("contract_id")
-                        + row.text("event_id")
-                        + row.text("tx_hash")
-                        + row.number("closed_at")
-                        + row.text("value_xdr"))
+        List<String> stored = Stored.all(world.database()).stream()
+                .sorted(Comparator.comparing(StoredEvent::place))
+                .map(StoredEvent::raw)
+                .distinct()
+                .map(raw -> raw.contractId()
+                        + raw.key()
+                        + raw.txHash()
+                        + raw.closedAt().toEpochMilli()
+                        + raw.value())
                 .toList();
         if (!stored.equals(emitted.stream()
                 .map(one -> one.event().contractId()

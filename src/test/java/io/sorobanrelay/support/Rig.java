@@ -105,11 +105,11 @@ public final class Rig extends World {
     public void untilCaughtUp() {
         String tip = EventId.endOf(chain.window().latest()).toString();
         until(() -> {
-            assertThat(rows("select rpc_cursor from contracts where followed"))
+            assertThat(rows("select rpc_cursor from watches where left_at is null"))
                     .isNotEmpty()
                     .allMatch(row -> tip.equals(row.textOrNull("rpc_cursor")));
             assertThat(count(
-                            "missing m join contracts on contract_id = watch where followed and m.first_cohort > 0 and to_ledger >= wanted_from and to_ledger >= "
+                            "missing m join watches on id = watch where left_at is null and m.first_cohort > 0 and to_ledger >= wanted_from and to_ledger >= "
                                     + chain.window().oldest()))
                     .isZero();
         });

@@ -1,23 +1,40 @@
 package io.sorobanrelay.support;
 
-import io.sorobanrelay.event.EventTable;
+import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.event.AddressTable;
+import io.sorobanrelay.event.EventLog;
+import io.sorobanrelay.event.EventSlice;
 import io.sorobanrelay.event.StoredEvent;
-import io.sorobanrelay.event.TakenEvents;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Databases;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.upgrade.LogUpgrade;
+import io.sorobanrelay.watch.StoredWatch;
+import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.watch.WatchTable;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Stores events as a page does, with no service. */
+/** Stores events as a commit does, with no service. */
 public final class Stored {
     private Stored() {}
+
+    public static Database migrate(Config config) {
+        return Databases.migrate(config, new LogUpgrade(ServiceClock.system()));
+    }
 
     public static RawEvent raw(EventId id, long second, String txHash, MockEvent event) {
         return new RawEvent(
@@ -32,20 +49,39 @@ public final class Stored {
                 event.value());
     }
 
-    public static void store(Sql transaction, List<StoredEvent> events) {
-        long first = ControlTable.reserve(transaction, events.size());
+    public static Writer writer(Database database) {
+        return new Writer(database, null);
+    }
+
+    /** Gives the id of the watch with this key, which it makes if need be. */
+    public static long watch(Database database, String key) {
+        return writer(database)
+                .get(sql -> WatchTable.find(sql, key)
+                        .map(StoredWatch::id)
+                        .orElseGet(() -> WatchTable.put(sql, WatchState.starting(key, new Position.FromLedger(1), 1))));
+    }
+
+    /** Gives them with their seqs. */
+    public static List<StoredEvent> store(Locked sql, List<StoredEvent> events) {
+        long first = ControlTable.reserve(sql, events.size());
         List<StoredEvent> rows = IntStream.range(0, events.size())
                 .mapToObj(i -> events.get(i).at(first + i))
                 .toList();
-        transaction.write(EventTable.insert(transaction, rows));
-        transaction.write(TakenEvents.insert(transaction.dialect(), rows));
+        Set<String> contracts = rows.stream().map(row -> row.raw().contractId()).collect(Collectors.toSet());
+        sql.write(EventLog.add(sql.dialect(), rows, AddressTable.ids(sql, contracts)));
+        sql.write(WatchTable.storedThrough(
+                rows.stream().collect(Collectors.toMap(StoredEvent::watchId, StoredEvent::seq, Math::max))));
+        return rows;
     }
 
-    public static void store(Database database, List<StoredEvent> events) {
-        database.transaction(sql -> {
-            store(sql, events);
-            return true;
-        });
+    public static List<StoredEvent> store(Database database, List<StoredEvent> events) {
+        return writer(database).get(sql -> store(sql, events));
+    }
+
+    /** Every row of the log, in the order stored. */
+    public static List<StoredEvent> all(Sql sql) {
+        return EventSlice.read(sql, EventLog.ofAll(), "seq, watch", 1_000_000, Integer.MAX_VALUE)
+                .events();
     }
 
     public static LongSupplier epoch(Sql sql) {

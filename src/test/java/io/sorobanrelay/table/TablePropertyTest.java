@@ -4,22 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.event.EventLog;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Locked;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.watch.Watch;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +30,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,7 +50,14 @@ class TablePropertyTest {
               t:
                 - {event: pay, key: {who: to, day: event.day}, add: {balance: amount}, count: got, min: {least: amount}, max: {most: amount}, first: {first: from}, last: {last: amount}}
                 - {event: pay, when: {amount: {above: 0}}, key: {who: from, day: event.day}, subtract: {balance: amount}}
+              sizes:
+                - {event: pay, key: {amount: amount, who: to}, count: got}
             """;
+
+    /** Around the ends of SQLite's integers, past which a number is stored in another form. */
+    private static final List<BigInteger> EDGES = Stream.of(-1, 0, 1)
+            .map(step -> BigInteger.TWO.pow(63).add(BigInteger.valueOf(step)))
+            .toList();
 
     private record Pay(long day, int from, int to, BigInteger amount, boolean succeeded) {}
 
@@ -72,12 +83,13 @@ class TablePropertyTest {
                     .tables()
                     .get(0)
                     .layout();
+            Relation relation = new Relation("", layout, true);
 
-            assertThat(TableQuery.parse(layout, 1, Map.of(key, good)::get)
+            assertThat(TableQuery.parse(relation, Map.of(key, good)::get)
                             .filters()
                             .values())
                     .containsExactly(held);
-            assertThatThrownBy(() -> TableQuery.parse(layout, 1, Map.of(key, bad)::get))
+            assertThatThrownBy(() -> TableQuery.parse(relation, Map.of(key, bad)::get))
                     .hasMessage(refusal);
         }
     }
@@ -87,18 +99,17 @@ class TablePropertyTest {
     void anyOrderAndRepetitionOfPagesGivesTheModelsRowsInEveryOrder(Dialect dialect, @TempDir Path dir) {
         Random random = new Random(Long.getLong("relay.seed", 1));
         try (World world = new World(dir, dialect, new MovableClock());
-                Database database = Databases.migrate(world.config())) {
+                Database database = Stored.migrate(world.config())) {
             world.write("contracts/own.yaml", DEFINITION);
-            Tabled watch = Alerts.definitions(world.config())
-                    .forTool()
-                    .watch(TOKEN)
-                    .orElseThrow()
-                    .tabled();
-            Table table = watch.tables().get(0);
+            Watch watch =
+                    Alerts.definitions(world.config()).forTool().watch(TOKEN).orElseThrow();
+            Writer writer = Stored.writer(database);
             for (int round = 0; round < 6; round++) {
                 List<Pay> pays = IntStream.range(0, 400)
                         .mapToObj(n -> {
-                            BigInteger amount = new BigInteger(random.nextBoolean() ? 127 : random.nextInt(20), random);
+                            BigInteger amount = random.nextInt(8) == 0
+                                    ? EDGES.get(random.nextInt(EDGES.size()))
+                                    : new BigInteger(random.nextBoolean() ? 127 : random.nextInt(20), random);
                             return new Pay(
                                     n / 150,
                                     random.nextInt(12),
@@ -110,12 +121,8 @@ class TablePropertyTest {
                 List<DecodedEvent> events = IntStream.range(0, pays.size())
                         .mapToObj(n -> watch.schema().decode(raw(pays.get(n), n)))
                         .toList();
-                database.transaction(sql -> {
-                    sql.write(Query.of("delete from events"));
-                    sql.write(TableStates.forget(TOKEN));
-                    TableStates.settle(sql, List.of(watch));
-                    return true;
-                });
+                long id = Stored.watch(database, "contracts:round" + round);
+                writer.run(sql -> TableStates.settle(sql, id, watch.tables(), 1, true, Instant.EPOCH));
                 List<List<DecodedEvent>> pages = new ArrayList<>();
                 for (int from = 0, to; from < events.size(); from = to) {
                     to = Math.min(events.size(), from + 1 + random.nextInt(50));
@@ -123,52 +130,86 @@ class TablePropertyTest {
                             1 + random.nextInt(2), events.subList(Math.max(0, from - random.nextInt(5)), to)));
                 }
                 Collections.shuffle(pages, random);
+                List<StoredEvent> unread = new ArrayList<>();
                 for (List<DecodedEvent> page : pages) {
-                    database.transaction(sql -> {
-                        Stored.store(
+                    writer.run(sql -> {
+                        List<StoredEvent> rows = page.stream()
+                                .map(event -> StoredEvent.of(id, event))
+                                .toList();
+                        List<StoredEvent> known = EventLog.find(sql, id, rows);
+                        unread.addAll(Stored.store(
                                 sql,
-                                page.stream()
-                                        .map(event -> StoredEvent.of(event, null))
-                                        .toList());
+                                IntStream.range(0, rows.size())
+                                        .filter(i -> known.get(i) == null)
+                                        .mapToObj(rows::get)
+                                        .toList()));
                         if (random.nextInt(4) > 0) {
-                            Changes changes = new Changes(List.of(table));
+                            // These changes fit only if the page is all new and the tables are not behind.
+                            Changes changes = new Changes(watch.tables());
                             page.forEach(changes::add);
-                            new Fold(sql, watch, table, TableStates.all(sql).get(0))
-                                    .all(ControlTable.lastSeq(sql), changes);
+                            fold(sql, id, watch, unread, changes);
                         }
-                        return true;
                     });
                 }
-                boolean whole = database.transaction(sql ->
-                        new Fold(sql, watch, table, TableStates.all(sql).get(0)).some(ControlTable.lastSeq(sql)));
-                assertThat(whole).isTrue();
+                writer.run(sql -> fold(sql, id, watch, unread, new Changes(List.of())));
 
-                List<Map<String, String>> model = model(pays);
-                for (Column column : table.layout().columns()) {
-                    boolean descending = random.nextBoolean();
-                    String day = random.nextBoolean() ? "1970-01-02" : null;
-                    Map<String, String> asked = new HashMap<>(Map.of("order", (descending ? "-" : "") + column.name()));
-                    asked.put("day", day);
-                    List<Map<String, String>> rows = read(
-                            database,
-                            TableQuery.parse(
-                                    table.layout(),
-                                    TableStates.all(database).get(0).id(),
-                                    asked::get),
-                            1 + random.nextInt(9));
-                    Comparator<Map<String, String>> order = Comparator.comparing(
-                            row -> row.get(column.name()) == null
-                                    ? null
-                                    : new BigInteger(row.get(column.name()).replaceAll("(?<=.)-", "")),
-                            Comparator.nullsFirst(Comparator.naturalOrder()));
-                    assertThat(rows)
-                            .isSortedAccordingTo(descending ? order.reversed() : order)
-                            .containsExactlyInAnyOrderElementsOf(model.stream()
-                                    .filter(row -> day == null || day.equals(row.get("day")))
-                                    .toList());
-                }
+                List<TableState> states = TableStates.of(database, id);
+                compare(database, states.get(0).relation(), model(pays), "day", () -> "1970-01-02", random);
+                List<Map<String, String>> sizes = sizes(pays);
+                compare(
+                        database,
+                        states.get(1).relation(),
+                        sizes,
+                        "amount",
+                        () -> sizes.get(random.nextInt(sizes.size())).get("amount"),
+                        random);
             }
         }
+    }
+
+    private static void fold(Locked sql, long id, Watch watch, List<StoredEvent> unread, Changes prepared) {
+        new Fold(sql, id, watch.schema(), watch.tables(), Set.of("pay")).add(reader -> unread, prepared);
+        unread.clear();
+    }
+
+    /** Pages through the table in the order of each column, with or without a filter on one key. */
+    private static void compare(
+            Database database,
+            Relation relation,
+            List<Map<String, String>> model,
+            String key,
+            Supplier<String> values,
+            Random random) {
+        for (Column column : relation.layout().columns()) {
+            boolean descending = random.nextBoolean();
+            String value = random.nextBoolean() ? values.get() : null;
+            Map<String, String> asked = new HashMap<>(Map.of("order", (descending ? "-" : "") + column.name()));
+            asked.put(key, value);
+            List<Map<String, String>> rows =
+                    read(database, TableQuery.parse(relation, asked::get), 1 + random.nextInt(9));
+            Comparator<Map<String, String>> order = Comparator.comparing(
+                    row -> row.get(column.name()) == null
+                            ? null
+                            : new BigInteger(row.get(column.name()).replaceAll("(?<=.)-", "")),
+                    Comparator.nullsFirst(Comparator.naturalOrder()));
+            assertThat(rows)
+                    .as("%s", asked)
+                    .isSortedAccordingTo(descending ? order.reversed() : order)
+                    .containsExactlyInAnyOrderElementsOf(model.stream()
+                            .filter(row -> value == null || value.equals(row.get(key)))
+                            .toList());
+        }
+    }
+
+    private static List<Map<String, String>> sizes(List<Pay> pays) {
+        return pays.stream()
+                .filter(Pay::succeeded)
+                .collect(Collectors.groupingBy(pay -> List.of("" + pay.amount(), "" + pay.to()), Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(row -> Map.of(
+                        "amount", row.getKey().get(0), "who", row.getKey().get(1), "got", "" + row.getValue()))
+                .toList();
     }
 
     private static RawEvent raw(Pay pay, int n) {

@@ -87,7 +87,12 @@ class TablesTest {
     @EnumSource
     void rowsCommitWithTheirPageAndAChangeIsRebuiltUnlessRetentionHasTakenItsEvents(Dialect dialect) {
         try (Rig rig = rig(dialect, HEAD + GOT).start("EVENT_RETENTION_DAYS=1")) {
-            Runnable mend = rig.refuse("insert", "table_rows");
+            rig.until(() ->
+                    assertThat(rig.count("sql_views where name = 'usdc_got'")).isOne());
+            String relation = rig.rows("select relation from sql_views where name = 'usdc_got'")
+                    .get(0)
+                    .text("relation");
+            Runnable mend = rig.refuse("insert", relation);
             rig.emit(transfer(TOKEN, USDC, ALICE, 5), transfer(TOKEN, USDC, ALICE, 6), transfer(TOKEN, USDC, BOB, 20));
             rig.untilHealth(503, "planted fault");
             assertThat(rig.count("events")).isZero();
@@ -118,7 +123,7 @@ class TablesTest {
                     .isEqualTo("\uFEFFholder,total\r\n" + ALICE + ",1.1\r\n");
 
             String counted = GOT.replace("add:", "count: n, add:");
-            mend = rig.refuse("insert", "table_rows");
+            mend = rig.refuse("update of relation", "table_versions");
             rig.edit("usdc.yaml", HEAD + counted, "usdc");
             assertThat(rows(rig, "got?holder=" + ALICE)).isEqualTo("rebuilding [{holder:A,total:11}]");
             mend.run();
@@ -127,7 +132,7 @@ class TablesTest {
                     .isOne());
             assertThat(rig.count("usdc_got where holder = '" + ALICE + "' and total = 11 and n = 2"))
                     .isOne();
-            rig.until(() -> assertThat(rig.count("table_rows")).isEqualTo(2));
+            rig.until(() -> assertThatThrownBy(() -> rig.count(relation)).hasMessageContaining(relation));
 
             rig.clock.advance(Duration.ofDays(2));
             rig.until(() -> assertThat(rig.count("events")).isZero());
@@ -173,7 +178,7 @@ class TablesTest {
                     .edit("own.yaml", "wallets: " + ALICE + "\nstartLedger: " + World.START, "own");
             rig.emit(transfer(TOKEN, USDC, ALICE, 20));
             rig.settle();
-            assertThat(rig.count("events")).isEqualTo(3);
+            assertThat(rig.events("")).hasSize(3);
             assertThat(rows(rig, "got")).isEqualTo("live [{holder:A,total:25}]");
 
             rig.edit("usdc.yaml", HEAD, "usdc");
@@ -213,8 +218,12 @@ class TablesTest {
                             .toList())
                     .isEqualTo(World.ids(1, holders));
 
+            long built = rig.rows("select id from readers where kind = 'TABLE'")
+                    .get(0)
+                    .number("id");
             rig.edit("usdc.yaml", HEAD + GOT + "\nevents: {odd: {match: [transfer, odd]}}", "usdc");
-            assertThat(rig.count("table_states where id > 1")).isOne();
+            assertThat(rig.count("readers where kind = 'TABLE' and id > " + built))
+                    .isOne();
         }
     }
 

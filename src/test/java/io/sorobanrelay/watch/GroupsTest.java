@@ -9,6 +9,7 @@ import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -134,10 +135,11 @@ class GroupsTest {
             rig.settle();
             rig.stop();
             Cli.run(rig, "cursor", "reset", "--force", "--contract", "pools").succeeded();
-            assertThat(rig.rows("select contract_id from events"))
-                    .extracting(row -> row.text("contract_id"))
+            assertThat(Stored.all(rig.database()))
+                    .extracting(event -> event.raw().contractId())
                     .containsExactly(pool(1));
-            assertThat(rig.count("watch_events") + rig.count("watch_members")).isZero();
+            assertThat(rig.count("events where retired")).isEqualTo(2);
+            assertThat(rig.count("members where address = '" + pool(0) + "'")).isZero();
         }
     }
 

@@ -3,12 +3,16 @@ package io.sorobanrelay.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.event.EventBytes;
 import io.sorobanrelay.http.OpenApi;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Query;
 import io.sorobanrelay.support.Muxed;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -116,8 +120,9 @@ class MuxedAddressTest {
             rig.chain.close(Collections.nCopies(4100, MockEvent.of(TOKEN, "ping", List.of(), Vals.u32(1))));
             rig.start().until(() -> assertThat(rig.count("search_segments")).isPositive());
 
-            rig.execute("update events set topics_xdr = '" + String.join(",", paid.topics())
-                    + "' where topics_json is null");
+            RawEvent unread = Stored.all(rig.database()).get(0).raw();
+            RawEvent read = Stored.raw(unread.id(), unread.closedAt().getEpochSecond(), unread.txHash(), paid);
+            rig.database().write(Query.of("update events set xdr = ? where seq = 1", EventBytes.pack(read)));
             Cli.run(rig, "replay-failed-events").succeeded();
             assertThat(rig.events("contract=token&address=" + Muxed.CONTRACT.address))
                     .hasSize(1);

@@ -7,6 +7,7 @@ import static io.sorobanrelay.watch.GroupsTest.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.event.Reader;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
@@ -75,7 +76,7 @@ class SuccessionTest {
         try (Rig rig = rig(Dialect.SQLITE)) {
             rig.write("contracts/pools.yaml", DISCOVER + PINGS);
             rig.start().settle();
-            rig.until(() -> assertThat(rig.count("contracts where discovered_with is not null"))
+            rig.until(() -> assertThat(rig.count("readers where kind = 'DISCOVERY' and seq = " + Reader.LIVE))
                     .isOne());
             rig.stop();
             remove("pools");

@@ -210,12 +210,11 @@ class WalletsTest {
             assertThat(rig.events("contract=late"))
                     .singleElement()
                     .matches(event -> event.at("/fields/direction").asText().equals("out"));
-            assertThat(rig.count("events")).isEqualTo(2);
+            assertThat(rig.events("")).hasSize(2);
             assertThat(rig.posts).hasSize(3);
 
             rig.clock.advance(Duration.ofDays(2));
-            rig.until(() ->
-                    assertThat(rig.count("events") + rig.count("watch_events")).isZero());
+            rig.until(() -> assertThat(rig.count("events")).isZero());
         }
     }
 

@@ -9,7 +9,6 @@ import io.sorobanrelay.common.Text;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.event.EventJson;
-import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.stellar.StrKeys;
 import io.sorobanrelay.store.Row;
 import java.time.Instant;
@@ -57,13 +56,13 @@ public final class AlertJson {
     }
 
     static ObjectNode of(Schema schema, Envelope envelope, Firing firing) {
-        String watchId = envelope.watchId();
+        String key = envelope.watchKey();
         ObjectNode json = firing instanceof Firing.OnEvent fired
                 ? event(schema, fired.event())
                 : Json.object()
                         .put("id", schema.name() + "/" + envelope.id())
                         .put("contract", schema.name())
-                        .put("contractId", StrKeys.isContract(watchId) ? watchId : null);
+                        .put("contractId", StrKeys.isContract(key) ? key : null);
         json.put("alert", firing.alert().name());
         if (firing instanceof Firing.OnEvent fired && fired.window() != null) {
             put(json.putObject("window"), fired.window());
@@ -92,7 +91,7 @@ public final class AlertJson {
     }
 
     private static ObjectNode event(Schema schema, DecodedEvent event) {
-        return EventJson.of(schema, StoredEvent.of(event, null), event);
+        return EventJson.of(schema, event);
     }
 
     private static void put(ObjectNode json, Total total) {

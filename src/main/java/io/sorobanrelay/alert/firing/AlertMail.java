@@ -16,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the messages of one watch's alerts. */
-public record AlertMail(MessageRenderer renderer, Alerting alerting, String watchId) {
+public record AlertMail(MessageRenderer renderer, Alerting alerting, long watchId) {
     /**
      * @param ledger how far the chain had been read, for a firing that no event set off
      * @param facts what look-ups found for an event
@@ -28,6 +28,7 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, String watc
         String id = (event == null ? Text.iso(firing.at()) : event.raw().key()) + "/" + alert.name();
         Envelope envelope = new Envelope(
                 watchId,
+                alerting.watchKey(),
                 id,
                 alert.name(),
                 event == null ? ledger : event.raw().ledger(),

@@ -1,15 +1,14 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
-import java.util.function.LongSupplier;
+import io.sorobanrelay.store.Writer;
+import java.time.Clock;
 
 /** Deletes the buckets that no longer make a difference, in short transactions, so that alerts' state stays bounded on disk too. */
-public record AlertSweeper(Database database, LongSupplier epoch) {
+public record AlertSweeper(Writer writer, Clock clock) {
     private static final int BATCH = 2000;
 
     /** More in a second than ingest can add. */
@@ -17,19 +16,24 @@ public record AlertSweeper(Database database, LongSupplier epoch) {
 
     public void sweep() {
         String due = """
-                select id from alert_states s where name is null
+                select id from alert_states s where kept_until < ?
                 or exists (select 1 from alert_buckets b where b.alert = s.id and b.expires <= s.clock)""";
-        for (Row alert : database.read(Query.of(due))) {
+        for (Row alert : writer.database().read(Query.of(due, clock.instant()))) {
             int batches = 1;
-            while (database.transaction(sql -> sweep(sql, alert.number("id"))) && batches < BATCHES) {
+            while (writer.get(sql -> sweep(sql, alert.number("id"))) && batches < BATCHES) {
                 batches++;
             }
         }
     }
 
     /** Says whether there may be more. */
-    private boolean sweep(Sql sql, long alert) {
-        ControlTable.lockAsLeader(sql, epoch.getAsLong());
+    private boolean sweep(Locked sql, long alert) {
+        // An alert that has stayed away has no use for any of its buckets, and no edit can bring it back from here.
+        sql.write(Query.of(
+                "update alert_states set fingerprint = '', clock = ? where id = ? and kept_until < ?",
+                Long.MAX_VALUE,
+                alert,
+                clock.instant()));
         Object[] keys = sql
                 .read(Query.of(
                         "select bucket from alert_buckets where alert = ? and expires <= (select clock from alert_states where id = ?) order by expires limit ?",
@@ -45,7 +49,7 @@ public record AlertSweeper(Database database, LongSupplier epoch) {
             sql.write(which.query("delete from alert_buckets", ""));
         }
         if (keys.length < BATCH) {
-            sql.write(Query.of("delete from alert_states where id = ? and name is null", alert));
+            sql.write(Query.of("delete from alert_states where id = ? and fingerprint = ''", alert));
         }
         return keys.length == BATCH;
     }

@@ -1,11 +1,12 @@
 package io.sorobanrelay.alert.firing;
 
-import static java.util.Objects.requireNonNull;
-
-import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.common.SetAside;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,58 +14,59 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Which alerts have state. Write only with the control row locked. */
+/** Which alerts have state. */
 public final class AlertTable {
     private static final Logger LOG = LoggerFactory.getLogger(AlertTable.class);
 
-    /** Every bucket of such a row has expired. */
-    private static final String DROP = "update alert_states set name = null, clock = " + Long.MAX_VALUE + " where ";
-
     private AlertTable() {}
 
-    /** Each with whether it has a window that has fired and is {@code unarmed} still. */
+    /** Each that is in force, with its {@code watch_key} and whether it has a window that has fired and is {@code unarmed} still. */
     public static Query all() {
         return Query.of("""
-                select s.*, exists (select 1 from alert_buckets b where b.alert = s.id and not b.armed and b.expires > s.clock) as unarmed
-                from alert_states s where name is not null""");
+                select s.*, watch_key,
+                  exists (select 1 from alert_buckets b where b.alert = s.id and not b.armed and b.expires > s.clock) as unarmed
+                from alert_states s join watches w on w.id = s.watch where kept_until is null""");
     }
 
-    static Map<String, Row> rows(Sql sql, String watchId) {
-        return sql.read(Query.of("select * from alert_states where watch = ? and name is not null", watchId)).stream()
+    static Map<String, Row> rows(Sql sql, long watchId) {
+        return sql.read(Query.of("select * from alert_states where watch = ? and kept_until is null", watchId)).stream()
                 .collect(Collectors.toMap(row -> row.text("name"), row -> row));
     }
 
     /**
-     * Keeps the state of each alert that is unchanged, and begins the rest afresh. A watch that is not named keeps its state, as
-     * it keeps its position.
+     * Gives each of a watch's alerts the state that it had, if it is unchanged, and begins the rest afresh. The state of any other is
+     * set aside.
+     *
+     * @param source the definition's name, for the log; empty if the definition is gone
      */
-    public static void settle(Sql transaction, Map<String, Alerting> byWatch) {
-        Map<List<String>, String> wanted = new LinkedHashMap<>();
-        byWatch.forEach((watch, alerting) ->
-                alerting.alerts().forEach(alert -> wanted.put(List.of(watch, alert.name()), alert.fingerprint())));
-        for (Row row : transaction.read(all())) {
-            if (byWatch.containsKey(row.text("watch"))
-                    && !wanted.remove(List.of(row.text("watch"), row.text("name")), row.text("fingerprint"))) {
-                transaction.write(Query.of(DROP + "id = ?", row.number("id")));
-                LOG.info(
-                        "the alert {} of {} has been changed or removed, and loses its state",
-                        row.text("name"),
-                        requireNonNull(byWatch.get(row.text("watch"))).schema().name());
+    public static void settle(Locked sql, long watchId, String source, List<Alert> alerts, Instant now) {
+        Map<String, String> wanted = new LinkedHashMap<>();
+        alerts.forEach(alert -> wanted.put(alert.name(), alert.fingerprint()));
+        String keep = "update alert_states set kept_until = cast(? as bigint) where id = ?";
+        for (Row row : sql.read(Query.of("select * from alert_states where watch = ? order by id desc", watchId))) {
+            Instant until = row.instantOrNull("kept_until");
+            if ((until == null || until.isAfter(now)) && wanted.remove(row.text("name"), row.text("fingerprint"))) {
+                sql.write(until == null ? Query.NOTHING : Query.of(keep, null, row.number("id")));
+            } else if (until == null) {
+                sql.write(Query.of(keep, now.plus(SetAside.TERM), row.number("id")));
+                if (!source.isEmpty()) {
+                    LOG.info(
+                            "the alert {} of {} has been changed or removed. Its state is kept for a day, in case the edit is undone",
+                            row.text("name"),
+                            source);
+                }
             }
         }
-        wanted.forEach((alert, fingerprint) -> transaction.write(Query.of(
-                "insert into alert_states (watch, name, fingerprint) values (?, ?, ?)",
-                alert.get(0),
-                alert.get(1),
+        wanted.forEach((name, fingerprint) -> sql.write(Query.of(
+                "insert into alert_states (id, watch, name, fingerprint) values (?, ?, ?, ?)",
+                sql.nextId("alert_states"),
+                watchId,
+                name,
                 fingerprint)));
     }
 
-    public static Query forget(String watchId) {
-        return Query.of(DROP + "watch = ?", watchId);
-    }
-
-    public static void handOn(Sql transaction, String watchId, String heir) {
-        transaction.write(forget(heir));
-        transaction.write(Query.of("update alert_states set watch = ? where watch = ?", heir, watchId));
+    /** To a new watch that takes the place of one which has ended. */
+    public static Query handOn(long watchId, long heir) {
+        return Query.of("update alert_states set watch = ? where watch = ?", heir, watchId);
     }
 }

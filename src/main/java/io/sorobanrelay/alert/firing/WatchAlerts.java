@@ -7,9 +7,9 @@ import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,13 +35,13 @@ public final class WatchAlerts {
     }
 
     /**
-     * As stored, in a transaction that holds the control row. An alert that the leader has not put in force is left out.
+     * As stored. An alert that the leader has not put in force is left out.
      *
      * @param coming the events that it is to hear
      * @param through the latest time that it is to {@link #reach} after them, if any
      */
     public static WatchAlerts load(
-            Sql transaction, String watchId, Alerting alerting, List<DecodedEvent> coming, Optional<Instant> through) {
+            Locked transaction, long watchId, Alerting alerting, List<DecodedEvent> coming, Optional<Instant> through) {
         Map<String, Row> rows = AlertTable.rows(transaction, watchId);
         long latest = coming.stream()
                 .map(event -> event.raw().closedAt())

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.Text;
 import io.sorobanrelay.config.Config;
 import io.sorobanrelay.source.Pager;
 import io.sorobanrelay.source.RpcException;
@@ -25,6 +24,7 @@ import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.MemberTable;
 import io.sorobanrelay.watch.Members;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchTable;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -168,10 +168,13 @@ public final class EventScanner {
         if (factory == null) {
             return Members.listedBy(watch);
         }
+        Members known = Members.listedBy(watch);
         Map<String, Long> discovered = new HashMap<>();
         try {
             if (!Databases.awaitsMigration(tools.config)) {
-                discovered.putAll(MemberTable.discovered(tools.database(), watch.id()));
+                known = WatchTable.find(tools.database(), watch.key())
+                        .map(row -> MemberTable.all(tools.database(), watch, row))
+                        .orElse(known);
             }
         } catch (OperatorError | StoreException e) {
             warnings.println(
@@ -186,8 +189,9 @@ public final class EventScanner {
                 event -> requireNonNull(watch.scope().discovery())
                         .named(factory.schema().decode(event))
                         .forEach(id -> discovered.putIfAbsent(id, event.ledger())));
-        warnings.println(watch.source() + ": " + Text.count(discovered.size(), "contract") + " discovered");
-        return new Members(watch, watch.scope().listed(), discovered);
+        Members all = known.with(watch, discovered);
+        warnings.println(watch.source() + ": " + all.describeDiscovered() + " discovered");
+        return all;
     }
 
     /** Gives each event from the position through the ledger, once and in order. A start below the floor is raised. */
@@ -223,10 +227,12 @@ public final class EventScanner {
                 page = sized.read(List.of(""), selection, position, throughLedger);
             }
             Set<String> keys = new HashSet<>();
+            Set<RawEvent> wanted = new HashSet<>();
+            Members.share(page.events(), List.of(members), its -> its, (event, its) -> wanted.add(event));
             for (RawEvent event : page.events()) {
                 if (!keys.add(event.globalKey()) || previous.contains(event.globalKey()) || position.covers(event)) {
                     duplicates++;
-                } else if (event.ledger() <= throughLedger && members.includes(event)) {
+                } else if (event.ledger() <= throughLedger && wanted.contains(event)) {
                     visitor.accept(event);
                 }
             }

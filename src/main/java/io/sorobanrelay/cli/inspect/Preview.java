@@ -13,7 +13,7 @@ import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.event.Retention;
+import io.sorobanrelay.ingest.Retention;
 import io.sorobanrelay.source.RpcException;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Members;
@@ -82,7 +82,7 @@ public record Preview(
                         factory -> err.println(
                                 "warning: " + factory.source()
                                         + " has no startLedger, so the contracts that it named before it was first followed are unknown. Give it one, or list them under `ids`"));
-        watch.flatMap(known -> candidate.catalog().watch(known.id()))
+        watch.flatMap(known -> candidate.catalog().watch(known.key()))
                 .map(Watch::startLedger)
                 .ifPresent(this::describeHistory);
         if (watch.isEmpty() && isAsked()) {
@@ -152,7 +152,7 @@ public record Preview(
         EventScanner.Walk walk;
         try {
             EventScanner chain = new EventScanner(tools, err);
-            trial = new Trial(tools, watch.id(), alerting, chain.window().pace(), show, tx != null);
+            trial = new Trial(tools, alerting, chain.window().pace(), show, tx != null);
             Members members = chain.members(catalog, watch);
             if (tx != null) {
                 walk = chain.transaction(members, tx, trial::take);

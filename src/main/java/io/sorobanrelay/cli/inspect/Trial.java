@@ -62,14 +62,14 @@ final class Trial {
     private record Message(@Nullable DecodedEvent event, Function<Map<String, ScVal>, MessageRenderer.Message> text) {}
 
     /** @param pace of the RPC's ledgers; zero if it is not known */
-    Trial(ToolContext tools, String watchId, Alerting alerting, Duration pace, int show, boolean oneTransaction) {
+    Trial(ToolContext tools, Alerting alerting, Duration pace, int show, boolean oneTransaction) {
         this.tools = tools;
         this.alerting = alerting;
         this.pace = pace;
         this.show = show;
         this.oneTransaction = oneTransaction;
         renderer = new MessageRenderer(tools.config);
-        mail = new AlertMail(renderer, alerting, watchId);
+        mail = new AlertMail(renderer, alerting, 0);
         alerts = WatchAlerts.rehearsing(alerting);
         ofAlerts = alerting.alerts().stream()
                 .map(alert -> new AlertTrial(alert, oneTransaction))
@@ -199,7 +199,7 @@ final class Trial {
                         .filter(other ->
                                 other.raw().contractId().equals(event.raw().contractId()))
                         .toList();
-                facts = lookups.find(alerting, List.of(event), its, started).apply(event);
+                facts = lookups.find(0, alerting, List.of(event), its, started).apply(event);
             }
             out.println(
                     "\n" + TelegramHtml.visibleText(message.text().apply(facts).text()));

@@ -5,9 +5,10 @@ import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.ops.AuditKind;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.watch.Retirement;
+import io.sorobanrelay.store.Locked;
+import io.sorobanrelay.watch.Succession;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchTable;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -50,13 +51,14 @@ public final class CursorCommand {
             return DONE;
         }
 
-        private static String reset(Sql transaction, ToolContext tools, Watch watch) {
+        private static String reset(Locked transaction, ToolContext tools, Watch watch) {
             Instant now = tools.ops.now();
-            long events = Retirement.retire(transaction, watch, now);
-            tools.projections().setAside(transaction, watch.id(), Long.toString(now.toEpochMilli()));
-            tools.assembly.plugins().forEach(plugin -> plugin.afterReset(transaction, watch.id()));
-            return watch.source() + " will start cold; " + Text.count(events, "event")
-                    + " moved to the table retired_events";
+            long events = WatchTable.find(transaction, watch.key())
+                    .map(row -> Succession.retire(transaction, row, now))
+                    .orElse(0L);
+            tools.projections().setAside(transaction, watch.key(), Long.toString(now.toEpochMilli()));
+            tools.assembly.plugins().forEach(plugin -> plugin.afterReset(transaction, watch.key()));
+            return watch.source() + " will start cold; " + Text.count(events, "event") + " set aside";
         }
     }
 }

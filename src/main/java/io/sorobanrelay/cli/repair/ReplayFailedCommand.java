@@ -3,23 +3,26 @@ package io.sorobanrelay.cli.repair;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.app.BatchRoutes;
+import io.sorobanrelay.app.CamelRuntime;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.event.FailedEventTable;
-import io.sorobanrelay.ingest.reread.Redecoder;
+import io.sorobanrelay.event.Place;
+import io.sorobanrelay.ingest.batch.Batch;
+import io.sorobanrelay.ingest.reread.Retries;
+import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.source.RpcException;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Where;
-import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.watch.Tracks;
 import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,14 +50,17 @@ public final class ReplayFailedCommand extends RelayCommand {
     public Integer call() {
         requireRange("--limit", limit, 1, 100_000);
         try (ToolContext tools = tools(false)) {
-            Object[] ids = tools.catalog().watches().stream().map(Watch::id).toArray();
-            if (ids.length == 0) {
+            Map<Long, Track> tracks = new Tracks(tools.catalog()).read(tools.database());
+            if (tools.catalog().watches().isEmpty()) {
                 throw new OperatorError("no contract is configured; see .env.example");
             }
             Where where = new Where()
-                    .and("f.watch in (" + Query.marks(ids.length) + ")", ids)
-                    .ifGiven("f.event_id = ?", eventId)
-                    .ifGiven("f.ledger > ?", afterLedger);
+                    .oneOf(tools.database().dialect(), "watch", tracks.keySet())
+                    .ifGiven(
+                            "(select " + Place.idSql(tools.database().dialect())
+                                    + " from events e where e.watch = failed_events.watch and e.seq = failed_events.seq) = ?",
+                            eventId)
+                    .ifGiven("ledger > ?", afterLedger);
             List<FailedEventTable.Failed> failed = FailedEventTable.oldest(tools.database(), where, limit);
             if (eventId != null && failed.isEmpty()) {
                 throw new OperatorError("no failed event has that id");
@@ -63,21 +69,13 @@ public final class ReplayFailedCommand extends RelayCommand {
             long failures = 0;
             if (dryRun) {
                 failed.forEach(event -> list.println(
-                        name(event) + " failed " + Text.count(event.failures(), "time") + ": " + event.reason()));
+                        name(event) + " failed " + Text.count(event.failure().count(), "time") + ": "
+                                + event.failure().reason()));
             } else {
-                Redecoder redecoder = tools.redecoder();
-                if (failed.stream().anyMatch(one -> redecoder.projection().follows(one.watchId()))) {
-                    verifyUnlessDown(tools);
-                }
-                Map<String, Map<RawEvent, String>> failing = new HashMap<>();
-                failed.stream()
-                        .collect(Collectors.groupingBy(
-                                FailedEventTable.Failed::watchId,
-                                Collectors.mapping(FailedEventTable.Failed::event, Collectors.toList())))
-                        .forEach((id, events) -> failing.put(
-                                id, redecoder.redecode(tools.catalog().alerting(id), events)));
+                Map<List<Long>, String> failing = retry(tools, tracks, failed);
                 for (FailedEventTable.Failed one : failed) {
-                    String reason = requireNonNull(failing.get(one.watchId())).get(one.event());
+                    String reason = failing.get(
+                            List.of(one.failure().watchId(), one.failure().seq()));
                     list.println(name(one) + (reason == null ? " is cleared" : " failed again: " + reason));
                     failures += reason == null ? 0 : 1;
                 }
@@ -94,6 +92,31 @@ public final class ReplayFailedCommand extends RelayCommand {
         }
     }
 
+    /** Gives why each fails that still does, by its watch and its seq. */
+    private Map<List<Long>, String> retry(
+            ToolContext tools, Map<Long, Track> tracks, List<FailedEventTable.Failed> failed) {
+        Projection projection = tools.projections();
+        if (failed.stream()
+                .anyMatch(one -> projection.follows(
+                        requireNonNull(tracks.get(one.failure().watchId())).key()))) {
+            verifyUnlessDown(tools);
+        }
+        Map<List<Long>, String> failing = new HashMap<>();
+        List<Batch> batches = new Retries(tools.config, tools.database(), () -> tracks, tools.ops.clock())
+                .batches(failed, commit -> {
+                    if (!commit.isWhole()) {
+                        throw new OperatorError("the service has just put an edit in force; run this again");
+                    }
+                    commit.failures()
+                            .forEach(failure ->
+                                    failing.put(List.of(failure.watchId(), failure.seq()), failure.reason()));
+                });
+        try (CamelRuntime routes = tools.batchRoutes(tools.database()).startForCommand()) {
+            batches.forEach(batch -> routes.send(BatchRoutes.TAKE, batch));
+        }
+        return failing;
+    }
+
     /** Most events need no chain read, so an RPC that is down stops only those that do. */
     private void verifyUnlessDown(ToolContext tools) {
         try {
@@ -104,6 +127,7 @@ public final class ReplayFailedCommand extends RelayCommand {
     }
 
     private static String name(FailedEventTable.Failed failed) {
-        return Text.oneLine(failed.event().key()) + " (ledger " + failed.event().ledger() + ")";
+        return Text.oneLine(failed.event().raw().key()) + " (ledger "
+                + failed.failure().ledger() + ")";
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 public record DeadLetters(Database database) {
     private static final int BATCH = 500;
     private static final String LETTER =
-            "destination, contract_id, event_id, event_name, ledger, closed_at, body, link, silent, alert";
+            "destination, watch, contract_id, event_id, event_name, ledger, closed_at, body, link, silent, alert";
 
     public List<OutboxRow> list(int limit) {
         return database.read(which(List.of()).query("select * from outbox", "order by id limit ?", limit)).stream()

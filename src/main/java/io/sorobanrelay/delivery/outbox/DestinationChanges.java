@@ -6,6 +6,7 @@ import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.ops.Metric;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
 import java.util.ArrayList;
@@ -25,7 +26,8 @@ public record DestinationChanges(Senders senders, Ops ops) {
      *
      * @param recorded what this gave last time
      */
-    public List<String> apply(Sql transaction, String contractId, List<String> recorded, List<Destination> configured) {
+    public List<String> apply(
+            Locked transaction, long watchId, String source, List<String> recorded, List<Destination> configured) {
         List<String> kept = new ArrayList<>();
         for (Sender kind : senders.all()) {
             List<Destination> before = recorded.stream()
@@ -40,16 +42,17 @@ public record DestinationChanges(Senders senders, Ops ops) {
             before.stream()
                     .filter(one -> !now.isEmpty() && !now.contains(one))
                     .forEach(removed ->
-                            redirect(transaction, contractId, removed, added.hasNext() ? added.next() : null));
+                            redirect(transaction, watchId, source, removed, added.hasNext() ? added.next() : null));
         }
         return kept;
     }
 
-    private void redirect(Sql transaction, String contractId, Destination removed, @Nullable Destination replacement) {
+    private void redirect(
+            Sql transaction, long watchId, String source, Destination removed, @Nullable Destination replacement) {
         Query change = replacement != null
-                ? OutboxTable.readdress(contractId, removed.key(), replacement.key())
+                ? OutboxTable.readdress(watchId, removed.key(), replacement.key())
                 : OutboxTable.abandon(
-                        contractId, removed.key(), "its destination was removed from the settings", ops.now());
+                        watchId, removed.key(), "its destination was removed from the settings", ops.now());
         int changed = transaction.write(change).size();
         if (changed > 0) {
             String fate = replacement != null ? "will go to " + replacement : "will be kept as dead letters";
@@ -57,7 +60,7 @@ public record DestinationChanges(Senders senders, Ops ops) {
                     "{} is no longer configured; its {} of {} {}",
                     removed,
                     Text.count(changed, "unsent message"),
-                    contractId,
+                    source,
                     fate);
             ops.count(Metric.DEAD_LETTERS_ENQUEUED, replacement == null ? changed : 0);
         }

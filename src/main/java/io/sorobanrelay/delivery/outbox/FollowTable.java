@@ -3,6 +3,7 @@ package io.sorobanrelay.delivery.outbox;
 import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import java.util.HashSet;
@@ -75,5 +76,21 @@ public final class FollowTable {
                             .toArray());
         }
         return where;
+    }
+
+    /** Replaces the start of the targets that have it. */
+    public static void retarget(Sql sql, String prefix, String replacement) {
+        for (Row row :
+                sql.read(Query.of("select * from follows where substr(target, 1, ?) = ?", prefix.length(), prefix))) {
+            String target = replacement + row.text("target").substring(prefix.length());
+            sql.write(remove(row.text("chat"), row.text("target")));
+            sql.write(Query.of(
+                    "insert into follows (target, chat, username, destination, shown) values (?, ?, ?, ?, ?) on conflict do nothing",
+                    target,
+                    row.text("chat"),
+                    row.text("username"),
+                    row.text("destination"),
+                    target));
+        }
     }
 }

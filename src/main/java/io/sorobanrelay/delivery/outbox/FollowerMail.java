@@ -27,15 +27,16 @@ public record FollowerMail(Database database, List<String> allowed, Lanes lanes,
     private static final int COPIES_AT_ONCE = 1000;
     private static final int BATCHES_IN_A_TURN = 100;
     private static final String LETTER =
-            "contract_id, event_id, event_name, ledger, closed_at, body, link, silent, queued_at";
+            "watch, contract_id, event_id, event_name, ledger, closed_at, body, link, silent, queued_at";
 
     /** @param told the keys of followers that need no copy */
     public static Query enqueue(OutboxMessage message, List<String> targets, List<String> told, Instant now) {
         return Query.of(
                 "insert into follower_mail (targets, told, " + LETTER
-                        + ") values (?, ?, ?, ?, ?, ?, cast(? as bigint), ?, ?, ?, ?)",
+                        + ") values (?, ?, ?, ?, ?, ?, ?, cast(? as bigint), ?, ?, ?, ?)",
                 Json.MAPPER.valueToTree(targets).toString(),
                 Json.MAPPER.valueToTree(told).toString(),
+                message.watchId(),
                 message.contractId(),
                 message.eventId(),
                 message.eventName(),

@@ -24,20 +24,21 @@ public final class OutboxTable {
 
     private static final String IN_ORDER = " order by destination, id";
 
-    /** Spelt as the index by contract has it, which no other spelling fits. */
+    /** Spelt as the index by watch has it, which no other spelling fits. */
     private static final String WAITS = "coalesce(dead_at, -1) < 0";
 
-    private static final String BY_CONTRACT = " from outbox where " + WAITS;
+    private static final String BY_WATCH = " from outbox where " + WAITS;
 
-    private static final String TURNS = "(select contract_id || ' ' || alert" + BY_CONTRACT
-            + " and destination = ? order by contract_id#, alert# limit 1)";
+    private static final String TURNS =
+            "(select watch || ' ' || alert" + BY_WATCH + " and destination = ? order by watch#, alert# limit 1)";
 
     private OutboxTable() {}
 
-    /** Call it only with the control row locked, so that id order is commit order. */
+    /** It is written with the control row locked, so that id order is commit order. */
     public static Query enqueue(Dialect dialect, List<OutboxMessage> messages, Instant now) {
         return new BulkWrite<OutboxMessage>("outbox")
                 .column("destination", "text", OutboxMessage::destination)
+                .column("watch", "integer", OutboxMessage::watchId)
                 .column("contract_id", "text", OutboxMessage::contractId)
                 .column("event_id", "text", OutboxMessage::eventId)
                 .column("event_name", "text", OutboxMessage::eventName)
@@ -102,12 +103,11 @@ public final class OutboxTable {
 
     /** One queue by turn, from the one after this. */
     public static Query ofTurnsAfter(Turn turn, String destination, Instant queuedSince, int limit) {
-        String sql =
-                "select *" + BY_CONTRACT + " and destination = ? and (contract_id, alert) > (?, ?) and queued_at >= ?";
+        String sql = "select *" + BY_WATCH + " and destination = ? and (watch, alert) > (?, ?) and queued_at >= ?";
         return Query.of(
-                sql + " order by contract_id, alert, id limit ?",
+                sql + " order by watch, alert, id limit ?",
                 destination,
-                turn.contractId(),
+                turn.watchId(),
                 turn.alert(),
                 queuedSince,
                 limit);
@@ -171,30 +171,35 @@ public final class OutboxTable {
         return Query.of(sql, epoch, destination, limit, keep);
     }
 
-    /** Drops a contract's waiting messages up to an event, which another program has sent. */
-    public static Query sentElsewhere(String contractId, String destination, EventId through) {
-        String sql = "delete" + BY_CONTRACT + " and destination = ? and contract_id = ?";
-        return Query.of(sql + " and event_id between '0' and ?", destination, contractId, through.toString());
+    /** Drops a watch's waiting messages up to an event, which another program has sent. */
+    public static Query sentElsewhere(long watchId, String destination, EventId through) {
+        String sql = "delete" + BY_WATCH + " and destination = ? and watch = ?";
+        return Query.of(sql + " and event_id between '0' and ?", destination, watchId, through.toString());
     }
 
-    /** The event id and ledger of a contract's oldest waiting message, if there is one. */
-    public static Query oldestWaiting(String contractId) {
+    /** The event id and ledger of a watch's oldest waiting message, if there is one. */
+    public static Query oldestWaiting(long watchId) {
         return Query.of(
-                "select event_id, ledger from outbox where contract_id = ? and dead_at is null order by ledger, event_id limit 1",
-                contractId);
+                "select event_id, ledger from outbox where watch = ? and dead_at is null order by ledger, event_id limit 1",
+                watchId);
     }
 
-    /** Hands a contract's waiting and dead messages to another destination, and returns a row for each. */
-    public static Query readdress(String contractId, String from, String to) {
+    /** Hands a watch's waiting and dead messages to another destination, and returns a row for each. */
+    public static Query readdress(long watchId, String from, String to) {
         String sql =
-                "update outbox set destination = ?, hold_until = null, outlived = dead_at is not null where contract_id = ? and destination = ?";
-        return Query.of(sql + " returning id", to, contractId, from);
+                "update outbox set destination = ?, hold_until = null, outlived = dead_at is not null where watch = ? and destination = ?";
+        return Query.of(sql + " returning id", to, watchId, from);
     }
 
-    /** Turns a contract's messages that wait for one destination into dead letters, and returns a row for each. */
-    public static Query abandon(String contractId, String destination, String reason, Instant now) {
+    /** Turns a watch's messages that wait for one destination into dead letters, and returns a row for each. */
+    public static Query abandon(long watchId, String destination, String reason, Instant now) {
         String sql =
-                "update outbox set dead_at = ?, last_error = ?, outlived = true where contract_id = ? and destination = ?";
-        return Query.of(sql + " and " + WAITS + " returning id", now, reason, contractId, destination);
+                "update outbox set dead_at = ?, last_error = ?, outlived = true where watch = ? and destination = ?";
+        return Query.of(sql + " and " + WAITS + " returning id", now, reason, watchId, destination);
+    }
+
+    /** To a watch that takes the place of one which has ended, so that their messages stay in one order. */
+    public static Query handOn(long watchId, long heir) {
+        return Query.of("update outbox set watch = ? where watch = ?", heir, watchId);
     }
 }

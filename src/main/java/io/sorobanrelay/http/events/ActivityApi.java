@@ -8,16 +8,18 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.event.EventLog;
 import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
-import io.sorobanrelay.query.PublicEvents;
+import io.sorobanrelay.query.EventScope;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Where;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.camel.Body;
@@ -33,8 +35,8 @@ public final class ActivityApi {
     private final Cache<Asked, Reply> counted;
     private final Access access;
 
-    /** @param only null to count every stored event */
-    public record Asked(int width, @Nullable PublicEvents only) {}
+    /** @param visible the keys of the watches whose events count; null for all */
+    public record Asked(int width, @Nullable Set<String> visible) {}
 
     public ActivityApi(Access access, ServiceClock clock) {
         this.access = access;
@@ -46,7 +48,8 @@ public final class ActivityApi {
 
     /** The reply if it is still kept, and otherwise the query for it. */
     public Object recall(Request request, Exchange exchange) {
-        Asked asked = new Asked(width(request), PublicEvents.of(access.viewer(request)));
+        Asked asked =
+                new Asked(width(request), EventScope.of(access.viewer(request)).visible());
         exchange.setProperty("asked", asked);
         return requireNonNullElseGet(counted.getIfPresent(asked), () -> count(asked));
     }
@@ -57,10 +60,19 @@ public final class ActivityApi {
 
     /** Buckets begin at multiples of their width, so that the bars keep their heights as the tip moves. */
     private static Query count(Asked asked) {
-        String tip = "select coalesce(max(chain_ledger), 0) / " + asked.width() + " as tip from contracts";
-        Where recent = new Where().and("ledger >= ((" + tip + ") - ?) * ?", BUCKETS - 1, asked.width());
-        return (asked.only() == null ? recent : asked.only().narrow(recent))
-                .query("select ledger / " + asked.width() + " as bucket, count(*) as n from events", "group by 1")
+        String tip = "select coalesce(max(chain_ledger), 0) / " + asked.width()
+                + " as tip from watches where retired_at is null";
+        Where recent = EventLog.ofAll().and("ledger >= ((" + tip + ") - ?) * ?", BUCKETS - 1, asked.width());
+        Set<String> visible = asked.visible();
+        if (visible != null) {
+            recent.and(new Where()
+                    .in("watch_key", visible.isEmpty() ? Set.of("") : visible)
+                    .query("watch + 0 in (select id from watches", ")"));
+        }
+        return recent.query(
+                        "select ledger / " + asked.width()
+                                + " as bucket, count(*) as n from (select distinct ledger, place from events",
+                        ") e group by 1")
                 .within("select tip, bucket, coalesce(n, 0) as n from (" + tip + ") t left join (", ") counts on true");
     }
 

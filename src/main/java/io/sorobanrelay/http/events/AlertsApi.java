@@ -23,15 +23,15 @@ public record AlertsApi(Supplier<Catalog> catalogs) {
 
     public Reply list(List<Map<String, Object>> found) {
         Map<List<String>, Row> rows = Row.all(found).stream()
-                .collect(Collectors.toMap(row -> List.of(row.text("watch"), row.text("name")), row -> row));
+                .collect(Collectors.toMap(row -> List.of(row.text("watch_key"), row.text("name")), row -> row));
         Catalog catalog = catalogs.get();
         ObjectNode body = Json.object();
         ArrayNode all = body.putArray("alerts");
         for (Watch watch : catalog.watches()) {
-            catalog.alerting(watch.id())
+            catalog.alerting(watch.key())
                     .alerts()
                     .forEach(alert -> all.add(
-                            AlertJson.status(watch.schema(), alert, rows.get(List.of(watch.id(), alert.name())))));
+                            AlertJson.status(watch.schema(), alert, rows.get(List.of(watch.key(), alert.name())))));
         }
         return Reply.live(body);
     }

@@ -37,13 +37,13 @@ import org.apache.camel.ExchangeProperty;
 /** What is followed, how far each has been read, and how its fields are shown. */
 public record ContractsApi(Config config, Access access, Clock clock) {
     public Reply list(@Body List<Map<String, Object>> rows, @ExchangeProperty("request") Request request) {
-        Map<String, WatchProgress> progress = WatchProgress.byId(Row.all(rows));
+        Map<String, WatchProgress> progress = WatchProgress.byKey(Row.all(rows));
         Viewer viewer = access.viewer(request);
         Catalog catalog = viewer.catalog();
         ObjectNode body = Json.object();
         ArrayNode contracts = body.putArray("contracts");
         for (Watch contract : catalog.watches()) {
-            WatchProgress row = progress.get(contract.id());
+            WatchProgress row = progress.get(contract.key());
             Optional<WatchState> state = Optional.ofNullable(row).map(WatchProgress::state);
             Optional<Position> position = state.map(WatchState::position);
             ObjectNode json = contracts.addObject();
@@ -66,7 +66,7 @@ public record ContractsApi(Config config, Access access, Clock clock) {
             json.put("fromLedger", row == null ? null : row.wholeFrom());
             json.set("units", units(contract.schema()));
             json.set("formats", formats(contract.schema()));
-            if (contract.isGroup()) {
+            if (contract.contractId() == null) {
                 json.put(
                         contract.scope() instanceof Scope.Movements ? "wallets" : "ids",
                         contract.scope().listed().size());

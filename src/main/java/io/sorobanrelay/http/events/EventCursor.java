@@ -2,10 +2,10 @@ package io.sorobanrelay.http.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.Json;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.http.Cursors;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.Request;
-import io.sorobanrelay.query.Place;
 import org.jspecify.annotations.Nullable;
 
 /** Cursors of pages of events, which are places in chain order. */

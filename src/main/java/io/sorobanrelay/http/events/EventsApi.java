@@ -6,7 +6,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.event.EventLog;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.Downloads;
 import io.sorobanrelay.http.HttpError;
@@ -14,26 +15,20 @@ import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
 import io.sorobanrelay.http.UnsentReplies;
 import io.sorobanrelay.query.EventFilter;
+import io.sorobanrelay.query.EventScope;
 import io.sorobanrelay.query.EventSearch;
-import io.sorobanrelay.query.Place;
-import io.sorobanrelay.query.PublicEvents;
 import io.sorobanrelay.query.export.EventExport;
 import io.sorobanrelay.query.export.Export;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Viewer;
-import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The stored events of any contract. */
 public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
-
-    /** A stranger is told a name if a public event is among so many of its newest. To look further could read every private event. */
-    private static final int NEWEST_OF_A_NAME = 10_000;
 
     private static final int CROWDED_PAGE_BYTES = 128 << 10;
 
@@ -50,7 +45,7 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
         EventSearch.Page found = search.page(after, limit, unsent.isCrowded() ? CROWDED_PAGE_BYTES : PAGE_BYTES);
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");
-        found.events().forEach(one -> all.add(EventJson.of(catalog.schema(one.event(), one.rows()), one.event())));
+        found.events().forEach(one -> all.add(one.toJson(catalog)));
         page.put("nextCursor", found.next() == null ? null : EventCursor.write(found.next()));
         return Reply.live(
                 search.unsearched() == 0 ? page : page.put("incomplete", true).put("warning", unsearched(search)));
@@ -79,23 +74,14 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
     }
 
     public Reply names(Request request) {
-        PublicEvents only = PublicEvents.of(access.viewer(request));
-        // A range, since for a plain equals PostgreSQL may read the table in place of the index of names.
-        Query seen = only == null
-                ? Query.of("value")
-                : only.named(new Where())
-                        .query(
-                                "select 1 from (select watch, contract_id from events where name between next.value and next.value"
-                                        + " order by name desc, ledger desc limit " + NEWEST_OF_A_NAME + ") events",
-                                "limit 1");
-        List<Row> rows = sql.read(seen.within(
-                Query.withDistinct("events", "name") + "select value as name from next where (",
-                ") is not null order by n",
-                "",
-                MAX_LIMIT + 1));
+        Set<String> names = new TreeSet<>();
+        EventScope.of(access.viewer(request))
+                .bind(sql)
+                .watchIds()
+                .forEach(id -> names.addAll(EventLog.names(sql, id, MAX_LIMIT + 1)));
         ObjectNode body = Json.object();
-        rows.stream().limit(MAX_LIMIT).map(row -> row.text("name")).forEach(body.putArray("names")::add);
-        return Reply.live(body.put("more", rows.size() > MAX_LIMIT));
+        names.stream().limit(MAX_LIMIT).forEach(body.putArray("names")::add);
+        return Reply.live(body.put("more", names.size() > MAX_LIMIT));
     }
 
     static int limit(Request request) {

@@ -5,8 +5,6 @@ import io.sorobanrelay.http.Connections;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.Request;
 import io.sorobanrelay.query.EventFilter;
-import io.sorobanrelay.query.EventSearch;
-import io.sorobanrelay.query.PublicEvents;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Viewer;
 import io.vertx.core.buffer.Buffer;
@@ -60,28 +58,25 @@ final class FeedClient {
         return HttpError.parsing(() -> EventFilter.parse(asked::all, Viewer.of(role, catalog)));
     }
 
-    /** An edit can change what a stranger may see. Says whether the client may still have what it asked for. */
+    /**
+     * An edit can give a definition another watch's key, and change what a stranger may see. Says whether the client may still have
+     * what it asked for. Anyone else keeps a definition that is gone, since it may be back in a moment.
+     */
     boolean follow(Catalog catalog) {
-        if (role == Viewer.Role.STRANGER && !catalog.isVersionOf(selectedFrom)) {
+        if (!catalog.isSameAs(selectedFrom)) {
+            selectedFrom = catalog;
             try {
                 filter = select(catalog);
-            } catch (HttpError hiddenNow) {
-                return false;
+            } catch (HttpError gone) {
+                return role != Viewer.Role.STRANGER;
             }
-            selectedFrom = catalog;
         }
         return true;
     }
 
     /** Call it once the client has been {@link #told}. */
     FeedIds ids() {
-        PublicEvents only = filter.only();
-        return new FeedIds(told.databaseId(), only != null && only.hidesDefinitions());
-    }
-
-    boolean wants(EventSearch.Found found) {
-        return filter.sources().stream()
-                .anyMatch(source -> source.rows().equals(found.rows()) && filter.accepts(source, found.event()));
+        return new FeedIds(told.databaseId(), filter.scope().hidesDefinitions());
     }
 
     boolean isOpen() {

@@ -1,14 +1,11 @@
 package io.sorobanrelay.http.events;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
-import io.sorobanrelay.event.EventJson;
-import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.http.Access;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.HttpSettings;
@@ -18,6 +15,7 @@ import io.sorobanrelay.http.events.FeedClient.Stage;
 import io.sorobanrelay.http.events.FeedSource.Head;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.query.EventScope;
 import io.sorobanrelay.query.EventSearch;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.StoreException;
@@ -57,6 +55,7 @@ public final class LiveFeed {
     private final Set<FeedClient> clients = ConcurrentHashMap.newKeySet();
     private final Worker live;
     private final Worker behind;
+    private final Map<String, Moment> unplacedSince = new ConcurrentHashMap<>();
     private final Access access;
     private final Ops ops;
     private final int maxClients;
@@ -136,8 +135,7 @@ public final class LiveFeed {
             requireNonNull(allowed.get(false)).forEach(this::end);
             requireNonNull(allowed.get(true)).stream()
                     .filter(client -> !client.isWriting() && client.position < head.seq())
-                    .collect(Collectors.groupingBy(
-                            client -> Map.entry(FeedSource.Reading.of(client.filter), client.position)))
+                    .collect(Collectors.groupingBy(client -> Map.entry(client.filter.scope(), client.position)))
                     .forEach((at, group) -> serve(
                             worker,
                             at.getKey(),
@@ -183,11 +181,11 @@ public final class LiveFeed {
 
     private void resume(FeedClient client, OptionalLong after, Head head) {
         if (after.isEmpty() || (after.getAsLong() > head.seq() && !mayLag)) {
-            open(client, gap("this database has no event with that id; it may have been restored"), head);
+            open(client, FeedText.gap("this database has no event with that id; it may have been restored"), head);
         } else {
             client.position = after.getAsLong();
             boolean lost = live.source().lost(client.filter, client.position, Head.ORIGIN, head);
-            open(client, lost ? gap("some events after that id are no longer kept") : "", head);
+            open(client, lost ? FeedText.gap("some events after that id are no longer kept") : "", head);
         }
     }
 
@@ -209,7 +207,7 @@ public final class LiveFeed {
                 .putHeader("Content-Type", "text/event-stream; charset=utf-8")
                 .putHeader("Cache-Control", "no-store")
                 .putHeader("X-Accel-Buffering", "no");
-        write(client, Buffer.buffer(notice + mark("connected", client)));
+        write(client, Buffer.buffer(notice + FeedText.mark("connected", client)));
         place(client, head);
     }
 
@@ -221,22 +219,25 @@ public final class LiveFeed {
         wake(client);
     }
 
-    private void serve(
-            Worker worker, FeedSource.Reading reading, Catalog catalog, List<FeedClient> group, Head before) {
+    private void serve(Worker worker, EventScope scope, Catalog catalog, List<FeedClient> group, Head before) {
+        EventScope.Bound reading = scope.bind(worker.source().sql());
+        if (!isPlaced(scope, reading.unplaced(), catalog, group)) {
+            return;
+        }
         long position = group.get(0).position;
         FeedSource.Next slice = worker.source().after(reading, position, before.seq());
 
         // Read after the events, so that it knows of any deletion that they lack.
         Head head = worker.source().head();
         IdentityHashMap<EventSearch.Found, byte[]> rendered = new IdentityHashMap<>();
-        // Clients with one reading are all sealed, or none is.
+        // Clients with one scope are all sealed, or none is.
         FeedIds ids = group.get(0).ids();
         Function<EventSearch.Found, byte[]> render =
-                found -> rendered.computeIfAbsent(found, any -> message(catalog, ids, found));
+                found -> rendered.computeIfAbsent(found, any -> FeedText.event(catalog, ids, found));
         for (FeedClient client : group) {
             Buffer chunk = Buffer.buffer();
             if (worker.source().lost(client.filter, position, client.told, head)) {
-                chunk.appendString(gap("some events were deleted before they could be sent"));
+                chunk.appendString(FeedText.gap("some events were deleted before they could be sent"));
             }
             client.told = head;
             if (fill(chunk, client, slice, render)) {
@@ -249,19 +250,37 @@ public final class LiveFeed {
         }
     }
 
+    /**
+     * For a moment after a rename, this instance and the leader know a watch by different keys, and the feed would pass over its events.
+     * So it waits. Clients of a name that is gone for good are ended.
+     */
+    private boolean isPlaced(EventScope scope, Set<String> unplaced, Catalog catalog, List<FeedClient> group) {
+        scope.keys().stream().filter(key -> !unplaced.contains(key)).forEach(unplacedSince::remove);
+        Moment now = ops.moment();
+        if (unplaced.stream()
+                .anyMatch(key -> now.since(unplacedSince.computeIfAbsent(key, any -> now))
+                                .compareTo(HEARTBEAT)
+                        < 0)) {
+            return false;
+        }
+        boolean gone = unplaced.stream().anyMatch(key -> catalog.watch(key).isEmpty());
+        if (gone) {
+            group.forEach(this::end);
+        }
+        return !gone;
+    }
+
     /** Says whether the chunk had room for the whole slice. */
     private boolean fill(
             Buffer chunk, FeedClient client, FeedSource.Next slice, Function<EventSearch.Found, byte[]> render) {
-        for (var event : slice.bySeq().entrySet()) {
+        for (EventSearch.Found found : slice.events()) {
             if (chunk.length() > UNSENT_BYTES / Math.max(1, clients.size())) {
                 return false;
             }
-            client.position = event.getKey();
-            event.getValue().stream()
-                    .filter(client::wants)
-                    .findFirst()
-                    .map(render)
-                    .ifPresent(chunk::appendBytes);
+            client.position = found.event().seq();
+            if (client.filter.accepts(found.event())) {
+                chunk.appendBytes(render.apply(found));
+            }
         }
         return true;
     }
@@ -271,24 +290,8 @@ public final class LiveFeed {
         if (client.isWriting() && quiet.compareTo(PATIENCE) > 0) {
             client.drop();
         } else if (!client.isWriting() && quiet.compareTo(HEARTBEAT) >= 0) {
-            write(client, Buffer.buffer(mark("heartbeat", client)));
+            write(client, Buffer.buffer(FeedText.mark("heartbeat", client)));
         }
-    }
-
-    private static byte[] message(Catalog catalog, FeedIds ids, EventSearch.Found found) {
-        StoredEvent event = found.event();
-        return ("id: " + ids.write(event.seq()) + "\ndata: " + EventJson.of(catalog.schema(event, found.rows()), event)
-                        + "\n\n")
-                .getBytes(UTF_8);
-    }
-
-    /** A comment with an id but no data: it raises no event, yet lets a client that has had none resume from here. */
-    private static String mark(String comment, FeedClient client) {
-        return ": " + comment + "\nid: " + client.ids().write(client.position) + "\n\n";
-    }
-
-    private static String gap(String reason) {
-        return "event: gap\ndata: " + Json.object().put("error", "history_gone").put("reason", reason) + "\n\n";
     }
 
     private void write(FeedClient client, Buffer chunk) {

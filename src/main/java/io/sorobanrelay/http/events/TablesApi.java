@@ -13,7 +13,6 @@ import io.sorobanrelay.http.Downloads;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
-import io.sorobanrelay.query.PublicEvents;
 import io.sorobanrelay.query.ServedTable;
 import io.sorobanrelay.query.export.Export;
 import io.sorobanrelay.query.export.TableExport;
@@ -22,8 +21,6 @@ import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableStates;
-import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.Viewer;
 import io.sorobanrelay.watch.WatchProgress;
 import io.sorobanrelay.watch.WatchTable;
 import java.util.List;
@@ -40,7 +37,8 @@ public record TablesApi(Access access, Sql sql) {
         Map<String, WatchProgress> progress = progress();
         ObjectNode body = Json.object();
         ArrayNode tables = body.putArray("tables");
-        for (ServedTable table : ServedTable.all(access.viewer(request).catalog(), TableStates.all(sql))) {
+        for (ServedTable table :
+                ServedTable.all(access.viewer(request).catalog(), TableStates.declaredBy(sql, List.of()))) {
             ObjectNode json = tables.addObject()
                     .put("contract", table.watch().schema().name())
                     .put("name", table.table().name())
@@ -69,28 +67,20 @@ public record TablesApi(Access access, Sql sql) {
     }
 
     private Map<String, WatchProgress> progress() {
-        return WatchProgress.byId(sql.read(WatchTable.progress()));
+        return WatchProgress.byKey(sql.read(WatchTable.progress()));
     }
 
     public boolean isExport(Request request) {
         return request.segment(2).endsWith(CSV);
     }
 
-    private ServedTable find(Request request, Map<String, WatchProgress> progress) {
-        Viewer viewer = access.viewer(request);
-        ServedTable table = named(request, viewer.catalog());
-        PublicEvents only = PublicEvents.of(viewer);
-        WatchProgress read = progress.get(table.watch().id());
-        if (only != null && read != null && only.revealsWallets(sql, table.watch(), read)) {
-            throw new HttpError(503, "this table needs a token until its definition has read all its ledgers");
-        }
-        return table;
-    }
-
-    private ServedTable named(Request request, Catalog catalog) {
+    private ServedTable find(Request request) {
         try {
             return ServedTable.find(
-                    catalog, sql, request.segment(1), request.segment(2).replaceFirst("\\.csv$", ""));
+                    access.viewer(request).catalog(),
+                    sql,
+                    request.segment(1),
+                    request.segment(2).replaceFirst("\\.csv$", ""));
         } catch (IllegalArgumentException e) {
             throw new HttpError(404, String.valueOf(e.getMessage()));
         }
@@ -99,7 +89,7 @@ public record TablesApi(Access access, Sql sql) {
     public Reply page(Request request) {
         // Before the rows, so that they are never older than it says.
         Map<String, WatchProgress> progress = progress();
-        ServedTable table = find(request, progress);
+        ServedTable table = find(request);
         int limit = EventsApi.limit(request);
         TableQuery.Page page =
                 HttpError.parsing(() -> table.query(name -> only(request, name)).page(sql, after(request), limit));
@@ -166,7 +156,7 @@ public record TablesApi(Access access, Sql sql) {
 
     /** A file has no place for a warning, so one that would have it is refused, unless its old rows are all that there will be. */
     public Downloads.Download export(Request request) {
-        ServedTable table = find(request, progress());
+        ServedTable table = find(request);
         if (table.state().endsWith("building")) {
             throw new HttpError(503, "the table is being built; try again");
         }

@@ -41,7 +41,7 @@ public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, 
         Map<String, DestinationStatus> queues = new LinkedHashMap<>();
         Map<String, List<String>> users = new HashMap<>();
         for (Watch watch : catalog.watches()) {
-            for (Destination to : catalog.alerting(watch.id()).audience()) {
+            for (Destination to : catalog.alerting(watch.key()).audience()) {
                 queues.put(to.key(), DestinationStatus.idle(to));
                 users.computeIfAbsent(to.key(), any -> new ArrayList<>())
                         .add(watch.schema().name());
@@ -68,14 +68,14 @@ public record DestinationsApi(Supplier<Catalog> catalogs, OutboxSweeper outbox, 
     private void sinks(Catalog catalog, List<Row> lags, ArrayNode all) {
         Map<List<String>, Long> behind = lags.stream()
                 .collect(Collectors.toMap(
-                        row -> List.of(row.text("watch"), row.text("destination")), row -> row.number("behind")));
+                        row -> List.of(row.text("watch_key"), row.text("destination")), row -> row.number("behind")));
         for (Watch watch : catalog.watches()) {
-            for (Destination sink : catalog.alerting(watch.id()).sinks()) {
+            for (Destination sink : catalog.alerting(watch.key()).sinks()) {
                 all.addObject()
                         .put("name", sink.toString())
                         .put("contract", watch.schema().name())
-                        .put("behind", behind.get(List.of(watch.id(), sink.key())))
-                        .put("lastError", sinks.trouble(watch.id(), sink).orElse(null));
+                        .put("behind", behind.get(List.of(watch.key(), sink.key())))
+                        .put("lastError", sinks.trouble(watch.key(), sink).orElse(null));
             }
         }
     }

@@ -8,15 +8,15 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.event.FailedEventTable;
 import io.sorobanrelay.event.FailedEventTable.Failed;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.http.HttpError;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
 import io.sorobanrelay.http.events.EventCursor;
-import io.sorobanrelay.query.Place;
-import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchTable;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -29,20 +29,25 @@ public record FailedEventsApi(Supplier<Catalog> catalogs, Sql sql) {
                 .find(requireNonNullElse(request.text("contract"), ""))
                 .orElseThrow(() -> HttpError.invalid("contract must be a name from /contracts"));
         Place after = EventCursor.read(request);
-        List<Failed> found = FailedEventTable.after(sql, watch.id(), after == null ? "" : after.id(), PAGE + 1);
+        List<Failed> found = WatchTable.find(sql, watch.key())
+                .map(row -> FailedEventTable.after(sql, row.id(), after, PAGE + 1))
+                .orElse(List.of());
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("failures");
         found.stream()
                 .limit(PAGE)
                 .forEach(failed -> all.addObject()
-                        .put("id", failed.event().key())
-                        .put("contractId", failed.event().contractId())
-                        .put("ledger", failed.event().ledger())
-                        .put("closedAt", Text.isoOrNull(failed.event().closedAt()))
-                        .put("reason", failed.reason())
-                        .put("attempts", failed.failures()));
-        RawEvent last = found.size() > PAGE ? found.get(PAGE - 1).event() : null;
-        page.put("nextCursor", last == null ? null : EventCursor.write(new Place(last.ledger(), last.key())));
+                        .put("id", failed.event().raw().key())
+                        .put("contractId", failed.event().raw().contractId())
+                        .put("ledger", failed.event().raw().ledger())
+                        .put("closedAt", Text.isoOrNull(failed.event().raw().closedAt()))
+                        .put("reason", failed.failure().reason())
+                        .put("attempts", failed.failure().count()));
+        page.put(
+                "nextCursor",
+                found.size() > PAGE
+                        ? EventCursor.write(found.get(PAGE - 1).event().place())
+                        : null);
         return Reply.live(HealthApi.withoutDatabaseText(page));
     }
 }

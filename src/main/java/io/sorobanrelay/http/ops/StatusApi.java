@@ -59,6 +59,6 @@ public record StatusApi(Access access, Projection projection, Sql database) {
     }
 
     private Optional<WatchProgress> lead(List<Map<String, Object>> rows, Request request) {
-        return access.viewer(request).catalog().lead(WatchProgress.byId(Row.all(rows)));
+        return access.viewer(request).catalog().lead(WatchProgress.byKey(Row.all(rows)));
     }
 }

@@ -7,76 +7,101 @@ import io.sorobanrelay.coverage.MissingTable;
 import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.Digests;
 import io.sorobanrelay.watch.MemberTable;
 import io.sorobanrelay.watch.Members;
-import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.watch.Tracks;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What is wanted of the watches whose definition in force is the one that this process has. It is for one thread. */
 final class Backlog {
+    /** Each need is tested against every event of a pass, and edits can make any number. */
+    private static final int LATE_AT_ONCE = 50;
+
     private final Sql sql;
-    private final Catalog catalog;
-    private final Map<String, String> digests;
-    private final Map<String, List<Watch>> discoverers;
+    private final Tracks tracks;
+    private final Map<String, Digests> digests;
+
     /** By need. A long list takes too long to read for every stretch. */
     private final Map<String, Members> members = new HashMap<>();
 
+    private Map<Long, Track> inForce = Map.of();
     private List<Need> needs = List.of();
 
     Backlog(Sql sql, Catalog catalog) {
         this.sql = sql;
-        this.catalog = catalog;
+        this.tracks = new Tracks(catalog);
         this.digests = catalog.digests();
-        this.discoverers = catalog.discoverers();
     }
 
     boolean isOf(Catalog other) {
-        return catalog.isVersionOf(other);
+        return tracks.catalog().isSameAs(other);
     }
 
-    /** Reads it afresh, and gives its ledgers. */
+    /** Reads it afresh, and gives the ledgers of its history. */
     Ranges look() {
-        Map<String, List<Need>> wanted = MissingTable.wanted(sql);
-        needs = digests.values().stream()
-                .flatMap(digest -> wanted.getOrDefault(digest, List.of()).stream())
+        List<Need> wanted = MissingTable.wanted(sql);
+        inForce = wanted.isEmpty() ? Map.of() : tracks.read(sql);
+        needs = wanted.stream()
+                .filter(need -> isInForce(inForce.get(need.watchId()), need))
                 .toList();
         members.keySet().retainAll(needs.stream().map(Need::id).collect(Collectors.toSet()));
-        return Need.ledgers(needs);
+        return Need.ledgers(history().toList());
     }
 
-    Set<String> watchIds() {
-        return needs.stream().map(Need::watchId).collect(Collectors.toSet());
+    /** The list gives a movement its direction, and a later one may have the very members that the need is of. */
+    private boolean isInForce(@Nullable Track track, Need need) {
+        Digests own = track == null ? null : digests.get(track.key());
+        return own != null
+                && requireNonNull(track).stored().digests().definition().equals(own.definition())
+                && Objects.equals(track.stored().digests().listed(), own.listed())
+                && (!need.isLate() || track.stored().digests().alerts().equals(own.alerts()));
     }
 
-    /** Of those ledgers, as it is now. */
+    private Stream<Need> history() {
+        return needs.stream().filter(need -> !need.isLate());
+    }
+
+    /** The oldest first. */
+    List<Need> late() {
+        return needs.stream()
+                .filter(Need::isLate)
+                .sorted(Comparator.comparing(need -> need.ledgers().first()))
+                .limit(LATE_AT_ONCE)
+                .toList();
+    }
+
+    Set<Long> watchIds() {
+        return history().map(Need::watchId).collect(Collectors.toSet());
+    }
+
+    /** The history of those ledgers, as it is now. */
     Wants within(Ranges ledgers) {
         look();
-        return new Wants(needs.stream()
+        return wants(history()
                 .map(need -> need.with(need.ledgers().within(ledgers)))
                 .filter(need -> !need.ledgers().isEmpty())
-                .map(this::want)
                 .toList());
     }
 
-    private Wants.Want want(Need need) {
-        Watch watch = catalog.watch(need.watchId()).orElseThrow();
-        return new Wants.Want(
-                need,
-                watch,
-                requireNonNull(digests.get(watch.id())),
-                discoverers.getOrDefault(watch.id(), List.of()),
-                members.computeIfAbsent(
-                        need.id(),
-                        any -> watch.isGroup()
-                                ? MemberTable.cohorts(
-                                        sql,
-                                        watch,
-                                        need.cohorts().first(),
-                                        need.cohorts().last())
-                                : Members.listedBy(watch)));
+    Wants wants(List<Need> some) {
+        return new Wants(some.stream()
+                .map(need -> {
+                    Track track = requireNonNull(inForce.get(need.watchId()));
+                    Members its = members.computeIfAbsent(
+                            need.id(), any -> MemberTable.cohorts(sql, track.watch(), track.stored(), need.cohorts()));
+                    return new Wants.Want(need, track.reading(its));
+                })
+                .sorted(Comparator.comparing(want -> want.track().key()))
+                .toList());
     }
 }

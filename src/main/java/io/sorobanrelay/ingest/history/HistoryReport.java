@@ -41,8 +41,9 @@ final class HistoryReport {
     /**
      * @param floor 0 while it is not known
      * @param laneFault why a source keeps failing as a whole
+     * @param lateFault the same, for late news
      */
-    void saw(Ranges wanted, long floor, Sources sources, Optional<String> laneFault) {
+    void saw(Ranges wanted, long floor, Sources sources, Optional<String> laneFault, Optional<String> lateFault) {
         if (!forService) {
             return;
         }
@@ -59,6 +60,7 @@ final class HistoryReport {
         belowTheFloor = problem == null ? old.size() : 0;
         progress(wanted.size(), problem == null || old.size() < wanted.size());
         health(
+                lateFault,
                 sources.lakeFault(!old.isEmpty()),
                 wanted.isEmpty()
                         ? Optional.empty()
@@ -78,9 +80,12 @@ final class HistoryReport {
         left = now;
     }
 
-    private void health(@Nullable String lakeFault, Optional<String> error) {
-        List<String> faults = Stream.concat(
-                        Stream.ofNullable(lakeFault), error.map("some history cannot be read: "::concat).stream())
+    private void health(Optional<String> lateFault, @Nullable String lakeFault, Optional<String> error) {
+        List<String> faults = Stream.of(
+                        lateFault.map("the news of new or returning members cannot be read: "::concat),
+                        Optional.ofNullable(lakeFault),
+                        error.map("some history cannot be read: "::concat))
+                .flatMap(Optional::stream)
                 .toList();
         if (faults.isEmpty()) {
             ops.faults().clear(Fault.HISTORY);

@@ -4,15 +4,17 @@ import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.common.Wakeup;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.coverage.MissingTable;
+import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.coverage.StretchTable;
-import io.sorobanrelay.event.Retention;
+import io.sorobanrelay.ingest.Retention;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcPool;
 import io.sorobanrelay.stellar.LedgerWindow;
-import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Lease;
 import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Starts;
 import java.util.ArrayList;
@@ -25,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides what history this process reads next. It has a lane for the RPC, and one for each core for a lake. */
+/** Decides what history this process reads next. It has a lane for late news, one for the RPC, and one for each core for a lake. */
 public final class HistorySchedule {
-    public static final int MOST_LANES = 9;
+    private static final int MOST_LANES = 9;
 
     /** How often a source fails in a row before a command gives it up, which makes about half a minute. */
     static final int OUTAGES = 2 * StretchTable.TRIES;
@@ -45,6 +47,7 @@ public final class HistorySchedule {
     private final Ops ops;
     private final Sources sources;
     private final HistoryReport report;
+    private final Lane lateLane = new Lane();
     private final Lane rpcLane = new Lane();
     private final List<Lane> lakeLanes;
     private final Wakeup wakeup = new Wakeup();
@@ -55,6 +58,7 @@ public final class HistorySchedule {
 
     private long lookedAtNanos;
     private @Nullable Backlog backlog;
+    private volatile Runnable afterLateNews = () -> {};
     private boolean exhausted;
     private long renewals;
     private Moment answeredAt;
@@ -82,6 +86,17 @@ public final class HistorySchedule {
         long lanes =
                 Math.min(Math.min(runtime.availableProcessors(), MOST_LANES - 1), runtime.maxMemory() / LANE_BYTES);
         this.lakeLanes = Stream.generate(Lane::new).limit(Math.max(1, lanes)).toList();
+    }
+
+    /** Has this run whenever a pass over late news has ended. */
+    public void afterLateNews(Runnable action) {
+        afterLateNews = action;
+    }
+
+    /** Has it look at once, since an edit or a page may have left something missing. */
+    public void wake() {
+        changed.set(true);
+        wakeup.signal();
     }
 
     /** Waits briefly for a lane to come free, and then claims what there is to read. The caller must release each. */
@@ -123,7 +138,7 @@ public final class HistorySchedule {
         boolean more = passes().findAny().isPresent();
         sources.openLake();
         Ranges wanted = known.look();
-        if (wanted.isEmpty()) {
+        if (wanted.isEmpty() && (!patient || known.late().isEmpty())) {
             sources.forgetFloor();
         } else if (sources.survey().stream().anyMatch(this::followRetention)) {
             wanted = known.look();
@@ -133,7 +148,10 @@ public final class HistorySchedule {
         Ranges old = wanted.below(floor).minus(sources.newer.all());
         sources.compareLake(!old.isEmpty());
         Ranges ofLake = sources.lakeProblem() == null ? old : Ranges.NONE;
-        report.saw(wanted, floor, sources, fault());
+        report.saw(wanted, floor, sources, fault(), lateFault());
+        if (patient && floor > 0) {
+            serveLate(known, floor, due);
+        }
         more |= serve(List.of(rpcLane), ofRpc, sources::ofRpc, known, due);
         more |= serve(lakeLanes, ofLake, sources::ofLake, known, due);
         // So may one of another process.
@@ -147,11 +165,38 @@ public final class HistorySchedule {
     private boolean followRetention(LedgerWindow held) {
         long horizon = Retention.horizon(config, held);
         return horizon > 0
-                && database.transaction(sql -> {
-                    ControlTable.lock(sql);
+                && new Writer(database, null).get(sql -> {
                     sql.write(Starts.wantNoneBefore(horizon));
                     return true;
                 });
+    }
+
+    /** Late news waits for no history and needs no claim, since only the leader announces. */
+    private void serveLate(Backlog known, long floor, List<Pass> due) {
+        List<Need> late = known.late();
+        synchronized (this) {
+            if (late.isEmpty()) {
+                lateLane.rest();
+            }
+            if (late.isEmpty() || lateLane.pass != null || ops.moment().isBefore(lateLane.notBefore)) {
+                return;
+            }
+        }
+        if (Need.ledgers(late).first() < floor) {
+            new Writer(database, null).run(sql -> MissingTable.expire(sql, late, floor));
+            ops.warnSampled(
+                    LOG,
+                    "late",
+                    "ledgers " + Need.ledgers(late).below(floor)
+                            + " are older than the RPC keeps, so for new and returning members they are history, and are not announced");
+            changed.set(true);
+            return;
+        }
+        Pass pass = new Pass(null, sources.ofRpc(), known.wants(late), false, sources.newer);
+        synchronized (this) {
+            lateLane.pass = pass;
+        }
+        due.add(pass);
     }
 
     /** Gives each free lane a pass, and says whether a command has anything left to wait for. */
@@ -215,15 +260,19 @@ public final class HistorySchedule {
         return answeredAt;
     }
 
-    synchronized void ended(Pass pass) {
-        lanes().filter(lane -> pass.equals(lane.pass)).forEach(lane -> lane.ended(pass, ops.moment(), patient));
-        changed.set(true);
-        wakeup.signal();
+    void ended(Pass pass) {
+        synchronized (this) {
+            lanes().filter(lane -> pass.equals(lane.pass)).forEach(lane -> lane.ended(pass, ops.moment(), patient));
+        }
+        wake();
+        if (pass.claim == null) {
+            afterLateNews.run();
+        }
     }
 
     /** Keeps its claims, and frees the database of any reader that has frozen. Call it every second. */
     public void renew() {
-        passes().forEach(pass -> StretchTable.renew(database, pass.claim));
+        claims().forEach(claim -> StretchTable.renew(database, claim));
         if (renewals++ % RENEWALS_TO_AN_EVICTION == 0) {
             Lease.evictFrozen(database);
         }
@@ -232,7 +281,7 @@ public final class HistorySchedule {
     /** Lets others have its claims at once, without waiting for its passes to end. */
     public void close() {
         try {
-            passes().forEach(pass -> database.write(StretchTable.giveUp(pass.claim)));
+            claims().forEach(claim -> database.write(StretchTable.giveUp(claim)));
         } catch (StoreException e) {
             LOG.debug("the claims are left to run out", e);
         }
@@ -242,13 +291,22 @@ public final class HistorySchedule {
     }
 
     private synchronized Optional<String> fault() {
-        return lanes().filter(lane -> lane.pass == null || lane.pass.ledgersStored.get() == 0)
+        return lanes().filter(lane -> !lane.equals(lateLane))
+                .filter(lane -> lane.pass == null || lane.pass.ledgersStored.get() == 0)
                 .flatMap(lane -> Stream.ofNullable(lane.fault))
                 .findFirst();
     }
 
+    private synchronized Optional<String> lateFault() {
+        return Optional.ofNullable(lateLane.fault);
+    }
+
+    private Stream<StretchTable.Claim> claims() {
+        return passes().flatMap(pass -> Stream.ofNullable(pass.claim));
+    }
+
     private Stream<Lane> lanes() {
-        return Stream.concat(Stream.of(rpcLane), lakeLanes.stream());
+        return Stream.concat(Stream.of(lateLane, rpcLane), lakeLanes.stream());
     }
 
     private synchronized Stream<Pass> passes() {

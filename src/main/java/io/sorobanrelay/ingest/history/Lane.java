@@ -32,7 +32,7 @@ final class Lane {
         fault = outages >= StretchTable.TRIES ? ended.error : null;
         if (ended.outage != null) {
             notBefore = now.plus(AFTER_AN_OUTAGE.after(outages)).orLater(now.plus(ended.outage));
-        } else if (patient && ended.claim.failures() > 0 && ended.ledgersStored.get() == 0) {
+        } else if (patient && ended.claim != null && ended.claim.failures() > 0 && ended.ledgersStored.get() == 0) {
             notBefore = now.plus(FOR_EACH_FILE_IN_VAIN.multipliedBy(ended.failedFiles));
         }
     }

@@ -4,20 +4,20 @@ import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.coverage.StretchTable;
+import io.sorobanrelay.ingest.batch.Batch;
+import io.sorobanrelay.ingest.batch.Entry;
 import io.sorobanrelay.lake.LakeException;
 import io.sorobanrelay.lake.LakeReader;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.source.RpcException;
-import io.sorobanrelay.stellar.RawEvent;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One reading of claimed stretches, on one thread. It gathers a batch, has it committed, and goes on. */
+/** One reading of missing ledgers, on one thread. It gathers a batch, has it committed, and goes on. */
 public final class Pass {
     /** Pages at the tip wait for a batch's commit, so it is kept to a couple of thousand events. */
     private static final int BATCH_BYTES = 1 << 20;
@@ -25,7 +25,9 @@ public final class Pass {
     private static final int FILES_NAMED = 5;
     private static final Duration BATCH_TIME = Duration.ofSeconds(2);
 
-    final StretchTable.Claim claim;
+    /** Null for late news, which only the leader reads. */
+    final StretchTable.@Nullable Claim claim;
+
     final LedgerSource source;
     final Wants wants;
     /** Whether its lane has failed so often that the stretches may be the cause. */
@@ -39,16 +41,22 @@ public final class Pass {
     Duration outage;
 
     int failedFiles;
+
+    /** How many of its events chats have heard of. */
+    int announced;
+
     final AtomicLong ledgersStored = new AtomicLong();
     private final NewerLedgers newer;
     private int newerInARow;
     private boolean begun;
     private boolean stopped;
 
-    /** @param ledgers those that have been read whole */
-    public record Batch(Ranges ledgers, List<Wants.Taken> events, Duration took) {}
-
-    Pass(StretchTable.Claim claim, LedgerSource source, Wants wants, boolean afterOutages, NewerLedgers newer) {
+    Pass(
+            StretchTable.@Nullable Claim claim,
+            LedgerSource source,
+            Wants wants,
+            boolean afterOutages,
+            NewerLedgers newer) {
         this.newer = newer;
         this.afterOutages = afterOutages;
         this.claim = claim;
@@ -75,16 +83,15 @@ public final class Pass {
             source.begin(wants.ledgers().minus(newer.all()), wants.selection());
         }
         Ranges ledgers = Ranges.NONE;
-        List<Wants.Taken> events = new ArrayList<>();
+        List<Entry> events = new ArrayList<>();
         for (long bytes = 0; hasMore() && bytes < BATCH_BYTES && System.nanoTime() - began < BATCH_TIME.toNanos(); ) {
             try {
                 LakeReader.Part part = source.next();
                 newerInARow = part.ledgers().isEmpty() ? newerInARow : 0;
                 ledgers = ledgers.plus(part.ledgers());
-                for (RawEvent event : part.events()) {
-                    Collection<Wants.Taken> taken = wants.take(event);
-                    events.addAll(taken);
-                    bytes += (long) event.bytes() * taken.size();
+                for (Entry entry : wants.take(part.events())) {
+                    events.add(entry);
+                    bytes += entry.raw().bytes();
                 }
             } catch (LakeException e) {
                 if (e.isOfTheWholeLake()) {
@@ -107,7 +114,7 @@ public final class Pass {
                 failed(ops.describe(e), Duration.ZERO);
             }
         }
-        return new Batch(ledgers, events, Duration.ofNanos(System.nanoTime() - began));
+        return new Batch(new PassPart(this, ledgers, Duration.ofNanos(System.nanoTime() - began), ops), events);
     }
 
     void failed(String why, Duration asked) {

@@ -3,14 +3,17 @@ package io.sorobanrelay.ingest.history;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.config.Config;
+import io.sorobanrelay.coverage.MissingTable;
 import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.ingest.ChainCheck;
 import io.sorobanrelay.ingest.ColdStart;
-import io.sorobanrelay.ingest.Settlement;
-import io.sorobanrelay.ingest.reread.RedecodeSteps;
-import io.sorobanrelay.ingest.reread.Redecoder;
-import io.sorobanrelay.ingest.tables.TableSteps;
+import io.sorobanrelay.ingest.Placement;
+import io.sorobanrelay.ingest.batch.Batch;
+import io.sorobanrelay.ingest.reread.Rereader;
+import io.sorobanrelay.ingest.reread.Retries;
+import io.sorobanrelay.ingest.reread.TableUpkeep;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.projection.Projection;
 import io.sorobanrelay.query.views.ViewKeeper;
@@ -19,69 +22,67 @@ import io.sorobanrelay.stellar.LedgerWindow;
 import io.sorobanrelay.store.ControlTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Lease;
-import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Rewind;
 import io.sorobanrelay.watch.Starts;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.Tracks;
 import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What {@code relay backfill} does in the leader's place, while there is none. */
-public record Preparation(
-        Config config,
-        Catalog catalog,
-        Map<String, String> digests,
-        Database database,
-        Projection projection,
-        Ops ops) {
+public record Preparation(Config config, Placement placement, Database database, Projection projection, Ops ops) {
+
     public Preparation(Config config, Catalog catalog, Database database, Projection projection, Ops ops) {
-        this(config, catalog, catalog.digests(), database, projection, ops);
+        this(config, new Placement(new ColdStart(config, catalog, false), catalog), database, projection, ops);
     }
 
     /**
-     * Puts the definitions in force, and lists as missing all that the RPC has dropped unread. A new watch is also to be stored up to
-     * the tip, though its cursor stays where its news begins. On SQLite the caller must hold the instance lock.
+     * Puts the definitions in force, and lists as missing all that the RPC has dropped unread. A new watch is also to be stored up
+     * to the tip, though its cursor stays where its news begins. On SQLite the caller must hold the instance lock.
      *
      * @param beforeFirst run if no watch has a position yet. It may refuse by throwing
      * @return false, having done nothing, if an instance leads
      */
     public boolean settle(ChainCheck chain, Runnable beforeFirst) {
-        Collection<WatchState> known = WatchTable.all(database).values();
+        Catalog catalog = placement.catalog();
+        Collection<StoredWatch> known = WatchTable.all(database).values();
+        Ranges late = Need.ledgers(late(database));
         LedgerWindow window = chain.current(
-                held -> known.stream()
-                        .filter(state -> catalog.watch(state.watchId()).isPresent())
-                        .noneMatch(state -> hasExpired(state, held)),
+                held -> late.below(held.oldest()).isEmpty()
+                        && known.stream()
+                                .filter(row -> catalog.watch(row.key()).isPresent())
+                                .noneMatch(row -> hasExpired(row, held)),
                 () -> {});
         List<Rewind> rewinds = new ArrayList<>();
-        boolean vacant = database.transaction(sql -> {
-            if (!Lease.lockIfVacant(sql)) {
+        boolean vacant = new Writer(database, null).get(sql -> {
+            if (!Lease.isVacant(sql)) {
                 return false;
             }
             ControlTable.recordNetwork(sql, config.get(RpcSettings.NETWORK));
-            Set<String> placed = WatchTable.all(sql).keySet();
+            Collection<Long> placed = WatchTable.ids(sql).values();
             if (placed.isEmpty()) {
                 beforeFirst.run();
             }
-            new Settlement(new ColdStart(config, catalog, false)).apply(sql, catalog, window, catalog.watches());
-            for (Tracks.Placed one : new Tracks(catalog).read(sql)) {
-                Track track = one.track();
-                if (hasExpired(one.state(), window)) {
-                    rewinds.add(Rewind.toFloor(sql, track, one.state(), window.oldest(), projection, ops.now()));
-                } else if (!placed.contains(track.id()) && !track.isCatchUp()) {
-                    Starts.storeAhead(sql, track.id(), Need.Cohorts::through);
+            placement.apply(sql, window, true, ops.now());
+            MissingTable.expire(sql, late(sql), window.oldest());
+            for (Track track : new Tracks(catalog).read(sql).values()) {
+                if (hasExpired(track.stored(), window)) {
+                    rewinds.add(
+                            Rewind.toFloor(sql, track.watch(), track.stored(), window.oldest(), projection, ops.now()));
+                } else if (!placed.contains(track.id())) {
+                    Starts.storeAhead(sql, track.stored(), track.stored().everyone());
                 }
             }
             return true;
@@ -90,34 +91,45 @@ public record Preparation(
         return vacant;
     }
 
-    private static boolean hasExpired(WatchState state, LedgerWindow window) {
-        return requireNonNullElse(state.position().knownLedger(), window.oldest()) < window.oldest();
+    private static List<Need> late(Sql sql) {
+        return MissingTable.wanted(sql).stream().filter(Need::isLate).toList();
+    }
+
+    private static boolean hasExpired(StoredWatch row, LedgerWindow window) {
+        return requireNonNullElse(row.state().position().knownLedger(), window.oldest()) < window.oldest();
     }
 
     /** The watches whose definition in force is not this one. */
-    public List<Watch> outOfForce(Sql sql) {
-        Map<String, Row> rows = WatchTable.rows(sql);
-        return catalog.watches().stream()
-                .filter(watch -> !WatchTable.isInForce(rows.get(watch.id()), digests.get(watch.id())))
+    public List<Watch> outOfForce() {
+        Map<String, StoredWatch> rows = WatchTable.all(database);
+        return placement.catalog().watches().stream()
+                .filter(watch ->
+                        !placement.isInForce(watch, rows.get(watch.key()), its -> its.definition() + its.listed()))
                 .toList();
     }
 
-    /** Brings stored events, members, tables and views up to the definitions, unless others are put in force meanwhile. */
-    public void catchUp(BooleanSupplier goOn) {
-        Supplier<Optional<Catalog>> inForce = () -> Optional.of(catalog).filter(any -> goOn.getAsBoolean());
-        Consumer<Sql> lock = sql -> {
-            ControlTable.lock(sql);
-            if (!outOfForce(sql).isEmpty()) {
+    /**
+     * Brings stored events, members, tables and views up to the definitions, unless others are put in force meanwhile.
+     *
+     * @param route takes a batch through the commit route
+     */
+    public void catchUp(Consumer<Batch> route, BooleanSupplier goOn) {
+        Catalog catalog = placement.catalog();
+        Tracks all = new Tracks(catalog);
+        Supplier<Map<Long, Track>> tracks = () -> {
+            Map<Long, Track> read = all.read(database);
+            if (!outOfForce().isEmpty()) {
                 throw new OperatorError("the service has started with other definitions; give this command the same");
             }
+            return read;
         };
-        new RedecodeSteps(new Redecoder(config, database, projection, lock, ops.clock()), inForce, () -> {})
-                .followSchemas();
-        TableSteps tables = new TableSteps(inForce, database, lock, ops);
-        boolean more = true;
-        while (more) {
-            more = tables.build();
-        }
-        new ViewKeeper(database, inForce, ops).keep();
+        Rereader rereader =
+                new Rereader(database, tracks, new Retries(config, database, tracks, ops.clock()), ops.clock());
+        Stream.generate(rereader::next)
+                .takeWhile(next -> next.isPresent() && goOn.getAsBoolean())
+                .forEach(next -> route.accept(next.orElseThrow()));
+        Writer writer = new Writer(database, null);
+        new TableUpkeep(writer, tracks, ops).tend();
+        new ViewKeeper(writer, () -> Optional.of(catalog).filter(any -> goOn.getAsBoolean()), ops).keep();
     }
 }

@@ -38,7 +38,7 @@ final class Claims {
         return running.values().stream().filter(claim -> claim.kind == kind).count() < kind.atOnce;
     }
 
-    Set<String> watchIds() {
+    Set<Long> watchIds() {
         return running.keySet().stream().flatMap(poll -> poll.ids().stream()).collect(Collectors.toSet());
     }
 

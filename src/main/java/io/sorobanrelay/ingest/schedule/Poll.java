@@ -15,11 +15,11 @@ import java.util.Map;
 /**
  * The reading of one page, and the tracks that share it.
  *
- * @param members by track id
+ * @param members by watch id
  * @param correlationId the same for every page of one poll
  */
-public record Poll(Map<String, Tracks.Placed> members, Position from, String correlationId, Moment plannedAt) {
-    public List<String> ids() {
+public record Poll(Map<Long, Tracks.Placed> members, Position from, String correlationId, Moment plannedAt) {
+    public List<Long> ids() {
         return List.copyOf(members.keySet());
     }
 
@@ -28,18 +28,18 @@ public record Poll(Map<String, Tracks.Placed> members, Position from, String cor
     }
 
     /** The state that the page is fetched for. */
-    public WatchState state(String id) {
+    public WatchState state(long id) {
         return requireNonNull(members.get(id)).state();
     }
 
     /** Whether a track stands where it did when this was planned. */
-    public boolean isFor(WatchState state) {
-        return state.position().equals(state(state.watchId()).position());
+    public boolean isFor(long id, WatchState state) {
+        return state.position().equals(state(id).position());
     }
 
     /** The request that follows this one, as it will be once the page has committed. */
     Poll after(EventPage page, Moment now) {
-        Map<String, Tracks.Placed> moved = new LinkedHashMap<>(members);
+        Map<Long, Tracks.Placed> moved = new LinkedHashMap<>(members);
         moved.replaceAll((id, member) -> new Tracks.Placed(
                 member.track(), member.state().movedTo(member.state().position().advanceTo(page.next()), false)));
         return new Poll(moved, page.next(), correlationId, now);
@@ -47,12 +47,11 @@ public record Poll(Map<String, Tracks.Placed> members, Position from, String cor
 
     /** Names the request in a log line. */
     public String label() {
-        List<String> sources = members.values().stream()
-                .limit(4)
-                .map(member -> member.track().watch().source() + (member.track().isCatchUp() ? " (new members)" : ""))
-                .toList();
-        return sources.size() <= 3
-                ? String.join(", ", sources)
-                : sources.get(0) + " and " + (members.size() - 1) + " more";
+        return Track.label(tracks());
+    }
+
+    /** Whose page sizes apply to it. */
+    public List<String> readers() {
+        return tracks().stream().map(Track::key).toList();
     }
 }

@@ -27,7 +27,7 @@ enum RequestKind {
         this.atOnce = atOnce;
     }
 
-    private static RequestKind of(ScheduledWatch scheduled, long tip) {
+    static RequestKind of(ScheduledWatch scheduled, long tip) {
         if (scheduled.quarantine > 0) {
             return QUARANTINED;
         }

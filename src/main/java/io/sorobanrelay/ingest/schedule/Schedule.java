@@ -16,7 +16,6 @@ import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,17 +33,16 @@ public final class Schedule {
     public enum Blame {
         /** It fails whatever is asked. */
         RPC,
-        /** The RPC answers others, so one of the request's contracts may be the cause. */
+        /** The RPC answers others, or the database refuses some value, so one of the request's contracts may be the cause. */
         REQUEST,
         /** The database, or a node's range. */
         ELSEWHERE
     }
 
-    private final Map<String, ScheduledWatch> watches = new LinkedHashMap<>();
-    /** The watches that wait for a catch-up. */
-    private final Set<String> awaited = new HashSet<>();
+    private final Map<Long, ScheduledWatch> watches = new LinkedHashMap<>();
 
     private final Claims claims = new Claims();
+    private final Holds holds;
     private final Wakeup wakeup = new Wakeup();
     private final ServiceClock clock;
     private final Duration interval;
@@ -58,6 +56,7 @@ public final class Schedule {
 
     public Schedule(Config config, ServiceClock clock) {
         this.clock = clock;
+        this.holds = new Holds(watches, clock);
         this.interval = config.get(PollSettings.POLL_INTERVAL);
         this.backoff = PollSettings.backoff(config);
         this.followsLedgers = !config.isSet(PollSettings.POLL_INTERVAL);
@@ -72,25 +71,26 @@ public final class Schedule {
     }
 
     /** Follows these and no others. One that is followed already goes on from where it is known to be, back-off and all. */
-    public synchronized void follow(List<Tracks.Placed> all) {
-        Set<String> gone = new HashSet<>(watches.keySet());
-        awaited.clear();
-        for (Tracks.Placed placed : all) {
-            Track track = placed.track();
+    public synchronized void follow(Collection<Track> all) {
+        Set<Long> gone = new HashSet<>(watches.keySet());
+        for (Track track : all) {
+            WatchState state = track.stored().state();
             ScheduledWatch scheduled = watches.get(track.id());
             if (scheduled == null || scheduled.ended) {
-                watches.put(track.id(), new ScheduledWatch(track, placed.state(), clock.moment()));
+                watches.put(track.id(), new ScheduledWatch(track, state, clock.moment()));
             } else {
                 scheduled.track = track;
             }
-            if (track.isCatchUp()) {
-                awaited.add(track.watch().id());
-            }
             gone.remove(track.id());
-            tip = Math.max(tip, requireNonNullElse(placed.state().chainLedger(), 0L));
+            tip = Math.max(tip, requireNonNullElse(state.chainLedger(), 0L));
         }
         gone.forEach(id -> requireNonNull(watches.get(id)).ended = true);
         wakeup.signal();
+    }
+
+    /** These watches have late news, and no others. */
+    public synchronized void awaitLateNews(Set<Long> watchIds) {
+        holds.awaitLateNews(watchIds);
     }
 
     public synchronized void setOpen(boolean open) {
@@ -112,11 +112,9 @@ public final class Schedule {
         if (!open || now.isBefore(outage.until())) {
             return polls;
         }
-        Set<String> claimed = claims.watchIds();
+        Set<Long> claimed = claims.watchIds();
         watches.values().removeIf(one -> one.ended && !claimed.contains(one.track.id()));
-        List<ScheduledWatch> free = watches.values().stream()
-                .filter(one -> !one.ended && !claimed.contains(one.track.id()) && !awaited.contains(one.track.id()))
-                .toList();
+        List<ScheduledWatch> free = holds.free(claimed, tip, now);
         Set<RequestKind> crowded = EnumSet.noneOf(RequestKind.class);
         for (RequestKind kind : RequestKind.values()) {
             for (List<ScheduledWatch> group : kind.dueGroups(free, tip, now)) {
@@ -135,7 +133,7 @@ public final class Schedule {
         String id = group.get(0).pagesThisPoll > 0
                 ? group.get(0).correlationId
                 : UUID.randomUUID().toString();
-        Map<String, Tracks.Placed> members = new LinkedHashMap<>();
+        Map<Long, Tracks.Placed> members = new LinkedHashMap<>();
         for (ScheduledWatch scheduled : group) {
             scheduled.correlationId = id;
             members.put(scheduled.track.id(), new Tracks.Placed(scheduled.track, scheduled.state));
@@ -190,7 +188,7 @@ public final class Schedule {
      * @param displaced whether the page was left alone for some track, which must then be read again
      */
     public synchronized boolean advanced(
-            Poll poll, EventPage page, Map<String, WatchState> states, int announced, boolean displaced) {
+            Poll poll, EventPage page, Map<Long, WatchState> states, int announced, boolean displaced) {
         Moment now = clock.moment();
         tip = page.latestLedger();
         outage = outage.answered();
@@ -267,7 +265,7 @@ public final class Schedule {
     }
 
     /** Goes on at once from the states that are now stored. */
-    public synchronized void moved(Poll poll, Map<String, WatchState> states, String why) {
+    public synchronized void moved(Poll poll, Map<Long, WatchState> states, String why) {
         for (ScheduledWatch scheduled : watches(poll)) {
             scheduled.state = states.getOrDefault(scheduled.track.id(), scheduled.state);
             scheduled.cursor = scheduled.state.rewound() ? scheduled.cursor.rewound(why) : scheduled.cursor;
@@ -294,13 +292,7 @@ public final class Schedule {
 
     /** One for each watch. */
     public synchronized List<WatchStatus> status() {
-        Map<String, WatchStatus> all = new LinkedHashMap<>();
-        watches.values().stream()
-                .filter(one -> !one.ended)
-                .sorted(Comparator.comparing(one -> one.track.isCatchUp()))
-                .forEach(one -> all.merge(
-                        one.track.watch().id(), one.status(outage, clock.moment()), WatchStatus::withTroubleOf));
-        return List.copyOf(all.values());
+        return status(watches.values().stream().filter(one -> !one.ended).toList());
     }
 
     private List<WatchStatus> status(Collection<ScheduledWatch> of) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.ops.Incident;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Instant;
@@ -51,9 +52,12 @@ final class ScheduledWatch {
 
     /** Whether a request that was planned ahead is still the right one for it. */
     boolean standsAs(Poll planned) {
+        StoredWatch asked =
+                requireNonNull(planned.members().get(track.id())).track().stored();
         return !ended
-                && planned.isFor(state)
-                && requireNonNull(planned.members().get(track.id())).track().revision() == track.revision();
+                && planned.isFor(track.id(), state)
+                && asked.revision() == track.stored().revision()
+                && asked.cohort() == track.stored().cohort();
     }
 
     void endPoll(Moment nextPoll) {

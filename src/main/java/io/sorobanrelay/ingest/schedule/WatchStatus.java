@@ -41,21 +41,6 @@ public record WatchStatus(
         return watch.source();
     }
 
-    /** A watch is doing no better than the worst of its catch-ups. */
-    WatchStatus withTroubleOf(WatchStatus catchUp) {
-        return catchUp.failures > failures || (catchUp.cursor.isStalled() && failures == 0)
-                ? new WatchStatus(
-                        watch,
-                        state,
-                        catchUp.failures,
-                        catchUp.lastError,
-                        lastSuccessAt,
-                        catchUp.unsound,
-                        catchUp.cursor,
-                        progress)
-                : this;
-    }
-
     public WatchStatus with(@Nullable WatchProgress stored) {
         return new WatchStatus(watch, state, failures, lastError, lastSuccessAt, unsound, cursor, stored);
     }

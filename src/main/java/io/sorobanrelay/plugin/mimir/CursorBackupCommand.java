@@ -12,6 +12,7 @@ import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Row;
 import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
@@ -54,19 +55,20 @@ final class CursorBackupCommand extends RelayCommand {
 
     private static CursorFile export(ToolContext tools) {
         // The positions first: a page that commits in between can then only make the backup earlier.
-        Map<String, WatchState> states = WatchTable.all(tools.database());
+        Map<String, StoredWatch> states = WatchTable.all(tools.database());
         Map<String, CursorFile.Target> targets = new LinkedHashMap<>();
         for (Watch contract : tools.catalog().watches()) {
-            WatchState state = states.get(contract.id());
-            if (state != null) {
-                Position position = tools.database().read(OutboxTable.oldestWaiting(contract.id())).stream()
+            StoredWatch row = states.get(contract.key());
+            if (row != null) {
+                WatchState state = row.state();
+                Position position = tools.database().read(OutboxTable.oldestWaiting(row.id())).stream()
                         .findFirst()
                         .map(CursorBackupCommand::before)
                         .filter(waiting -> waiting.advanceTo(state.position()).equals(state.position()))
                         .orElse(state.position());
                 targets.put(
                         contract.source(),
-                        new CursorFile.Target(position, state.lastEventLedger(), null, contract.id()));
+                        new CursorFile.Target(position, state.lastEventLedger(), null, contract.key()));
             }
         }
         if (targets.isEmpty()) {

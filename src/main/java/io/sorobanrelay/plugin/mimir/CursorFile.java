@@ -40,7 +40,7 @@ record CursorFile(Map<String, Target> targets) {
             @Nullable EventId announcedThrough,
             @Nullable String contractId) {
         boolean isFor(Watch contract) {
-            return contractId == null || contractId.equals(contract.id());
+            return contractId == null || contractId.equals(contract.key());
         }
 
         /** Everything after it is announced. */

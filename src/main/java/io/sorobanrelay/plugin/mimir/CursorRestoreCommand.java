@@ -5,13 +5,13 @@ import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.common.Text;
 import io.sorobanrelay.ops.AuditKind;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.watch.Starts;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchState;
 import io.sorobanrelay.watch.WatchTable;
 import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -45,23 +45,24 @@ final class CursorRestoreCommand extends RelayCommand {
         return DONE;
     }
 
-    private boolean restore(Sql sql, ToolContext tools, String source, CursorFile.Target target) {
+    private boolean restore(Locked sql, ToolContext tools, String source, CursorFile.Target target) {
         Watch contract = tools.catalog().find(source).filter(target::isFor).orElse(null);
         if (contract == null || target.position() == null) {
             err().println("warning: " + Text.brief(source, 64) + " is left alone: "
                     + (contract == null ? "that contract is not configured" : "the file has no cursor for it"));
             return false;
         }
-        WatchState stored = WatchTable.all(sql).get(contract.id());
+        StoredWatch stored = WatchTable.all(sql).get(contract.key());
         if (stored != null && !force) {
             throw new OperatorError(contract.source() + " has a stored position; --force replaces it");
         }
-        WatchState state = stored == null ? target.toState(contract.id()) : stored.movedTo(target.position(), false);
-        sql.write(WatchTable.save(sql.dialect(), List.of(state)));
+        WatchState state =
+                stored == null ? target.toState(contract.key()) : stored.state().movedTo(target.position(), false);
+        WatchTable.put(sql, state);
         if (stored != null) {
-            Starts.moved(sql, contract, stored.position(), state.position());
+            Starts.moved(sql, contract, stored, state.position());
         }
-        tools.projections().gap(sql, contract.id());
+        tools.projections().gap(sql, contract.key());
         return true;
     }
 }

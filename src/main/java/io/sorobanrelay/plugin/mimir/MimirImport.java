@@ -15,8 +15,9 @@ import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.ops.AuditKind;
 import io.sorobanrelay.ops.Ops;
 import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.Locked;
 import io.sorobanrelay.watch.Catalog;
+import io.sorobanrelay.watch.StoredWatch;
 import io.sorobanrelay.watch.Watch;
 import io.sorobanrelay.watch.WatchTable;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -60,7 +62,7 @@ public final class MimirImport {
     }
 
     /** Gives what is left to do once the transaction has committed. */
-    Runnable adopt(Sql transaction, long tip) {
+    Runnable adopt(Locked transaction, long tip) {
         boolean first = !MimirTables.hasAdopted(transaction);
         boolean mimir = !own.isEmpty();
         boolean tookCursors =
@@ -95,7 +97,7 @@ public final class MimirImport {
     }
 
     /** Says whether the file had anything that the database lacked. */
-    private boolean cursors(Sql transaction, Path file, boolean first, long tip) {
+    private boolean cursors(Locked transaction, Path file, boolean first, long tip) {
         if (!Files.exists(file)) {
             return false;
         }
@@ -129,12 +131,12 @@ public final class MimirImport {
             if (contract == null || target.position() == null) {
                 continue;
             }
-            if (first && !placed.contains(contract.id())) {
-                transaction.write(WatchTable.save(transaction.dialect(), List.of(target.toState(contract.id()))));
+            if (first && !placed.contains(contract.key())) {
+                WatchTable.put(transaction, target.toState(contract.key()));
                 LOG.info("{}: adopted the position in {}", contract.source(), file);
                 took = true;
                 usedDigest = digest;
-            } else if (placed.contains(contract.id()) && own.contains(contract) && target.contractId() == null) {
+            } else if (placed.contains(contract.key()) && own.contains(contract) && target.contractId() == null) {
                 took |= catchUp(transaction, contract, target, tip);
                 usedDigest = digest;
             }
@@ -143,8 +145,8 @@ public final class MimirImport {
     }
 
     /** What the bot posted is still read and stored, and sent to webhooks, but chats do not hear it again. */
-    private boolean catchUp(Sql transaction, Watch contract, CursorFile.Target target, long tip) {
-        EventId told = MimirTables.toldThrough(transaction).get(contract.id());
+    private boolean catchUp(Locked transaction, Watch contract, CursorFile.Target target, long tip) {
+        EventId told = MimirTables.toldThrough(transaction).get(contract.key());
         EventId cursor = Stream.of(requireNonNull(target.position()).readThrough(), target.announcedThrough())
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
@@ -152,12 +154,10 @@ public final class MimirImport {
         if (cursor == null || cursor.ledger() > tip + OTHER_CHAIN_LEDGERS || (told != null && !cursor.isAfter(told))) {
             return false;
         }
-        transaction.write(MimirTables.markTold(contract.id(), cursor));
-        chats(contract)
-                .forEach(chat -> transaction.write(OutboxTable.sentElsewhere(contract.id(), chat.key(), cursor)));
-        EventId read = WatchTable.state(WatchTable.row(transaction, contract.id()))
-                .position()
-                .readThrough();
+        transaction.write(MimirTables.markTold(contract.key(), cursor));
+        StoredWatch row = WatchTable.find(transaction, contract.key()).orElseThrow();
+        chats(contract).forEach(chat -> transaction.write(OutboxTable.sentElsewhere(row.id(), chat.key(), cursor)));
+        EventId read = row.state().position().readThrough();
         boolean ahead = read != null && cursor.isAfter(read);
         if (ahead) {
             LOG.info(
@@ -168,7 +168,7 @@ public final class MimirImport {
         return ahead;
     }
 
-    private void messages(Sql transaction, Path file) {
+    private void messages(Locked transaction, Path file) {
         if (!Files.exists(file)) {
             return;
         }
@@ -178,10 +178,11 @@ public final class MimirImport {
             return;
         }
         List<OutboxMessage> messages = new ArrayList<>();
+        Map<String, Long> ids = WatchTable.ids(transaction);
         int left = 0;
         for (JsonNode entry : json.path("entries")) {
             List<OutboxMessage> made = catalog.find(entry.path("source").asText())
-                    .map(contract -> messages(contract, entry))
+                    .map(contract -> messages(contract, ids.getOrDefault(contract.key(), 0L), entry))
                     .orElse(List.of());
             messages.addAll(made);
             left += made.isEmpty() ? 1 : 0;
@@ -198,10 +199,10 @@ public final class MimirImport {
     }
 
     private Stream<Destination> chats(Watch contract) {
-        return catalog.alerting(contract.id()).configured().stream().filter(Destination::isChat);
+        return catalog.alerting(contract.key()).configured().stream().filter(Destination::isChat);
     }
 
-    private List<OutboxMessage> messages(Watch contract, JsonNode entry) {
+    private List<OutboxMessage> messages(Watch contract, long watchId, JsonNode entry) {
         String text = entry.path("text").asText("").replace('\0', ' ');
         List<String> parts = text.isBlank() ? List.of() : TelegramHtml.split(MarkdownV2.toHtml(text));
         String id = Text.brief(entry.path("id").asText(), 200);
@@ -210,7 +211,7 @@ public final class MimirImport {
         return chats(contract)
                 .flatMap(chat -> parts.stream()
                         .map(part -> new OutboxMessage(
-                                chat.key(), contract.id(), id, name, ledger, null, part, null, false)))
+                                chat.key(), watchId, contract.key(), id, name, ledger, null, part, null, false, "")))
                 .toList();
     }
 

@@ -73,14 +73,16 @@ public final class TricklePayPlugin implements Plugin {
         if (watch == null || web == null) {
             return;
         }
-        StreamTable table = new StreamTable(service.database().dialect(), watch.id());
+        StreamTable table = new StreamTable(service.database().dialect(), watch.key());
         web.countApart("/streams/summary");
         service.routes()
                 .load("streams")
                 .bind("docsApi", new DocsApi("tricklepay-backend", service.config(), web))
                 .bind("streamsApi", new StreamsApi(table, ops.clock()))
                 .bind("totalsCache", new TotalsCache(table, ops.clock()))
-                .bind("streamEventsApi", new StreamEventsApi(watch))
+                .bind(
+                        "streamEventsApi",
+                        new StreamEventsApi(watch, service.database().forApi()))
                 .bind("accountApi", new AccountApi(table, ops.clock()))
                 .bind("tokenApi", new TokenApi())
                 .bind(

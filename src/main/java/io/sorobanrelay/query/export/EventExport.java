@@ -9,12 +9,14 @@ import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.contract.Field;
 import io.sorobanrelay.contract.Schema;
 import io.sorobanrelay.event.EventJson;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.query.EventFilter;
+import io.sorobanrelay.query.EventScope;
 import io.sorobanrelay.query.EventSearch;
-import io.sorobanrelay.query.Place;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.stellar.ScVal.ScVec;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
@@ -57,7 +59,7 @@ public final class EventExport implements Export {
         this.left = limit;
         this.endLedger = endLedger;
         this.fields = catalog.watches().stream()
-                .filter(watch -> filter.sources().stream().anyMatch(source -> mayName(watch, source, catalog)))
+                .filter(watch -> mayName(watch, filter, catalog))
                 .flatMap(watch -> watch.schema().events().values().stream())
                 .filter(event -> filter.names().isEmpty() || filter.names().contains(event.name()))
                 .flatMap(event -> event.allFields().stream())
@@ -66,15 +68,16 @@ public final class EventExport implements Export {
                 .toList();
     }
 
-    private static boolean mayName(Watch watch, EventFilter.Source source, Catalog catalog) {
-        Set<String> ids = source.contractIds();
-        if (source.rows().isGroup()) {
-            return source.rows().equals(watch.events());
-        }
-        return ids.isEmpty()
-                || (watch.isGroup()
-                        ? ids.stream().anyMatch(id -> catalog.watch(id).isEmpty())
-                        : ids.contains(watch.id()));
+    /** An event of a contract that has its own definition is shown by that, unless another is asked for. */
+    private static boolean mayName(Watch watch, EventFilter filter, Catalog catalog) {
+        EventScope scope = filter.scope();
+        Set<String> ids =
+                scope.asked().isEmpty() && scope.contracts().isEmpty() ? filter.contractIds() : scope.contracts();
+        return scope.asked().contains(watch.key())
+                || (ids.isEmpty() && scope.asked().isEmpty())
+                || ids.contains(watch.key())
+                || (watch.contractId() == null
+                        && ids.stream().anyMatch(id -> catalog.watch(id).isEmpty()));
     }
 
     @Override
@@ -93,7 +96,7 @@ public final class EventExport implements Export {
                                 String.valueOf(found.event().name())))
                 .toList();
         for (EventSearch.Found found : shown) {
-            Schema schema = catalog.schema(found.event(), found.rows());
+            Schema schema = found.schema(catalog);
             text.append(
                     format == Format.CSV ? line(schema, found.event()) : EventJson.of(schema, found.event()) + "\n");
             firstLedger = firstLedger < 0 ? found.event().raw().ledger() : firstLedger;
@@ -121,7 +124,7 @@ public final class EventExport implements Export {
 
     private String line(Schema schema, StoredEvent event) {
         RawEvent raw = event.raw();
-        DecodedEvent decoded = schema.decode(raw);
+        DecodedEvent decoded = event.decode(schema);
         List<String> cells = Stream.of(
                         raw.key(),
                         schema.name(),
@@ -143,8 +146,9 @@ public final class EventExport implements Export {
         }
         fields.forEach(field -> cells.add(shown.getOrDefault(field, "")));
         boolean whole = !shown.isEmpty() && fields.containsAll(shown.keySet());
-        Stream.of(event.topicsJson(), event.valueJson())
-                .forEach(json -> cells.add(whole || json == null ? "" : Csv.text(json)));
+        DecodedEvent.Content content = whole ? null : decoded.content();
+        cells.add(content == null ? "" : Csv.text(ScJson.string(new ScVec(content.topics()))));
+        cells.add(content == null ? "" : Csv.text(ScJson.string(content.value())));
         cells.add(Boolean.toString(raw.inSuccessfulCall()));
         return Csv.line(cells);
     }

@@ -7,6 +7,7 @@ import io.sorobanrelay.common.Json;
 import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.store.StoreException;
 import io.sorobanrelay.table.CellType;
 import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.Layout;
@@ -78,10 +79,16 @@ public final class TableExport implements Export {
     }
 
     private List<JsonNode> read(TableQuery from, int limit) {
-        TableQuery.Page page = from.page(sql, place, limit);
-        // Its rows are deleted from then on, so an early end would pass for the real one.
-        if (TableStates.all(sql).stream().noneMatch(state -> state.id() == query.tableId())) {
-            throw new OperatorError("the table was replaced while it was being exported; export it again");
+        TableQuery.Page page;
+        try {
+            page = from.page(sql, place, limit);
+        } catch (StoreException e) {
+            if (TableStates.all(sql).stream()
+                    .noneMatch(state ->
+                            state.relationName().equals(query.relation().name()))) {
+                throw new OperatorError("the table was replaced while it was being exported; export it again");
+            }
+            throw e;
         }
         place = page.next();
         return page.rows();
@@ -91,7 +98,7 @@ public final class TableExport implements Export {
     private SortedRuns sort(Column column) {
         SortedRuns runs = new SortedRuns(query.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder());
         sorted = runs;
-        TableQuery byKey = new TableQuery(query.layout(), query.tableId(), query.filters(), null, false);
+        TableQuery byKey = new TableQuery(query.relation(), query.filters(), null, false);
         do {
             for (JsonNode cells : read(byKey, ROWS_IN_A_PAGE)) {
                 runs.add(HexFormat.of()
@@ -116,9 +123,9 @@ public final class TableExport implements Export {
 
     @Override
     public double progress() {
-        if (total < 0) {
-            total = sql.read(Query.of("select count(*) as n from table_rows where table_id = ?", query.tableId()))
-                    .get(0)
+        if (total < 0 && query.relation().isMade()) {
+            total = sql.one(Query.of(
+                            "select count(*) as n from " + query.relation().name()))
                     .number("n");
         }
         return (double) rows / (double) Math.max(1, total);

@@ -1,33 +1,33 @@
 package io.sorobanrelay.query.views;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.common.Moment;
 import io.sorobanrelay.common.Text;
-import io.sorobanrelay.contract.EventSchema;
 import io.sorobanrelay.ops.Fault;
 import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.query.ServedTable;
 import io.sorobanrelay.store.Database;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.table.Relation;
+import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.watch.Catalog;
 import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.WatchTable;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,23 +35,41 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the views in step with the definitions. It takes no lock that a page needs, and waits only briefly for a view that someone
- * is reading.
+ * Keeps the views in step with the definitions, and drops the SQL tables that nothing stands on any more. It waits only briefly for a
+ * view that someone is reading, and no batch waits for that.
  */
 public final class ViewKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(ViewKeeper.class);
     private static final Duration AFTER_A_FAILURE = Duration.ofSeconds(15);
 
+    private final Writer writer;
     private final Database database;
     private final Supplier<Optional<Catalog>> inForce;
     private final Ops ops;
     private @Nullable Catalog kept;
-    private List<String> keptTables = List.of();
+    private List<Object> keptStamp = List.of();
     private Set<String> skipped = Set.of();
     private Moment notBefore = Moment.LONG_AGO;
 
-    public ViewKeeper(Database database, Supplier<Optional<Catalog>> inForce, Ops ops) {
-        this.database = database;
+    /**
+     * A view that a definition asks for.
+     *
+     * @param served null while its first version is being built. The view then stays as it is, or absent, since its sums would be short
+     */
+    private record Wanted(
+            Watch watch, Table table, @Nullable TableState served) {
+        String name() {
+            return View.name(watch, table.name());
+        }
+
+        String owner() {
+            return View.owner(watch, table);
+        }
+    }
+
+    public ViewKeeper(Writer writer, Supplier<Optional<Catalog>> inForce, Ops ops) {
+        this.writer = writer;
+        this.database = writer.database();
         this.inForce = inForce;
         this.ops = ops;
     }
@@ -61,57 +79,78 @@ public final class ViewKeeper {
         if (catalog == null || ops.moment().isBefore(notBefore)) {
             return;
         }
-        List<TableState> states =
-                catalog.watches().stream().allMatch(watch -> watch.tables().isEmpty())
-                        ? List.of()
-                        : TableStates.all(database);
-        List<String> tables = states.stream()
-                .filter(TableState::ready)
-                .map(state -> state.id() + state.layoutJson())
-                .toList();
-        if (kept != null && kept.isVersionOf(catalog) && tables.equals(keptTables)) {
+        List<Object> stamp = TableStates.stamp(database);
+        if (kept != null && kept.isSameAs(catalog) && stamp.equals(keptStamp)) {
             return;
         }
-        // One whose stored events are still being read again stays as it is, or absent, since its sums would be short.
-        Set<String> waiting = new HashSet<>();
-        List<View> wanted = new ArrayList<>();
-        Map<String, Row> rows = WatchTable.rows(database);
+        Map<String, List<TableState>> states =
+                TableStates.all(database).stream().collect(Collectors.groupingBy(TableState::watchKey));
+        List<Wanted> wanted = new ArrayList<>();
         for (Watch watch : catalog.watches()) {
-            Row row = requireNonNull(rows.get(watch.id()));
-            boolean whole = watch.reading().equals(row.textOrNull("decoded_with"))
-                    && (!watch.isGroup() || row.number("adopted_cohort") > 0);
-            for (EventSchema event : watch.schema().events().values()) {
-                View view = View.ofEvent(database.dialect(), watch, event);
-                wanted.add(view);
-                if (!whole) {
-                    waiting.add(view.owner());
-                }
+            for (Table table : watch.allTables()) {
+                wanted.add(new Wanted(
+                        watch,
+                        table,
+                        TableStates.served(states.getOrDefault(watch.key(), List.of()), table)
+                                .orElse(null)));
             }
         }
-        ServedTable.all(catalog, states).stream()
-                .filter(table -> table.served() != null)
-                .forEach(table -> wanted.add(View.ofTable(database.dialect(), table)));
-        if (apply(wanted, waiting) && waiting.isEmpty()) {
+        // Where an event and a table would have one name, it is the event's.
+        wanted.sort(Comparator.comparing(view -> view.table().isDeclared()));
+        List<String> failures = apply(wanted);
+        dropUnused();
+        if (failures.isEmpty()) {
+            ops.faults().clear(Fault.VIEWS);
             kept = catalog;
-            keptTables = tables;
+            keptStamp = stamp;
+        } else {
+            ops.faults().raise(Fault.VIEWS, failures.get(0));
+            ops.warnSampled(LOG, "views", failures.get(0));
+            notBefore = ops.moment().plus(AFTER_A_FAILURE);
         }
     }
 
-    /** Says whether nothing failed. */
-    private boolean apply(List<View> wanted, Set<String> waiting) {
-        Map<String, View> made = database.read(Query.of("select * from sql_views")).stream()
-                .collect(Collectors.toMap(
-                        row -> row.text("name"),
-                        row -> new View(row.text("name"), row.text("owner"), row.text("query"))));
+    /** Gives what failed. */
+    private List<String> apply(List<Wanted> wanted) {
+        Map<String, View> made = made();
         Set<String> existing = existing();
-        Map<String, View> chosen = new LinkedHashMap<>();
-        // The owner of a name keeps it.
+        Map<String, Wanted> chosen = choose(wanted, made, existing);
+        List<String> failures = new ArrayList<>();
+        made.keySet().stream()
+                .filter(name -> !chosen.containsKey(name))
+                .forEach(name -> change(name, null, false).ifPresent(failures::add));
+        for (Wanted one : chosen.values()) {
+            TableState served = one.served();
+            if (served == null || Thread.currentThread().isInterrupted()) {
+                continue;
+            }
+            Relation relation =
+                    served.relation().isMade() ? served.relation() : writer.get(sql -> TableStates.made(sql, served));
+            View view = View.of(
+                    database.dialect(),
+                    one.watch(),
+                    one.table(),
+                    served.reader().watchId(),
+                    relation);
+            // In place if it can be, which keeps its grants and the views that stand on it.
+            if (!(view.equals(made.get(view.name())) && existing.contains(view.name()))
+                    && !(database.dialect() == Dialect.POSTGRESQL
+                            && change(view.name(), view, true).isEmpty())) {
+                change(view.name(), view, false).ifPresent(failures::add);
+            }
+        }
+        return failures;
+    }
+
+    /** By name. The owner of a name keeps it. */
+    private Map<String, Wanted> choose(List<Wanted> wanted, Map<String, View> made, Set<String> existing) {
+        Map<String, Wanted> chosen = new LinkedHashMap<>();
         wanted.stream()
                 .filter(view -> made.containsKey(view.name())
                         && made.get(view.name()).owner().equals(view.owner()))
                 .forEach(view -> chosen.put(view.name(), view));
         Set<String> warnings = new LinkedHashSet<>();
-        for (View view : wanted) {
+        for (Wanted view : wanted) {
             String name = view.name();
             if (name.getBytes(UTF_8).length > View.MAX_NAME_BYTES
                     || !Text.oneLine(name).equals(name)) {
@@ -119,7 +158,7 @@ public final class ViewKeeper {
                         + " bytes, or not printable");
             } else if (name.startsWith("sqlite_")
                     || (existing.contains(name) && !made.containsKey(name))
-                    || !chosen.computeIfAbsent(name, any -> view).equals(view)) {
+                    || !chosen.computeIfAbsent(name, any -> view).owner().equals(view.owner())) {
                 warnings.add(view.owner() + " has no SQL view: the name " + name + " is taken");
             }
         }
@@ -127,30 +166,13 @@ public final class ViewKeeper {
                 .filter(warning -> !skipped.contains(warning))
                 .forEach(warning -> LOG.warn("{}", Text.oneLine(warning)));
         skipped = warnings;
+        return chosen;
+    }
 
-        List<String> failures = new ArrayList<>();
-        made.keySet().stream()
-                .filter(name -> !chosen.containsKey(name))
-                .forEach(name -> change(name, null, false).ifPresent(failures::add));
-        for (View view : chosen.values()) {
-            if (!waiting.contains(view.owner())
-                    && !(view.equals(made.get(view.name())) && existing.contains(view.name()))) {
-                // In place if it can be, which keeps its grants and the views that stand on it.
-                boolean done = database.dialect() == Dialect.POSTGRESQL
-                        && change(view.name(), view, true).isEmpty();
-                if (!done) {
-                    change(view.name(), view, false).ifPresent(failures::add);
-                }
-            }
-        }
-        if (failures.isEmpty()) {
-            ops.faults().clear(Fault.VIEWS);
-        } else {
-            ops.faults().raise(Fault.VIEWS, failures.get(0));
-            ops.warnSampled(LOG, "views", failures.get(0));
-            notBefore = ops.moment().plus(AFTER_A_FAILURE);
-        }
-        return failures.isEmpty();
+    private Map<String, View> made() {
+        return database.read(Query.of("select * from sql_views")).stream()
+                .map(row -> new View(row.text("name"), row.text("owner"), row.text("query"), row.text("relation")))
+                .collect(Collectors.toMap(View::name, view -> view));
     }
 
     private Set<String> existing() {
@@ -162,6 +184,20 @@ public final class ViewKeeper {
                 .collect(Collectors.toSet());
     }
 
+    /** The tables are listed before their owners, since one is made and given to its owner in one transaction. */
+    private void dropUnused() {
+        Set<String> unused = existing().stream().filter(Relation::isName).collect(Collectors.toSet());
+        TableStates.all(database).forEach(state -> unused.remove(state.relationName()));
+        made().values().forEach(view -> unused.remove(view.relation()));
+        for (String name : unused) {
+            try {
+                briefly(sql -> sql.write(Query.of("drop table if exists " + name)));
+            } catch (StoreException e) {
+                LOG.debug("{} is in use, and is left until the views next change", name, e);
+            }
+        }
+    }
+
     /**
      * Gives why it failed, if it did.
      *
@@ -169,10 +205,7 @@ public final class ViewKeeper {
      */
     private Optional<String> change(String name, @Nullable View view, boolean inPlace) {
         try {
-            database.transaction(sql -> {
-                if (sql.dialect() == Dialect.POSTGRESQL) {
-                    sql.read(Query.of("select set_config('lock_timeout', '1000', true)"));
-                }
+            briefly(sql -> {
                 if (!inPlace) {
                     sql.write(Query.of("drop view if exists " + View.quoted(name)));
                 }
@@ -181,16 +214,26 @@ public final class ViewKeeper {
                     sql.write(Query.of("create " + (inPlace ? "or replace " : "") + "view " + View.quoted(name) + " as "
                             + view.query()));
                     sql.write(Query.of(
-                            "insert into sql_views (name, owner, query) values (?, ?, ?)",
+                            "insert into sql_views (name, owner, query, relation) values (?, ?, ?, ?)",
                             name,
                             view.owner(),
-                            view.query()));
+                            view.query(),
+                            view.relation()));
                 }
-                return true;
             });
             return Optional.empty();
         } catch (StoreException e) {
             return Optional.of("the SQL view " + name + " is out of date, and will be tried again: " + ops.describe(e));
         }
+    }
+
+    private void briefly(Consumer<Sql> work) {
+        database.transaction(sql -> {
+            if (sql.dialect() == Dialect.POSTGRESQL) {
+                sql.read(Query.of("select set_config('lock_timeout', '1000', true)"));
+            }
+            work.accept(sql);
+            return true;
+        });
     }
 }

@@ -214,7 +214,7 @@ public final class CatalogBuilder {
 
     /** Narrows what chats hear of a watch, and has it log each event that it passes over. */
     public void narrow(Watch watch, Category category) {
-        alertings.computeIfPresent(watch.id(), (id, old) -> old.narrowed(category));
+        alertings.computeIfPresent(watch.key(), (id, old) -> old.narrowed(category));
     }
 
     /** Makes the service's single figures of lag this watch's. */
@@ -229,7 +229,7 @@ public final class CatalogBuilder {
         if (other != null) {
             problems.add((named(file.name()).isPresent() ? file.path() + ": " : "")
                     + other.schema().name() + " and " + file.name()
-                    + " have the same " + (other.id().equals(id) ? "contract id" : "name")
+                    + " have the same " + (other.key().equals(id) ? "contract id" : "name")
                     + named(other.schema().name())
                             .map(its -> "; see " + its.path())
                             .orElse(""));
@@ -246,7 +246,7 @@ public final class CatalogBuilder {
                                 .toList(),
                         everywhere,
                         admitted,
-                        scope instanceof Scope.Contract ? null : id);
+                        id);
         // With its repeats, since two entries can give one address different secrets.
         used.addAll(Stream.of(alerting.configured(), file.alerting().configured(), everywhere)
                 .flatMap(List::stream)

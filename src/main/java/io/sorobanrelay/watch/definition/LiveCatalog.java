@@ -93,7 +93,7 @@ public final class LiveCatalog implements Supplier<Catalog> {
             }
         }
         report(refused, filesBefore, ops);
-        return !catalog.isVersionOf(before);
+        return !catalog.isSameAs(before);
     }
 
     @SuppressWarnings("ReferenceEquality") // A file whose inputs are unchanged is not compiled again.

@@ -11,12 +11,12 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
+import io.sorobanrelay.store.Writer;
 import io.sorobanrelay.support.AlertModel;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.MovableClock;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,9 +44,9 @@ class AlertPropertyTest {
     @EnumSource
     void theSameEventsGiveTheModelsAlertsInOneOrder(Dialect dialect) throws IOException {
         try (World world = new World(dir, dialect, new MovableClock());
-                Database database = Databases.migrate(world.config())) {
-            long epoch =
-                    database.read(Query.of("select epoch from control")).get(0).number("epoch");
+                Database database = Stored.migrate(world.config())) {
+            Writer writer = new Writer(database, Stored.epoch(database));
+            MovableClock clock = new MovableClock();
             Set<String> kinds = new TreeSet<>();
             for (long seed = 0; seed < 12; seed++) {
                 Random random = new Random(seed + Long.getLong("relay.seed", 0));
@@ -57,11 +57,9 @@ class AlertPropertyTest {
                         20 + random.nextInt(200));
                 Alerting alerting =
                         Alerts.file(dir, "id: " + CONTRACT + "\ndestinations: {route: any}\n" + model.yaml());
-                AlertMail mail = new AlertMail(new MessageRenderer(world.config()), alerting, "seed" + seed);
-                database.transaction(sql -> {
-                    AlertTable.settle(sql, Map.of(mail.watchId(), alerting));
-                    return true;
-                });
+                AlertMail mail = new AlertMail(
+                        new MessageRenderer(world.config()), alerting, Stored.watch(database, "contracts:seed" + seed));
+                writer.run(sql -> AlertTable.settle(sql, mail.watchId(), "own", alerting.alerts(), clock.instant()));
 
                 List<AlertModel.Pay> pays = new ArrayList<>(List.of(new AlertModel.Pay(1_800_000_000, 0, 1)));
                 while (pays.size() < 300) {
@@ -85,7 +83,7 @@ class AlertPropertyTest {
                                     pays.get(to).time() * 1000 - 1,
                                     (pays.get(to - 1).time() + random.nextInt(100)) * 1000);
                     boolean commits = random.nextInt(6) > 0;
-                    List<Firing> fired = database.transaction(sql -> {
+                    List<Firing> fired = writer.get(sql -> {
                         WatchAlerts alerts = WatchAlerts.load(
                                 sql, mail.watchId(), alerting, page, Optional.of(Instant.ofEpochMilli(whole)));
                         List<Firing> said = run(alerts, page, whole);
@@ -97,7 +95,7 @@ class AlertPropertyTest {
                         from = to;
                     }
                     if (random.nextBoolean()) {
-                        new AlertSweeper(database, () -> epoch).sweep();
+                        new AlertSweeper(writer, clock).sweep();
                     }
                 }
 

@@ -89,8 +89,8 @@ class KafkaTest {
 
     private static void untilSunk(Rig rig) {
         rig.settle();
-        rig.until(() ->
-                assertThat(rig.count("sinks, control where seq < last_seq")).isZero());
+        rig.until(() -> assertThat(rig.count("readers, control where kind = 'SINK' and seq < last_seq"))
+                .isZero());
     }
 
     @Test

@@ -23,6 +23,7 @@ import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.PlaySender;
+import io.sorobanrelay.support.Stored;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -67,12 +68,12 @@ class DispatcherTest {
     }
 
     private void queue(String... bodies) {
-        queueFor("C", bodies);
+        queueFor(2, bodies);
     }
 
-    private void queueFor(String contract, String... bodies) {
+    private void queueFor(long watchId, String... bodies) {
         List<OutboxMessage> messages = Stream.of(bodies)
-                .map(body -> new OutboxMessage("play:a", contract, body, "note", 1, null, body, null, false))
+                .map(body -> new OutboxMessage("play:a", watchId, "C", body, "note", 1, null, body, null, false, ""))
                 .toList();
         database.write(OutboxTable.enqueue(Dialect.SQLITE, messages, clock.instant()));
         lanes.wake("play:a");
@@ -151,8 +152,8 @@ class DispatcherTest {
         queue("c1", "c2", "c3");
         Lane lane = lanes.claimDue().get(0);
         sendOnce(lane);
-        queueFor("B", "b1", "b2");
-        queueFor("D", "d1", "d2");
+        queueFor(1, "b1", "b2");
+        queueFor(3, "d1", "d2");
         queue("c4");
         sender.tries.clear();
         serve(lane);
@@ -273,8 +274,10 @@ class DispatcherTest {
         queue("1");
         List<Destination> configured =
                 Stream.of(now.split(" ", -1)).map(senders::ofKey).toList();
-        assertThat(new DestinationChanges(senders, ops).apply(database, "C", List.of("play:a", "play:z"), configured))
-                .containsExactly(kept.split(" ", -1));
+        List<String> recorded = Stored.writer(database)
+                .get(sql -> new DestinationChanges(senders, ops)
+                        .apply(sql, 2, "C", List.of("play:a", "play:z"), configured));
+        assertThat(recorded).containsExactly(kept.split(" ", -1));
         assertThat(left()).containsExactly(mail);
     }
 }

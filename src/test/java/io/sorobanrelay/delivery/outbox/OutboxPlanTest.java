@@ -7,10 +7,10 @@ import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Turn;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.store.Query;
 import io.sorobanrelay.support.Configs;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.TestPostgres;
 import java.time.Instant;
 import java.util.List;
@@ -21,12 +21,12 @@ import org.junit.jupiter.api.Test;
 class OutboxPlanTest {
     @Test
     void noReadOfAQueueSortsIt() {
-        try (Database database = Databases.migrate(Configs.of("DATABASE_URL=" + TestPostgres.newDatabase()))) {
+        try (Database database = Stored.migrate(Configs.of("DATABASE_URL=" + TestPostgres.newDatabase()))) {
             database.write(Query.of("alter table outbox set (autovacuum_enabled = false)"));
             String key = "webhook:127.0.0.1#4d547a43";
             List<OutboxMessage> backlog = IntStream.range(0, 10_000)
                     .mapToObj(i -> new OutboxMessage(
-                            key, Vals.contract("busy"), "" + i, "pay", 1, null, "x".repeat(400), null, false))
+                            key, 1, Vals.contract("busy"), "" + i, "pay", 1, null, "x".repeat(400), null, false, ""))
                     .toList();
             database.write(OutboxTable.enqueue(Dialect.POSTGRESQL, backlog, Instant.EPOCH));
             OutboxRow first = OutboxRow.of(

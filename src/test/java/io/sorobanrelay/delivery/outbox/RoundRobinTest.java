@@ -21,12 +21,12 @@ import org.junit.jupiter.api.Test;
 
 class RoundRobinTest {
     private static final Comparator<Turn> ORDER =
-            Comparator.comparing(Turn::contractId).thenComparing(Turn::alert);
+            Comparator.comparing(Turn::watchId).thenComparing(Turn::alert);
 
     private static OutboxRow row(long id, Turn turn) {
         return new OutboxRow(
                 id,
-                new OutboxMessage("telegram:1", turn.contractId(), "", "", 0, null, "", null, false, turn.alert()),
+                new OutboxMessage("telegram:1", turn.watchId(), "C", "", "", 0, null, "", null, false, turn.alert()),
                 Instant.EPOCH,
                 0,
                 false,
@@ -43,9 +43,7 @@ class RoundRobinTest {
             List<OutboxRow> waiting = new ArrayList<>(LongStream.range(0, 100)
                     .mapToObj(id -> row(
                             id,
-                            id < 80
-                                    ? new Turn("c0", "a0")
-                                    : new Turn("c" + random.nextInt(contracts), "a" + random.nextInt(3))))
+                            id < 80 ? new Turn(0, "a0") : new Turn(random.nextInt(contracts), "a" + random.nextInt(3))))
                     .sorted(Comparator.comparing(
                                     (OutboxRow row) -> row.message().turn(), ORDER)
                             .thenComparing(OutboxRow::id))
@@ -54,7 +52,7 @@ class RoundRobinTest {
                     waiting.stream().map(row -> row.message().turn()).collect(Collectors.toCollection(HashSet::new));
             int round = unserved.size();
             Map<Turn, Long> lastSent = new HashMap<>();
-            Turn last = new Turn("c" + random.nextInt(contracts), "");
+            Turn last = new Turn(random.nextInt(contracts), "");
             for (int send = 1; !waiting.isEmpty(); send++) {
                 List<OutboxRow> next = RoundRobin.next(
                         after -> waiting.stream()

@@ -2,14 +2,20 @@ package io.sorobanrelay.ingest.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.app.BatchRoutes;
+import io.sorobanrelay.app.CamelRuntime;
 import io.sorobanrelay.common.Ranges;
 import io.sorobanrelay.coverage.MissingTable;
+import io.sorobanrelay.coverage.Need;
 import io.sorobanrelay.coverage.StretchTable;
+import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.projection.Projections;
 import io.sorobanrelay.source.RpcSettings;
 import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import io.sorobanrelay.watch.Catalog;
 import java.nio.file.Path;
@@ -27,6 +33,7 @@ class FenceTest {
     @TempDir
     Path dir;
 
+    private final CamelRuntime routes = new CamelRuntime();
     private Rig rig;
     private Ops ops;
 
@@ -39,6 +46,15 @@ class FenceTest {
         rig.chain.retain(100);
         settleWithoutReading();
         ops = Ops.of(rig.config(), rig.clock);
+        BatchRoutes.load(
+                routes,
+                rig.assembly.definitions(rig.config(), rig.clock),
+                Stored.writer(rig.database()),
+                RpcSettings.rpcOfACommand(rig.config(), rig.clock),
+                new Projections(List.of()),
+                destination -> {},
+                ops);
+        routes.startForCommand();
         return reader();
     }
 
@@ -63,11 +79,21 @@ class FenceTest {
     }
 
     private PassSteps steps(HistorySchedule reader) {
-        return new PassSteps(reader, rig.database(), () -> true, false, ops);
+        return new PassSteps(reader, rig.database(), () -> true, () -> false, ops);
+    }
+
+    /** Does what the route of a pass does, on this thread. */
+    private void run(HistorySchedule reader, Pass pass) {
+        PassSteps steps = steps(reader);
+        while (steps.hasMore(pass)) {
+            routes.send(BatchRoutes.TAKE, steps.read(pass));
+        }
+        steps.release(pass);
     }
 
     @AfterEach
     void close() {
+        routes.close();
         rig.close();
     }
 
@@ -76,8 +102,8 @@ class FenceTest {
     void aClaimKeepsOthersOutUntilItRunsOutAndItsReaderThenCommitsNothing(Dialect dialect) throws InterruptedException {
         HistorySchedule frozen = open(dialect);
         Pass first = frozen.awaitDue().get(0);
-        Pass.Batch inHand = steps(frozen).read(first);
-        assertThat(inHand.events()).isNotEmpty();
+        Batch inHand = steps(frozen).read(first);
+        assertThat(inHand.offered()).isNotEmpty();
         rig.execute("update stretches set claimed_until = 1");
         frozen.renew();
         assertThat(reader().awaitDue()).isEmpty();
@@ -86,13 +112,13 @@ class FenceTest {
         HistorySchedule successor = reader();
         Pass second = successor.awaitDue().get(0);
         frozen.renew();
-        steps(frozen).commit(first, inHand);
+        routes.send(BatchRoutes.TAKE, inHand);
         steps(frozen).release(first);
         assertThat(rig.count("events")).isZero();
         assertThat(rig.count("stretches where claim = '" + second.claim.token() + "'"))
                 .isOne();
 
-        steps(successor).run(second);
+        run(successor, second);
         assertThat(rig.count("coin_transfer")).isEqualTo(9);
         assertThat(rig.count("missing") + rig.count("stretches")).isZero();
     }
@@ -103,10 +129,10 @@ class FenceTest {
         Pass pass = outdated.awaitDue().get(0);
         rig.write("contracts/coin.yaml", Market.coin(World.START).replace("count: times", "count: n"));
         settleWithoutReading();
-        steps(outdated).run(pass);
+        run(outdated, pass);
         assertThat(rig.count("events")).isZero();
         assertThat(outdated.awaitDue()).isEmpty();
-        assertThat(MissingTable.allWanted(rig.database()).size()).isEqualTo(1000);
+        assertThat(Need.ledgers(MissingTable.wanted(rig.database())).size()).isEqualTo(1000);
     }
 
     @Test
@@ -114,8 +140,8 @@ class FenceTest {
         open(Dialect.POSTGRESQL);
         rig.write("contracts/coin.yaml", Market.coin(World.START - 1000));
         settleWithoutReading();
-        StretchTable.Offer offer =
-                new StretchTable.Offer(Set.of(Market.TOKEN), new Ranges.Range(1, World.START + 999), 1);
+        StretchTable.Offer offer = new StretchTable.Offer(
+                Set.of(Stored.watch(rig.database(), Market.TOKEN)), new Ranges.Range(1, World.START + 999), 1);
         rig.database().transaction(uncommitted -> {
             assertThat(StretchTable.claim(uncommitted, offer, 1, ops.now())
                             .orElseThrow()

@@ -99,7 +99,7 @@ class HistoryTest {
                 one.start("STELLAR_RPC_URL=" + rig.rpc.url());
             }
             Runnable keepUp =
-                    () -> steady.until(() -> assertThat(steady.count("contracts where rpc_cursor is distinct from '"
+                    () -> steady.until(() -> assertThat(steady.count("watches where rpc_cursor is distinct from '"
                                     + EventId.endOf(rig.chain.window().latest()) + "'"))
                             .isZero());
             List<Long> news = new ArrayList<>(market.trade(5, 1));
@@ -245,7 +245,7 @@ class HistoryTest {
             return false;
         });
         rig.start()
-                .until(() -> assertThat(rig.count("contracts where rewound or chain_ledger < " + (World.START + 400))
+                .until(() -> assertThat(rig.count("watches where rewound or chain_ledger < " + (World.START + 400))
                                 + rig.count("missing"))
                         .isZero());
         untilTrue();
@@ -382,7 +382,7 @@ class HistoryTest {
 
         // As after a cursor was restored to before them all.
         rig.stop();
-        rig.execute("update contracts set rpc_cursor = '" + EventId.endOf(FIRST) + "'");
+        rig.execute("update watches set rpc_cursor = '" + EventId.endOf(FIRST) + "'");
         untilWhole(rig.start());
         assertThat(rig.count("events")).isEqualTo(20);
         assertThat(times()).isEqualTo(20);

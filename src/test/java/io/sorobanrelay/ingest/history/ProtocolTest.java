@@ -14,6 +14,7 @@ import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.Specs;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -175,8 +176,7 @@ class ProtocolTest {
             rig.closeDatabase();
             rig.restart("CONTRACTS_DIR=" + dir.resolve("data/contracts"), "DATA_DIR=" + dir.resolve(source));
             rig.until(() -> assertThat(rig.events("")).hasSize(1));
-            seen.add(rig.events("") + " "
-                    + rig.rows("select * from events").get(0).columns());
+            seen.add(rig.events("") + " " + Stored.all(rig.database()));
         }
         assertThat(seen).containsOnly(seen.get(0));
     }

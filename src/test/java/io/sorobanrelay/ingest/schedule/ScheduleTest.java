@@ -10,7 +10,7 @@ import io.sorobanrelay.stellar.Position;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.MovableClock;
-import io.sorobanrelay.watch.Tracks;
+import io.sorobanrelay.watch.Track;
 import io.sorobanrelay.watch.WatchState;
 import java.time.Duration;
 import java.util.List;
@@ -31,9 +31,29 @@ class ScheduleTest {
     private void follow(long... ledgers) {
         schedule.begin(TIP);
         schedule.follow(IntStream.range(0, ledgers.length)
-                .mapToObj(i ->
-                        new Tracks.Placed(Alerts.track("c" + i), WatchState.starting("c" + i, after(ledgers[i]), 0)))
+                .mapToObj(i -> track(i, ledgers[i]))
                 .toList());
+        schedule.setOpen(true);
+    }
+
+    private static Track track(long id, long ledger) {
+        return Alerts.track(id, WatchState.starting("c" + id, after(ledger), 0));
+    }
+
+    /** Follows c0 as the factory of c1. */
+    private void followFactory(long factoryLedger, long groupLedger) {
+        Track group = track(1, groupLedger);
+        schedule.begin(TIP);
+        schedule.follow(List.of(
+                track(0, factoryLedger),
+                new Track(
+                        group.stored(),
+                        group.watch(),
+                        group.alerting(),
+                        group.members(),
+                        List.of(),
+                        List.of(0L),
+                        Map.of())));
         schedule.setOpen(true);
     }
 
@@ -80,6 +100,59 @@ class ScheduleTest {
         assertThat(schedule.claimDue())
                 .extracting(Poll::label, Poll::from)
                 .containsExactly(tuple("c1, c0", after(TIP - 90)), tuple("c2", after(TIP - 5000)));
+    }
+
+    @Test
+    void aWatchThatIsAheadOfItsFactorySaysSoAndWaitsUntilThatHasCaughtUp() {
+        followFactory(TIP - 5000, TIP - 10);
+        Poll factory = claimOne();
+        assertThat(factory.label()).isEqualTo("c0");
+        assertThat(schedule.status().get(1).lastError().message()).contains("it waits for c0");
+        assertThat(schedule.claimDue()).isEmpty();
+
+        succeed(factory, TIP, TIP);
+        Poll group = claimOne();
+        assertThat(group.ids()).contains(1L);
+        succeed(group, TIP, TIP);
+        assertThat(schedule.status()).allMatch(status -> status.lastError() == null);
+    }
+
+    @Test
+    void aWatchThatIsLevelWithItsFactorySharesItsRequestAndWaitsWhileThatFails() {
+        followFactory(TIP, TIP);
+        Poll shared = claimOne();
+        assertThat(shared.ids()).containsExactlyInAnyOrder(0L, 1L);
+        fail(shared, Schedule.Blame.REQUEST);
+        Poll factory = claimOne();
+        assertThat(factory.label()).isEqualTo("c0");
+        assertThat(schedule.claimDue()).isEmpty();
+
+        succeed(factory, TIP + 1, TIP + 1);
+        assertThat(claimOne().label()).isEqualTo("c1");
+    }
+
+    @Test
+    void aBackfillThatIsLevelWithItsFactoryAsksForNothingWhileThatRests() {
+        followFactory(10, 30_000);
+        for (int page = 1; page <= 3; page++) {
+            succeed(claimOne(), page * 10_000L, TIP);
+        }
+        assertThat(schedule.claimDue()).as("its page could not be committed").isEmpty();
+        clock.advance(Duration.ofSeconds(5));
+        assertThat(schedule.claimDue()).extracting(Poll::label).contains("c0");
+    }
+
+    @Test
+    void aWatchThatIsBehindAFailingFactoryIsStillRead() {
+        followFactory(TIP, TIP - 5000);
+        for (Poll poll : schedule.claimDue()) {
+            if (poll.ids().contains(0L)) {
+                fail(poll, Schedule.Blame.ELSEWHERE);
+            } else {
+                succeed(poll, TIP - 4000, TIP);
+            }
+        }
+        assertThat(claimOne()).extracting(Poll::label, Poll::from).containsExactly("c1", after(TIP - 4000));
     }
 
     @Test
@@ -160,7 +233,7 @@ class ScheduleTest {
         for (List<Poll> due = schedule.claimDue(); !due.isEmpty(); due = schedule.claimDue()) {
             for (Poll poll : due) {
                 requests++;
-                if (poll.members().containsKey("c17")) {
+                if (poll.members().containsKey(17L)) {
                     fail(poll, Schedule.Blame.REQUEST);
                 } else {
                     succeed(poll, TIP, TIP);

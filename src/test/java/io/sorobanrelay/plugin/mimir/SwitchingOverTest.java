@@ -132,7 +132,7 @@ class SwitchingOverTest {
             rig.stop();
             Cli.run(rig, "cursor", "restore", "--from", backup).assertFailed(1, "--force");
             Cli.run(rig, "cursor", "restore", "--from", backup, "--force").succeeded();
-            assertThat(rig.count("contracts where rpc_cursor = '" + waiting.previous() + "'"))
+            assertThat(rig.count("watches where rpc_cursor = '" + waiting.previous() + "'"))
                     .isOne();
             rig.telegram.intercept(Interceptor.NONE);
             rig.start().settle();

@@ -116,7 +116,7 @@ class MirrorTest {
         rig.settle();
         assertThat(calls).containsOnly("getEvents0");
         rig.stop();
-        rig.execute("update contracts set rpc_cursor = null, start_ledger = " + World.START);
+        rig.execute("update watches set rpc_cursor = null, start_ledger = " + World.START);
         rig.start().settle();
 
         assertThat(show(0, "withdrawn", "withdrawable", "recipient"))

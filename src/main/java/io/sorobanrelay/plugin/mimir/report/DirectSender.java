@@ -37,13 +37,12 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
      * @param firings what the event set off, in a definition with alerts
      */
     boolean announce(Alerting alerting, DecodedEvent event, List<Firing> firings) {
-        Map<String, ScVal> facts = lookups.find(alerting, List.of(event), List.of(), System.nanoTime())
+        Map<String, ScVal> facts = lookups.find(0, alerting, List.of(event), List.of(), System.nanoTime())
                 .apply(event);
         Announcer announcer = new Announcer(tools.config);
-        AlertMail mail = new AlertMail(
-                announcer.renderer(), alerting, alerting.watchId(event.raw().contractId()));
+        AlertMail mail = new AlertMail(announcer.renderer(), alerting, 0);
         List<OutboxMessage> messages = alerting.alerts().isEmpty()
-                ? announcer.forChats(alerting, alerting.destinations(), event, facts)
+                ? announcer.forChats(0, alerting, alerting.destinations(), event, facts)
                 : firings.stream()
                         .flatMap(firing -> mail.of(firing, event.raw().ledger(), any -> facts).stream())
                         .filter(message -> tools.definitions

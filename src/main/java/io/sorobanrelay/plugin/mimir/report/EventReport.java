@@ -27,7 +27,7 @@ record EventReport(MessageRenderer renderer, Alerting alerting) {
     private static final Pattern SNAKE = Pattern.compile("_(\\w)");
 
     EventReport(ToolContext tools, Watch watch) {
-        this(new MessageRenderer(tools.config), tools.catalog().alerting(watch.id()));
+        this(new MessageRenderer(tools.config), tools.catalog().alerting(watch.key()));
     }
 
     /** The event's key in a histogram. */

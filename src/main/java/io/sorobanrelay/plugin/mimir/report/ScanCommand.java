@@ -103,7 +103,7 @@ public final class ScanCommand extends ScanningCommand {
                 .forEach(entry -> counts.put(entry.getKey(), entry.getValue()));
         ArrayNode shown = target.putArray("events");
         last.forEach(event -> shown.add(events.toJson(event)));
-        progress.println("\n" + (watch.source().equals(watch.id()) ? "" : watch.source() + " ")
+        progress.println("\n" + (watch.source().equals(watch.key()) ? "" : watch.source() + " ")
                 + requireNonNullElse(watch.contractId(), "(" + watch.scope().describe() + ")"));
         progress.println("  from ledger " + walk.startLedger()
                 + (target.path("startClamped").asBoolean() ? " (raised to the RPC's floor)" : "")

@@ -1,40 +1,41 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.common.Json;
 import io.sorobanrelay.contract.DecodedEvent;
 import io.sorobanrelay.event.EventSlice;
+import io.sorobanrelay.event.Place;
 import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.http.Reply;
 import io.sorobanrelay.http.Request;
 import io.sorobanrelay.http.events.EventCursor;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamEvent;
-import io.sorobanrelay.query.Place;
 import io.sorobanrelay.stellar.RawEvent;
 import io.sorobanrelay.stellar.ScJson;
 import io.sorobanrelay.stellar.ScVal;
 import io.sorobanrelay.stellar.ScVal.ScVoid;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.store.Where;
 import io.sorobanrelay.watch.Watch;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 import org.jspecify.annotations.Nullable;
 
 /** One stream's history, in the shape that TricklePay's web client reads. */
-public record StreamEventsApi(Watch contract) {
+public record StreamEventsApi(Watch contract, Sql sql) {
     /** The body is a bare array, so a longer history goes on at the address in the Link header. */
     private static final int MAX_EVENTS = 5000;
 
     /** Room for that many of the contract's usual events, since its clients read only the first page. */
-    private static final int MAX_BYTES = 8 << 20;
+    private static final int MAX_BYTES = 12 << 20;
 
     /** Each key of the answer, and the event fields that can fill it. */
     private static final List<List<String>> KEYS = List.of(
@@ -49,19 +50,19 @@ public record StreamEventsApi(Watch contract) {
             List.of("endTime", "end_time", "new_end_time"),
             List.of("cliffTime", "cliff_time"));
 
-    public Query list(@ExchangeProperty("request") Request request) {
+    private EventSlice read(Request request) {
         String kind = kind(request);
         String id = StreamQuery.streamId(request.pathValue()).toString();
-        Where where = contract.events()
-                .where(true)
-                .ifGiven(Where.unindexed("name", true) + " = ?", kind)
-                .and("subject = ? and in_successful_call", id);
-        Optional.ofNullable(EventCursor.read(request)).ifPresent(place -> place.past(where, "ledger", true));
-        return EventSlice.select(contract.events(), where, Place.order("ledger", true), MAX_EVENTS, MAX_BYTES);
+        Where where = new Where()
+                .and("watch = (select id from watches where watch_key = ?)", contract.key())
+                .in("name", kind == null ? contract.schema().events().keySet() : Set.of(kind))
+                .and("subject = ? and in_successful_call", requireNonNull(StoredEvent.subjectOf(id)));
+        Optional.ofNullable(EventCursor.read(request)).ifPresent(place -> place.past(where, "ledger + 0", true));
+        return EventSlice.read(sql, where, Place.order("ledger + 0", true), MAX_EVENTS, MAX_BYTES);
     }
 
-    public Reply history(@Body List<Map<String, Object>> found, @ExchangeProperty("request") Request request) {
-        EventSlice slice = EventSlice.of(Row.all(found));
+    public Reply history(@ExchangeProperty("request") Request request) {
+        EventSlice slice = read(request);
         ArrayNode events = Json.array();
         for (StoredEvent row : slice.events()) {
             DecodedEvent event = contract.schema().decode(row.raw());
@@ -72,7 +73,7 @@ public record StreamEventsApi(Watch contract) {
         if (!slice.more()) {
             return Reply.live(events);
         }
-        String next = "?cursor=" + EventCursor.write(Place.of(slice.last()))
+        String next = "?cursor=" + EventCursor.write(slice.last().place())
                 + (kind(request) == null ? "" : "&kind=" + kind(request));
         return Reply.live(events).with("Link", "<" + next + ">; rel=\"next\"");
     }

@@ -86,7 +86,9 @@ public final class MirrorRepair {
             return true;
         }
         ops.faults().clear(Fault.PROJECTION);
-        WatchState state = WatchTable.state(WatchTable.row(database, chain.contractId()));
+        WatchState state = WatchTable.find(database, chain.contractId())
+                .orElseThrow(() -> new IllegalStateException("the database has no position for the streams"))
+                .state();
         if (counted || !Objects.equals(state.scanLag(), 0L)) {
             return false;
         }

@@ -33,8 +33,13 @@ public final class TokenReader {
 
     private static final Backoff AFTER_A_FAILURE = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
 
-    private static final String NEXT_TOKENS = Query.withDistinct("streams", "token")
-            + "select value as token, exists (select 1 from tokens where contract_id = value) as known from next where value is not null order by n";
+    /** It steps through the index of tokens, so it reads no stream. Its parameters are the token to begin after, and how many. */
+    private static final String NEXT_TOKENS = """
+            with recursive next (value, n) as (
+              select min(token), 1 from streams where token > ?
+              union all
+              select (select min(token) from streams where token > next.value), n + 1 from next where value is not null and n < ?)
+            select value as token, exists (select 1 from tokens where contract_id = value) as known from next where value is not null order by n""";
 
     private final Sql sql;
     private final ContractReader chain;

@@ -1,0 +1,73 @@
+package io.sorobanrelay.app;
+
+import io.sorobanrelay.alert.Announcer;
+import io.sorobanrelay.alert.Followers;
+import io.sorobanrelay.alert.Lookups;
+import io.sorobanrelay.bot.Bot;
+import io.sorobanrelay.config.Config;
+import io.sorobanrelay.delivery.telegram.FollowerSender;
+import io.sorobanrelay.ingest.batch.CommitSteps;
+import io.sorobanrelay.ingest.batch.DecodeSteps;
+import io.sorobanrelay.ingest.batch.RecentEvents;
+import io.sorobanrelay.ingest.schedule.PollSettings;
+import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.source.ContractReader;
+import io.sorobanrelay.source.RpcPool;
+import io.sorobanrelay.store.Database;
+import io.sorobanrelay.store.QueryJdbcComponent;
+import io.sorobanrelay.store.Transactions;
+import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.watch.definition.Definitions;
+import java.util.function.Consumer;
+
+/** The routes that every event takes into the database, with their beans. The service and the commands load the same. */
+public final class BatchRoutes {
+    /** Takes the batch in the body through every step. */
+    public static final String TAKE = "direct:take-batch";
+
+    private BatchRoutes() {}
+
+    /** @param wake is told of each destination that has new mail */
+    public static RecentEvents load(
+            CamelRuntime routes,
+            Definitions definitions,
+            Writer writer,
+            RpcPool rpc,
+            Projection projection,
+            Consumer<String> wake,
+            Ops ops) {
+        Config config = definitions.config();
+        Database database = writer.database();
+        Transactions transactions = new Transactions(database);
+        RecentEvents recent = new RecentEvents(config.get(PollSettings.DEDUP_WINDOW));
+        Announcer announcer = new Announcer(config);
+        Followers followers = new Followers(
+                definitions.senders().get(FollowerSender.class),
+                config.isSet(Bot.ALLOWED_CHATS),
+                announcer,
+                database,
+                ops.clock());
+        DecodeSteps decode =
+                new DecodeSteps(new Lookups(new ContractReader(rpc), database, ops), announcer, followers, projection);
+        decode.eventSteps().forEach(routes::bind);
+        routes.load("batch")
+                .bind("writer", database.writer())
+                .bind("recentEvents", recent)
+                .bind("decodeSteps", decode)
+                .bind("transaction", transactions)
+                .bind(
+                        "commitSteps",
+                        new CommitSteps(
+                                config,
+                                writer,
+                                transactions::current,
+                                projection,
+                                announcer.renderer(),
+                                recent,
+                                wake,
+                                ops))
+                .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
+        return recent;
+    }
+}

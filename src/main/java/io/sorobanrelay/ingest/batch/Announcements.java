@@ -1,0 +1,100 @@
+package io.sorobanrelay.ingest.batch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.firing.AlertMail;
+import io.sorobanrelay.alert.firing.Firing;
+import io.sorobanrelay.alert.firing.WatchAlerts;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.outbox.OutboxTable;
+import io.sorobanrelay.event.Failure;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.store.Locked;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * What a commit has queued.
+ *
+ * @param announced how many events chats hear of
+ * @param capped how many the allowance has kept from them
+ * @param fired each firing's definition and alert, by their names
+ */
+public record Announcements(List<OutboxMessage> messages, int announced, int capped, List<List<String>> fired) {
+    static final Announcements NONE = new Announcements(List.of(), 0, 0, List.of());
+
+    /** @param allowance how many events chats may hear of */
+    static Announcements queue(Commit commit, MessageRenderer renderer, int allowance) {
+        List<OutboxMessage> messages = new ArrayList<>();
+        List<Entry> news = commit.fresh().stream()
+                .filter(entry -> entry.news)
+                .filter(entry -> {
+                    Failure failure = requireNonNull(commit.standing(entry)).failure;
+                    return failure == null || !failure.announced();
+                })
+                .toList();
+        int due = 0;
+        for (Entry entry : news) {
+            if (!entry.mail.forChats().isEmpty() && ++due <= allowance) {
+                messages.addAll(entry.mail.forChats());
+            }
+            messages.addAll(entry.mail.forPrograms());
+            entry.mail.forFollowers().forEach(commit.sql::write);
+        }
+        Map<Long, List<Entry>> heard = news.stream()
+                .filter(entry -> entry.mail.facts() != null)
+                .collect(Collectors.groupingBy(entry -> entry.track.id()));
+        List<List<String>> fired = new ArrayList<>();
+        for (Share share : commit.shares()) {
+            List<Entry> its = heard.getOrDefault(share.row().id(), List.of());
+            if (!share.track().alerting().alerts().isEmpty() && (share.span() != null || !its.isEmpty())) {
+                runAlerts(commit.sql, share, its, renderer, messages)
+                        .forEach(firing -> fired.add(List.of(
+                                share.track().watch().source(), firing.alert().name())));
+            }
+        }
+        commit.sql.write(OutboxTable.enqueue(commit.sql.dialect(), messages, commit.now));
+        return new Announcements(messages, Math.min(due, allowance), Math.max(0, due - allowance), fired);
+    }
+
+    /** Only a live share moves the alerts' clock, since only it shows that nothing else happened meanwhile. */
+    private static List<Firing> runAlerts(
+            Locked sql, Share share, List<Entry> heard, MessageRenderer renderer, List<OutboxMessage> messages) {
+        Alerting alerting = share.track().alerting();
+        IdentityHashMap<DecodedEvent, Map<String, ScVal>> facts = new IdentityHashMap<>();
+        heard.forEach(entry -> facts.put(entry.decoded(), requireNonNull(entry.mail.facts())));
+        List<DecodedEvent> events = heard.stream().map(Entry::decoded).toList();
+        Optional<Share.Span> span = Optional.ofNullable(share.span());
+        Optional<Instant> before = span.flatMap(its -> its.page().timeBefore(its.from()));
+        Optional<Instant> through = span.flatMap(its -> its.page().wholeThrough());
+        long ledger = span.map(its -> requireNonNullElse(
+                        its.page().next().knownLedger(), its.page().latestLedger()))
+                .orElseGet(() -> events.get(events.size() - 1).raw().ledger());
+
+        WatchAlerts alerts = WatchAlerts.load(sql, share.row().id(), alerting, events, through.or(() -> before));
+        List<Firing> firings = new ArrayList<>();
+        span.ifPresent(its -> {
+            Optional.ofNullable(its.page().chainTime()).ifPresent(alerts::startAt);
+            if (alerts.reading(its.from(), its.page().next())) {
+                before.ifPresent(time -> firings.addAll(alerts.reach(time, ledger)));
+            }
+        });
+        events.forEach(event -> firings.addAll(alerts.hear(event)));
+        through.ifPresent(time -> firings.addAll(alerts.reach(time, ledger)));
+
+        AlertMail mail = new AlertMail(renderer, alerting, share.row().id());
+        firings.forEach(firing ->
+                messages.addAll(mail.of(firing, ledger, event -> facts.getOrDefault(event, Map.of()))));
+        alerts.writes(sql.dialect()).forEach(sql::write);
+        return firings;
+    }
+}

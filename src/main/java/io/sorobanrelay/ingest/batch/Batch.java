@@ -1,0 +1,60 @@
+package io.sorobanrelay.ingest.batch;
+
+import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.table.Changes;
+import io.sorobanrelay.watch.Track;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/** Events that go into the database together, with what the steps before the transaction have made of them. It lives on one thread. */
+public final class Batch {
+    final Origin origin;
+
+    /** Each event once for every watch that wants it, in the order in which they are to be stored. */
+    final List<Entry> offered;
+
+    /** Those that are no repeats, by key. */
+    final Map<String, Entry> kept = new LinkedHashMap<>();
+
+    /** What they make of their tables, by watch. */
+    final Map<Long, Changes> changes = new HashMap<>();
+
+    /** With whatever it has had to ask the chain for this batch. Null until it has had to. */
+    @Nullable
+    Projection knowing;
+
+    public Batch(Origin origin, List<Entry> offered) {
+        this.origin = origin;
+        this.offered = offered;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public List<Entry> offered() {
+        return offered;
+    }
+
+    void keep(Entry entry) {
+        if (!entry.onlyNames) {
+            changes(entry.track).add(entry.decoded());
+        }
+        kept.put(entry.key, entry);
+        if (!entry.mayAnnounce()) {
+            entry.forgetValues();
+        }
+    }
+
+    Changes changes(Track track) {
+        return changes.computeIfAbsent(track.id(), id -> new Changes(origin.tables(track)));
+    }
+
+    static Batch of(Exchange exchange) {
+        return exchange.getProperty("batch", Batch.class);
+    }
+}

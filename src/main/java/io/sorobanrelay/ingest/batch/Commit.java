@@ -1,0 +1,114 @@
+package io.sorobanrelay.ingest.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.event.Failure;
+import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.store.Locked;
+import io.sorobanrelay.watch.StoredWatch;
+import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.watch.WatchTable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a batch's transaction, and what it amounts to. */
+public final class Commit {
+    final Batch batch;
+    final Locked sql;
+    final Instant now;
+
+    /** By watch id, those that it takes. A factory comes before the watches that it names contracts for. */
+    final Map<Long, Share> shares = new LinkedHashMap<>();
+
+    /** The rows of all the batch's watches, as they were when it began. */
+    final Map<Long, StoredWatch> rows;
+
+    Projection.Outcome outcome = new Projection.Applied(List.of(), Map.of(), () -> {});
+    final List<Failure> failures = new ArrayList<>();
+
+    /** The watches that have gained members. */
+    final Set<Long> grown = new HashSet<>();
+
+    Announcements announcements = Announcements.NONE;
+
+    Commit(Batch batch, Locked sql, Instant now) {
+        this.batch = batch;
+        this.sql = sql;
+        this.now = now;
+        this.rows = WatchTable.byId(
+                sql, batch.origin.tracks().stream().map(Track::id).toList());
+    }
+
+    public Batch batch() {
+        return batch;
+    }
+
+    public Locked sql() {
+        return sql;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public Collection<Share> shares() {
+        return shares.values();
+    }
+
+    public Optional<Share> share(long watchId) {
+        return Optional.ofNullable(shares.get(watchId));
+    }
+
+    public Map<Long, StoredWatch> rows() {
+        return rows;
+    }
+
+    /** Whether it has taken every watch's share. */
+    public boolean isWhole() {
+        return shares.size() == batch.origin.tracks().size();
+    }
+
+    /** The entries that it has taken, in the batch's order. */
+    public List<Entry> entries() {
+        return batch.kept.values().stream()
+                .filter(entry -> standing(entry) != null)
+                .toList();
+    }
+
+    /** Those of them that it has applied and announced. */
+    public List<Entry> fresh() {
+        return entries().stream()
+                .filter(entry -> requireNonNull(standing(entry)).fresh)
+                .toList();
+    }
+
+    Share.@Nullable Standing standing(Entry entry) {
+        Share share = shares.get(entry.track.id());
+        return share == null ? null : share.standings.get(entry);
+    }
+
+    /** The failures that it has recorded. */
+    public List<Failure> failures() {
+        return failures;
+    }
+
+    public Set<Long> grown() {
+        return grown;
+    }
+
+    public Announcements announcements() {
+        return announcements;
+    }
+
+    public Projection.Applied applied() {
+        return (Projection.Applied) outcome;
+    }
+}

@@ -1,0 +1,133 @@
+package io.sorobanrelay.ingest.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.store.Query;
+import io.sorobanrelay.watch.Track;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One event of a batch, as one watch takes it. */
+public final class Entry {
+    final Track track;
+    final RawEvent raw;
+    final String key;
+
+    /** Whether it is to be announced, if it turns out to be new to its watch. */
+    final boolean news;
+
+    /** Whether it is read only for the contracts that it names, and is not stored. */
+    final boolean onlyNames;
+
+    /** Its row, if it was read from the log. */
+    final @Nullable StoredEvent stored;
+
+    private @Nullable StoredEvent row;
+    private @Nullable DecodedEvent values;
+
+    @Nullable
+    String malformed;
+
+    Projection.@Nullable Input input;
+
+    /** Whether a rule or an alert has chosen it, and whether its category lets it into chats. */
+    boolean matched;
+
+    boolean inCategory;
+
+    Mail mail = Mail.NONE;
+
+    /**
+     * What is sent if the event turns out to be new.
+     *
+     * @param forPrograms its messages to every destination but chats
+     * @param facts what look-ups found, for an event that a named alert hears; otherwise null. Those messages are written in the
+     *     transaction, since they depend on the alert's state
+     */
+    record Mail(
+            List<OutboxMessage> forChats,
+            List<OutboxMessage> forPrograms,
+            @Nullable Map<String, ScVal> facts,
+            List<Query> forFollowers) {
+        static final Mail NONE = new Mail(List.of(), List.of(), null, List.of());
+    }
+
+    private Entry(Track track, RawEvent raw, boolean news, boolean onlyNames, @Nullable StoredEvent stored) {
+        this.track = track;
+        this.raw = raw;
+        this.key = track.id() + "/" + raw.globalKey();
+        this.news = news && raw.ledger() >= track.stored().state().announceFrom();
+        this.onlyNames = onlyNames;
+        this.stored = stored;
+    }
+
+    /** @param news false for history. An event from before the watch began to announce is never news */
+    public static Entry of(Track track, RawEvent raw, boolean news) {
+        return new Entry(track, raw, news, false, null);
+    }
+
+    public static Entry ofStored(Track track, StoredEvent stored, boolean news) {
+        return new Entry(track, stored.raw(), news, false, stored);
+    }
+
+    public static Entry forNames(Track track, RawEvent raw) {
+        return new Entry(track, raw, false, true, null);
+    }
+
+    void decode(Projection projection) {
+        DecodedEvent decoded = decoded();
+        values = decoded;
+        row = StoredEvent.of(track.id(), decoded).at(stored == null ? 0 : stored.seq());
+        malformed = decoded.reading() instanceof DecodedEvent.Malformed unfit ? unfit.reason() : null;
+        input = projection.follows(track.key()) ? projection.read(decoded) : null;
+    }
+
+    /** The values are most of the objects that the collector copies while a batch waits and commits. */
+    void forgetValues() {
+        values = null;
+    }
+
+    public DecodedEvent decoded() {
+        Schema schema = track.watch().schema();
+        return values != null ? values : stored == null ? schema.decode(raw) : stored.decode(schema);
+    }
+
+    /** As today's definition reads it. */
+    StoredEvent row() {
+        return requireNonNull(row);
+    }
+
+    public Track track() {
+        return track;
+    }
+
+    public RawEvent raw() {
+        return raw;
+    }
+
+    public boolean isNews() {
+        return news;
+    }
+
+    public boolean isMalformed() {
+        return malformed != null;
+    }
+
+    public boolean isAnnounced() {
+        return !mail.forChats().isEmpty() || !mail.forPrograms().isEmpty() || mail.facts() != null;
+    }
+
+    boolean mayAnnounce() {
+        Alerting alerting = track.alerting();
+        return news && !(alerting.destinations().isEmpty() && alerting.alerts().isEmpty());
+    }
+}

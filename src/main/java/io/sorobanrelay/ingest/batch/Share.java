@@ -1,0 +1,193 @@
+package io.sorobanrelay.ingest.batch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.contract.Wallets;
+import io.sorobanrelay.event.EventLog;
+import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.event.Failure;
+import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.stellar.Position;
+import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.store.Locked;
+import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.watch.StoredWatch;
+import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.watch.WatchTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One watch's part of a commit. */
+public final class Share {
+    private final Track track;
+    private final StoredWatch row;
+    final List<Entry> entries;
+
+    /** By entry, what the log says of it. It lacks those that are only read for their names. */
+    final Map<Entry, Standing> standings = new LinkedHashMap<>();
+
+    private @Nullable Span span;
+
+    /** What the log says of an entry, and what the commit makes of it. */
+    static final class Standing {
+        /** Its row as it was; null for an event that is new to the log. */
+        @Nullable
+        StoredEvent before;
+
+        /** Its row as it is to be. */
+        StoredEvent row;
+
+        @Nullable
+        Failure failure;
+
+        /** Whether it is to be applied and announced now, which happens once. */
+        boolean fresh;
+
+        Standing(@Nullable StoredEvent before, StoredEvent row) {
+            this.before = before;
+            this.row = row;
+        }
+    }
+
+    /** The part of the chain that a live share covers, by which its alerts tell the time. */
+    public record Span(Position from, EventPage page) {}
+
+    Share(Track track, StoredWatch row, List<Entry> entries) {
+        this.track = track;
+        this.row = row;
+        this.entries = new ArrayList<>(entries);
+    }
+
+    public Track track() {
+        return track;
+    }
+
+    /** As it was when the transaction began. */
+    public StoredWatch row() {
+        return row;
+    }
+
+    /** Whether its watch's definition is still the one that the batch was prepared by. */
+    public boolean isCurrent() {
+        return row.revision() == track.stored().revision();
+    }
+
+    public void keepOnly(Predicate<RawEvent> wanted) {
+        entries.removeIf(entry -> !wanted.test(entry.raw));
+    }
+
+    public void cover(Span covered) {
+        span = covered;
+    }
+
+    public @Nullable Span span() {
+        return span;
+    }
+
+    /** Its events that could name contracts for a watch. */
+    public Stream<DecodedEvent> naming(Watch group) {
+        String event = requireNonNull(group.scope().discovery()).event();
+        return entries.stream()
+                .filter(entry -> event.equals(entry.row().name()))
+                .map(Entry::decoded);
+    }
+
+    public List<StoredEvent> rows() {
+        return rows(standing -> true);
+    }
+
+    /** The rows that are new to the log. */
+    public List<StoredEvent> added() {
+        return rows(standing -> standing.before == null);
+    }
+
+    List<StoredEvent> rows(Predicate<Standing> which) {
+        return standings.values().stream()
+                .filter(which)
+                .map(standing -> standing.row)
+                .toList();
+    }
+
+    public List<Entry> fresh() {
+        return standings.entrySet().stream()
+                .filter(one -> one.getValue().fresh)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Asks the log which of its events it has, and works out which are fresh. */
+    void compare(Sql sql, Origin origin) {
+        Origin.Kind kind = origin.kind();
+        List<Entry> stored = entries.stream().filter(entry -> !entry.onlyNames).toList();
+        // A stored movement's direction can have changed since it was read.
+        boolean known = kind == Origin.Kind.STORED && track.watch().schema().wallets() == null;
+        List<@Nullable StoredEvent> found = known
+                ? List.of()
+                : EventLog.find(sql, row.id(), stored.stream().map(Entry::row).toList());
+        for (int i = 0; i < stored.size(); i++) {
+            Entry entry = stored.get(i);
+            StoredEvent before = known ? entry.stored : found.get(i);
+            standings.put(
+                    entry,
+                    before == null
+                            ? new Standing(null, entry.row())
+                            : new Standing(
+                                    entry.stored == null ? before : entry.stored.with(before.direction()),
+                                    entry.row()
+                                            .at(before.seq())
+                                            .with(Wallets.joined(
+                                                    before.direction(),
+                                                    entry.row().direction()))));
+        }
+        Map<Long, Failure> failures = FailedEventTable.among(
+                sql,
+                row.id(),
+                rows(standing -> standing.before != null).stream()
+                        .map(StoredEvent::seq)
+                        .toList());
+        standings.forEach((entry, standing) -> {
+            standing.failure = failures.get(standing.row.seq());
+            standing.fresh = isFresh(origin, entry, standing);
+        });
+    }
+
+    private boolean isFresh(Origin origin, Entry entry, Standing standing) {
+        EventId id = entry.raw.id();
+        EventId mark = row.state().highWater();
+        return switch (origin.kind()) {
+            // An event with no id cannot be compared with the mark.
+            case LIVE -> id == null ? standing.before == null : mark == null || id.isAfter(mark);
+            // `relay backfill` stores a new watch ahead of its cursor, which does the rest when it gets there.
+            case LATE, HISTORY ->
+                standing.before == null && row.state().position().covers(entry.raw);
+            case STORED -> standing.failure != null && (origin.retries() || hasChanged(entry, standing.failure));
+        };
+    }
+
+    /** Whether a failed event is now read otherwise than when it failed. */
+    private static boolean hasChanged(Entry entry, Failure failure) {
+        return entry.malformed == null
+                ? failure.retryAt() == null
+                : !entry.malformed.equals(failure.reason())
+                        || !failure.name().equals(requireNonNullElse(entry.row().name(), ""));
+    }
+
+    /** So that what was stored behind the cursor is not news after the cursor is moved back. */
+    public void raiseMark(Locked sql) {
+        fresh().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.raw.id()))
+                .max(Comparator.naturalOrder())
+                .ifPresent(last -> sql.write(WatchTable.raiseMark(row.id(), last)));
+    }
+}
