@@ -3,11 +3,13 @@ package io.sorobanrelay.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.sorobanrelay.coverage.MissingTable;
+import io.sorobanrelay.mock.LoopbackServer;
+import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockLake;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.stellar.ScEncoder;
 import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Market;
@@ -36,6 +38,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -48,8 +51,9 @@ final class BackfillSimulation implements AutoCloseable {
     private static final int PAST_LEDGERS = 40_000;
 
     final Map<String, Integer> dealt = new ConcurrentHashMap<>();
-    final World world;
     final Market market;
+    private final World world;
+    private final Internals internals;
     private final Receiver sink = new Receiver();
     private final LakeServer lake;
     private final List<JarProcess> readers = new ArrayList<>();
@@ -61,12 +65,14 @@ final class BackfillSimulation implements AutoCloseable {
     private final Random random;
     private final List<String> flags;
     private JarProcess leader;
+    private final Api api = new Api(() -> List.of(leader.url()));
 
     BackfillSimulation(Path dir, long seed, EmbeddedPostgres postgres, List<String> flags) {
         this.flags = Stream.concat(flags.stream(), Stream.of("-Djava.io.tmpdir=" + dir))
                 .toList();
         random = new Random(seed * 6151);
         world = new World(dir, Dialect.SQLITE, Clock.systemUTC());
+        internals = new Internals(world);
         market = new Market(world.chain, seed);
         market.trade(PAST_LEDGERS / 10, 10);
         world.chain.close(world.chain.window().latest() + 1000, List.of());
@@ -106,13 +112,14 @@ final class BackfillSimulation implements AutoCloseable {
         Map<String, String> env = new HashMap<>(world.env);
         if (command.equals("backfill")) {
             env.putAll(Map.of("HISTORY_URL", lake.url(), "BOT_TOKEN", ""));
+            env.merge("DATABASE_URL", "&application_name=" + command, String::concat);
         }
         return JarProcess.java(world.dir, env, flags, command);
     }
 
     void run() throws Exception {
         leader = launch("run");
-        leader.awaitOut("\"following ");
+        until("the leader lists what is missing", () -> missing() > 0 && api.hasSeenATipAfter(0));
         Future<?> closing =
                 ledgers.scheduleWithFixedDelay(() -> news.addAll(market.trade(1, 1)), 0, 500, TimeUnit.MILLISECONDS);
         for (int i = 0; i < READERS; i++) {
@@ -150,11 +157,16 @@ final class BackfillSimulation implements AutoCloseable {
         String tip = EventId.endOf(world.chain.window().latest()).toString();
         until(
                 "everything is delivered",
-                () -> world.count("contracts where rpc_cursor = '" + tip + "'") == 4
-                        && world.count("outbox")
-                                        + world.count("sinks, control where seq < last_seq")
-                                        + world.count("table_states where not ready")
-                                == 0);
+                () -> api.contracts().stream()
+                                .allMatch(contract ->
+                                        contract.path("cursor").asText().equals(tip))
+                        && api.sinksHaveEverything()
+                        && internals.hasNoMail()
+                        && Stream.of("pools/sums", "coin/received")
+                                .allMatch(table -> api.get("/tables/" + table)
+                                        .path("state")
+                                        .asText()
+                                        .equals("live")));
     }
 
     private void strike(String blow) throws IOException {
@@ -164,14 +176,12 @@ final class BackfillSimulation implements AutoCloseable {
         List<JarProcess> struck =
                 List.copyOf(blow.endsWith("commit") ? readers : List.of(readers.get(random.nextInt(READERS))));
         if (blow.endsWith("commit")) {
-            world.database().transaction(sql -> {
-                sql.write(Query.of("lock table history in exclusive mode"));
-                until("a batch waits in its transaction", () -> {
+            internals.whileCommitsWait(() -> {
+                until("a backfill waits in its transaction", () -> {
                     files.release(1);
-                    return world.count("pg_locks where not granted and relation = 'history'::regclass") > 0;
+                    return internals.waitsToCommit("backfill");
                 });
                 struck.forEach(hit);
-                return true;
             });
         } else {
             files.release(10);
@@ -186,14 +196,17 @@ final class BackfillSimulation implements AutoCloseable {
             return;
         }
         long tip = world.chain.window().latest();
-        until(
-                "its claims run out, while the tip is followed",
-                () -> world.count("contracts where chain_ledger > " + (tip + 22)) > 0);
+        until("its claims run out, while the tip is followed", () -> api.hasSeenATipAfter(tip + 22));
         struck.forEach(reader -> reader.signal("CONT"));
     }
 
     private long missing() {
-        return MissingTable.allWanted(world.database()).size();
+        return api.contracts().stream()
+                .flatMap(contract -> contract.path("missing").valueStream())
+                .flatMapToLong(range -> LongStream.rangeClosed(
+                        range.path("from").asLong(), range.path("to").asLong()))
+                .distinct()
+                .count();
     }
 
     private void until(String what, Callable<Boolean> condition) {
@@ -201,25 +214,48 @@ final class BackfillSimulation implements AutoCloseable {
                 .atMost(Duration.ofMinutes(3))
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(200))
+                .ignoreException(Api.Unavailable.class)
                 .failFast("the leader exited", () -> !leader.isAlive())
                 .until(condition);
     }
 
+    /** After the run, closes a ledger that the relay cannot read. */
+    void loseALedger() {
+        world.rpc.intercept((method, params, exchange) -> {
+            LoopbackServer.reply(exchange, 503, "");
+            return true;
+        });
+        news.addAll(market.trade(1, 1));
+    }
+
     /** Empty when nothing was lost, doubled or wrongly announced. */
     List<String> faults() {
-        List<String> faults = new ArrayList<>(market.faults(world));
-        if (!world.claims().stream().distinct().sorted().toList().equals(news)) {
-            faults.add("the chat heard " + world.claims() + " for " + news);
-        }
-        // One leader was killed, with one send in hand at most.
-        long transfers = market.emitted.stream()
+        Checks checks = new Checks();
+        checks.stored("events", api.events(""), market.emitted);
+        checks.same("pools table", api.column("pools", "sums", "pool", "total"), market.sums);
+        List<MockChain.Placed> transfers = market.emitted.stream()
                 .filter(one -> one.event().contractId().equals(Market.TOKEN))
+                .toList();
+        String payee = ScEncoder.base64(Vals.address(Market.PAYEE));
+        long paid = transfers.stream()
+                .filter(one -> one.event().topics().contains(payee))
                 .count();
-        if (sink.calls.stream().map(Receiver.Call::id).distinct().count() != transfers
-                || sink.calls.size() > transfers + 1) {
-            faults.add("the sink got " + sink.calls.size() + " for " + transfers);
-        }
-        return faults;
+        checks.that(
+                world.count("coin_received where holder = '" + Market.PAYEE + "' and cast(times as bigint) = " + paid)
+                                == 1
+                        && world.count("purse_transfer") == paid,
+                "views: the payee's transfers differ");
+        checks.same("chat", world.claims().stream().distinct().toList(), news);
+        List<String> sunk = sink.calls.stream()
+                .map(call -> call.event().path("id").asText())
+                .toList();
+        checks.same(
+                "sink",
+                sunk.stream().distinct().toList(),
+                transfers.stream().map(one -> one.id().toString()).toList());
+        // One leader was killed, with one send in hand at most.
+        checks.repeats("sink", sunk.stream().map(List::of).toList(), 1);
+        return checks.faults;
     }
 
     @Override

@@ -1,11 +1,12 @@
 package io.sorobanrelay.sim;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockWasm;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.stellar.ScEncoder;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;
 import java.io.BufferedReader;
@@ -15,6 +16,8 @@ import java.io.InputStreamReader;
 import java.net.URI;
 import java.net.URLConnection;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,7 +26,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,18 +34,23 @@ final class Onlooker implements AutoCloseable {
     private static final int SEARCHES = 10;
 
     /** The ids that the feed of payments has brought. */
-    final List<String> fed = new CopyOnWriteArrayList<>();
+    private final List<String> fed = new CopyOnWriteArrayList<>();
 
-    private final World world;
+    /** What each of the streams' tokens says of itself. */
+    final Map<String, Integer> decimals = new HashMap<>();
+
+    private final Api api;
     private final ScheduledExecutorService reader = Executors.newSingleThreadScheduledExecutor();
     private Future<?> following;
     private int connections;
     private String position = "fromLedger=" + Simulation.LIVE;
 
-    Onlooker(World world) {
-        this.world = world;
+    Onlooker(Stage stage) {
+        api = stage.api();
         for (String token : StreamHistory.TOKENS) {
-            world.chain
+            decimals.put(token, 6 + decimals.size());
+            stage.world()
+                    .chain
                     .storage()
                     .deploy(
                             token,
@@ -52,21 +59,17 @@ final class Onlooker implements AutoCloseable {
                                     "name",
                                     Vals.text("A token"),
                                     "decimals",
-                                    Vals.u32(decimals(token)),
+                                    Vals.u32(decimals.get(token)),
                                     "symbol",
                                     Vals.text("TKN")));
         }
     }
 
-    private static int decimals(String token) {
-        return 6 + StreamHistory.TOKENS.indexOf(token);
-    }
-
-    /** @param instances the addresses of those that listen, which it takes in turn */
-    void follow(Supplier<List<String>> instances) {
+    /** Takes the instances that listen in turn. */
+    void follow() {
         following = reader.scheduleWithFixedDelay(
                 () -> {
-                    List<String> urls = instances.get();
+                    List<String> urls = api.urls().get();
                     if (!urls.isEmpty()) {
                         read(urls.get(connections++ % urls.size()));
                     }
@@ -115,60 +118,60 @@ final class Onlooker implements AutoCloseable {
                 .toList();
     }
 
-    boolean isOver(List<MockChain.Placed> emitted) throws ExecutionException, InterruptedException {
+    private static List<String> tokens(Traffic traffic) {
+        return traffic.streams.expected(0).stream()
+                .map(stream -> stream.path("token").asText())
+                .distinct()
+                .toList();
+    }
+
+    boolean isOver(Traffic traffic) throws ExecutionException, InterruptedException {
         if (following.isDone()) {
             // Throws what ended it.
             following.get();
         }
-        List<String> payments = payments(emitted);
+        List<String> payments = payments(traffic.emitted);
         return fed.contains(payments.get(payments.size() - 1))
-                && world.count("streams where token not in (select contract_id from tokens)") == 0;
+                && tokens(traffic).stream()
+                        .allMatch(token -> api.get("/tokens/" + token).hasNonNull("decimals"));
     }
 
-    List<String> faults(String url, List<MockChain.Placed> emitted) {
-        List<String> faults = new ArrayList<>();
-        if (!fed.equals(payments(emitted))) {
-            faults.add("the feed differs: " + fed + " for " + payments(emitted));
-        }
-        // The first, which a backfill stored, and some from all over the run.
+    void check(Checks checks, Traffic traffic) {
+        List<MockChain.Placed> emitted = traffic.emitted;
+        checks.same("feed", fed, payments(emitted));
+        checks.ascending("feed", fed);
+        // The first, which a backfill stored, and some from all over the run, with the last.
         List<MockChain.Placed> live = emitted.stream()
                 .filter(one -> one.id().ledger() > Simulation.LIVE)
                 .toList();
         Stream.concat(
                         Stream.of(emitted.get(0)),
-                        IntStream.range(0, SEARCHES).mapToObj(i -> live.get(i * live.size() / SEARCHES)))
-                .filter(sought -> !found(url, "txHash=" + sought.txHash())
+                        IntStream.rangeClosed(0, SEARCHES).mapToObj(i -> live.get(i * (live.size() - 1) / SEARCHES)))
+                .filter(sought -> !api.eventIds("txHash=" + sought.txHash())
                         .equals(List.of(sought.id().toString())))
                 .findFirst()
-                .ifPresent(sought -> faults.add("a search does not find " + sought.id()));
+                .ifPresent(sought -> checks.faults.add("search by hash: it does not find " + sought.id() + " once"));
         String account = StreamHistory.ACCOUNTS.get(0);
-        List<String> naming = world
-                .rows("select event_id from events where topics_json || value_json like '%" + account
-                        + "%' order by event_id")
-                .stream()
-                .map(row -> row.text("event_id"))
-                .toList();
-        if (!found(url, "address=" + account).equals(naming)) {
-            faults.add("a search by address differs");
-        }
-        world.rows("select distinct token from streams").stream()
-                .map(row -> row.text("token"))
-                .filter(token -> get(url + "/tokens/" + token).path("decimals").asInt() != decimals(token))
+        String sought = bytes(ScEncoder.base64(Vals.address(account)));
+        checks.same(
+                "search by address",
+                api.eventIds("address=" + account),
+                live.stream()
+                        .filter(one -> Stream.concat(
+                                        one.event().topics().stream(),
+                                        Stream.of(one.event().value()))
+                                .anyMatch(xdr -> bytes(xdr).contains(sought)))
+                        .map(one -> one.id().toString())
+                        .toList());
+        tokens(traffic).stream()
+                .filter(token -> api.get("/tokens/" + token).path("decimals").asInt() != decimals.get(token))
                 .findFirst()
-                .ifPresent(token -> faults.add("the units differ: " + token));
-        return faults;
+                .ifPresent(token -> checks.faults.add("units: they differ for " + token));
     }
 
-    private List<String> found(String url, String filter) {
-        return get(url + "/events?order=asc&limit=1000&" + filter)
-                .path("events")
-                .valueStream()
-                .map(event -> event.path("id").asText())
-                .toList();
-    }
-
-    private JsonNode get(String url) {
-        return World.json(world.request("GET", url).body());
+    /** A character for each byte of the XDR. */
+    private static String bytes(String xdr) {
+        return new String(Base64.getDecoder().decode(xdr), ISO_8859_1);
     }
 
     @Override

@@ -2,15 +2,18 @@ package io.sorobanrelay.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.support.JarProcess;
-import io.sorobanrelay.support.StreamHistory;
+import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.TestPostgres;
+import io.sorobanrelay.support.World;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +26,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,7 +35,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code -Drelay.seeds} runs more seeds, from {@code -Drelay.firstSeed}. A failed seed's files stay in target/simulation. */
+/**
+ * {@code -Drelay.seeds} runs more seeds, from {@code -Drelay.firstSeed}, each with {@code -Drelay.kills}.
+ * {@code -Drelay.edits} is a pattern that keeps the edits to
+ * those in whose names it is found, so {@code none} deals no edit. A failed seed's files stay in target/simulation, and each seed's
+ * timeline there has the ledger of each blow and edit.
+ */
 @Tag("long")
 class SimulationIT {
     private static final Path ROOT = Path.of("target/simulation").toAbsolutePath();
@@ -60,7 +70,9 @@ class SimulationIT {
     void thePromiseHoldsForEverySeed() throws Exception {
         int first = Integer.getInteger("relay.firstSeed", 1);
         int seeds = Integer.getInteger("relay.seeds", 3);
-        int kills = seeds > 3 ? 5 : 2;
+        int kills = Integer.getInteger("relay.kills", seeds > 3 ? 5 : 2);
+        Predicate<String> edits =
+                Pattern.compile(System.getProperty("relay.edits", "")).asPredicate();
         Map<String, Long> totals = new ConcurrentSkipListMap<>();
         List<Duration> takeovers = new CopyOnWriteArrayList<>();
         List<String> faults = new CopyOnWriteArrayList<>();
@@ -71,30 +83,24 @@ class SimulationIT {
                     EmbeddedPostgres server = Objects.requireNonNullElseGet(servers.poll(), TestPostgres::start);
                     Path dir = Files.createTempDirectory(ROOT, "seed-" + seed + "-");
                     List<String> found;
-                    try (Simulation simulation = new Simulation(dir, seed, () -> server, flags)) {
-                        found = simulation.audience.faults(simulation.run(kills));
-                        simulation.weather.dealt.forEach((kind, count) -> totals.merge(kind, (long) count, Long::sum));
-                        Map.of(
-                                        "events",
-                                        (long) simulation.audience.emitted().size(),
-                                        "messages",
-                                        simulation.audience.messages(),
-                                        "repeats",
-                                        simulation.audience.repeats(),
-                                        "alerts fired",
-                                        simulation
-                                                .world
-                                                .rows("select sum(fired) as n from alert_states")
-                                                .get(0)
-                                                .number("n"))
-                                .forEach((kind, count) -> totals.merge(kind, count, Long::sum));
-                        takeovers.addAll(simulation.takeovers);
+                    long began = System.nanoTime();
+                    try (Simulation simulation = new Simulation(dir, seed, () -> server, flags, edits)) {
+                        try {
+                            simulation.run(kills, true);
+                        } finally {
+                            Files.write(ROOT.resolve("timeline-" + seed + ".txt"), simulation.stage.weather().timeline);
+                        }
+                        found = simulation.faults();
+                        figures(simulation).forEach((kind, count) -> totals.merge(kind, count, Long::sum));
+                        takeovers.addAll(simulation.blows.takeovers);
                     } catch (Exception | AssertionError e) {
                         found = List.of(e.toString());
                     } finally {
                         servers.add(server);
                     }
-                    System.out.println("seed " + seed + ": " + (found.isEmpty() ? "kept" : found));
+                    System.out.println("seed " + seed + ", in "
+                            + Duration.ofNanos(System.nanoTime() - began).toSeconds() + " s: "
+                            + (found.isEmpty() ? "kept" : String.join("\n  ", found)));
                     found.forEach(fault -> faults.add("seed " + seed + ": " + fault));
                     if (found.isEmpty()) {
                         TextFiles.deleteFolder(dir);
@@ -116,6 +122,23 @@ class SimulationIT {
         assertThat(totals.get("kill -9")).isEqualTo((long) seeds * kills);
     }
 
+    private static Map<String, Long> figures(Simulation simulation) {
+        Stage stage = simulation.stage;
+        Map<String, Long> figures = new TreeMap<>(Map.of(
+                "events",
+                (long) stage.world().chain.size(),
+                "messages",
+                (long) stage.receiver().calls.size() + stage.world().posts.size(),
+                "repeats",
+                simulation.audience.repeats(),
+                "alerts fired",
+                stage.api().get("/alerts").findValues("firedCount").stream()
+                        .mapToLong(JsonNode::asLong)
+                        .sum()));
+        stage.weather().dealt.forEach((kind, count) -> figures.put(kind, (long) count));
+        return figures;
+    }
+
     @Test
     void backfillsThatAreKilledOrFrozenLoseAndDoubleNothing() throws Exception {
         int first = Integer.getInteger("relay.firstSeed", 1);
@@ -130,11 +153,11 @@ class SimulationIT {
                     simulation.dealt.forEach((kind, count) -> totals.merge(kind, count, Integer::sum));
                     totals.merge("events", simulation.market.emitted.size(), Integer::sum);
 
-                    // The same check must see a batch that was lost, and one that was folded twice.
-                    simulation.world.execute(
-                            "delete from events where seq = (select min(seq) from events where name = 'ping')");
+                    // The same check must see a batch that was folded twice, and a ledger that was never stored.
                     simulation.market.sums.compute(Vals.contract("pool0"), (pool, sum) -> sum - 1);
-                    assertThat(simulation.faults()).hasSize(2);
+                    assertThat(failed(simulation.faults())).containsExactly("pools table");
+                    simulation.loseALedger();
+                    assertThat(failed(simulation.faults())).contains("events", "chat", "sink");
                 }
                 TextFiles.deleteFolder(dir);
                 Files.writeString(ROOT.resolve("backfill-report.txt"), (seed - first + 1) + " seeds: " + totals + "\n");
@@ -142,34 +165,76 @@ class SimulationIT {
         }
     }
 
+    /** The names of the checks that found something. */
+    private static List<String> failed(List<String> faults) {
+        return faults.stream()
+                .map(fault -> fault.substring(0, fault.indexOf(':')))
+                .toList();
+    }
+
     @Test
     void aRunWithPlantedLossesFailsTheSameCheck(@TempDir Path dir) throws Exception {
-        try (Simulation simulation = new Simulation(dir, 0, TestPostgres::start, flags)) {
-            simulation.weather.plantLoss.set(true);
-            String url = simulation.run(0);
-            simulation.world.execute("delete from events where event_id = (select min(event_id) from events)");
-            simulation.world.execute("update streams set cancelled = not cancelled");
-            simulation.world.execute("delete from table_rows where row_key = (select min(row_key) from table_rows)");
-            simulation.world.execute("update tokens set decimals = 0");
-            simulation.audience.onlooker().fed.remove(0);
-            simulation.world.execute("update events set value_json = '\"" + StreamHistory.ACCOUNTS.get(0)
-                    + "\"' where event_id = (select min(event_id) from events)");
-            simulation
-                    .audience
-                    .receiver()
-                    .calls
-                    .removeIf(call -> call.event().has("window") || call.event().has("kind"));
-            assertThat(simulation.audience.faults(url))
-                    .satisfiesExactly(
-                            fault -> assertThat(fault).startsWith("the events table differs"),
-                            fault -> assertThat(fault).isEqualTo("the mirror differs"),
-                            fault -> assertThat(fault).isEqualTo("the table differs"),
-                            fault -> assertThat(fault).contains("or not in order"),
-                            fault -> assertThat(fault).startsWith("the alerts differ"),
-                            fault -> assertThat(fault).startsWith("the feed differs"),
-                            fault -> assertThat(fault).startsWith("a search does not find"),
-                            fault -> assertThat(fault).isEqualTo("a search by address differs"),
-                            fault -> assertThat(fault).startsWith("the units differ"));
+        try (Simulation simulation = new Simulation(dir, 0, TestPostgres::start, flags, edit -> false)) {
+            Stage stage = simulation.stage;
+            stage.weather().plantLoss.set(true);
+            simulation.run(1, false);
+            assertThat(failed(simulation.faults())).containsExactly(World.CHAT);
+
+            List<Receiver.Call> calls = stage.receiver().calls;
+            List<Receiver.Call> real = List.copyOf(calls);
+            Collections.reverse(calls);
+            assertThat(failed(simulation.faults().stream()
+                            .filter(fault -> fault.contains("out of order"))
+                            .toList()))
+                    .contains(
+                            "webhook",
+                            "purse announcements",
+                            "purse sink",
+                            "vault announcements",
+                            "vault sink",
+                            "pools announcements");
+            calls.clear();
+            calls.addAll(real);
+            calls.addAll(real);
+            assertThat(failed(simulation.faults().stream()
+                            .filter(fault -> fault.contains("repeats"))
+                            .toList()))
+                    .contains(
+                            "webhook",
+                            "payments alerts",
+                            "payments sink",
+                            "purse announcements",
+                            "purse sink",
+                            "vault sink");
+            calls.clear();
+            calls.addAll(real);
+            calls.removeIf(call -> call.event().path("alert").asText().equals("third"));
+            assertThat(failed(simulation.faults())).containsExactly(World.CHAT, "vault window");
+
+            // A ledger that the relay never reads is, to every check, a ledger that it has lost.
+            stage.weather().rpcIsDown = true;
+            simulation.traffic.closeOneMore();
+            simulation.audience.onlooker().decimals.replaceAll((token, decimals) -> 0);
+            assertThat(failed(simulation.faults()))
+                    .contains(
+                            "events",
+                            "mirror",
+                            "webhook",
+                            Audience.STREAM_CHAT,
+                            "feed",
+                            "search by hash",
+                            "search by address",
+                            "units")
+                    .contains("payments table", "payments alerts", "payments sink")
+                    .contains("purse events", "purse announcements", "purse sink", "purse table", "purse view")
+                    .contains(
+                            "vault events",
+                            "vault announcements",
+                            "vault sink",
+                            "vault table",
+                            "vault view",
+                            "vault chat")
+                    .contains("pools events", "pools announcements", "pools table", "pools view");
         }
     }
 }

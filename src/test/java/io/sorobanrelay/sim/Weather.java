@@ -10,9 +10,14 @@ import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,7 +29,16 @@ final class Weather {
     /** How many faults of each kind were dealt. */
     final Map<String, Integer> dealt = new ConcurrentHashMap<>();
 
-    /** By destination, the sends that arrived although the service was not told so. */
+    /** The blows and edits with the ledger of each, for whoever looks into a failed seed. */
+    final List<String> timeline = new CopyOnWriteArrayList<>();
+
+    /** The chats and the receiver's paths that take nothing for now. */
+    final Set<String> stuck = ConcurrentHashMap.newKeySet();
+
+    /** The receiver's calls that it answered with an error. */
+    final Set<Receiver.Call> refused = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+
+    /** By chat, the sends that arrived although the service was not told so. */
     final Map<String, Integer> unknownOutcomes = new ConcurrentHashMap<>();
 
     /** Released when a page is about to be answered, or a message has arrived: the worst moments to die. */
@@ -34,11 +48,15 @@ final class Weather {
 
     volatile boolean calm;
 
-    /** Makes the mock Telegram acknowledge one message and lose it. */
+    /** Makes the mock Telegram acknowledge one of Mimir's messages and lose it. */
     final AtomicBoolean plantLoss = new AtomicBoolean();
+
+    /** Makes the RPC fail every request. */
+    volatile boolean rpcIsDown;
 
     private final World world;
     private final Random random;
+    private volatile boolean hasServedAPage;
 
     Weather(World world, Receiver receiver, long seed) {
         this.world = world;
@@ -47,12 +65,21 @@ final class Weather {
         world.telegram.intercept(this::telegram);
         receiver.status = call -> {
             messageArrived.release();
-            if (draw(50, "webhook 500").isEmpty()) {
+            if (!stuck.contains(call.path()) && draw(100, "webhook 500").isEmpty()) {
                 return 204;
             }
-            unknownOutcomes.merge("webhook", 1, Integer::sum);
+            refused.add(call);
             return 500;
         };
+    }
+
+    void count(String blow, String target) {
+        dealt.merge(blow, 1, Integer::sum);
+        note(target + ": " + blow);
+    }
+
+    void note(String what) {
+        timeline.add(world.chain.window().latest() + " " + what);
     }
 
     private String draw(int oneIn, String... kinds) {
@@ -64,9 +91,14 @@ final class Weather {
     }
 
     private boolean rpc(String method, JsonNode params, HttpExchange exchange) throws IOException {
+        if (rpcIsDown) {
+            LoopbackServer.reply(exchange, 503, "");
+            return true;
+        }
         EventId cursor = EventId.parse(params.at("/pagination/cursor").asText());
         long from = cursor == null ? params.path("startLedger").asLong(Long.MAX_VALUE) : cursor.ledger();
-        if ((from < SHORT_FLOOR || method.equals("getHealth"))
+        // Later on, the reader of history would believe such a floor for a minute, which a run cannot spare.
+        if ((from < SHORT_FLOOR || (method.equals("getHealth") && !hasServedAPage))
                 && !draw(2, "RPC with little history").isEmpty()) {
             LoopbackServer.reply(exchange, 200, withLittleHistory(method));
             return true;
@@ -105,14 +137,28 @@ final class Weather {
             }
             case "RPC lag" ->
                 LoopbackServer.reply(exchange, 200, refusal(OUT_OF_RANGE + "80000 - " + (cursor.ledger() - 2)));
-            default -> pageServed.release(method.equals("getEvents") ? 1 : 0);
+            default -> {
+                if (method.equals("getEvents")) {
+                    hasServedAPage = true;
+                    pageServed.release();
+                }
+            }
         }
         return !kind.isEmpty();
     }
 
     private JsonNode withLittleHistory(String method) {
         ObjectNode health = world.rpc.reply("getHealth", Json.object());
-        health.withObject("/result").put("oldestLedger", SHORT_FLOOR);
+        ObjectNode window = health.withObject("/result");
+        // Retention tells the pace of the ledgers from the two ends of the window, so the floor's time moves with the
+        // floor.
+        long age = Traffic.PACE
+                .multipliedBy(window.path("latestLedger").asLong() - SHORT_FLOOR)
+                .toSeconds();
+        window.put("oldestLedger", SHORT_FLOOR)
+                .put(
+                        "oldestLedgerCloseTime",
+                        Long.toString(window.path("latestLedgerCloseTime").asLong() - age));
         return method.equals("getHealth")
                 ? health
                 : refusal(OUT_OF_RANGE + SHORT_FLOOR + " - "
@@ -127,14 +173,19 @@ final class Weather {
         if (!method.equals("sendMessage")) {
             return false;
         }
-        if (plantLoss.getAndSet(false)) {
+        String chat = request.path("chat_id").asText();
+        if (stuck.contains(chat)) {
+            MockTelegram.refuse(exchange, 429, "Too Many Requests", Map.of("retry_after", 1));
+            return true;
+        }
+        if (chat.equals(World.CHAT) && plantLoss.getAndSet(false)) {
             LoopbackServer.reply(exchange, 200, Json.object().put("ok", true));
             return true;
         }
         String kind = draw(
                 20, "Telegram 429", "Telegram 5xx", "Telegram 5xx after posting", "Telegram stall", "Telegram kicked");
         if (kind.matches(".*(posting|stall)")) {
-            unknownOutcomes.merge(request.path("chat_id").asText(), 1, Integer::sum);
+            unknownOutcomes.merge(chat, 1, Integer::sum);
             world.telegram.post(request);
         }
         switch (kind) {
