@@ -1,22 +1,25 @@
 package io.sorobanrelay;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures;
 import io.sorobanrelay.cli.RelayCommand;
-import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.platform.common.ServiceClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,40 +38,46 @@ class ArchitectureTest {
 
     /** From the bottom up. A package may use those on earlier lines, and none on its own. */
     private static final List<List<String>> LAYERS = Stream.of(
-                    "common",
-                    "stellar",
-                    "config",
-                    "net contract spec",
-                    "ops source lake",
-                    "store mock",
-                    "event delivery projection coverage",
-                    "alert",
-                    "table",
-                    "watch",
-                    "sink query",
-                    "ingest draft",
-                    "status",
-                    "http bot",
+                    "platform.common",
+                    "chain",
+                    "platform.config chain.spec",
+                    "platform.net platform.ops platform.store definition.schema",
+                    "chain.rpc chain.lake definition.condition log ingest.missing ingest.projection delivery",
+                    "alert table mock",
+                    "definition",
+                    "definition.file ingest.watch",
+                    "definition.draft ingest.batch ingest.schedule log.search log.retention table.view delivery.sink",
+                    "ingest.placement ingest.reread log.upgrade serve.export",
+                    "ingest.poll ingest.history",
+                    "serve.status",
+                    "serve.http serve.bot",
                     "app",
                     "cli",
                     "plugin.mimir plugin.tricklepay")
             .map(line -> List.of(line.split(" ", -1)))
             .toList();
 
-    /** Who writes each table. Schema 1 keeps one count of {@code event}'s in a row of {@code watch}'s. */
+    /** Who writes each table. One count of the log's is kept in a watch's row. */
     private static final Map<String, String> OWNERS = Map.ofEntries(
-            Map.entry("table_states|table_rows", "table"),
-            Map.entry("search_segments|search_parts", "query"),
-            Map.entry("sql_views", "query/views"),
-            Map.entry("control|lease", "store"),
-            Map.entry("events|watch_events|failed_events|pruned_events|contracts set failed_count", "event"),
+            Map.entry("table_versions", "table"),
+            Map.entry("search_segments|search_parts", "log/search"),
+            Map.entry("control|lease", "platform/store"),
+            Map.entry("events|addresses|readers|failed_events|pruned_events|watches set failed_count", "log"),
             Map.entry("outbox|chat_moves|follows|follower_mail", "delivery/outbox"),
             Map.entry("alert_states|alert_buckets|alert_entries", "alert/firing"),
-            Map.entry("sinks", "sink"),
-            Map.entry("missing|stretches|history", "coverage"),
-            Map.entry("contracts(?! set failed_count)|watch_members|gaps", "watch"),
+            Map.entry("missing|stretches|history", "ingest/missing"),
+            Map.entry("watches(?! set failed_count)|members|gaps", "ingest/watch"),
             Map.entry("mimir_adoption|mimir_contracts", "plugin/mimir"),
             Map.entry("streams|stream_mirrors|tokens", "plugin/tricklepay/mirror"));
+
+    /** The longest name among the layers that its package is or lies in. */
+    private static String roomOf(JavaClass type) {
+        return LAYERS.stream()
+                .flatMap(List::stream)
+                .filter(name -> (type.getPackageName() + ".").startsWith("io.sorobanrelay." + name + "."))
+                .max(Comparator.comparing(String::length))
+                .orElse("");
+    }
 
     private static List<Path> sources() throws IOException {
         try (Stream<Path> files = Files.walk(ROOT)) {
@@ -86,7 +95,7 @@ class ArchitectureTest {
         for (List<String> layer : LAYERS) {
             for (String name : layer) {
                 var defined = rule.layer(name)
-                        .definedBy("io.sorobanrelay." + name + "..")
+                        .definedBy(describe(name, (JavaClass type) -> name.equals(roomOf(type))))
                         .whereLayer(name);
                 rule = beneath.isEmpty()
                         ? defined.mayNotAccessAnyLayer()
@@ -143,24 +152,22 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(Stream.of(
-                                "common",
-                                "stellar",
-                                "config",
-                                "net",
-                                "contract",
-                                "ops",
-                                "source",
-                                "lake",
-                                "coverage",
-                                "event",
-                                "projection",
-                                "alert",
-                                "alert.when",
-                                "alert.firing",
-                                "watch",
-                                "watch.definition",
-                                "status",
+                                "platform.common",
+                                "platform.config",
+                                "platform.net",
+                                "platform.ops",
+                                "chain..",
+                                "definition..",
+                                "log..",
+                                "table..",
+                                "alert..",
+                                "ingest.watch",
+                                "ingest.missing",
+                                "ingest.projection",
+                                "ingest.placement",
+                                "ingest.reread",
                                 "ingest.schedule",
+                                "serve.status",
                                 "plugin.tricklepay.mirror")
                         .map(name -> "io.sorobanrelay." + name)
                         .toArray(String[]::new))

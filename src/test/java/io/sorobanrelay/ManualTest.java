@@ -9,7 +9,7 @@ import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Receiver;

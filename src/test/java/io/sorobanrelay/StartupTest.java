@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.app.RelayService;
-import io.sorobanrelay.common.OperatorError;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.alert.when.Condition;
-import io.sorobanrelay.alert.when.FieldPath;
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.Upgrade;
+import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.delivery.Destination;
 import java.time.Duration;
 import java.util.ArrayList;

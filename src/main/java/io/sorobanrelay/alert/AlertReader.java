@@ -1,15 +1,15 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.alert.when.Condition;
-import io.sorobanrelay.alert.when.FieldPath;
-import io.sorobanrelay.alert.when.NumberTest;
-import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.contract.EventSchema;
-import io.sorobanrelay.contract.Field;
-import io.sorobanrelay.contract.FieldType;
-import io.sorobanrelay.contract.Upgrade;
+import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.condition.NumberTest;
+import io.sorobanrelay.definition.schema.EventSchema;
+import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.FieldType;
+import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.stellar.ScJson;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;

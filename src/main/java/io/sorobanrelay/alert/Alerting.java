@@ -2,9 +2,9 @@ package io.sorobanrelay.alert;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.contract.Upgrade;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.delivery.Destination;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package io.sorobanrelay.alert;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
-import io.sorobanrelay.event.EventJson;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.ScVal;
+import io.sorobanrelay.log.EventJson;
+import io.sorobanrelay.platform.config.Config;
 import java.util.List;
 import java.util.Map;
 

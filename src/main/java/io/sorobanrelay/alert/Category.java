@@ -1,6 +1,6 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import org.jspecify.annotations.Nullable;
 
 /** A plug-in's filter on what the chats of one watch hear. Programs still get every event. */

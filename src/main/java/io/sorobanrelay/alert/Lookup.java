@@ -1,15 +1,15 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.contract.EventSchema;
-import io.sorobanrelay.contract.Field;
-import io.sorobanrelay.contract.FieldTypes;
-import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.stellar.ScEncoder;
-import io.sorobanrelay.stellar.ScJson;
-import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.stellar.XdrReader;
+import io.sorobanrelay.chain.ScEncoder;
+import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.XdrReader;
+import io.sorobanrelay.definition.schema.EventSchema;
+import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.FieldTypes;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.alert.when.Condition;
-import io.sorobanrelay.alert.when.Tested;
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,13 +1,13 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.alert.when.Condition;
-import io.sorobanrelay.alert.when.ConditionReader;
-import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.contract.EventSchema;
-import io.sorobanrelay.contract.Field;
-import io.sorobanrelay.contract.FieldTypes;
-import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.contract.Upgrade;
+import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.ConditionReader;
+import io.sorobanrelay.definition.schema.EventSchema;
+import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.FieldTypes;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.definition.schema.Upgrade;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

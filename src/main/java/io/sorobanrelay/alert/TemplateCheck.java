@@ -2,8 +2,8 @@ package io.sorobanrelay.alert;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.io.Writer;
 import java.util.HashSet;
 import java.util.List;

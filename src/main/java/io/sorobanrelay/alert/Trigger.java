@@ -1,7 +1,7 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.alert.when.FieldPath;
-import io.sorobanrelay.alert.when.NumberTest;
+import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.condition.NumberTest;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -3,22 +3,21 @@ package io.sorobanrelay.app;
 import io.sorobanrelay.alert.Announcer;
 import io.sorobanrelay.alert.Followers;
 import io.sorobanrelay.alert.Lookups;
-import io.sorobanrelay.bot.Bot;
-import io.sorobanrelay.config.Config;
+import io.sorobanrelay.chain.rpc.ContractReader;
+import io.sorobanrelay.chain.rpc.RpcPool;
+import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.delivery.telegram.FollowerSender;
 import io.sorobanrelay.ingest.batch.CommitSteps;
 import io.sorobanrelay.ingest.batch.DecodeSteps;
 import io.sorobanrelay.ingest.batch.RecentEvents;
+import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.schedule.PollSettings;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.projection.Projection;
-import io.sorobanrelay.source.ContractReader;
-import io.sorobanrelay.source.RpcPool;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.QueryJdbcComponent;
-import io.sorobanrelay.store.Transactions;
-import io.sorobanrelay.store.Writer;
-import io.sorobanrelay.watch.definition.Definitions;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Transactions;
+import io.sorobanrelay.platform.store.Writer;
+import io.sorobanrelay.serve.bot.Bot;
 import java.util.function.Consumer;
 
 /** The routes that every event takes into the database, with their beans. The service and the commands load the same. */
@@ -67,7 +66,7 @@ public final class BatchRoutes {
                                 recent,
                                 wake,
                                 ops))
-                .prepare(camel -> camel.addComponent("jdbc", new QueryJdbcComponent(transactions)));
+                .prepare(camel -> camel.addComponent("jdbc", transactions.jdbcComponent()));
         return recent;
     }
 }

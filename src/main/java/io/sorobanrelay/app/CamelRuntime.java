@@ -1,6 +1,6 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.common.Wakeup;
+import io.sorobanrelay.platform.common.Wakeup;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,11 +1,11 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.ingest.ColdStart;
-import io.sorobanrelay.ingest.LeaderStartup;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.status.Gauges;
-import io.sorobanrelay.status.ProgressCache;
-import io.sorobanrelay.watch.definition.LiveCatalog;
+import io.sorobanrelay.definition.file.LiveCatalog;
+import io.sorobanrelay.ingest.placement.ColdStart;
+import io.sorobanrelay.ingest.placement.LeaderStartup;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.serve.status.Gauges;
+import io.sorobanrelay.serve.status.ProgressCache;
 import java.util.function.LongSupplier;
 
 /** The steps that follow edits of the definitions. */

@@ -1,9 +1,9 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Trait;
-import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Trait;
+import io.sorobanrelay.platform.ops.OpsSettings;
+import io.sorobanrelay.platform.store.StorageSettings;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.function.Supplier;

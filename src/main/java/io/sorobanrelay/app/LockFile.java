@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.store.Database;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.TextFiles;
+import io.sorobanrelay.platform.store.Database;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;

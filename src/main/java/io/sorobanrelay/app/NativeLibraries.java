@@ -1,6 +1,6 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.common.OperatorError;
+import io.sorobanrelay.platform.common.OperatorError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

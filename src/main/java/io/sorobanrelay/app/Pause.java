@@ -1,10 +1,10 @@
 package io.sorobanrelay.app;
 
 import io.sorobanrelay.ingest.schedule.Schedule;
-import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.platform.store.ControlTable;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.StoreException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,10 +1,10 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.definition.BuiltIn;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.file.BuiltIn;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.config.Parsers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -3,12 +3,12 @@ package io.sorobanrelay.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.http.HttpSettings;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.serve.http.HttpSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

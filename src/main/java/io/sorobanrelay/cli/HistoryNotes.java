@@ -1,15 +1,15 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.coverage.Coverage;
-import io.sorobanrelay.ingest.Retention;
-import io.sorobanrelay.lake.Lake;
-import io.sorobanrelay.lake.LakeSettings;
-import io.sorobanrelay.stellar.LedgerWindow;
-import io.sorobanrelay.watch.WatchSettings;
-import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.chain.lake.Lake;
+import io.sorobanrelay.chain.lake.LakeSettings;
+import io.sorobanrelay.definition.WatchSettings;
+import io.sorobanrelay.ingest.missing.Coverage;
+import io.sorobanrelay.ingest.watch.WatchState;
+import io.sorobanrelay.log.retention.Retention;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.config.Config;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

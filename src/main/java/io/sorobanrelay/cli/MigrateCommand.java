@@ -1,11 +1,11 @@
 package io.sorobanrelay.cli;
 
 import io.sorobanrelay.app.InstanceLock;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
-import io.sorobanrelay.upgrade.LogUpgrade;
+import io.sorobanrelay.log.upgrade.LogUpgrade;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Databases;
 import picocli.CommandLine.Command;
 
 @Command(name = "migrate", description = "Create or upgrade the database's tables, and exit. `run` does this too.")

@@ -2,10 +2,10 @@ package io.sorobanrelay.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.mock.MockTelegram;
-import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Logs;
 import java.io.PrintStream;
 import java.util.concurrent.Callable;
 import java.util.function.Function;

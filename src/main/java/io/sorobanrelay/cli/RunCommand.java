@@ -1,11 +1,11 @@
 package io.sorobanrelay.cli;
 
 import io.sorobanrelay.app.RelayService;
-import io.sorobanrelay.common.Backoff;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.platform.common.Backoff;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Logs;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,11 +1,11 @@
 package io.sorobanrelay.cli;
 
 import io.sorobanrelay.app.Assembly;
-import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.ops.Redactor;
-import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.chain.rpc.RpcException;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Redactor;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;

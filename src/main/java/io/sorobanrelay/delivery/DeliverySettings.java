@@ -1,9 +1,9 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.SettingGroup;
 import java.time.Duration;
 
 /** The limits of the outbox. */

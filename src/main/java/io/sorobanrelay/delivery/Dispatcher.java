@@ -1,6 +1,6 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.store.Query;
+import io.sorobanrelay.platform.store.Query;
 import java.util.List;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;

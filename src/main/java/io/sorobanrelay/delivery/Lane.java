@@ -2,10 +2,10 @@ package io.sorobanrelay.delivery;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

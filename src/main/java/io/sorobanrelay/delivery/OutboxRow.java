@@ -1,6 +1,6 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.platform.store.Row;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

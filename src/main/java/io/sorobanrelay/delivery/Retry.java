@@ -1,6 +1,6 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.common.Backoff;
+import io.sorobanrelay.platform.common.Backoff;
 import java.time.Duration;
 
 /**

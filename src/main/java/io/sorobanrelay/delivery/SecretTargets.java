@@ -3,8 +3,8 @@ package io.sorobanrelay.delivery;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.sorobanrelay.common.Urls;
-import io.sorobanrelay.config.Config;
+import io.sorobanrelay.platform.common.Urls;
+import io.sorobanrelay.platform.config.Config;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;

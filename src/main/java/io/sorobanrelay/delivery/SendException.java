@@ -1,6 +1,6 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.common.Causes;
+import io.sorobanrelay.platform.common.Causes;
 
 /** Carries a {@link SendFailure} to the dead-letter channel. */
 public final class SendException extends RuntimeException {

@@ -1,6 +1,6 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.config.YamlNode;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.List;
 
 /** One kind of destination. The outbox keeps the order, retries and dead letters; a sender only says how a send went. */

@@ -1,6 +1,6 @@
 package io.sorobanrelay.delivery;
 
-import io.sorobanrelay.config.YamlNode;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

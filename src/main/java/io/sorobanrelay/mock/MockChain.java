@@ -1,11 +1,11 @@
 package io.sorobanrelay.mock;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.EventQuery;
-import io.sorobanrelay.stellar.LedgerWindow;
-import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.EventQuery;
+import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.platform.common.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

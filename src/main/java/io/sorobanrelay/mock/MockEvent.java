@@ -1,6 +1,6 @@
 package io.sorobanrelay.mock;
 
-import io.sorobanrelay.stellar.ScEncoder;
+import io.sorobanrelay.chain.ScEncoder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

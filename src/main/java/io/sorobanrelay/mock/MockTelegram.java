@@ -3,7 +3,7 @@ package io.sorobanrelay.mock;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.platform.common.Json;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HashMap;

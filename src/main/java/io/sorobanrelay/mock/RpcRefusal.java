@@ -1,8 +1,8 @@
 package io.sorobanrelay.mock;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.stellar.LedgerWindow;
+import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.platform.common.Json;
 
 /** A JSON-RPC error, in the real RPC's words. */
 final class RpcRefusal extends RuntimeException {

@@ -1,6 +1,6 @@
 package io.sorobanrelay.mock;
 
-import io.sorobanrelay.stellar.Asset;
+import io.sorobanrelay.chain.Asset;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

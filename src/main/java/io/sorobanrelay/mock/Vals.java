@@ -2,7 +2,7 @@ package io.sorobanrelay.mock;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.chain.StrKeys;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.Map;

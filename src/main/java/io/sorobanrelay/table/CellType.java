@@ -1,6 +1,6 @@
 package io.sorobanrelay.table;
 
-import io.sorobanrelay.contract.FieldType;
+import io.sorobanrelay.definition.schema.FieldType;
 
 /** What a column of a view, a table or an export holds. */
 public enum CellType {

@@ -1,12 +1,12 @@
 package io.sorobanrelay.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.alert.when.Tested;
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.EventSchema;
-import io.sorobanrelay.event.StoredEvent;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.EventSchema;
+import io.sorobanrelay.log.StoredEvent;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -2,11 +2,11 @@ package io.sorobanrelay.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
-import io.sorobanrelay.contract.FieldType;
-import io.sorobanrelay.stellar.ScJson;
-import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.stellar.ScVal.ScInt;
-import io.sorobanrelay.stellar.ScVal.ScVoid;
+import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScInt;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.schema.FieldType;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 

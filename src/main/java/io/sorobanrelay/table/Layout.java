@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Text;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.table;
 
-import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.contract.Wallets;
-import io.sorobanrelay.event.Reader;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.definition.schema.Wallets;
+import io.sorobanrelay.log.Reader;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

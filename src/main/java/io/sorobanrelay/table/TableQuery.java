@@ -1,12 +1,12 @@
 package io.sorobanrelay.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.stellar.StrKeys;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Where;
+import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,14 +2,14 @@ package io.sorobanrelay.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.alert.when.Condition;
-import io.sorobanrelay.alert.when.ConditionReader;
-import io.sorobanrelay.alert.when.FieldPath;
-import io.sorobanrelay.config.YamlNode;
-import io.sorobanrelay.contract.Field;
-import io.sorobanrelay.contract.FieldType;
-import io.sorobanrelay.contract.Schema;
-import io.sorobanrelay.event.Reader;
+import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.ConditionReader;
+import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.FieldType;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package io.sorobanrelay.table;
 
-import io.sorobanrelay.alert.when.Condition;
-import io.sorobanrelay.alert.when.Tested;
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.contract.EventSchema;
-import io.sorobanrelay.contract.FieldType;
+import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.EventSchema;
+import io.sorobanrelay.definition.schema.FieldType;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -2,9 +2,9 @@ package io.sorobanrelay.table;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.event.Reader;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.store.Row;
 
 /**
  * One version of a {@link Table}: a row of {@code table_versions}, whose columns are explained in the migration.

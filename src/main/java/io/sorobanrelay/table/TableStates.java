@@ -1,16 +1,16 @@
 package io.sorobanrelay.table;
 
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.common.SetAside;
-import io.sorobanrelay.event.EventLog;
-import io.sorobanrelay.event.PrunedEvents;
-import io.sorobanrelay.event.Reader;
-import io.sorobanrelay.event.Readers;
-import io.sorobanrelay.store.Locked;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Where;
+import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.log.PrunedEvents;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.Readers;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.common.SetAside;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;

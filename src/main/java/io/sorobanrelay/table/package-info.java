@@ -1,4 +1,4 @@
-/** Tables that a definition declares: their rules, their rows and their versions. */
+/** The SQL tables that definitions ask for: their rules, their rows and their versions. */
 @NullMarked
 package io.sorobanrelay.table;
 

@@ -3,7 +3,7 @@ package io.sorobanrelay.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.support.Alerts;

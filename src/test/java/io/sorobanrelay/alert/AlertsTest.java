@@ -3,14 +3,14 @@ package io.sorobanrelay.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.http.OpenApi;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.serve.http.OpenApi;
 import io.sorobanrelay.support.AlertModel;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Receiver;

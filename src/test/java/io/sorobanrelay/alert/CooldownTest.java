@@ -2,11 +2,11 @@ package io.sorobanrelay.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.Asset;
-import io.sorobanrelay.stellar.Network;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.AlertModel;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;

@@ -2,14 +2,14 @@ package io.sorobanrelay.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.Asset;
-import io.sorobanrelay.stellar.Network;
-import io.sorobanrelay.stellar.StrKeys;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.ChatHooks;
 import io.sorobanrelay.support.Rig;
 import java.io.IOException;

@@ -2,8 +2,10 @@ package io.sorobanrelay.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.ScEncoder;
+import io.sorobanrelay.chain.ScVal.ScText;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
@@ -15,10 +17,8 @@ import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.plugin.mimir.MarkdownV2;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.ScEncoder;
-import io.sorobanrelay.stellar.ScVal.ScText;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.World;

@@ -3,7 +3,7 @@ package io.sorobanrelay.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.sorobanrelay.ops.Logs;
+import io.sorobanrelay.platform.ops.Logs;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.World;
 import java.io.ByteArrayOutputStream;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

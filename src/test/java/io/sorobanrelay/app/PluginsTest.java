@@ -2,19 +2,19 @@ package io.sorobanrelay.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.event.Place;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.ingest.projection.Projection;
+import io.sorobanrelay.log.Place;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.TokenScenario;
-import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.plugin.tricklepay.StreamScenario;
-import io.sorobanrelay.projection.Projection;
-import io.sorobanrelay.source.ContractReader;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Sql;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.AlertModel;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;

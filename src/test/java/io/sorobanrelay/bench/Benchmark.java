@@ -2,8 +2,8 @@ package io.sorobanrelay.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.TextFiles;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;

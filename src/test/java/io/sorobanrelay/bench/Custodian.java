@@ -3,11 +3,11 @@ package io.sorobanrelay.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.Asset;
-import io.sorobanrelay.stellar.Network;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.platform.store.ControlTable;
 import io.sorobanrelay.support.AlertModel;
 import io.sorobanrelay.support.Broker;
 import io.sorobanrelay.support.JarProcess;

@@ -2,7 +2,7 @@ package io.sorobanrelay.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.TestPostgres;
 import io.sorobanrelay.support.World;

@@ -2,10 +2,10 @@ package io.sorobanrelay.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.coverage.MissingTable;
-import io.sorobanrelay.coverage.Need;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.ingest.missing.MissingTable;
+import io.sorobanrelay.ingest.missing.Need;
+import io.sorobanrelay.platform.common.TextFiles;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.TestPostgres;

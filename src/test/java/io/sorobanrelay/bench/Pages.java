@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.mock.MockEvent;
-import io.sorobanrelay.stellar.EventId;
 import io.sorobanrelay.support.World;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.sorobanrelay.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sorobanrelay.common.Host;
+import io.sorobanrelay.platform.common.Host;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

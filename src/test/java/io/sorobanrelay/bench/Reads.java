@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.http.Cursors;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.ControlTable;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
-import io.sorobanrelay.store.ControlTable;
+import io.sorobanrelay.serve.http.Cursors;
 import io.sorobanrelay.support.World;
 import java.math.BigInteger;
 import java.time.Duration;

@@ -2,10 +2,10 @@ package io.sorobanrelay.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.ZstdOutputStream;
-import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockLake;
-import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.platform.common.TextFiles;
 import io.sorobanrelay.support.Captures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

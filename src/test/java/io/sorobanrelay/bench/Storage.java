@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.StoreException;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;

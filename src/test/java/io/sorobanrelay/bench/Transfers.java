@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.io.Writer;

@@ -2,12 +2,12 @@ package io.sorobanrelay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.common.Text;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;

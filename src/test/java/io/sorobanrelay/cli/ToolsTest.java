@@ -3,12 +3,12 @@ package io.sorobanrelay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

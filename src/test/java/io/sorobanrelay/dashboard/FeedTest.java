@@ -7,7 +7,7 @@ import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Browser;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;

@@ -2,13 +2,13 @@ package io.sorobanrelay.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Scenario;
 import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.StrKeys;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Muxed;
 import io.sorobanrelay.support.Rig;

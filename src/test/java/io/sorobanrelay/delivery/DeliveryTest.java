@@ -9,7 +9,7 @@ import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.MockTelegram;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

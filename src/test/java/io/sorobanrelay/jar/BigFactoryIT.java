@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;

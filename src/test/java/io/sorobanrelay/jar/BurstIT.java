@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockTelegram;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.TestPostgres;

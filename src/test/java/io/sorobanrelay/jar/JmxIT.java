@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.mock.Interceptor;
-import io.sorobanrelay.status.RelayMXBean;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.serve.status.RelayMXBean;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package io.sorobanrelay.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;

@@ -3,8 +3,8 @@ package io.sorobanrelay.jar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.StreamHistory;

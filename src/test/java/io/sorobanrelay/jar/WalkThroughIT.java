@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.stellar.Network;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.support.Captures;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Feed;

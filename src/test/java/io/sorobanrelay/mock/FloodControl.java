@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.ServiceClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.World;
 import java.io.IOException;

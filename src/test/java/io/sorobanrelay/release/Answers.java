@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;

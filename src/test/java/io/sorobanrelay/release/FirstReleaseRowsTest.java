@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.event.EventSlice;
-import io.sorobanrelay.event.Reader;
-import io.sorobanrelay.event.StoredEvent;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Where;
+import io.sorobanrelay.log.EventSlice;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.World;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package io.sorobanrelay.release;
 
 import io.sorobanrelay.mock.MockEvent;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import java.nio.file.Path;

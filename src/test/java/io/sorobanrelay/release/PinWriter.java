@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.MockTelegram;
 import io.sorobanrelay.mock.RpcFault;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;

@@ -2,9 +2,9 @@ package io.sorobanrelay.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.World;
 import java.util.Map;

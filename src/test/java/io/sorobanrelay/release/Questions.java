@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.support.Feed;
 import java.sql.SQLException;
 import java.time.Duration;

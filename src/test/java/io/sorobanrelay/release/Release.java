@@ -1,7 +1,7 @@
 package io.sorobanrelay.release;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.store.Databases;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.log.upgrade.LogUpgrade;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.store.Databases;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;
-import io.sorobanrelay.upgrade.LogUpgrade;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;

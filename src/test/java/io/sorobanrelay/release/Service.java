@@ -3,7 +3,7 @@ package io.sorobanrelay.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.support.World;
 import java.util.function.Consumer;
 import org.awaitility.core.ThrowingRunnable;

@@ -6,11 +6,11 @@ import static io.sorobanrelay.mock.Vals.i128;
 import static io.sorobanrelay.mock.Vals.text;
 import static io.sorobanrelay.support.StreamHistory.MAX_I128;
 
+import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.Asset;
-import io.sorobanrelay.stellar.Network;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.World;

@@ -3,13 +3,13 @@ package io.sorobanrelay.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.ScEncoder;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.ScEncoder;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Market;

@@ -1,6 +1,6 @@
 package io.sorobanrelay.sim;
 
-import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.platform.common.TextFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

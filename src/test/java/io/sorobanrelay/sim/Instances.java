@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.platform.store.StoreException;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.sorobanrelay.sim;
 
-import io.sorobanrelay.store.Query;
+import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.support.World;
 
 /** All that the simulations know of the relay's own tables. Everything else is judged through what its users can see. */

@@ -3,10 +3,10 @@ package io.sorobanrelay.sim;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sorobanrelay.chain.ScEncoder;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockWasm;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.ScEncoder;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;
 import java.io.BufferedReader;

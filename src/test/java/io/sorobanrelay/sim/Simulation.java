@@ -1,10 +1,10 @@
 package io.sorobanrelay.sim;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.mock.MockChain.Placed;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.sim.Instances.Instance;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.TestPostgres;

@@ -3,8 +3,8 @@ package io.sorobanrelay.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.TextFiles;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.common.TextFiles;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.TestPostgres;

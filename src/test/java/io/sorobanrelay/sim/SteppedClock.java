@@ -1,6 +1,6 @@
 package io.sorobanrelay.sim;
 
-import io.sorobanrelay.common.TextFiles;
+import io.sorobanrelay.platform.common.TextFiles;
 import io.sorobanrelay.support.Tools;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package io.sorobanrelay.sim;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.mock.MockChain.Placed;
-import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.platform.store.StoreException;
 import io.sorobanrelay.support.Receiver;
 import java.util.List;
 import java.util.Map;

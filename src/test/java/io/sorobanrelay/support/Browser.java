@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.platform.common.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

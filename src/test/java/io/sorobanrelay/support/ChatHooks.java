@@ -2,9 +2,9 @@ package io.sorobanrelay.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
+import io.sorobanrelay.platform.common.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.support;
 
 import io.sorobanrelay.Main;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.DotEnv;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.DotEnv;
 import java.util.HashMap;
 import java.util.Map;
 

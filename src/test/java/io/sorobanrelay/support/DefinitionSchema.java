@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Resources;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Resources;
 import java.util.List;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 

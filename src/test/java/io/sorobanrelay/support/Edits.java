@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.Network;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.StoreException;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

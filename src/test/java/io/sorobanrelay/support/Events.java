@@ -1,9 +1,9 @@
 package io.sorobanrelay.support;
 
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.mock.MockEvent;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.Database;
+import io.sorobanrelay.platform.store.Database;
 import java.nio.file.Path;
 import java.time.Instant;
 

@@ -1,12 +1,12 @@
 package io.sorobanrelay.support;
 
-import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.chain.ScEncoder;
+import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.ScEncoder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.sorobanrelay.support;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.ServiceClock;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.ServiceClock;
 import java.time.Duration;
 import java.time.Instant;
 

@@ -1,8 +1,8 @@
 package io.sorobanrelay.support;
 
+import io.sorobanrelay.chain.ScEncoder;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.ScEncoder;
 import java.math.BigInteger;
 import java.util.Base64;
 import java.util.HexFormat;

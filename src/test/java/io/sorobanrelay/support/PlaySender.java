@@ -1,6 +1,5 @@
 package io.sorobanrelay.support;
 
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
@@ -8,6 +7,7 @@ import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.Sender;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

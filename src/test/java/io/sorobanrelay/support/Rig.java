@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.app.RelayService;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.mock.MockEvent;
-import io.sorobanrelay.ops.Logs;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.ops.Logs;
+import io.sorobanrelay.platform.store.Dialect;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.net.http.HttpResponse;

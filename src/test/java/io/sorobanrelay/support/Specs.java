@@ -2,7 +2,7 @@ package io.sorobanrelay.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sorobanrelay.spec.Spec;
+import io.sorobanrelay.chain.spec.Spec;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.plugin.tricklepay.StreamContract;
 import java.math.BigInteger;
 import java.util.ArrayList;

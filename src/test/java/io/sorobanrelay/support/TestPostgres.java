@@ -2,7 +2,7 @@ package io.sorobanrelay.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -13,7 +13,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.management.ThreadMXBean;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Edits;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.store.Locked;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Where;
-import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.platform.store.Writer;
 import java.time.Clock;
 
 /** Deletes the buckets that no longer make a difference, in short transactions, so that alerts' state stays bounded on disk too. */

@@ -1,11 +1,11 @@
 package io.sorobanrelay.alert.firing;
 
 import io.sorobanrelay.alert.Alert;
-import io.sorobanrelay.common.SetAside;
-import io.sorobanrelay.store.Locked;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.platform.common.SetAside;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

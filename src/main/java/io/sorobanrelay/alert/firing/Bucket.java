@@ -1,6 +1,6 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.platform.store.Row;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;

@@ -2,13 +2,13 @@ package io.sorobanrelay.alert.firing;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Lists;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Where;
-import io.sorobanrelay.store.bulk.BulkWrite;
+import io.sorobanrelay.platform.common.Lists;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package io.sorobanrelay.alert.firing;
 
 import io.sorobanrelay.alert.Alert;
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
 import java.time.Instant;
 
 /**

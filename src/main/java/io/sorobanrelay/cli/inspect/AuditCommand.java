@@ -1,9 +1,9 @@
 package io.sorobanrelay.cli.inspect;
 
 import io.sorobanrelay.cli.RelayCommand;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.ops.AuditReport;
-import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.ops.AuditReport;
+import io.sorobanrelay.platform.ops.OpsSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

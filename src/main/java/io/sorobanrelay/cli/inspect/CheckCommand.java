@@ -2,8 +2,8 @@ package io.sorobanrelay.cli.inspect;
 
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.watch.definition.Definitions;
+import io.sorobanrelay.definition.file.Definitions;
+import io.sorobanrelay.platform.common.OperatorError;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -1,13 +1,13 @@
 package io.sorobanrelay.cli.repair;
 
 import io.sorobanrelay.cli.RelayCommand;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Databases;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.StorageSettings;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.TextFiles;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Databases;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.StorageSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

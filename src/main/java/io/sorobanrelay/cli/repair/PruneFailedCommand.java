@@ -2,9 +2,9 @@ package io.sorobanrelay.cli.repair;
 
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.event.FailedEventTable;
+import io.sorobanrelay.log.FailedEventTable;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;

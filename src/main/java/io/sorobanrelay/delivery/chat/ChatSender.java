@@ -1,12 +1,6 @@
 package io.sorobanrelay.delivery.chat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
@@ -20,7 +14,13 @@ import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.webhook.WebhookSender;
-import io.sorobanrelay.net.BoundedHttp;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.net.BoundedHttp;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.net.BoundedHttp;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.net.BoundedHttp;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;

@@ -2,13 +2,13 @@ package io.sorobanrelay.delivery.chat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.Resources;
-import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.net.BoundedHttp;
-import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Resources;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.net.BoundedHttp;
+import io.sorobanrelay.platform.ops.Redactor;
 import java.net.URI;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

@@ -3,10 +3,10 @@ package io.sorobanrelay.delivery.chat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.net.BoundedHttp;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.net.BoundedHttp;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;

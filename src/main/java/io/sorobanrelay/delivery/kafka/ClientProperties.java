@@ -2,9 +2,9 @@ package io.sorobanrelay.delivery.kafka;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.YamlNode;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,6 @@ package io.sorobanrelay.delivery.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
@@ -12,6 +10,8 @@ import io.sorobanrelay.delivery.Probed;
 import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package io.sorobanrelay.delivery.kafka;
 
-import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.Urls;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.common.Urls;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.ops.Redactor;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

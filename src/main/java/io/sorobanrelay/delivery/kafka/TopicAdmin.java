@@ -2,7 +2,7 @@ package io.sorobanrelay.delivery.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Text;
+import io.sorobanrelay.platform.common.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,13 @@ package io.sorobanrelay.delivery.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.Host;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.common.Host;
+import io.sorobanrelay.platform.common.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package io.sorobanrelay.delivery.outbox;
 
-import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.delivery.OutboxRow;
-import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Where;
+import io.sorobanrelay.platform.common.Lists;
+import io.sorobanrelay.platform.store.ControlTable;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Where;
 import java.time.Instant;
 import java.util.List;
 

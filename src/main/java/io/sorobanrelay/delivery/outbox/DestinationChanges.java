@@ -1,14 +1,14 @@
 package io.sorobanrelay.delivery.outbox;
 
-import io.sorobanrelay.common.Text;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.Senders;
-import io.sorobanrelay.ops.Metric;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.Locked;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.ops.Metric;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

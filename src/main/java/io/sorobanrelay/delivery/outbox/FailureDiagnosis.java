@@ -1,6 +1,6 @@
 package io.sorobanrelay.delivery.outbox;
 
-import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.platform.common.Moment;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

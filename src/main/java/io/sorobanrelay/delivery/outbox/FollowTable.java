@@ -1,11 +1,11 @@
 package io.sorobanrelay.delivery.outbox;
 
-import io.sorobanrelay.common.Lists;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Where;
+import io.sorobanrelay.platform.common.Lists;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,14 +2,14 @@ package io.sorobanrelay.delivery.outbox;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.Wakeup;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.Lane;
 import io.sorobanrelay.delivery.Sender;
 import io.sorobanrelay.delivery.Senders;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.Wakeup;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Sql;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -2,18 +2,18 @@ package io.sorobanrelay.delivery.outbox;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.FailureStreak;
-import io.sorobanrelay.ops.AuditKind;
-import io.sorobanrelay.ops.Metric;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.AuditKind;
+import io.sorobanrelay.platform.ops.Metric;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

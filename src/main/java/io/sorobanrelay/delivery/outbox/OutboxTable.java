@@ -1,14 +1,14 @@
 package io.sorobanrelay.delivery.outbox;
 
-import static io.sorobanrelay.store.ControlTable.HOLDS_EPOCH;
+import static io.sorobanrelay.platform.store.ControlTable.HOLDS_EPOCH;
 
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Turn;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.bulk.BulkWrite;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

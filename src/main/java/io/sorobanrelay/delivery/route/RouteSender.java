@@ -2,16 +2,16 @@ package io.sorobanrelay.delivery.route;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.Sender;
-import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.ops.Redactor;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

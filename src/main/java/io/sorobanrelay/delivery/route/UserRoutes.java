@@ -1,15 +1,15 @@
 package io.sorobanrelay.delivery.route;
 
-import io.sorobanrelay.common.Causes;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.common.TextFiles;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.DataPath;
-import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.ops.OpsSettings;
-import io.sorobanrelay.ops.Redactor;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.common.TextFiles;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.DataPath;
+import io.sorobanrelay.platform.config.SettingGroup;
+import io.sorobanrelay.platform.ops.OpsSettings;
+import io.sorobanrelay.platform.ops.Redactor;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;

@@ -1,11 +1,11 @@
 package io.sorobanrelay.delivery.telegram;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.net.BoundedHttp;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.net.BoundedHttp;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.delivery.telegram;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.Text;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.Text;
 import java.util.Map;
 
 /** Asks Telegram what the bot may do, without posting. Each method throws when the answer is no. */

@@ -1,11 +1,11 @@
 package io.sorobanrelay.delivery.telegram;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.config.Config;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

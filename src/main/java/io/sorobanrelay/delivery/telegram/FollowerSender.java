@@ -1,10 +1,10 @@
 package io.sorobanrelay.delivery.telegram;
 
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Sender;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.List;
 
 /** Posts to the chats that have sent {@code /follow}, with what the bot's limits leave over. No definition names one. */

@@ -3,7 +3,7 @@ package io.sorobanrelay.delivery.telegram;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.SendFailure.DestinationFault;
-import io.sorobanrelay.net.BoundedHttp;
+import io.sorobanrelay.platform.net.BoundedHttp;
 import java.time.Duration;
 import java.util.regex.Pattern;
 

@@ -3,7 +3,7 @@ package io.sorobanrelay.delivery.telegram;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Text;
+import io.sorobanrelay.platform.common.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

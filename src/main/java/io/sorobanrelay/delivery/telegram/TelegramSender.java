@@ -1,17 +1,17 @@
 package io.sorobanrelay.delivery.telegram;
 
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Sender;
-import io.sorobanrelay.net.BoundedHttp;
-import io.sorobanrelay.ops.OpsSettings;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.net.BoundedHttp;
+import io.sorobanrelay.platform.ops.OpsSettings;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.delivery.telegram;
 
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.SettingGroup;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

@@ -2,11 +2,6 @@ package io.sorobanrelay.delivery.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.config.SettingGroup;
-import io.sorobanrelay.config.YamlNode;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.Parcel;
@@ -15,7 +10,12 @@ import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.net.BoundedHttp;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.SettingGroup;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.net.BoundedHttp;
 import java.net.URI;
 import java.net.URL;
 import java.time.Clock;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.ingest.batch;
 
-import io.sorobanrelay.projection.Projection;
+import io.sorobanrelay.ingest.projection.Projection;
+import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.table.Changes;
-import io.sorobanrelay.watch.Track;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

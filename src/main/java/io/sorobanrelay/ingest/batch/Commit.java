@@ -2,12 +2,12 @@ package io.sorobanrelay.ingest.batch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.event.Failure;
-import io.sorobanrelay.projection.Projection;
-import io.sorobanrelay.store.Locked;
-import io.sorobanrelay.watch.StoredWatch;
-import io.sorobanrelay.watch.Track;
-import io.sorobanrelay.watch.WatchTable;
+import io.sorobanrelay.ingest.projection.Projection;
+import io.sorobanrelay.ingest.watch.StoredWatch;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.log.Failure;
+import io.sorobanrelay.platform.store.Locked;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,9 +1,9 @@
 package io.sorobanrelay.ingest.batch;
 
-import io.sorobanrelay.event.Reader;
-import io.sorobanrelay.event.StoredEvent;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.table.Table;
-import io.sorobanrelay.watch.Track;
 import java.util.List;
 
 /** Where a batch was read. It decides for which watches the batch still holds, and moves its own position in the batch's commit. */

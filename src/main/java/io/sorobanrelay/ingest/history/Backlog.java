@@ -2,16 +2,16 @@ package io.sorobanrelay.ingest.history;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.coverage.MissingTable;
-import io.sorobanrelay.coverage.Need;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.watch.Catalog;
-import io.sorobanrelay.watch.Digests;
-import io.sorobanrelay.watch.MemberTable;
-import io.sorobanrelay.watch.Members;
-import io.sorobanrelay.watch.Track;
-import io.sorobanrelay.watch.Tracks;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Digests;
+import io.sorobanrelay.ingest.missing.MissingTable;
+import io.sorobanrelay.ingest.missing.Need;
+import io.sorobanrelay.ingest.watch.MemberTable;
+import io.sorobanrelay.ingest.watch.Members;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.ingest.watch.Tracks;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.store.Sql;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

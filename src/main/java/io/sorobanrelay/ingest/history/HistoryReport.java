@@ -1,14 +1,14 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.coverage.HistoryPace;
-import io.sorobanrelay.coverage.StretchTable;
-import io.sorobanrelay.lake.Lake;
-import io.sorobanrelay.ops.Fault;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.Database;
+import io.sorobanrelay.chain.lake.Lake;
+import io.sorobanrelay.ingest.missing.HistoryPace;
+import io.sorobanrelay.ingest.missing.StretchTable;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.ops.Fault;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Database;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

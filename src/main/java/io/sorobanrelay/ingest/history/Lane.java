@@ -1,8 +1,8 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.common.Backoff;
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.coverage.StretchTable;
+import io.sorobanrelay.ingest.missing.StretchTable;
+import io.sorobanrelay.platform.common.Backoff;
+import io.sorobanrelay.platform.common.Moment;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.common.Ranges;
+import io.sorobanrelay.platform.common.Ranges;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 

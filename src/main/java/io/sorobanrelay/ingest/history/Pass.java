@@ -1,15 +1,15 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.coverage.StretchTable;
+import io.sorobanrelay.chain.lake.LakeException;
+import io.sorobanrelay.chain.lake.LakeReader;
+import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ingest.batch.Entry;
-import io.sorobanrelay.lake.LakeException;
-import io.sorobanrelay.lake.LakeReader;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.source.RpcException;
+import io.sorobanrelay.ingest.missing.StretchTable;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.ops.Ops;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

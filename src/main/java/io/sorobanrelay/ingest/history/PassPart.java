@@ -1,15 +1,15 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.coverage.HistoryPace;
-import io.sorobanrelay.coverage.MissingTable;
-import io.sorobanrelay.coverage.StretchTable;
 import io.sorobanrelay.ingest.batch.Commit;
 import io.sorobanrelay.ingest.batch.Origin;
 import io.sorobanrelay.ingest.batch.Share;
-import io.sorobanrelay.ops.Metric;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.ingest.missing.HistoryPace;
+import io.sorobanrelay.ingest.missing.MissingTable;
+import io.sorobanrelay.ingest.missing.StretchTable;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.ops.Metric;
+import io.sorobanrelay.platform.ops.Ops;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.coverage.StretchTable;
 import io.sorobanrelay.ingest.batch.Batch;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.StoreException;
-import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.ingest.missing.StretchTable;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.StoreException;
+import io.sorobanrelay.platform.store.Writer;
 import java.time.Duration;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;

@@ -1,12 +1,12 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.common.Ranges;
-import io.sorobanrelay.coverage.Need;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.Selection;
 import io.sorobanrelay.ingest.batch.Entry;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.Selection;
-import io.sorobanrelay.watch.Members;
-import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.ingest.missing.Need;
+import io.sorobanrelay.ingest.watch.Members;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.platform.common.Ranges;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,13 +1,13 @@
 package io.sorobanrelay.ingest.reread;
 
-import io.sorobanrelay.event.Reader;
-import io.sorobanrelay.event.Readers;
-import io.sorobanrelay.event.StoredEvent;
 import io.sorobanrelay.ingest.batch.Commit;
 import io.sorobanrelay.ingest.batch.Origin;
 import io.sorobanrelay.ingest.batch.Share;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.Readers;
+import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.table.Table;
-import io.sorobanrelay.watch.Track;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;

@@ -1,16 +1,16 @@
 package io.sorobanrelay.ingest.reread;
 
-import io.sorobanrelay.event.Reader;
-import io.sorobanrelay.event.Readers;
-import io.sorobanrelay.ops.Fault;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.query.ServedTable;
-import io.sorobanrelay.store.Locked;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Writer;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.Readers;
+import io.sorobanrelay.platform.ops.Fault;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Writer;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
-import io.sorobanrelay.watch.Track;
+import io.sorobanrelay.table.view.ServedTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.sorobanrelay.ingest.schedule;
 
-import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.platform.common.Moment;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -2,12 +2,12 @@ package io.sorobanrelay.ingest.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.stellar.EventPage;
-import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.watch.Track;
-import io.sorobanrelay.watch.Tracks;
-import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.chain.EventPage;
+import io.sorobanrelay.chain.Position;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.ingest.watch.Tracks;
+import io.sorobanrelay.ingest.watch.WatchState;
+import io.sorobanrelay.platform.common.Moment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

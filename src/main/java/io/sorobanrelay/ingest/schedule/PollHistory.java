@@ -1,8 +1,8 @@
 package io.sorobanrelay.ingest.schedule;
 
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.ops.Incident;
-import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.chain.EventPage;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.ops.Incident;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

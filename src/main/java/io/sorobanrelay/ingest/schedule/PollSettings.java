@@ -1,10 +1,10 @@
 package io.sorobanrelay.ingest.schedule;
 
-import io.sorobanrelay.common.Backoff;
-import io.sorobanrelay.config.Config;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.platform.common.Backoff;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.SettingGroup;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;

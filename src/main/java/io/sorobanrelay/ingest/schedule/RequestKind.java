@@ -2,8 +2,8 @@ package io.sorobanrelay.ingest.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.stellar.EventId;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.platform.common.Moment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.ingest.schedule;
 
-import io.sorobanrelay.common.Backoff;
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.ops.Incident;
+import io.sorobanrelay.platform.common.Backoff;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.ops.Incident;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -2,11 +2,11 @@ package io.sorobanrelay.ingest.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.ops.Incident;
-import io.sorobanrelay.watch.StoredWatch;
-import io.sorobanrelay.watch.Track;
-import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.ingest.watch.StoredWatch;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.ingest.watch.WatchState;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.ops.Incident;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.sorobanrelay.ingest.schedule;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.common.Text;
-import io.sorobanrelay.stellar.EventPage;
+import io.sorobanrelay.chain.EventPage;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.common.Text;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

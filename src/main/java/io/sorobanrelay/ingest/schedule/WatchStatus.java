@@ -1,11 +1,11 @@
 package io.sorobanrelay.ingest.schedule;
 
-import io.sorobanrelay.coverage.Coverage;
-import io.sorobanrelay.ops.Incident;
-import io.sorobanrelay.watch.Gap;
-import io.sorobanrelay.watch.Watch;
-import io.sorobanrelay.watch.WatchProgress;
-import io.sorobanrelay.watch.WatchState;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.ingest.missing.Coverage;
+import io.sorobanrelay.ingest.watch.Gap;
+import io.sorobanrelay.ingest.watch.WatchProgress;
+import io.sorobanrelay.ingest.watch.WatchState;
+import io.sorobanrelay.platform.ops.Incident;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package io.sorobanrelay.plugin.mimir;
 
 import io.sorobanrelay.alert.Category;
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.stellar.ScVal.ScText;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.Position;
+import io.sorobanrelay.chain.ScVal.ScText;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package io.sorobanrelay.plugin.mimir;
 
-import io.sorobanrelay.config.DataPath;
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.config.SettingGroup;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.platform.config.DataPath;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.SettingGroup;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

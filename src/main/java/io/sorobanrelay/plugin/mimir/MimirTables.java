@@ -1,9 +1,9 @@
 package io.sorobanrelay.plugin.mimir;
 
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,9 +1,9 @@
 package io.sorobanrelay.plugin.mimir;
 
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.mock.Scenario;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.Position;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

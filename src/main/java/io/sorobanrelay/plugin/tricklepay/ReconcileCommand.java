@@ -1,18 +1,18 @@
 package io.sorobanrelay.plugin.tricklepay;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
-import io.sorobanrelay.common.Host;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.common.OperatorError;
-import io.sorobanrelay.common.Progress;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.common.Text;
+import io.sorobanrelay.platform.common.Host;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.Progress;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
 import io.sorobanrelay.plugin.tricklepay.mirror.Reconciler;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
-import io.sorobanrelay.source.ContractReader;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

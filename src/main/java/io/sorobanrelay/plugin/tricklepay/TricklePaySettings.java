@@ -1,8 +1,8 @@
 package io.sorobanrelay.plugin.tricklepay;
 
-import io.sorobanrelay.config.Parsers;
-import io.sorobanrelay.config.Setting;
-import io.sorobanrelay.config.SettingGroup;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.SettingGroup;
 import java.util.List;
 
 /** TricklePay's contract, and the chats that hear of it. */

@@ -3,12 +3,12 @@ package io.sorobanrelay.delivery.chat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.ChatHooks;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;

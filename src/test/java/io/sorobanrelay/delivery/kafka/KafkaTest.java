@@ -7,7 +7,7 @@ import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Broker;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;

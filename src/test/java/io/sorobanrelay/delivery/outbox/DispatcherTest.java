@@ -2,7 +2,6 @@ package io.sorobanrelay.delivery.outbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Dispatcher;
 import io.sorobanrelay.delivery.Lane;
@@ -14,11 +13,12 @@ import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.SendFailure.DestinationFault;
 import io.sorobanrelay.delivery.Senders;
-import io.sorobanrelay.ops.Metric;
-import io.sorobanrelay.ops.Ops;
-import io.sorobanrelay.store.Database;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Metric;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.MovableClock;

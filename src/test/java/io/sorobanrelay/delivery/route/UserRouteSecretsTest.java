@@ -2,7 +2,7 @@ package io.sorobanrelay.delivery.route;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.io.IOException;

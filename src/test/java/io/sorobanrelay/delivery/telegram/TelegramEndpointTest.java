@@ -2,8 +2,6 @@ package io.sorobanrelay.delivery.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.config.Config;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
 import io.sorobanrelay.delivery.SendFailure.DestinationFault;
@@ -11,8 +9,10 @@ import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.LoopbackServer;
 import io.sorobanrelay.mock.MockTelegram;
-import io.sorobanrelay.net.BoundedHttp;
-import io.sorobanrelay.ops.Ops;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.net.BoundedHttp;
+import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.World;

@@ -2,9 +2,9 @@ package io.sorobanrelay.delivery.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.MockTelegram;
+import io.sorobanrelay.platform.common.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

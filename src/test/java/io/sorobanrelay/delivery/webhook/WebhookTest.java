@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.config.Config;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.plugin.tricklepay.TricklePaySettings;
-import io.sorobanrelay.store.Dialect;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.EachDialect;

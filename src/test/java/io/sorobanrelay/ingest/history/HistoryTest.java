@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.Ranges;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.Network;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Market;

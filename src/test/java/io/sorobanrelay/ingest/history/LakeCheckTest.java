@@ -2,14 +2,14 @@ package io.sorobanrelay.ingest.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.MockRpc;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.TokenScenario;
-import io.sorobanrelay.stellar.Network;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;

@@ -3,13 +3,13 @@ package io.sorobanrelay.ingest.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.http.OpenApi;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.serve.http.OpenApi;
 import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;

@@ -2,7 +2,7 @@ package io.sorobanrelay.ingest.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.common.Moment;
+import io.sorobanrelay.platform.common.Moment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

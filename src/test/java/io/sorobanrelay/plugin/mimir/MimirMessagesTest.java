@@ -10,12 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.MessageRenderer;
-import io.sorobanrelay.common.Resources;
-import io.sorobanrelay.contract.DecodedEvent;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.platform.common.Resources;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.World;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.Interceptor;
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;

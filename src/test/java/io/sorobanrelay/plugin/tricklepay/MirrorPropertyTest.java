@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.common.Json;
 import io.sorobanrelay.mock.LoopbackServer;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;

@@ -12,7 +12,7 @@ import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockStorage;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.World;

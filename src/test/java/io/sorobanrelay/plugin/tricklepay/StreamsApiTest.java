@@ -3,8 +3,8 @@ package io.sorobanrelay.plugin.tricklepay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.http.OpenApi;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.serve.http.OpenApi;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.StreamHistory;
 import io.sorobanrelay.support.TestPostgres;

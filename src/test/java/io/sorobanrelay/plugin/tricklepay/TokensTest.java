@@ -3,14 +3,14 @@ package io.sorobanrelay.plugin.tricklepay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.http.OpenApi;
+import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockWasm;
 import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
-import io.sorobanrelay.stellar.StrKeys;
-import io.sorobanrelay.store.Dialect;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.serve.http.OpenApi;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Rig;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.cli.inspect.EventScanner;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.stellar.Position;
-import io.sorobanrelay.watch.Members;
-import io.sorobanrelay.watch.Watch;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.ingest.watch.Members;
+import io.sorobanrelay.platform.common.Json;
 import java.io.PrintStream;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -2,7 +2,7 @@ package io.sorobanrelay.plugin.mimir.report;
 
 import io.sorobanrelay.cli.ContractFlag;
 import io.sorobanrelay.cli.RelayCommand;
-import io.sorobanrelay.config.Config;
+import io.sorobanrelay.platform.config.Config;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

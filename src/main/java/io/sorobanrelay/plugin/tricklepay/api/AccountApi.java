@@ -1,15 +1,15 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.http.Reply;
-import io.sorobanrelay.http.Request;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.serve.http.Reply;
+import io.sorobanrelay.serve.http.Request;
 import java.math.BigInteger;
 import java.time.Clock;
 import java.util.ArrayDeque;

@@ -1,8 +1,8 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
-import io.sorobanrelay.common.Moment;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.serve.http.HttpError;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;

@@ -1,11 +1,11 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorTable;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Where;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;

@@ -3,7 +3,7 @@ package io.sorobanrelay.plugin.tricklepay.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.common.Json;
+import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
 import java.math.BigInteger;

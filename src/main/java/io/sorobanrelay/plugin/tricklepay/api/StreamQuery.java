@@ -1,10 +1,10 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
-import io.sorobanrelay.http.Cursors;
-import io.sorobanrelay.http.HttpError;
-import io.sorobanrelay.http.Request;
+import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
-import io.sorobanrelay.stellar.StrKeys;
+import io.sorobanrelay.serve.http.Cursors;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.Request;
 import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
-import io.sorobanrelay.store.Row;
 import java.math.BigInteger;
 import java.util.EnumMap;
 import java.util.List;

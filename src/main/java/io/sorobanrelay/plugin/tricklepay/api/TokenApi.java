@@ -1,13 +1,13 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
-import io.sorobanrelay.common.Json;
-import io.sorobanrelay.http.HttpError;
-import io.sorobanrelay.http.Reply;
-import io.sorobanrelay.http.Request;
-import io.sorobanrelay.stellar.Asset;
-import io.sorobanrelay.stellar.StrKeys;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.Reply;
+import io.sorobanrelay.serve.http.Request;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

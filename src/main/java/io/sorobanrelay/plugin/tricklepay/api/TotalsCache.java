@@ -2,12 +2,12 @@ package io.sorobanrelay.plugin.tricklepay.api;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.sorobanrelay.common.ServiceClock;
-import io.sorobanrelay.http.RouteConsumer;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorTable;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
+import io.sorobanrelay.serve.http.RouteConsumer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

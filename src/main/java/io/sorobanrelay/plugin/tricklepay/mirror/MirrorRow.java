@@ -1,7 +1,7 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.RawEvent;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
 import java.util.Optional;
 
 /** One contract's row of {@code stream_mirrors}. The migration explains the columns. */

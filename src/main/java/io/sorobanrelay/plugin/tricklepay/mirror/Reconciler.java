@@ -1,8 +1,8 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
-import io.sorobanrelay.source.ContractReader;
-import io.sorobanrelay.store.ControlTable;
-import io.sorobanrelay.store.Database;
+import io.sorobanrelay.chain.rpc.ContractReader;
+import io.sorobanrelay.platform.store.ControlTable;
+import io.sorobanrelay.platform.store.Database;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.projection.Projection;
-import io.sorobanrelay.stellar.IntType;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.stellar.ScVal.ScInt;
-import io.sorobanrelay.stellar.ScVal.ScMap;
-import io.sorobanrelay.stellar.ScVal.ScVec;
+import io.sorobanrelay.chain.IntType;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScInt;
+import io.sorobanrelay.chain.ScVal.ScMap;
+import io.sorobanrelay.chain.ScVal.ScVec;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.ingest.projection.Projection;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.List;

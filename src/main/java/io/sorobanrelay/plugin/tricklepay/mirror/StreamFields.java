@@ -1,9 +1,9 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
-import io.sorobanrelay.stellar.ScVal;
-import io.sorobanrelay.stellar.ScVal.ScAddress;
-import io.sorobanrelay.stellar.ScVal.ScBool;
-import io.sorobanrelay.stellar.ScVal.ScInt;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScAddress;
+import io.sorobanrelay.chain.ScVal.ScBool;
+import io.sorobanrelay.chain.ScVal.ScInt;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
-import io.sorobanrelay.stellar.RawEvent;
+import io.sorobanrelay.chain.RawEvent;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,11 +1,11 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
 import io.micrometer.core.instrument.Counter;
-import io.sorobanrelay.contract.DecodedEvent;
-import io.sorobanrelay.ops.Meters;
-import io.sorobanrelay.projection.Projection;
-import io.sorobanrelay.stellar.RawEvent;
-import io.sorobanrelay.store.Sql;
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.ingest.projection.Projection;
+import io.sorobanrelay.platform.ops.Meters;
+import io.sorobanrelay.platform.store.Sql;
 import java.math.BigInteger;
 import java.util.EnumMap;
 import java.util.HashMap;

@@ -2,13 +2,13 @@ package io.sorobanrelay.plugin.tricklepay.mirror;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sorobanrelay.stellar.EventId;
-import io.sorobanrelay.store.Dialect;
-import io.sorobanrelay.store.Query;
-import io.sorobanrelay.store.Row;
-import io.sorobanrelay.store.Sql;
-import io.sorobanrelay.store.Where;
-import io.sorobanrelay.store.bulk.BulkWrite;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-import io.sorobanrelay.http.HttpError;
+import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.support.MovableClock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -2,7 +2,7 @@ package io.sorobanrelay.plugin.tricklepay.mirror;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sorobanrelay.contract.Schema;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.plugin.tricklepay.StreamContract;

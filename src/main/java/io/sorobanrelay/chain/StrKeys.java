@@ -1,0 +1,155 @@
+package io.sorobanrelay.chain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.codec.binary.Base32;
+import org.stellar.sdk.StrKey;
+import org.stellar.sdk.xdr.AccountID;
+import org.stellar.sdk.xdr.Hash;
+import org.stellar.sdk.xdr.PublicKey;
+import org.stellar.sdk.xdr.PublicKeyType;
+import org.stellar.sdk.xdr.SCAddress;
+import org.stellar.sdk.xdr.SCAddressType;
+import org.stellar.sdk.xdr.SCVal;
+import org.stellar.sdk.xdr.SCValType;
+import org.stellar.sdk.xdr.Uint256;
+
+/** Addresses as text (SEP-23). They are encoded here, since the SDK knows only two of the six kinds, and would be the dearest step of decoding an event. */
+public final class StrKeys {
+    private static final String BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
+    private static final Pattern SHAPE = Pattern.compile("[GC][A-Z2-7]{55}");
+    private static final Pattern NEWER_SHAPE = Pattern.compile("[MW][A-Z2-7]{68}|B[A-Z2-7]{57}|L[A-Z2-7]{55}");
+
+    private StrKeys() {}
+
+    /** What an M or a W address stands for: a G account or a C contract, and an id within it. */
+    public record Muxed(String holder, BigInteger id) {}
+
+    public static String account(byte[] key) {
+        return encode('G', key);
+    }
+
+    public static String contract(byte[] hash) {
+        return encode('C', hash);
+    }
+
+    static String muxedAccount(long id, byte[] key) {
+        return encode('M', ByteBuffer.allocate(40).put(key).putLong(id).array());
+    }
+
+    static String muxedContract(long id, byte[] hash) {
+        return encode('W', ByteBuffer.allocate(40).put(hash).putLong(id).array());
+    }
+
+    static String claimableBalance(byte[] hash) {
+        return encode('B', ByteBuffer.allocate(33).put((byte) 0).put(hash).array());
+    }
+
+    static String liquidityPool(byte[] hash) {
+        return encode('L', hash);
+    }
+
+    public static boolean isContract(String text) {
+        return text.startsWith("C") && isAccountOrContract(text);
+    }
+
+    /** Whether this is a G or C address with a correct checksum. */
+    public static boolean isAccountOrContract(String text) {
+        if (!SHAPE.matcher(text).matches()) {
+            return false;
+        }
+        try {
+            return (text.startsWith("C") ? StrKey.decodeContract(text) : StrKey.decodeEd25519PublicKey(text)).length
+                    == 32;
+        } catch (RuntimeException e) {
+            return false;
+        }
+    }
+
+    /** Whether this is an address of any of the six kinds, with a correct checksum. */
+    public static boolean isAddress(String text) {
+        return isAccountOrContract(text)
+                || (NEWER_SHAPE.matcher(text).matches()
+                        && encode(text.charAt(0), payload(text)).equals(text));
+    }
+
+    /** Empty for anything but a correct M or W address. */
+    public static Optional<Muxed> muxed(String text) {
+        if (!(text.startsWith("M") || text.startsWith("W")) || !isAddress(text)) {
+            return Optional.empty();
+        }
+        byte[] payload = payload(text);
+        String holder = encode(text.startsWith("M") ? 'G' : 'C', Arrays.copyOf(payload, 32));
+        return Optional.of(new Muxed(holder, new BigInteger(1, payload, 32, 8)));
+    }
+
+    /** The G or C address behind a muxed one. Any other address is its own holder. */
+    public static String holder(String address) {
+        return muxed(address).map(Muxed::holder).orElse(address);
+    }
+
+    private static byte[] payload(String strkey) {
+        byte[] bytes = new Base32().decode(strkey);
+        return Arrays.copyOfRange(bytes, 1, bytes.length - 2);
+    }
+
+    /** A G or C address for the SDK's encoder. Its own Address class refuses accounts that are not curve points. */
+    public static SCAddress toXdr(String strkey) {
+        SCAddress address = new SCAddress();
+        if (strkey.startsWith("C")) {
+            address.setDiscriminant(SCAddressType.SC_ADDRESS_TYPE_CONTRACT);
+            address.setContractId(new Hash(StrKey.decodeContract(strkey)));
+        } else {
+            PublicKey key = new PublicKey();
+            key.setDiscriminant(PublicKeyType.PUBLIC_KEY_TYPE_ED25519);
+            key.setEd25519(new Uint256(StrKey.decodeEd25519PublicKey(strkey)));
+            address.setDiscriminant(SCAddressType.SC_ADDRESS_TYPE_ACCOUNT);
+            address.setAccountId(new AccountID(key));
+        }
+        return address;
+    }
+
+    /** The same as a contract value. */
+    public static SCVal toValue(String strkey) {
+        return new SCVal.Builder()
+                .discriminant(SCValType.SCV_ADDRESS)
+                .address(toXdr(strkey))
+                .build();
+    }
+
+    /** The first five and last four characters. */
+    public static String shorten(String address) {
+        return address.substring(0, 5) + "…" + address.substring(address.length() - 4);
+    }
+
+    private static String encode(char prefix, byte[] payload) {
+        // The kind, the payload, the checksum with its low byte first, and a zero that fills the last character.
+        byte[] key = new byte[payload.length + 4];
+        key[0] = (byte) ((prefix - 'A') << 3);
+        System.arraycopy(payload, 0, key, 1, payload.length);
+        int crc = xmodem(key, payload.length + 1);
+        key[payload.length + 1] = (byte) crc;
+        key[payload.length + 2] = (byte) (crc >> 8);
+        byte[] text = new byte[((payload.length + 3) * 8 + 4) / 5];
+        for (int i = 0, bit = 0; i < text.length; i++, bit += 5) {
+            int pair = (key[bit >> 3] & 0xFF) << 8 | (key[(bit >> 3) + 1] & 0xFF);
+            text[i] = (byte) BASE32.charAt(pair >> (11 - (bit & 7)) & 31);
+        }
+        return new String(text, UTF_8);
+    }
+
+    private static int xmodem(byte[] bytes, int length) {
+        int crc = 0;
+        for (int i = 0; i < length; i++) {
+            int top = (crc >> 8 ^ bytes[i]) & 0xFF;
+            top ^= top >> 4;
+            crc = (crc << 8 ^ top << 12 ^ top << 5 ^ top) & 0xFFFF;
+        }
+        return crc;
+    }
+}

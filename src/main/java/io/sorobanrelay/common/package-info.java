@@ -1,5 +1,0 @@
-/** Small helpers with no knowledge of the domain: text, JSON, time, files and ranges. */
-@NullMarked
-package io.sorobanrelay.common;
-
-import org.jspecify.annotations.NullMarked;

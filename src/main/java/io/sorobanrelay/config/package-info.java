@@ -1,5 +1,0 @@
-/** How a setting is declared and its value found. Each package declares its own. */
-@NullMarked
-package io.sorobanrelay.config;
-
-import org.jspecify.annotations.NullMarked;

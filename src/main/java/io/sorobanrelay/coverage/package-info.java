@@ -1,5 +1,0 @@
-/** Which ledgers each watch has yet to read, who is reading them, and how that is going. */
-@NullMarked
-package io.sorobanrelay.coverage;
-
-import org.jspecify.annotations.NullMarked;

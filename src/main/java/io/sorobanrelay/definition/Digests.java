@@ -1,0 +1,56 @@
+package io.sorobanrelay.definition;
+
+import io.sorobanrelay.alert.Alerting;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Enough of a definition to tell whether another is the same, in the parts that different work depends on.
+ *
+ * @param definition all that decides what is stored for one of its members
+ * @param listed null for a watch whose list has never been put in force
+ * @param alerts what it announces, and to whom it is visible. Wording and destinations are no part of it
+ */
+public record Digests(String definition, @Nullable String listed, String alerts) {
+
+    static Digests of(Catalog catalog, Watch watch, List<Watch> discoverers) {
+        Alerting alerting = catalog.alerting(watch.key());
+        return new Digests(
+                digest(Stream.of(
+                        Stream.of(watch.schema().version(), rule(catalog, watch), "from " + watch.startLedger()),
+                        watch.tables().stream().map(table -> table.name() + table.version() + table.layout()),
+                        discoverers.stream().map(group -> group.key() + rule(catalog, group)))),
+                ofList(watch.scope().listed()),
+                digest(Stream.of(
+                        Stream.of(watch.source(), "public " + watch.isPublic()),
+                        alerting.rules().entrySet().stream()
+                                .map(rule -> rule.getKey()
+                                        + rule.getValue().announced()
+                                        + rule.getValue().description()),
+                        alerting.alerts().stream().map(alert -> alert.name() + alert.fingerprint()))));
+    }
+
+    private static String rule(Catalog catalog, Watch watch) {
+        return catalog.factory(watch)
+                .map(factory -> factory.key() + watch.scope().discovery())
+                .orElse("");
+    }
+
+    private static String digest(Stream<Stream<String>> parts) {
+        return DigestUtils.sha256Hex(
+                parts.flatMap(some -> some).sorted().toList().toString());
+    }
+
+    /** The same in any order. */
+    public static String ofList(Set<String> addresses) {
+        BigInteger sum = BigInteger.ZERO;
+        for (String address : addresses) {
+            sum = sum.xor(new BigInteger(1, DigestUtils.sha256(address)));
+        }
+        return sum.toString(36);
+    }
+}

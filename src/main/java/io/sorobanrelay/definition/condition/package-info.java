@@ -1,0 +1,5 @@
+/** Conditions on events. */
+@NullMarked
+package io.sorobanrelay.definition.condition;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,195 @@
+package io.sorobanrelay.definition.file;
+
+import io.sorobanrelay.alert.AlertReader;
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.RuleReader;
+import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.rpc.RpcSettings;
+import io.sorobanrelay.definition.Scope;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.definition.schema.SchemaReader;
+import io.sorobanrelay.definition.schema.Token;
+import io.sorobanrelay.definition.schema.Wallets;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.table.TableReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Compiles one definition file, over whatever it extends.
+ *
+ * @param overlays by a built-in's name, the file that changes it
+ */
+record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> overlays) {
+    private static final int MAX_BASES = 8;
+
+    /** @param own the file's text, parsed */
+    DefinitionFile read(Path path, YamlNode own) {
+        Config config = definitions.config();
+        Optional<BuiltIn> overridden = definitions.overridden(path, own);
+        List<YamlNode> layers = overridden.isPresent() ? List.of(checked(own)) : layers(path, own);
+        String name = overridden
+                .map(BuiltIn::name)
+                .or(() -> own.find("name").map(YamlNode::text))
+                .orElse(Definitions.stem(path));
+        if (!name.matches(Parsers.NAME)) {
+            throw own.find("name")
+                    .orElse(own)
+                    .error("a contract's name is up to 64 letters, digits, dots, - and _; give one with `name`");
+        }
+        Optional<BuiltIn> base =
+                overridden.or(() -> layers.get(0).find("extends").map(this::builtIn));
+        boolean ofWallets = own.find("wallets").isPresent();
+        if (ofWallets && base.isPresent()) {
+            throw own.get("wallets")
+                    .error("wallets have their own events, on every token, so they cannot stand on "
+                            + base.get().name());
+        }
+        YamlNode whole = overridden
+                .or(() -> Optional.of(BuiltIn.WALLETS).filter(any -> ofWallets))
+                .map(builtIn -> builtIn.under(layers))
+                .orElseGet(() -> merged(base, layers));
+        Map<String, YamlNode> lists = whole.find("lists").map(YamlNode::entries).orElse(Map.of());
+        ScopeReader addresses = new ScopeReader(config, inputs, lists);
+        Scope scope = addresses.read(own);
+        if (scope != null && !ofWallets && whole.find("tokens").isPresent()) {
+            throw whole.get("tokens").error("tokens go with `wallets`; a contract's decimals go in its `types`");
+        }
+        Schema schema = scope instanceof Scope.Movements wallets
+                ? movements(name, wallets, whole)
+                : SchemaReader.read(name, whole);
+        RuleReader rules = new RuleReader(whole, schema, addresses::addresses);
+        Alerting alerting = new Alerting(
+                schema,
+                rules.ofEvents(),
+                new AlertReader(rules, this::destinations).read(),
+                nearest(layers, "destinations").map(this::destinations).orElse(List.of()),
+                nearest(layers, "sink").map(this::sinks).orElse(List.of()));
+        Optional<Long> start =
+                nearest(layers, "startLedger").map(node -> node.setting(config, Parsers.number(1, Integer.MAX_VALUE)));
+        return new DefinitionFile(
+                path,
+                scope,
+                start.orElse(null),
+                alerting,
+                new TableReader(schema, addresses::addresses).read(whole),
+                nearest(layers, "public").map(YamlNode::flag).orElse(null));
+    }
+
+    private List<Destination> destinations(YamlNode node) {
+        return node.items().stream()
+                .flatMap(one -> definitions.senders().parse(one).stream())
+                .toList();
+    }
+
+    private List<Destination> sinks(YamlNode node) {
+        List<Destination> sinks = destinations(node);
+        if (sinks.stream().anyMatch(Destination::isChat)) {
+            throw node.error("a sink is a webhook, a route or Kafka. A chat goes under `destinations`");
+        }
+        return sinks;
+    }
+
+    /** The files that it extends, the furthest first, and then itself. */
+    List<YamlNode> layers(Path path, YamlNode own) {
+        Deque<YamlNode> layers = new ArrayDeque<>(List.of(checked(own)));
+        Set<Path> seen = new HashSet<>(Set.of(Stamp.canonical(path)));
+        for (YamlNode next = own.find("extends").orElse(null); next != null && isFile(next); ) {
+            Path base = next.beside(next.text());
+            if (!seen.add(Stamp.canonical(base)) || layers.size() > MAX_BASES) {
+                throw next.error("files extend each other in a circle, or more than " + MAX_BASES + " deep");
+            }
+            try {
+                layers.push(checked(inputs.yaml(base)));
+            } catch (OperatorError e) {
+                throw Files.isRegularFile(base) ? e : next.error(String.valueOf(e.getMessage()));
+            }
+            next = layers.element().find("extends").orElse(null);
+        }
+        return List.copyOf(layers);
+    }
+
+    private static YamlNode checked(YamlNode file) {
+        return file.allowing(
+                "name",
+                "extends",
+                "id",
+                "ids",
+                "discover",
+                "wallets",
+                "tokens",
+                "lists",
+                "public",
+                "startLedger",
+                "destinations",
+                "sink",
+                "limits",
+                "types",
+                "lookups",
+                "events",
+                "alerts",
+                "tables");
+    }
+
+    private static boolean isFile(YamlNode base) {
+        return base.text().matches("(?is).*(/|\\.ya?ml$).*");
+    }
+
+    private BuiltIn builtIn(YamlNode node) {
+        return definitions
+                .builtIn(node.text())
+                .orElseThrow(() -> node.error("extends must be one of: "
+                        + definitions.builtIns().stream().map(BuiltIn::name).collect(Collectors.joining(", "))
+                        + "; or a file, such as ./base.yaml"));
+    }
+
+    private YamlNode merged(Optional<BuiltIn> base, List<YamlNode> layers) {
+        if (base.isEmpty()) {
+            return layers.stream().reduce(SchemaReader::merge).orElseThrow();
+        }
+        Stream<YamlNode> overlay =
+                Stream.ofNullable(overlays.get(base.get().name())).map(inputs::yaml);
+        return base.get().under(Stream.concat(overlay, layers.stream()).toList());
+    }
+
+    /** These replace a base's, where maps of events and types are merged. */
+    private static Optional<YamlNode> nearest(List<YamlNode> layers, String key) {
+        return layers.stream().flatMap(layer -> layer.find(key).stream()).reduce((base, own) -> own);
+    }
+
+    private Schema movements(String name, Scope.Movements scope, YamlNode file) {
+        for (String key : List.of("types", "limits", "lookups")) {
+            if (file.find(key).isPresent()) {
+                throw file.get(key)
+                        .error(key + " do not go with `wallets`; give a token's decimals and symbol under `tokens`");
+            }
+        }
+        file.get("events").allowing(Selection.MOVEMENTS.toArray(String[]::new));
+        file.children("events").forEach(event -> event.allowing("announce", "silent", "when", "template"));
+        Map<String, Token> tokens = new HashMap<>();
+        for (YamlNode token : file.children("tokens")) {
+            try {
+                String id = Parsers.contractId(token.name().strip());
+                tokens.put(id, Token.read(token, id));
+            } catch (IllegalArgumentException e) {
+                throw token.error("each key of tokens " + e.getMessage());
+            }
+        }
+        return Schema.of(
+                name, new Wallets(scope.listed(), tokens, definitions.config().get(RpcSettings.NETWORK)));
+    }
+}

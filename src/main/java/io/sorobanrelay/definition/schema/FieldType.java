@@ -1,0 +1,196 @@
+package io.sorobanrelay.definition.schema;
+
+import io.sorobanrelay.chain.IntType;
+import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScAddress;
+import io.sorobanrelay.chain.ScVal.ScInt;
+import io.sorobanrelay.chain.ScVal.ScText;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.platform.common.Text;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a field holds on the wire, and how a reader is shown it.
+ *
+ * @param wire a value's {@link ScVal#typeName}; {@code integer}, {@code text} or {@code any}; or one of the three that only a
+ *     wallet's movements have
+ * @param otherLabel put before a number that has no label
+ * @param time what a number counts since 1970, if it is a time
+ * @param addressPrefixes the first letters that an address may have, where M stands for W too; empty allows all
+ */
+public record FieldType(
+        String wire,
+        boolean optional,
+        int decimals,
+        String symbol,
+        Map<BigInteger, String> labels,
+        String otherLabel,
+        @Nullable ChronoUnit time,
+        @Nullable BigInteger min,
+        @Nullable BigInteger max,
+        String addressPrefixes,
+        @Nullable Structure structure) {
+    /** An integer whose decimals and symbol are those of each event's own token. */
+    public static final String AMOUNT = "token amount";
+
+    /** Text that names a token. Its symbol is how readers are shown it. */
+    public static final String ASSET = "asset";
+
+    public static final String DIRECTION = "direction";
+    static final List<String> INTEGERS =
+            List.of("u32", "i32", "u64", "i64", "u128", "i128", "u256", "i256", "timepoint", "duration", "integer");
+    static final List<String> OTHERS =
+            List.of("bool", "string", "symbol", "text", "bytes", "address", "vec", "map", "any");
+
+    private static final int SHOWN_CODE_POINTS = 200;
+    private static final BigInteger LAST_SECOND =
+            BigInteger.valueOf(Instant.parse("+999999999-01-01T00:00:00Z").getEpochSecond());
+
+    public static FieldType plain(String wire) {
+        return inUnits(wire, 0, "");
+    }
+
+    static FieldType inUnits(String wire, int decimals, String symbol) {
+        ChronoUnit time = wire.equals("timepoint") ? ChronoUnit.SECONDS : null;
+        return new FieldType(wire, false, decimals, symbol, Map.of(), "", time, null, null, "", null);
+    }
+
+    /** Whether a definition can name it. */
+    public static boolean isWire(String name) {
+        return INTEGERS.contains(name) || OTHERS.contains(name);
+    }
+
+    /** Whether a value with this {@link ScVal#typeName} is of the right kind. */
+    public boolean takes(String typeName) {
+        return switch (wire) {
+            case "any" -> true;
+            case "integer" -> INTEGERS.contains(typeName);
+            case "text" -> typeName.equals("symbol") || typeName.equals("string");
+            default -> wire.equals(typeName);
+        };
+    }
+
+    public boolean isInteger() {
+        return INTEGERS.contains(wire) || wire.equals(AMOUNT);
+    }
+
+    /** Whether it is an amount, with decimals or a symbol. */
+    public boolean hasUnits() {
+        return isInteger() && (decimals > 0 || !symbol.isEmpty());
+    }
+
+    /** How many types it is made of, itself included. */
+    int size() {
+        return 1 + parts().stream().mapToInt(part -> part.type().size()).sum();
+    }
+
+    private List<Field> parts() {
+        return structure == null ? List.of() : structure.fields();
+    }
+
+    /** All that decides whether a value matches. */
+    String constraints() {
+        String own = wire + optional + min + ":" + max + addressPrefixes;
+        return parts().isEmpty()
+                ? own
+                : own
+                        + (structure instanceof Structure.Items ? "*" : "")
+                        + parts().stream().map(Field::constraints).toList();
+    }
+
+    public FieldType asOptional() {
+        return new FieldType(
+                wire, true, decimals, symbol, labels, otherLabel, time, min, max, addressPrefixes, structure);
+    }
+
+    /** Why the value is not of this type, or null when it is. Never quotes text from the chain. */
+    @Nullable
+    public String mismatch(ScVal value, int maxChars) {
+        if (value instanceof ScVoid) {
+            return optional || wire.equals("any") ? null : "is missing";
+        }
+        if (!takes(value.typeName())) {
+            return "is " + value.typeName() + ", not " + wire;
+        }
+        if (value instanceof ScInt number && min != null && number.value().compareTo(min) < 0) {
+            return "is below " + min;
+        }
+        if (value instanceof ScInt number && max != null && number.value().compareTo(max) > 0) {
+            return "is above " + max;
+        }
+        if (value instanceof ScText text
+                && text.value().codePointCount(0, text.value().length()) > maxChars) {
+            return "is longer than " + maxChars + " characters";
+        }
+        if (value instanceof ScAddress address
+                && !addressPrefixes.isEmpty()
+                && addressPrefixes.indexOf(
+                                address.strkey().startsWith("W")
+                                        ? 'M'
+                                        : address.strkey().charAt(0))
+                        < 0) {
+            return "is a kind of address that is not allowed";
+        }
+        return structure == null ? null : structure.mismatch(value, maxChars);
+    }
+
+    /** A value that fits, as the API and templates see it: each tuple is a map of its names. */
+    public ScVal named(ScVal value) {
+        return structure == null || value instanceof ScVoid ? value : structure.named(value);
+    }
+
+    /** A made-up value of this type, for previews. */
+    public ScVal sample(String name) {
+        if (structure != null) {
+            return structure.sample(name);
+        }
+        if (isInteger()) {
+            BigInteger plain = time != null
+                    ? BigInteger.valueOf(time.between(Instant.EPOCH, Instant.parse("2026-08-21T10:00:00Z")))
+                    : BigInteger.valueOf(7).multiply(BigInteger.TEN.pow(decimals));
+            Stream<BigInteger> labelled = labels.keySet().stream().filter(key -> key.signum() > 0);
+            return new ScInt(
+                    IntType.I128, labelled.min(Comparator.naturalOrder()).orElse(plain));
+        }
+        return switch (wire) {
+            case "bool" -> new ScVal.ScBool(true);
+            case "address" -> new ScAddress(StrKeys.account(new byte[32]));
+            case DIRECTION -> new ScText(true, "in");
+            default -> new ScText(false, "sample " + name);
+        };
+    }
+
+    /** The value for a reader: one clipped line, not yet escaped. Amounts are exact. */
+    public String show(ScVal value) {
+        if (value instanceof ScInt number) {
+            return show(number.value());
+        }
+        if (value instanceof ScAddress address) {
+            return StrKeys.shorten(address.strkey());
+        }
+        if (wire.equals(ASSET)) {
+            return symbol;
+        }
+        return value instanceof ScVoid ? "" : Text.brief(ScJson.text(value), SHOWN_CODE_POINTS);
+    }
+
+    public String show(BigInteger number) {
+        if (!labels.isEmpty()) {
+            return labels.getOrDefault(number, (otherLabel + " " + number).strip());
+        }
+        if (time != null && number.abs().compareTo(LAST_SECOND) < 0) {
+            return Text.iso(Instant.EPOCH.plus(number.longValueExact(), time));
+        }
+        return (new BigDecimal(number, decimals).toPlainString() + " " + symbol).strip();
+    }
+}

@@ -1,0 +1,122 @@
+package io.sorobanrelay.definition.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.XdrReader;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a contract's events hold.
+ *
+ * @param wallets whose movements on any token these events are; null for a contract's own events
+ */
+public record Schema(
+        String name,
+        Limits limits,
+        Map<String, EventSchema> events,
+        @Nullable Wallets wallets) {
+    /** For a contract that has no file. */
+    public static Schema none(String contractId) {
+        return new Schema(contractId, Limits.NETWORK, Map.of(), null);
+    }
+
+    public static Schema of(String name, Wallets wallets) {
+        return new Schema(name, Limits.NETWORK, Movement.schemas(Token.NATIVE), wallets);
+    }
+
+    /** It never throws, so no event can stop a page. */
+    public DecodedEvent decode(RawEvent raw) {
+        return EventDecoder.decode(this, raw);
+    }
+
+    /** What a contract's own definition makes of an event that has been decoded already. */
+    public DecodedEvent.Reading read(DecodedEvent.Content content) {
+        return EventDecoder.claim(this, content).reading();
+    }
+
+    /** How many of its first topics the longest match has. */
+    public int matchLength(DecodedEvent.Content content) {
+        return events.values().stream()
+                .filter(event -> event.claims(content.topics()))
+                .mapToInt(event -> event.match().size())
+                .max()
+                .orElse(0);
+    }
+
+    /** A digest of how each event is laid out. */
+    public String fingerprint() {
+        return fingerprint(events.keySet());
+    }
+
+    /** The same, of these events alone. */
+    public String fingerprint(Set<String> names) {
+        Stream<String> layouts = events.values().stream()
+                .filter(event -> names.contains(event.name()))
+                .map(event -> {
+                    List<String> fields =
+                            event.allFields().stream().map(Field::constraints).toList();
+                    String match = event.match().equals(List.of(event.name()))
+                            ? ""
+                            : event.match().toString();
+                    return event.name()
+                            + match
+                            + event.topics().layout()
+                            + new TreeSet<>(event.shapes())
+                            + event.subject()
+                            + fields;
+                });
+        return DigestUtils.sha256Hex(limits + layouts.sorted().collect(Collectors.joining("\n")));
+    }
+
+    /** An event past one of these is malformed. */
+    public record Limits(int valueBytes, int topicBytes, int textChars) {
+        static final Limits NETWORK = new Limits(XdrReader.MAX_BYTES, XdrReader.MAX_BYTES, XdrReader.MAX_BYTES);
+    }
+
+    /** These events, and those that could claim the same ones. */
+    public Set<String> rivals(Set<String> names) {
+        return events.values().stream()
+                .filter(other -> names.stream()
+                        .anyMatch(name -> overlap(
+                                other.match(), requireNonNull(events.get(name)).match())))
+                .map(EventSchema::name)
+                .collect(Collectors.toSet());
+    }
+
+    private static boolean overlap(List<String> match, List<String> other) {
+        int shared = Math.min(match.size(), other.size());
+        return match.subList(0, shared).equals(other.subList(0, shared));
+    }
+
+    /**
+     * What {@link #fingerprint} leaves out: of several events with one match, the first that fits is taken. It is empty if no two
+     * of these have one match.
+     */
+    public String precedence(Set<String> names) {
+        return events.values().stream()
+                .filter(event -> names.contains(event.name()))
+                .collect(Collectors.groupingBy(
+                        event -> event.match().toString(),
+                        TreeMap::new,
+                        Collectors.mapping(EventSchema::name, Collectors.toList())))
+                .values()
+                .stream()
+                .filter(same -> same.size() > 1)
+                .map(List::toString)
+                .collect(Collectors.joining());
+    }
+
+    /** Changes whenever stored events would be read differently. Wording, conditions and the list of wallets do not change it. */
+    public String version() {
+        return fingerprint() + precedence(events.keySet()) + (wallets == null ? "" : wallets.tokensDigest());
+    }
+}

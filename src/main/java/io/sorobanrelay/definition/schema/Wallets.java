@@ -1,0 +1,92 @@
+package io.sorobanrelay.definition.schema;
+
+import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.chain.ScVal.ScAddress;
+import io.sorobanrelay.chain.ScVal.ScInt;
+import io.sorobanrelay.chain.StrKeys;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The addresses that a definition follows on every token, and the tokens that it vouches for. */
+public final class Wallets {
+    private final Set<String> addresses;
+    private final Set<StrKeys.Muxed> muxed = new HashSet<>();
+    private final Map<String, Token> listed;
+    private final Network network;
+
+    /** @param listed by contract id */
+    public Wallets(Set<String> addresses, Map<String, Token> listed, Network network) {
+        this.addresses = addresses;
+        this.listed = listed;
+        this.network = network;
+        addresses.forEach(address -> StrKeys.muxed(address).ifPresent(muxed::add));
+    }
+
+    /** G, C, M and W addresses, as they were given. */
+    public Set<String> addresses() {
+        return addresses;
+    }
+
+    /** By contract id. */
+    public Map<String, Token> listed() {
+        return listed;
+    }
+
+    /** Changes whenever a listed token's movements would be read differently. One with no decimals may be an NFT, whose numbers are no amounts. */
+    public String tokensDigest() {
+        boolean mayHaveNfts = listed.values().stream().anyMatch(token -> token.decimals() == 0);
+        return DigestUtils.sha256Hex(new TreeMap<>(listed) + (mayHaveNfts ? "i128" : ""));
+    }
+
+    /** The same for other addresses. */
+    public Wallets of(Set<String> others) {
+        return new Wallets(others, listed, network);
+    }
+
+    /** Null when neither end is watched. A muxed address only receives: what its holder sends does not name it. */
+    public @Nullable String direction(Movement movement) {
+        boolean out = movement.from() instanceof ScAddress from && isWhole(from);
+        boolean in = movement.to() instanceof ScAddress to
+                && (isWhole(to)
+                        || (movement.muxedId() instanceof ScInt id
+                                && muxed.contains(new StrKeys.Muxed(to.strkey(), id.value()))));
+        return in && out ? "internal" : in ? "in" : out ? "out" : null;
+    }
+
+    private boolean isWhole(ScAddress address) {
+        return addresses.contains(address.strkey());
+    }
+
+    DecodedEvent.Reading read(String contractId, DecodedEvent.Content content) {
+        Movement movement = Movement.of(content);
+        return movement == null
+                ? new DecodedEvent.Unknown()
+                : movement.in(token(contractId, movement), direction(movement));
+    }
+
+    /** By a movement's {@code asset}. */
+    public Token token(String asset) {
+        return Asset.parse(asset)
+                .map(Token::of)
+                .or(() -> Optional.ofNullable(listed.get(asset)))
+                .orElseGet(() -> Token.unverified(asset));
+    }
+
+    private Token token(String contractId, Movement movement) {
+        return Asset.parse(movement.claimedAsset())
+                .filter(asset -> asset.contractId(network).equals(contractId))
+                .map(Token::of)
+                .orElseGet(() -> token(contractId));
+    }
+
+    /** The direction of a movement that two lists have seen: an end that either of them watched counts as watched. */
+    public static String joined(String direction, String other) {
+        return direction.isEmpty() ? other : other.isEmpty() || other.equals(direction) ? direction : "internal";
+    }
+}

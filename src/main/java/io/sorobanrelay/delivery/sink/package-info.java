@@ -1,0 +1,5 @@
+/** Every stored event of a definition, sent on from a position. */
+@NullMarked
+package io.sorobanrelay.delivery.sink;
+
+import org.jspecify.annotations.NullMarked;

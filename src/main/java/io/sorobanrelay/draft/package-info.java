@@ -1,5 +1,0 @@
-/** Writes a first definition of a contract, from what the chain has of it. */
-@NullMarked
-package io.sorobanrelay.draft;
-
-import org.jspecify.annotations.NullMarked;

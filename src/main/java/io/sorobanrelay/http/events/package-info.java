@@ -1,5 +1,0 @@
-/** What is stored, over HTTP: events, the live feed, tables, contracts and alerts. */
-@NullMarked
-package io.sorobanrelay.http.events;
-
-import org.jspecify.annotations.NullMarked;

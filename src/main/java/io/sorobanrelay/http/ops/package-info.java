@@ -1,5 +1,0 @@
-/** Probes, metrics, the API's documents and the dashboard. */
-@NullMarked
-package io.sorobanrelay.http.ops;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,196 @@
+package io.sorobanrelay.ingest.watch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.Position;
+import io.sorobanrelay.ingest.missing.MissingTable;
+import io.sorobanrelay.ingest.missing.Need;
+import io.sorobanrelay.platform.common.Lists;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.common.SetAside;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Where;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Members leave a watch and join it. One that leaves notes how far it had been read, and one that joins behind the watch's position
+ * lacks the ledgers from there. Those are late news if it was away for less than {@link SetAside#TERM}, and otherwise history.
+ */
+final class Absences {
+    /** A new member is announced from a minute before its file was written, which is up to five seconds before that is seen. */
+    private static final Duration LOOK_BACK = Duration.ofSeconds(65);
+
+    /** Enough for that on a network that closes two ledgers a second. */
+    private static final int LOOK_BACK_LEDGERS = 130;
+
+    private final Locked sql;
+    private final StoredWatch watch;
+    private final Instant now;
+
+    /**
+     * What is known of a member that has left a watch.
+     *
+     * @param after the last place through which its news had been read
+     * @param lacked the history that it was still to be read through
+     */
+    record Departure(Instant at, @Nullable EventId after, Ranges lacked) {
+        static Departure of(Row member) {
+            return new Departure(
+                    member.instant("left_at"),
+                    EventId.parse(member.textOrNull("left_after")),
+                    Ranges.parse(member.text("lacked")));
+        }
+    }
+
+    Absences(Locked sql, long watchId, Instant now) {
+        this.sql = sql;
+        this.watch = WatchTable.get(sql, watchId);
+        this.now = now;
+    }
+
+    void leave(Collection<String> listed) {
+        Lists.batches(List.copyOf(listed), MemberTable.BATCH)
+                .forEach(some -> leave(
+                        () -> MemberTable.of(watch.id(), MemberTable.LISTED).among(sql.dialect(), "address", some)));
+    }
+
+    /** Members whose cohorts have the same needs leave together. */
+    void leave(Supplier<Where> members) {
+        List<Need> needs = MissingTable.of(sql, watch.id()).stream()
+                .filter(need -> need.purpose() != Need.Purpose.NAMES)
+                .toList();
+        NavigableSet<Long> bounds = new TreeSet<>(Set.of(0L));
+        needs.forEach(need ->
+                bounds.addAll(List.of(need.cohorts().first(), need.cohorts().last() + 1)));
+        for (long cohort : bounds) {
+            Map<Boolean, List<Need>> byLateness = needs.stream()
+                    .filter(need -> need.cohorts().has(cohort))
+                    .collect(Collectors.partitioningBy(Need::isLate));
+            EventId after = requireNonNull(byLateness.get(true)).stream()
+                    .map(need -> new Position.FromLedger(need.ledgers().first())
+                            .advanceTo(new Position.After(requireNonNullElse(need.heard(), EventId.endOf(0)))))
+                    .map(position -> requireNonNull(position.readThrough()))
+                    .reduce(watch.readThrough(), BinaryOperator.minBy(Comparator.naturalOrder()));
+            sql.write(members.get()
+                    .and(
+                            "left_at is null and cohort + 0 between ? and ?",
+                            cohort,
+                            requireNonNullElse(bounds.higher(cohort), Long.MAX_VALUE) - 1)
+                    .query("", "")
+                    .within(
+                            "update members set left_at = ?, left_after = ?, lacked = ?",
+                            "",
+                            now,
+                            after.toString(),
+                            Need.ledgers(requireNonNull(byLateness.get(false))).text()));
+        }
+    }
+
+    /** Members that the watch had before. */
+    void rejoin(Collection<String> listed) {
+        Map<Departure, List<String>> cohorts =
+                MemberTable.find(sql, watch.id(), MemberTable.LISTED, List.copyOf(listed)).stream()
+                        .collect(Collectors.groupingBy(
+                                Departure::of, Collectors.mapping(row -> row.text("address"), Collectors.toList())));
+        cohorts.forEach((departure, addresses) -> {
+            long cohort = admit(departure, null);
+            Lists.batches(addresses, MemberTable.BATCH)
+                    .forEach(some -> present(
+                            MemberTable.of(watch.id(), MemberTable.LISTED).among(sql.dialect(), "address", some),
+                            cohort));
+        });
+    }
+
+    /** The contracts that a rule had discovered before, of which there can be any number. */
+    void rejoinDiscovered(String rule) {
+        Supplier<Where> absent = () -> MemberTable.of(watch.id(), rule).and("left_at is not null");
+        for (Row row : sql.read(absent.get().query("select distinct left_at, left_after, lacked from members", ""))) {
+            present(
+                    absent.get()
+                            .and("left_at = ? and lacked = ?", row.number("left_at"), row.text("lacked"))
+                            .and("coalesce(left_after, '') = ?", requireNonNullElse(row.textOrNull("left_after"), "")),
+                    admit(Departure.of(row), null));
+        }
+    }
+
+    private void present(Where members, long cohort) {
+        sql.write(members.query(
+                "update members set left_at = null, left_after = null, lacked = '', cohort = " + cohort, ""));
+    }
+
+    /**
+     * Members that are new to the watch.
+     *
+     * @param departure from another watch, if they come from one
+     * @param historyFrom the ledger from which they are to have history, if they are
+     */
+    void join(Collection<String> listed, @Nullable Departure departure, @Nullable Long historyFrom) {
+        if (!listed.isEmpty()) {
+            insert(listed, admit(departure, historyFrom));
+        }
+    }
+
+    /** The first members of a watch, which lack nothing that the watch itself does not. */
+    void begin(Collection<String> listed) {
+        insert(listed, 0);
+    }
+
+    private void insert(Collection<String> listed, long cohort) {
+        for (List<String> some : Lists.batches(listed.stream().sorted().toList(), MemberTable.BATCH)) {
+            Map<String, Long> from = new LinkedHashMap<>();
+            some.forEach(address -> from.put(address, 0L));
+            sql.write(MemberTable.insert(sql.dialect(), watch.id(), MemberTable.LISTED, cohort, from));
+        }
+    }
+
+    /** Gives some joining members a cohort, and lists what they lack. */
+    private long admit(@Nullable Departure departure, @Nullable Long historyFrom) {
+        Need.Cohorts cohort = Need.Cohorts.only(WatchTable.nextCohort(sql, watch.id()));
+        EventId read = watch.readThrough();
+        EventId heard = departure == null ? null : departure.after();
+        long unread = heard == null ? Long.MAX_VALUE : new Position.After(heard).firstUnread();
+        boolean resumes =
+                heard != null && SetAside.isRecent(requireNonNull(departure).at(), now);
+        long recent = Math.max(watch.state().announceFrom(), read.ledger() - LOOK_BACK_LEDGERS);
+        long late = resumes ? unread : heard == null ? recent : Math.max(recent, unread);
+
+        long history = Math.min(unread, requireNonNullElse(historyFrom, Long.MAX_VALUE));
+        Ranges lacked = departure == null ? Ranges.NONE : departure.lacked();
+        MissingTable.add(
+                sql,
+                Need.history(watch.id(), cohort, lacked.plus(Ranges.of(history, Math.min(late - 1, read.ledger())))));
+        if (heard == null || read.isAfter(heard)) {
+            Need.Purpose purpose = history == Long.MAX_VALUE ? Need.Purpose.RECENT : Need.Purpose.LATE;
+            MissingTable.add(
+                    sql,
+                    Need.of(watch.id(), purpose, cohort, Ranges.of(late, read.ledger()))
+                            .after(heard, resumes ? Instant.EPOCH : chainTime().minus(LOOK_BACK)));
+        }
+        return cohort.first();
+    }
+
+    /** The present by the ledgers' own times, which this machine's clock need not agree with. */
+    private Instant chainTime() {
+        Instant closed = watch.state().chainTime();
+        Instant polled = watch.state().polledAt();
+        return closed == null || polled == null
+                ? now
+                : closed.plus(polled.isBefore(now) ? Duration.between(polled, now) : Duration.ZERO);
+    }
+}

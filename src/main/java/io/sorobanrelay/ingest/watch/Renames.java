@@ -1,0 +1,113 @@
+package io.sorobanrelay.ingest.watch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Scope;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.platform.common.SetAside;
+import io.sorobanrelay.platform.store.Locked;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Finds the watch that a definition had under another key: {@code id} has become {@code ids}, or a group has another name. The watch
+ * keeps its id, so all that belongs to it stays with it.
+ */
+final class Renames {
+    private final Locked sql;
+    private final Catalog catalog;
+    private final Instant now;
+    private final Map<String, StoredWatch> stored;
+
+    /** The definitions that no followed watch has. */
+    private final List<Watch> begun;
+
+    private Renames(Locked sql, Catalog catalog, Instant now) {
+        this.sql = sql;
+        this.catalog = catalog;
+        this.now = now;
+        this.stored = new HashMap<>(WatchTable.all(sql));
+        this.begun = catalog.watches().stream()
+                .filter(watch -> !(stored.containsKey(watch.key())
+                        && stored.get(watch.key()).isFollowed()))
+                // Factories first, since a group is known by its factory's id.
+                .sorted(Comparator.comparing(watch -> catalog.factories(watch).size()))
+                .toList();
+    }
+
+    /** Gives the ids of the watches that it has given another key. */
+    static Set<Long> apply(Locked sql, Catalog catalog, Instant now) {
+        return new Renames(sql, catalog, now).apply();
+    }
+
+    private Set<Long> apply() {
+        Map<StoredWatch, Map<String, Optional<Instant>>> free = new HashMap<>();
+        stored.values().stream()
+                .filter(row -> !begun.isEmpty() && catalog.watch(row.key()).isEmpty())
+                .filter(row -> SetAside.isRecent(requireNonNullElse(row.leftAt(), now), now))
+                .forEach(row -> free.put(row, MemberTable.listed(sql, row.id())));
+        Set<Long> renamed = new HashSet<>();
+        for (Watch heir : begun) {
+            StoredWatch namesake = stored.get(heir.key());
+            // The one that left last, and of several the one that has been read furthest, so that nothing is announced
+            // twice.
+            Comparator<StoredWatch> recency = Comparator.comparing(
+                            (StoredWatch row) -> requireNonNullElse(row.leftAt(), Instant.MAX))
+                    .thenComparing(StoredWatch::readThrough)
+                    .thenComparing(row -> row.name().equalsIgnoreCase(heir.source()))
+                    .thenComparing(row -> -row.id());
+            free.keySet().stream()
+                    .filter(row -> goesOnAs(row, requireNonNull(free.get(row)), heir))
+                    .max(recency)
+                    .filter(row -> namesake == null || recency.compare(row, namesake) > 0)
+                    .ifPresent(row -> {
+                        if (namesake != null) {
+                            sql.write(WatchTable.giveUpKey(namesake.id()));
+                        }
+                        sql.write(WatchTable.set(row.id(), "watch_key = ?", heir.key()));
+                        stored.put(heir.key(), row);
+                        free.remove(row);
+                        renamed.add(row.id());
+                    });
+        }
+        return renamed;
+    }
+
+    /** Its events and sums are of all its members, so it cannot go on as a definition that has only a small part of them. */
+    private boolean goesOnAs(StoredWatch row, Map<String, Optional<Instant>> everListed, Watch heir) {
+        if (Scope.isOfWallets(row.key()) != Scope.isOfWallets(heir.key())) {
+            return false;
+        }
+        if (heir.contractId() != null) {
+            return everListed.keySet().equals(heir.scope().listed())
+                    && row.discovering().factory() == null;
+        }
+        List<String> listed = everListed.keySet().stream()
+                .filter(address -> requireNonNull(everListed.get(address))
+                        .map(left -> left.equals(row.leftAt()))
+                        .orElse(true))
+                .toList();
+        long kept = listed.stream().filter(heir.scope().listed()::contains).count();
+        boolean split = kept < listed.size()
+                && begun.stream()
+                        .anyMatch(other -> !other.equals(heir)
+                                && listed.stream().anyMatch(other.scope().listed()::contains));
+        boolean sameRule = StoredWatch.Discovering.of(
+                        catalog,
+                        heir,
+                        factory -> Optional.ofNullable(stored.get(factory.key()))
+                                .map(StoredWatch::id)
+                                .orElse(-1L))
+                .isLike(row.discovering());
+        boolean mostly = row.discovering().factory() == null && 2 * kept > listed.size();
+        return !split && (sameRule || mostly || (kept > 0 && row.name().equalsIgnoreCase(heir.source())));
+    }
+}

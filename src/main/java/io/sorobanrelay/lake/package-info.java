@@ -1,5 +1,0 @@
-/** SEP-54 ledger lakes: where their files are, and the events in them. */
-@NullMarked
-package io.sorobanrelay.lake;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,196 @@
+package io.sorobanrelay.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The stored events: one row for each watch and event, with the event's raw XDR. */
+public final class EventLog {
+    private static final int KEYS_AT_ONCE = 1000;
+
+    private EventLog() {}
+
+    /** The rows of one watch. */
+    public static Where of(long watchId) {
+        return new Where().and("watch = ?", watchId);
+    }
+
+    /** The rows of every watch. Only with this condition can a query use the indexes that span them. */
+    public static Where ofAll() {
+        return new Where().and("not retired");
+    }
+
+    static Where withSeqs(Sql sql, long watchId, Collection<Long> seqs) {
+        return of(watchId).oneOf(sql.dialect(), "seq", seqs);
+    }
+
+    /** A watch's next events in the order stored. */
+    public static EventSlice after(Sql sql, long watchId, long seq, int limit, int bytes) {
+        return EventSlice.read(sql, of(watchId).and("seq > ?", seq), "seq", limit, bytes);
+    }
+
+    /** In chain order. The caller bounds how many there are. */
+    public static List<StoredEvent> read(Sql sql, long watchId, Collection<Long> seqs) {
+        return seqs.isEmpty()
+                ? List.of()
+                : EventSlice.read(
+                                sql,
+                                withSeqs(sql, watchId, seqs),
+                                Place.order("ledger + 0", true),
+                                seqs.size(),
+                                Integer.MAX_VALUE)
+                        .events();
+    }
+
+    /**
+     * Stores events that their watches do not have yet.
+     *
+     * @param addresses from {@link AddressTable#ids}, with their contracts among them
+     */
+    public static Query add(Dialect dialect, List<StoredEvent> events, Map<String, Integer> addresses) {
+        return columns(new BulkWrite<StoredEvent>("events"), addresses).fresh(dialect, events);
+    }
+
+    public static BulkWrite<StoredEvent> columns(BulkWrite<StoredEvent> table, Map<String, Integer> addresses) {
+        return table.column("seq", "bigint", StoredEvent::seq)
+                .column("ledger", "bigint", event -> event.raw().ledger())
+                .column("place", "bigint", event -> event.place().inLedger())
+                .column("closed_at", "bigint", event -> event.raw().closedAt())
+                .column("subject", "bigint", StoredEvent::subject)
+                .column("watch", "integer", event -> (int) event.watchId())
+                .column(
+                        "contract",
+                        "integer",
+                        event -> addresses.get(event.raw().contractId()))
+                .column("in_successful_call", "boolean", event -> event.raw().inSuccessfulCall())
+                .column("name", "text", StoredEvent::name)
+                .column("direction", "text", StoredEvent::direction)
+                .column("odd_id", "text", StoredEvent::oddId)
+                .column("tx", "bytea", event -> EventBytes.hash(event.raw().txHash()))
+                .column("xdr", "bytea", event -> EventBytes.pack(event.raw()));
+    }
+
+    /** For each of one watch's events, the same with the seq and direction that it is stored with, or null if it is not stored. */
+    public static List<@Nullable StoredEvent> find(Sql sql, long watchId, List<StoredEvent> events) {
+        List<@Nullable StoredEvent> found = new ArrayList<>(Collections.nCopies(events.size(), null));
+        if (events.isEmpty() || !mayHaveAny(sql, watchId, events)) {
+            return found;
+        }
+        // As subqueries, since PostgreSQL may answer a join by reading all of the watch's rows.
+        String its = " from events e where e.watch = " + watchId
+                + " and e.ledger = wanted.ledger and e.place = wanted.place)";
+        for (int from = 0; from < events.size(); from += KEYS_AT_ONCE) {
+            List<Object> keys = new ArrayList<>();
+            for (int i = from; i < Math.min(events.size(), from + KEYS_AT_ONCE); i++) {
+                Place place = events.get(i).place();
+                keys.addAll(List.of(i, place.ledger(), place.inLedger()));
+            }
+            String wanted = String.join(", ", Collections.nCopies(keys.size() / 3, "(?, ?, ?)"));
+            for (Row row : sql.read(Query.with(
+                    "with wanted (n, ledger, place) as (values " + wanted + ") select n, (select seq" + its
+                            + " as seq, (select direction" + its + " as direction from wanted",
+                    keys))) {
+                int n = (int) row.number("n");
+                if (row.numberOrNull("seq") != null) {
+                    found.set(n, events.get(n).at(row.number("seq")).with(row.text("direction")));
+                }
+            }
+        }
+        return found;
+    }
+
+    /** One step of an index, which at the tip and in a backfill shows that they are all new. */
+    private static boolean mayHaveAny(Sql sql, long watchId, List<StoredEvent> events) {
+        List<Place> places = events.stream().map(StoredEvent::place).toList();
+        Place first = Collections.min(places);
+        Where among = of(watchId)
+                .and("(ledger, place) >= (?, ?)", first.ledger(), first.inLedger())
+                .and("ledger <= ?", Collections.max(places).ledger());
+        return sql.exists(among.query("select 1 from events", "order by ledger, place limit 1"));
+    }
+
+    /** Replaces what was made of stored events, and has the search index take them again. */
+    public static Query revise(List<StoredEvent> events) {
+        return Query.each(
+                "update events set name = ?, subject = cast(? as bigint), direction = ?, unindexed = true where watch = ? and seq = ?",
+                events,
+                event -> Arrays.asList(event.name(), event.subject(), event.direction(), event.watchId(), event.seq()));
+    }
+
+    /** Sets or clears the mark by which the search index knows that it lacks a row. */
+    public static Query markUnindexed(Where rows, boolean unindexed) {
+        return rows.query("update events set unindexed = " + unindexed, "");
+    }
+
+    /** For each subject, a contract's first sound event of this name. */
+    public static List<StoredEvent> firstNamed(
+            Sql sql, long watchId, String contractId, String name, List<String> subjects) {
+        List<Query> each = subjects.stream()
+                .map(subject -> of(watchId)
+                        .and(
+                                "name = ? and subject = ? and in_successful_call",
+                                name,
+                                requireNonNull(StoredEvent.subjectOf(subject)))
+                        .and(AddressTable.isAny("contract", List.of(contractId)))
+                        .and(
+                                "(select 1 from failed_events f where f.watch = events.watch and f.seq = events.seq and f.retry_at is null) is null")
+                        .query(
+                                "select seq from (select seq from events",
+                                "order by ledger + 0, place limit 1) first_event"))
+                .toList();
+        Query all = Query.with(
+                each.stream().map(Query::sql).collect(Collectors.joining(" union all ")),
+                each.stream().flatMap(one -> one.executions().get(0).stream()).toList());
+        return read(
+                sql,
+                watchId,
+                sql.read(all).stream().map(row -> row.number("seq")).toList());
+    }
+
+    /** The first few names that a watch's events have, in order. It steps through an index, and so reads no row. */
+    public static List<String> names(Sql sql, long watchId, int limit) {
+        String next = "(select min(name) from events where watch = " + watchId + " and name > %s)";
+        return sql
+                .read(Query.of(
+                        "with recursive next (value, n) as (select " + next.formatted("''") + ", 1 union all select "
+                                + next.formatted("next.value") + ", n + 1 from next where value is not null and n < ?)"
+                                + " select value from next where value is not null order by n",
+                        limit))
+                .stream()
+                .map(row -> row.text("value"))
+                .toList();
+    }
+
+    /** The ledger of a watch's first event from this ledger on. */
+    public static OptionalLong firstLedger(Sql sql, long watchId, long from) {
+        return sql
+                .read(of(watchId)
+                        .and("ledger >= ?", from)
+                        .query("select ledger from events", "order by ledger limit 1"))
+                .stream()
+                .mapToLong(row -> row.number("ledger"))
+                .findFirst();
+    }
+
+    /** Takes a watch's events out of every list and feed, and gives how many there are. */
+    public static long retire(Locked sql, long watchId) {
+        sql.write(of(watchId).query("update events set retired = true, unindexed = false", ""));
+        return sql.one(of(watchId).query("select count(*) as n from events", ""))
+                .number("n");
+    }
+}

@@ -1,0 +1,159 @@
+package io.sorobanrelay.log.search;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that the search index says may match, a few ledgers at a time. Ledgers are counted in the direction of travel here, so
+ * they are negative when the newest come first.
+ */
+final class Candidates {
+    private static final int BLOCKS_IN_A_READ = 100;
+    private static final int PARTS_IN_A_READ = 2000;
+
+    private final Sql sql;
+    private final int sign;
+    private final long end;
+    private final Deque<Block> unread;
+    private final NavigableMap<Long, Set<Long>> seqsByLedger = new TreeMap<>();
+
+    /** @param rows of its whole segment */
+    private record Block(long segment, int number, long start, long end, BitSet rows) {
+        BitSet own() {
+            return rows.get(number * Segment.BLOCK, (number + 1) * Segment.BLOCK);
+        }
+    }
+
+    /** @param through the last ledger that they cover whole; null if there are no others */
+    record Batch(List<Long> seqs, @Nullable Long through) {}
+
+    /** @param terms an event must have one of each list, of which there is at least one */
+    Candidates(Sql sql, List<List<Long>> terms, LedgerWindow ledgers, boolean ascending) {
+        this.sql = sql;
+        this.sign = ascending ? 1 : -1;
+        this.end = ascending ? ledgers.latest() : -ledgers.oldest();
+        Map<Long, BitSet> found = anyOf(terms.get(0));
+        for (List<Long> others : terms.subList(1, terms.size())) {
+            Map<Long, BitSet> also = found.isEmpty() ? Map.of() : anyOf(others);
+            found.forEach((segment, rows) -> rows.and(requireNonNullElseGet(also.get(segment), () -> new BitSet(0))));
+            found.values().removeIf(BitSet::isEmpty);
+        }
+        List<Block> blocks = new ArrayList<>();
+        for (Row row : sql.read(new Where()
+                .oneOf(sql.dialect(), "id", found.keySet())
+                .query("select id, bounds from search_segments", ""))) {
+            BitSet rows = requireNonNull(found.get(row.number("id")));
+            ByteBuffer bounds = ByteBuffer.wrap(row.bytes("bounds"));
+            for (int at = rows.nextSetBit(0); at >= 0; at = rows.nextSetBit((at / Segment.BLOCK + 1) * Segment.BLOCK)) {
+                int number = at / Segment.BLOCK;
+                long first = Integer.toUnsignedLong(bounds.getInt(number * Long.BYTES));
+                long last = Integer.toUnsignedLong(bounds.getInt(number * Long.BYTES + Integer.BYTES));
+                if (last >= ledgers.oldest() && first <= ledgers.latest()) {
+                    blocks.add(new Block(
+                            row.number("id"), number, ascending ? first : -last, ascending ? last : -first, rows));
+                }
+            }
+        }
+        blocks.sort(Comparator.comparingLong(Block::start));
+        unread = new ArrayDeque<>(blocks);
+    }
+
+    /** By segment. */
+    private Map<Long, BitSet> anyOf(List<Long> terms) {
+        Map<Long, BitSet> found = new HashMap<>();
+        for (long term : terms) {
+            for (long after = 0; after >= 0; ) {
+                List<Row> parts = sql.read(Query.of(
+                        "select segment, data from search_parts where part = ? and segment > ? order by segment limit ?",
+                        Segment.bucket(term),
+                        after,
+                        PARTS_IN_A_READ));
+                for (Row part : parts) {
+                    BitSet rows = Segment.rows(part.bytes("data"), term);
+                    if (!rows.isEmpty()) {
+                        found.computeIfAbsent(part.number("segment"), any -> new BitSet(0))
+                                .or(rows);
+                    }
+                }
+                after = parts.size() < PARTS_IN_A_READ
+                        ? -1
+                        : parts.get(PARTS_IN_A_READ - 1).number("segment");
+            }
+        }
+        return found;
+    }
+
+    void add(long ledger, long seq) {
+        if (sign * ledger <= end) {
+            seqsByLedger.computeIfAbsent(sign * ledger, any -> new HashSet<>()).add(seq);
+        }
+    }
+
+    /** All of that ledger, and then whole ledgers until there are about as many again as are wanted. */
+    Batch from(long ledger, int wanted) {
+        long start = sign * ledger;
+        while (true) {
+            seqsByLedger.headMap(start).clear();
+            List<Long> seqs = new ArrayList<>();
+            int beyond = 0;
+            for (var known : seqsByLedger
+                    .headMap(
+                            unread.isEmpty() ? Long.MAX_VALUE : unread.element().start())
+                    .entrySet()) {
+                seqs.addAll(known.getValue());
+                beyond += known.getKey() == start ? 0 : known.getValue().size();
+                if (beyond >= wanted) {
+                    return new Batch(seqs, sign * known.getKey());
+                }
+            }
+            if (unread.isEmpty()) {
+                return new Batch(seqs, null);
+            }
+            read(start, wanted);
+        }
+    }
+
+    private void read(long start, int wanted) {
+        Map<List<Long>, Block> blocks = new HashMap<>();
+        for (int rows = 0; rows < 2 * wanted && blocks.size() < BLOCKS_IN_A_READ && !unread.isEmpty(); ) {
+            Block block = unread.remove();
+            if (block.end() >= start) {
+                blocks.put(List.of((long) Segment.BUCKETS + block.number(), block.segment()), block);
+                rows += block.own().cardinality();
+            }
+        }
+        if (blocks.isEmpty()) {
+            return;
+        }
+        String select = "select part, segment, data from search_parts where "
+                + String.join(" or ", Collections.nCopies(blocks.size(), "(part = ? and segment = ?)"));
+        for (Row part : sql.read(Query.with(
+                select, blocks.keySet().stream().flatMap(List::stream).toList()))) {
+            ByteBuffer data = ByteBuffer.wrap(part.bytes("data"));
+            requireNonNull(blocks.get(List.of(part.number("part"), part.number("segment")))).own().stream()
+                    .map(row -> row * Segment.ROW_BYTES)
+                    .forEach(at -> add(Integer.toUnsignedLong(data.getInt(at)), data.getLong(at + Integer.BYTES)));
+        }
+    }
+}

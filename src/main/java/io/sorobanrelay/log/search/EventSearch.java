@@ -1,0 +1,210 @@
+package io.sorobanrelay.log.search;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.log.EventJson;
+import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.log.EventSlice;
+import io.sorobanrelay.log.Place;
+import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The events of a filter in chain order, page after page. It holds no connection between two queries. */
+public final class EventSearch {
+    /** The most rows that are read directly because the search index does not have them yet. */
+    private static final int UNINDEXED = 20_000;
+
+    /** Up to so many watches are each read by their own index, so that a quiet one is not searched for among the busy. */
+    private static final int READ_APART = 8;
+
+    private static final long LAST_LEDGER = 0xFFFFFFFFL;
+
+    private final Sql sql;
+    private final EventFilter filter;
+    private final EventScope.Bound scope;
+    private final boolean ascending;
+    private final LedgerWindow ledgers;
+    private final List<Strand> strands = new ArrayList<>();
+
+    private long unsearched;
+
+    /** @param watchKey of the watch whose row it is, and whose names it has */
+    public record Found(StoredEvent event, String watchKey) {
+        public Schema schema(Catalog catalog) {
+            return catalog.schema(watchKey, event.raw());
+        }
+
+        public ObjectNode toJson(Catalog catalog) {
+            return EventJson.of(schema(catalog), event);
+        }
+    }
+
+    /** @param next null after the last */
+    public record Page(List<Found> events, @Nullable Place next) {}
+
+    /** @param through how far there are no others; null for all the way */
+    private record Run(List<StoredEvent> events, @Nullable Place through) {}
+
+    /** One way of finding some of the events. */
+    private interface Strand {
+        Run after(Place place, int limit, int bytes);
+    }
+
+    /** @param patient whether to read every row that the search index lacks, however long that takes */
+    public EventSearch(Sql sql, EventFilter filter, boolean ascending, boolean patient) {
+        this.sql = sql;
+        this.filter = filter;
+        this.scope = filter.scope().bind(sql);
+        this.ascending = ascending;
+        ledgers = new LedgerWindow(
+                Math.max(
+                        requireNonNullElse(filter.fromLedger(), 0L),
+                        filter.since() == null ? 0 : firstLedgerAt(sql, filter.since())),
+                Math.min(
+                        requireNonNullElse(filter.toLedger(), LAST_LEDGER),
+                        filter.until() == null ? LAST_LEDGER : firstLedgerAt(sql, filter.until()) - 1));
+        if (!scope.watchIds().isEmpty()) {
+            plan(patient);
+        }
+    }
+
+    /** The ledger from which every stored event is at least this late. Ledger order is time order, so it is found by halving. */
+    public static long firstLedgerAt(Sql sql, Instant time) {
+        String late =
+                "coalesce((select closed_at from events where not retired and ledger >= (lo + hi) / 2 and closed_at is not null order by ledger limit 1) >= ?, true)";
+        long millis = time.plusNanos(999_999).toEpochMilli();
+        return sql.read(Query.of("""
+                with recursive halves(lo, hi) as (select coalesce((select min(ledger) from events where not retired), 0), coalesce((select max(ledger) from events where not retired), 0) + 1
+                union all select case when # then lo else (lo + hi) / 2 + 1 end, case when # then (lo + hi) / 2 else hi end from halves where lo < hi)
+                select max(lo) as ledger from halves""".replace("#", late), millis, millis)).get(0).number("ledger");
+    }
+
+    private void plan(boolean patient) {
+        boolean byWatchAlone =
+                filter.terms(true).isEmpty() && filter.scope().contracts().isEmpty();
+        if (byWatchAlone && (scope.hasEveryWatch() || scope.watchIds().size() <= READ_APART)) {
+            planWithoutIndex();
+            return;
+        }
+        // In this order, since the indexer can take rows from the first two into the index at any moment.
+        Row position = sql.one(Indexer.POSITION);
+        long last = position.number("last_seq");
+        long lacking = Math.max(0, last - position.number("searchable") - UNINDEXED);
+        List<Row> renamed = Indexer.unindexed(sql, 2 * Indexer.FEWEST);
+        boolean namesKnown = renamed.size() < 2 * Indexer.FEWEST;
+        if ((lacking > 0 || !namesKnown) && (patient || !filter.needsSearchIndex())) {
+            planWithoutIndex();
+            return;
+        }
+        unsearched = lacking;
+        List<List<Long>> terms = Stream.concat(filter.terms(namesKnown).stream(), Stream.of(scope.terms()))
+                .filter(some -> !some.isEmpty())
+                .toList();
+        Candidates candidates = new Candidates(sql, terms, ledgers, ascending);
+        renamed.stream()
+                .filter(row -> namesKnown)
+                .forEach(row -> candidates.add(row.number("ledger"), row.number("seq")));
+        long direct = position.number("searchable") + lacking;
+        strands.add((place, limit, bytes) ->
+                read(EventLog.ofAll().and("seq > ? and seq <= ?", direct, last), "ledger + 0", place, limit, bytes));
+        strands.add((place, limit, bytes) -> {
+            Candidates.Batch batch = candidates.from(place.ledger(), limit + 1);
+            Run run = batch.seqs().isEmpty()
+                    ? new Run(List.of(), null)
+                    : read(
+                            EventLog.ofAll().oneOf(sql.dialect(), "seq", batch.seqs()),
+                            "ledger + 0",
+                            place,
+                            limit,
+                            bytes);
+            return run.through() != null || batch.through() == null
+                    ? run
+                    : new Run(run.events(), new Place(batch.through() + (ascending ? 1 : 0), ""));
+        });
+    }
+
+    private void planWithoutIndex() {
+        Set<Long> ids = scope.watchIds();
+        if (ids.size() > READ_APART || (ids.size() > 1 && scope.hasEveryWatch())) {
+            strands.add((place, limit, bytes) -> read(EventLog.ofAll(), "ledger", place, limit, bytes));
+        } else {
+            ids.forEach(
+                    id -> strands.add((place, limit, bytes) -> read(EventLog.of(id), "ledger", place, limit, bytes)));
+        }
+    }
+
+    private Run read(Where rows, String ledger, Place after, int limit, int bytes) {
+        after.past(rows, ledger, ascending)
+                .and(ledger + (ascending ? " <= ?" : " >= ?"), ascending ? ledgers.latest() : ledgers.oldest());
+        EventSlice slice = EventSlice.read(
+                sql,
+                scope.listedOnce(filter.narrow(rows, sql.dialect())),
+                Place.order(ledger, ascending),
+                limit,
+                bytes);
+        return new Run(slice.events(), slice.more() ? slice.last().place() : null);
+    }
+
+    /** About how many stored events were left out because they cannot be searched yet. */
+    public long unsearched() {
+        return unsearched;
+    }
+
+    /** It ends with the event that reaches the limit or the bytes. Each call must go on from the last. */
+    public Page page(@Nullable Place after, int limit, int bytes) {
+        Comparator<Place> order = ascending ? Comparator.naturalOrder() : Comparator.reverseOrder();
+        Place start = new Place(ascending ? ledgers.oldest() : ledgers.latest() + 1, "");
+        Place at = after == null ? start : BinaryOperator.maxBy(order).apply(start, after);
+        List<Found> page = new ArrayList<>();
+        long used = 0;
+        while (true) {
+            Place from = at;
+            List<Run> runs = strands.stream()
+                    .map(strand -> strand.after(from, limit, bytes / Math.max(1, strands.size() / 2)))
+                    .toList();
+            Place through = runs.stream()
+                    .map(Run::through)
+                    .filter(Objects::nonNull)
+                    .min(order)
+                    .orElse(null);
+
+            Set<Found> found = new TreeSet<>(
+                    Comparator.comparing((Found one) -> one.event().place(), order)
+                            .thenComparing(one -> one.event().raw().contractId()));
+            runs.forEach(run -> run.events().stream()
+                    .filter(event ->
+                            (through == null || order.compare(event.place(), through) <= 0) && filter.accepts(event))
+                    .forEach(event -> found.add(new Found(event, scope.key(event)))));
+            for (Found next : found) {
+                if (page.size() == limit || used >= bytes) {
+                    return new Page(page, page.get(page.size() - 1).event().place());
+                }
+                page.add(next);
+                used += EventSlice.bytes(next.event());
+            }
+            // A strand that stopped at an event has another.
+            if (through == null
+                    || ((page.size() == limit || used >= bytes) && !through.id().isEmpty())) {
+                return new Page(page, through);
+            }
+            at = through;
+        }
+    }
+}

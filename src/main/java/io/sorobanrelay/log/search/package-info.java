@@ -1,0 +1,5 @@
+/** Finding stored events. */
+@NullMarked
+package io.sorobanrelay.log.search;
+
+import org.jspecify.annotations.NullMarked;

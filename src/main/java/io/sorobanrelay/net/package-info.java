@@ -1,5 +1,0 @@
-/** Calls to the outside over HTTP. */
-@NullMarked
-package io.sorobanrelay.net;
-
-import org.jspecify.annotations.NullMarked;

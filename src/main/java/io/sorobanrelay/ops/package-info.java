@@ -1,5 +1,0 @@
-/** What every part reports to: logs, metrics, faults and the audit trail, with redaction at the exits. */
-@NullMarked
-package io.sorobanrelay.ops;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,22 @@
+package io.sorobanrelay.platform.store;
+
+import java.util.List;
+
+/** Runs queries: on the database directly, or within one of its transactions. */
+public interface Sql {
+    Dialect dialect();
+
+    List<Row> read(Query query);
+
+    /** Gives the rows of a RETURNING clause, if any. */
+    List<Row> write(Query query);
+
+    /** For a query that always gives a row. */
+    default Row one(Query query) {
+        return read(query).get(0);
+    }
+
+    default boolean exists(Query query) {
+        return !read(query).isEmpty();
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands that people send to the Telegram bot. */
+@NullMarked
+package io.sorobanrelay.serve.bot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A selection as CSV or JSON Lines. */
+@NullMarked
+package io.sorobanrelay.serve.export;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package io.sorobanrelay.serve.http.events;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.log.Place;
+import io.sorobanrelay.log.search.EventFilter;
+import io.sorobanrelay.log.search.EventScope;
+import io.sorobanrelay.log.search.EventSearch;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.serve.export.EventExport;
+import io.sorobanrelay.serve.export.Export;
+import io.sorobanrelay.serve.http.Access;
+import io.sorobanrelay.serve.http.Downloads;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.Reply;
+import io.sorobanrelay.serve.http.Request;
+import io.sorobanrelay.serve.http.UnsentReplies;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The stored events of any contract. */
+public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
+    private static final long DEFAULT_LIMIT = 50;
+    private static final int MAX_LIMIT = 1000;
+
+    private static final int CROWDED_PAGE_BYTES = 128 << 10;
+
+    /** Of stored events. {@code Admission} lets only a few pages be built at once. */
+    private static final int PAGE_BYTES = 2 << 20;
+
+    public Reply page(Request request) {
+        Viewer viewer = access.viewer(request);
+        Catalog catalog = viewer.catalog();
+        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
+        Place after = EventCursor.read(request);
+        int limit = limit(request);
+        EventSearch search = new EventSearch(sql, filter, isAscending(request), false);
+        EventSearch.Page found = search.page(after, limit, unsent.isCrowded() ? CROWDED_PAGE_BYTES : PAGE_BYTES);
+        ObjectNode page = Json.object();
+        ArrayNode all = page.putArray("events");
+        found.events().forEach(one -> all.add(one.toJson(catalog)));
+        page.put("nextCursor", found.next() == null ? null : EventCursor.write(found.next()));
+        return Reply.live(
+                search.unsearched() == 0 ? page : page.put("incomplete", true).put("warning", unsearched(search)));
+    }
+
+    private static String unsearched(EventSearch search) {
+        return "about " + Text.count(search.unsearched(), "stored event")
+                + " cannot be searched by address or transaction yet, as they are still being indexed; ask again later";
+    }
+
+    private static boolean isAscending(Request request) {
+        return "asc".equals(request.oneOf("order", "asc", "desc"));
+    }
+
+    /** A file has no place to say that it is incomplete. */
+    public Downloads.Download export(Request request) {
+        Viewer viewer = access.viewer(request);
+        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
+        long limit = exportLimit(request);
+        EventSearch search = new EventSearch(sql, filter, isAscending(request), false);
+        if (search.unsearched() > 0) {
+            throw new HttpError(503, unsearched(search));
+        }
+        return new Downloads.Download(
+                "events", new EventExport(search, filter, viewer.catalog(), Export.Format.CSV, limit, 0));
+    }
+
+    public Reply names(Request request) {
+        Set<String> names = new TreeSet<>();
+        EventScope.of(access.viewer(request))
+                .bind(sql)
+                .watchIds()
+                .forEach(id -> names.addAll(EventLog.names(sql, id, MAX_LIMIT + 1)));
+        ObjectNode body = Json.object();
+        names.stream().limit(MAX_LIMIT).forEach(body.putArray("names")::add);
+        return Reply.live(body.put("more", names.size() > MAX_LIMIT));
+    }
+
+    static int limit(Request request) {
+        return (int)
+                Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
+    }
+
+    static long exportLimit(Request request) {
+        return requireNonNullElse(request.number("limit", 1, Long.MAX_VALUE), Long.MAX_VALUE);
+    }
+}

@@ -1,0 +1,110 @@
+package io.sorobanrelay.serve.http.events;
+
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.log.search.EventFilter;
+import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.serve.http.Connections;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.Request;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import org.jspecify.annotations.Nullable;
+
+/** One open /events/stream. It has at most one chunk on its way, so a client that does not read costs no more than that. */
+final class FeedClient {
+    /** It only moves forward. Each stage belongs to one of the feed's two threads, which alone touches the client then. */
+    enum Stage {
+        NEW,
+        /** Its start is being searched for. */
+        SEEKING,
+        BEHIND,
+        LIVE
+    }
+
+    final HttpServerRequest request;
+    final Viewer.Role role;
+    volatile EventFilter filter;
+    final @Nullable String resumeAfter;
+
+    volatile Stage stage = Stage.NEW;
+
+    /** The last seq dealt with. */
+    long position;
+
+    /** While it is seeking, the next ledger to look at. */
+    long searchFrom;
+
+    /** The client has been told of what it had lost as of this. */
+    FeedSource.Head told = FeedSource.Head.ORIGIN;
+
+    private final Request asked;
+    private Catalog selectedFrom;
+    private volatile Moment wroteAt = Moment.LONG_AGO;
+    private volatile boolean writing;
+
+    /** @throws HttpError for a filter that is wrong */
+    FeedClient(
+            HttpServerRequest request, Request asked, Viewer.Role role, Catalog catalog, @Nullable String resumeAfter) {
+        this.request = request;
+        this.asked = asked;
+        this.role = role;
+        this.selectedFrom = catalog;
+        this.filter = select(catalog);
+        this.resumeAfter = resumeAfter;
+    }
+
+    private EventFilter select(Catalog catalog) {
+        return HttpError.parsing(() -> EventFilter.parse(asked::all, Viewer.of(role, catalog)));
+    }
+
+    /**
+     * An edit can give a definition another watch's key, and change what a stranger may see. Says whether the client may still have
+     * what it asked for. Anyone else keeps a definition that is gone, since it may be back in a moment.
+     */
+    boolean follow(Catalog catalog) {
+        if (!catalog.isSameAs(selectedFrom)) {
+            selectedFrom = catalog;
+            try {
+                filter = select(catalog);
+            } catch (HttpError gone) {
+                return role != Viewer.Role.STRANGER;
+            }
+        }
+        return true;
+    }
+
+    /** Call it once the client has been {@link #told}. */
+    FeedIds ids() {
+        return new FeedIds(told.databaseId(), filter.scope().hidesDefinitions());
+    }
+
+    boolean isOpen() {
+        return stage == Stage.BEHIND || stage == Stage.LIVE;
+    }
+
+    boolean isWriting() {
+        return writing;
+    }
+
+    Moment wroteAt() {
+        return wroteAt;
+    }
+
+    void write(Buffer chunk, Moment now, Runnable whenWritten) {
+        wroteAt = now;
+        writing = true;
+        try {
+            request.response().write(chunk, done -> {
+                writing = false;
+                whenWritten.run();
+            });
+        } catch (IllegalStateException closed) {
+            drop();
+        }
+    }
+
+    void drop() {
+        Connections.cut(request.connection());
+    }
+}

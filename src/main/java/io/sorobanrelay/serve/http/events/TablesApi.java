@@ -1,0 +1,168 @@
+package io.sorobanrelay.serve.http.events;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.definition.schema.Wallets;
+import io.sorobanrelay.ingest.watch.WatchProgress;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.serve.export.Export;
+import io.sorobanrelay.serve.export.TableExport;
+import io.sorobanrelay.serve.http.Access;
+import io.sorobanrelay.serve.http.Cursors;
+import io.sorobanrelay.serve.http.Downloads;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.Reply;
+import io.sorobanrelay.serve.http.Request;
+import io.sorobanrelay.table.Column;
+import io.sorobanrelay.table.Layout;
+import io.sorobanrelay.table.TableQuery;
+import io.sorobanrelay.table.TableStates;
+import io.sorobanrelay.table.view.ServedTable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that definitions declare. */
+public record TablesApi(Access access, Sql sql) {
+    private static final String CSV = ".csv";
+
+    public Reply list(Request request) {
+        Map<String, WatchProgress> progress = progress();
+        ObjectNode body = Json.object();
+        ArrayNode tables = body.putArray("tables");
+        for (ServedTable table :
+                ServedTable.all(access.viewer(request).catalog(), TableStates.declaredBy(sql, List.of()))) {
+            ObjectNode json = tables.addObject()
+                    .put("contract", table.watch().schema().name())
+                    .put("name", table.table().name())
+                    .put("path", "/tables/" + table.path());
+            ArrayNode columns = json.putArray("columns");
+            table.layout()
+                    .columns()
+                    .forEach(column -> columns.addObject()
+                            .put("name", column.name())
+                            .put("role", column.role().name().toLowerCase(Locale.ROOT))
+                            .put(
+                                    "type",
+                                    column.type().isInteger()
+                                            ? "integer"
+                                            : column.type().name().toLowerCase(Locale.ROOT))
+                            .put("decimals", column.byAsset() ? null : Integer.valueOf(column.decimals()))
+                            .put("symbol", column.symbol())
+                            .put(
+                                    "meaning",
+                                    column.meaning() == null
+                                            ? null
+                                            : column.meaning().name().toLowerCase(Locale.ROOT)));
+            table.coverage(json, progress, sql);
+        }
+        return Reply.live(body);
+    }
+
+    private Map<String, WatchProgress> progress() {
+        return WatchProgress.byKey(sql.read(WatchTable.progress()));
+    }
+
+    public boolean isExport(Request request) {
+        return request.segment(2).endsWith(CSV);
+    }
+
+    private ServedTable find(Request request) {
+        try {
+            return ServedTable.find(
+                    access.viewer(request).catalog(),
+                    sql,
+                    request.segment(1),
+                    request.segment(2).replaceFirst("\\.csv$", ""));
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(404, String.valueOf(e.getMessage()));
+        }
+    }
+
+    public Reply page(Request request) {
+        // Before the rows, so that they are never older than it says.
+        Map<String, WatchProgress> progress = progress();
+        ServedTable table = find(request);
+        int limit = EventsApi.limit(request);
+        TableQuery.Page page =
+                HttpError.parsing(() -> table.query(name -> only(request, name)).page(sql, after(request), limit));
+        ObjectNode body = Json.object();
+        ArrayNode rows = body.putArray("rows");
+        page.rows().forEach(cells -> rows.add(table.layout().shown(cells)));
+        addUnits(body, table, page.rows());
+        ObjectNode cursor =
+                Json.object().put("order", order(request)).set("after", Json.MAPPER.valueToTree(page.next()));
+        return Reply.live(table.coverage(
+                body.put("nextCursor", page.next() == null ? null : Cursors.write(cursor)), progress, sql));
+    }
+
+    /** For each row, how to show the amounts of wallets' movements. The decimals are those that it was summed with. */
+    private static void addUnits(ObjectNode body, ServedTable table, List<? extends JsonNode> rows) {
+        Wallets wallets = table.watch().schema().wallets();
+        Column amounts = table.layout().columns().stream()
+                .filter(Column::byAsset)
+                .findFirst()
+                .orElse(null);
+        Optional<Column> asset = table.layout().keys().stream()
+                .filter(key -> key.meaning() == Column.Meaning.ASSET)
+                .findFirst();
+        if (wallets != null && amounts != null) {
+            ArrayNode units = body.putArray("units");
+            rows.forEach(cells -> units.addObject()
+                    .put("decimals", Layout.decimals(amounts, cells))
+                    .put(
+                            "symbol",
+                            asset.map(key -> wallets.token(
+                                                    cells.path(key.name()).asText())
+                                            .label())
+                                    .orElse("")));
+        }
+    }
+
+    /** To pass over one of two would silently answer another question. */
+    private static @Nullable String only(Request request, String name) {
+        if (request.all(name).stream().distinct().count() > 1) {
+            throw HttpError.invalid(name + " takes one value");
+        }
+        return request.text(name);
+    }
+
+    private static String order(Request request) {
+        return requireNonNullElse(request.text("order"), "");
+    }
+
+    private static @Nullable List<String> after(Request request) {
+        String given = request.text("cursor");
+        if (given == null) {
+            return null;
+        }
+        JsonNode cursor = Cursors.read(given);
+        List<String> place =
+                cursor.path("after").valueStream().map(JsonNode::asText).toList();
+        if (place.isEmpty()
+                || place.toString().indexOf('\0') >= 0
+                || !cursor.path("order").asText().equals(order(request))) {
+            throw HttpError.invalid("invalid cursor: it must come from a page with the same order");
+        }
+        return place;
+    }
+
+    /** A file has no place for a warning, so one that would have it is refused, unless its old rows are all that there will be. */
+    public Downloads.Download export(Request request) {
+        ServedTable table = find(request);
+        if (table.state().endsWith("building")) {
+            throw new HttpError(503, "the table is being built; try again");
+        }
+        TableQuery query = HttpError.parsing(() -> table.query(name -> only(request, name)));
+        long limit = EventsApi.exportLimit(request);
+        return new Downloads.Download(
+                table.path().replace('/', '-'), new TableExport(sql, query, Export.Format.CSV, limit));
+    }
+}

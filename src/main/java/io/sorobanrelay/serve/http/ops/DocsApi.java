@@ -1,0 +1,73 @@
+package io.sorobanrelay.serve.http.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Resources;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.HttpSettings;
+import io.sorobanrelay.serve.http.Reply;
+import io.sorobanrelay.serve.http.Request;
+import io.sorobanrelay.serve.http.WebServer;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** The service's index, its OpenAPI document and its dashboard. */
+public record DocsApi(String name, Config config, WebServer web) {
+    private static final String DOCUMENT = "web/openapi.yaml";
+
+    /** Parsed on first use, to keep it out of start-up. */
+    private static final class Parsed {
+        static final JsonNode OPEN_API =
+                Json.MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(source()));
+    }
+
+    private static String source() {
+        return Resources.text(DOCUMENT).replace("RELAY_VERSION", Resources.version());
+    }
+
+    public Reply dashboard(Request request) {
+        return Assets.dashboard(request.pathValue());
+    }
+
+    public Reply index(Request request) {
+        if (request.header("Accept").contains("text/html")) {
+            return Reply.of(Reply.TEXT, new byte[0])
+                    .withStatus(302)
+                    .with("Location", "/ui")
+                    .with("Cache-Control", "no-store");
+        }
+        ObjectNode index = Json.object()
+                .put("name", name)
+                .put("version", Resources.version())
+                .put("description", Parsed.OPEN_API.at("/info/summary").asText());
+        ArrayNode endpoints = index.putArray("endpoints");
+        Parsed.OPEN_API.path("paths").forEachEntry((path, item) -> {
+            if (web.serves(path) && (config.get(HttpSettings.DOCS_UI) || !path.equals("/docs"))) {
+                endpoints
+                        .addObject()
+                        .put("method", "GET")
+                        .put("path", path.replaceAll("\\{(\\w+)}", ":$1"))
+                        .put("description", item.at("/get/summary").asText());
+            }
+        });
+        return Reply.json(200, index);
+    }
+
+    public Reply file(Request request) {
+        return switch (request.pathValue()) {
+            case "json" -> Reply.json(200, Parsed.OPEN_API);
+            case "yaml" -> Reply.of("application/yaml; charset=utf-8", source().getBytes(UTF_8));
+            default -> {
+                if (!config.get(HttpSettings.DOCS_UI)) {
+                    throw new HttpError(404, "Swagger UI is off; the document is at /docs/json and /docs/yaml");
+                }
+                yield Assets.docs(request.pathValue());
+            }
+        };
+    }
+}

@@ -1,0 +1,141 @@
+package io.sorobanrelay.serve.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.delivery.outbox.DestinationStatus;
+import io.sorobanrelay.ingest.schedule.PollSettings;
+import io.sorobanrelay.ingest.schedule.WatchStatus;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Trait;
+import io.sorobanrelay.platform.ops.Ops;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** What keeps the service from doing its job, in the words that one viewer may read. Every viewer gets at least a line for each. */
+record Problems(Config config, Supplier<Catalog> catalog, FailingEvents failingEvents, Ops ops) {
+    private static final Duration STUCK = Duration.ofMinutes(3);
+    private static final Duration LATE = Duration.ofMinutes(10);
+
+    /** A single dead letter is more often the message's own fault. */
+    private static final int DEAD_IN_A_ROW = 2;
+
+    private static final String ASK = "; only the operator can read why";
+
+    List<String> of(ServiceSnapshot now, Duration uptime, Viewer viewer) {
+        List<String> problems = new ArrayList<>();
+        BiConsumer<String, String> operators =
+                (text, summary) -> problems.add(viewer.isOperator() ? text : summary + ASK);
+        ops.faults()
+                .all()
+                .forEach((fault, reason) -> fault.summary()
+                        .ifPresentOrElse(summary -> operators.accept(reason, summary), () -> problems.add(reason)));
+        if (now.phase() == ServiceSnapshot.Phase.STARTING) {
+            // A public API serves before its first poll, so there a start that is going well is no problem.
+            return problems.isEmpty() && !config.has(Trait.PUBLIC_API) ? List.of("waiting for the RPC") : problems;
+        }
+        if (now.phase() != ServiceSnapshot.Phase.RUNNING) {
+            return List.of();
+        }
+        now.stoppedRoutes()
+                .forEach(route ->
+                        operators.accept("the route " + route + " has been stopped", "a route has been stopped"));
+        boolean leads = now.role() == ServiceSnapshot.Role.LEADER;
+        if (leads && !now.paused()) {
+            now.tip().problem(config.get(Health.HEALTH_STALE)).ifPresent(problems::add);
+        }
+        if (!leads && now.contracts().isEmpty() && isStale(uptime)) {
+            problems.add("no leader has begun to read these definitions");
+        }
+        for (WatchStatus contract : now.contracts()) {
+            Optional<String> reading = now.paused() ? Optional.empty() : leads ? ofPolls(contract) : ofLeader(contract);
+            Stream.concat(reading.stream(), failingEvents.of(contract.watch(), viewer).stream())
+                    .forEach(problem -> problems.add(
+                            viewer.sees(contract.watch())
+                                    ? contract.source() + ": " + problem
+                                    : "some events are late or missing" + ASK));
+        }
+        for (DestinationStatus destination : now.destinations()) {
+            of(destination, leads)
+                    .ifPresent(problem -> operators.accept(
+                            destination.name() + " " + problem, "some messages are late or were not delivered"));
+        }
+        return problems.stream().distinct().toList();
+    }
+
+    /** What needs attention, and degrades nothing. An empty list is valid, but may be a file that was cut short. */
+    List<String> warnings(Viewer viewer) {
+        Stream<String> empty = viewer.catalog().watches().stream()
+                .filter(watch ->
+                        watch.scope().listed().isEmpty() && watch.scope().discovery() == null)
+                .map(watch -> watch.source() + " follows nothing, since its list is empty");
+        return Stream.concat(ops.faults().warnings().stream(), empty).toList();
+    }
+
+    private boolean isStale(Duration time) {
+        Duration stale = config.get(Health.HEALTH_STALE);
+        return !stale.isZero() && time.compareTo(stale) > 0;
+    }
+
+    private Optional<String> ofLeader(WatchStatus contract) {
+        return Optional.of("the leader has read nothing new for " + Text.span(contract.unsound())
+                        + "; see that an instance is leading, and read its /health")
+                .filter(any -> isStale(contract.unsound()));
+    }
+
+    private Optional<String> ofPolls(WatchStatus contract) {
+        if (contract.cursor().isStale()) {
+            return Optional.ofNullable(contract.cursor().refusal());
+        }
+        if (contract.cursor().isStalled()) {
+            return Optional.of(
+                    "the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls");
+        }
+        long tolerated = Math.max(3, (long) Math.ceil(
+                60_000.0 / (double) config.get(PollSettings.POLL_INTERVAL).toMillis()));
+        return contract.failures() >= tolerated || isStale(contract.unsound())
+                ? Optional.of("no good poll for " + Text.span(contract.unsound())
+                        + contract.errorText().map(error -> ": " + error).orElse(""))
+                : Optional.empty();
+    }
+
+    private boolean isInUse(DestinationStatus destination) {
+        return catalog.get().alertings().values().stream()
+                .flatMap(alerting -> alerting.configured().stream())
+                .anyMatch(to -> to.key().equals(destination.key()));
+    }
+
+    /** @param leads false on an instance that knows only what the outbox says, and may lack the destination's settings */
+    private Optional<String> of(DestinationStatus destination, boolean leads) {
+        DestinationStatus.Failing failing = destination.failing();
+        Duration waited = Duration.between(requireNonNullElse(destination.oldest(), ops.now()), ops.now());
+        boolean late = waited.compareTo(LATE) > 0;
+        String backlog = "has " + Text.count(destination.waiting(), "message") + " waiting, the oldest for "
+                + Text.span(waited) + "; ";
+        if (failing != null
+                && (late || failing.needsOperator() || failing.lasted().compareTo(STUCK) > 0)) {
+            return Optional.of("has taken nothing for " + Text.span(failing.lasted()) + ": " + failing.reason()
+                    + (late
+                            ? ". It " + backlog + "mend it, or give another in its place, before NOTIFY_MAX_AGE_HOURS"
+                            : ""));
+        }
+        if (destination.deadInARow() >= DEAD_IN_A_ROW && isInUse(destination)) {
+            return Optional.of("did not take its last " + destination.deadInARow()
+                    + " messages, which are now dead letters: "
+                    + destination.errors().dead() + ". Mend that, and then run `relay dead-letters retry` or `purge`");
+        }
+        String mend = !leads
+                ? "the leader's /health says why"
+                : destination.configured()
+                        ? "more is announced than it takes, so narrow the definition's `when`, or spread the events over more destinations"
+                        : "it is not configured now, so add it again, or they become dead letters after NOTIFY_MAX_AGE_HOURS";
+        return late ? Optional.of(backlog + mend) : Optional.empty();
+    }
+}

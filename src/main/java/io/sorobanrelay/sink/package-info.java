@@ -1,5 +1,0 @@
-/** Every stored event of a definition, sent on from a position. */
-@NullMarked
-package io.sorobanrelay.sink;
-
-import org.jspecify.annotations.NullMarked;

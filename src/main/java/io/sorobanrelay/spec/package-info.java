@@ -1,5 +1,0 @@
-/** What a contract's Wasm says of its own interface, after SEP-48. Anyone can deploy any bytes, so nothing here trusts them. */
-@NullMarked
-package io.sorobanrelay.spec;
-
-import org.jspecify.annotations.NullMarked;

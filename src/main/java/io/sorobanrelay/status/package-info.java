@@ -1,5 +1,0 @@
-/** What reads the other parts: health, gauges, status.json and JMX. */
-@NullMarked
-package io.sorobanrelay.status;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Stellar's values: event ids, positions, addresses and XDR. */
-@NullMarked
-package io.sorobanrelay.stellar;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Writes of many rows at once. */
-@NullMarked
-package io.sorobanrelay.store.bulk;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The database: connections, transactions, migrations, the control row and the lease. */
-@NullMarked
-package io.sorobanrelay.store;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** From the settings and the files of CONTRACTS_DIR to a catalog, at the start and after each edit. */
-@NullMarked
-package io.sorobanrelay.watch.definition;
-
-import org.jspecify.annotations.NullMarked;
