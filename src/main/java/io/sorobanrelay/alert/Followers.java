@@ -6,7 +6,7 @@ import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.StrKeys;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.outbox.FollowTable;
@@ -81,7 +81,7 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
         }
         Set<String> targets = new LinkedHashSet<>();
         Optional.ofNullable(event.subject()).ifPresent(subject -> targets.add(ofSubject(source, subject)));
-        Map<String, ScVal> fields = Tested.of(event).fields();
+        Map<String, ScVal> fields = EventValues.of(event).fields();
         if (fields.get("to") instanceof ScAddress to && fields.get("to_muxed_id") instanceof ScInt id) {
             targets.add(to.strkey() + "/" + id.value());
         }

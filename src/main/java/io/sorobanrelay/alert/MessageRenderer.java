@@ -114,6 +114,6 @@ public record MessageRenderer(Config config) {
     }
 
     private static String generic(ScVal value) {
-        return Shown.draft(FieldType.plain(value.typeName()), value);
+        return TemplateValues.draft(FieldType.plain(value.typeName()), value);
     }
 }

@@ -69,7 +69,7 @@ public final class MessageTemplate {
             Function<String, @Nullable Object> sample =
                     name -> name.matches("event\\.(name|contract|contractId|ledger)") || ofAlert.contains(name)
                             ? "x"
-                            : variable(name, read.types, values, new Shown.Draft(NOWHERE));
+                            : variable(name, read.types, values, new TemplateValues.Draft(NOWHERE));
             String known = Stream.concat(read.types.keySet().stream(), ofAlert.stream())
                     .collect(Collectors.joining(", "));
             read.used.addAll(TemplateCheck.run(node, read.template, sample, known));
@@ -109,7 +109,7 @@ public final class MessageTemplate {
             // A movement's units are those of its own token.
             matched.schema().fields().forEach(field -> own.put(field.name(), field.type()));
         }
-        Shown.Draft draft = new Shown.Draft(explorer);
+        TemplateValues.Draft draft = new TemplateValues.Draft(explorer);
         Mustache.CustomContext context = name -> switch (name) {
             case "event.name" -> Inert.mark(Text.oneLine(String.valueOf(event.name())));
             case "event.contract" -> TelegramHtml.escape(contract);
@@ -131,12 +131,12 @@ public final class MessageTemplate {
 
     /** Null if there is none. A look-up's fields have a dot in their own names, so the longest name that begins it counts. */
     private static @Nullable Object variable(
-            String name, Map<String, FieldType> types, Map<String, ScVal> values, Shown.Draft draft) {
+            String name, Map<String, FieldType> types, Map<String, ScVal> values, TemplateValues.Draft draft) {
         for (int end = name.length(); end > 0; end = name.lastIndexOf('.', end - 1)) {
             String field = name.substring(0, end);
             FieldType type = types.get(field);
             if (type != null) {
-                Shown shown = Shown.of(type, values.getOrDefault(field, ScVoid.VOID), draft);
+                TemplateValues shown = TemplateValues.of(type, values.getOrDefault(field, ScVoid.VOID), draft);
                 return end == name.length() ? shown.inTemplate() : shown.get(name.substring(end + 1));
             }
         }

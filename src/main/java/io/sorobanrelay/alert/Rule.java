@@ -1,7 +1,7 @@
 package io.sorobanrelay.alert;
 
 import io.sorobanrelay.definition.condition.Condition;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,7 +30,7 @@ public record Rule(
 
     /** Why it passes over an event of its kind, or null. */
     public @Nullable String reasonToSkip(DecodedEvent event) {
-        Tested tested = Tested.of(event);
+        EventValues tested = EventValues.of(event);
         if (!hearsUnverified && tested.isUnverified()) {
             return "its token is not verified";
         }

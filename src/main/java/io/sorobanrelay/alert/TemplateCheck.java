@@ -50,10 +50,11 @@ final class TemplateCheck implements Mustache.Visitor {
     private record BothWays(Object value) implements Mustache.InvertibleLambda {
         @Override
         public void execute(Template.Fragment content, Writer out) {
-            Object scope = value instanceof Shown.Loop loop ? loop.iterator().next() : value;
+            Object scope =
+                    value instanceof TemplateValues.Loop loop ? loop.iterator().next() : value;
             content.execute(
                     (Mustache.CustomContext) name -> {
-                        Object part = scope instanceof Shown shown ? shown.get(name) : null;
+                        Object part = scope instanceof TemplateValues shown ? shown.get(name) : null;
                         return part == null ? null : new BothWays(part);
                     },
                     out);

@@ -28,7 +28,7 @@ import io.sorobanrelay.ingest.history.HistorySchedule;
 import io.sorobanrelay.ingest.history.PassSteps;
 import io.sorobanrelay.ingest.placement.ChainCheck;
 import io.sorobanrelay.ingest.placement.LeaderStartup;
-import io.sorobanrelay.ingest.placement.Roster;
+import io.sorobanrelay.ingest.placement.TrackKeeper;
 import io.sorobanrelay.ingest.poll.CursorRecovery;
 import io.sorobanrelay.ingest.poll.PageReport;
 import io.sorobanrelay.ingest.poll.Poller;
@@ -139,8 +139,8 @@ final class Wiring {
     Wired wire(InstanceLock lock, LogBuffer log, @Nullable WebServer web) {
         Schedule schedule = new Schedule(config, ops.clock());
         Lanes lanes = new Lanes(config, senders, database, lease::epoch, ops);
-        Roster roster = new Roster(database, schedule);
-        RecentEvents recent = ingest(schedule, roster, lanes);
+        TrackKeeper keeper = new TrackKeeper(database, schedule);
+        RecentEvents recent = ingest(schedule, keeper, lanes);
         OutboxSweeper outbox = delivery(lanes);
         ChainCheck chain = new ChainCheck(config, rpc, polls, ops);
         LeaderStartup takeOver = new LeaderStartup(
@@ -151,10 +151,10 @@ final class Wiring {
                 chain,
                 new DestinationChanges(senders, ops),
                 startup,
-                roster,
+                keeper,
                 ops);
         Pause pause = new Pause(database, leaderOnly, schedule);
-        Sinks sinks = new Sinks(roster::catalog, lanes::isOpen, database, lease::epoch, ops);
+        Sinks sinks = new Sinks(keeper::catalog, lanes::isOpen, database, lease::epoch, ops);
         routes.load("sinks").bind("sinks", sinks);
         Leadership leadership = new Leadership(
                 lease, lock, takeOver, new Leadership.Work(schedule, recent, lanes, sinks, leaderOnly, pause));
@@ -172,7 +172,7 @@ final class Wiring {
         Gauges gauges = new Gauges(health, controls::snapshot, progress, catalog, ops);
         gauges.register();
         routes.bind("definitionSteps", new DefinitionSteps(catalog, progress, gauges, takeOver, lease::epoch, ops));
-        upkeep(progress, statusFile, roster, leading);
+        upkeep(progress, statusFile, keeper, leading);
         if (config.isSet(TelegramSettings.BOT_TOKEN)) {
             telegram(new BotCommands(config, catalog, controls, diagnostics, follows(), ops), leadership);
         }
@@ -182,10 +182,10 @@ final class Wiring {
         Plugin.Service service = new Plugin.Service(
                 config, catalog, database, new ContractReader(rpc), routes, web, leading, startup, ops);
         assembly.plugins().forEach(plugin -> plugin.install(service));
-        return new Wired(leadership, statusFile, new RelayBean(health, controls), history(roster, leading));
+        return new Wired(leadership, statusFile, new RelayBean(health, controls), history(keeper, leading));
     }
 
-    private RecentEvents ingest(Schedule schedule, Roster roster, Lanes lanes) {
+    private RecentEvents ingest(Schedule schedule, TrackKeeper keeper, Lanes lanes) {
         RecentEvents recent = BatchRoutes.load(routes, definitions, leader, rpc, projection, lanes::wake, ops);
         Pager pager = new Pager(new RpcSource(rpc), Pager.LARGEST);
         CursorRecovery recovery = new CursorRecovery(config, rpc, leader, projection, new FloorEvidence(), ops);
@@ -193,12 +193,12 @@ final class Wiring {
         PageReport report = new PageReport(polls, database, ops);
         routes.load("ingest")
                 .bind("schedule", schedule)
-                .bind("poller", new Poller(pager, schedule, roster, report, recovery, room, ops));
+                .bind("poller", new Poller(pager, schedule, keeper, report, recovery, room, ops));
         routes.load("queries")
                 .bind("indexer", new Indexer(leader))
                 .bind("indexSweeper", new IndexSweeper(leader, ops.clock()))
-                .bind("tableUpkeep", new TableUpkeep(leader, roster::tracks, ops))
-                .bind("viewKeeper", new ViewKeeper(leader, roster::catalog, ops));
+                .bind("tableUpkeep", new TableUpkeep(leader, keeper::tracks, ops))
+                .bind("viewKeeper", new ViewKeeper(leader, keeper::catalog, ops));
         return recent;
     }
 
@@ -217,12 +217,12 @@ final class Wiring {
         return sweeper;
     }
 
-    private HistorySchedule history(Roster roster, BooleanSupplier leading) {
+    private HistorySchedule history(TrackKeeper keeper, BooleanSupplier leading) {
         BooleanSupplier open = () -> leading.getAsBoolean() && !leaderOnly.isHeld(Pause.POLL_ROUTE);
         HistorySchedule history = new HistorySchedule(
-                config, () -> roster.catalog().filter(any -> open.getAsBoolean()), database, rpc, true, ops);
-        history.afterLateNews(roster::refresh);
-        roster.afterChange(history::wake);
+                config, () -> keeper.catalog().filter(any -> open.getAsBoolean()), database, rpc, true, ops);
+        history.afterLateNews(keeper::refresh);
+        keeper.afterChange(history::wake);
         routes.load("history")
                 .load("passes")
                 .bind("history", history)
@@ -235,11 +235,11 @@ final class Wiring {
                 senders.get(FollowerSender.class), config.isSet(Bot.ALLOWED_CHATS), catalog, database, ops);
     }
 
-    private void upkeep(ProgressCache progress, StatusFile statusFile, Roster roster, BooleanSupplier leading) {
+    private void upkeep(ProgressCache progress, StatusFile statusFile, TrackKeeper keeper, BooleanSupplier leading) {
         Setbacks setbacks = new Setbacks(ops);
         Processor failed = exchange -> setbacks.failed(
                 exchange.getFromRouteId(), exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class));
-        Supplier<Map<Long, Track>> tracks = () -> leading.getAsBoolean() ? roster.tracks() : Map.of();
+        Supplier<Map<Long, Track>> tracks = () -> leading.getAsBoolean() ? keeper.tracks() : Map.of();
         Retries retries = new Retries(config, database, tracks, ops.clock());
         routes.load("upkeep")
                 .bind("progress", progress)

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.RawEvent;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.store.Row;
@@ -77,7 +77,7 @@ public final class Cells {
      *
      * @param place the rule's among the table's, which orders what one event does
      */
-    static Optional<Cells> of(Layout layout, TableRule rule, int place, RawEvent raw, Tested event) {
+    static Optional<Cells> of(Layout layout, TableRule rule, int place, RawEvent raw, EventValues event) {
         Cells cells = new Cells(layout);
         List<String> key = new ArrayList<>(2);
         for (int i = 0; i < cells.values.length; i++) {

@@ -3,7 +3,7 @@ package io.sorobanrelay.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal.ScVoid;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.log.StoredEvent;
@@ -65,7 +65,7 @@ public final class Changes {
     }
 
     private void merge(Table table, DecodedEvent event, UnaryOperator<Cells> sign) {
-        Tested tested = Tested.of(event);
+        EventValues tested = EventValues.of(event);
         Map<String, Cells> changed = cells.computeIfAbsent(table, any -> new HashMap<>());
         for (int i = 0; i < table.rules().size(); i++) {
             if (table.rules().get(i).takes(event, tested)) {

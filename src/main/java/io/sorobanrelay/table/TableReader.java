@@ -110,7 +110,8 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
             if (keyed) {
                 return;
             }
-            Source asset = Source.find(ASSET, fields(rules.get(0).event())).orElseThrow();
+            CellSource asset =
+                    CellSource.find(ASSET, fields(rules.get(0).event())).orElseThrow();
             if (columns.putIfAbsent(
                             ASSET,
                             new Column(ASSET, Column.Role.KEY, CellType.TEXT, 0, "", false, Column.Meaning.ASSET))
@@ -171,9 +172,9 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
             }
             for (YamlNode given :
                     counts ? operation.items() : operation.entries().values()) {
-                Source source = counts
-                        ? Source.ONE
-                        : Source.find(given.text(), fields)
+                CellSource source = counts
+                        ? CellSource.ONE
+                        : CellSource.find(given.text(), fields)
                                 .orElseThrow(() -> FieldPath.unknown(given, given.text(), List.of(fields)));
                 FieldType type = source.type();
                 if (!type.isInteger()

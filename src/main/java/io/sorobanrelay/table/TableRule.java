@@ -1,7 +1,7 @@
 package io.sorobanrelay.table;
 
 import io.sorobanrelay.definition.condition.Condition;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.FieldType;
@@ -14,9 +14,9 @@ import java.util.stream.Stream;
  * @param uses every key among them
  */
 record TableRule(String event, boolean takesUnverified, List<Condition> conditions, List<Use> uses) {
-    record Use(String column, Source source, boolean subtracts) {}
+    record Use(String column, CellSource source, boolean subtracts) {}
 
-    boolean takes(DecodedEvent decoded, Tested tested) {
+    boolean takes(DecodedEvent decoded, EventValues tested) {
         return event.equals(decoded.name())
                 && (decoded.raw().inSuccessfulCall() || EventSchema.outlivesAFailedCall(event))
                 && (takesUnverified || !tested.isUnverified())

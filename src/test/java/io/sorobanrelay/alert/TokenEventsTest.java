@@ -10,7 +10,7 @@ import io.sorobanrelay.chain.ScVal.ScAddress;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.condition.Condition;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.DecodedEvent.Malformed;
 import io.sorobanrelay.definition.schema.DecodedEvent.Matched;
@@ -70,7 +70,7 @@ class TokenEventsTest {
 
     private static boolean meetsConditions(Alerting alerting, DecodedEvent event) {
         return alerting.rule(event).orElseThrow().conditions().stream()
-                .allMatch(condition -> condition.holds(Tested.of(event)));
+                .allMatch(condition -> condition.holds(EventValues.of(event)));
     }
 
     private static SCVal withMemo(SCVal memo) {
@@ -244,9 +244,9 @@ class TokenEventsTest {
                 "events: {pay: {topics: {who: {type: address, kinds: [account, muxed]}}, when: {who: " + MUXED + "}}}");
         Condition whole = pay.rules().get("pay").conditions().get(0);
         EventSchema schema = pay.schema().events().get("pay");
-        assertThat(whole.holds(new Tested(HOLDER, Map.of("who", new ScAddress(MUXED)), schema)))
+        assertThat(whole.holds(new EventValues(HOLDER, Map.of("who", new ScAddress(MUXED)), schema)))
                 .isTrue();
-        assertThat(whole.holds(new Tested(HOLDER, Map.of("who", new ScAddress(HOLDER)), schema)))
+        assertThat(whole.holds(new EventValues(HOLDER, Map.of("who", new ScAddress(HOLDER)), schema)))
                 .isFalse();
     }
 }

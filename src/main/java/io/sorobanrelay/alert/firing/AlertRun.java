@@ -7,8 +7,8 @@ import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
-import io.sorobanrelay.definition.condition.Tested;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Schema;
@@ -51,7 +51,7 @@ final class AlertRun {
             buckets.loadOwing(latest + 1).forEach(rest -> keys.add(rest.substring(REST.length())));
         }
         for (DecodedEvent event : events) {
-            Tested tested = Tested.of(event);
+            EventValues tested = EventValues.of(event);
             if (alert.trigger() instanceof Trigger.Over) {
                 keys.add(windowKey(tested));
             }
@@ -115,7 +115,7 @@ final class AlertRun {
             if (!window.armed) {
                 rest.held--;
                 firings.add(new Firing.OnEvent(
-                        alert, instant(end), latest, total(window, asset(Tested.of(latest))), cool(rest, end)));
+                        alert, instant(end), latest, total(window, asset(EventValues.of(latest))), cool(rest, end)));
             }
         }
         return firings;
@@ -158,7 +158,7 @@ final class AlertRun {
 
     /** It must have {@link #reach}ed the moment before. */
     Optional<Firing> hear(DecodedEvent event, long time) {
-        Tested tested = Tested.of(event);
+        EventValues tested = EventValues.of(event);
         boolean first = state.heard++ == 0;
         state.started = first && (state.started == 0 || time < state.started) ? time : state.started;
         if (alert.trigger() instanceof Trigger.Absent absent) {
@@ -201,7 +201,7 @@ final class AlertRun {
         return resumed;
     }
 
-    private void collect(Trigger.Digest digest, Tested event, long time) {
+    private void collect(Trigger.Digest digest, EventValues event, long time) {
         if (!state.pending) {
             state.pending = true;
             state.since = digest.startOf(time);
@@ -212,7 +212,7 @@ final class AlertRun {
         bucket.keptUntil = Long.MAX_VALUE;
     }
 
-    private boolean crosses(Trigger.Over over, Tested event, long time) {
+    private boolean crosses(Trigger.Over over, EventValues event, long time) {
         Bucket bucket = buckets.get(windowKey(event));
         // One that is heard late may be a whole window older than the latest in it.
         if (time + 2 * over.window().toMillis() <= bucket.keptUntil) {
@@ -227,7 +227,7 @@ final class AlertRun {
         return fires;
     }
 
-    private Tally add(Bucket bucket, Tested event) {
+    private Tally add(Bucket bucket, EventValues event) {
         Tally one = new Tally(
                 1,
                 alert.sums().stream()
@@ -249,7 +249,7 @@ final class AlertRun {
     }
 
     /** Of an event that it has just heard. */
-    Total window(Tested event) {
+    Total window(EventValues event) {
         return total(buckets.get(windowKey(event)), asset(event));
     }
 
@@ -264,20 +264,20 @@ final class AlertRun {
         return new Total(byAsset ? asset : null, bucket.tally.count(), sums);
     }
 
-    private String asset(Tested event) {
+    private String asset(EventValues event) {
         return byAsset ? ScJson.text(event.fields().getOrDefault("asset", ScVoid.VOID)) : "";
     }
 
-    private String windowKey(Tested event) {
+    private String windowKey(EventValues event) {
         return key(event) + asset(event);
     }
 
     /** Each window has its own. It is a bucket apart, so that the window can run out while the cooldown still has a count to tell. */
-    private String restKey(Tested event) {
+    private String restKey(EventValues event) {
         return REST + windowKey(event);
     }
 
-    private String key(Tested event) {
+    private String key(EventValues event) {
         String values = ScJson.of(
                         alert.by().stream().map(path -> path.in(event)).toList())
                 .toString();

@@ -4,12 +4,12 @@ import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.MessageTemplate;
 import io.sorobanrelay.alert.Rule;
-import io.sorobanrelay.alert.Shown;
 import io.sorobanrelay.alert.Spans;
+import io.sorobanrelay.alert.TemplateValues;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
-import io.sorobanrelay.definition.condition.Tested;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.delivery.telegram.Inert;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
@@ -50,8 +50,8 @@ record AlertText(MessageRenderer renderer, Schema schema) {
 
     private String onEvent(Firing.OnEvent fired, Rule rule, Map<String, ScVal> facts, Map<String, String> values) {
         Alert alert = fired.alert();
-        Tested event = Tested.of(fired.event());
-        Function<FieldPath, String> shown = path -> Shown.draft(path.declaredIn(event), path.in(event));
+        EventValues event = EventValues.of(fired.event());
+        Function<FieldPath, String> shown = path -> TemplateValues.draft(path.declaredIn(event), path.in(event));
         values.put("alert.by", alert.by().stream().map(shown).collect(Collectors.joining(", ")));
         String head = "";
         if (alert.trigger() instanceof Trigger.Over over && fired.window() != null) {

@@ -4,7 +4,7 @@ import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.Position;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Locked;
@@ -121,7 +121,7 @@ public final class WatchAlerts {
                 .filter(run -> run.alert.name().equals(alert.name()))
                 .findFirst()
                 .orElseThrow()
-                .window(Tested.of(event));
+                .window(EventValues.of(event));
     }
 
     public List<Query> writes(Dialect dialect) {

@@ -11,7 +11,7 @@ import io.sorobanrelay.alert.firing.Total;
 import io.sorobanrelay.alert.firing.WatchAlerts;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.definition.condition.Condition;
-import io.sorobanrelay.definition.condition.Tested;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.platform.common.Text;
 import java.io.PrintStream;
@@ -68,7 +68,7 @@ final class AlertTrial {
     }
 
     private void unheard(Rule rule, DecodedEvent event) {
-        Tested tested = Tested.of(event);
+        EventValues tested = EventValues.of(event);
         List<Condition> failed = rule.conditions().stream()
                 .filter(condition -> !condition.holds(tested))
                 .toList();

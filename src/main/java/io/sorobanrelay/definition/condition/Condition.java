@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** A test of an event. An absent field passes none of its own. */
 public sealed interface Condition {
-    boolean holds(Tested event);
+    boolean holds(EventValues event);
 
     String description();
 
@@ -27,13 +27,13 @@ public sealed interface Condition {
     Stream<String> names();
 
     /** What an event that fails it has instead. */
-    Optional<Miss> miss(Tested event);
+    Optional<Miss> miss(EventValues event);
 
     /** @param distance from passing; infinite for what is not a number */
     record Miss(String found, double distance) {
         public static final Comparator<Miss> NEAREST = Comparator.comparingDouble(Miss::distance);
 
-        static Miss of(FieldPath path, Tested event, double distance) {
+        static Miss of(FieldPath path, EventValues event, double distance) {
             ScVal value = path.in(event);
             String shown =
                     value instanceof ScVoid ? "absent" : path.typeIn(event).show(value);
@@ -42,9 +42,9 @@ public sealed interface Condition {
     }
 
     /** Of anything but a number. */
-    record Value(FieldPath path, BiPredicate<ScVal, Tested> test, String words) implements Condition {
+    record Value(FieldPath path, BiPredicate<ScVal, EventValues> test, String words) implements Condition {
         @Override
-        public boolean holds(Tested event) {
+        public boolean holds(EventValues event) {
             ScVal value = path.in(event);
             return !(value instanceof ScVoid) && test.test(value, event);
         }
@@ -60,7 +60,7 @@ public sealed interface Condition {
         }
 
         @Override
-        public Optional<Miss> miss(Tested event) {
+        public Optional<Miss> miss(EventValues event) {
             return Optional.of(Miss.of(path, event, Double.POSITIVE_INFINITY));
         }
     }
@@ -72,7 +72,7 @@ public sealed interface Condition {
         }
 
         @Override
-        public boolean holds(Tested event) {
+        public boolean holds(EventValues event) {
             BigDecimal number = path.number(event);
             return number != null && test.holds(number);
         }
@@ -88,7 +88,7 @@ public sealed interface Condition {
         }
 
         @Override
-        public Optional<Miss> miss(Tested event) {
+        public Optional<Miss> miss(EventValues event) {
             BigDecimal number = path.number(event);
             return Optional.of(
                     Miss.of(path, event, number == null ? Double.POSITIVE_INFINITY : test.shortfall(number)));
@@ -101,7 +101,7 @@ public sealed interface Condition {
             return path.name() + " some " + ofElement.identity();
         }
 
-        private Stream<Tested> elements(Tested event) {
+        private Stream<EventValues> elements(EventValues event) {
             ScVal value = path.in(event);
             if (value instanceof ScMap map && path.type().wire().equals("map")) {
                 return map.entries().stream().map(event::entry);
@@ -110,7 +110,7 @@ public sealed interface Condition {
         }
 
         @Override
-        public boolean holds(Tested event) {
+        public boolean holds(EventValues event) {
             return elements(event).anyMatch(ofElement::holds);
         }
 
@@ -125,7 +125,7 @@ public sealed interface Condition {
         }
 
         @Override
-        public Optional<Miss> miss(Tested event) {
+        public Optional<Miss> miss(EventValues event) {
             return elements(event).flatMap(one -> ofElement.miss(one).stream()).min(Miss.NEAREST);
         }
     }
@@ -149,7 +149,7 @@ public sealed interface Condition {
         }
 
         @Override
-        public boolean holds(Tested event) {
+        public boolean holds(EventValues event) {
             return switch (join) {
                 case ALL -> parts.stream().allMatch(part -> part.holds(event));
                 case ANY -> parts.stream().anyMatch(part -> part.holds(event));
@@ -171,7 +171,7 @@ public sealed interface Condition {
         }
 
         @Override
-        public Optional<Miss> miss(Tested event) {
+        public Optional<Miss> miss(EventValues event) {
             List<Condition> against = parts.stream()
                     .filter(part -> part.holds(event) == (join == Join.NONE))
                     .toList();

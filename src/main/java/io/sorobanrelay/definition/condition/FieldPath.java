@@ -106,7 +106,7 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
     }
 
     /** Void when it is absent. */
-    public ScVal in(Tested event) {
+    public ScVal in(EventValues event) {
         if (steps.isEmpty()) {
             return new ScAddress(event.contractId());
         }
@@ -118,7 +118,7 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
     }
 
     /** For a path that an alert keeps for all of its events, each of which may give the name another type. It is too slow for conditions. */
-    public FieldType declaredIn(Tested event) {
+    public FieldType declaredIn(EventValues event) {
         return Optional.ofNullable(event.schema())
                 .flatMap(schema -> find(
                         name,
@@ -129,7 +129,7 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
     }
 
     /** A wallet's movement has the decimals and symbol of its own token. */
-    public FieldType typeIn(Tested event) {
+    public FieldType typeIn(EventValues event) {
         return Optional.ofNullable(event.schema())
                 .filter(schema ->
                         type.wire().equals(FieldType.AMOUNT) || type.wire().equals(FieldType.ASSET))
@@ -139,7 +139,7 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
     }
 
     /** As readers see it, with its decimals. Null unless it is an integer. */
-    public @Nullable BigDecimal number(Tested event) {
+    public @Nullable BigDecimal number(EventValues event) {
         return in(event) instanceof ScInt number
                 ? new BigDecimal(number.value(), typeIn(event).decimals())
                 : null;

@@ -6,7 +6,7 @@ import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.ingest.missing.MissingTable;
 import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.ingest.missing.StretchTable;
-import io.sorobanrelay.ingest.watch.Starts;
+import io.sorobanrelay.ingest.watch.StartLedgers;
 import io.sorobanrelay.log.retention.Retention;
 import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.platform.common.Ranges;
@@ -47,9 +47,9 @@ public final class HistorySchedule {
     private final Ops ops;
     private final Sources sources;
     private final HistoryReport report;
-    private final Lane lateLane = new Lane();
-    private final Lane rpcLane = new Lane();
-    private final List<Lane> lakeLanes;
+    private final HistoryLane lateLane = new HistoryLane();
+    private final HistoryLane rpcLane = new HistoryLane();
+    private final List<HistoryLane> lakeLanes;
     private final Wakeup wakeup = new Wakeup();
     private final AtomicBoolean changed = new AtomicBoolean(true);
 
@@ -85,7 +85,8 @@ public final class HistorySchedule {
         Runtime runtime = Runtime.getRuntime();
         long lanes =
                 Math.min(Math.min(runtime.availableProcessors(), MOST_LANES - 1), runtime.maxMemory() / LANE_BYTES);
-        this.lakeLanes = Stream.generate(Lane::new).limit(Math.max(1, lanes)).toList();
+        this.lakeLanes =
+                Stream.generate(HistoryLane::new).limit(Math.max(1, lanes)).toList();
     }
 
     /** Has this run whenever a pass over late news has ended. */
@@ -166,7 +167,7 @@ public final class HistorySchedule {
         long horizon = Retention.horizon(config, held);
         return horizon > 0
                 && new Writer(database, null).get(sql -> {
-                    sql.write(Starts.wantNoneBefore(horizon));
+                    sql.write(StartLedgers.wantNoneBefore(horizon));
                     return true;
                 });
     }
@@ -201,10 +202,10 @@ public final class HistorySchedule {
 
     /** Gives each free lane a pass, and says whether a command has anything left to wait for. */
     private boolean serve(
-            List<Lane> lanes, Ranges ledgers, Supplier<LedgerSource> source, Backlog known, List<Pass> due) {
+            List<HistoryLane> lanes, Ranges ledgers, Supplier<LedgerSource> source, Backlog known, List<Pass> due) {
         if (ledgers.isEmpty() || known.watchIds().isEmpty()) {
             synchronized (this) {
-                lanes.forEach(Lane::rest);
+                lanes.forEach(HistoryLane::rest);
             }
             return false;
         }
@@ -212,15 +213,15 @@ public final class HistorySchedule {
                 known.watchIds(),
                 new Ranges.Range(ledgers.first(), ledgers.last()),
                 patient ? Integer.MAX_VALUE : StretchTable.TRIES);
-        List<Lane> willing;
-        List<Lane> free;
+        List<HistoryLane> willing;
+        List<HistoryLane> free;
         synchronized (this) {
             willing = lanes.stream().anyMatch(lane -> !patient && lane.outages >= OUTAGES) ? List.of() : lanes;
             free = willing.stream()
                     .filter(lane -> lane.pass == null && !ops.moment().isBefore(lane.notBefore))
                     .toList();
         }
-        for (Lane lane : free) {
+        for (HistoryLane lane : free) {
             LedgerSource its = lane.source != null ? lane.source : source.get();
             lane.source = its;
             StretchTable.Claim claim = StretchTable.claim(database, offer, its.stretches(), ops.now())
@@ -286,7 +287,7 @@ public final class HistorySchedule {
             LOG.debug("the claims are left to run out", e);
         }
         synchronized (this) {
-            lanes().forEach(Lane::rest);
+            lanes().forEach(HistoryLane::rest);
         }
     }
 
@@ -305,7 +306,7 @@ public final class HistorySchedule {
         return passes().flatMap(pass -> Stream.ofNullable(pass.claim));
     }
 
-    private Stream<Lane> lanes() {
+    private Stream<HistoryLane> lanes() {
         return Stream.concat(Stream.of(lateLane, rpcLane), lakeLanes.stream());
     }
 

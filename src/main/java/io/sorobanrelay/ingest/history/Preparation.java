@@ -16,8 +16,8 @@ import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.reread.Rereader;
 import io.sorobanrelay.ingest.reread.Retries;
 import io.sorobanrelay.ingest.reread.TableUpkeep;
-import io.sorobanrelay.ingest.watch.Rewind;
-import io.sorobanrelay.ingest.watch.Starts;
+import io.sorobanrelay.ingest.watch.FloorJump;
+import io.sorobanrelay.ingest.watch.StartLedgers;
 import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.ingest.watch.Tracks;
@@ -66,7 +66,7 @@ public record Preparation(Config config, Placement placement, Database database,
                                 .filter(row -> catalog.watch(row.key()).isPresent())
                                 .noneMatch(row -> hasExpired(row, held)),
                 () -> {});
-        List<Rewind> rewinds = new ArrayList<>();
+        List<FloorJump> rewinds = new ArrayList<>();
         boolean vacant = new Writer(database, null).get(sql -> {
             if (!Lease.isVacant(sql)) {
                 return false;
@@ -80,10 +80,10 @@ public record Preparation(Config config, Placement placement, Database database,
             MissingTable.expire(sql, late(sql), window.oldest());
             for (Track track : new Tracks(catalog).read(sql).values()) {
                 if (hasExpired(track.stored(), window)) {
-                    rewinds.add(
-                            Rewind.toFloor(sql, track.watch(), track.stored(), window.oldest(), projection, ops.now()));
+                    rewinds.add(FloorJump.toFloor(
+                            sql, track.watch(), track.stored(), window.oldest(), projection, ops.now()));
                 } else if (!placed.contains(track.id())) {
-                    Starts.storeAhead(sql, track.stored(), track.stored().everyone());
+                    StartLedgers.storeAhead(sql, track.stored(), track.stored().everyone());
                 }
             }
             return true;

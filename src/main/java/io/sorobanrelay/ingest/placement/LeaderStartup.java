@@ -48,7 +48,7 @@ public record LeaderStartup(
         ChainCheck chain,
         DestinationChanges changes,
         List<Task> tasks,
-        Roster roster,
+        TrackKeeper keeper,
         Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderStartup.class);
 
@@ -63,16 +63,16 @@ public record LeaderStartup(
         LedgerWindow window = window(catalog, lease::claim);
         Placement placement = placement(catalog);
         List<Runnable> afterwards = new ArrayList<>();
-        roster.change(catalog, () -> {
+        keeper.change(catalog, () -> {
             new Writer(database, lease::epoch).run(sql -> {
                 ControlTable.recordNetwork(sql, config.get(RpcSettings.NETWORK));
                 tasks.forEach(task -> afterwards.add(task.run(sql, window.latest())));
                 settle(sql, placement, window, true);
             });
-            roster.schedule().begin(window.latest());
+            keeper.schedule().begin(window.latest());
         });
         afterwards.forEach(Runnable::run);
-        for (Track track : roster.tracks().values()) {
+        for (Track track : keeper.tracks().values()) {
             Position position = track.stored().state().position();
             ops.audit().record(AuditKind.CURSOR_LOADED, track.watch().source(), "at ledger " + position.knownLedger());
         }
@@ -85,7 +85,7 @@ public record LeaderStartup(
     /** Until it succeeds, the definitions before the edit are the ones that are followed. */
     public void followEdits(long epoch) {
         Catalog catalog = catalogs.get();
-        Catalog before = roster.catalog().orElse(null);
+        Catalog before = keeper.catalog().orElse(null);
         if (before != null && catalog.isSameAs(before)) {
             // A new term may have placed an edit that was waiting.
             ops.faults().clear(Fault.PLACEMENT);
@@ -95,7 +95,7 @@ public record LeaderStartup(
         try {
             LedgerWindow window = window(catalog, () -> {});
             Placement placement = placement(catalog);
-            roster.change(
+            keeper.change(
                     catalog, () -> new Writer(database, () -> epoch).run(sql -> settle(sql, placement, window, false)));
             ops.faults().clear(Fault.PLACEMENT);
             LOG.info(

@@ -8,7 +8,7 @@ import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Digests;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.ingest.missing.StretchTable;
-import io.sorobanrelay.ingest.watch.Starts;
+import io.sorobanrelay.ingest.watch.StartLedgers;
 import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.Succession;
 import io.sorobanrelay.ingest.watch.WatchTable;
@@ -64,7 +64,7 @@ public record Placement(ColdStart coldStart, Catalog catalog, Map<String, Digest
         }
         for (Watch watch : changed) {
             long id = requireNonNull(ids.get(watch.key()));
-            Starts.settle(sql, catalog, watch, id, Retention.horizon(coldStart.config(), window));
+            StartLedgers.settle(sql, catalog, watch, id, Retention.horizon(coldStart.config(), window));
             settleReaders(sql, watch, id, now);
             if (all || !isInForce(watch, before.get(watch.key()), its -> its.definition() + its.alerts())) {
                 AlertTable.settle(
@@ -103,7 +103,7 @@ public record Placement(ColdStart coldStart, Catalog catalog, Map<String, Digest
                 sql,
                 id,
                 watch.allTables(),
-                Starts.wholeFrom(sql, watch, WatchTable.get(sql, id)),
+                StartLedgers.wholeFrom(sql, watch, WatchTable.get(sql, id)),
                 Readers.serving(sql, id, Reader.Kind.ADOPTION).isEmpty(),
                 now);
     }

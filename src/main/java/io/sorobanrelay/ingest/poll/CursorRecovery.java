@@ -9,7 +9,7 @@ import io.sorobanrelay.chain.rpc.RpcPool;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
-import io.sorobanrelay.ingest.watch.Rewind;
+import io.sorobanrelay.ingest.watch.FloorJump;
 import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.ingest.watch.WatchState;
@@ -127,7 +127,7 @@ public record CursorRecovery(
     }
 
     private Finding rewind(Poll poll, long floor) {
-        List<Rewind> rewinds = new ArrayList<>();
+        List<FloorJump> rewinds = new ArrayList<>();
         Map<Long, WatchState> states = writer.get(sql -> {
             Map<Long, StoredWatch> stored = WatchTable.byId(sql, poll.ids());
             for (Track track : poll.tracks()) {
@@ -135,7 +135,7 @@ public record CursorRecovery(
                 if (row != null
                         && poll.isFor(row.id(), row.state())
                         && requireNonNull(row.state().position().knownLedger()) < floor) {
-                    rewinds.add(Rewind.toFloor(sql, track.watch(), row, floor, projection, ops.now()));
+                    rewinds.add(FloorJump.toFloor(sql, track.watch(), row, floor, projection, ops.now()));
                 }
             }
             return WatchTable.byId(sql, poll.ids()).values().stream()

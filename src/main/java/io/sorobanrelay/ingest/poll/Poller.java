@@ -9,7 +9,7 @@ import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.chain.rpc.RpcTransport;
 import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ingest.batch.Commit;
-import io.sorobanrelay.ingest.placement.Roster;
+import io.sorobanrelay.ingest.placement.TrackKeeper;
 import io.sorobanrelay.ingest.schedule.Poll;
 import io.sorobanrelay.ingest.schedule.Schedule;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 public record Poller(
         Pager pager,
         Schedule schedule,
-        Roster roster,
+        TrackKeeper keeper,
         PageReport report,
         CursorRecovery recovery,
         Semaphore room,
@@ -92,7 +92,7 @@ public record Poller(
         boolean ended = schedule.advanced(
                 poll, page.fetched, page.states, commit.announcements().announced(), page.displaced);
         report.committed(commit, ended, failures, schedule.status(poll));
-        if ((page.lacksMembers || !commit.isWhole()) && !roster.refresh()) {
+        if ((page.lacksMembers || !commit.isWhole()) && !keeper.refresh()) {
             schedule.retry(
                     poll,
                     new Incident(ops.now(), "an edit of the definitions is being put in force"),

@@ -165,7 +165,7 @@ public final class Discoveries {
             Need.Cohorts joining = Need.Cohorts.only(cohort);
             MissingTable.add(sql, Need.history(group.id(), joining, Ranges.of(from, Math.min(late - 1, read))));
             MissingTable.add(sql, Need.of(group.id(), Need.Purpose.LATE, joining, Ranges.of(late, read)));
-            Starts.storeAhead(sql, group, joining);
+            StartLedgers.storeAhead(sql, group, joining);
             sql.write(MemberTable.insert(sql.dialect(), group.id(), rule, cohort, fresh));
             sql.write(WatchTable.set(group.id(), "discovered_count = discovered_count + ?", fresh.size()));
         }

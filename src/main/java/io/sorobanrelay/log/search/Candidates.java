@@ -46,7 +46,7 @@ final class Candidates {
     }
 
     /** @param through the last ledger that they cover whole; null if there are no others */
-    record Batch(List<Long> seqs, @Nullable Long through) {}
+    record Seqs(List<Long> seqs, @Nullable Long through) {}
 
     /** @param terms an event must have one of each list, of which there is at least one */
     Candidates(Sql sql, List<List<Long>> terms, LedgerWindow ledgers, boolean ascending) {
@@ -111,7 +111,7 @@ final class Candidates {
     }
 
     /** All of that ledger, and then whole ledgers until there are about as many again as are wanted. */
-    Batch from(long ledger, int wanted) {
+    Seqs from(long ledger, int wanted) {
         long start = sign * ledger;
         while (true) {
             seqsByLedger.headMap(start).clear();
@@ -124,11 +124,11 @@ final class Candidates {
                 seqs.addAll(known.getValue());
                 beyond += known.getKey() == start ? 0 : known.getValue().size();
                 if (beyond >= wanted) {
-                    return new Batch(seqs, sign * known.getKey());
+                    return new Seqs(seqs, sign * known.getKey());
                 }
             }
             if (unread.isEmpty()) {
-                return new Batch(seqs, null);
+                return new Seqs(seqs, null);
             }
             read(start, wanted);
         }

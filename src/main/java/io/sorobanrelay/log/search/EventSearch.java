@@ -125,7 +125,7 @@ public final class EventSearch {
         strands.add((place, limit, bytes) ->
                 read(EventLog.ofAll().and("seq > ? and seq <= ?", direct, last), "ledger + 0", place, limit, bytes));
         strands.add((place, limit, bytes) -> {
-            Candidates.Batch batch = candidates.from(place.ledger(), limit + 1);
+            Candidates.Seqs batch = candidates.from(place.ledger(), limit + 1);
             Run run = batch.seqs().isEmpty()
                     ? new Run(List.of(), null)
                     : read(

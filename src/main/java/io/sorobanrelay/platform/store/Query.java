@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
  * text or read from a header, and tools run the same queries without Camel.
  *
  * @param executions the parameters of each run of the statement; more than one makes a batch
- * @param batch a quicker way to the same end than JDBC's own batch
+ * @param bulk a quicker way to the same end than JDBC's own batch
  */
 public record Query(
         String sql,
         List<List<@Nullable Object>> executions,
-        @Nullable Batch batch) {
+        @Nullable Bulk bulk) {
     /** An insert of no rows, for instance. It is never sent. */
     public static final Query NOTHING = new Query("", List.of());
 
-    public interface Batch {
+    public interface Bulk {
         void run(Connection connection, List<List<@Nullable Object>> executions) throws SQLException;
     }
 
@@ -74,8 +74,8 @@ public record Query(
 
     /** For a statement that is run several times. */
     void runAll(Connection connection) throws SQLException {
-        if (batch != null) {
-            batch.run(connection, executions);
+        if (bulk != null) {
+            bulk.run(connection, executions);
             return;
         }
         try (PreparedStatement statement = connection.prepareStatement(sql)) {

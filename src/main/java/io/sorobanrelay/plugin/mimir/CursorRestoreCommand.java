@@ -3,7 +3,7 @@ package io.sorobanrelay.plugin.mimir;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.definition.Watch;
-import io.sorobanrelay.ingest.watch.Starts;
+import io.sorobanrelay.ingest.watch.StartLedgers;
 import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.WatchState;
 import io.sorobanrelay.ingest.watch.WatchTable;
@@ -60,7 +60,7 @@ final class CursorRestoreCommand extends RelayCommand {
                 stored == null ? target.toState(contract.key()) : stored.state().movedTo(target.position(), false);
         WatchTable.put(sql, state);
         if (stored != null) {
-            Starts.moved(sql, contract, stored, state.position());
+            StartLedgers.moved(sql, contract, stored, state.position());
         }
         tools.projections().gap(sql, contract.key());
         return true;

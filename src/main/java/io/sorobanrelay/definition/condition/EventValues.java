@@ -15,27 +15,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema null for an event that no definition reads
  */
-public record Tested(
+public record EventValues(
         String contractId,
         Map<String, ScVal> fields,
         @Nullable EventSchema schema) {
-    public static Tested of(DecodedEvent event) {
+    public static EventValues of(DecodedEvent event) {
         return event.reading() instanceof DecodedEvent.Matched matched
-                ? new Tested(event.raw().contractId(), matched.fields(), matched.schema())
-                : new Tested(event.raw().contractId(), Map.of(), null);
+                ? new EventValues(event.raw().contractId(), matched.fields(), matched.schema())
+                : new EventValues(event.raw().contractId(), Map.of(), null);
     }
 
     /** An element's parts are its fields, and it is itself the field with no name. */
-    Tested element(ScVal item) {
+    EventValues element(ScVal item) {
         Map<String, ScVal> parts = new HashMap<>(Map.of(FieldPath.ELEMENT, item));
         if (item instanceof ScMap map) {
             map.entries().forEach(entry -> parts.putIfAbsent(ScJson.text(entry.key()), entry.value()));
         }
-        return new Tested(contractId, parts, null);
+        return new EventValues(contractId, parts, null);
     }
 
-    Tested entry(ScEntry entry) {
-        return new Tested(contractId, Map.of("key", entry.key(), "value", entry.value()), null);
+    EventValues entry(ScEntry entry) {
+        return new EventValues(contractId, Map.of("key", entry.key(), "value", entry.value()), null);
     }
 
     /** Anyone can move nothing to or from any wallet, so alerts pass over such a movement unless their conditions name {@code amount}. */

@@ -22,8 +22,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /** Where each watch's history begins. Every ledger from its first to its position has either been read or is listed as missing. */
-public final class Starts {
-    private Starts() {}
+public final class StartLedgers {
+    private StartLedgers() {}
 
     /**
      * Brings a watch's start to its definition's, once its members are listed.

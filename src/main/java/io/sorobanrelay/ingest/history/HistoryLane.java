@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One reader of history. {@link HistorySchedule}'s lock guards it, and a pass has its source to itself. */
-final class Lane {
+final class HistoryLane {
     private static final Backoff AFTER_AN_OUTAGE = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
     /** So that a lake which lacks a long range for good is not asked for it at full speed for ever. */
     private static final Duration FOR_EACH_FILE_IN_VAIN = Duration.ofMillis(20);

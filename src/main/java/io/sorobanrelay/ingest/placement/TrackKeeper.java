@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The tracks of the catalog that the leader has put in force. It keeps the schedule's equal to them. */
-public final class Roster {
+public final class TrackKeeper {
     private final Database database;
     private final Schedule schedule;
 
@@ -23,7 +23,7 @@ public final class Roster {
     private volatile Map<Long, Track> known = Map.of();
     private volatile Runnable afterChange = () -> {};
 
-    public Roster(Database database, Schedule schedule) {
+    public TrackKeeper(Database database, Schedule schedule) {
         this.database = database;
         this.schedule = schedule;
     }

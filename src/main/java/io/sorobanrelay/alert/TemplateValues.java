@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A value as a template sees it: already escaped, with its parts under their names. A list is {@link Iterable}, so that a
  * section loops over it.
  */
-public class Shown implements Mustache.CustomContext {
+public class TemplateValues implements Mustache.CustomContext {
     private static final int MAX_FULL_CODE_POINTS = 3000;
     private static final int MAX_ITEMS_IN_A_LINE = 10;
     private static final int MAX_ITEMS_IN_A_LOOP = 100;
@@ -48,23 +48,23 @@ public class Shown implements Mustache.CustomContext {
         }
     }
 
-    private Shown(FieldType type, ScVal value, Draft draft) {
+    private TemplateValues(FieldType type, ScVal value, Draft draft) {
         this.type = type;
         this.value = value;
         this.draft = draft;
     }
 
-    static Shown of(FieldType type, ScVal value, Draft draft) {
+    static TemplateValues of(FieldType type, ScVal value, Draft draft) {
         return type.structure() instanceof Structure.Items items && value instanceof ScVec list
                 ? new Loop(type, items.type(), list, draft)
-                : new Shown(type, value, draft);
+                : new TemplateValues(type, value, draft);
     }
 
     /** Null for a name that its type does not have. */
     @Override
     public @Nullable Object get(String name) {
         String[] path = name.replaceFirst("^this\\.", "").split("\\.", 2);
-        Shown part = part(path[0]);
+        TemplateValues part = part(path[0]);
         if (part != null) {
             return path.length == 1 ? part.inTemplate() : part.get(path[1]);
         }
@@ -85,7 +85,7 @@ public class Shown implements Mustache.CustomContext {
         return null;
     }
 
-    private @Nullable Shown part(String name) {
+    private @Nullable TemplateValues part(String name) {
         Structure structure = type.structure();
         if (structure == null || structure instanceof Structure.Items) {
             return null;
@@ -146,7 +146,7 @@ public class Shown implements Mustache.CustomContext {
                 : Inert.mark(shown);
     }
 
-    static final class Loop extends Shown implements Iterable<Shown> {
+    static final class Loop extends TemplateValues implements Iterable<TemplateValues> {
         private final FieldType itemType;
         private final List<ScVal> items;
 
@@ -157,7 +157,7 @@ public class Shown implements Mustache.CustomContext {
         }
 
         @Override
-        public Iterator<Shown> iterator() {
+        public Iterator<TemplateValues> iterator() {
             Draft draft = super.draft;
             draft.leftOut = Math.max(draft.leftOut, items.size() - MAX_ITEMS_IN_A_LOOP);
             return items.stream()

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
-import io.sorobanrelay.definition.condition.Tested;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import java.math.BigInteger;
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path null for a period, and for the 1 of a count
  */
-record Source(String name, FieldType type, @Nullable FieldPath path) {
-    static final Source ONE = new Source("1", FieldType.plain("u32"), null);
+record CellSource(String name, FieldType type, @Nullable FieldPath path) {
+    static final CellSource ONE = new CellSource("1", FieldType.plain("u32"), null);
 
-    static Optional<Source> find(String name, Map<String, Field> fields) {
+    static Optional<CellSource> find(String name, Map<String, Field> fields) {
         return FieldPath.find(name, fields)
-                .map(path -> new Source(name, path.type(), path))
-                .or(() -> Period.named(name).map(period -> new Source(name, FieldType.plain("text"), null)));
+                .map(path -> new CellSource(name, path.type(), path))
+                .or(() -> Period.named(name).map(period -> new CellSource(name, FieldType.plain("text"), null)));
     }
 
     CellType cellType() {
@@ -33,7 +33,7 @@ record Source(String name, FieldType type, @Nullable FieldPath path) {
 
     /** Null when the event has none. */
     @Nullable
-    JsonNode value(Column column, RawEvent raw, Tested event) {
+    JsonNode value(Column column, RawEvent raw, EventValues event) {
         if (path == null) {
             Period period = Period.named(name).orElse(null);
             if (period == null) {

@@ -24,10 +24,10 @@ import org.slf4j.LoggerFactory;
  *
  * @param isNew false when nothing was passed over, or an earlier gap has grown
  */
-public record Rewind(Watch watch, long cursorLedger, long floor, Ranges skipped, boolean isNew) {
-    private static final Logger LOG = LoggerFactory.getLogger(Rewind.class);
+public record FloorJump(Watch watch, long cursorLedger, long floor, Ranges skipped, boolean isNew) {
+    private static final Logger LOG = LoggerFactory.getLogger(FloorJump.class);
 
-    public static Rewind toFloor(
+    public static FloorJump toFloor(
             Locked sql, Watch watch, StoredWatch row, long floor, Projection projection, Instant now) {
         Position position = row.state().position();
         long cursor = requireNonNull(position.knownLedger());
@@ -39,7 +39,7 @@ public record Rewind(Watch watch, long cursorLedger, long floor, Ranges skipped,
         }
         boolean isNew =
                 !skipped.isEmpty() && new Gap(row.id(), skipped.first(), skipped.last(), cursor, now).record(sql);
-        return new Rewind(watch, cursor, floor, skipped, isNew);
+        return new FloorJump(watch, cursor, floor, skipped, isNew);
     }
 
     /** Once it has committed. */
