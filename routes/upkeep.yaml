@@ -4,7 +4,7 @@
     id: upkeep
     onException:
       - onException:
-          exception: [io.sorobanrelay.platform.store.StoreException, java.lang.IllegalStateException]
+          exception: [io.sorobanrelay.platform.store.StoreException, java.sql.SQLException, java.lang.IllegalStateException]
           handled: {constant: "true"}
           steps:
             - process: {ref: upkeepFailed}

@@ -14,6 +14,8 @@ create table watches (
     -- How a definition finds it: its contract's id, 'contracts:NAME' or 'wallets:NAME'. A key that was given up ends in '#' and the id.
     watch_key         ${key} not null unique,
     name              text not null default '',
+    -- Whether strangers could see it.
+    is_public         boolean not null default false,
     -- When its definition was taken away. Null while it is followed.
     left_at           bigint,
     -- When `cursor reset` set it aside for good.
@@ -97,7 +99,10 @@ select id, case when discovered then discovery else '' end, address, coalesce(fr
 from watch_members m join watches on watch_key = m.watch where not discovered or discovery <> '';
 insert into members (watch, rule, address, cohort)
 select id, '', watch_key, 0 from watches where watch_key not like '%:%' and retired_at is null;
-update members set left_at = (select left_at from watches where id = watch), left_after = (select rpc_cursor from watches where id = watch)
+update members set left_at = (select left_at from watches where id = members.watch),
+    left_after = (select rpc_cursor from watches where id = members.watch),
+    lacked = coalesce((select string_agg(m.from_ledger || '-' || m.to_ledger, ',') from missing m join watches on watch_key = m.watch
+        where id = members.watch and members.cohort between first_cohort and last_cohort), '')
 where watch in (select id from watches where left_at is not null);
 create index members_by_cohort on members (watch, cohort, rule, address);
 create index members_by_address on members (address);

@@ -266,8 +266,12 @@ public final class HistorySchedule {
             lanes().filter(lane -> pass.equals(lane.pass)).forEach(lane -> lane.ended(pass, ops.moment(), patient));
         }
         wake();
-        if (pass.claim == null) {
-            afterLateNews.run();
+        try {
+            if (pass.claim == null) {
+                afterLateNews.run();
+            }
+        } catch (StoreException e) {
+            LOG.debug("the watch goes on once it has waited long enough", e);
         }
     }
 

@@ -12,6 +12,7 @@ import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,10 +36,14 @@ public final class MemberTable {
     }
 
     public static Members cohorts(Sql sql, Watch watch, StoredWatch row, Need.Cohorts cohorts) {
-        Set<String> listed =
-                sql.read(present(row.id(), LISTED, cohorts).query("select address from members", "")).stream()
-                        .map(member -> member.text("address"))
-                        .collect(Collectors.toSet());
+        Set<String> listed = new HashSet<>();
+        for (List<Object> after = List.of(cohorts.first(), LISTED, ""); !after.isEmpty(); ) {
+            List<Row> rows = sql.read(present(row.id(), LISTED, cohorts)
+                    .and("(cohort, rule, address) > (?, ?, ?)", after.toArray())
+                    .query("select cohort, address from members", "order by cohort, rule, address limit ?", BATCH));
+            rows.forEach(member -> listed.add(member.text("address")));
+            after = rows.size() < BATCH ? List.of() : List.of(rows.get(BATCH - 1).number("cohort"), LISTED, rows.get(BATCH - 1).text("address"));
+        }
         return members(sql, watch, row, listed, cohorts);
     }
 

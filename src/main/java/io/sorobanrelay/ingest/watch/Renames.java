@@ -86,6 +86,10 @@ final class Renames {
         if (Scope.isOfWallets(row.key()) != Scope.isOfWallets(heir.key())) {
             return false;
         }
+        // A new name must not publish the payments of wallets that only the private list had.
+        if (Scope.isOfWallets(heir.key()) && heir.isPublic() && !row.isPublic() && !heir.scope().listed().containsAll(everListed.keySet())) {
+            return false;
+        }
         if (heir.contractId() != null) {
             return everListed.keySet().equals(heir.scope().listed())
                     && row.discovering().factory() == null;

@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A row of {@code watches}, whose columns are explained in the migration. */
 public record StoredWatch(
         long id,
-        String name,
-        WatchState state,
+        String name, boolean isPublic, WatchState state,
         @Nullable Instant leftAt,
         long revision,
         long cohort,
@@ -71,7 +70,7 @@ public record StoredWatch(
         String destinations = row.text("destinations");
         return new StoredWatch(
                 row.number("id"),
-                row.text("name"),
+                row.text("name"), row.flag("is_public"),
                 new WatchState(
                         row.text("watch_key"),
                         cursor == null

@@ -214,8 +214,7 @@ public final class Succession {
             Readers.serving(sql, row.id(), Reader.Kind.ADOPTION)
                     .forEach(reader -> Readers.resume(sql, reader.id(), ""));
         }
-        if (!row.name().equals(watch.source())) {
-            sql.write(WatchTable.set(row.id(), "name = ?", watch.source()));
+        if (!row.name().equals(watch.source()) || row.isPublic() != watch.isPublic()) { sql.write(WatchTable.set(row.id(), "name = ?, is_public = ?", watch.source(), watch.isPublic()));
             Followers.rename(sql, row.name(), watch.source());
         }
         Discoveries.follow(
@@ -235,7 +234,8 @@ public final class Succession {
         TableStates.of(sql, id).forEach(state -> TableStates.drop(sql, state));
         Readers.serving(sql, id, Reader.Kind.DISCOVERY).forEach(reader -> sql.write(Readers.delete(reader.id())));
         Readers.serving(sql, id, Reader.Kind.ADOPTION).forEach(reader -> sql.write(Readers.delete(reader.id())));
-        Readers.setAside(sql, new Where().and("watch = ?", id), now);
+        Readers.of(sql, id, Reader.Kind.ADOPTION).forEach(reader -> sql.write(Readers.delete(reader.id())));
+ Readers.setAside(sql, new Where().and("watch = ?", id), now);
         AlertTable.settle(sql, id, "", List.of(), now);
         sql.write(MissingTable.forget(id));
         sql.write(Query.of("delete from members where watch = ?", id));

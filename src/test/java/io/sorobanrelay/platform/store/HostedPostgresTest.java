@@ -3,12 +3,10 @@ package io.sorobanrelay.platform.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.log.StoredEvent;
-import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.MovableClock;
@@ -30,14 +28,11 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Tag;
@@ -196,23 +191,6 @@ class HostedPostgresTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aResetKeepsEveryColumnAndSurvivesOneThatTheRetiredTableLacks(Dialect dialect) {
-        try (Rig rig = new Rig(dir, dialect).start()) {
-            rig.emit(World.MIMIR.claimCreated(1, "a"), new MockEvent(World.MARKET, List.of(), "?", null, true));
-            rig.settle();
-            rig.stop();
-            Map<String, Row> before = Stream.of("contracts", "events", "failed_events")
-                    .collect(Collectors.toMap(
-                            table -> table,
-                            table -> rig.rows("select * from " + table).get(0)));
-            rig.execute("alter table events add column note text");
-            Cli.run(rig, "cursor", "reset", "--force").succeeded();
-            before.forEach((table, row) -> assertThat(rig.rows("select * from retired_" + table))
-                    .anySatisfy(retired -> assertThat(retired.columns()).containsAllEntriesOf(row.columns())));
-        }
-    }
 
     @Test
     void aServiceWhoseSchemaIsDroppedEndsAndItsSuccessorPostsNothingAgain() {

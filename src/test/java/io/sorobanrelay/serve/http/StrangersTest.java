@@ -395,4 +395,18 @@ class StrangersTest {
                     .doesNotContain("hunter2");
         }
     }
+
+    @Test
+    void aPublicListWithANewNameTakesNoOtherWalletsPayments() throws IOException {
+        try (Rig rig = rig(Dialect.SQLITE)) {
+            String kept = Vals.account("kept") + ", " + Vals.account("also kept");
+            rig.write("contracts/planted-purse.yaml", "wallets: [" + WALLET + ", " + kept + "]");
+            rig.start().emit(transfer(COIN, WALLET, 1), transfer(COIN, Vals.account("kept"), 2));
+            rig.settle();
+            rig.stop();
+            Files.delete(dir.resolve("data/contracts/planted-purse.yaml"));
+            rig.write("contracts/open.yaml", "wallets: [" + kept + "]\npublic: true");
+            rig.start().until(() -> assertThat(amounts(rig.events("").stream())).containsExactly("2"));
+        }
+    }
 }
