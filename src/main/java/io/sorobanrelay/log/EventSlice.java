@@ -20,7 +20,7 @@ public record EventSlice(List<StoredEvent> events, boolean more) {
     private static final int ROW_BYTES = 1024;
 
     /** As base64, as values and as JSON. */
-    private static final double COPIES_OF_XDR = 2.5;
+    private static final double COPIES_OF_XDR = 2.3;
 
     /** The XDR of a larger event is fetched apart, once it is known to fit. Both databases know its length without reading it. */
     private static final String SELECT = """

@@ -76,7 +76,11 @@ public final class TableStates {
             TableState served = TableStates.served(versions, table).orElse(null);
             boolean exists = false;
             for (TableState state : versions) {
-                exists |= (state.equals(served) || !state.ready()) && resume(sql, state, table);
+                if (state.equals(served) || !state.ready()) {
+ exists |= resume(sql, state, table);
+ } else {
+ supersede(sql, state, now);
+ }
             }
             if (!exists) {
                 begin(sql, watchId, table, served, readFrom, whole);
@@ -91,7 +95,7 @@ public final class TableStates {
                 .filter(state -> state.ready() && state.isOf(table))
                 .min(Comparator.comparing((TableState state) ->
                                 !table.hasVersion(state.reader().version()))
-                        .thenComparing(state -> state.reader().isSetAside()));
+                        .thenComparing(state -> state.reader().isSetAside()).thenComparing(state -> -state.reader().seq()).thenComparing(state -> -state.id()));
     }
 
     /** Says whether it is the table's version, so that no other is to be built. */
@@ -201,23 +205,37 @@ public final class TableStates {
     }
 
     /** It is served from now on, in place of the version before. */
-    public static void finish(Locked sql, TableState state) {
+    public static void finish(Locked sql, TableState state, Instant now) {
         of(sql, state.reader().watchId()).stream()
                 .filter(other -> other.id() != state.id()
                         && other.reader().kind() == state.reader().kind()
                         && other.reader().name().equals(state.reader().name()))
-                .forEach(other -> drop(sql, other));
+                .forEach(other -> {
+ if (other.reader().version().equals(state.reader().version())) { drop(sql, other); } else { supersede(sql, other, now); } });
         sql.write(Query.of("update table_versions set ready = true where id = ?", state.id()));
+    }
+
+    /** Another version is served now. That may come of a half-written file, so sums that could not be made again are kept. */
+    private static void supersede(Locked sql, TableState state, Instant now) {
+        if (isIrreplaceable(sql, state)) {
+            Readers.setAside(sql, state.id(), now.plus(SetAside.TERM));
+            sql.write(Query.of("update table_versions set blocked = false where id = ?", state.id()));
+        } else {
+            drop(sql, state);
+        }
+    }
+
+    private static boolean isIrreplaceable(Sql sql, TableState state) {
+        return state.ready()
+                && state.reader().kind() == Reader.Kind.TABLE
+                && PrunedEvents.lastLedger(sql, state.reader().watchId(), Set.of(), 0) > state.prunedThrough();
     }
 
     /** Whether a version that was set aside is no longer worth keeping. One that could not be built again always is. */
     public static boolean hasExpired(Sql sql, TableState state, Instant now) {
         Instant until = state.reader().keptUntil();
         return until != null
-                && until.isBefore(now)
-                && !(state.ready()
-                        && state.reader().kind() == Reader.Kind.TABLE
-                        && PrunedEvents.lastLedger(sql, state.reader().watchId(), Set.of(), 0) > state.prunedThrough());
+                && until.isBefore(now) && !isIrreplaceable(sql, state);
     }
 
     /** Its SQL table goes once no view stands on it. */

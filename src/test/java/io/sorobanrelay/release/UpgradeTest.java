@@ -3,9 +3,10 @@ package io.sorobanrelay.release;
 import static io.sorobanrelay.release.Answers.assertMail;
 import static io.sorobanrelay.release.Answers.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.cli.Cli;
+import io.sorobanrelay.log.upgrade.LogUpgrade;
+import io.sorobanrelay.platform.store.Databases;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.Rig;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,5 +127,36 @@ class UpgradeTest extends OnPinnedData {
         rig.until(() -> assertSame(part, Answers.mail(rig, webhook), recorded));
         service.settle();
         assertMail(part, Answers.mail(rig, webhook), recorded);
+    }
+
+/** Each start gets one step further, and dies with the next step done but not committed. */
+    @ParameterizedTest
+    @EnumSource
+    void anUpgradeThatDiesAtEveryStepGoesOnToTheSameData(Dialect dialect) throws Exception {
+        load(Release.V0_2_0, dialect);
+        int deaths = 0;
+        while (Databases.awaitsMigration(rig.config())) {
+            LogUpgrade upgrade = new LogUpgrade(rig.clock);
+            AtomicInteger steps = new AtomicInteger();
+            try {
+                Databases.forService(rig.config(), sql -> {
+                    boolean more = upgrade.carrySome(sql);
+                    if (steps.incrementAndGet() == 2) {
+                        throw new IllegalStateException("planted death");
+                    }
+                    return more;
+                }).close();
+            } catch (RuntimeException e) {
+                assertThat(e).hasStackTraceContaining("planted death");
+                deaths++;
+            }
+        }
+        assertThat(deaths).isGreaterThan(5);
+
+        Service service = start();
+        service.untilStreamsAreMended();
+        assertThat(Release.V0_2_0.answers().get("pages").properties())
+                .isNotEmpty()
+                .allSatisfy(page -> assertSame(page.getKey(), service.get(page.getKey()), page.getValue()));
     }
 }

@@ -1,13 +1,13 @@
 package io.sorobanrelay.ingest.batch;
 
 import static java.util.Objects.requireNonNull;
-
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.log.StoredEvent;
@@ -65,18 +65,26 @@ public final class Entry {
         this.track = track;
         this.raw = raw;
         this.key = track.id() + "/" + raw.globalKey();
-        this.news = news && raw.ledger() >= track.stored().state().announceFrom();
+        this.news = news;
         this.onlyNames = onlyNames;
         this.stored = stored;
     }
 
     /** @param news false for history. An event from before the watch began to announce is never news */
     public static Entry of(Track track, RawEvent raw, boolean news) {
-        return new Entry(track, raw, news, false, null);
+        return new Entry(track, raw, news && hasBegun(track, raw), false, null);
+    }
+
+    public static Entry of(Track track, RawEvent raw, Need need) {
+        return new Entry(track, raw, need.announces(raw) && (need.resumes() || hasBegun(track, raw)), false, null);
+    }
+
+    private static boolean hasBegun(Track track, RawEvent raw) {
+        return raw.ledger() >= track.stored().state().announceFrom();
     }
 
     public static Entry ofStored(Track track, StoredEvent stored, boolean news) {
-        return new Entry(track, stored.raw(), news, false, stored);
+        return new Entry(track, stored.raw(), news && hasBegun(track, stored.raw()), false, stored);
     }
 
     public static Entry forNames(Track track, RawEvent raw) {

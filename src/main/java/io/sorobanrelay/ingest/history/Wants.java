@@ -47,7 +47,7 @@ record Wants(List<Want> all) {
                 } else {
                     taken.merge(
                             key,
-                            Entry.of(want.track, event, want.need.announces(event)),
+                            Entry.of(want.track, event, want.need),
                             (old, next) -> old.isNews() ? old : next);
                 }
             }

@@ -60,6 +60,10 @@ public final class MissingTable {
                                 "select m.*, wanted_from from missing m join watches on id = watch where left_at is null and to_ledger >= wanted_from")));
     }
 
+    public static boolean hasLateNews(Sql sql, long watchId) {
+        return wanted(sql).stream().anyMatch(need -> need.watchId() == watchId && need.isLate());
+    }
+
     /** Takes each need's ledgers from what is stored under its id. */
     public static void remove(Locked sql, List<Need> read) {
         Map<String, Ranges> done = read.stream().collect(Collectors.toMap(MissingTable::key, Need::ledgers));
@@ -84,6 +88,13 @@ public final class MissingTable {
 
     public static Query forget(long watchId) {
         return Query.of("delete from missing where watch = ?", watchId);
+    }
+
+    /** The needs of later cohorts that have no member left. Each member has noted what it lacks, in case it returns. */
+    public static Query forgetAbandoned(long watchId) {
+        return Query.of("""
+                delete from missing where watch = ? and first_cohort > 0 and not exists (
+                  select 1 from members m where m.watch = missing.watch and cohort between first_cohort and last_cohort and left_at is null)""", watchId);
     }
 
     private static String key(Need need) {

@@ -79,6 +79,11 @@ public record Need(
         return purpose == Purpose.LATE || purpose == Purpose.RECENT;
     }
 
+    /** Whether its members go on from where they were last read, which can be before the watch that they have joined began. */
+    public boolean resumes() {
+        return heard != null && since.equals(Instant.EPOCH);
+    }
+
     public boolean announces(RawEvent event) {
         return isLate()
                 && (heard == null || !new Position.After(heard).covers(event))

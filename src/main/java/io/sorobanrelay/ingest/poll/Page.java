@@ -1,7 +1,6 @@
 package io.sorobanrelay.ingest.poll;
 
 import static java.util.Objects.requireNonNull;
-
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.EventPage;
 import io.sorobanrelay.chain.Position;
@@ -22,6 +21,9 @@ import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.ingest.watch.WatchState;
 import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.Readers;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.store.Locked;
 import java.util.ArrayList;
@@ -124,7 +126,14 @@ public final class Page implements Origin {
         List<Position> limits = new ArrayList<>();
         limits.add(factory.map(Page::end)
                 .orElseGet(() -> WatchTable.get(sql, factoryId).state().position()));
-        long cohort = share.track().stored().cohort();
+        // What the factory stored while this watch's definition was away may name contracts too.
+        Readers.serving(sql, group.id(), Reader.Kind.DISCOVERY).stream()
+                .filter(reader -> reader.watchId() == factoryId && !reader.isLive())
+                .flatMap(reader -> EventLog.after(sql, factoryId, reader.seq(), 1, 1).events().stream())
+                .map(event -> event.raw().ledger())
+                .filter(ledger -> ledger >= group.state().position().firstUnread())
+                .forEach(ledger -> limits.add(new Position.FromLedger(ledger)));
+ long cohort = share.track().stored().cohort();
         if (group.cohort() != cohort) {
             MemberTable.firstOfNewer(
                             sql, group.id(), cohort, group.state().position().firstUnread())

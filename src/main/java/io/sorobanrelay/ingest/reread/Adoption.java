@@ -7,7 +7,6 @@ import io.sorobanrelay.ingest.batch.Entry;
 import io.sorobanrelay.ingest.batch.Origin;
 import io.sorobanrelay.ingest.batch.Share;
 import io.sorobanrelay.ingest.missing.MissingTable;
-import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.ingest.watch.Members;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.ingest.watch.WatchTable;
@@ -79,9 +78,9 @@ final class Adoption implements Origin {
     public boolean admit(Commit commit, Share share) {
         // Events after the heir's cursor are skipped here. It announces them when it gets there.
         share.keepOnly(share.row().state().position()::covers);
-        return share.isCurrent()
+        return share.isCurrent() && share.row().cohort() == heir.stored().cohort()
                 && Readers.behind(commit.sql(), reader.watchId()).contains(reader)
-                && MissingTable.of(commit.sql(), heir.id()).stream().noneMatch(Need::isLate);
+                && !MissingTable.hasLateNews(commit.sql(), heir.id());
     }
 
     @Override

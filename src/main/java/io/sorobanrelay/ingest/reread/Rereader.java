@@ -1,11 +1,9 @@
 package io.sorobanrelay.ingest.reread;
 
 import static java.util.Objects.requireNonNull;
-
 import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ingest.batch.Entry;
 import io.sorobanrelay.ingest.missing.MissingTable;
-import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.EventLog;
@@ -96,7 +94,7 @@ public final class Rereader {
             Track track = requireNonNull(inForce.get(takerOf(first)));
             // An event that the watch had adopted would no longer be news to it.
             if (first.kind() != Reader.Kind.ADOPTION
-                    || MissingTable.of(sql, track.id()).stream().noneMatch(Need::isLate)) {
+                    || !MissingTable.hasLateNews(sql, track.id())) {
                 lastServed = first.id();
                 return Optional.of(batch(group, track, inForce.get(first.watchId())));
             }

@@ -84,7 +84,7 @@ public record TableUpkeep(Writer writer, Supplier<Map<Long, Track>> tracks, Ops 
     private void settle(Locked sql, long watchId, @Nullable Track track) {
         for (TableState state : TableStates.of(sql, watchId)) {
             if (isBuilt(sql, state)) {
-                TableStates.finish(sql, state);
+                TableStates.finish(sql, state, ops.now());
                 Stream.ofNullable(track)
                         .filter(its -> state.reader().kind() == Reader.Kind.TABLE)
                         .forEach(its -> LOG.info(

@@ -2,11 +2,12 @@ package io.sorobanrelay.ingest.watch;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.ingest.missing.MissingTable;
 import io.sorobanrelay.ingest.missing.Need;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.Readers;
 import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.SetAside;
@@ -47,14 +48,15 @@ final class Absences {
      * What is known of a member that has left a watch.
      *
      * @param after the last place through which its news had been read
+     * @param newsFrom the ledger from which that watch announced
      * @param lacked the history that it was still to be read through
      */
-    record Departure(Instant at, @Nullable EventId after, Ranges lacked) {
-        static Departure of(Row member) {
+    record Departure(Instant at, @Nullable EventId after, long newsFrom, Ranges lacked) {
+        static Departure of(Row member, StoredWatch from) {
             return new Departure(
                     member.instant("left_at"),
-                    EventId.parse(member.textOrNull("left_after")),
-                    Ranges.parse(member.text("lacked")));
+                    EventId.parse(member.textOrNull("left_after")), from.state().announceFrom(),
+ Ranges.parse(member.text("lacked")));
         }
     }
 
@@ -100,6 +102,7 @@ final class Absences {
                             after.toString(),
                             Need.ledgers(requireNonNull(byLateness.get(false))).text()));
         }
+        sql.write(MissingTable.forgetAbandoned(watch.id()));
     }
 
     /** Members that the watch had before. */
@@ -107,7 +110,7 @@ final class Absences {
         Map<Departure, List<String>> cohorts =
                 MemberTable.find(sql, watch.id(), MemberTable.LISTED, List.copyOf(listed)).stream()
                         .collect(Collectors.groupingBy(
-                                Departure::of, Collectors.mapping(row -> row.text("address"), Collectors.toList())));
+                                row -> Departure.of(row, watch), Collectors.mapping(row -> row.text("address"), Collectors.toList())));
         cohorts.forEach((departure, addresses) -> {
             long cohort = admit(departure, null);
             Lists.batches(addresses, MemberTable.BATCH)
@@ -125,11 +128,13 @@ final class Absences {
                     absent.get()
                             .and("left_at = ? and lacked = ?", row.number("left_at"), row.text("lacked"))
                             .and("coalesce(left_after, '') = ?", requireNonNullElse(row.textOrNull("left_after"), "")),
-                    admit(Departure.of(row), null));
+                    admit(Departure.of(row, watch), null));
         }
     }
 
     private void present(Where members, long cohort) {
+        // An adoption that went on meanwhile has passed over their events.
+        Readers.serving(sql, watch.id(), Reader.Kind.ADOPTION).forEach(reader -> Readers.restart(sql, reader.id(), ""));
         sql.write(members.query(
                 "update members set left_at = null, left_after = null, lacked = '', cohort = " + cohort, ""));
     }
@@ -168,7 +173,7 @@ final class Absences {
         boolean resumes =
                 heard != null && SetAside.isRecent(requireNonNull(departure).at(), now);
         long recent = Math.max(watch.state().announceFrom(), read.ledger() - LOOK_BACK_LEDGERS);
-        long late = resumes ? unread : heard == null ? recent : Math.max(recent, unread);
+        long late = resumes ? Math.max(unread, requireNonNull(departure).newsFrom()) : heard == null ? recent : Math.max(recent, unread);
 
         long history = Math.min(unread, requireNonNullElse(historyFrom, Long.MAX_VALUE));
         Ranges lacked = departure == null ? Ranges.NONE : departure.lacked();

@@ -2,13 +2,13 @@ package io.sorobanrelay.ingest.watch;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.platform.common.SetAside;
 import io.sorobanrelay.platform.store.Locked;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the watch that a definition had under another key: {@code id} has become {@code ids}, or a group has another name. The watch
@@ -56,7 +57,7 @@ final class Renames {
                 .forEach(row -> free.put(row, MemberTable.listed(sql, row.id())));
         Set<Long> renamed = new HashSet<>();
         for (Watch heir : begun) {
-            StoredWatch namesake = stored.get(heir.key());
+            StoredWatch namesake = namesake(heir);
             // The one that left last, and of several the one that has been read furthest, so that nothing is announced
             // twice.
             Comparator<StoredWatch> recency = Comparator.comparing(
@@ -81,13 +82,27 @@ final class Renames {
         return renamed;
     }
 
+    /** A public list that only has the name of a private one, which is long gone or had other wallets, begins afresh. */
+    private @Nullable StoredWatch namesake(Watch heir) {
+        StoredWatch row = stored.get(heir.key());
+        if (row != null && row.isHiddenFrom(heir)) {
+            Set<String> had = MemberTable.listed(sql, row.id()).keySet();
+            if (!heir.scope().listed().containsAll(had)
+                    && (Collections.disjoint(had, heir.scope().listed()) || !SetAside.isRecent(requireNonNull(row.leftAt()), now))) {
+                sql.write(WatchTable.giveUpKey(row.id()));
+                return null;
+            }
+        }
+        return row;
+    }
+
     /** Its events and sums are of all its members, so it cannot go on as a definition that has only a small part of them. */
     private boolean goesOnAs(StoredWatch row, Map<String, Optional<Instant>> everListed, Watch heir) {
         if (Scope.isOfWallets(row.key()) != Scope.isOfWallets(heir.key())) {
             return false;
         }
         // A new name must not publish the payments of wallets that only the private list had.
-        if (Scope.isOfWallets(heir.key()) && heir.isPublic() && !row.isPublic() && !heir.scope().listed().containsAll(everListed.keySet())) {
+        if (row.isHiddenFrom(heir) && !heir.scope().listed().containsAll(everListed.keySet())) {
             return false;
         }
         if (heir.contractId() != null) {

@@ -112,4 +112,9 @@ public record StoredWatch(
     public Need.Cohorts everyone() {
         return Need.Cohorts.through(cohort);
     }
+
+/** Whether it is a private list of wallets, whose events that definition would show to anyone. */
+    boolean isHiddenFrom(Watch other) {
+        return Scope.isOfWallets(key()) && !isPublic && other.isPublic();
+    }
 }

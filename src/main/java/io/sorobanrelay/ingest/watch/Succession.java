@@ -68,7 +68,7 @@ public final class Succession {
                     leftBehind.put(other.id(), other);
                     departures.merge(
                             member.text("address"),
-                            Absences.Departure.of(member),
+                            Absences.Departure.of(member, other),
                             BinaryOperator.maxBy(Comparator.comparing(Absences.Departure::at)));
                 }
             });
@@ -166,15 +166,21 @@ public final class Succession {
     /** @param succeeds whether the watch takes the others' place, and does not only gain some of their addresses */
     private void join(Watch watch, long id, Set<String> addresses, Origins origins, boolean succeeds) {
         Absences absences = new Absences(sql, id, now);
+        // If a public list has a wallet that a private one never had, the payments that it adopted for it would point at the private wallets.
+        List<StoredWatch> hidden = origins.leftBehind.values().stream()
+                .filter(other -> other.isHiddenFrom(watch) && !MemberTable.listed(sql, other.id()).keySet().containsAll(watch.scope().listed()))
+                .toList();
+        boolean inherits = succeeds && hidden.isEmpty();
         addresses.stream()
                 .collect(Collectors.groupingBy(address -> Optional.ofNullable(origins.departures.get(address))))
                 .forEach((departure, some) -> absences.join(
-                        some, departure.orElse(null), succeeds && departure.isPresent() ? null : watch.startLedger()));
+                        some, departure.orElse(null), inherits && departure.isPresent() ? null : watch.startLedger()));
         for (StoredWatch other : origins.leftBehind.values()) {
             // A page that is on its way would announce them once more.
             sql.write(WatchTable.revise(other.id()));
-            adopt(other.id(), id);
-            if (succeeds) {
+            if (!hidden.contains(other)) {
+ adopt(other.id(), id); }
+            if (inherits) {
                 Gap.copy(sql, other.id(), id);
                 sql.write(PrunedEvents.handOn(other.id(), id));
                 sql.write(WatchTable.set(

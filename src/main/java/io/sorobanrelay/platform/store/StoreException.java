@@ -30,4 +30,9 @@ public final class StoreException extends RuntimeException {
                         && Set.of(SQLiteErrorCode.SQLITE_TOOBIG, SQLiteErrorCode.SQLITE_CONSTRAINT_UNIQUE)
                                 .contains(sqlite.getResultCode()));
     }
+
+/** Whether PostgreSQL refused to replace a view, because a column would go or change. */
+    public boolean isOfAViewsColumns() {
+        return getCause() instanceof SQLException failure && "42P16".equals(failure.getSQLState());
+    }
 }

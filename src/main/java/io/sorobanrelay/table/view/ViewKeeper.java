@@ -132,11 +132,8 @@ public final class ViewKeeper {
                     one.table(),
                     served.reader().watchId(),
                     relation);
-            // In place if it can be, which keeps its grants and the views that stand on it.
-            if (!(view.equals(made.get(view.name())) && existing.contains(view.name()))
-                    && !(database.dialect() == Dialect.POSTGRESQL
-                            && change(view.name(), view, true).isEmpty())) {
-                change(view.name(), view, false).ifPresent(failures::add);
+            if (!(view.equals(made.get(view.name())) && existing.contains(view.name()))) {
+                change(view.name(), view, database.dialect() == Dialect.POSTGRESQL).ifPresent(failures::add);
             }
         }
         return failures;
@@ -202,6 +199,7 @@ public final class ViewKeeper {
      * Gives why it failed, if it did.
      *
      * @param view null to drop it
+     * @param inPlace whether to keep its grants and the views that stand on it, if its columns allow that
      */
     private Optional<String> change(String name, @Nullable View view, boolean inPlace) {
         try {
@@ -223,7 +221,10 @@ public final class ViewKeeper {
             });
             return Optional.empty();
         } catch (StoreException e) {
-            return Optional.of("the SQL view " + name + " is out of date, and will be tried again: " + ops.describe(e));
+            if (inPlace && e.isOfAViewsColumns()) {
+ return change(name, view, false);
+ }
+ return Optional.of("the SQL view " + name + " is out of date, and will be tried again: " + ops.describe(e));
         }
     }
 

@@ -227,4 +227,24 @@ class AbsenceTest {
             untilTold(rig, World.ids(1, 4));
         }
     }
+
+@ParameterizedTest
+    @EachDialect
+    void anAddressThatJoinsAListWhichBeganDuringItsAbsenceHasAllOfThatAnnounced(Dialect dialect) {
+        try (Rig rig = rig(dialect, BOTH).start()) {
+            rig.emit(payment(STRANGER, CUT, 1));
+            rig.settle();
+            rig.edit("list.txt", STAYS, "listed");
+            rig.emit(payment(STRANGER, CUT, 2));
+            pass(rig, Duration.ofHours(5));
+            rig.settle();
+            inForce(rig, () -> replace(rig, "later.yaml", wallets(MOVED)));
+            rig.settle();
+
+            inForce(rig, () -> replace(rig, "later.yaml", wallets("[" + MOVED + ", " + CUT + "]")));
+
+            untilTold(rig, World.ids(1, 2));
+            rig.until(() -> assertThat(rig.events("contract=later")).hasSize(2));
+        }
+    }
 }

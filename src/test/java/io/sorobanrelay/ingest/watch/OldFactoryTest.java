@@ -6,11 +6,11 @@ import static io.sorobanrelay.support.Edits.inForce;
 import static io.sorobanrelay.support.Edits.pass;
 import static io.sorobanrelay.support.Edits.ping;
 import static io.sorobanrelay.support.Edits.pool;
+import static io.sorobanrelay.support.Edits.remove;
 import static io.sorobanrelay.support.Edits.replace;
 import static io.sorobanrelay.support.Edits.untilPruned;
 import static io.sorobanrelay.support.Edits.untilTold;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.Vals;
@@ -122,6 +122,30 @@ class OldFactoryTest {
             rig.restart().emit(ping(1, 3));
             untilTold(rig, World.ids(1, 3));
             assertThat(rig.contract("pools").path("discovered").asInt()).isOne();
+        }
+    }
+
+@ParameterizedTest
+    @EachDialect
+    void poolsWhoseNamesRetentionHasDeletedAreFoundThoughTheFactoryWasAwayBeforeALakeCame(Dialect dialect) {
+        try (Rig rig = withOnePool(dialect);
+                LakeServer lake = new LakeServer(new MockLake(rig.chain, 500, 1)::file)) {
+            remove(rig, "pools.yaml");
+            rig.start("EVENT_RETENTION_DAYS=1").settle();
+            pass(rig, Duration.ofDays(2));
+            untilPruned(rig, "factory");
+            rig.chain.retain(20_000);
+            rig.stop();
+            define(rig, "pair");
+            rig.start().until(() -> assertThat(rig.contract("pools").path("missing")).isNotEmpty());
+            rig.stop();
+            List.of("factory.yaml", "pools.yaml").forEach(file -> remove(rig, file));
+            rig.start().settle();
+            rig.stop();
+
+            define(rig, "pair");
+
+            untilItIsFollowed(rig.start("HISTORY_URL=" + lake.url()));
         }
     }
 }

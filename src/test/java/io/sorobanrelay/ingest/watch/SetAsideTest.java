@@ -9,11 +9,11 @@ import static io.sorobanrelay.support.Edits.ping;
 import static io.sorobanrelay.support.Edits.pings;
 import static io.sorobanrelay.support.Edits.pool;
 import static io.sorobanrelay.support.Edits.remove;
+import static io.sorobanrelay.support.Edits.replace;
 import static io.sorobanrelay.support.Edits.table;
 import static io.sorobanrelay.support.Edits.untilPruned;
 import static io.sorobanrelay.support.Edits.untilTold;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
@@ -144,6 +144,49 @@ class SetAsideTest {
 
             untilTold(rig, World.ids(1, 3));
             assertThat(rig.contract("pools").path("discovered").asInt()).isOne();
+        }
+    }
+
+@ParameterizedTest
+    @EachDialect
+    void sumsThatCannotBeMadeAgainOutliveATableThatWasCutShortAndBuilt(Dialect dialect) {
+        String cut = OWN.replace("events: {", "events: {pong: {value: bare, fields: {n: u32}}, ")
+                + "\ntables:\n  sums:\n    - {event: pong, key: {lot: n}, add: {total: n}}";
+        String whole = cut + "\n    - {event: ping, key: {lot: lot}, add: {total: n}}";
+        try (Rig rig = Edits.rig(dir, dialect)) {
+            rig.write("contracts/own.yaml", whole);
+            closeOld(rig.start("EVENT_RETENTION_DAYS=1"), ping(1, 1));
+            untilPruned(rig, "own");
+            rig.edit("own.yaml", cut, "own");
+            rig.until(() -> assertThat(table(rig, "own/sums")).isEqualTo("live []"));
+            rig.emit(ping(1, 2));
+            rig.settle();
+
+            rig.edit("own.yaml", whole, "own");
+
+            rig.until(() -> assertThat(table(rig, "own/sums")).isEqualTo("live [{lot:7,total:3}]"));
+            rig.untilHealth(200);
+        }
+    }
+
+    @ParameterizedTest
+    @EachDialect
+    void aContractThatWasNamedWhileItsGroupWasAwayIsAnnounced(Dialect dialect) {
+        String factory = Vals.contract("factory");
+        String pools = "discover: {contract: factory, event: made, field: pair}" + PINGS + CHAT;
+        try (Rig rig = Edits.rig(dir, dialect)) {
+            rig.write("contracts/factory.yaml", "id: " + factory + "\nevents: {made: {value: bare, fields: {pair: address}}}");
+            rig.write("contracts/pools.yaml", pools);
+            rig.start().emit(MockEvent.of(factory, "made", List.of(), Vals.address(pool(1))), ping(1, 1));
+            untilTold(rig, List.of(1L));
+            inForce(rig, () -> remove(rig, "pools.yaml"));
+            rig.emit(MockEvent.of(factory, "made", List.of(), Vals.address(pool(2))), ping(2, 2));
+            pass(rig, Duration.ofHours(2));
+            rig.settle();
+
+            inForce(rig, () -> replace(rig, "pools.yaml", pools));
+
+            untilTold(rig, World.ids(1, 2));
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.sorobanrelay.serve.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.chain.Asset;
 import io.sorobanrelay.chain.Network;
@@ -12,6 +11,7 @@ import io.sorobanrelay.mock.RpcFault;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
+import io.sorobanrelay.support.Edits;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.LakeServer;
 import io.sorobanrelay.support.Receiver;
@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -407,6 +408,45 @@ class StrangersTest {
             Files.delete(dir.resolve("data/contracts/planted-purse.yaml"));
             rig.write("contracts/open.yaml", "wallets: [" + kept + "]\npublic: true");
             rig.start().until(() -> assertThat(amounts(rig.events("").stream())).containsExactly("2"));
+        }
+    }
+
+@Test
+    void aWalletThatMovesIntoAPublicListBringsNoPaymentOfThoseThatStayPrivate() {
+        try (Rig rig = rig(Dialect.SQLITE)) {
+            String open = Vals.account("open");
+            String moved = Vals.account("moved");
+            rig.write("contracts/planted-purse.yaml", "wallets: [" + WALLET + ", " + moved + "]");
+            rig.start().emit(Edits.payment(WALLET, open, 1));
+            Edits.pass(rig, Duration.ofHours(5));
+            rig.settle();
+            rig.stop();
+            rig.write("contracts/open.yaml", "public: true\nwallets: " + open);
+            rig.start().settle();
+            rig.stop();
+            rig.write("contracts/planted-purse.yaml", "wallets: " + WALLET);
+            rig.write("contracts/open.yaml", "public: true\nwallets: [" + open + ", " + moved + "]");
+            rig.start().emit(Edits.payment(Edits.STRANGER, moved, 2));
+            rig.settle();
+            rig.until(() -> assertThat(rig.count("readers where kind = 'ADOPTION'")).isZero());
+            assertThat(amounts(rig.events("").stream())).containsExactly("2");
+        }
+    }
+
+    @Test
+    void aPublicListWithTheNameOfAPrivateOneThatIsGoneTakesNoneOfItsPayments() {
+        try (Rig rig = rig(Dialect.SQLITE)) {
+            rig.write("contracts/steady.yaml", "id: " + Edits.pool(0));
+ rig.write("contracts/planted-purse.yaml", "wallets: " + WALLET);
+            rig.start().emit(transfer(COIN, WALLET, 1));
+            rig.settle();
+            rig.stop();
+            Edits.remove(rig, "planted-purse.yaml");
+            rig.start().settle();
+            rig.stop();
+            rig.write("contracts/planted-purse.yaml", "public: true\nwallets: " + Vals.account("open"));
+            rig.start().emit(transfer(COIN, Vals.account("open"), 2));
+            rig.until(() -> assertThat(amounts(rig.events("").stream())).containsExactly("2"));
         }
     }
 }
