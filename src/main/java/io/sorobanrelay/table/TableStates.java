@@ -77,10 +77,10 @@ public final class TableStates {
             boolean exists = false;
             for (TableState state : versions) {
                 if (state.equals(served) || !state.ready()) {
- exists |= resume(sql, state, table);
- } else {
- supersede(sql, state, now);
- }
+                    exists |= resume(sql, state, table);
+                } else {
+                    supersede(sql, state, now);
+                }
             }
             if (!exists) {
                 begin(sql, watchId, table, served, readFrom, whole);
@@ -95,7 +95,9 @@ public final class TableStates {
                 .filter(state -> state.ready() && state.isOf(table))
                 .min(Comparator.comparing((TableState state) ->
                                 !table.hasVersion(state.reader().version()))
-                        .thenComparing(state -> state.reader().isSetAside()).thenComparing(state -> -state.reader().seq()).thenComparing(state -> -state.id()));
+                        .thenComparing(state -> state.reader().isSetAside())
+                        .thenComparing(state -> -state.reader().seq())
+                        .thenComparing(state -> -state.id()));
     }
 
     /** Says whether it is the table's version, so that no other is to be built. */
@@ -211,7 +213,12 @@ public final class TableStates {
                         && other.reader().kind() == state.reader().kind()
                         && other.reader().name().equals(state.reader().name()))
                 .forEach(other -> {
- if (other.reader().version().equals(state.reader().version())) { drop(sql, other); } else { supersede(sql, other, now); } });
+                    if (other.reader().version().equals(state.reader().version())) {
+                        drop(sql, other);
+                    } else {
+                        supersede(sql, other, now);
+                    }
+                });
         sql.write(Query.of("update table_versions set ready = true where id = ?", state.id()));
     }
 
@@ -234,8 +241,7 @@ public final class TableStates {
     /** Whether a version that was set aside is no longer worth keeping. One that could not be built again always is. */
     public static boolean hasExpired(Sql sql, TableState state, Instant now) {
         Instant until = state.reader().keptUntil();
-        return until != null
-                && until.isBefore(now) && !isIrreplaceable(sql, state);
+        return until != null && until.isBefore(now) && !isIrreplaceable(sql, state);
     }
 
     /** Its SQL table goes once no view stands on it. */

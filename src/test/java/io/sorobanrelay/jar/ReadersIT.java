@@ -1,6 +1,7 @@
 package io.sorobanrelay.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
@@ -32,10 +33,15 @@ class ReadersIT {
         try (World world = new World(dir, Dialect.SQLITE, Clock.systemUTC())) {
             try (Database database = Stored.migrate(world.config())) {
                 String own = Vals.contract("own");
- world.set("WATCH_CONTRACT_IDS=" + own);
- long watch = Stored.watch(database, own);
- MockEvent large = MockEvent.of(own, "large", List.of(), Scv.toBytes(new byte[8192]));
- Stored.store(database, IntStream.range(0, 1000).mapToObj(n -> StoredEvent.of(watch, Schema.none(own).decode(Events.at(1, n, large)))).toList());
+                world.set("WATCH_CONTRACT_IDS=" + own);
+                long watch = Stored.watch(database, own);
+                MockEvent large = MockEvent.of(own, "large", List.of(), Scv.toBytes(new byte[8192]));
+                Stored.store(
+                        database,
+                        IntStream.range(0, 1000)
+                                .mapToObj(n ->
+                                        StoredEvent.of(watch, Schema.none(own).decode(Events.at(1, n, large))))
+                                .toList());
             }
             List<String> flags = List.of("-Xmx128m", "-XX:+ExitOnOutOfMemoryError", "-XX:TieredStopAtLevel=1");
             try (JarProcess relay = JarProcess.java(dir, world.env, flags, "run")) {
@@ -47,8 +53,11 @@ class ReadersIT {
                                 task -> new Thread(task).start()))
                         .toList();
                 assertThat(readers).map(CompletableFuture::join).contains(200).isSubsetOf(200, 503);
-                assertThat(World.json(world.request("GET", url + "/events?limit=10").body()).path("events")).hasSize(10);
- assertThat(world.request("GET", url + "/livez").statusCode()).isEqualTo(200);
+                assertThat(World.json(world.request("GET", url + "/events?limit=10")
+                                        .body())
+                                .path("events"))
+                        .hasSize(10);
+                assertThat(world.request("GET", url + "/livez").statusCode()).isEqualTo(200);
                 assertThat(relay.out() + relay.err()).doesNotContain("OutOfMemory");
             }
         }

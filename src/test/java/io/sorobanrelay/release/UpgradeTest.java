@@ -3,6 +3,7 @@ package io.sorobanrelay.release;
 import static io.sorobanrelay.release.Answers.assertMail;
 import static io.sorobanrelay.release.Answers.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.log.upgrade.LogUpgrade;
@@ -129,7 +130,7 @@ class UpgradeTest extends OnPinnedData {
         assertMail(part, Answers.mail(rig, webhook), recorded);
     }
 
-/** Each start gets one step further, and dies with the next step done but not committed. */
+    /** Each start gets one step further, and dies with the next step done but not committed. */
     @ParameterizedTest
     @EnumSource
     void anUpgradeThatDiesAtEveryStepGoesOnToTheSameData(Dialect dialect) throws Exception {
@@ -140,12 +141,13 @@ class UpgradeTest extends OnPinnedData {
             AtomicInteger steps = new AtomicInteger();
             try {
                 Databases.forService(rig.config(), sql -> {
-                    boolean more = upgrade.carrySome(sql);
-                    if (steps.incrementAndGet() == 2) {
-                        throw new IllegalStateException("planted death");
-                    }
-                    return more;
-                }).close();
+                            boolean more = upgrade.carrySome(sql);
+                            if (steps.incrementAndGet() == 2) {
+                                throw new IllegalStateException("planted death");
+                            }
+                            return more;
+                        })
+                        .close();
             } catch (RuntimeException e) {
                 assertThat(e).hasStackTraceContaining("planted death");
                 deaths++;

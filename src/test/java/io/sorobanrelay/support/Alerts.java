@@ -42,7 +42,10 @@ public final class Alerts {
     public static Track track(long id, WatchState state) {
         Watch watch = Watch.storedOnly(state.key());
         StoredWatch row = new StoredWatch(
-                id, watch.source(), false, state,
+                id,
+                watch.source(),
+                false,
+                state,
                 null,
                 0,
                 0,

@@ -1,6 +1,7 @@
 package io.sorobanrelay.ingest.batch;
 
 import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;

@@ -97,9 +97,12 @@ final class Backlog {
         return new Wants(some.stream()
                 .map(need -> {
                     Track track = requireNonNull(inForce.get(need.watchId()));
-                    // A factory's members do not take this need with them when they leave, and they return in another cohort.
- Need.Cohorts cohorts = need.purpose() == Need.Purpose.NAMES ? track.stored().everyone() : need.cohorts();
- Members its = members.computeIfAbsent(
+                    // A factory's members do not take this need with them when they leave, and they return in another
+                    // cohort.
+                    Need.Cohorts cohorts = need.purpose() == Need.Purpose.NAMES
+                            ? track.stored().everyone()
+                            : need.cohorts();
+                    Members its = members.computeIfAbsent(
                             need.id(), any -> MemberTable.cohorts(sql, track.watch(), track.stored(), cohorts));
                     return new Wants.Want(need, track.reading(its));
                 })

@@ -45,10 +45,7 @@ record Wants(List<Want> all) {
                 if (want.need.purpose() == Need.Purpose.NAMES) {
                     taken.putIfAbsent(key, Entry.forNames(want.track, event));
                 } else {
-                    taken.merge(
-                            key,
-                            Entry.of(want.track, event, want.need),
-                            (old, next) -> old.isNews() ? old : next);
+                    taken.merge(key, Entry.of(want.track, event, want.need), (old, next) -> old.isNews() ? old : next);
                 }
             }
         });

@@ -1,6 +1,7 @@
 package io.sorobanrelay.ingest.poll;
 
 import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.EventPage;
 import io.sorobanrelay.chain.Position;
@@ -133,7 +134,7 @@ public final class Page implements Origin {
                 .map(event -> event.raw().ledger())
                 .filter(ledger -> ledger >= group.state().position().firstUnread())
                 .forEach(ledger -> limits.add(new Position.FromLedger(ledger)));
- long cohort = share.track().stored().cohort();
+        long cohort = share.track().stored().cohort();
         if (group.cohort() != cohort) {
             MemberTable.firstOfNewer(
                             sql, group.id(), cohort, group.state().position().firstUnread())

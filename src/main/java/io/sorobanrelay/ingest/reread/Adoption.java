@@ -78,7 +78,8 @@ final class Adoption implements Origin {
     public boolean admit(Commit commit, Share share) {
         // Events after the heir's cursor are skipped here. It announces them when it gets there.
         share.keepOnly(share.row().state().position()::covers);
-        return share.isCurrent() && share.row().cohort() == heir.stored().cohort()
+        return share.isCurrent()
+                && share.row().cohort() == heir.stored().cohort()
                 && Readers.behind(commit.sql(), reader.watchId()).contains(reader)
                 && !MissingTable.hasLateNews(commit.sql(), heir.id());
     }

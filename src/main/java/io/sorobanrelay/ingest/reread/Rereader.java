@@ -1,6 +1,7 @@
 package io.sorobanrelay.ingest.reread;
 
 import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ingest.batch.Entry;
 import io.sorobanrelay.ingest.missing.MissingTable;
@@ -93,8 +94,7 @@ public final class Rereader {
             Reader first = group.get(0);
             Track track = requireNonNull(inForce.get(takerOf(first)));
             // An event that the watch had adopted would no longer be news to it.
-            if (first.kind() != Reader.Kind.ADOPTION
-                    || !MissingTable.hasLateNews(sql, track.id())) {
+            if (first.kind() != Reader.Kind.ADOPTION || !MissingTable.hasLateNews(sql, track.id())) {
                 lastServed = first.id();
                 return Optional.of(batch(group, track, inForce.get(first.watchId())));
             }

@@ -2,6 +2,7 @@ package io.sorobanrelay.ingest.watch;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.ingest.missing.MissingTable;
@@ -55,8 +56,9 @@ final class Absences {
         static Departure of(Row member, StoredWatch from) {
             return new Departure(
                     member.instant("left_at"),
-                    EventId.parse(member.textOrNull("left_after")), from.state().announceFrom(),
- Ranges.parse(member.text("lacked")));
+                    EventId.parse(member.textOrNull("left_after")),
+                    from.state().announceFrom(),
+                    Ranges.parse(member.text("lacked")));
         }
     }
 
@@ -110,7 +112,8 @@ final class Absences {
         Map<Departure, List<String>> cohorts =
                 MemberTable.find(sql, watch.id(), MemberTable.LISTED, List.copyOf(listed)).stream()
                         .collect(Collectors.groupingBy(
-                                row -> Departure.of(row, watch), Collectors.mapping(row -> row.text("address"), Collectors.toList())));
+                                row -> Departure.of(row, watch),
+                                Collectors.mapping(row -> row.text("address"), Collectors.toList())));
         cohorts.forEach((departure, addresses) -> {
             long cohort = admit(departure, null);
             Lists.batches(addresses, MemberTable.BATCH)
@@ -173,7 +176,9 @@ final class Absences {
         boolean resumes =
                 heard != null && SetAside.isRecent(requireNonNull(departure).at(), now);
         long recent = Math.max(watch.state().announceFrom(), read.ledger() - LOOK_BACK_LEDGERS);
-        long late = resumes ? Math.max(unread, requireNonNull(departure).newsFrom()) : heard == null ? recent : Math.max(recent, unread);
+        long late = resumes
+                ? Math.max(unread, requireNonNull(departure).newsFrom())
+                : heard == null ? recent : Math.max(recent, unread);
 
         long history = Math.min(unread, requireNonNullElse(historyFrom, Long.MAX_VALUE));
         Ranges lacked = departure == null ? Ranges.NONE : departure.lacked();

@@ -42,7 +42,12 @@ public final class MemberTable {
                     .and("(cohort, rule, address) > (?, ?, ?)", after.toArray())
                     .query("select cohort, address from members", "order by cohort, rule, address limit ?", BATCH));
             rows.forEach(member -> listed.add(member.text("address")));
-            after = rows.size() < BATCH ? List.of() : List.of(rows.get(BATCH - 1).number("cohort"), LISTED, rows.get(BATCH - 1).text("address"));
+            after = rows.size() < BATCH
+                    ? List.of()
+                    : List.of(
+                            rows.get(BATCH - 1).number("cohort"),
+                            LISTED,
+                            rows.get(BATCH - 1).text("address"));
         }
         return members(sql, watch, row, listed, cohorts);
     }

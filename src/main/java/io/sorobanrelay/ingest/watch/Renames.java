@@ -2,6 +2,7 @@ package io.sorobanrelay.ingest.watch;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
@@ -88,7 +89,8 @@ final class Renames {
         if (row != null && row.isHiddenFrom(heir)) {
             Set<String> had = MemberTable.listed(sql, row.id()).keySet();
             if (!heir.scope().listed().containsAll(had)
-                    && (Collections.disjoint(had, heir.scope().listed()) || !SetAside.isRecent(requireNonNull(row.leftAt()), now))) {
+                    && (Collections.disjoint(had, heir.scope().listed())
+                            || !SetAside.isRecent(requireNonNull(row.leftAt()), now))) {
                 sql.write(WatchTable.giveUpKey(row.id()));
                 return null;
             }

@@ -33,9 +33,12 @@ public final class StartLedgers {
     public static void settle(Locked sql, Catalog catalog, Watch watch, long id, long horizon) {
         StoredWatch row = WatchTable.get(sql, id);
         long pruned = PrunedEvents.lastLedger(sql, id, Set.of(), 0);
-        // A half-written file may lack its startLedger. Tables that can no longer be built again are not given up for that.
-        long start = watch.startLedger() == null && pruned > 0 ? Math.min(row.defaultStart(), firstLedger(sql, row)) : start(watch, row);
- Optional<Watch> factory = catalog.factory(watch);
+        // A half-written file may lack its startLedger. Tables that can no longer be built again are not given up for
+        // that.
+        long start = watch.startLedger() == null && pruned > 0
+                ? Math.min(row.defaultStart(), firstLedger(sql, row))
+                : start(watch, row);
+        Optional<Watch> factory = catalog.factory(watch);
         // A discovered contract is read from the ledger that named it.
         long earliest = Math.min(
                 start,
@@ -45,9 +48,7 @@ public final class StartLedgers {
                         .orElse(start));
         // A table has counted what retention has deleted, and would count it again. A factory's oldest events still
         // name contracts.
-        long kept = horizon == 0 || catalog.discoverers().containsKey(watch.key())
-                ? 0
-                : Math.max(horizon, pruned + 1);
+        long kept = horizon == 0 || catalog.discoverers().containsKey(watch.key()) ? 0 : Math.max(horizon, pruned + 1);
         // A member that comes from another watch may have news from before this one began.
         for (Need need : MissingTable.of(sql, id)) {
             earliest = need.isLate() ? Math.min(earliest, need.ledgers().first()) : earliest;

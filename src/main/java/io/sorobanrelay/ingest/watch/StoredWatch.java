@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** A row of {@code watches}, whose columns are explained in the migration. */
 public record StoredWatch(
         long id,
-        String name, boolean isPublic, WatchState state,
+        String name,
+        boolean isPublic,
+        WatchState state,
         @Nullable Instant leftAt,
         long revision,
         long cohort,
@@ -70,7 +72,8 @@ public record StoredWatch(
         String destinations = row.text("destinations");
         return new StoredWatch(
                 row.number("id"),
-                row.text("name"), row.flag("is_public"),
+                row.text("name"),
+                row.flag("is_public"),
                 new WatchState(
                         row.text("watch_key"),
                         cursor == null
@@ -113,7 +116,7 @@ public record StoredWatch(
         return Need.Cohorts.through(cohort);
     }
 
-/** Whether it is a private list of wallets, whose events that definition would show to anyone. */
+    /** Whether it is a private list of wallets, whose events that definition would show to anyone. */
     boolean isHiddenFrom(Watch other) {
         return Scope.isOfWallets(key()) && !isPublic && other.isPublic();
     }

@@ -166,9 +166,13 @@ public final class Succession {
     /** @param succeeds whether the watch takes the others' place, and does not only gain some of their addresses */
     private void join(Watch watch, long id, Set<String> addresses, Origins origins, boolean succeeds) {
         Absences absences = new Absences(sql, id, now);
-        // If a public list has a wallet that a private one never had, the payments that it adopted for it would point at the private wallets.
+        // If a public list has a wallet that a private one never had, the payments that it adopted for it would point
+        // at the private wallets.
         List<StoredWatch> hidden = origins.leftBehind.values().stream()
-                .filter(other -> other.isHiddenFrom(watch) && !MemberTable.listed(sql, other.id()).keySet().containsAll(watch.scope().listed()))
+                .filter(other -> other.isHiddenFrom(watch)
+                        && !MemberTable.listed(sql, other.id())
+                                .keySet()
+                                .containsAll(watch.scope().listed()))
                 .toList();
         boolean inherits = succeeds && hidden.isEmpty();
         addresses.stream()
@@ -179,7 +183,8 @@ public final class Succession {
             // A page that is on its way would announce them once more.
             sql.write(WatchTable.revise(other.id()));
             if (!hidden.contains(other)) {
- adopt(other.id(), id); }
+                adopt(other.id(), id);
+            }
             if (inherits) {
                 Gap.copy(sql, other.id(), id);
                 sql.write(PrunedEvents.handOn(other.id(), id));
@@ -220,7 +225,8 @@ public final class Succession {
             Readers.serving(sql, row.id(), Reader.Kind.ADOPTION)
                     .forEach(reader -> Readers.resume(sql, reader.id(), ""));
         }
-        if (!row.name().equals(watch.source()) || row.isPublic() != watch.isPublic()) { sql.write(WatchTable.set(row.id(), "name = ?, is_public = ?", watch.source(), watch.isPublic()));
+        if (!row.name().equals(watch.source()) || row.isPublic() != watch.isPublic()) {
+            sql.write(WatchTable.set(row.id(), "name = ?, is_public = ?", watch.source(), watch.isPublic()));
             Followers.rename(sql, row.name(), watch.source());
         }
         Discoveries.follow(
@@ -241,7 +247,7 @@ public final class Succession {
         Readers.serving(sql, id, Reader.Kind.DISCOVERY).forEach(reader -> sql.write(Readers.delete(reader.id())));
         Readers.serving(sql, id, Reader.Kind.ADOPTION).forEach(reader -> sql.write(Readers.delete(reader.id())));
         Readers.of(sql, id, Reader.Kind.ADOPTION).forEach(reader -> sql.write(Readers.delete(reader.id())));
- Readers.setAside(sql, new Where().and("watch = ?", id), now);
+        Readers.setAside(sql, new Where().and("watch = ?", id), now);
         AlertTable.settle(sql, id, "", List.of(), now);
         sql.write(MissingTable.forget(id));
         sql.write(Query.of("delete from members where watch = ?", id));

@@ -31,7 +31,7 @@ public final class StoreException extends RuntimeException {
                                 .contains(sqlite.getResultCode()));
     }
 
-/** Whether PostgreSQL refused to replace a view, because a column would go or change. */
+    /** Whether PostgreSQL refused to replace a view, because a column would go or change. */
     public boolean isOfAViewsColumns() {
         return getCause() instanceof SQLException failure && "42P16".equals(failure.getSQLState());
     }

@@ -133,7 +133,8 @@ public final class ViewKeeper {
                     served.reader().watchId(),
                     relation);
             if (!(view.equals(made.get(view.name())) && existing.contains(view.name()))) {
-                change(view.name(), view, database.dialect() == Dialect.POSTGRESQL).ifPresent(failures::add);
+                change(view.name(), view, database.dialect() == Dialect.POSTGRESQL)
+                        .ifPresent(failures::add);
             }
         }
         return failures;
@@ -222,9 +223,9 @@ public final class ViewKeeper {
             return Optional.empty();
         } catch (StoreException e) {
             if (inPlace && e.isOfAViewsColumns()) {
- return change(name, view, false);
- }
- return Optional.of("the SQL view " + name + " is out of date, and will be tried again: " + ops.describe(e));
+                return change(name, view, false);
+            }
+            return Optional.of("the SQL view " + name + " is out of date, and will be tried again: " + ops.describe(e));
         }
     }
 

@@ -228,7 +228,7 @@ class AbsenceTest {
         }
     }
 
-@ParameterizedTest
+    @ParameterizedTest
     @EachDialect
     void anAddressThatJoinsAListWhichBeganDuringItsAbsenceHasAllOfThatAnnounced(Dialect dialect) {
         try (Rig rig = rig(dialect, BOTH).start()) {

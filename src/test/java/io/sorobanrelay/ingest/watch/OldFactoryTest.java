@@ -11,6 +11,7 @@ import static io.sorobanrelay.support.Edits.replace;
 import static io.sorobanrelay.support.Edits.untilPruned;
 import static io.sorobanrelay.support.Edits.untilTold;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.Vals;
@@ -125,7 +126,7 @@ class OldFactoryTest {
         }
     }
 
-@ParameterizedTest
+    @ParameterizedTest
     @EachDialect
     void poolsWhoseNamesRetentionHasDeletedAreFoundThoughTheFactoryWasAwayBeforeALakeCame(Dialect dialect) {
         try (Rig rig = withOnePool(dialect);
@@ -137,7 +138,9 @@ class OldFactoryTest {
             rig.chain.retain(20_000);
             rig.stop();
             define(rig, "pair");
-            rig.start().until(() -> assertThat(rig.contract("pools").path("missing")).isNotEmpty());
+            rig.start()
+                    .until(() ->
+                            assertThat(rig.contract("pools").path("missing")).isNotEmpty());
             rig.stop();
             List.of("factory.yaml", "pools.yaml").forEach(file -> remove(rig, file));
             rig.start().settle();

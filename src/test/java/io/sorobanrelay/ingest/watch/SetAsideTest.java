@@ -14,6 +14,7 @@ import static io.sorobanrelay.support.Edits.table;
 import static io.sorobanrelay.support.Edits.untilPruned;
 import static io.sorobanrelay.support.Edits.untilTold;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
@@ -147,7 +148,7 @@ class SetAsideTest {
         }
     }
 
-@ParameterizedTest
+    @ParameterizedTest
     @EachDialect
     void sumsThatCannotBeMadeAgainOutliveATableThatWasCutShortAndBuilt(Dialect dialect) {
         String cut = OWN.replace("events: {", "events: {pong: {value: bare, fields: {n: u32}}, ")
@@ -175,7 +176,9 @@ class SetAsideTest {
         String factory = Vals.contract("factory");
         String pools = "discover: {contract: factory, event: made, field: pair}" + PINGS + CHAT;
         try (Rig rig = Edits.rig(dir, dialect)) {
-            rig.write("contracts/factory.yaml", "id: " + factory + "\nevents: {made: {value: bare, fields: {pair: address}}}");
+            rig.write(
+                    "contracts/factory.yaml",
+                    "id: " + factory + "\nevents: {made: {value: bare, fields: {pair: address}}}");
             rig.write("contracts/pools.yaml", pools);
             rig.start().emit(MockEvent.of(factory, "made", List.of(), Vals.address(pool(1))), ping(1, 1));
             untilTold(rig, List.of(1L));

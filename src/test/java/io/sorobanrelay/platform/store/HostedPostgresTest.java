@@ -3,6 +3,7 @@ package io.sorobanrelay.platform.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.cli.Cli;
@@ -190,7 +191,6 @@ class HostedPostgresTest {
             timer.shutdownNow();
         }
     }
-
 
     @Test
     void aServiceWhoseSchemaIsDroppedEndsAndItsSuccessorPostsNothingAgain() {

@@ -1,6 +1,7 @@
 package io.sorobanrelay.serve.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.chain.Asset;
 import io.sorobanrelay.chain.Network;
@@ -411,7 +412,7 @@ class StrangersTest {
         }
     }
 
-@Test
+    @Test
     void aWalletThatMovesIntoAPublicListBringsNoPaymentOfThoseThatStayPrivate() {
         try (Rig rig = rig(Dialect.SQLITE)) {
             String open = Vals.account("open");
@@ -428,7 +429,8 @@ class StrangersTest {
             rig.write("contracts/open.yaml", "public: true\nwallets: [" + open + ", " + moved + "]");
             rig.start().emit(Edits.payment(Edits.STRANGER, moved, 2));
             rig.settle();
-            rig.until(() -> assertThat(rig.count("readers where kind = 'ADOPTION'")).isZero());
+            rig.until(() ->
+                    assertThat(rig.count("readers where kind = 'ADOPTION'")).isZero());
             assertThat(amounts(rig.events("").stream())).containsExactly("2");
         }
     }
@@ -437,7 +439,7 @@ class StrangersTest {
     void aPublicListWithTheNameOfAPrivateOneThatIsGoneTakesNoneOfItsPayments() {
         try (Rig rig = rig(Dialect.SQLITE)) {
             rig.write("contracts/steady.yaml", "id: " + Edits.pool(0));
- rig.write("contracts/planted-purse.yaml", "wallets: " + WALLET);
+            rig.write("contracts/planted-purse.yaml", "wallets: " + WALLET);
             rig.start().emit(transfer(COIN, WALLET, 1));
             rig.settle();
             rig.stop();
