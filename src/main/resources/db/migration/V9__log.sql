@@ -92,6 +92,8 @@ create table members (
     -- When it left, its news had been read through this event id, and it lacked these earlier ledgers.
     left_after  text,
     lacked      text not null default '',
+    -- The watch that has announced its events since then.
+    moved_to    integer,
     primary key (watch, rule, address)
 ) ${clustered};
 insert into members (watch, rule, address, from_ledger, cohort)

@@ -123,8 +123,6 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
 
     /** Those who follow a subject of a definition go on doing so under its new name. */
     public static void rename(Locked sql, String source, String to) {
-        if (!source.isEmpty() && !source.equalsIgnoreCase(to)) {
-            FollowTable.retarget(sql, ofSubject(source, ""), ofSubject(to, ""));
-        }
+        FollowTable.retarget(sql, ofSubject(source, ""), ofSubject(to, ""));
     }
 }

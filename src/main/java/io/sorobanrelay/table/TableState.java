@@ -54,8 +54,13 @@ public record TableState(
         return table.isReadBy(reader);
     }
 
-    /** As it is defined now, and able to go on. */
+    /** As it is defined now. */
+    public boolean isVersionOf(Table table) {
+        return isOf(table) && table.hasVersion(reader.version());
+    }
+
+    /** The same, and able to go on. */
     public boolean isCurrent(Table table) {
-        return isOf(table) && table.hasVersion(reader.version()) && !reader.isSetAside();
+        return isVersionOf(table) && !reader.isSetAside();
     }
 }

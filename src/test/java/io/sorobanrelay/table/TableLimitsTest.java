@@ -23,7 +23,6 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -188,7 +187,7 @@ class TableLimitsTest {
     }
 
     @Test
-    void onSqliteANumberPast64BitsIsARealWithItsDigitsAtTheEndOfTheView() {
+    void onSqliteANumberPast64BitsIsARealWithItsDigitsInATwinOfTheView() {
         BigInteger widest = BigInteger.TWO.pow(127).subtract(BigInteger.ONE);
         BigInteger edge = BigInteger.valueOf(Long.MAX_VALUE);
         try (Rig rig = paid(Dialect.SQLITE, List.of(widest, edge, BigInteger.TWO.pow(63), BigInteger.TEN))
@@ -199,11 +198,16 @@ class TableLimitsTest {
 
                 assertThat(view(rig, "select typeof(amount) as v from " + name + " order by amount"))
                         .containsExactly("integer", "integer", "real", "real");
-                assertThat(view(rig, "select typeof(amount_exact) || ' ' || amount_exact as v from " + name))
+                rig.until(() -> assertThat(
+                                view(rig, "select typeof(amount) || ' ' || amount as v from " + name + "_exact"))
                         .containsExactlyInAnyOrder(
-                                "text 10", "text " + edge, "text 9223372036854775808", "text " + widest);
-                assertThat(view(rig, "select name as v from pragma_table_info('" + name + "') order by cid"))
-                        .isSortedAccordingTo(Comparator.comparing(column -> column.endsWith("_exact")));
+                                "text 10", "text " + edge, "text 9223372036854775808", "text " + widest));
+                assertThat(view(
+                                rig,
+                                "select * from (select amount as v, * from " + name
+                                        + " union all select amount, * from " + name + "_exact)"))
+                        .as("the two have the same columns")
+                        .hasSize(8);
             }
         }
     }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The alerts of one watch, taken through its events together, so that what they say comes in the order of ledger time. */
 public final class WatchAlerts {
@@ -94,11 +95,16 @@ public final class WatchAlerts {
 
     /** What fell due before the event, and then what it sets off. One with no close time has that of the last. */
     public List<Firing> hear(DecodedEvent event) {
+        return hear(event, null);
+    }
+
+    /** @param before the same event as it was read earlier. The alerts that heard that do not hear it again */
+    public List<Firing> hear(DecodedEvent event, @Nullable DecodedEvent before) {
         long ledger = event.raw().ledger();
         Instant closed = event.raw().closedAt();
         List<Firing> firings = new ArrayList<>(closed == null ? List.of() : reach(closed.minusMillis(1), ledger));
         for (AlertRun run : runs) {
-            if (run.alert.hears(event)) {
+            if (run.alert.hears(event) && (before == null || !run.alert.hears(before))) {
                 run.hear(event, closed == null ? run.state.clock + 1 : closed.toEpochMilli())
                         .ifPresent(firing -> firings.add(counted(run, firing, ledger)));
             }

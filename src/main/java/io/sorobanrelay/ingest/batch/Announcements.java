@@ -12,7 +12,6 @@ import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.outbox.OutboxTable;
-import io.sorobanrelay.log.Failure;
 import io.sorobanrelay.platform.store.Locked;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,12 +34,8 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
     /** @param allowance how many events chats may hear of */
     static Announcements queue(Commit commit, MessageRenderer renderer, int allowance) {
         List<OutboxMessage> messages = new ArrayList<>();
-        List<Entry> news = commit.fresh().stream()
-                .filter(entry -> entry.news)
-                .filter(entry -> {
-                    Failure failure = requireNonNull(commit.standing(entry)).failure;
-                    return failure == null || !failure.announced();
-                })
+        List<Entry> news = commit.entries().stream()
+                .filter(entry -> entry.news && isUntold(commit, entry))
                 .toList();
         int due = 0;
         for (Entry entry : news) {
@@ -48,7 +43,9 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
                 messages.addAll(entry.mail.forChats());
             }
             messages.addAll(entry.mail.forPrograms());
-            entry.mail.forFollowers().forEach(commit.sql::write);
+            if (requireNonNull(commit.standing(entry)).fresh) {
+                entry.mail.forFollowers().forEach(commit.sql::write);
+            }
         }
         Map<Long, List<Entry>> heard = news.stream()
                 .filter(entry -> entry.mail.facts() != null)
@@ -64,6 +61,16 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
         }
         commit.sql.write(OutboxTable.enqueue(commit.sql.dialect(), messages, commit.now));
         return new Announcements(messages, Math.min(due, allowance), Math.max(0, due - allowance), fired);
+    }
+
+    private static boolean isUntold(Commit commit, Entry entry) {
+        Share.Standing standing = requireNonNull(commit.standing(entry));
+        if (standing.fresh) {
+            return standing.failure == null || !standing.failure.announced();
+        }
+        DecodedEvent before = commit.share(entry.track.id()).orElseThrow().misread(entry);
+        Alerting alerting = entry.track.alerting();
+        return before != null && (!alerting.alerts().isEmpty() || alerting.reasonToSkip(before) != null);
     }
 
     /** Only a live share moves the alerts' clock, since only it shows that nothing else happened meanwhile. */
@@ -88,7 +95,9 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
                 before.ifPresent(time -> firings.addAll(alerts.reach(time, ledger)));
             }
         });
-        events.forEach(event -> firings.addAll(alerts.hear(event)));
+        for (int i = 0; i < events.size(); i++) {
+            firings.addAll(alerts.hear(events.get(i), share.misread(heard.get(i))));
+        }
         through.ifPresent(time -> firings.addAll(alerts.reach(time, ledger)));
 
         AlertMail mail = new AlertMail(renderer, alerting, share.row().id());

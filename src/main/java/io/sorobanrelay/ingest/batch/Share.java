@@ -126,6 +126,21 @@ public final class Share {
                 .toList();
     }
 
+    /**
+     * How a payment between two members was read while one of them was away, if this late news corrects that. Otherwise null. What
+     * passed it over then may want it now.
+     */
+    @Nullable
+    DecodedEvent misread(Entry entry) {
+        Standing standing = standings.get(entry);
+        StoredEvent before = standing == null || standing.fresh || entry.stored != null ? null : standing.before;
+        return before == null
+                        || before.direction()
+                                .equals(requireNonNull(standing).row.direction())
+                ? null
+                : before.decode(track.watch().schema());
+    }
+
     /** Asks the log which of its events it has, and works out which are fresh. */
     void compare(Sql sql, Origin origin) {
         Origin.Kind kind = origin.kind();

@@ -40,7 +40,7 @@ public record Placement(ColdStart coldStart, Catalog catalog, Map<String, Digest
      * @param all whether to treat every definition as changed, as a new leader does
      */
     public void apply(Locked sql, LedgerWindow window, boolean all, Instant now) {
-        Succession succession = new Succession(sql, catalog, now);
+        Succession succession = new Succession(sql, catalog, digests, now);
         Map<String, StoredWatch> before = WatchTable.all(sql);
         Predicate<Watch> edited = watch -> !isInForce(watch, before.get(watch.key()), digests -> digests);
         List<Watch> changed = catalog.watches().stream()

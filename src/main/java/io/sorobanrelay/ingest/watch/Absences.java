@@ -17,8 +17,10 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Where;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +54,24 @@ final class Absences {
      * @param newsFrom the ledger from which that watch announced
      * @param lacked the history that it was still to be read through
      */
-    record Departure(Instant at, @Nullable EventId after, long newsFrom, Ranges lacked) {
+    record Departure(long watchId, Instant at, @Nullable EventId after, long newsFrom, Ranges lacked) {
         static Departure of(Row member, StoredWatch from) {
             return new Departure(
+                    from.id(),
                     member.instant("left_at"),
                     EventId.parse(member.textOrNull("left_after")),
                     from.state().announceFrom(),
                     Ranges.parse(member.text("lacked")));
+        }
+
+        /** For a member that another watch has announced since, and whose events from that time are only history here. */
+        Departure then(Departure later, long throughLedger) {
+            if (after == null || later.after == null || !later.after.isAfter(after)) {
+                return this;
+            }
+            Ranges meanwhile =
+                    Ranges.of(new Position.After(after).firstUnread(), Math.min(later.after.ledger(), throughLedger));
+            return new Departure(later.watchId, later.at, later.after, later.newsFrom, lacked.plus(meanwhile));
         }
     }
 
@@ -107,20 +120,83 @@ final class Absences {
         sql.write(MissingTable.forgetAbandoned(watch.id()));
     }
 
-    /** Members that the watch had before. */
     void rejoin(Collection<String> listed) {
-        Map<Departure, List<String>> cohorts =
-                MemberTable.find(sql, watch.id(), MemberTable.LISTED, List.copyOf(listed)).stream()
-                        .collect(Collectors.groupingBy(
-                                row -> Departure.of(row, watch),
-                                Collectors.mapping(row -> row.text("address"), Collectors.toList())));
+        List<Row> rows = MemberTable.find(sql, watch.id(), MemberTable.LISTED, List.copyOf(listed));
+        Map<String, Departure> elsewhere = elsewhere(rows);
+        Map<Departure, List<String>> cohorts = new HashMap<>();
+        for (Row row : rows) {
+            Departure own = Departure.of(row, watch);
+            Departure later = elsewhere.get(row.text("address"));
+            cohorts.computeIfAbsent(
+                            later == null
+                                    ? own
+                                    : own.then(later, watch.readThrough().ledger()),
+                            any -> new ArrayList<>())
+                    .add(row.text("address"));
+        }
+        if (!sql.exists(new Where()
+                .and("watch = ? and left_at is null", watch.id())
+                .query("select 1 from members", "limit 1"))) {
+            skipWhatWasHeard(cohorts.keySet());
+        }
         cohorts.forEach((departure, addresses) -> {
             long cohort = admit(departure, null);
             Lists.batches(addresses, MemberTable.BATCH)
                     .forEach(some -> present(
                             MemberTable.of(watch.id(), MemberTable.LISTED).among(sql.dialect(), "address", some),
                             cohort));
+            noteMove(addresses, departure);
         });
+    }
+
+    /** By address, how far those that went on in another watch were read there. */
+    private Map<String, Departure> elsewhere(List<Row> own) {
+        Map<String, Departure> found = new HashMap<>();
+        own.stream()
+                .filter(row -> row.numberOrNull("moved_to") != null)
+                .collect(Collectors.groupingBy(
+                        row -> row.number("moved_to"),
+                        Collectors.mapping(row -> row.text("address"), Collectors.toList())))
+                .forEach((id, addresses) -> {
+                    StoredWatch other = WatchTable.get(sql, id);
+                    Departure stillThere = new Departure(
+                            id, now, other.readThrough(), other.state().announceFrom(), Ranges.NONE);
+                    MemberTable.find(sql, id, MemberTable.LISTED, addresses)
+                            .forEach(row -> found.put(
+                                    row.text("address"),
+                                    row.instantOrNull("left_at") == null ? stillThere : Departure.of(row, other)));
+                });
+        return found;
+    }
+
+    /** A watch that returns with only these members reads on from its old position, and others may have announced part of that. */
+    private void skipWhatWasHeard(Collection<Departure> all) {
+        all.stream()
+                .mapToLong(one -> one.watchId() == watch.id() || one.after() == null
+                        ? 0
+                        : new Position.After(one.after()).firstUnread())
+                .min()
+                .ifPresent(from -> sql.write(WatchTable.set(
+                        watch.id(),
+                        "announce_from = case when announce_from < ? then ? else announce_from end",
+                        from,
+                        from)));
+    }
+
+    /** So that the watches which they have left do not announce again what this one does, if they go back. */
+    private void noteMove(Collection<String> addresses, @Nullable Departure from) {
+        if (from != null && from.watchId() != watch.id()) {
+            // A page that is on its way would announce them once more.
+            sql.write(WatchTable.revise(from.watchId()));
+            Lists.batches(List.copyOf(addresses), MemberTable.BATCH)
+                    .forEach(some -> sql.write(new Where()
+                            .and(
+                                    "left_at is not null and (watch + 0 = ? or moved_to = ?)",
+                                    from.watchId(),
+                                    from.watchId())
+                            .among(sql.dialect(), "address", some)
+                            .query("update members set moved_to = " + watch.id(), "")));
+        }
     }
 
     /** The contracts that a rule had discovered before, of which there can be any number. */
@@ -139,7 +215,9 @@ final class Absences {
         // An adoption that went on meanwhile has passed over their events.
         Readers.serving(sql, watch.id(), Reader.Kind.ADOPTION).forEach(reader -> Readers.restart(sql, reader.id(), ""));
         sql.write(members.query(
-                "update members set left_at = null, left_after = null, lacked = '', cohort = " + cohort, ""));
+                "update members set left_at = null, left_after = null, lacked = '', moved_to = null, cohort = "
+                        + cohort,
+                ""));
     }
 
     /**
@@ -151,6 +229,7 @@ final class Absences {
     void join(Collection<String> listed, @Nullable Departure departure, @Nullable Long historyFrom) {
         if (!listed.isEmpty()) {
             insert(listed, admit(departure, historyFrom));
+            noteMove(listed, departure);
         }
     }
 

@@ -4,17 +4,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Digests;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.platform.common.SetAside;
 import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.table.TableState;
+import io.sorobanrelay.table.TableStates;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +41,7 @@ final class Renames {
         this.sql = sql;
         this.catalog = catalog;
         this.now = now;
+
         this.stored = new HashMap<>(WatchTable.all(sql));
         this.begun = catalog.watches().stream()
                 .filter(watch -> !(stored.containsKey(watch.key())
@@ -46,8 +52,60 @@ final class Renames {
     }
 
     /** Gives the ids of the watches that it has given another key. */
-    static Set<Long> apply(Locked sql, Catalog catalog, Instant now) {
+    static Set<Long> apply(Locked sql, Catalog catalog, Map<String, Digests> digests, Instant now) {
+        freeReusedKeys(sql, catalog, digests);
         return new Renames(sql, catalog, now).apply();
+    }
+
+    /** A group's name may now be that of quite other addresses, while its own go on under another name. */
+    private static void freeReusedKeys(Locked sql, Catalog catalog, Map<String, Digests> digests) {
+        Map<String, StoredWatch> stored = WatchTable.all(sql);
+        Map<StoredWatch, List<String>> replaced = new HashMap<>();
+        List<Watch> strangers = new ArrayList<>();
+        for (Watch watch : catalog.watches()) {
+            StoredWatch row = stored.get(watch.key());
+            if (row == null) {
+                strangers.add(watch);
+            } else if (row.discovering().factory() == null
+                    && !watch.scope().listed().isEmpty()
+                    && !Objects.equals(
+                            requireNonNull(digests.get(watch.key())).listed(),
+                            row.digests().listed())) {
+                List<String> last = lastListed(row, MemberTable.listed(sql, row.id()));
+                if (last.stream().noneMatch(watch.scope().listed()::contains)) {
+                    strangers.add(watch);
+                    replaced.put(row, last);
+                }
+            }
+        }
+        replaced.forEach((row, last) -> {
+            if (strangers.stream()
+                    .anyMatch(heir -> Scope.isOfWallets(heir.key()) == Scope.isOfWallets(row.key())
+                            && 2 * kept(last, heir) > last.size())) {
+                sql.write(WatchTable.giveUpKey(row.id()));
+            }
+        });
+    }
+
+    /** Those that it lists now, or did when it was set aside. */
+    private static List<String> lastListed(StoredWatch row, Map<String, Optional<Instant>> everListed) {
+        return everListed.keySet().stream()
+                .filter(address -> requireNonNull(everListed.get(address))
+                        .map(left -> left.equals(row.leftAt()))
+                        .orElse(true))
+                .toList();
+    }
+
+    private static long kept(List<String> listed, Watch heir) {
+        return listed.stream().filter(heir.scope().listed()::contains).count();
+    }
+
+    /** Whether the two declare the same tables, and at least one. */
+    private boolean hasTablesOf(Watch heir, StoredWatch row) {
+        List<TableState> states = TableStates.of(sql, row.id());
+        return !heir.tables().isEmpty()
+                && heir.tables().stream()
+                        .allMatch(table -> states.stream().anyMatch(state -> state.isVersionOf(table)));
     }
 
     private Set<Long> apply() {
@@ -111,12 +169,8 @@ final class Renames {
             return everListed.keySet().equals(heir.scope().listed())
                     && row.discovering().factory() == null;
         }
-        List<String> listed = everListed.keySet().stream()
-                .filter(address -> requireNonNull(everListed.get(address))
-                        .map(left -> left.equals(row.leftAt()))
-                        .orElse(true))
-                .toList();
-        long kept = listed.stream().filter(heir.scope().listed()::contains).count();
+        List<String> listed = lastListed(row, everListed);
+        long kept = kept(listed, heir);
         boolean split = kept < listed.size()
                 && begun.stream()
                         .anyMatch(other -> !other.equals(heir)
@@ -128,7 +182,9 @@ final class Renames {
                                 .map(StoredWatch::id)
                                 .orElse(-1L))
                 .isLike(row.discovering());
-        boolean mostly = row.discovering().factory() == null && 2 * kept > listed.size();
+        // Its list may be half written just as it is renamed.
+        boolean cutShort = kept > 0 && kept == heir.scope().listed().size() && hasTablesOf(heir, row);
+        boolean mostly = row.discovering().factory() == null && (2 * kept > listed.size() || cutShort);
         return !split && (sameRule || mostly || (kept > 0 && row.name().equalsIgnoreCase(heir.source())));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.alert.Followers;
 import io.sorobanrelay.alert.firing.AlertTable;
 import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Digests;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.delivery.outbox.OutboxTable;
@@ -76,14 +77,23 @@ public final class Succession {
     }
 
     /** Gives renamed definitions their watches, and sets aside the watches that no definition has. */
-    public Succession(Locked sql, Catalog catalog, Instant now) {
+    public Succession(Locked sql, Catalog catalog, Map<String, Digests> digests, Instant now) {
         this.sql = sql;
         this.catalog = catalog;
         this.now = now;
-        this.renamed = Renames.apply(sql, catalog, now);
+        this.renamed = Renames.apply(sql, catalog, digests, now);
         WatchTable.all(sql).values().stream()
                 .filter(row -> row.isFollowed() && catalog.watch(row.key()).isEmpty())
                 .forEach(row -> setAside(sql, row.id(), now));
+        Map<StoredWatch, String> names = new HashMap<>();
+        WatchTable.all(sql)
+                .values()
+                .forEach(row -> catalog.watch(row.key())
+                        .filter(watch -> !row.name().isEmpty() && !row.name().equalsIgnoreCase(watch.source()))
+                        .ifPresent(watch -> names.put(row, watch.source())));
+        // By way of a name that no definition can have, since two may swap theirs.
+        names.keySet().forEach(row -> Followers.rename(sql, row.name(), "#" + row.id()));
+        names.forEach((row, name) -> Followers.rename(sql, "#" + row.id(), name));
     }
 
     static void setAside(Locked sql, long id, Instant now) {
@@ -180,8 +190,7 @@ public final class Succession {
                 .forEach((departure, some) -> absences.join(
                         some, departure.orElse(null), inherits && departure.isPresent() ? null : watch.startLedger()));
         for (StoredWatch other : origins.leftBehind.values()) {
-            // A page that is on its way would announce them once more.
-            sql.write(WatchTable.revise(other.id()));
+
             if (!hidden.contains(other)) {
                 adopt(other.id(), id);
             }
@@ -227,7 +236,6 @@ public final class Succession {
         }
         if (!row.name().equals(watch.source()) || row.isPublic() != watch.isPublic()) {
             sql.write(WatchTable.set(row.id(), "name = ?, is_public = ?", watch.source(), watch.isPublic()));
-            Followers.rename(sql, row.name(), watch.source());
         }
         Discoveries.follow(
                 sql,

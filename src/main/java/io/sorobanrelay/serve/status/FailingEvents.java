@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,8 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a definition that has stopped fitting its contract, as after an upgrade: the newest events of some name have all failed.
- * It goes by the database alone, so every replica says the same, and it says so again after a restart.
+ * Notices a definition that has stopped fitting its contract, as after an upgrade: the newest events of some name have all failed,
+ * or any that names a factory's contracts has. It goes by the database alone, so every replica says the same, and it says so again after a restart.
  */
 public final class FailingEvents {
     private static final int IN_A_ROW = 3;
@@ -43,8 +44,10 @@ public final class FailingEvents {
     private volatile Map<String, Finding> findings = Map.of();
     private Moment nextLook = Moment.LONG_AGO;
 
-    /** @param newest the newest failure of each name that keeps failing, as of that count and that mark */
-    private record Finding(long failed, @Nullable EventId highWater, List<FailedEventTable.Failed> newest) {}
+    /** @param newest the newest failure of each name that keeps failing, as of that count and that mark
+     * @param unnamed how many of a factory's events that could name contracts have failed */
+    private record Finding(
+            long failed, @Nullable EventId highWater, List<FailedEventTable.Failed> newest, long unnamed) {}
 
     public FailingEvents(Supplier<Catalog> catalog, ProgressCache progress, Sql sql, ServiceClock clock) {
         this.catalog = catalog;
@@ -69,7 +72,10 @@ public final class FailingEvents {
         Map<String, Finding> found = new HashMap<>();
         for (Watch watch : catalog.get().watches()) {
             WatchProgress row = progress.contracts().get(watch.key());
-            if (row != null && row.failedEvents() >= IN_A_ROW) {
+            Set<String> naming = catalog.get().discoverers().getOrDefault(watch.key(), List.of()).stream()
+                    .map(group -> requireNonNull(group.scope().discovery()).event())
+                    .collect(Collectors.toSet());
+            if (row != null && row.failedEvents() >= (naming.isEmpty() ? IN_A_ROW : 1)) {
                 Finding last = findings.get(watch.key());
                 EventId mark = row.state().highWater();
                 boolean same =
@@ -81,7 +87,11 @@ public final class FailingEvents {
                                 : new Finding(
                                         row.failedEvents(),
                                         mark,
-                                        failing(row.stored().id())));
+                                        failing(row.stored().id()),
+                                        naming.isEmpty()
+                                                ? 0
+                                                : FailedEventTable.undecoded(
+                                                        sql, row.stored().id(), naming)));
             }
         }
         return found;
@@ -116,15 +126,23 @@ public final class FailingEvents {
 
     /** The reasons for failures are the operator's. */
     List<String> of(Watch watch, Viewer viewer) {
-        return Stream.ofNullable(findings.get(watch.key()))
-                .flatMap(finding -> finding.newest().stream())
+        Finding finding = findings.get(watch.key());
+        if (finding == null) {
+            return List.of();
+        }
+        Stream<String> unfollowed = finding.unnamed() == 0
+                ? Stream.empty()
+                : Stream.of(
+                        "the contracts named by " + Text.count(finding.unnamed(), "failed event")
+                                + " are not followed. /events/failed has the reasons. Mend the definition, and they are read again");
+        Stream<String> failing = finding.newest().stream()
                 .map(FailedEventTable.Failed::failure)
                 .map(failure -> "its newest " + (failure.name().isEmpty() ? "" : Text.brief(failure.name(), 64) + " ")
                         + "events keep failing, so they reach no alert or table"
                         + (viewer.isOperator()
                                 ? ": " + failure.reason()
                                         + ". If the contract was upgraded, mend the definition, and they are read again"
-                                : ""))
-                .toList();
+                                : ""));
+        return Stream.concat(failing, unfollowed).toList();
     }
 }

@@ -36,8 +36,9 @@ public record View(String name, String owner, String query, String relation) {
                 + watch.schema().name();
     }
 
-    /** Its joins are left joins on unique keys, which both databases leave out of a query that does not use them. */
-    static View of(Dialect dialect, Watch watch, Table table, long watchId, Relation relation) {
+    /** Its joins are left joins on unique keys, which both databases leave out of a query that does not use them.
+     * @param exact whether wide integers are given as their digits */
+    static String query(Dialect dialect, Table table, long watchId, Relation relation, boolean exact) {
         Map<String, String> columns = new LinkedHashMap<>();
         StringBuilder from = new StringBuilder(" from " + relation.name() + " t");
         if (!table.isDeclared()) {
@@ -55,32 +56,32 @@ public record View(String name, String owner, String query, String relation) {
             from.append(" left join events e on e.watch = " + watchId
                     + " and e.seq = t.seq left join addresses c on c.id = e.contract");
         }
-        Map<String, String> exact = new LinkedHashMap<>();
+
         List<Column> own = relation.layout().columns();
         for (int i = 0; i < own.size(); i++) {
             Column column = own.get(i);
             if (relation.isNumbered(column)) {
                 from.append(" left join addresses a%1$d on a%1$d.id = t.c%1$d".formatted(i));
             }
-            String name = add(columns, column.name(), cell(dialect, relation, column, i));
-            if (dialect == Dialect.SQLITE && column.type() == CellType.WIDE) {
-                exact.put(name + "_exact", "cast(t.c" + i + " as text)");
-            }
+            add(
+                    columns,
+                    column.name(),
+                    exact && column.type() == CellType.WIDE
+                            ? "cast(t.c" + i + " as text)"
+                            : cell(dialect, relation, column, i));
         }
-        exact.forEach((name, expression) -> add(columns, name, expression));
         String select = columns.entrySet().stream()
                 .map(column -> column.getValue() + " as " + quoted(column.getKey()))
                 .collect(Collectors.joining(", ", "select ", ""));
-        return new View(name(watch, table.name()), owner(watch, table), select + from, relation.name());
+        return select + from;
     }
 
-    /** In lower case, which is how PostgreSQL reads a name that is not quoted. Gives the name that it got. */
-    private static String add(Map<String, String> columns, String field, String expression) {
+    /** In lower case, which is how PostgreSQL reads a name that is not quoted.  */
+    private static void add(Map<String, String> columns, String field, String expression) {
         String name = field.toLowerCase(Locale.ROOT).substring(0, Math.min(field.length(), MAX_NAME_BYTES));
         for (int n = 2; columns.putIfAbsent(name, expression) != null; n++) {
             name = name.length() < MAX_NAME_BYTES ? name + "_" : name.substring(0, MAX_NAME_BYTES - 6) + "_" + n;
         }
-        return name;
     }
 
     private static String cell(Dialect dialect, Relation relation, Column column, int index) {

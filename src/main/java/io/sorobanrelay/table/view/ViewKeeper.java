@@ -14,6 +14,7 @@ import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.StoreException;
 import io.sorobanrelay.platform.store.Writer;
+import io.sorobanrelay.table.CellType;
 import io.sorobanrelay.table.Relation;
 import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableState;
@@ -55,15 +56,17 @@ public final class ViewKeeper {
      * A view that a definition asks for.
      *
      * @param served null while its first version is being built. The view then stays as it is, or absent, since its sums would be short
+     * @param exact whether it is the twin that has the digits of integers which SQLite would round. More columns in the view itself
+     *     would break users' views on it
      */
     private record Wanted(
-            Watch watch, Table table, @Nullable TableState served) {
+            Watch watch, Table table, @Nullable TableState served, boolean exact) {
         String name() {
-            return View.name(watch, table.name());
+            return View.name(watch, table.name() + (exact ? "_exact" : ""));
         }
 
         String owner() {
-            return View.owner(watch, table);
+            return (exact ? "the exact form of " : "") + View.owner(watch, table);
         }
     }
 
@@ -88,15 +91,18 @@ public final class ViewKeeper {
         List<Wanted> wanted = new ArrayList<>();
         for (Watch watch : catalog.watches()) {
             for (Table table : watch.allTables()) {
-                wanted.add(new Wanted(
-                        watch,
-                        table,
-                        TableStates.served(states.getOrDefault(watch.key(), List.of()), table)
-                                .orElse(null)));
+                TableState served = TableStates.served(states.getOrDefault(watch.key(), List.of()), table)
+                        .orElse(null);
+                wanted.add(new Wanted(watch, table, served, false));
+                if (database.dialect() == Dialect.SQLITE
+                        && table.layout().columns().stream().anyMatch(column -> column.type() == CellType.WIDE)) {
+                    wanted.add(new Wanted(watch, table, served, true));
+                }
             }
         }
         // Where an event and a table would have one name, it is the event's.
-        wanted.sort(Comparator.comparing(view -> view.table().isDeclared()));
+        wanted.sort(Comparator.comparing(Wanted::exact)
+                .thenComparing(view -> view.table().isDeclared()));
         List<String> failures = apply(wanted);
         dropUnused();
         if (failures.isEmpty()) {
@@ -126,12 +132,11 @@ public final class ViewKeeper {
             }
             Relation relation =
                     served.relation().isMade() ? served.relation() : writer.get(sql -> TableStates.made(sql, served));
-            View view = View.of(
-                    database.dialect(),
-                    one.watch(),
-                    one.table(),
-                    served.reader().watchId(),
-                    relation);
+            View view = new View(
+                    one.name(),
+                    one.owner(),
+                    View.query(database.dialect(), one.table(), served.reader().watchId(), relation, one.exact()),
+                    relation.name());
             if (!(view.equals(made.get(view.name())) && existing.contains(view.name()))) {
                 change(view.name(), view, database.dialect() == Dialect.POSTGRESQL)
                         .ifPresent(failures::add);
@@ -225,7 +230,10 @@ public final class ViewKeeper {
             if (inPlace && e.isOfAViewsColumns()) {
                 return change(name, view, false);
             }
-            return Optional.of("the SQL view " + name + " is out of date, and will be tried again: " + ops.describe(e));
+            String cause = view == null
+                    ? " stands still, since its definition, event or table is gone or has another name. Bring that back, or move your own views off it, so that it can be dropped: "
+                    : " is out of date, and will be tried again: ";
+            return Optional.of("the SQL view " + name + cause + ops.describe(e));
         }
     }
 

@@ -34,6 +34,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An address that an edit takes away loses nothing when it returns, and a new one misses nothing of the edit's minute. */
 class AbsenceTest {
@@ -245,6 +246,55 @@ class AbsenceTest {
 
             untilTold(rig, World.ids(1, 2));
             rig.until(() -> assertThat(rig.events("contract=later")).hasSize(2));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWithdrawalToAnotherMemberIsAnnouncedOnceWhenItsSenderReturns(boolean byAlerts) {
+        String leaves = "{when: {direction: [out, internal]}, template: 'claim #{{amount.full}}'}";
+        String rules = byAlerts
+                ? "alerts: {leaves: " + leaves
+                        + ", large: {when: {amount: {atLeast: 0.0000003}}, template: 'claim #9'}}"
+                : "events: {transfer: " + leaves + "}";
+        try (Rig rig = rig(Dialect.SQLITE, BOTH)) {
+            rig.write("contracts/listed.yaml", "wallets: ./list.txt\n" + rules + CHAT);
+            rig.start().emit(payment(CUT, STAYS, 1));
+            untilTold(rig, List.of(1L));
+            rig.edit("list.txt", STAYS, "listed");
+            rig.emit(payment(CUT, STAYS, 3), payment(STAYS, CUT, 2));
+            untilTold(rig, byAlerts ? List.of(1L, 2L, 9L) : List.of(1L, 2L));
+
+            rig.edit("list.txt", BOTH, "listed");
+
+            untilTold(rig, byAlerts ? List.of(1L, 2L, 3L, 9L) : World.ids(1, 3));
+        }
+    }
+
+    @ParameterizedTest
+    @EachDialect
+    void anAddressThatMovesToAndFroIsAnnouncedOnce(Dialect dialect) {
+        try (Rig rig = rig(dialect, BOTH)) {
+            List<Long> told = new ArrayList<>();
+            for (long round = 1; round <= 5; round++) {
+                boolean home = round % 2 == 1;
+                rig.write("contracts/list.txt", home ? BOTH : STAYS);
+                rig.write("contracts/other.yaml", wallets("[" + MOVED + (home ? "" : ", " + CUT) + "]"));
+                rig.write(
+                        "contracts/pools.yaml",
+                        "ids: [" + pool(1) + ", " + pool(3) + (home ? ", " + pool(2) : "") + "]" + PINGS + CHAT);
+                rig.write("contracts/single.yaml", "id: " + pool(2) + PINGS + CHAT);
+                if (home) {
+                    remove(rig, "single.yaml");
+                }
+                rig.start().emit(payment(STRANGER, CUT, round), ping(2, 10 + round));
+                told.addAll(List.of(round, 10 + round));
+                untilTold(rig, told);
+                pass(rig, Duration.ofMinutes(10));
+                rig.settle();
+                rig.stop();
+            }
+            rig.start().until(() -> assertThat(rig.events("contract=listed")).hasSize(5));
         }
     }
 }

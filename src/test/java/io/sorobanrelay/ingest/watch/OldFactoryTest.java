@@ -24,6 +24,7 @@ import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -149,6 +150,24 @@ class OldFactoryTest {
             define(rig, "pair");
 
             untilItIsFollowed(rig.start("HISTORY_URL=" + lake.url()));
+        }
+    }
+
+    @Test
+    void oneFailedEventThatNamesAPoolDegradesHealthUntilItIsMended() {
+        try (Rig rig = Edits.rig(dir, Dialect.SQLITE)) {
+            String factory =
+                    "id: " + FACTORY + "\nevents: {made: {topics: {n: u64}, value: bare, fields: {pair: address}}}";
+            rig.write("contracts/factory.yaml", factory);
+            rig.write("contracts/pools.yaml", "discover: {contract: factory, event: made, field: pair}" + PINGS + CHAT);
+            rig.start().emit(MockEvent.of(FACTORY, "made", List.of(Vals.u32(1)), Vals.address(pool(1))));
+            rig.until(() -> assertThat(rig.getJson("/health").path("problems").toString())
+                    .contains("named by 1 failed event are not followed"));
+
+            rig.edit("factory.yaml", factory.replace("u64", "u32"), "factory");
+
+            untilItIsFollowed(rig);
+            rig.untilHealth(200);
         }
     }
 }

@@ -18,6 +18,7 @@ import static io.sorobanrelay.support.Edits.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.Interceptor;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Edits;
@@ -28,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 
@@ -147,6 +149,64 @@ class RenameTest {
 
             untilTold(rig, List.of((long) FORMS.size()));
             rig.untilHealth(200);
+        }
+    }
+
+    private static String purse(String wallet) {
+        return "wallets: " + Vals.account(wallet)
+                + "\ntables: {sums: {event: transfer, key: {asset: asset}, count: n}}";
+    }
+
+    private static List<Long> amounts(Rig rig, String definition) {
+        return rig.events("contract=" + definition).stream()
+                .map(event -> event.at("/fields/amount").asLong())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @EachDialect
+    void listsThatSwapOrReuseANameKeepTheirOwnEvents(Dialect dialect) {
+        try (Rig rig = Edits.rig(dir, dialect)) {
+            rig.write("contracts/x.yaml", purse("first"));
+            rig.write("contracts/y.yaml", purse("second"));
+            rig.start()
+                    .emit(
+                            Edits.payment(Edits.STRANGER, Vals.account("first"), 1),
+                            Edits.payment(Edits.STRANGER, Vals.account("second"), 2));
+            rig.settle();
+            rig.stop();
+
+            rig.write("contracts/x.yaml", purse("second"));
+            rig.write("contracts/y.yaml", purse("first"));
+            rig.start().settle();
+            assertThat(List.of(amounts(rig, "x"), amounts(rig, "y"))).hasToString("[[2], [1]]");
+            rig.stop();
+
+            rig.write("contracts/old.yaml", purse("second"));
+            rig.write("contracts/x.yaml", purse("third"));
+            rig.start().settle();
+            assertThat(List.of(amounts(rig, "x"), amounts(rig, "y"), amounts(rig, "old")))
+                    .hasToString("[[], [1], [2]]");
+        }
+    }
+
+    @Test
+    void aListThatIsHalfWrittenAsItIsRenamedKeepsItsSumsOfPrunedEvents() {
+        String all = "ids: [" + pool(1) + ", " + pool(2) + ", " + pool(3) + "]" + PINGS + Edits.SUMS;
+        try (Rig rig = Edits.rig(dir, Dialect.SQLITE)) {
+            rig.write("contracts/own.yaml", all);
+            rig.start("EVENT_RETENTION_DAYS=1").emit(Edits.ping(1, 1), Edits.ping(3, 2));
+            rig.settle();
+            Edits.pass(rig, Duration.ofDays(2));
+            Edits.untilPruned(rig, "own");
+            rig.stop();
+            remove(rig, "own.yaml");
+            rig.write("contracts/moved.yaml", "ids: [" + pool(1) + "]" + PINGS + Edits.SUMS);
+            rig.start().settle();
+
+            rig.edit("moved.yaml", all, "moved");
+
+            rig.until(() -> assertThat(Edits.table(rig, "moved/sums")).isEqualTo("live [{lot:7,total:3}]"));
         }
     }
 }
