@@ -30,3 +30,13 @@
       uri: "scheduler:keep-views?delay={{beat:1000}}&initialDelay=0"
       steps:
         - bean: {ref: viewKeeper, method: keep}
+
+- route:
+    id: compact-tables
+    description: Gives back the room that a backfill has wasted in a declared table on PostgreSQL
+    routeConfigurationId: upkeep
+    routePolicy: leaderOnly
+    from:
+      uri: "scheduler:compact-tables?delay={{beat:1000}}&initialDelay={{beat:1000}}"
+      steps:
+        - bean: {ref: compactor, method: compact}

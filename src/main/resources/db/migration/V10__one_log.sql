@@ -1,6 +1,6 @@
 -- LogUpgrade has filled new_events and the tables' own relations, and no view stands on the old tables any more.
 
-create unique index events_in_order_stored on new_events (watch, seq);
+create unique index events_in_order_stored on new_events (watch, seq) ${appended};
 
 -- The events that could not be decoded or applied.
 create table failed_before as select * from failed_events;
@@ -58,11 +58,11 @@ alter table control drop column mirror_version;
 alter table control drop column adopted;
 
 alter table new_events rename to events;
-create unique index events_in_chain_order on events (watch, ledger, place);
+create unique index events_in_chain_order on events (watch, ledger, place) ${appended};
 create index events_by_subject on events (watch, name, subject);
 -- Only a query that says `not retired` can use these. So a query of one watch, which does not, never gets the wrong one.
-create index all_events_in_order_stored on events (seq) where not retired;
-create index all_events_in_chain_order on events (ledger, place) where not retired;
+create index all_events_in_order_stored on events (seq) ${appended} where not retired;
+create index all_events_in_chain_order on events (ledger, place) ${appended} where not retired;
 create index events_unindexed on events (seq) where unindexed;
 
 update watches set last_seq = coalesce((select max(seq) from events where watch = watches.id), 0),

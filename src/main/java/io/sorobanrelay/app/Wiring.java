@@ -80,6 +80,7 @@ import io.sorobanrelay.serve.status.RelayBean;
 import io.sorobanrelay.serve.status.Setbacks;
 import io.sorobanrelay.serve.status.StatusFile;
 import io.sorobanrelay.serve.status.StatusText;
+import io.sorobanrelay.table.Compactor;
 import io.sorobanrelay.table.view.ViewKeeper;
 import java.util.ArrayList;
 import java.util.List;
@@ -249,6 +250,7 @@ final class Wiring {
                 .bind("retries", retries)
                 .bind("rereader", new Rereader(database, tracks, retries, ops.clock()))
                 .bind("retention", new Retention(config, leader, ops))
+                .bind("compactor", new Compactor(database, ops.clock()))
                 .bind("protocolWatch", new ProtocolWatch(rpc, ops))
                 .bind("alertSweeper", new AlertSweeper(leader, ops.clock()))
                 .bind("upkeepFailed", failed);

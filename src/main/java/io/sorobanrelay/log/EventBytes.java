@@ -7,9 +7,11 @@ import io.sorobanrelay.platform.store.Dialect;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,27 @@ public final class EventBytes {
     private static final int HASH_BYTES = 32;
     private static final int MORE = 0x80;
 
+    /**
+     * How XDR values commonly begin, the longest first: an account, a small i128, a contract, a short symbol, a short string, and any
+     * value. They are mostly zeros, and a fifth of a transfer. Stored rows hold places in this list, so it cannot change.
+     */
+    private static final List<byte[]> BEGINNINGS = Stream.of(
+                    "000000120000000000000000",
+                    "0000000a0000000000000000",
+                    "0000001200000001",
+                    "0000000f000000",
+                    "0000000e000000",
+                    "000000",
+                    "")
+            .map(HexFormat.of()::parseHex)
+            .toList();
+
+    private static final int TEXT = BEGINNINGS.size();
+    private static final int FORMS = TEXT + 1;
+
     private EventBytes() {}
 
-    /** The topics and then the value. Each follows a varint, which is twice its length, plus one if it is text. */
+    /** The topics and then the value. Each lacks its beginning, and follows a varint of its length and its form. */
     public static byte[] pack(RawEvent event) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(event.bytes());
         event.topics().forEach(topic -> write(out, topic));
@@ -33,12 +53,23 @@ public final class EventBytes {
     private static void write(ByteArrayOutputStream out, String base64) {
         byte[] decoded = decode(base64);
         byte[] bytes = decoded == null ? base64.getBytes(UTF_8) : decoded;
-        int head = 2 * bytes.length + (decoded == null ? 1 : 0);
+        int form = decoded == null ? TEXT : beginningOf(decoded);
+        int known = form == TEXT ? 0 : BEGINNINGS.get(form).length;
+        int head = FORMS * (bytes.length - known) + form;
         for (; head >= MORE; head >>>= 7) {
             out.write(head | MORE);
         }
         out.write(head);
-        out.writeBytes(bytes);
+        out.write(bytes, known, bytes.length - known);
+    }
+
+    private static int beginningOf(byte[] value) {
+        for (int form = 0; ; form++) {
+            byte[] beginning = BEGINNINGS.get(form);
+            if (Arrays.equals(beginning, 0, beginning.length, value, 0, Math.min(value.length, beginning.length))) {
+                return form;
+            }
+        }
     }
 
     private static byte @Nullable [] decode(String base64) {
@@ -58,9 +89,11 @@ public final class EventBytes {
                 next = in.get();
                 head |= (next & (MORE - 1)) << shift;
             }
-            byte[] bytes = new byte[head / 2];
-            in.get(bytes);
-            parts.add(head % 2 == 0 ? Base64.getEncoder().encodeToString(bytes) : new String(bytes, UTF_8));
+            int form = head % FORMS;
+            byte[] beginning = form == TEXT ? new byte[0] : BEGINNINGS.get(form);
+            byte[] bytes = Arrays.copyOf(beginning, beginning.length + head / FORMS);
+            in.get(bytes, beginning.length, head / FORMS);
+            parts.add(form != TEXT ? Base64.getEncoder().encodeToString(bytes) : new String(bytes, UTF_8));
         }
         return parts;
     }

@@ -60,7 +60,7 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
         List<String> columns = new ArrayList<>(
                 isDeclared
                         ? List.of(KEY + " " + types.get("key") + " primary key", "decimals integer not null")
-                        : List.of("seq " + types.get("rowid") + " primary key"));
+                        : List.of("seq " + types.get("rowid") + " primary key " + types.get("appended")));
         List<String> indexes = new ArrayList<>();
         for (int i = 0; i < layout.columns().size(); i++) {
             Column column = layout.columns().get(i);

@@ -172,7 +172,10 @@ record Storage(World world, Dialect dialect, EmbeddedPostgres postgres, Transfer
 
     private boolean isViewWhole() {
         try {
-            return world.count("usdc_transfer") == transfers.events();
+            // After an upgrade it stands on a copy of its old rows until its new ones are built.
+            return world.count("table_versions where not ready") == 0
+                    && world.count("sql_views where relation not in (select relation from table_versions)") == 0
+                    && world.count("usdc_transfer") == transfers.events();
         } catch (StoreException notMadeYet) {
             return false;
         }

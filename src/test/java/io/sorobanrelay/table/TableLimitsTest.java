@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -209,6 +210,38 @@ class TableLimitsTest {
                         .as("the two have the same columns")
                         .hasSize(8);
             }
+        }
+    }
+
+    @Test
+    void aTableThatABurstOfUpdatesHasBloatedGivesTheRoomBackAndGoesOn() {
+        try (Rig rig = Edits.rig(dir, Dialect.POSTGRESQL)) {
+            rig.write(
+                    "contracts/own.yaml",
+                    "id: " + pool(1) + PINGS + "\ntables: {sums: {event: ping, key: {n: n}, add: {total: n}}}");
+            rig.start().chain.close(Edits.pings(1, 1, 3000));
+            rig.until(() ->
+                    assertThat(view(rig, "select count(*) as v from own_sums")).containsExactly("3000"));
+            String relation = view(rig, "select relation as v from sql_views where name = 'own_sums'")
+                    .get(0);
+            Supplier<Long> bytes =
+                    () -> Long.valueOf(view(rig, "select pg_total_relation_size('" + relation + "') as v")
+                            .get(0));
+            long needed = bytes.get();
+
+            // The service may not yet have looked at the table, so the burst comes again from time to time.
+            AtomicInteger looks = new AtomicInteger();
+            rig.until(() -> {
+                if (looks.getAndIncrement() % 50 == 0) {
+                    IntStream.range(0, 10).forEach(round -> rig.execute("update " + relation + " set c1 = -c1"));
+                    assertThat(bytes.get()).isGreaterThan(2 * needed);
+                }
+                assertThat(bytes.get()).isLessThanOrEqualTo(needed);
+            });
+
+            rig.emit(ping(1, 7));
+            rig.until(() -> assertThat(view(rig, "select sum(total) as v from own_sums"))
+                    .containsExactly("4501507"));
         }
     }
 }

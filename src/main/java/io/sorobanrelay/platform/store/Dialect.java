@@ -34,7 +34,9 @@ public enum Dialect {
                 "bytes",
                 sqlite ? "blob" : "bytea",
                 "clustered",
-                sqlite ? "without rowid" : "with (fillfactor = 70)");
+                sqlite ? "without rowid" : "with (fillfactor = 70)",
+                "appended",
+                sqlite ? "" : "with (fillfactor = 100)");
     }
 
     /** The select list's {@code place}: where a row lies, until it is changed or the transaction ends. It is null on SQLite. */
