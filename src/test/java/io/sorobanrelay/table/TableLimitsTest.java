@@ -244,4 +244,27 @@ class TableLimitsTest {
                     .containsExactly("4501507"));
         }
     }
+
+    @Test
+    void anOldVersionThatWasInUseWhenItWasReplacedIsDroppedLater() {
+        try (Rig rig = Edits.rig(dir, Dialect.POSTGRESQL)) {
+            String own = "id: " + pool(1) + PINGS + Edits.SUMS;
+            rig.write("contracts/own.yaml", own);
+            rig.start().emit(ping(1, 1));
+            Supplier<List<String>> relation =
+                    () -> view(rig, "select relation as v from sql_views where name = 'own_sums'");
+            rig.until(() -> assertThat(relation.get()).hasSize(1));
+            String old = relation.get().get(0);
+            rig.execute("create view in_use as select * from " + old);
+            rig.edit("own.yaml", own.replace("add:", "subtract:"), "own");
+            rig.until(() -> assertThat(relation.get()).hasSize(1).doesNotContain(old));
+            Edits.pass(rig, Duration.ofMinutes(1));
+            rig.settle();
+
+            rig.execute("drop view in_use");
+
+            rig.until(() -> assertThat(rig.count("pg_class where relname = '" + old + "'"))
+                    .isZero());
+        }
+    }
 }

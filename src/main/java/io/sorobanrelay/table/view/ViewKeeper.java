@@ -52,6 +52,9 @@ public final class ViewKeeper {
     private Set<String> skipped = Set.of();
     private Moment notBefore = Moment.LONG_AGO;
 
+    /** When to try again to drop the tables that were in use, as by a vacuum. Null if there are none. */
+    private @Nullable Moment dropAgainAt;
+
     /**
      * A view that a definition asks for.
      *
@@ -81,6 +84,9 @@ public final class ViewKeeper {
         Catalog catalog = inForce.get().orElse(null);
         if (catalog == null || ops.moment().isBefore(notBefore)) {
             return;
+        }
+        if (dropAgainAt != null && dropAgainAt.isBefore(ops.moment())) {
+            dropUnused();
         }
         List<Object> stamp = TableStates.stamp(database);
         if (kept != null && kept.isSameAs(catalog) && stamp.equals(keptStamp)) {
@@ -192,11 +198,13 @@ public final class ViewKeeper {
         Set<String> unused = existing().stream().filter(Relation::isName).collect(Collectors.toSet());
         TableStates.all(database).forEach(state -> unused.remove(state.relationName()));
         made().values().forEach(view -> unused.remove(view.relation()));
+        dropAgainAt = null;
         for (String name : unused) {
             try {
                 briefly(sql -> sql.write(Query.of("drop table if exists " + name)));
             } catch (StoreException e) {
-                LOG.debug("{} is in use, and is left until the views next change", name, e);
+                LOG.debug("{} is in use, and is dropped later", name, e);
+                dropAgainAt = ops.moment().plus(AFTER_A_FAILURE);
             }
         }
     }
