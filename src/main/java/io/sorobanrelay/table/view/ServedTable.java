@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 public record ServedTable(
         Watch watch, Table table, @Nullable TableState served, Layout layout) {
     public static final String BLOCKED =
-            "was changed or removed, or a list in its rules was, and retention has deleted events that a rebuild needs, so its old rows are kept and"
-                    + " no longer updated. While the table differs, retention deletes none of its newer events. Undo a change, or give the table a new name to build it from the events that are left";
+            "was changed or removed, and retention has deleted events that a rebuild needs, so its old rows are kept and"
+                    + " no longer updated. While the table differs, retention deletes none of its newer events. Undo a change to it or to a list that it uses, or give the table a new name to build it from the events that are left";
 
     public static List<ServedTable> all(Catalog catalog, List<TableState> states) {
         Map<String, List<TableState>> byWatch = states.stream().collect(Collectors.groupingBy(TableState::watchKey));
