@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param cooldown zero for none
  * @param template its own, for an absence or a digest. For the other kinds that is in each rule
  * @param worded whether it has a template of its own
+ * @param implied whether it is one of the two that share the movements of wallets whose file has no alerts
  * @param destinations null for those of its file
  */
 public record Alert(
@@ -36,6 +37,7 @@ public record Alert(
         @Nullable MessageTemplate template,
         boolean worded,
         boolean silent,
+        boolean implied,
         @Nullable List<Destination> destinations) {
     static final String ANY_EVENT = "*";
 
@@ -101,6 +103,6 @@ public record Alert(
     }
 
     Alert to(List<Destination> others) {
-        return new Alert(name, rules, trigger, by, sums, cooldown, template, worded, silent, others);
+        return new Alert(name, rules, trigger, by, sums, cooldown, template, worded, silent, implied, others);
     }
 }

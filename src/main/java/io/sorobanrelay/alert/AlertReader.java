@@ -58,7 +58,7 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
             }
         });
         return new Alert(
-                name, heard, new Trigger.Each(), List.of(), List.of(), Duration.ZERO, null, false, false, null);
+                name, heard, new Trigger.Each(), List.of(), List.of(), Duration.ZERO, null, false, false, true, null);
     }
 
     private Alert alert(YamlNode node) {
@@ -118,6 +118,7 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
                         .orElse(null),
                 template.isPresent(),
                 node.find("silent").map(YamlNode::flag).orElse(false),
+                false,
                 node.find("destinations").map(destinations).orElse(null));
     }
 

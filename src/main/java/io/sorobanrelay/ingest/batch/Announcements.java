@@ -3,6 +3,7 @@ package io.sorobanrelay.ingest.batch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.firing.AlertMail;
@@ -70,7 +71,9 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
         }
         DecodedEvent before = commit.share(entry.track.id()).orElseThrow().misread(entry);
         Alerting alerting = entry.track.alerting();
-        return before != null && (!alerting.alerts().isEmpty() || alerting.reasonToSkip(before) != null);
+        return before != null
+                && (alerting.reasonToSkip(before) != null
+                        || !alerting.alerts().stream().allMatch(Alert::implied));
     }
 
     /** Only a live share moves the alerts' clock, since only it shows that nothing else happened meanwhile. */

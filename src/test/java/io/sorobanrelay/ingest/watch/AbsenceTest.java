@@ -297,4 +297,21 @@ class AbsenceTest {
             rig.start().until(() -> assertThat(rig.events("contract=listed")).hasSize(5));
         }
     }
+
+    @Test
+    void aFileWithNoAlertsDoesNotAnnounceSuchAPaymentAgainInItsNewDirection() {
+        try (Rig rig = rig(Dialect.SQLITE, BOTH)) {
+            rig.write(
+                    "contracts/listed.yaml",
+                    "wallets: ./list.txt\nevents: {transfer: {template: 'claim #{{amount.full}}'}}" + CHAT);
+            rig.start().settle();
+            rig.edit("list.txt", STAYS, "listed");
+            rig.emit(payment(CUT, STAYS, 1), payment(CUT, STRANGER, 2));
+            untilTold(rig, List.of(1L));
+
+            rig.edit("list.txt", BOTH, "listed");
+
+            untilTold(rig, World.ids(1, 2));
+        }
+    }
 }
