@@ -46,7 +46,6 @@ record Rereading(Track track, List<Reader> readers, long through, AtomicInteger 
 
     @Override
     public boolean admit(Commit commit, Share share) {
-
         return share.isCurrent() && Readers.behind(commit.sql(), track.id()).containsAll(readers);
     }
 

@@ -41,7 +41,6 @@ final class Renames {
         this.sql = sql;
         this.catalog = catalog;
         this.now = now;
-
         this.stored = new HashMap<>(WatchTable.all(sql));
         this.begun = catalog.watches().stream()
                 .filter(watch -> !(stored.containsKey(watch.key())
@@ -80,8 +79,8 @@ final class Renames {
         }
         replaced.forEach((row, last) -> {
             if (strangers.stream()
-                    .anyMatch(heir -> Scope.isOfWallets(heir.key()) == Scope.isOfWallets(row.key())
-                            && 2 * kept(last, heir) > last.size())) {
+                    .anyMatch(heir ->
+                            Scope.isOfWallets(heir.key()) == Scope.isOfWallets(row.key()) && keepsMost(last, heir))) {
                 sql.write(WatchTable.giveUpKey(row.id()));
             }
         });
@@ -98,6 +97,10 @@ final class Renames {
 
     private static long kept(List<String> listed, Watch heir) {
         return listed.stream().filter(heir.scope().listed()::contains).count();
+    }
+
+    private static boolean keepsMost(List<String> listed, Watch heir) {
+        return 2 * kept(listed, heir) > listed.size();
     }
 
     /** Whether the two declare the same tables, and at least one. */
@@ -146,7 +149,7 @@ final class Renames {
         StoredWatch row = stored.get(heir.key());
         if (row != null && row.isHiddenFrom(heir)) {
             Set<String> had = MemberTable.listed(sql, row.id()).keySet();
-            if (!heir.scope().listed().containsAll(had)
+            if (wouldPublish(row, had, heir)
                     && (Collections.disjoint(had, heir.scope().listed())
                             || !SetAside.isRecent(requireNonNull(row.leftAt()), now))) {
                 sql.write(WatchTable.giveUpKey(row.id()));
@@ -156,13 +159,18 @@ final class Renames {
         return row;
     }
 
-    /** Its events and sums are of all its members, so it cannot go on as a definition that has only a small part of them. */
+    /** Whether the heir would show to anyone the payments of wallets that only the private list had. */
+    private static boolean wouldPublish(StoredWatch row, Set<String> everListed, Watch heir) {
+        return row.isHiddenFrom(heir) && !heir.scope().listed().containsAll(everListed);
+    }
+
+    /**
+     * A watch's events and sums are of all its members. So it goes on only as a definition that has most of them, or that is plainly
+     * the same one: by its name, its rule of discovery or its tables.
+     */
     private boolean goesOnAs(StoredWatch row, Map<String, Optional<Instant>> everListed, Watch heir) {
-        if (Scope.isOfWallets(row.key()) != Scope.isOfWallets(heir.key())) {
-            return false;
-        }
-        // A new name must not publish the payments of wallets that only the private list had.
-        if (row.isHiddenFrom(heir) && !heir.scope().listed().containsAll(everListed.keySet())) {
+        if (Scope.isOfWallets(row.key()) != Scope.isOfWallets(heir.key())
+                || wouldPublish(row, everListed.keySet(), heir)) {
             return false;
         }
         if (heir.contractId() != null) {
@@ -184,7 +192,7 @@ final class Renames {
                 .isLike(row.discovering());
         // Its list may be half written just as it is renamed.
         boolean cutShort = kept > 0 && kept == heir.scope().listed().size() && hasTablesOf(heir, row);
-        boolean mostly = row.discovering().factory() == null && (2 * kept > listed.size() || cutShort);
+        boolean mostly = row.discovering().factory() == null && (keepsMost(listed, heir) || cutShort);
         return !split && (sameRule || mostly || (kept > 0 && row.name().equalsIgnoreCase(heir.source())));
     }
 }

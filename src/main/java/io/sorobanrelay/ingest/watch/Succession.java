@@ -82,15 +82,14 @@ public final class Succession {
         this.catalog = catalog;
         this.now = now;
         this.renamed = Renames.apply(sql, catalog, digests, now);
-        WatchTable.all(sql).values().stream()
+        Collection<StoredWatch> stored = WatchTable.all(sql).values();
+        stored.stream()
                 .filter(row -> row.isFollowed() && catalog.watch(row.key()).isEmpty())
                 .forEach(row -> setAside(sql, row.id(), now));
         Map<StoredWatch, String> names = new HashMap<>();
-        WatchTable.all(sql)
-                .values()
-                .forEach(row -> catalog.watch(row.key())
-                        .filter(watch -> !row.name().isEmpty() && !row.name().equalsIgnoreCase(watch.source()))
-                        .ifPresent(watch -> names.put(row, watch.source())));
+        stored.forEach(row -> catalog.watch(row.key())
+                .filter(watch -> !row.name().isEmpty() && !row.name().equalsIgnoreCase(watch.source()))
+                .ifPresent(watch -> names.put(row, watch.source())));
         // By way of a name that no definition can have, since two may swap theirs.
         names.keySet().forEach(row -> Followers.rename(sql, row.name(), "#" + row.id()));
         names.forEach((row, name) -> Followers.rename(sql, "#" + row.id(), name));
@@ -190,7 +189,6 @@ public final class Succession {
                 .forEach((departure, some) -> absences.join(
                         some, departure.orElse(null), inherits && departure.isPresent() ? null : watch.startLedger()));
         for (StoredWatch other : origins.leftBehind.values()) {
-
             if (!hidden.contains(other)) {
                 adopt(other.id(), id);
             }
