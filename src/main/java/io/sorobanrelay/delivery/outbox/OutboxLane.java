@@ -25,7 +25,9 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -45,6 +47,8 @@ final class OutboxLane extends Lane {
     /** A queue whose first message has waited this long has fallen behind. Until then it is sent as it was queued. */
     private static final Duration BEHIND = Duration.ofSeconds(5);
 
+    private static final int READ_AHEAD = 16;
+
     final FailureDiagnosis diagnosis = new FailureDiagnosis();
 
     /** Whether the destination may have dead letters that no delivery has followed yet. */
@@ -55,6 +59,9 @@ final class OutboxLane extends Lane {
 
     /** Whether all that waits is of one turn, and is sent from the first on. */
     private boolean alone;
+
+    /** The messages after the one that was sent last. They hold only for the rest of this run, and while every outcome is recorded. */
+    private final Deque<OutboxRow> readAhead = new ArrayDeque<>();
 
     private Turn lastTurn = Turn.BEFORE_ALL;
     private long sendSinglyThrough;
@@ -78,6 +85,9 @@ final class OutboxLane extends Lane {
         Instant since =
                 diagnosis.mayExpire(ops.moment()) ? ops.now().minus(DeliverySettings.maxAge(config)) : Instant.EPOCH;
         Parcel next = justSent != null && alone ? after(justSent, since) : null;
+        if (next == null) {
+            readAhead.clear();
+        }
         return next != null ? next : front(since);
     }
 
@@ -86,9 +96,13 @@ final class OutboxLane extends Lane {
      * turn is next, which may have earlier messages that were handed to this queue.
      */
     private @Nullable Parcel after(Parcel sent, Instant since) {
-        List<OutboxRow> next = rows(sql.read(OutboxTable.after(epoch.getAsLong(), sent.first(), since)));
-        boolean follows = !next.isEmpty() && next.get(0).message().turn().equals(sent.lastTurn());
-        return follows && open.getAsBoolean() ? Parcel.of(sent.destination(), sent.address(), next) : null;
+        if (readAhead.isEmpty()) {
+            readAhead.addAll(rows(sql.read(OutboxTable.after(epoch.getAsLong(), sent.first(), since, READ_AHEAD))));
+        }
+        OutboxRow next = readAhead.poll();
+        return next != null && next.message().turn().equals(sent.lastTurn()) && open.getAsBoolean()
+                ? Parcel.of(sent.destination(), sent.address(), List.of(next))
+                : null;
     }
 
     private @Nullable Parcel front(Instant since) {
@@ -272,6 +286,10 @@ final class OutboxLane extends Lane {
 
     @Override
     protected void recorded(boolean noRows) {
+        // Another instance leads, or something else has changed the queue.
+        if (noRows) {
+            readAhead.clear();
+        }
         ops.faults().clear(Fault.OUTBOX);
     }
 

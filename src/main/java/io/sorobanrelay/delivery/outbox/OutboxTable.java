@@ -93,10 +93,10 @@ public final class OutboxTable {
         return Query.of(sql, key, key, key, since, crowdedAbove, key, key, key, key, since, epoch, limit);
     }
 
-    /** The message that was queued next after this one. */
-    static Query after(long epoch, OutboxRow sent, Instant since) {
+    /** The messages that were queued next after this one. Told the limit, PostgreSQL may sort a queue that it believes to be shorter. */
+    static Query after(long epoch, OutboxRow sent, Instant since, int limit) {
         String sql = "select * from outbox where dead_at is null and (destination, id) > (?, ?) and destination <= ?"
-                + " and queued_at >= ? and " + HOLDS_EPOCH + IN_ORDER + " limit 1";
+                + " and queued_at >= ? and " + HOLDS_EPOCH + IN_ORDER + " limit (select " + limit + ")";
         String key = sent.message().destination();
         return Query.of(sql, key, sent.id(), key, since, epoch);
     }
@@ -113,9 +113,10 @@ public final class OutboxTable {
                 limit);
     }
 
+    /** Returns a row for each that it has deleted. */
     public static Query delivered(long epoch, List<Long> ids) {
         return Query.with(
-                "delete from outbox where " + HOLDS_EPOCH + " and id in (" + Query.marks(ids.size()) + ")",
+                "delete from outbox where " + HOLDS_EPOCH + " and id in (" + Query.marks(ids.size()) + ") returning id",
                 Stream.concat(Stream.of(epoch), ids.stream()).toList());
     }
 

@@ -21,7 +21,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -120,6 +119,7 @@ public final class BoundedHttp {
         dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
         this.client = new OkHttpClient.Builder()
                 .dispatcher(dispatcher)
+                .dns(BlockingCall.lookingUpOn(dispatcher.executorService()))
                 .protocols(List.of(Protocol.HTTP_1_1))
                 .connectionPool(new ConnectionPool(256, 1, TimeUnit.MINUTES))
                 // With no tunnel, the JVM's own proxy settings apply.
@@ -200,35 +200,25 @@ public final class BoundedHttp {
         return call(address, maxBytes == 0 ? request.head() : request, deadline, maxBytes);
     }
 
-    /** A GET that the caller does not wait for. {@link #explain} says why it failed. */
-    public CompletableFuture<Reply> getLater(URI address, Duration deadline, int maxBytes) {
-        return start(address, new Request.Builder(), deadline, maxBytes);
-    }
-
     private Reply call(URI address, Request.Builder request, Duration deadline, int maxBytes) throws NoReply {
-        CompletableFuture<Reply> reply = start(address, request, deadline, maxBytes);
-        try {
-            return reply.get();
-        } catch (InterruptedException e) {
-            reply.cancel(false);
-            Thread.currentThread().interrupt();
-            throw new NoReply(NoReply.Reason.BROKEN, "interrupted");
-        } catch (ExecutionException e) {
-            throw explain(e);
-        }
+        return new BlockingCall(prepare(address, request)).execute(deadline, response -> read(response, maxBytes));
     }
 
-    private CompletableFuture<Reply> start(URI address, Request.Builder request, Duration deadline, int maxBytes) {
+    private Call prepare(URI address, Request.Builder request) {
         HttpUrl url = HttpUrl.get(address.toString());
         Headers given = request.url(url).build().headers();
         if (!Urls.userInfo(address).isEmpty() && given.get("Authorization") == null) {
             request.header("Authorization", basic(url));
         }
-        Call call = (tunnel != null && tunnel.carries(url) ? tunnelled : client)
+        return (tunnel != null && tunnel.carries(url) ? tunnelled : client)
                 .newCall(request.header("User-Agent", requireNonNullElse(given.get("User-Agent"), "soroban-relay"))
                         .build());
+    }
+
+    /** A GET that the caller does not wait for. {@link #explain} says why it failed. */
+    public CompletableFuture<Reply> getLater(URI address, Duration deadline, int maxBytes) {
+        Call call = prepare(address, new Request.Builder());
         CompletableFuture<Reply> reply = new CompletableFuture<>();
-        // On another thread, since a socket's read cannot be interrupted.
         call.enqueue(new Callback() {
             @Override
             public void onResponse(Call answered, Response response) {
@@ -246,10 +236,7 @@ public final class BoundedHttp {
         });
         CompletableFuture<Reply> bounded = reply.orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
-                        failure instanceof TimeoutException
-                                ? new NoReply(
-                                        NoReply.Reason.TIMED_OUT, "no answer within " + deadline.toMillis() + " ms")
-                                : failure));
+                        failure instanceof TimeoutException ? timedOut(deadline) : failure));
         var unused = bounded.exceptionally(failure -> {
             call.cancel();
             return null;
@@ -271,6 +258,10 @@ public final class BoundedHttp {
             }
             return new Reply(response.code(), response.headers(), body.bytes());
         }
+    }
+
+    static NoReply timedOut(Duration deadline) {
+        return new NoReply(NoReply.Reason.TIMED_OUT, "no answer within " + deadline.toMillis() + " ms");
     }
 
     public static NoReply explain(Throwable failure) {

@@ -34,7 +34,7 @@ class OutboxPlanTest {
 
             assertThat(List.of(
                             OutboxTable.front(1, key, Instant.EPOCH, 1, 20),
-                            OutboxTable.after(1, first, Instant.EPOCH),
+                            OutboxTable.after(1, first, Instant.EPOCH, 16),
                             OutboxTable.ofTurnsAfter(Turn.BEFORE_ALL, key, Instant.EPOCH, 1)))
                     .allSatisfy(query -> assertThat(
                                     database.read(new Query("explain " + query.sql(), query.executions())))
