@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +35,13 @@ public final class Pager {
     /** So that a page of the longest lists still commits within a minute or so. */
     private static final int MOST_REQUESTS = 400;
 
+    private static final int LEAST_SHARE = 50;
+
     private final EventSource source;
     private final Map<String, Size> sizes = new HashMap<>();
+    /** By its first reader, how many events the first of a page's several requests is to ask for. */
+    private final Map<String, Integer> firstShares = new ConcurrentHashMap<>();
+
     private int ceiling;
 
     private record Size(int limit, int fullPages) {}
@@ -60,7 +66,10 @@ public final class Pager {
         long worthwhile =
                 ledger == null ? 1 : Math.max(REQUESTS_AT_TIP, (throughLedger - ledger) / LEDGERS_IN_A_FULL_PAGE);
         List<Filters> requests = selection.requests((int) Math.min(MOST_REQUESTS, worthwhile));
-        MergedPage merged = new MergedPage(read(readers, requests.get(0), from, null), limit(readers));
+        int share =
+                requests.size() == 1 ? Integer.MAX_VALUE : firstShares.getOrDefault(readers.get(0), Integer.MAX_VALUE);
+        EventPage first = read(readers, requests.get(0), from, null, share);
+        MergedPage merged = new MergedPage(first, limit(readers));
         for (Filters filters : requests.subList(1, requests.size())) {
             Long end = merged.page().next().knownLedger();
             if (end != null && !from.isBefore(merged.page().next())) {
@@ -71,27 +80,45 @@ public final class Pager {
                     ? merged.page()
                     : readThrough(readers, filters, from, end, merged.page().full());
             if (page.next().knownLedger() == null) {
-                return read(readers, selection.requests(1).get(0), from, null);
+                return read(readers, selection.requests(1).get(0), from, null, Integer.MAX_VALUE);
             }
             merged.add(page);
         }
+        noteShare(readers, first, merged.page());
         return merged.page();
+    }
+
+    /** The first request decides how far the others read. If it filled a page alone, most of what they all gave would be thrown away. */
+    private void noteShare(List<String> readers, EventPage first, EventPage whole) {
+        if (whole.full() && !whole.events().isEmpty()) {
+            long kept = first.events().stream().filter(whole.next()::covers).count();
+            firstShares.put(readers.get(0), (int)
+                    Math.max(LEAST_SHARE, kept * limit(readers) / whole.events().size()));
+        } else {
+            firstShares.remove(readers.get(0));
+        }
     }
 
     /** What lies past the page's end would be thrown away, so a page that was cut short asks the others for no more. */
     private EventPage readThrough(List<String> readers, Filters filters, Position from, long end, boolean cutShort) {
         if (cutShort) {
-            EventPage page = read(readers, filters, new Position.FromLedger(requireNonNull(from.knownLedger())), end);
+            EventPage page = read(
+                    readers,
+                    filters,
+                    new Position.FromLedger(requireNonNull(from.knownLedger())),
+                    end,
+                    Integer.MAX_VALUE);
             if (from.isBefore(page.next())) {
                 return page.after(from);
             }
         }
-        return read(readers, filters, from, null);
+        return read(readers, filters, from, null, Integer.MAX_VALUE);
     }
 
-    private EventPage read(List<String> readers, Filters filters, Position from, @Nullable Long throughLedger) {
+    private EventPage read(
+            List<String> readers, Filters filters, Position from, @Nullable Long throughLedger, int most) {
         while (true) {
-            EventQuery query = new EventQuery(filters, from, throughLedger, limit(readers));
+            EventQuery query = new EventQuery(filters, from, throughLedger, Math.min(most, limit(readers)));
             try {
                 EventPage page = source.read(query);
                 Long ledger = from.knownLedger();

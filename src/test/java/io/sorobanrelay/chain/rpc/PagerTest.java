@@ -6,10 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sorobanrelay.chain.EventPage;
 import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.mock.MockChain;
+import io.sorobanrelay.mock.MockEvent;
+import io.sorobanrelay.mock.MockRpc;
+import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.support.Configs;
+import io.sorobanrelay.support.MovableClock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -73,5 +82,50 @@ class PagerTest {
         Pager pager = new Pager(source(500, query -> null), 9);
         assertThat(read(pager, 600).oldestLedger()).isEqualTo(500);
         assertThatThrownBy(() -> read(pager, 50)).hasMessageContaining("500 - 1000");
+    }
+
+    @Test
+    void aPageOfManyRequestsDownloadsLittleMoreThanItKeeps() {
+        List<String> contracts =
+                IntStream.range(0, 250).mapToObj(n -> Vals.contract("pool" + n)).toList();
+        MockChain chain = new MockChain(Network.TESTNET, new MovableClock());
+        for (int ledger = 1; ledger <= 80; ledger++) {
+            chain.close(
+                    1000 + ledger,
+                    contracts.stream()
+                            .map(id -> MockEvent.of(id, "ping", List.of(), Vals.u32(1)))
+                            .toList());
+        }
+        chain.close(2000, List.of());
+        try (MockRpc rpc = new MockRpc(chain, 0)) {
+            RpcSource real = new RpcSource(
+                    RpcSettings.rpc(Configs.of("STELLAR_RPC_URL=" + rpc.url()), new MovableClock(), method -> {}));
+            AtomicInteger downloaded = new AtomicInteger();
+            Pager pager = new Pager(
+                    new EventSource() {
+                        @Override
+                        public LedgerWindow window() {
+                            return real.window();
+                        }
+
+                        @Override
+                        public EventPage read(EventQuery query) {
+                            EventPage page = real.read(query);
+                            downloaded.addAndGet(page.events().size());
+                            return page;
+                        }
+                    },
+                    2000);
+            Selection all = new Selection(List.of(Set.copyOf(contracts)), List.of());
+            List<String> read = new ArrayList<>();
+            for (Position from = new Position.FromLedger(1001); read.size() < 20_000; ) {
+                EventPage page = pager.read(IDS, all, from, 2000);
+                assertThat(page.events()).isNotEmpty();
+                page.events().forEach(event -> read.add(event.key()));
+                from = page.next();
+            }
+            assertThat(read).hasSize(20_000).isSorted().doesNotHaveDuplicates();
+            assertThat(downloaded.get()).isBetween(20_000, 34_000);
+        }
     }
 }
