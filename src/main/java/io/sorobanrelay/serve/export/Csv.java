@@ -15,9 +15,9 @@ final class Csv {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     /** What a spreadsheet takes for a number, a percentage, money, a date, a time or a truth value. It never backtracks, since a stranger writes the text. */
-    private static final Pattern CONVERTED = Pattern.compile(
-            "(?i)\\h*+(true|false|(?=.{0,70}\\d)"
-                    + "(?:[\\d\\h.,/:%()\\p{Sc}+-]|e|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+|(?<=[\\d\\h])[ap]m?+){1,80}+)\\h*+");
+    private static final Pattern CONVERTED = Pattern.compile("(?i)\\h*+(true|false|(?="
+            + "(?:[\\d\\h.,/:%()\\p{Sc}+-]|e|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+|(?<=[\\d\\h])[ap]m?+){1,80}+"
+            + "\\h*+\\z)(?=.{0,70}\\d).*+)\\h*+");
 
     /** Of those, what it shows again just as it was. */
     private static final Pattern KEPT = Pattern.compile("0|[1-9]\\d{0,14}|\\d{19}-\\d{10}");
@@ -25,7 +25,7 @@ final class Csv {
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\h*[=+\\-@＝＋－＠]");
 
     /** With the other separators that a spreadsheet may be told to split at. */
-    private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]");
+    private static final String NEED_QUOTES = "\",;\t\r\n";
 
     private Csv() {}
 
@@ -39,9 +39,14 @@ final class Csv {
 
     static String text(String text) {
         boolean marked = FORMULA.matcher(text).lookingAt()
-                || (CONVERTED.matcher(text).matches() && !KEPT.matcher(text).matches());
+                || (!KEPT.matcher(text).matches() && CONVERTED.matcher(text).matches());
         String safe = (marked ? "'" : "") + text;
-        return NEEDS_QUOTES.matcher(safe).find() ? '"' + safe.replace("\"", "\"\"") + '"' : safe;
+        for (int i = 0; i < NEED_QUOTES.length(); i++) {
+            if (safe.indexOf(NEED_QUOTES.charAt(i)) >= 0) {
+                return '"' + safe.replace("\"", "\"\"") + '"';
+            }
+        }
+        return safe;
     }
 
     static String number(BigInteger units, int decimals) {

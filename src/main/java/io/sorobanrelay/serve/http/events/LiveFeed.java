@@ -25,6 +25,10 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +115,7 @@ public final class LiveFeed {
         work(behind);
     }
 
-    /** Waits briefly, and then gives each client what it can take. Clients at one position share a query. */
+    /** Waits briefly, and then gives each client what it can take. Clients that are near each other share a query. */
     private void work(Worker worker) throws InterruptedException {
         worker.wakeup().awaitBriefly();
         List<FeedClient> opening = at(worker.opening());
@@ -135,13 +139,10 @@ public final class LiveFeed {
             requireNonNull(allowed.get(false)).forEach(this::end);
             requireNonNull(allowed.get(true)).stream()
                     .filter(client -> !client.isWriting() && client.position < head.seq())
-                    .collect(Collectors.groupingBy(client -> Map.entry(client.filter.scope(), client.position)))
-                    .forEach((at, group) -> serve(
-                            worker,
-                            at.getKey(),
-                            Viewer.of(group.get(0).role, catalog).catalog(),
-                            group,
-                            head));
+                    .sorted(Comparator.comparingLong(client -> client.position))
+                    .collect(Collectors.groupingBy(client -> client.filter.scope()))
+                    .forEach((scope, group) -> serve(
+                            worker, scope, Viewer.of(group.get(0).role, catalog).catalog(), group, head));
         } catch (StoreException e) {
             ops.warnSampled(LOG, "feed", "the live feed cannot read the database: " + ops.describe(e));
             at(worker.opening()).stream()
@@ -219,13 +220,23 @@ public final class LiveFeed {
         wake(client);
     }
 
+    /** @param group in the order of their positions */
     private void serve(Worker worker, EventScope scope, Catalog catalog, List<FeedClient> group, Head before) {
         EventScope.Bound reading = scope.bind(worker.source().sql());
         if (!isPlaced(scope, reading.unplaced(), catalog, group)) {
             return;
         }
-        long position = group.get(0).position;
-        FeedSource.Next slice = worker.source().after(reading, position, before.seq());
+        for (Deque<FeedClient> left = new ArrayDeque<>(group); !left.isEmpty(); ) {
+            FeedSource.Next slice = worker.source().after(reading, left.element().position, before.seq());
+            List<FeedClient> within = new ArrayList<>(List.of(left.remove()));
+            while (!left.isEmpty() && left.element().position < slice.through()) {
+                within.add(left.remove());
+            }
+            send(worker, slice, catalog, within);
+        }
+    }
+
+    private void send(Worker worker, FeedSource.Next slice, Catalog catalog, List<FeedClient> group) {
 
         // Read after the events, so that it knows of any deletion that they lack.
         Head head = worker.source().head();
@@ -236,7 +247,7 @@ public final class LiveFeed {
                 found -> rendered.computeIfAbsent(found, any -> FeedText.event(catalog, ids, found));
         for (FeedClient client : group) {
             Buffer chunk = Buffer.buffer();
-            if (worker.source().lost(client.filter, position, client.told, head)) {
+            if (worker.source().lost(client.filter, client.position, client.told, head)) {
                 chunk.appendString(FeedText.gap("some events were deleted before they could be sent"));
             }
             client.told = head;
@@ -273,7 +284,11 @@ public final class LiveFeed {
     /** Says whether the chunk had room for the whole slice. */
     private boolean fill(
             Buffer chunk, FeedClient client, FeedSource.Next slice, Function<EventSearch.Found, byte[]> render) {
+        long sent = client.position;
         for (EventSearch.Found found : slice.events()) {
+            if (found.event().seq() <= sent) {
+                continue;
+            }
             if (chunk.length() > UNSENT_BYTES / Math.max(1, clients.size())) {
                 return false;
             }
