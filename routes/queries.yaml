@@ -13,13 +13,14 @@
 
 - route:
     id: build-tables
-    description: Serves each table once redecode-events has built it, and forgets the versions that are no longer needed
+    description: Serves each table once redecode-events has built it, indexes it, and forgets the versions that are no longer needed
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
       uri: "scheduler:build-tables?delay={{beat.half:500}}&initialDelay=0"
       steps:
         - bean: {ref: tableUpkeep, method: tend}
+        - bean: {ref: tableIndexes, method: addWhereQuiet}
 
 - route:
     id: keep-views
@@ -30,13 +31,3 @@
       uri: "scheduler:keep-views?delay={{beat:1000}}&initialDelay=0"
       steps:
         - bean: {ref: viewKeeper, method: keep}
-
-- route:
-    id: compact-tables
-    description: Gives back the room that a backfill has wasted in a declared table on PostgreSQL
-    routeConfigurationId: upkeep
-    routePolicy: leaderOnly
-    from:
-      uri: "scheduler:compact-tables?delay={{beat:1000}}&initialDelay={{beat:1000}}"
-      steps:
-        - bean: {ref: compactor, method: compact}

@@ -59,7 +59,7 @@ alter table control drop column adopted;
 
 alter table new_events rename to events;
 create unique index events_in_chain_order on events (watch, ledger, place) ${appended};
-create index events_by_subject on events (watch, name, subject);
+create index events_by_name on events (watch, name);
 -- Only a query that says `not retired` can use these. So a query of one watch, which does not, never gets the wrong one.
 create index all_events_in_order_stored on events (seq) ${appended} where not retired;
 create index all_events_in_chain_order on events (ledger, place) ${appended} where not retired;

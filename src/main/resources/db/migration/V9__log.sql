@@ -8,6 +8,9 @@ drop table if exists table_versions;
 drop table if exists new_events;
 drop table if exists upgrade_progress;
 
+-- ControlTable explains it.
+alter table control add column stamp bigint not null default 0;
+
 -- What one definition follows. Its id never changes, so a rename changes only its key and its name.
 create table watches (
     id                integer primary key,
@@ -181,7 +184,7 @@ create table new_events (
     direction          text not null,
     -- The event's id if ledger and place do not give it, as when the RPC gave none. Otherwise empty.
     odd_id             text not null,
-    -- EventBytes explains both.
+    -- TxHash and EventXdr explain them.
     tx                 ${bytes} not null,
     xdr                ${bytes} not null
 );
@@ -236,6 +239,8 @@ create table table_versions (
     -- History in these ledgers came after retention had cleared them, and is not in its sums. 0 while there is none.
     uncounted_from bigint not null default 0,
     uncounted_to   bigint not null default 0,
+    -- About how many rows it has while it lacks its indexes. Null once it has them.
+    unindexed_rows  bigint default 0,
     -- Whether it is the version that is served.
     ready          boolean not null,
     -- Retention has deleted events that it needs in order to catch up, or that its next version would.
@@ -271,6 +276,8 @@ create table search_segments (
     first_seq bigint not null,
     last_seq  bigint not null,
     size      integer not null,
+    -- Whether its rows have every seq from the first on, in that order.
+    in_order  boolean not null,
     -- When it is to be deleted, once retention has left next to none of its rows.
     goes_at   bigint,
     bounds    ${bytes} not null
@@ -280,7 +287,7 @@ create table search_parts (
     segment bigint not null,
     data    ${bytes} not null,
     primary key (part, segment)
-);
+) ${inKeyOrder};
 
 -- The SQL table that a view stands on, which is not dropped while it does.
 alter table sql_views add column relation text;

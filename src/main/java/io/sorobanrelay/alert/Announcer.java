@@ -1,6 +1,5 @@
 package io.sorobanrelay.alert;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
@@ -28,10 +27,11 @@ public record Announcer(MessageRenderer renderer) {
     }
 
     public List<OutboxMessage> forPrograms(long watchId, Alerting alerting, DecodedEvent event) {
-        return envelope(watchId, alerting, event).to(alerting.destinations(), false, () -> {
-            ObjectNode json = EventJson.of(alerting.schema(), event);
-            return new MessageRenderer.Message(json.toString(), null);
-        });
+        return envelope(watchId, alerting, event)
+                .to(
+                        alerting.destinations(),
+                        false,
+                        () -> new MessageRenderer.Message(new EventJson(alerting.schema(), event).toString(), null));
     }
 
     private static Envelope envelope(long watchId, Alerting alerting, DecodedEvent event) {

@@ -12,12 +12,9 @@ import io.sorobanrelay.chain.XdrReader;
 import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.RpcTransport;
 import io.sorobanrelay.definition.schema.DecodedEvent;
-import io.sorobanrelay.log.EventLog;
-import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.platform.common.Host;
 import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.ops.Ops;
-import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,7 +32,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.stellar.sdk.xdr.SCVal;
@@ -54,7 +50,7 @@ public final class Lookups {
     private static final int OPENINGS_AT_ONCE = 50;
 
     private final ContractReader chain;
-    private final @Nullable Sql stored;
+    private final Openings stored;
     private final Ops ops;
     private final Cache<Key, Map<String, ScVal>> known;
 
@@ -64,8 +60,7 @@ public final class Lookups {
     /** With the whole look-up, since two definitions can give one name different meanings, and so can an edit. */
     private record Key(String contractId, Lookup lookup, String subject) {}
 
-    /** @param stored null for a tool that has no database */
-    public Lookups(ContractReader chain, @Nullable Sql stored, Ops ops) {
+    public Lookups(ContractReader chain, Openings stored, Ops ops) {
         this.chain = chain;
         this.stored = stored;
         this.ops = ops;
@@ -87,7 +82,7 @@ public final class Lookups {
 
     /** What each of one contract's events may show. The opening events are sought among {@code nearby} first. */
     public Function<DecodedEvent, Map<String, ScVal>> find(
-            long watchId, Alerting alerting, List<DecodedEvent> events, List<DecodedEvent> nearby, long startedNanos) {
+            Alerting alerting, List<DecodedEvent> events, List<DecodedEvent> nearby, long startedNanos) {
         Map<Key, Map<String, ScVal>> found = new ConcurrentHashMap<>();
         Map<Lookup, Map<String, ScVal>> missing = new HashMap<>();
         for (DecodedEvent event : events) {
@@ -103,7 +98,7 @@ public final class Lookups {
             }
         }
         if (!missing.isEmpty()) {
-            Search search = new Search(watchId, events.get(0).raw().contractId(), alerting, nearby, found);
+            Search search = new Search(events.get(0).raw().contractId(), alerting, nearby, found);
             withinDeadline(startedNanos, () -> missing.forEach((lookup, subjects) -> fetch(search, lookup, subjects)));
         }
         return event -> {
@@ -137,11 +132,7 @@ public final class Lookups {
     }
 
     private record Search(
-            long watchId,
-            String contractId,
-            Alerting alerting,
-            List<DecodedEvent> nearby,
-            Map<Key, Map<String, ScVal>> found) {}
+            String contractId, Alerting alerting, List<DecodedEvent> nearby, Map<Key, Map<String, ScVal>> found) {}
 
     private void fetch(Search search, Lookup lookup, Map<String, ScVal> subjects) {
         String contractId = search.contractId();
@@ -164,22 +155,19 @@ public final class Lookups {
                         one -> storage.keyFor(requireNonNull(subjects.get(one))).ifPresent(key -> keys.put(one, key)));
                 readEntries(contractId, keys)
                         .forEach((subject, xdr) -> keep.accept(subject, facts(lookup, storage, xdr)));
-            } else if (lookup.origin() instanceof Lookup.OpeningEvent opening && stored != null) {
-                Sql sql = stored;
-                List<StoredEvent> first =
-                        inTurn(() -> EventLog.firstNamed(sql, search.watchId(), contractId, opening.event(), batch));
+            } else if (lookup.origin() instanceof Lookup.OpeningEvent opening) {
+                Alerting alerting = search.alerting();
                 takeOpenings(
                         lookup,
-                        first.stream()
-                                .map(event -> event.decode(search.alerting().schema()))
-                                .toList(),
+                        inTurn(() -> stored.first(
+                                alerting.schema(), alerting.watchKey(), contractId, opening.event(), batch)),
                         keep);
             }
         }
         takeOpenings(lookup, search.nearby(), keep);
     }
 
-    private List<StoredEvent> inTurn(Supplier<List<StoredEvent>> query) {
+    private List<DecodedEvent> inTurn(Supplier<List<DecodedEvent>> query) {
         try {
             querying.lockInterruptibly();
         } catch (InterruptedException pastTheDeadline) {

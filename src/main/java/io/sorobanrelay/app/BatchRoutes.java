@@ -12,6 +12,8 @@ import io.sorobanrelay.ingest.batch.DecodeSteps;
 import io.sorobanrelay.ingest.batch.RecentEvents;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.schedule.PollSettings;
+import io.sorobanrelay.log.search.KnownTerms;
+import io.sorobanrelay.log.search.StoredOpenings;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.store.Database;
@@ -34,6 +36,7 @@ public final class BatchRoutes {
             Writer writer,
             RpcPool rpc,
             Projection projection,
+            KnownTerms terms,
             Consumer<String> wake,
             Ops ops) {
         Config config = definitions.config();
@@ -47,8 +50,11 @@ public final class BatchRoutes {
                 announcer,
                 database,
                 ops.clock());
-        DecodeSteps decode =
-                new DecodeSteps(new Lookups(new ContractReader(rpc), database, ops), announcer, followers, projection);
+        DecodeSteps decode = new DecodeSteps(
+                new Lookups(new ContractReader(rpc), new StoredOpenings(database), ops),
+                announcer,
+                followers,
+                projection);
         decode.eventSteps().forEach(routes::bind);
         routes.load("batch")
                 .bind("writer", database.writer())
@@ -64,6 +70,7 @@ public final class BatchRoutes {
                                 projection,
                                 announcer.renderer(),
                                 recent,
+                                terms,
                                 wake,
                                 ops))
                 .prepare(camel -> camel.addComponent("jdbc", transactions.jdbcComponent()));

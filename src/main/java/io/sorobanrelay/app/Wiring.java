@@ -42,6 +42,7 @@ import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.log.retention.Retention;
 import io.sorobanrelay.log.search.IndexSweeper;
 import io.sorobanrelay.log.search.Indexer;
+import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.ops.LogBuffer;
 import io.sorobanrelay.platform.ops.Ops;
@@ -80,7 +81,7 @@ import io.sorobanrelay.serve.status.RelayBean;
 import io.sorobanrelay.serve.status.Setbacks;
 import io.sorobanrelay.serve.status.StatusFile;
 import io.sorobanrelay.serve.status.StatusText;
-import io.sorobanrelay.table.Compactor;
+import io.sorobanrelay.table.Indexes;
 import io.sorobanrelay.table.view.ViewKeeper;
 import java.util.ArrayList;
 import java.util.List;
@@ -187,7 +188,8 @@ final class Wiring {
     }
 
     private RecentEvents ingest(Schedule schedule, TrackKeeper keeper, Lanes lanes) {
-        RecentEvents recent = BatchRoutes.load(routes, definitions, leader, rpc, projection, lanes::wake, ops);
+        KnownTerms terms = new KnownTerms();
+        RecentEvents recent = BatchRoutes.load(routes, definitions, leader, rpc, projection, terms, lanes::wake, ops);
         Pager pager = new Pager(new RpcSource(rpc), Pager.LARGEST);
         CursorRecovery recovery = new CursorRecovery(config, rpc, leader, projection, new FloorEvidence(), ops);
         Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
@@ -196,9 +198,10 @@ final class Wiring {
                 .bind("schedule", schedule)
                 .bind("poller", new Poller(pager, schedule, keeper, report, recovery, room, ops));
         routes.load("queries")
-                .bind("indexer", new Indexer(leader))
+                .bind("indexer", new Indexer(leader, terms))
                 .bind("indexSweeper", new IndexSweeper(leader, ops.clock()))
                 .bind("tableUpkeep", new TableUpkeep(leader, keeper::tracks, ops))
+                .bind("tableIndexes", new Indexes(leader))
                 .bind("viewKeeper", new ViewKeeper(leader, keeper::catalog, ops));
         return recent;
     }
@@ -250,7 +253,6 @@ final class Wiring {
                 .bind("retries", retries)
                 .bind("rereader", new Rereader(database, tracks, retries, ops.clock()))
                 .bind("retention", new Retention(config, leader, ops))
-                .bind("compactor", new Compactor(database, ops.clock()))
                 .bind("protocolWatch", new ProtocolWatch(rpc, ops))
                 .bind("alertSweeper", new AlertSweeper(leader, ops.clock()))
                 .bind("upkeepFailed", failed);

@@ -1,5 +1,6 @@
 package io.sorobanrelay.chain;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The integer types of a contract value, with their XDR discriminants. */
@@ -17,6 +18,7 @@ public enum IntType {
 
     private static final IntType[] ALL = values();
 
+    private final String label = name().toLowerCase(Locale.ROOT);
     private final int discriminant;
     private final int bytes;
     private final boolean signed;
@@ -34,6 +36,11 @@ public enum IntType {
             }
         }
         return null;
+    }
+
+    /** As a definition file spells it. */
+    String label() {
+        return label;
     }
 
     int bytes() {

@@ -1,7 +1,6 @@
 package io.sorobanrelay.chain;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SegmentedStringWriter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.sorobanrelay.chain.ScVal.ScAddress;
@@ -29,10 +28,6 @@ import org.jspecify.annotations.Nullable;
 public final class ScJson {
     private ScJson() {}
 
-    private interface Writing {
-        void to(JsonGenerator out) throws IOException;
-    }
-
     public static JsonNode of(List<ScVal> values) {
         return of(new ScVec(values));
     }
@@ -51,38 +46,23 @@ public final class ScJson {
     }
 
     public static String string(ScVal value) {
-        return written(out -> write(out, value));
+        return Json.string(out -> write(out, value));
     }
 
     /** An object with these keys. */
-    public static String string(Map<String, ScVal> fields) {
-        return written(out -> {
-            out.writeStartObject();
-            for (Map.Entry<String, ScVal> field : fields.entrySet()) {
-                out.writeFieldName(field.getKey());
-                write(out, field.getValue());
-            }
-            out.writeEndObject();
-        });
+    public static void write(JsonGenerator out, Map<String, ScVal> fields) throws IOException {
+        out.writeStartObject();
+        for (Map.Entry<String, ScVal> field : fields.entrySet()) {
+            out.writeFieldName(field.getKey());
+            write(out, field.getValue());
+        }
+        out.writeEndObject();
     }
 
     /** Text as it is, and anything else as its JSON. */
     public static String text(ScVal value) {
         String text = textOrNull(value);
         return text != null ? text : string(value);
-    }
-
-    private static String written(Writing writing) {
-        SegmentedStringWriter text =
-                new SegmentedStringWriter(Json.MAPPER.getFactory()._getBufferRecycler());
-        try {
-            try (JsonGenerator out = Json.MAPPER.getFactory().createGenerator(text)) {
-                writing.to(out);
-            }
-            return text.getAndClear();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** For the values that are JSON strings. */
@@ -97,7 +77,7 @@ public final class ScJson {
         return value instanceof ScBytes bytes ? bytes.hex() : null;
     }
 
-    private static void write(JsonGenerator out, ScVal value) throws IOException {
+    public static void write(JsonGenerator out, ScVal value) throws IOException {
         String text = textOrNull(value);
         if (text != null) {
             out.writeString(text);

@@ -55,11 +55,13 @@ public sealed interface ScVal {
     /** The type's name as a definition file spells it. */
     default String typeName() {
         if (this instanceof ScInt number) {
-            return number.type().name().toLowerCase(Locale.ROOT);
+            return number.type().label();
         }
         if (this instanceof ScText text) {
             return text.symbol() ? "symbol" : "string";
         }
-        return getClass().getSimpleName().substring("Sc".length()).toLowerCase(Locale.ROOT);
+        return this instanceof ScAddress
+                ? "address"
+                : getClass().getSimpleName().substring("Sc".length()).toLowerCase(Locale.ROOT);
     }
 }

@@ -1,6 +1,6 @@
 package io.sorobanrelay.chain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.binary.Base32;
+import org.jspecify.annotations.Nullable;
 import org.stellar.sdk.StrKey;
 import org.stellar.sdk.xdr.AccountID;
 import org.stellar.sdk.xdr.Hash;
@@ -21,9 +22,15 @@ import org.stellar.sdk.xdr.Uint256;
 
 /** Addresses as text (SEP-23). They are encoded here, since the SDK knows only two of the six kinds, and would be the dearest step of decoding an event. */
 public final class StrKeys {
-    private static final String BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
+    private static final byte[] BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".getBytes(ISO_8859_1);
     private static final Pattern SHAPE = Pattern.compile("[GC][A-Z2-7]{55}");
     private static final Pattern NEWER_SHAPE = Pattern.compile("[MW][A-Z2-7]{68}|B[A-Z2-7]{57}|L[A-Z2-7]{55}");
+
+    /** The same few addresses are in most events. One copy of each also spares memory, and hashing it again. */
+    private static final @Nullable Known[] RECENT = new Known[4096];
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Known(byte[] key, String strkey) {}
 
     private StrKeys() {}
 
@@ -31,11 +38,22 @@ public final class StrKeys {
     public record Muxed(String holder, BigInteger id) {}
 
     public static String account(byte[] key) {
-        return encode('G', key);
+        return remembered('G', key);
     }
 
     public static String contract(byte[] hash) {
-        return encode('C', hash);
+        return remembered('C', hash);
+    }
+
+    private static String remembered(char prefix, byte[] key) {
+        // Racing threads can only replace one immutable entry with another.
+        int slot = ((key[0] << 8 | (key[1] & 0xFF)) ^ prefix) & (RECENT.length - 1);
+        Known known = RECENT[slot];
+        if (known == null || known.strkey().charAt(0) != prefix || !Arrays.equals(known.key(), key)) {
+            known = new Known(key.clone(), encode(prefix, key));
+            RECENT[slot] = known;
+        }
+        return known.strkey();
     }
 
     static String muxedAccount(long id, byte[] key) {
@@ -128,19 +146,24 @@ public final class StrKeys {
     }
 
     private static String encode(char prefix, byte[] payload) {
-        // The kind, the payload, the checksum with its low byte first, and a zero that fills the last character.
-        byte[] key = new byte[payload.length + 4];
+        // The kind, the payload, the checksum with its low byte first, and zeros that fill the last group.
+        byte[] key = new byte[payload.length + 7];
         key[0] = (byte) ((prefix - 'A') << 3);
         System.arraycopy(payload, 0, key, 1, payload.length);
         int crc = xmodem(key, payload.length + 1);
         key[payload.length + 1] = (byte) crc;
         key[payload.length + 2] = (byte) (crc >> 8);
-        byte[] text = new byte[((payload.length + 3) * 8 + 4) / 5];
-        for (int i = 0, bit = 0; i < text.length; i++, bit += 5) {
-            int pair = (key[bit >> 3] & 0xFF) << 8 | (key[(bit >> 3) + 1] & 0xFF);
-            text[i] = (byte) BASE32.charAt(pair >> (11 - (bit & 7)) & 31);
+        byte[] text = new byte[key.length / 5 * 8];
+        for (int group = 0; group < key.length / 5; group++) {
+            long bits = 0;
+            for (int i = 0; i < 5; i++) {
+                bits = bits << 8 | (key[5 * group + i] & 0xFF);
+            }
+            for (int i = 0; i < 8; i++) {
+                text[8 * group + i] = BASE32[(int) (bits >> (35 - 5 * i)) & 31];
+            }
         }
-        return new String(text, UTF_8);
+        return new String(text, 0, ((payload.length + 3) * 8 + 4) / 5, ISO_8859_1);
     }
 
     private static int xmodem(byte[] bytes, int length) {

@@ -24,9 +24,7 @@ public final class XdrInput {
 
     public static <T> T parse(String base64, int maxBytes, Grammar<T> grammar) throws XdrException {
         int padding = base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0;
-        if (base64.length() * 3L / 4 - padding > maxBytes) {
-            throw new XdrException("over the limit of " + maxBytes + " bytes");
-        }
+        requireAtMost(base64.length() * 3L / 4 - padding, maxBytes);
         byte[] bytes;
         try {
             bytes = Base64.getDecoder().decode(base64);
@@ -34,6 +32,12 @@ public final class XdrInput {
             throw new XdrException("not base64");
         }
         return parse(bytes, grammar);
+    }
+
+    static void requireAtMost(long bytes, int maxBytes) throws XdrException {
+        if (bytes > maxBytes) {
+            throw new XdrException("over the limit of " + maxBytes + " bytes");
+        }
     }
 
     /** The grammar must take all of it. */

@@ -49,6 +49,11 @@ public final class XdrReader {
         return XdrInput.parse(base64, maxBytes, in -> new XdrReader(in).value(1));
     }
 
+    static ScVal read(byte[] xdr, int maxBytes) throws XdrException {
+        XdrInput.requireAtMost(xdr.length, maxBytes);
+        return XdrInput.parse(xdr, in -> new XdrReader(in).value(1));
+    }
+
     /** The value held by a contract-data {@code LedgerEntryData}, as getLedgerEntries returns it. */
     public static ScVal readContractData(String base64) throws XdrException {
         return XdrInput.parse(base64, MAX_BYTES, in -> {

@@ -213,7 +213,8 @@ public final class ExportCommand extends RelayCommand {
                 || filters().values().stream().flatMap(List::stream).anyMatch(value -> !value.isEmpty())) {
             throw badUsage("--table is CONTRACT/TABLE, and takes --key in place of the filters of events");
         }
-        ServedTable served = ServedTable.find(tools.catalog(), tools.database(), parts[0], parts[1]);
+        ServedTable served =
+                ServedTable.named(tools.catalog(), parts[0], parts[1]).served(tools.database());
         if (served.served() == null) {
             throw new OperatorError("the table has not been built yet; the service does that while it runs");
         }

@@ -9,6 +9,7 @@ import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.ingest.projection.Projection;
+import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.log.upgrade.LogUpgrade;
 import io.sorobanrelay.platform.common.ServiceClock;
 import io.sorobanrelay.platform.config.Config;
@@ -55,7 +56,15 @@ public final class ToolContext implements AutoCloseable {
     /** The routes that the service commits events by, not yet started. */
     public CamelRuntime batchRoutes(Database opened) {
         CamelRuntime routes = new CamelRuntime();
-        BatchRoutes.load(routes, definitions, new Writer(opened, null), rpc, projections(), destination -> {}, ops);
+        BatchRoutes.load(
+                routes,
+                definitions,
+                new Writer(opened, null),
+                rpc,
+                projections(),
+                new KnownTerms(),
+                destination -> {},
+                ops);
         return routes;
     }
 

@@ -3,6 +3,7 @@ package io.sorobanrelay.log;
 import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.util.Collection;
@@ -38,6 +39,15 @@ public final class AddressTable {
         sql.write(INSERT.fresh(sql.dialect(), List.copyOf(added.entrySet())));
         ids.putAll(added);
         return ids;
+    }
+
+    static Map<Long, String> byId(Sql sql, Set<Long> ids) {
+        Map<Long, String> addresses = new HashMap<>();
+        if (!ids.isEmpty()) {
+            sql.read(new Where().oneOf(sql.dialect(), "id", ids).query("select id, address from addresses", ""))
+                    .forEach(row -> addresses.put(row.number("id"), row.text("address")));
+        }
+        return addresses;
     }
 
     /** A condition that a column holds the number of one of these. */

@@ -1,10 +1,11 @@
 package io.sorobanrelay.log;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.RawValue;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal.ScVec;
+import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
@@ -12,44 +13,50 @@ import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Text;
+import java.io.IOException;
 
 /** An event as /events, the live feed and webhooks give it. Its fields are read by today's definition. */
-public final class EventJson {
-    private EventJson() {}
+public record EventJson(Schema schema, DecodedEvent event) implements Json.Written {
 
-    public static ObjectNode of(Schema schema, StoredEvent event) {
-        return of(schema, event.decode(schema));
+    public static EventJson of(Schema schema, StoredEvent stored) {
+        return new EventJson(schema, stored.decode(schema));
     }
 
-    public static ObjectNode of(Schema schema, DecodedEvent decoded) {
-        RawEvent raw = decoded.raw();
-        ObjectNode json = Json.object()
-                .put("id", raw.key())
-                .put("contract", schema.name())
-                .put("contractId", raw.contractId())
-                .put("ledger", raw.ledger())
-                .put("closedAt", Text.isoOrNull(raw.closedAt()))
-                .put("txHash", raw.txHash())
-                .put("name", decoded.name());
-        DecodedEvent.Content content = decoded.content();
-        json.putRawValue("topics", new RawValue(content == null ? "null" : ScJson.string(new ScVec(content.topics()))));
-        json.putRawValue("value", new RawValue(content == null ? "null" : ScJson.string(content.value())));
-        if (decoded.reading() instanceof DecodedEvent.Matched matched) {
-            json.set("fields", fields(matched));
+    @Override
+    public void writeTo(JsonGenerator out) throws IOException {
+        RawEvent raw = event.raw();
+        out.writeStartObject();
+        out.writeStringField("id", raw.key());
+        out.writeStringField("contract", schema.name());
+        out.writeStringField("contractId", raw.contractId());
+        out.writeNumberField("ledger", raw.ledger());
+        out.writeStringField("closedAt", Text.isoOrNull(raw.closedAt()));
+        out.writeStringField("txHash", raw.txHash());
+        out.writeStringField("name", event.name());
+        DecodedEvent.Content content = event.content();
+        out.writeFieldName("topics");
+        ScJson.write(out, content == null ? ScVoid.VOID : new ScVec(content.topics()));
+        out.writeFieldName("value");
+        ScJson.write(out, content == null ? ScVoid.VOID : content.value());
+        if (event.reading() instanceof DecodedEvent.Matched matched) {
+            out.writeFieldName("fields");
+            ScJson.write(out, matched.fields());
             if (schema.wallets() != null) {
-                json.set("units", units(matched.schema()));
+                out.writeObjectField("units", units(matched.schema()));
             }
         }
-        if (decoded.reading() instanceof DecodedEvent.Malformed malformed) {
-            json.put("malformed", malformed.reason());
+        if (event.reading() instanceof DecodedEvent.Malformed malformed) {
+            out.writeStringField("malformed", malformed.reason());
         }
-        return raw.inSuccessfulCall() ? json : json.put("inSuccessfulContractCall", false);
+        if (!raw.inSuccessfulCall()) {
+            out.writeBooleanField("inSuccessfulContractCall", false);
+        }
+        out.writeEndObject();
     }
 
-    private static ObjectNode fields(DecodedEvent.Matched matched) {
-        ObjectNode fields = Json.object();
-        matched.fields().forEach((name, value) -> fields.set(name, ScJson.of(value)));
-        return fields;
+    @Override
+    public String toString() {
+        return Json.string(this);
     }
 
     /** By field, how to show each amount. */

@@ -1,7 +1,5 @@
 package io.sorobanrelay.log;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
@@ -16,7 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The stored events: one row for each watch and event, with the event's raw XDR. */
@@ -81,8 +78,8 @@ public final class EventLog {
                 .column("name", "text", StoredEvent::name)
                 .column("direction", "text", StoredEvent::direction)
                 .column("odd_id", "text", StoredEvent::oddId)
-                .column("tx", "bytea", event -> EventBytes.hash(event.raw().txHash()))
-                .column("xdr", "bytea", event -> EventBytes.pack(event.raw()));
+                .column("tx", "bytea", event -> TxHash.stored(event.raw().txHash()))
+                .column("xdr", "bytea", event -> event.raw().xdr().packed());
     }
 
     /** For each of one watch's events, the same with the seq and direction that it is stored with, or null if it is not stored. */
@@ -135,31 +132,6 @@ public final class EventLog {
     /** Sets or clears the mark by which the search index knows that it lacks a row. */
     public static Query markUnindexed(Where rows, boolean unindexed) {
         return rows.query("update events set unindexed = " + unindexed, "");
-    }
-
-    /** For each subject, a contract's first sound event of this name. */
-    public static List<StoredEvent> firstNamed(
-            Sql sql, long watchId, String contractId, String name, List<String> subjects) {
-        List<Query> each = subjects.stream()
-                .map(subject -> of(watchId)
-                        .and(
-                                "name = ? and subject = ? and in_successful_call",
-                                name,
-                                requireNonNull(StoredEvent.subjectOf(subject)))
-                        .and(AddressTable.isAny("contract", List.of(contractId)))
-                        .and(
-                                "(select 1 from failed_events f where f.watch = events.watch and f.seq = events.seq and f.retry_at is null) is null")
-                        .query(
-                                "select seq from (select seq from events",
-                                "order by ledger + 0, place limit 1) first_event"))
-                .toList();
-        Query all = Query.with(
-                each.stream().map(Query::sql).collect(Collectors.joining(" union all ")),
-                each.stream().flatMap(one -> one.executions().get(0).stream()).toList());
-        return read(
-                sql,
-                watchId,
-                sql.read(all).stream().map(row -> row.number("seq")).toList());
     }
 
     /** The first few names that a watch's events have, in order. It steps through an index, and so reads no row. */

@@ -1,12 +1,12 @@
 package io.sorobanrelay.log;
 
 import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.EventXdr;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.store.Row;
 import java.nio.ByteBuffer;
-import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +30,20 @@ public record StoredEvent(
         return new StoredEvent(watchId, 0, event.raw(), event.name(), subjectOf(event.subject()), event.direction());
     }
 
-    static StoredEvent of(Row row, byte[] xdr) {
+    static StoredEvent of(Row row, String contractId, byte[] xdr) {
         long ledger = row.number("ledger");
         String oddId = row.text("odd_id");
         EventId id = oddId.isEmpty() ? Place.id(ledger, row.number("place")) : EventId.parse(oddId);
-        List<String> parts = EventBytes.unpack(xdr);
+
         RawEvent raw = new RawEvent(
-                row.text("contract_id"),
+                contractId,
                 oddId.isEmpty() ? String.valueOf(id) : oddId,
                 id,
                 ledger,
                 row.instantOrNull("closed_at"),
-                EventBytes.hash(row.bytes("tx")),
+                TxHash.text(row.bytes("tx")),
                 row.flag("in_successful_call"),
-                parts.subList(0, parts.size() - 1),
-                parts.get(parts.size() - 1));
+                new EventXdr(xdr));
         return new StoredEvent(
                 row.number("watch"),
                 row.number("seq"),

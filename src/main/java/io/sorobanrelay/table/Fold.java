@@ -156,9 +156,14 @@ public final class Fold {
         List<Changes.Fields> rows = changes.fields(table);
         if (!cells.isEmpty()) {
             Relation relation = TableStates.made(sql, state);
-            Lists.batches(cells, KEYS_AT_ONCE).forEach(some -> merge(relation, some));
+            int added = Lists.batches(cells, KEYS_AT_ONCE).stream()
+                    .mapToInt(some -> merge(relation, some))
+                    .sum();
+            Indexes.grown(sql, state.id(), relation, added);
         } else if (!rows.isEmpty()) {
-            append(TableStates.made(sql, state), rows, events);
+            Relation relation = TableStates.made(sql, state);
+            append(relation, rows, events);
+            Indexes.grown(sql, state.id(), relation, rows.size());
         }
     }
 
@@ -180,7 +185,8 @@ public final class Fold {
                 .fresh(sql.dialect(), rows));
     }
 
-    private void merge(Relation relation, List<Cells> changes) {
+    /** Gives how many rows are new. */
+    private int merge(Relation relation, List<Cells> changes) {
         Dialect dialect = sql.dialect();
         String head = "select *, " + dialect.place() + " from " + relation.name();
         Map<String, Row> stored = sql
@@ -210,5 +216,6 @@ public final class Fold {
         sql.write(write.fresh(dialect, added));
         sql.write(Query.each(
                 "delete from " + relation.name() + " where row_key = ?", emptied, cells -> Arrays.asList(cells.key())));
+        return added.size();
     }
 }

@@ -51,17 +51,17 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
 
     static Relation make(Locked sql, long id, Layout layout, boolean isDeclared) {
         Relation made = new Relation(newName(id), layout, isDeclared);
-        made.statements(sql.dialect()).forEach(statement -> sql.write(Query.of(statement)));
+        sql.write(Query.of(made.statement(sql.dialect())));
         return made;
     }
 
-    private List<String> statements(Dialect dialect) {
+    private String statement(Dialect dialect) {
         Map<String, String> types = dialect.columnTypes();
         List<String> columns = new ArrayList<>(
                 isDeclared
                         ? List.of(KEY + " " + types.get("key") + " primary key", "decimals integer not null")
                         : List.of("seq " + types.get("rowid") + " primary key " + types.get("appended")));
-        List<String> indexes = new ArrayList<>();
+
         for (int i = 0; i < layout.columns().size(); i++) {
             Column column = layout.columns().get(i);
             boolean isAddressKey = column.role() == Column.Role.KEY && column.type() == CellType.ADDRESS;
@@ -78,13 +78,23 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
             if (sorted.startsWith("s")) {
                 columns.add(sorted + " " + types.get("key") + " not null");
             }
+        }
+        return "create table " + name + " (" + String.join(", ", columns) + ") "
+                + (isDeclared ? types.get("clustered") : "");
+    }
+
+    /** The statements that index a declared table's columns, or an event's addresses. {@link Indexes} runs them. */
+    List<String> indexes(Dialect dialect) {
+        List<String> indexes = new ArrayList<>();
+        for (int i = 0; i < layout.columns().size(); i++) {
+            Column column = layout.columns().get(i);
+            String sorted = isDeclared ? sortColumn(dialect, column) : KEY;
             if (!sorted.equals(KEY)) {
                 indexes.add("create index %1$s_%2$s on %1$s (%2$s, row_key)".formatted(name, sorted));
             } else if (isNumbered(column)) {
                 indexes.add("create index %1$s_c%2$d on %1$s (c%2$d) where c%2$d is not null".formatted(name, i));
             }
         }
-        indexes.add(0, "create table " + name + " (" + String.join(", ", columns) + ")");
         return indexes;
     }
 

@@ -114,8 +114,7 @@ public record TableQuery(
         List<Cells> rows = sql
                 .read(where.query(
                         "select * from " + relation.name(),
-                        "order by " + String.join(direction + ", ", place) + direction + " limit ?",
-                        limit + 1))
+                        "order by " + String.join(direction + ", ", place) + direction + " limit " + (limit + 1)))
                 .stream()
                 .map(row -> Cells.stored(layout(), row))
                 .toList();

@@ -41,6 +41,11 @@ public final class TableStates {
         return select(sql, new Where().and("(not ready or blocked or kept_until is not null)"));
     }
 
+    /** Those that lack their {@link Indexes}, and have more rows than this. */
+    public static List<TableState> unindexed(Sql sql, int rows) {
+        return select(sql, new Where().and("unindexed_rows > ?", rows));
+    }
+
     private static List<TableState> select(Sql sql, Where where) {
         return sql
                 .read(where.query(

@@ -8,6 +8,7 @@ import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.search.StoredOpenings;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.MockRpc;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,9 +53,11 @@ class LookupsTest {
     @BeforeEach
     void open(@TempDir Path dir) {
         database = Events.database(dir);
-        watchId = Stored.watch(database, World.SQUAD);
+        watchId = Stored.watch(database, SQUAD.watchKey());
         lookups = new Lookups(
-                new ContractReader(RpcSettings.rpc(config, clock, method -> {})), database, Ops.of(config, clock));
+                new ContractReader(RpcSettings.rpc(config, clock, method -> {})),
+                new StoredOpenings(database),
+                Ops.of(config, clock));
         // Claim 2 is private, and 3 has no entry.
         chain.storage().deploy(World.MARKET, key -> {
             long id = Scv.fromUint64(key.getVec().getSCVec()[1]).longValue();
@@ -74,7 +78,7 @@ class LookupsTest {
 
     /** The deadline is a minute off, so that a slow machine changes nothing. */
     private List<String> questions(Alerting alerting, List<DecodedEvent> events, List<DecodedEvent> nearby) {
-        var facts = lookups.find(watchId, alerting, events, nearby, System.nanoTime() + World.PATIENCE.toNanos());
+        var facts = lookups.find(alerting, events, nearby, System.nanoTime() + World.PATIENCE.toNanos());
         return events.stream()
                 .map(event -> facts.apply(event).entrySet().stream()
                         .filter(fact -> fact.getKey().endsWith(".question"))
@@ -121,8 +125,7 @@ class LookupsTest {
         rpc.intercept((method, parameters, exchange) -> World.stall(new CountDownLatch(1)));
         DecodedEvent event = decode(MARKET, World.MIMIR.claimChallenged(1, 5));
         long longAgo = System.nanoTime() - World.PATIENCE.toNanos();
-        assertThat(lookups.find(watchId, MARKET, List.of(event), List.of(), longAgo)
-                        .apply(event))
+        assertThat(lookups.find(MARKET, List.of(event), List.of(), longAgo).apply(event))
                 .isEmpty();
     }
 
@@ -143,5 +146,19 @@ class LookupsTest {
                 .toList();
         assertThat(questions(SQUAD, deposits, page)).containsExactly("Stored", "In the page", "");
         assertThat(calls).hasValue(0);
+    }
+
+    @Test
+    void anOpeningEventIsFoundBehindManyOfAnotherSubject() {
+        Stored.store(
+                database,
+                IntStream.range(0, 30)
+                        .mapToObj(n -> Events.at(10, n, World.MIMIR.marketCreated(n < 29 ? 1 : 2, "Number " + n)))
+                        .map(raw -> StoredEvent.of(watchId, SQUAD.schema().decode(raw)))
+                        .toList());
+        List<DecodedEvent> deposits = LongStream.of(1, 2)
+                .mapToObj(id -> decode(SQUAD, World.MIMIR.deposited(id, 5)))
+                .toList();
+        assertThat(questions(SQUAD, deposits, List.of())).containsExactly("Number 0", "Number 29");
     }
 }

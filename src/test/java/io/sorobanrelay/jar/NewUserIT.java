@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.log.EventJson;
@@ -96,7 +97,7 @@ class NewUserIT {
     /** Its topics and value, as they are served. */
     private static JsonNode content(StoredEvent event) {
         Schema schema = Watch.storedOnly(event.raw().contractId()).schema();
-        return World.json(EventJson.of(schema, event).retain("topics", "value").toString());
+        return ((ObjectNode) World.json(EventJson.of(schema, event).toString())).retain("topics", "value");
     }
 
     @Test

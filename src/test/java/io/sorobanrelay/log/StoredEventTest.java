@@ -190,7 +190,6 @@ class StoredEventTest {
     @Test
     void aHashInCapitalsComesBackInLowerCase() {
         String hash = DigestUtils.sha256Hex("any");
-        assertThat(EventBytes.hash(EventBytes.hash(hash.toUpperCase(Locale.ROOT))))
-                .isEqualTo(hash);
+        assertThat(TxHash.text(TxHash.stored(hash.toUpperCase(Locale.ROOT)))).isEqualTo(hash);
     }
 }

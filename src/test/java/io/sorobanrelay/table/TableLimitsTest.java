@@ -16,6 +16,7 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Edits;
 import io.sorobanrelay.support.Rig;
+import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
@@ -27,7 +28,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -213,36 +213,59 @@ class TableLimitsTest {
         }
     }
 
-    @Test
-    void aTableThatABurstOfUpdatesHasBloatedGivesTheRoomBackAndGoesOn() {
-        try (Rig rig = Edits.rig(dir, Dialect.POSTGRESQL)) {
+    @ParameterizedTest
+    @EnumSource
+    void aTableGetsItsIndexesOnceItNeedsThemAndGivesTheSamePagesBeforeAndAfter(Dialect dialect) {
+        try (Rig rig = Edits.rig(dir, dialect)) {
             rig.write(
                     "contracts/own.yaml",
                     "id: " + pool(1) + PINGS + "\ntables: {sums: {event: ping, key: {n: n}, add: {total: n}}}");
-            rig.start().chain.close(Edits.pings(1, 1, 3000));
-            rig.until(() ->
-                    assertThat(view(rig, "select count(*) as v from own_sums")).containsExactly("3000"));
-            String relation = view(rig, "select relation as v from sql_views where name = 'own_sums'")
-                    .get(0);
-            Supplier<Long> bytes =
-                    () -> Long.valueOf(view(rig, "select pg_total_relation_size('" + relation + "') as v")
-                            .get(0));
-            long needed = bytes.get();
+            Supplier<List<String>> greatest =
+                    () -> rig.getJson("/tables/own/sums?order=-total&limit=2").findValuesAsText("total");
+            rig.start().chain.close(Edits.pings(1, 1, Indexes.FEW_ROWS));
+            rig.until(() -> assertThat(greatest.get()).containsExactly("5000", "4999"));
+            assertThat(indexes(rig)).isZero();
 
-            // The service may not yet have looked at the table, so the burst comes again from time to time.
-            AtomicInteger looks = new AtomicInteger();
-            rig.until(() -> {
-                if (looks.getAndIncrement() % 50 == 0) {
-                    IntStream.range(0, 10).forEach(round -> rig.execute("update " + relation + " set c1 = -c1"));
-                    assertThat(bytes.get()).isGreaterThan(2 * needed);
-                }
-                assertThat(bytes.get()).isLessThanOrEqualTo(needed);
-            });
-
-            rig.emit(ping(1, 7));
-            rig.until(() -> assertThat(view(rig, "select sum(total) as v from own_sums"))
-                    .containsExactly("4501507"));
+            rig.emit(ping(1, 6000));
+            rig.until(() -> assertThat(indexes(rig)).isOne());
+            assertThat(greatest.get()).containsExactly("6000", "5000");
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableThatIsNeverQuietGetsItsIndexesBeforeTheyTakeLongToMake(Dialect dialect) {
+        try (Rig rig = Edits.rig(dir, dialect)) {
+            rig.write(
+                    "contracts/own.yaml",
+                    "id: " + pool(1) + PINGS + "\ntables: {sums: {event: ping, key: {n: n}, add: {total: n}}}");
+            rig.start().emit(ping(1, 1));
+            rig.until(() ->
+                    assertThat(view(rig, "select count(*) as v from own_sums")).containsExactly("1"));
+            TableState sums = TableStates.declaredBy(rig.database(), List.of()).get(0);
+
+            // In one transaction, so that the service has no quiet moment in which to see it.
+            assertThat(Stored.writer(rig.database())
+                            .<List<Integer>>get(sql -> IntStream.of(999_999, 1)
+                                    .mapToObj(rows -> {
+                                        Indexes.grown(sql, sums.id(), sums.relation(), rows);
+                                        return TableStates.unindexed(sql, Indexes.FEW_ROWS)
+                                                .size();
+                                    })
+                                    .toList()))
+                    .containsExactly(1, 0);
+            assertThat(indexes(rig)).isOne();
+        }
+    }
+
+    /** Those of the relay's tables' columns, apart from their keys. */
+    private static long indexes(Rig rig) {
+        String names = rig.database().dialect() == Dialect.SQLITE
+                ? "select name from sqlite_master"
+                : "select indexname as name from pg_indexes";
+        return rig.rows(names).stream()
+                .filter(row -> row.text("name").matches("relay_rows_.*_[cs]\\d+"))
+                .count();
     }
 
     @Test

@@ -201,8 +201,9 @@ class TablesTest {
                     .mapToObj(n -> transfer(TOKEN, USDC, Vals.account("h" + n), n + 1))
                     .toList());
             rig.settle();
-            ServedTable table =
-                    ServedTable.find(Alerts.definitions(rig.config()).forTool(), rig.database(), "usdc", "got");
+            ServedTable table = ServedTable.named(
+                            Alerts.definitions(rig.config()).forTool(), "usdc", "got")
+                    .served(rig.database());
             StringBuilder csv = new StringBuilder();
             try (Export export = new TableExport(
                     rig.database(), table.query(Map.of("order", "-total")::get), Export.Format.JSONL, Long.MAX_VALUE)) {

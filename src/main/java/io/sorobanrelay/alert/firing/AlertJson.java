@@ -91,7 +91,7 @@ public final class AlertJson {
     }
 
     private static ObjectNode event(Schema schema, DecodedEvent event) {
-        return EventJson.of(schema, event);
+        return Json.MAPPER.valueToTree(new EventJson(schema, event));
     }
 
     private static void put(ObjectNode json, Total total) {

@@ -32,7 +32,7 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
 
     private final EventQuery query;
     private final Map<String, Integer> derivedKeys = new HashMap<>();
-    /** Contracts and topics recur, and one copy of each makes a page much smaller. */
+    /** Contracts recur, and one copy of each makes a page smaller. */
     private final Map<String, String> shared = new HashMap<>();
 
     private String lastCloseText = "";
@@ -177,21 +177,17 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
         String txHash = Text.brief(event.txHash, MAX_TOKEN_CHARS);
         String key =
                 id != null ? id.toString() : given.isEmpty() ? derivedKey(event, contractId, ledger, txHash) : given;
-        event.topics.replaceAll(this::shared);
+
         return new RawEvent(
-                shared(contractId),
+                shared.computeIfAbsent(contractId, text -> text.replace('\0', '?')),
                 key,
                 id,
                 ledger,
                 closeTime(event.closedAt),
                 txHash,
                 event.succeeded,
-                List.copyOf(event.topics),
-                storable(event.value));
-    }
-
-    private String shared(String text) {
-        return shared.computeIfAbsent(text, EventPageReader::storable);
+                event.topics,
+                event.value);
     }
 
     /** Identical events of one operation are numbered, since dropping a real one is worse than repeating it. */
@@ -222,10 +218,5 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
             throw new IOException("an id or cursor is over " + MAX_TOKEN_CHARS + " characters or holds NUL");
         }
         return text;
-    }
-
-    /** Neither character is base64: PostgreSQL refuses NUL, and topics are stored joined by commas. */
-    private static String storable(String base64) {
-        return base64.replace('\0', '?').replace(',', '?');
     }
 }

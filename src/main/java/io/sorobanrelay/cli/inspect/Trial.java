@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Lookups;
 import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.Openings;
 import io.sorobanrelay.alert.firing.AlertMail;
 import io.sorobanrelay.alert.firing.Firing;
 import io.sorobanrelay.alert.firing.WatchAlerts;
@@ -189,7 +190,7 @@ final class Trial {
     }
 
     private void showLatest(PrintStream out) {
-        Lookups lookups = new Lookups(new ContractReader(tools.rpc), null, tools.ops);
+        Lookups lookups = new Lookups(new ContractReader(tools.rpc), Openings.NONE, tools.ops);
         long started = System.nanoTime();
         for (Message message : latest) {
             DecodedEvent event = message.event();
@@ -199,7 +200,7 @@ final class Trial {
                         .filter(other ->
                                 other.raw().contractId().equals(event.raw().contractId()))
                         .toList();
-                facts = lookups.find(0, alerting, List.of(event), its, started).apply(event);
+                facts = lookups.find(alerting, List.of(event), its, started).apply(event);
             }
             out.println(
                     "\n" + TelegramHtml.visibleText(message.text().apply(facts).text()));

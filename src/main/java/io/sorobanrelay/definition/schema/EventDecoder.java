@@ -2,6 +2,7 @@ package io.sorobanrelay.definition.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.chain.EventXdr;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScMap;
@@ -9,7 +10,6 @@ import io.sorobanrelay.chain.ScVal.ScText;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.XdrException;
-import io.sorobanrelay.chain.XdrReader;
 import io.sorobanrelay.definition.schema.DecodedEvent.Content;
 import io.sorobanrelay.definition.schema.DecodedEvent.Malformed;
 import io.sorobanrelay.definition.schema.DecodedEvent.Matched;
@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes an event and reads it by a schema. */
@@ -29,19 +30,21 @@ public final class EventDecoder {
     private EventDecoder() {}
 
     public static DecodedEvent decode(Schema definition, RawEvent raw) {
-        List<ScVal> topics = new ArrayList<>(raw.topics().size());
+        List<EventXdr.Part> parts = raw.xdr().parts();
+        int count = parts.size() - 1;
+        List<ScVal> topics = new ArrayList<>(count);
         try {
-            for (String topic : raw.topics()) {
-                topics.add(XdrReader.read(topic, definition.limits().topicBytes()));
+            for (int i = 0; i < count; i++) {
+                topics.add(parts.get(i).read(definition.limits().topicBytes()));
             }
             Content content = new Content(
-                    topics, XdrReader.read(raw.value(), definition.limits().valueBytes()));
+                    topics, parts.get(count).read(definition.limits().valueBytes()));
             Claim claim = definition.wallets() != null
                     ? new Claim(name(topics), definition.wallets().read(raw.contractId(), content))
                     : claim(definition, content);
             return new DecodedEvent(raw, claim.name(), content, claim.reading());
         } catch (XdrException e) {
-            String where = topics.size() < raw.topics().size() ? "topic " + topics.size() : "value";
+            String where = topics.size() < count ? "topic " + topics.size() : "value";
             return new DecodedEvent(raw, name(topics), null, new Malformed(where + ": " + e.getMessage()));
         }
     }
@@ -106,29 +109,32 @@ public final class EventDecoder {
 
     /** Reads them by the first form that fits, or says why none does. */
     private static @Nullable String readTopics(Topics declared, ScVec topics, int maxChars, Map<String, ScVal> values) {
-        List<String> misfits = new ArrayList<>();
         for (List<Field> form : declared.forms()) {
-            String misfit = misfit(form, topics, maxChars);
-            if (misfit == null) {
+            if (firstMisfit(form, topics, maxChars) < 0) {
                 declared.fields().forEach(field -> values.put(field.name(), ScVoid.VOID));
                 for (int i = 0; i < form.size(); i++) {
                     values.put(form.get(i).name(), form.get(i).type().named(topics.at(i)));
                 }
                 return null;
             }
-            misfits.add(misfit);
         }
-        return String.join(", and in the next form ", misfits);
+        return declared.forms().stream()
+                .map(form -> {
+                    int at = firstMisfit(form, topics, maxChars);
+                    return "topic " + form.get(at).name() + " "
+                            + form.get(at).type().mismatch(topics.at(at), maxChars);
+                })
+                .collect(Collectors.joining(", and in the next form "));
     }
 
-    private static @Nullable String misfit(List<Field> form, ScVec topics, int maxChars) {
+    /** -1 if they all fit. */
+    private static int firstMisfit(List<Field> form, ScVec topics, int maxChars) {
         for (int i = 0; i < form.size(); i++) {
-            String mismatch = form.get(i).type().mismatch(topics.at(i), maxChars);
-            if (mismatch != null) {
-                return "topic " + form.get(i).name() + " " + mismatch;
+            if (form.get(i).type().mismatch(topics.at(i), maxChars) != null) {
+                return i;
             }
         }
-        return null;
+        return -1;
     }
 
     /** Null when the value has none of the shapes. */

@@ -2,6 +2,7 @@ package io.sorobanrelay.definition.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.chain.EventXdr;
 import io.sorobanrelay.chain.IntType;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
@@ -35,16 +36,17 @@ public record Movement(
 
     /** Null for any other event, and for one that cannot be read. */
     public static @Nullable Movement of(RawEvent event) {
-        if (event.topics().isEmpty()
-                || !Selection.MOVEMENT_TOPICS.contains(event.topics().get(0))) {
+        List<EventXdr.Part> parts = event.xdr().parts();
+        if (!Selection.MOVEMENT_TOPICS.contains(parts.get(0).base64())) {
             return null;
         }
         try {
-            List<ScVal> topics = new ArrayList<>();
-            for (String topic : event.topics()) {
-                topics.add(XdrReader.read(topic));
+            List<ScVal> values = new ArrayList<>();
+            for (EventXdr.Part part : parts) {
+                values.add(part.read(XdrReader.MAX_BYTES));
             }
-            return of(new DecodedEvent.Content(topics, XdrReader.read(event.value())));
+            ScVal value = values.remove(values.size() - 1);
+            return of(new DecodedEvent.Content(values, value));
         } catch (XdrException e) {
             return null;
         }

@@ -7,6 +7,7 @@ import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.Failure;
+import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.platform.store.Locked;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,6 +39,10 @@ public final class Commit {
     final Set<Long> grown = new HashSet<>();
 
     Announcements announcements = Announcements.NONE;
+
+    // Every step asks for these, and they do not change once the shares are admitted.
+    private @Nullable List<Entry> entries;
+    private @Nullable List<Entry> fresh;
 
     Commit(Batch batch, Locked sql, Instant now) {
         this.batch = batch;
@@ -78,16 +83,36 @@ public final class Commit {
 
     /** The entries that it has taken, in the batch's order. */
     public List<Entry> entries() {
-        return batch.kept.values().stream()
-                .filter(entry -> standing(entry) != null)
-                .toList();
+        if (entries == null) {
+            entries = batch.kept.values().stream()
+                    .filter(entry -> standing(entry) != null)
+                    .toList();
+        }
+        return entries;
     }
 
     /** Those of them that it has applied and announced. */
     public List<Entry> fresh() {
-        return entries().stream()
-                .filter(entry -> requireNonNull(standing(entry)).fresh)
-                .toList();
+        if (fresh == null) {
+            fresh = entries().stream()
+                    .filter(entry -> requireNonNull(standing(entry)).fresh)
+                    .toList();
+        }
+        return fresh;
+    }
+
+    /** The rows that it has added to the log, each with its terms. Empty unless all of those are known. */
+    List<Map.Entry<StoredEvent, long[]>> addedTerms() {
+        List<Map.Entry<StoredEvent, long[]>> added = new ArrayList<>();
+        for (Entry entry : entries()) {
+            Share.Standing standing = requireNonNull(standing(entry));
+            if (standing.before == null && entry.terms == null) {
+                return List.of();
+            } else if (standing.before == null) {
+                added.add(Map.entry(standing.row, requireNonNull(entry.terms)));
+            }
+        }
+        return added;
     }
 
     Share.@Nullable Standing standing(Entry entry) {

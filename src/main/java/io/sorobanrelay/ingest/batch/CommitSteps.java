@@ -19,6 +19,7 @@ import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.Failure;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.ops.AuditKind;
@@ -56,6 +57,7 @@ public record CommitSteps(
         Projection projection,
         MessageRenderer renderer,
         RecentEvents recent,
+        KnownTerms terms,
         Consumer<String> wake,
         Ops ops) {
 
@@ -244,6 +246,7 @@ public record CommitSteps(
     /** Once the transaction has committed. */
     public void committed(@ExchangeProperty("commit") Commit commit) {
         recent.learn(commit);
+        terms.add(commit.addedTerms());
         Announcements queued = commit.announcements;
         queued.messages().stream().map(OutboxMessage::destination).distinct().forEach(wake);
         queued.fired()

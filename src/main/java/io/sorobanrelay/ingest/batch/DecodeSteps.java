@@ -67,11 +67,7 @@ public record DecodeSteps(Lookups lookups, Announcer announcer, Followers follow
                     .map(Entry::decoded)
                     .toList();
             var facts = lookups.find(
-                    track.id(),
-                    track.alerting(),
-                    shown,
-                    nearby.stream().map(Entry::decoded).toList(),
-                    started);
+                    track.alerting(), shown, nearby.stream().map(Entry::decoded).toList(), started);
             told.forEach(entry ->
                     entry.mail = mail(entry, followed.getOrDefault(entry, List.of()), facts.apply(entry.decoded())));
         }

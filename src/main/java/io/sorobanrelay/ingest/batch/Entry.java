@@ -12,6 +12,7 @@ import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.platform.store.Query;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,9 @@ public final class Entry {
 
     Projection.@Nullable Input input;
 
+    /** What the search index is to find it by. Null if it was read from the log. */
+    long @Nullable [] terms;
+
     /** Whether a rule or an alert has chosen it, and whether its category lets it into chats. */
     boolean matched;
 
@@ -65,7 +69,8 @@ public final class Entry {
     private Entry(Track track, RawEvent raw, boolean news, boolean onlyNames, @Nullable StoredEvent stored) {
         this.track = track;
         this.raw = raw;
-        this.key = track.id() + "/" + raw.globalKey();
+        // An id is unique on the whole chain.
+        this.key = track.id() + "/" + (raw.id() == null ? raw.globalKey() : raw.key());
         this.news = news;
         this.onlyNames = onlyNames;
         this.stored = stored;
@@ -96,6 +101,7 @@ public final class Entry {
         DecodedEvent decoded = decoded();
         values = decoded;
         row = StoredEvent.of(track.id(), decoded).at(stored == null ? 0 : stored.seq());
+        terms = stored == null ? KnownTerms.of(row, decoded.content()) : null;
         malformed = decoded.reading() instanceof DecodedEvent.Malformed unfit ? unfit.reason() : null;
         input = projection.follows(track.key()) ? projection.read(decoded) : null;
     }

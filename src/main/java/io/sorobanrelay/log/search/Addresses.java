@@ -2,6 +2,7 @@ package io.sorobanrelay.log.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sorobanrelay.chain.EventXdr;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScAddress;
@@ -10,31 +11,40 @@ import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScText;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.chain.XdrException;
+import io.sorobanrelay.chain.XdrReader;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Movement;
-import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.codec.binary.Base32;
+import org.jspecify.annotations.Nullable;
 
 /** The addresses in an event, anywhere in its topics or its value. A muxed address is also its G account or C contract. */
 final class Addresses {
     private static final int SHORTEST = 56;
     private static final int LONGEST = 69;
-    private static final Schema GENERIC = Schema.none("");
+    private static final Base32 BASE32 = new Base32();
 
     private Addresses() {}
 
-    static void each(RawEvent event, Consumer<String> visitor) {
-        DecodedEvent.Content content = GENERIC.decode(event).content();
+    /** @param content of the event, if that has been read already */
+    static void each(RawEvent event, DecodedEvent.@Nullable Content content, Consumer<String> visitor) {
         if (content != null) {
-            content.topics().forEach(topic -> each(topic, visitor));
+            each(new ScVec(content.topics()), visitor);
             each(content.value(), visitor);
+            return;
+        }
+        try {
+            for (EventXdr.Part part : event.xdr().parts()) {
+                each(part.read(XdrReader.MAX_BYTES), visitor);
+            }
+        } catch (XdrException e) {
+            // The rest of it cannot be read, and so names nobody.
         }
     }
 
@@ -50,15 +60,20 @@ final class Addresses {
                 visitor.accept(text.value());
             }
         } else if (value instanceof ScVec list) {
-            list.items().forEach(item -> each(item, visitor));
+            for (ScVal item : list.items()) {
+                each(item, visitor);
+            }
         } else if (value instanceof ScMap map) {
-            map.entries().forEach(entry -> Stream.of(entry.key(), entry.value()).forEach(part -> each(part, visitor)));
+            for (ScVal.ScEntry entry : map.entries()) {
+                each(entry.key(), visitor);
+                each(entry.value(), visitor);
+            }
         }
     }
 
     static boolean names(RawEvent event, String wanted) {
         Set<String> found = new HashSet<>();
-        each(event, address -> {
+        each(event, null, address -> {
             found.add(address);
             found.add(StrKeys.holder(address));
         });
@@ -75,8 +90,8 @@ final class Addresses {
 
     /** A condition that lets through every row that {@link #names} does: its XDR has a part of the key, as bytes or as text. */
     static Query mayBeIn(Dialect dialect, String address) {
-        String has = dialect == Dialect.SQLITE ? "instr(xdr, ?) > 0" : "position(? in xdr) > 0";
+        String has = dialect.contains("xdr");
         String part = address.substring(8, 48);
-        return Query.of("(" + has + " or " + has + ")", new Base32().decode(part), part.getBytes(UTF_8));
+        return Query.of("(" + has + " or " + has + ")", BASE32.decode(part), part.getBytes(UTF_8));
     }
 }

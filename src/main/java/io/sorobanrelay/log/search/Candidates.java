@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
@@ -12,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,8 +20,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +33,15 @@ import org.jspecify.annotations.Nullable;
 final class Candidates {
     private static final int BLOCKS_IN_A_READ = 100;
     private static final int PARTS_IN_A_READ = 2000;
+    private static final int MOST_SCATTERED = 150;
 
     private final Sql sql;
     private final int sign;
     private final long end;
+    /** Of the segments whose row number n has the nth seq. */
+    private final Map<Long, Long> firstSeqs = new HashMap<>();
+
+    private final List<Long> scattered = new ArrayList<>();
     private final Deque<Block> unread;
     private final NavigableMap<Long, Set<Long>> seqsByLedger = new TreeMap<>();
 
@@ -60,9 +67,16 @@ final class Candidates {
             found.values().removeIf(BitSet::isEmpty);
         }
         List<Block> blocks = new ArrayList<>();
-        for (Row row : sql.read(new Where()
-                .oneOf(sql.dialect(), "id", found.keySet())
-                .query("select id, bounds from search_segments", ""))) {
+        if (found.values().stream().mapToInt(BitSet::cardinality).sum() <= MOST_SCATTERED) {
+            firstSeqs.forEach((segment, first) -> Stream.ofNullable(found.remove(segment))
+                    .flatMapToInt(BitSet::stream)
+                    .forEach(row -> scattered.add(first + row)));
+        }
+        for (Row row : found.isEmpty()
+                ? List.<Row>of()
+                : sql.read(new Where()
+                        .oneOf(sql.dialect(), "id", found.keySet())
+                        .query("select id, bounds from search_segments", ""))) {
             BitSet rows = requireNonNull(found.get(row.number("id")));
             ByteBuffer bounds = ByteBuffer.wrap(row.bytes("bounds"));
             for (int at = rows.nextSetBit(0); at >= 0; at = rows.nextSetBit((at / Segment.BLOCK + 1) * Segment.BLOCK)) {
@@ -85,13 +99,16 @@ final class Candidates {
         for (long term : terms) {
             for (long after = 0; after >= 0; ) {
                 List<Row> parts = sql.read(Query.of(
-                        "select segment, data from search_parts where part = ? and segment > ? order by segment limit ?",
+                        "select segment, data, (select first_seq from search_segments where id = segment and in_order) as first_seq from search_parts where part = ? and segment > ? and "
+                                + sql.dialect().contains("data") + " order by segment limit " + PARTS_IN_A_READ,
                         Segment.bucket(term),
                         after,
-                        PARTS_IN_A_READ));
+                        Segment.mark(term)));
                 for (Row part : parts) {
                     BitSet rows = Segment.rows(part.bytes("data"), term);
                     if (!rows.isEmpty()) {
+                        Optional.ofNullable(part.numberOrNull("first_seq"))
+                                .ifPresent(first -> firstSeqs.put(part.number("segment"), first));
                         found.computeIfAbsent(part.number("segment"), any -> new BitSet(0))
                                 .or(rows);
                     }
@@ -102,6 +119,11 @@ final class Candidates {
             }
         }
         return found;
+    }
+
+    /** The seqs of a few rows in any ledgers, which {@link #from} leaves out. Reading them all costs less than finding out their order. */
+    List<Long> scattered() {
+        return scattered;
     }
 
     void add(long ledger, long seq) {
@@ -135,23 +157,30 @@ final class Candidates {
     }
 
     private void read(long start, int wanted) {
-        Map<List<Long>, Block> blocks = new HashMap<>();
+        Map<Long, Block> blocks = new HashMap<>();
         for (int rows = 0; rows < 2 * wanted && blocks.size() < BLOCKS_IN_A_READ && !unread.isEmpty(); ) {
             Block block = unread.remove();
             if (block.end() >= start) {
-                blocks.put(List.of((long) Segment.BUCKETS + block.number(), block.segment()), block);
+                blocks.put(block.segment() << 16 | (Segment.BUCKETS + block.number()), block);
                 rows += block.own().cardinality();
             }
         }
         if (blocks.isEmpty()) {
             return;
         }
-        String select = "select part, segment, data from search_parts where "
-                + String.join(" or ", Collections.nCopies(blocks.size(), "(part = ? and segment = ?)"));
-        for (Row part : sql.read(Query.with(
-                select, blocks.keySet().stream().flatMap(List::stream).toList()))) {
+        // One statement for any number of blocks, which the database then plans only once.
+        String keys = sql.dialect() == Dialect.SQLITE ? "json_each(?)" : "unnest(cast(? as bigint[])) wanted (value)";
+        Query select = Query.of(
+                "select value, (select data from search_parts where part = value & 65535 and segment = value >> 16) as data from "
+                        + keys,
+                sql.dialect().list(blocks.keySet()));
+        for (Row part : sql.read(select)) {
+            // Retention can have emptied its segment meanwhile.
+            if (part.columns().get("data") == null) {
+                continue;
+            }
             ByteBuffer data = ByteBuffer.wrap(part.bytes("data"));
-            requireNonNull(blocks.get(List.of(part.number("part"), part.number("segment")))).own().stream()
+            requireNonNull(blocks.get(part.number("value"))).own().stream()
                     .map(row -> row * Segment.ROW_BYTES)
                     .forEach(at -> add(Integer.toUnsignedLong(data.getInt(at)), data.getLong(at + Integer.BYTES)));
         }

@@ -8,9 +8,9 @@ import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.log.AddressTable;
-import io.sorobanrelay.log.EventBytes;
 import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.TxHash;
 import io.sorobanrelay.platform.config.Parsers;
 import io.sorobanrelay.platform.config.Setting;
 import io.sorobanrelay.platform.store.Dialect;
@@ -36,15 +36,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which events a request is about. A null or empty part selects everything.
  *
- *
+ * @param subjects from {@link StoredEvent#subjectOf}
  * @param until exclusive
- *
  */
 public record EventFilter(
         EventScope scope,
         Set<String> contractIds,
         Set<String> names,
-        @Nullable Long subject,
+        Set<Long> subjects,
         @Nullable String address,
         @Nullable String txHash,
         @Nullable Long fromLedger,
@@ -52,6 +51,8 @@ public record EventFilter(
         @Nullable Instant since,
         @Nullable Instant until) {
     private static final int MAX_VALUES = 50;
+    private static final Setting.Parser<String> HASH = Parsers.matching("[0-9a-f]{64}", "must be 64 hex digits");
+    private static final Pattern COMMA = Pattern.compile(",");
     private static final Pattern UNSEEN = Pattern.compile("[\\h\\v\\p{Cf}]");
 
     /**
@@ -79,27 +80,26 @@ public record EventFilter(
                 EventScope.of(viewer, requireNonNull(keys.get(true)), requireNonNull(keys.get(false))),
                 ids,
                 names,
-                StoredEvent.subjectOf(last(
-                        given,
-                        "subject",
-                        text -> StrKeys.isAddress(text.toUpperCase(Locale.ROOT))
-                                ? text.toUpperCase(Locale.ROOT)
-                                : text)),
+                Stream.ofNullable(StoredEvent.subjectOf(last(given, "subject", EventFilter::subject)))
+                        .collect(Collectors.toSet()),
                 only(given, "address", EventFilter::address),
-                only(
-                        given,
-                        "txHash",
-                        text -> Parsers.matching("[0-9a-f]{64}", "must be 64 hex digits")
-                                .parse(bare(text).toLowerCase(Locale.ROOT))),
+                only(given, "txHash", text -> HASH.parse(bare(text).toLowerCase(Locale.ROOT))),
                 last(given, "fromLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 last(given, "toLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 since,
                 until);
     }
 
+    /** One contract's events about some subjects, as one watch has them. */
+    public static EventFilter ofSubjects(String watchKey, String contractId, Set<String> names, Set<Long> subjects) {
+        EventScope scope = new EventScope(Set.of(watchKey), Set.of(), null, false);
+        Set<String> contractIds = watchKey.equals(contractId) ? Set.of() : Set.of(contractId);
+        return new EventFilter(scope, contractIds, names, subjects, null, null, null, null, null, null);
+    }
+
     private static <T> Set<T> several(Function<String, List<String>> given, String name, Setting.Parser<T> parser) {
         Set<T> all = given.apply(name).stream()
-                .flatMap(Pattern.compile(",")::splitAsStream)
+                .flatMap(COMMA::splitAsStream)
                 .filter(text -> !text.isBlank())
                 .map(text -> named(name, text, parser))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -139,6 +139,11 @@ public record EventFilter(
     /** As it was before it was pasted. */
     private static String bare(String text) {
         return UNSEEN.matcher(text).replaceAll("");
+    }
+
+    private static String subject(String text) {
+        String upper = text.toUpperCase(Locale.ROOT);
+        return StrKeys.isAddress(upper) ? upper : text;
     }
 
     private static String contractId(String text) {
@@ -190,7 +195,7 @@ public record EventFilter(
         Instant closed = raw.closedAt();
         return (contractIds.isEmpty() || contractIds.contains(raw.contractId()))
                 && (names.isEmpty() || names.contains(event.name()))
-                && (subject == null || subject.equals(event.subject()))
+                && (subjects.isEmpty() || (event.subject() != null && subjects.contains(event.subject())))
                 && (txHash == null || txHash.equalsIgnoreCase(raw.txHash()))
                 && (fromLedger == null || raw.ledger() >= fromLedger)
                 && (toLedger == null || raw.ledger() <= toLedger)
@@ -202,8 +207,8 @@ public record EventFilter(
     /** All but its scope, ledgers and times, in a form that uses no index. It can let through an event that {@link #accepts} does not. */
     Where narrow(Where where, Dialect dialect) {
         where.ifAny(Where.unindexed("name", true), names)
-                .ifGiven("subject + 0 = ?", subject)
-                .ifGiven("tx = ?", txHash == null ? null : EventBytes.hash(txHash));
+                .ifAny("subject", subjects)
+                .ifGiven("tx = ?", txHash == null ? null : TxHash.stored(txHash));
         if (!contractIds.isEmpty()) {
             where.and(AddressTable.isAny("contract", contractIds));
         }
@@ -215,9 +220,8 @@ public record EventFilter(
         return Stream.of(
                         Term.CONTRACT.of(contractIds.stream()),
                         Term.NAME.of(names.stream().filter(any -> withNames)),
-                        Term.SUBJECT.of(Stream.ofNullable(subject)
-                                .filter(any -> withNames)
-                                .map(String::valueOf)),
+                        Term.SUBJECT.of(
+                                subjects.stream().filter(any -> withNames).map(String::valueOf)),
                         Term.ADDRESS.of(Stream.ofNullable(address).map(StrKeys::holder)),
                         Term.TRANSACTION.of(Stream.ofNullable(txHash)))
                 .filter(terms -> !terms.isEmpty())
@@ -241,7 +245,9 @@ public record EventFilter(
             }
         }
         return where.ifAny("name", names)
-                .ifGiven("subjects = ?", subject == null ? null : PrunedEvents.subjectGroup(subject))
+                .ifAny(
+                        "subjects",
+                        subjects.stream().map(PrunedEvents::subjectGroup).toList())
                 .ifGiven("last_ledger >= ?", fromLedger)
                 .ifGiven("first_ledger <= ?", toLedger);
     }

@@ -52,7 +52,11 @@ public record EventScope(
 
     /** With the watches that the database has now. */
     public Bound bind(Sql sql) {
-        return new Bound(this, WatchTable.ids(sql));
+        return bind(WatchTable.ids(sql));
+    }
+
+    Bound bind(Map<String, Long> ids) {
+        return new Bound(this, ids);
     }
 
     /** Whether some of a watch's events may be among its own. */

@@ -2,7 +2,6 @@ package io.sorobanrelay.log.search;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.schema.Schema;
@@ -23,18 +22,24 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The events of a filter in chain order, page after page. It holds no connection between two queries. */
 public final class EventSearch {
     /** The most rows that are read directly because the search index does not have them yet. */
-    private static final int UNINDEXED = 20_000;
+    private static final int UNINDEXED = 50_000;
 
     /** Up to so many watches are each read by their own index, so that a quiet one is not searched for among the busy. */
     private static final int READ_APART = 8;
 
     private static final long LAST_LEDGER = 0xFFFFFFFFL;
+
+    /** Each watch, with how far the log and the search index have come, and whether the index has to take any row again. */
+    private static final Query STANDING = Query.of("""
+            select w.id, watch_key, c.last_seq, r.seq as searchable, (select min(seq) from events where unindexed) as renamed
+            from watches w, control c, readers r where retired_at is null and r.watch = 0 and r.kind = 'SEARCH'""");
 
     private final Sql sql;
     private final EventFilter filter;
@@ -51,7 +56,7 @@ public final class EventSearch {
             return catalog.schema(watchKey, event.raw());
         }
 
-        public ObjectNode toJson(Catalog catalog) {
+        public EventJson toJson(Catalog catalog) {
             return EventJson.of(schema(catalog), event);
         }
     }
@@ -71,7 +76,10 @@ public final class EventSearch {
     public EventSearch(Sql sql, EventFilter filter, boolean ascending, boolean patient) {
         this.sql = sql;
         this.filter = filter;
-        this.scope = filter.scope().bind(sql);
+        List<Row> standing = sql.read(STANDING);
+        this.scope = filter.scope()
+                .bind(standing.stream()
+                        .collect(Collectors.toMap(row -> row.text("watch_key"), row -> row.number("id"))));
         this.ascending = ascending;
         ledgers = new LedgerWindow(
                 Math.max(
@@ -81,7 +89,7 @@ public final class EventSearch {
                         requireNonNullElse(filter.toLedger(), LAST_LEDGER),
                         filter.until() == null ? LAST_LEDGER : firstLedgerAt(sql, filter.until()) - 1));
         if (!scope.watchIds().isEmpty()) {
-            plan(patient);
+            plan(standing.get(0), patient);
         }
     }
 
@@ -96,19 +104,23 @@ public final class EventSearch {
                 select max(lo) as ledger from halves""".replace("#", late), millis, millis)).get(0).number("ledger");
     }
 
-    private void plan(boolean patient) {
+    private void plan(Row position, boolean patient) {
         boolean byWatchAlone =
                 filter.terms(true).isEmpty() && filter.scope().contracts().isEmpty();
         if (byWatchAlone && (scope.hasEveryWatch() || scope.watchIds().size() <= READ_APART)) {
             planWithoutIndex();
             return;
         }
-        // In this order, since the indexer can take rows from the first two into the index at any moment.
-        Row position = sql.one(Indexer.POSITION);
         long last = position.number("last_seq");
         long lacking = Math.max(0, last - position.number("searchable") - UNINDEXED);
-        List<Row> renamed = Indexer.unindexed(sql, 2 * Indexer.FEWEST);
+        // Before the index is read, since the indexer can take these rows into it at any moment.
+        List<Row> renamed =
+                position.numberOrNull("renamed") == null ? List.of() : Indexer.unindexed(sql, 2 * Indexer.FEWEST);
         boolean namesKnown = renamed.size() < 2 * Indexer.FEWEST;
+        // A subject has few events, so reading what the index lacks is less work than walking the whole log for them.
+        if (namesKnown && !filter.subjects().isEmpty() && !filter.needsSearchIndex()) {
+            lacking = 0;
+        }
         if ((lacking > 0 || !namesKnown) && (patient || !filter.needsSearchIndex())) {
             planWithoutIndex();
             return;
@@ -122,18 +134,16 @@ public final class EventSearch {
                 .filter(row -> namesKnown)
                 .forEach(row -> candidates.add(row.number("ledger"), row.number("seq")));
         long direct = position.number("searchable") + lacking;
-        strands.add((place, limit, bytes) ->
-                read(EventLog.ofAll().and("seq > ? and seq <= ?", direct, last), "ledger + 0", place, limit, bytes));
+        if (direct < last) {
+            strands.add((place, limit, bytes) -> read(
+                    EventLog.ofAll().and("seq > ? and seq <= ?", direct, last), "ledger + 0", place, limit, bytes));
+        }
+        if (!candidates.scattered().isEmpty()) {
+            strands.add((place, limit, bytes) -> read(candidates.scattered(), place, limit, bytes));
+        }
         strands.add((place, limit, bytes) -> {
             Candidates.Seqs batch = candidates.from(place.ledger(), limit + 1);
-            Run run = batch.seqs().isEmpty()
-                    ? new Run(List.of(), null)
-                    : read(
-                            EventLog.ofAll().oneOf(sql.dialect(), "seq", batch.seqs()),
-                            "ledger + 0",
-                            place,
-                            limit,
-                            bytes);
+            Run run = read(batch.seqs(), place, limit, bytes);
             return run.through() != null || batch.through() == null
                     ? run
                     : new Run(run.events(), new Place(batch.through() + (ascending ? 1 : 0), ""));
@@ -148,6 +158,13 @@ public final class EventSearch {
             ids.forEach(
                     id -> strands.add((place, limit, bytes) -> read(EventLog.of(id), "ledger", place, limit, bytes)));
         }
+    }
+
+    private Run read(List<Long> seqs, Place after, int limit, int bytes) {
+        int most = seqs.size() <= EventSlice.FEW ? Math.min(limit, EventSlice.FEW) : limit;
+        return seqs.isEmpty()
+                ? new Run(List.of(), null)
+                : read(EventLog.ofAll().oneOf(sql.dialect(), "seq", seqs), "ledger + 0", after, most, bytes);
     }
 
     private Run read(Where rows, String ledger, Place after, int limit, int bytes) {

@@ -19,25 +19,28 @@ import java.util.stream.Stream;
  * The search index of some thousands of rows, written once. Its rows are numbered in ledger order, and each term has the set of
  * those that have it, so any combination of filters is an intersection of small sets, however busy each is.
  *
- * <p>It is stored in parts. The first {@link #BUCKETS} hold the terms, by their top eight bits: each as its other 32 bits, a
+ * <p>It is stored in parts. The first {@link #BUCKETS} hold the terms, by their top ten bits: each as its other 32 bits, a
  * 16-bit length, and then that many 16-bit numbers, or if the length is negative that many bytes of a bitmap. The rest hold
  * {@link #BLOCK} rows each, as a 32-bit ledger and a 64-bit seq. {@code bounds} has the first and last ledger of each block.
  */
 final class Segment {
-    static final int BUCKETS = 256;
-    static final int BLOCK = 256;
+    static final int BUCKETS = 1024;
+
+    /** SQLite gives a part of over a thousand bytes a page of its own. */
+    static final int BLOCK = 80;
+
     static final int ROW_BYTES = Integer.BYTES + Long.BYTES;
 
     private final List<Entry> entries = new ArrayList<>();
     private int terms;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Entry(long ledger, long seq, long[] terms) {}
+    record Entry(long ledger, long seq, long[] terms) {}
 
     /** It takes fewer than 65,536. */
-    void add(long ledger, long seq, long[] its) {
-        entries.add(new Entry(ledger, seq, its));
-        terms += its.length;
+    void add(Entry row) {
+        entries.add(row);
+        terms += row.terms().length;
     }
 
     int terms() {
@@ -64,6 +67,8 @@ final class Segment {
             return transaction -> {};
         }
         entries.sort(Comparator.comparingLong(Entry::ledger));
+        boolean inOrder = IntStream.range(0, entries.size())
+                .allMatch(row -> entries.get(row).seq() == firstSeq + row);
         Map<Integer, byte[]> parts = buckets();
         int blocks = (entries.size() + BLOCK - 1) / BLOCK;
         ByteBuffer bounds = ByteBuffer.allocate(blocks * 2 * Integer.BYTES);
@@ -79,10 +84,11 @@ final class Segment {
         return transaction -> {
             long id = transaction
                     .write(Query.of(
-                            "insert into search_segments (first_seq, last_seq, size, bounds) values (?, ?, ?, ?) returning id",
+                            "insert into search_segments (first_seq, last_seq, size, in_order, bounds) values (?, ?, ?, ?, ?) returning id",
                             firstSeq,
                             lastSeq,
                             entries.size(),
+                            inOrder,
                             bounds.array()))
                     .get(0)
                     .number("id");
@@ -118,7 +124,9 @@ final class Segment {
                 out.putShort((short) -bitmap.length).put(bitmap);
             } else {
                 out.putShort((short) (to - from));
-                Arrays.stream(pairs, from, to).forEach(pair -> out.putChar((char) pair));
+                for (int i = from; i < to; i++) {
+                    out.putChar((char) pairs[i]);
+                }
             }
             if (to == pairs.length || bucket(pairs[to] >>> Short.SIZE) != bucket(term)) {
                 buckets.put(bucket(term), Arrays.copyOf(out.array(), out.position()));
@@ -126,6 +134,11 @@ final class Segment {
             }
         }
         return buckets;
+    }
+
+    /** Bytes that a term's bucket has if the term is in it. */
+    static byte[] mark(long term) {
+        return ByteBuffer.allocate(Integer.BYTES).putInt((int) term).array();
     }
 
     /** The rows that have a term, from the term's bucket. */

@@ -15,6 +15,7 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.table.Cells;
+import io.sorobanrelay.table.Indexes;
 import io.sorobanrelay.table.Relation;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
@@ -86,6 +87,7 @@ public final class LogUpgrade implements Migrations.Carrier {
                             Json.parseOrMissing(row.text("cells").getBytes(UTF_8))))
                     .toList();
             sql.write(relation.write(sql.dialect()).fresh(sql.dialect(), cells));
+            Indexes.grown(sql, state.id(), relation, cells.size());
             advance(sql, source, rows.get(rows.size() - 1).text("row_key"));
             return true;
         }

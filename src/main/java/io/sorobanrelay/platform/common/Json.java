@@ -1,11 +1,15 @@
 package io.sorobanrelay.platform.common;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializable;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -14,6 +18,22 @@ import java.io.UncheckedIOException;
 /** The one JSON mapper. */
 public final class Json {
     public static final ObjectMapper MAPPER = new ObjectMapper();
+
+    /** A value that writes itself, with no tree in between. It can stand inside a tree. */
+    public interface Written extends JsonSerializable {
+        void writeTo(JsonGenerator out) throws IOException;
+
+        @Override
+        default void serialize(JsonGenerator out, SerializerProvider provider) throws IOException {
+            writeTo(out);
+        }
+
+        @Override
+        default void serializeWithType(JsonGenerator out, SerializerProvider provider, TypeSerializer type)
+                throws IOException {
+            writeTo(out);
+        }
+    }
 
     private Json() {}
 
@@ -28,6 +48,14 @@ public final class Json {
     public static byte[] bytes(Object value) {
         try {
             return MAPPER.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static String string(Written value) {
+        try {
+            return MAPPER.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes text from outside the process safe to show. */
@@ -16,6 +17,8 @@ public final class Text {
     private static final DateTimeFormatter ISO_MILLIS = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
+
+    private static Map.Entry<Instant, String> lastIso = Map.entry(Instant.EPOCH, ISO_MILLIS.format(Instant.EPOCH));
 
     private Text() {}
 
@@ -76,7 +79,14 @@ public final class Text {
 
     /** ISO-8601 in UTC, always with milliseconds, as JavaScript prints it. */
     public static String iso(Instant instant) {
-        return ISO_MILLIS.format(instant);
+        // The events of one ledger follow each other, and formatting is a tenth of writing one. Any thread's entry is
+        // right.
+        Map.Entry<Instant, String> known = lastIso;
+        if (!known.getKey().equals(instant)) {
+            known = Map.entry(instant, ISO_MILLIS.format(instant));
+            lastIso = known;
+        }
+        return known.getValue();
     }
 
     public static @Nullable String isoOrNull(@Nullable Instant instant) {

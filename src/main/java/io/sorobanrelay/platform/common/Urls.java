@@ -15,6 +15,8 @@ import okhttp3.HttpUrl;
 public final class Urls {
     private static final Pattern AUTHORITY = Pattern.compile("(?:([^@]*)@)?(\\[[^]]*]|[^:]*)(?::(\\d*))?");
 
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d+){3}|\\[?::1]?");
+
     private Urls() {}
 
     /** Whether it can be called. */
@@ -25,7 +27,7 @@ public final class Urls {
     }
 
     public static boolean isLoopback(String host) {
-        return host.matches("(?i)localhost|127(\\.\\d+){3}|\\[?::1]?");
+        return LOOPBACK.matcher(host).matches();
     }
 
     public static String host(URI url) {

@@ -24,6 +24,8 @@ public final class Parsers {
 
     private static final Pattern HEADER = Pattern.compile("([\\w-]+) *: *([!-~][ -~]*)");
 
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
+
     private Parsers() {}
 
     public static String text(String text) {
@@ -32,7 +34,7 @@ public final class Parsers {
 
     public static Parser<Long> number(long min, long max) {
         return text -> {
-            if (!text.matches("\\d{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+            if (!DIGITS.matcher(text).matches() || Long.parseLong(text) < min || Long.parseLong(text) > max) {
                 throw new IllegalArgumentException("must be a whole number from " + min + " to " + max);
             }
             return Long.parseLong(text);
@@ -65,8 +67,9 @@ public final class Parsers {
     }
 
     public static Parser<String> matching(String pattern, String expectation) {
+        Pattern form = Pattern.compile(pattern);
         return text -> {
-            if (!text.matches(pattern)) {
+            if (!form.matcher(text).matches()) {
                 throw new IllegalArgumentException(expectation);
             }
             return text;

@@ -3,6 +3,7 @@ package io.sorobanrelay.platform.store;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.platform.common.OperatorError;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The control row: the network, the epoch of the instance that may write, and the counter behind {@code seq}. */
@@ -17,13 +18,22 @@ public final class ControlTable {
         return new Where()
                 .and("id = 1" + underLock(dialect))
                 .ifGiven("epoch = ?", epoch)
-                .query("update control set id = 1", "returning 1");
+                .query("", "returning 1")
+                .within(
+                        "update control set stamp = ?",
+                        "",
+                        ThreadLocalRandom.current().nextLong());
     }
 
     /** Reserves seq numbers, and gives the first. */
     public static long reserve(Locked transaction, int count) {
         Query more = Query.of("update control set last_seq = last_seq + ? returning last_seq", count);
         return transaction.write(more).get(0).number("last_seq") - count + 1;
+    }
+
+    /** Changes with every transaction that locks the row. It is random, since a restored database would give a count out again. */
+    static long stamp(Sql sql) {
+        return row(sql, "stamp").number("stamp");
     }
 
     public static long lastSeq(Sql sql) {

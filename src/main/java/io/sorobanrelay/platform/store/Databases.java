@@ -157,8 +157,9 @@ public final class Databases {
             throw new OperatorError("cannot create the data folder: " + Causes.describe(e));
         }
         // As a URI, so that a "?" in the path is not read as options.
-        String url = "jdbc:sqlite:" + file.toAbsolutePath().toUri();
-        Pool.Target reading = new Pool.Target(url, Map.of("busy_timeout", "5000", "open_mode", OPEN_MODE), false);
+        String url = SqliteConnection.SCHEME + file.toAbsolutePath().toUri();
+        Pool.Target reading = new Pool.Target(
+                url, Map.of("busy_timeout", "5000", "open_mode", OPEN_MODE, "jdbc.get_generated_keys", "false"), false);
         // FULL makes a commit survive a power cut; IMMEDIATE takes the write lock before the first read.
         // Pages of a backfill change the same index pages again and again, so rarer checkpoints write far less.
         Map<String, String> writing = Map.ofEntries(

@@ -2,6 +2,7 @@ package io.sorobanrelay.platform.store;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -35,6 +36,8 @@ public enum Dialect {
                 sqlite ? "blob" : "bytea",
                 "clustered",
                 sqlite ? "without rowid" : "with (fillfactor = 70)",
+                "inKeyOrder",
+                sqlite ? "without rowid" : "",
                 "appended",
                 sqlite ? "" : "with (fillfactor = 100)");
     }
@@ -42,6 +45,16 @@ public enum Dialect {
     /** The select list's {@code place}: where a row lies, until it is changed or the transaction ends. It is null on SQLite. */
     public String place() {
         return (this == POSTGRESQL ? "cast(ctid as text)" : "null") + " as place";
+    }
+
+    /** A condition that a column of bytes has those of its one parameter somewhere. */
+    public String contains(String column) {
+        return this == SQLITE ? "instr(" + column + ", ?) > 0" : "position(? in " + column + ") > 0";
+    }
+
+    /** Any number of integers as one parameter: an array on PostgreSQL, and JSON on SQLite. */
+    public Object list(Collection<Long> numbers) {
+        return this == POSTGRESQL ? numbers.stream().mapToLong(Long::longValue).toArray() : numbers.toString();
     }
 
     /** The database's own time, in Unix milliseconds, on which all of its clients agree. */

@@ -9,11 +9,15 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One pool of connections. */
 final class Pool extends HikariDataSource {
     static final ScheduledThreadPoolExecutor DEADLINES = deadlines();
+
+    /** For the API, whose queries are written to fit one index whatever their values. Planning one takes longer than running it. */
+    private static final String PLANNED_ONCE = "set_config('plan_cache_mode', 'force_generic_plan', false)";
 
     private final boolean throughPooler;
     private final @Nullable Duration deadline;
@@ -23,21 +27,28 @@ final class Pool extends HikariDataSource {
 
     /** @param deadline for each statement; null for none */
     Pool(String name, Target target, int size, Duration wait, @Nullable Duration deadline) {
-        super(config(name, target, size, wait));
+        super(config(name, target, size, wait, deadline));
         this.throughPooler = target.throughPooler();
         this.deadline = deadline;
     }
 
-    private static HikariConfig config(String name, Target target, int size, Duration wait) {
+    private static HikariConfig config(
+            String name, Target target, int size, Duration wait, @Nullable Duration deadline) {
         HikariConfig pool = new HikariConfig();
         pool.setPoolName(name);
-        pool.setJdbcUrl(target.jdbcUrl());
-        target.properties().forEach(pool::addDataSourceProperty);
+        if (target.jdbcUrl().startsWith(SqliteConnection.SCHEME)) {
+            pool.setDataSource(SqliteConnection.source(target.jdbcUrl(), target.properties()));
+        } else {
+            pool.setJdbcUrl(target.jdbcUrl());
+            target.properties().forEach(pool::addDataSourceProperty);
+            pool.setConnectionInitSql(
+                    target.throughPooler()
+                            ? null
+                            : "select " + withoutJit(false) + (deadline == null ? "" : ", " + PLANNED_ONCE));
+        }
         pool.setMaximumPoolSize(size);
         pool.setMinimumIdle(0);
-        if (target.jdbcUrl().startsWith("jdbc:postgresql:") && !target.throughPooler()) {
-            pool.setConnectionInitSql("select " + withoutJit(false));
-        }
+
         pool.setConnectionTimeout(wait.toMillis());
         pool.setValidationTimeout(1000);
         pool.setInitializationFailTimeout(-1);
@@ -60,6 +71,9 @@ final class Pool extends HikariDataSource {
     private static ScheduledThreadPoolExecutor deadlines() {
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Host.daemons("query-deadlines"));
         timer.setRemoveOnCancelPolicy(true);
+        // A task wakes the timer's thread if it is the next that is due. With this one always sooner, no query's
+        // deadline is.
+        var unused = timer.scheduleAtFixedRate(() -> {}, 1, 1, TimeUnit.SECONDS);
         return timer;
     }
 

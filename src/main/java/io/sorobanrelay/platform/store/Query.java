@@ -69,27 +69,29 @@ public record Query(
         if (executions.size() != 1) {
             throw new IllegalArgumentException("a batch cannot be bound: " + sql);
         }
-        set(statement, executions.get(0));
+        set(statement, 0, executions.get(0));
     }
 
     /** For a statement that is run several times. */
-    void runAll(Connection connection) throws SQLException {
+    public void runAll(Connection connection) throws SQLException {
         if (bulk != null) {
             bulk.run(connection, executions);
             return;
         }
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (List<@Nullable Object> parameters : executions) {
-                set(statement, parameters);
+                set(statement, 0, parameters);
                 statement.addBatch();
             }
             statement.executeBatch();
         }
     }
 
-    private static void set(PreparedStatement statement, List<@Nullable Object> parameters) throws SQLException {
+    /** @param before how many of the statement's parameters come before these */
+    public static void set(PreparedStatement statement, int before, List<@Nullable Object> parameters)
+            throws SQLException {
         for (int i = 0; i < parameters.size(); i++) {
-            statement.setObject(i + 1, storable(parameters.get(i)));
+            statement.setObject(before + i + 1, storable(parameters.get(i)));
         }
     }
 

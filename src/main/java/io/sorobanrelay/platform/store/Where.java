@@ -5,7 +5,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a query's conditions. Only the code's own text goes into the SQL; every value is a parameter. */
@@ -36,7 +35,7 @@ public final class Where {
     }
 
     /** No values selects everything. */
-    public Where ifAny(String column, Collection<String> values) {
+    public Where ifAny(String column, Collection<?> values) {
         if (values.isEmpty()) {
             return this;
         }
@@ -45,10 +44,12 @@ public final class Where {
 
     /** As one parameter, so that there can be any number. */
     public Where oneOf(Dialect dialect, String column, Collection<Long> numbers) {
-        String list = numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
-        return dialect == Dialect.POSTGRESQL
-                ? and(column + " = any(cast(? as bigint[]))", "{" + list + "}")
-                : and(column + " in (select value from json_each(?))", "[" + list + "]");
+        return and(
+                column
+                        + (dialect == Dialect.POSTGRESQL
+                                ? " = any(cast(? as bigint[]))"
+                                : " in (select value from json_each(?))"),
+                dialect.list(numbers));
     }
 
     /** @param values all text, or all wide numbers */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a route may know of a request. It is the route's first body, and its {@code request} property. */
@@ -42,7 +43,11 @@ public final class Request {
 
     /** Counted from the first after the slash, as it was written. */
     public String segment(int index) {
-        return raw.path().replaceFirst("^/+", "").split("/+", -1)[index];
+        return Stream.of(raw.path().split("/", -1))
+                .filter(part -> !part.isEmpty())
+                .skip(index)
+                .findFirst()
+                .orElse("");
     }
 
     /** Every value given. Asking for a parameter is what makes it one that the route knows. */

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -96,12 +97,17 @@ public final class RequestFilter implements Handler<RoutingContext> {
         String id = request.response().headers().get(REQUEST_ID);
         if (id == null) {
             String given = request.getHeader(REQUEST_ID);
-            id = given != null && ACCEPTED_ID.matcher(given).matches()
-                    ? given
-                    : UUID.randomUUID().toString();
+            id = given != null && ACCEPTED_ID.matcher(given).matches() ? given : newId();
             request.response().putHeader(REQUEST_ID, id);
         }
         return id;
+    }
+
+    /** A random UUID. It is no secret, and the secure generator would cost as much as a small reply. */
+    private static String newId() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID((random.nextLong() & ~0xF000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE)
+                .toString();
     }
 
     private void allowOrigin(HttpServerRequest request) {

@@ -34,35 +34,47 @@ public record ServedTable(
             "was changed or removed, and retention has deleted events that a rebuild needs, so its old rows are kept and"
                     + " no longer updated. While the table differs, retention deletes none of its newer events. Undo a change to it or to a list that it uses, or give the table a new name to build it from the events that are left";
 
+    /** A table as its definition has it. */
+    public record Named(Watch watch, Table table) {
+        public ServedTable served(Sql sql) {
+            return among(TableStates.declaredBy(sql, List.of(watch.key())));
+        }
+
+        private ServedTable among(List<TableState> states) {
+            TableState served = TableStates.served(states, table).orElse(null);
+            return new ServedTable(
+                    watch,
+                    table,
+                    served,
+                    served == null ? table.layout() : served.relation().layout());
+        }
+    }
+
     public static List<ServedTable> all(Catalog catalog, List<TableState> states) {
         Map<String, List<TableState>> byWatch = states.stream().collect(Collectors.groupingBy(TableState::watchKey));
         List<ServedTable> all = new ArrayList<>();
         for (Watch watch : catalog.watches()) {
             for (Table table : watch.tables()) {
-                TableState served = TableStates.served(byWatch.getOrDefault(watch.key(), List.of()), table)
-                        .orElse(null);
-                all.add(new ServedTable(
-                        watch,
-                        table,
-                        served,
-                        served == null ? table.layout() : served.relation().layout()));
+                all.add(new Named(watch, table).among(byWatch.getOrDefault(watch.key(), List.of())));
             }
         }
         return all;
     }
 
     /** @throws IllegalArgumentException with the tables that there are */
-    public static ServedTable find(Catalog catalog, Sql sql, String contract, String name) {
-        String key = catalog.find(contract).map(Watch::key).orElse("");
-        List<ServedTable> all = all(catalog, TableStates.declaredBy(sql, List.of(key)));
-        return all.stream()
-                .filter(one -> one.watch.key().equals(key) && one.table.name().equalsIgnoreCase(name.strip()))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("there is no such table; "
-                        + (all.isEmpty()
-                                ? "no definition declares any"
-                                : "there are "
-                                        + all.stream().map(ServedTable::path).collect(Collectors.joining(", ")))));
+    public static Named named(Catalog catalog, String contract, String name) {
+        for (Watch watch : catalog.find(contract).stream().toList()) {
+            for (Table table : watch.tables()) {
+                if (table.name().equalsIgnoreCase(name.strip())) {
+                    return new Named(watch, table);
+                }
+            }
+        }
+        List<ServedTable> all = all(catalog, List.of());
+        throw new IllegalArgumentException("there is no such table; "
+                + (all.isEmpty()
+                        ? "no definition declares any"
+                        : "there are " + all.stream().map(ServedTable::path).collect(Collectors.joining(", "))));
     }
 
     public String path() {
@@ -106,7 +118,7 @@ public record ServedTable(
 
     /** @throws IllegalArgumentException naming the parameter */
     public TableQuery query(Function<String, @Nullable String> parameters) {
-        return TableQuery.parse(served == null ? new Relation("", layout, true) : served.relation(), parameters);
+        return TableQuery.parse(new Relation(served == null ? "" : served.relationName(), layout, true), parameters);
     }
 
     /** Says how far its sums can be trusted. */

@@ -1,8 +1,8 @@
 package io.sorobanrelay.table.view;
 
 import io.sorobanrelay.definition.Watch;
-import io.sorobanrelay.log.EventBytes;
 import io.sorobanrelay.log.Place;
+import io.sorobanrelay.log.TxHash;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.table.CellType;
 import io.sorobanrelay.table.Column;
@@ -52,7 +52,7 @@ public record View(String name, String owner, String query, String relation) {
                     dialect == Dialect.POSTGRESQL
                             ? "to_timestamp(e.closed_at / 1000.0)"
                             : "strftime('%Y-%m-%dT%H:%M:%SZ', e.closed_at / 1000, 'unixepoch')");
-            columns.put("tx_hash", EventBytes.hashSql(dialect));
+            columns.put("tx_hash", TxHash.sql(dialect));
             from.append(" left join events e on e.watch = " + watchId
                     + " and e.seq = t.seq left join addresses c on c.id = e.contract");
         }

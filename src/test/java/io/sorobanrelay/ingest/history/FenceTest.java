@@ -11,6 +11,7 @@ import io.sorobanrelay.ingest.missing.MissingTable;
 import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.ingest.missing.StretchTable;
 import io.sorobanrelay.ingest.projection.Projections;
+import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.store.Dialect;
@@ -52,6 +53,7 @@ class FenceTest {
                 Stored.writer(rig.database()),
                 RpcSettings.rpcOfACommand(rig.config(), rig.clock),
                 new Projections(List.of()),
+                new KnownTerms(),
                 destination -> {},
                 ops);
         routes.startForCommand();

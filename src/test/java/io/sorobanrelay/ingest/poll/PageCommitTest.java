@@ -31,6 +31,7 @@ import io.sorobanrelay.ingest.watch.WatchState;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.Failure;
+import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.ops.Ops;
@@ -92,6 +93,7 @@ class PageCommitTest {
                 Stored.writer(database),
                 RpcSettings.rpcOfACommand(config, clock),
                 projection(fresh -> outcome.apply(fresh)),
+                new KnownTerms(),
                 destination -> {},
                 Ops.of(config, clock));
         routes.startForCommand();

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.cli.Cli;
-import io.sorobanrelay.log.EventBytes;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
@@ -122,7 +121,10 @@ class MuxedAddressTest {
 
             RawEvent unread = Stored.all(rig.database()).get(0).raw();
             RawEvent read = Stored.raw(unread.id(), unread.closedAt().getEpochSecond(), unread.txHash(), paid);
-            rig.database().write(Query.of("update events set xdr = ? where seq = 1", EventBytes.pack(read)));
+            rig.database()
+                    .write(Query.of(
+                            "update events set xdr = ? where seq = 1",
+                            read.xdr().packed()));
             Cli.run(rig, "replay-failed-events").succeeded();
             assertThat(rig.events("contract=token&address=" + Muxed.CONTRACT.address))
                     .hasSize(1);

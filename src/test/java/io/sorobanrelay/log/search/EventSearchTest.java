@@ -138,7 +138,7 @@ class EventSearchTest {
             Stream.concat(Stream.of(WALLETS, GROUP), CONTRACTS.stream())
                     .forEach(key -> watches.put(key, Stored.watch(database, key)));
             Catalog catalog = Alerts.definitions(world.config()).forTool();
-            Indexer indexer = new Indexer(new Writer(database, Stored.epoch(database)));
+            Indexer indexer = new Indexer(new Writer(database, Stored.epoch(database)), new KnownTerms());
             List<Known> all =
                     IntStream.range(0, EVENTS).mapToObj(this::event).collect(Collectors.toCollection(ArrayList::new));
             List<Integer> pages =
@@ -157,6 +157,8 @@ class EventSearchTest {
             Map<String, List<String>> byAddress = Map.of("address", List.of(Vals.account("a0")));
             EventFilter busy =
                     EventFilter.parse(name -> byAddress.getOrDefault(name, List.of()), Viewer.operator(catalog));
+            // As if another watch had stored so many, which retention has deleted.
+            world.execute("update control set last_seq = last_seq + 30000");
             assertThat(new EventSearch(database, busy, true, false).unsearched())
                     .isPositive();
             compare(database, catalog, all, true, 10);

@@ -305,7 +305,7 @@ class QueriesTest {
             Runnable mend = rig.refuse("insert", "search_segments");
             rig.emit(transfer(TOKEN, ACCOUNT, 1, null));
             rig.settle();
-            rig.execute("update control set last_seq = 50000");
+            rig.execute("update control set last_seq = 80000");
             JsonNode page = new OpenApi(rig).check("/events", "/events?address=" + ACCOUNT, 200);
             assertThat(page.path("warning").asText()).contains("still being indexed");
             assertThat(rig.get("/events.csv?address=" + ACCOUNT).statusCode()).isEqualTo(503);

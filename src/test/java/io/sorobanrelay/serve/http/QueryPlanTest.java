@@ -6,6 +6,7 @@ import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.Failure;
@@ -14,6 +15,9 @@ import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.search.EventFilter;
 import io.sorobanrelay.log.search.EventScope;
 import io.sorobanrelay.log.search.EventSearch;
+import io.sorobanrelay.log.search.Indexer;
+import io.sorobanrelay.log.search.KnownTerms;
+import io.sorobanrelay.log.search.StoredOpenings;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
@@ -54,7 +58,8 @@ class QueryPlanTest {
     private static final List<String> KEYS = List.of("a", "b", "c");
     private static final String BY_SEQ = "events_in_order_stored";
     private static final String BY_PLACE = "events_in_chain_order";
-    private static final String BY_SUBJECT = "events_by_subject";
+    private static final String BY_NAME = "events_by_name";
+    private static final String ALL_BY_SEQ = "all_events_in_order_stored";
     private static final String ALL_BY_PLACE = "all_events_in_chain_order";
 
     /** An index of the log, or a reading of all its rows. */
@@ -151,12 +156,12 @@ class QueryPlanTest {
 
             walks("after", sql -> EventLog.after(sql, 1, 100, 50, 1 << 20), BY_SEQ);
             usesOnly("find", sql -> EventLog.find(sql, 1, List.of(event(300), event(9000))), BY_PLACE);
+            new Indexer(Stored.writer(database), new KnownTerms()).work();
             usesOnly(
-                    "firstNamed",
-                    sql -> EventLog.firstNamed(sql, 1, "a", "created", List.of("7", "8")),
-                    BY_SUBJECT,
-                    BY_SEQ);
-            usesOnly("names", sql -> EventLog.names(sql, 1, 10), BY_SUBJECT);
+                    "opening events",
+                    sql -> new StoredOpenings(sql).first(Schema.none("a"), "a", "a", "created", List.of("7", "8")),
+                    ALL_BY_SEQ);
+            usesOnly("names", sql -> EventLog.names(sql, 1, 10), BY_NAME);
             for (boolean ascending : List.of(true, false)) {
                 for (Place after : Arrays.asList(null, event(EVENTS / 2).place())) {
                     walks("a page of one watch", sql -> page(sql, Set.of("a"), ascending, after), BY_PLACE);
@@ -168,7 +173,7 @@ class QueryPlanTest {
                     walks("a page of all", sql -> page(sql, Set.of(), ascending, after), ALL_BY_PLACE);
                 }
             }
-            usesOnly("a stream's history", sql -> streamHistory(sql), BY_SUBJECT);
+            usesOnly("a stream's history", sql -> streamHistory(sql), ALL_BY_SEQ);
             softly.assertThat(usesOnly(
                             "failures due", sql -> FailedEventTable.due(sql, Instant.ofEpochSecond(60), 200), BY_SEQ))
                     .contains("failed_events_due");
@@ -181,7 +186,7 @@ class QueryPlanTest {
                 new EventScope(keys, Set.of(), null, false),
                 Set.of(),
                 Set.of(),
-                null,
+                Set.of(),
                 null,
                 null,
                 null,

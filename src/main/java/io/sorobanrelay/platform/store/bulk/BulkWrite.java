@@ -4,8 +4,12 @@ import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
 import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -26,6 +30,8 @@ public final class BulkWrite<T> {
     /** A row that someone has edited by hand meanwhile is no longer in its place. The cast fails, and the transaction is tried again. */
     private static final String ALL_OR_FAIL =
             "select cast(case when count(*) = ? then '1' else 'a row was changed from outside the relay' end as integer) from changed";
+
+    private static final int ROWS_IN_A_STATEMENT = 40;
 
     private final String table;
     private final List<Column<T>> columns = new ArrayList<>();
@@ -59,7 +65,26 @@ public final class BulkWrite<T> {
                         executions(dialect, columns, rows),
                         dialect == Dialect.POSTGRESQL
                                 ? (connection, some) -> BinaryCopy.send(connection, target(), some)
-                                : null);
+                                : this::insertMany);
+    }
+
+    /** SQLite opens a table and all its indexes for each statement. With "or fail" it keeps no journal to undo one, as the transaction's rollback does that. */
+    private void insertMany(Connection connection, List<List<@Nullable Object>> rows) throws SQLException {
+        int whole = rows.size() - rows.size() % ROWS_IN_A_STATEMENT;
+        String values =
+                String.join(", ", Collections.nCopies(ROWS_IN_A_STATEMENT, "(" + Query.marks(columns.size()) + ")"));
+        if (whole > 0) {
+            try (PreparedStatement statement =
+                    connection.prepareStatement("insert or fail into " + target() + " values " + values)) {
+                for (int row = 0; row < whole; row++) {
+                    Query.set(statement, row % ROWS_IN_A_STATEMENT * columns.size(), rows.get(row));
+                    if ((row + 1) % ROWS_IN_A_STATEMENT == 0) {
+                        statement.executeUpdate();
+                    }
+                }
+            }
+        }
+        new Query(insertOne(), rows.subList(whole, rows.size())).runAll(connection);
     }
 
     /**

@@ -3,6 +3,7 @@ package io.sorobanrelay.plugin.mimir.report;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Announcer;
 import io.sorobanrelay.alert.Lookups;
+import io.sorobanrelay.alert.Openings;
 import io.sorobanrelay.alert.firing.AlertMail;
 import io.sorobanrelay.alert.firing.Firing;
 import io.sorobanrelay.chain.ScVal;
@@ -28,7 +29,7 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
     private static final int RETRIES = 3;
 
     DirectSender(ToolContext tools, PrintStream warnings) {
-        this(tools, new Lookups(new ContractReader(tools.rpc), null, tools.ops), warnings);
+        this(tools, new Lookups(new ContractReader(tools.rpc), Openings.NONE, tools.ops), warnings);
     }
 
     /**
@@ -37,7 +38,7 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
      * @param firings what the event set off, in a definition with alerts
      */
     boolean announce(Alerting alerting, DecodedEvent event, List<Firing> firings) {
-        Map<String, ScVal> facts = lookups.find(0, alerting, List.of(event), List.of(), System.nanoTime())
+        Map<String, ScVal> facts = lookups.find(alerting, List.of(event), List.of(), System.nanoTime())
                 .apply(event);
         Announcer announcer = new Announcer(tools.config);
         AlertMail mail = new AlertMail(announcer.renderer(), alerting, 0);

@@ -10,12 +10,11 @@ import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.DecodedEvent;
-import io.sorobanrelay.log.EventSlice;
-import io.sorobanrelay.log.Place;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.search.EventFilter;
+import io.sorobanrelay.log.search.EventSearch;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.store.Sql;
-import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamEvent;
 import io.sorobanrelay.serve.http.Reply;
 import io.sorobanrelay.serve.http.Request;
@@ -23,7 +22,6 @@ import io.sorobanrelay.serve.http.events.EventCursor;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.ExchangeProperty;
@@ -50,31 +48,31 @@ public record StreamEventsApi(Watch contract, Sql sql) {
             List.of("endTime", "end_time", "new_end_time"),
             List.of("cliffTime", "cliff_time"));
 
-    private EventSlice read(Request request) {
+    private EventSearch.Page read(Request request) {
         String kind = kind(request);
         String id = StreamQuery.streamId(request.pathValue()).toString();
-        Where where = new Where()
-                .and("watch = (select id from watches where watch_key = ?)", contract.key())
-                .in("name", kind == null ? contract.schema().events().keySet() : Set.of(kind))
-                .and("subject = ? and in_successful_call", requireNonNull(StoredEvent.subjectOf(id)));
-        Optional.ofNullable(EventCursor.read(request)).ifPresent(place -> place.past(where, "ledger + 0", true));
-        return EventSlice.read(sql, where, Place.order("ledger + 0", true), MAX_EVENTS, MAX_BYTES);
+        EventFilter filter = EventFilter.ofSubjects(
+                contract.key(),
+                contract.key(),
+                kind == null ? Set.of() : Set.of(kind),
+                Set.of(requireNonNull(StoredEvent.subjectOf(id))));
+        return new EventSearch(sql, filter, true, true).page(EventCursor.read(request), MAX_EVENTS, MAX_BYTES);
     }
 
     public Reply history(@ExchangeProperty("request") Request request) {
-        EventSlice slice = read(request);
+        EventSearch.Page page = read(request);
         ArrayNode events = Json.array();
-        for (StoredEvent row : slice.events()) {
-            DecodedEvent event = contract.schema().decode(row.raw());
-            if (event.reading() instanceof DecodedEvent.Matched matched) {
+        for (EventSearch.Found found : page.events()) {
+            DecodedEvent event = contract.schema().decode(found.event().raw());
+            if (event.raw().inSuccessfulCall() && event.reading() instanceof DecodedEvent.Matched matched) {
                 events.add(toJson(event, matched.fields()));
             }
         }
-        if (!slice.more()) {
+        if (page.next() == null) {
             return Reply.live(events);
         }
-        String next = "?cursor=" + EventCursor.write(slice.last().place())
-                + (kind(request) == null ? "" : "&kind=" + kind(request));
+        String next =
+                "?cursor=" + EventCursor.write(page.next()) + (kind(request) == null ? "" : "&kind=" + kind(request));
         return Reply.live(events).with("Link", "<" + next + ">; rel=\"next\"");
     }
 

@@ -63,10 +63,9 @@ public record StreamFilter(
             where.and(STATUS + " in (''" + labels + ")", now, now);
         }
         String select = "select " + StreamTable.LINE + from(table);
-        // With the limit in the text, PostgreSQL keeps one plan. A filter is better planned for each value.
-        return equals(ALL) && slice.lowest() == null && slice.offset() == 0
-                ? where.query(select, "order by id desc limit " + slice.limit())
-                : where.query(select, "order by id desc limit ? offset ?", slice.limit(), slice.offset());
+        return where.query(
+                select,
+                "order by id desc limit " + slice.limit() + (slice.offset() == 0 ? "" : " offset " + slice.offset()));
     }
 
     /** A row for each status that occurs, as {@link StreamTotals} reads them. Only the summary shows sums, so only {@link #ALL} has them. */

@@ -45,7 +45,7 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
         EventSearch.Page found = search.page(after, limit, unsent.isCrowded() ? CROWDED_PAGE_BYTES : PAGE_BYTES);
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");
-        found.events().forEach(one -> all.add(one.toJson(catalog)));
+        found.events().forEach(one -> all.addPOJO(one.toJson(catalog)));
         page.put("nextCursor", found.next() == null ? null : EventCursor.write(found.next()));
         return Reply.live(
                 search.unsearched() == 0 ? page : page.put("incomplete", true).put("warning", unsearched(search)));

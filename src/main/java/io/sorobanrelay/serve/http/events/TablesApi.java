@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.schema.Wallets;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Unchanged;
 import io.sorobanrelay.serve.export.Export;
 import io.sorobanrelay.serve.export.TableExport;
 import io.sorobanrelay.serve.http.Access;
@@ -30,8 +32,20 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that definitions declare. */
-public record TablesApi(Access access, Sql sql) {
+public final class TablesApi {
     private static final String CSV = ".csv";
+
+    private final Access access;
+    private final Sql sql;
+    private final Unchanged<List<Object>, Standing> standings = new Unchanged<>();
+
+    /** @param coverage how far its sums can be trusted */
+    private record Standing(ServedTable table, ObjectNode coverage) {}
+
+    public TablesApi(Access access, Sql sql) {
+        this.access = access;
+        this.sql = sql;
+    }
 
     public Reply list(Request request) {
         Map<String, WatchProgress> progress = progress();
@@ -74,22 +88,27 @@ public record TablesApi(Access access, Sql sql) {
         return request.segment(2).endsWith(CSV);
     }
 
-    private ServedTable find(Request request) {
+    /** It is read before the rows, so that they are never older than it says. */
+    private Standing find(Request request) {
+        Catalog catalog = access.viewer(request).catalog();
+        String file = request.segment(2);
+        String name = isExport(request) ? file.substring(0, file.length() - CSV.length()) : file;
+        ServedTable.Named named;
         try {
-            return ServedTable.find(
-                    access.viewer(request).catalog(),
-                    sql,
-                    request.segment(1),
-                    request.segment(2).replaceFirst("\\.csv$", ""));
+            named = ServedTable.named(catalog, request.segment(1), name);
         } catch (IllegalArgumentException e) {
             throw new HttpError(404, String.valueOf(e.getMessage()));
         }
+        return standings.get(sql, List.of(named.watch().key(), named.table()), () -> {
+            Map<String, WatchProgress> progress = progress();
+            ServedTable table = named.served(sql);
+            return new Standing(table, table.coverage(Json.object(), progress, sql));
+        });
     }
 
     public Reply page(Request request) {
-        // Before the rows, so that they are never older than it says.
-        Map<String, WatchProgress> progress = progress();
-        ServedTable table = find(request);
+        Standing standing = find(request);
+        ServedTable table = standing.table();
         int limit = EventsApi.limit(request);
         TableQuery.Page page =
                 HttpError.parsing(() -> table.query(name -> only(request, name)).page(sql, after(request), limit));
@@ -97,10 +116,14 @@ public record TablesApi(Access access, Sql sql) {
         ArrayNode rows = body.putArray("rows");
         page.rows().forEach(cells -> rows.add(table.layout().shown(cells)));
         addUnits(body, table, page.rows());
-        ObjectNode cursor =
-                Json.object().put("order", order(request)).set("after", Json.MAPPER.valueToTree(page.next()));
-        return Reply.live(table.coverage(
-                body.put("nextCursor", page.next() == null ? null : Cursors.write(cursor)), progress, sql));
+        body.put(
+                "nextCursor",
+                page.next() == null
+                        ? null
+                        : Cursors.write(Json.object()
+                                .put("order", order(request))
+                                .set("after", Json.MAPPER.valueToTree(page.next()))));
+        return Reply.live(body.setAll(standing.coverage()));
     }
 
     /** For each row, how to show the amounts of wallets' movements. The decimals are those that it was summed with. */
@@ -156,7 +179,7 @@ public record TablesApi(Access access, Sql sql) {
 
     /** A file has no place for a warning, so one that would have it is refused, unless its old rows are all that there will be. */
     public Downloads.Download export(Request request) {
-        ServedTable table = find(request);
+        ServedTable table = find(request).table();
         if (table.state().endsWith("building")) {
             throw new HttpError(503, "the table is being built; try again");
         }

@@ -41,7 +41,7 @@ class FeedSourceTest {
                 scope,
                 Set.of(),
                 name == null ? Set.of() : Set.of(name),
-                StoredEvent.subjectOf(subject),
+                subject == null ? Set.of() : Set.of(StoredEvent.subjectOf(subject)),
                 null,
                 null,
                 from,
