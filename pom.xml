@@ -469,11 +469,11 @@
         <skipTests>true</skipTests>
         <relay.skipArchive>false</relay.skipArchive>
         <parts>all</parts>
-        <runs>3</runs>
+        <runs />
         <databases>postgresql,sqlite</databases>
         <relay.captures />
-        <relay.events>1000000</relay.events>
-        <relay.before />
+        <relay.events />
+        <relay.before>4710378</relay.before>
       </properties>
       <build>
         <plugins>

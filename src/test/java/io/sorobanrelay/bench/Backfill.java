@@ -30,13 +30,7 @@ record Backfill(World world, History history, Figures figures, String name) {
         figures.add(name + ", seconds", seconds);
         figures.add(
                 name + ", seconds of the service's processor time",
-                (double) ProcessHandle.of(relay.pid())
-                                .orElseThrow()
-                                .info()
-                                .totalCpuDuration()
-                                .orElseThrow()
-                                .toMillis()
-                        / 1000);
+                (double) relay.processorTime().toMillis() / 1000);
         return seconds;
     }
 
@@ -48,7 +42,8 @@ record Backfill(World world, History history, Figures figures, String name) {
     }
 
     static boolean tablesAreBuilt(World world) {
-        return TableStates.all(world.database()).stream().allMatch(table -> table.ready() && table.isCaughtUp());
+        return TableStates.all(world.database()).stream().allMatch(table -> table.ready() && table.isCaughtUp())
+                && TableStates.unindexed(world.database(), 5000).isEmpty();
     }
 
     void weigh(JarProcess relay) throws IOException, InterruptedException {

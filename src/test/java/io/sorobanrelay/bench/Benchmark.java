@@ -11,6 +11,9 @@ import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,16 +33,23 @@ public final class Benchmark {
             .map(name -> Dialect.valueOf(name.toUpperCase(Locale.ROOT)))
             .toList();
 
+    private static final Set<String> QUICK = Set.of("streams", "transfers", "reads", "webhooks");
+
     private final Predicate<String> wanted;
+    private final int events;
+    private final int runs;
     private final EmbeddedPostgres postgres;
     private final Figures figures = new Figures();
 
-    private Benchmark(Predicate<String> wanted, EmbeddedPostgres postgres) {
-        this.wanted = wanted;
+    private Benchmark(Set<String> parts, EmbeddedPostgres postgres) {
+        boolean quick = parts.contains("quick");
+        this.wanted = part -> parts.contains("all") || parts.contains(part) || (quick && QUICK.contains(part));
+        this.events = Integer.getInteger("relay.events", quick ? 300_000 : 1_000_000);
+        this.runs = Integer.getInteger("relay.runs", quick ? 1 : 3);
         this.postgres = postgres;
     }
 
-    /** Takes {@code all}, or a comma list of the parts that docs/performance.md names. */
+    /** Takes {@code all}, {@code quick}, or a comma list of the parts that docs/performance.md names. */
     public static void main(String[] args) throws Exception {
         Set<String> parts = Set.of(args[0].split(",", -1));
         Files.createDirectories(ROOT);
@@ -47,8 +57,17 @@ public final class Benchmark {
                 .setServerConfig("fsync", "on")
                 .setServerConfig("synchronous_commit", "on")
                 .start()) {
+            try (Connection connection = postgres.getPostgresDatabase().getConnection();
+                    ResultSet durable = connection
+                            .createStatement()
+                            .executeQuery(
+                                    "select count(*) from pg_settings where name in ('fsync', 'synchronous_commit') and setting = 'on'")) {
+                assertThat(durable.next() && durable.getInt(1) == 2)
+                        .as("commits are durable")
+                        .isTrue();
+            }
             report("%d cores, Java %s", Runtime.getRuntime().availableProcessors(), Runtime.version());
-            new Benchmark(part -> parts.contains("all") || parts.contains(part), postgres).run();
+            new Benchmark(parts, postgres).run();
         }
         TextFiles.deleteFolder(ROOT);
         System.exit(0);
@@ -81,6 +100,13 @@ public final class Benchmark {
         if (wanted.test("announce")) {
             Timeliness.announcements(folder());
         }
+        for (Dialect dialect : wanted.test("interfaces") ? DIALECTS : List.<Dialect>of()) {
+            for (int swaps : List.of(2000, events / 5)) {
+                in(
+                        dialect,
+                        world -> new Interfaces(world, swaps, figures, dialect + ", " + swaps + " swaps").measure());
+            }
+        }
         if (wanted.test("storage")) {
             storage();
         }
@@ -89,27 +115,26 @@ public final class Benchmark {
     }
 
     private void storage() throws Exception {
-        Transfers transfers = new Transfers(folder(), Integer.getInteger("relay.events", 1_000_000));
-        String before = System.getProperty("relay.before", "");
+        Transfers transfers = new Transfers(folder(), events);
+
         for (Dialect dialect : DIALECTS) {
             in(dialect, world -> new Storage(world, dialect, postgres, transfers, figures).measure());
-            if (!before.isBlank()) {
-                Path jar = Path.of(before).toAbsolutePath();
-                in(dialect, world -> new Storage(world, dialect, postgres, transfers, figures).upgradeFrom(jar));
-            }
+            in(
+                    dialect,
+                    world -> new Storage(world, dialect, postgres, transfers, figures).upgradeFrom(Release.built()));
         }
     }
 
     private void throughput() throws Exception {
-        int events = Integer.getInteger("relay.events", 1_000_000);
+
         List<History> histories = new ArrayList<>();
-        if (Stream.of("streams", "reads", "slow-rpc").anyMatch(wanted)) {
-            histories.add(new Streams(folder(), events, wanted.test("reads") ? events / 2 : 0));
+        if (Stream.of("streams", "busy-reads", "slow-rpc").anyMatch(wanted)) {
+            histories.add(new Streams(folder(), events, wanted.test("busy-reads") ? events / 2 : 0));
         }
         if (wanted.test("transfers")) {
             histories.add(new Transfers(folder(), events));
         }
-        for (int run = 0; run < Integer.getInteger("relay.runs", 3); run++) {
+        for (int run = 0; run < runs; run++) {
             for (History history : histories) {
                 double copy = history.baseline().seconds(postgres);
                 figures.add("COPY of " + history.name() + ", seconds", copy);
@@ -122,7 +147,7 @@ public final class Benchmark {
             }
             for (Dialect dialect : DIALECTS) {
                 if (wanted.test("webhooks")) {
-                    in(dialect, world -> new Deliveries(world, figures).webhooks());
+                    webhooks(dialect);
                 }
                 if (wanted.test("kafka")) {
                     in(dialect, world -> new Deliveries(world, figures).kafka());
@@ -142,13 +167,34 @@ public final class Benchmark {
                 figures.add(name + ", times COPY", backfill.read(relay, firstRequest) / copy);
                 backfill.weigh(relay);
                 history.check(world, relay.url());
-                if (wanted.test("reads") && latency.isZero() && history instanceof Streams streams) {
-                    new Reads(world, streams, figures, relay.url()).measure();
-                    figures.add(dialect + ", peak MB with the reads", (double) megabytes(relay, "VmHWM"));
+                if (wanted.test("reads") && latency.isZero()) {
+                    in(dialect, other -> {
+                        try (JarProcess earlier = Release.built().load(other, history)) {
+                            new Reads(world, history, figures, relay).compareWith(earlier);
+                        }
+                    });
                 }
+                if (wanted.test("busy-reads") && latency.isZero() && history instanceof Streams streams) {
+                    new BusyReads(world, streams, figures, relay.url()).measure();
+                }
+                figures.add(name + ", peak MB at the end", (double) megabytes(relay, "VmHWM"));
                 relay.terminate();
                 assertThat(relay.exitCode()).isZero();
             }
+        });
+    }
+
+    private void webhooks(Dialect dialect) throws Exception {
+        in(dialect, other -> {
+            double before = new Deliveries(other, figures).webhooks(Release.built()::run);
+            in(dialect, world -> {
+                Deliveries deliveries = new Deliveries(world, figures);
+                double now = deliveries.webhooks(its -> JarProcess.launcher(its.dir, its.env, "run"));
+                figures.add(dialect + ", webhooks before, a second", before);
+                figures.add(dialect + ", webhooks, a second", now);
+                figures.add(dialect + ", webhooks, times before", now / before);
+                figures.add(dialect + ", bare commits, a second", deliveries.commits());
+            });
         });
     }
 
@@ -170,10 +216,12 @@ public final class Benchmark {
                     "JAVA_OPTS=" + System.getenv().getOrDefault("JAVA_OPTS", ""));
             trial.run(world);
             if (dialect == Dialect.POSTGRESQL) {
-                assertThat(world.count("pg_settings where name in ('fsync', 'synchronous_commit') and setting = 'on'"))
-                        .isEqualTo(2);
-                world.execute("drop schema soroban_relay cascade");
-                world.execute("checkpoint");
+                world.closeDatabase();
+                try (Connection connection = postgres.getPostgresDatabase().getConnection();
+                        Statement statement = connection.createStatement()) {
+                    statement.execute("drop database " + TestPostgres.name(database) + " with (force)");
+                    statement.execute("checkpoint");
+                }
             }
         }
         TextFiles.deleteFolder(dir);

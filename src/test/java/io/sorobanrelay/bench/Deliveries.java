@@ -31,7 +31,7 @@ record Deliveries(World world, Figures figures) {
         AtomicInteger who = new AtomicInteger();
         pages.add(
                 events,
-                time -> new Pages.Made(new AlertModel.Pay(0, who.getAndIncrement(), 1).event(CONTRACT), ""),
+                time -> new Pages.Made(new AlertModel.Pay(0, who.getAndIncrement(), 1).event(CONTRACT)),
                 Writer.nullWriter());
         var unused = pages.serve(world, Duration.ZERO);
         return pages;
@@ -49,31 +49,33 @@ record Deliveries(World world, Figures figures) {
                 .isEqualTo(World.ids(0, count - 1));
     }
 
-    /** Through the outbox, so each is recorded as sent before the next leaves. */
-    void webhooks() throws Exception {
-        Pages pages = pages(POSTED);
-        pages.close(world, POSTED);
+    /** Starts a service of some release. */
+    interface Start {
+        JarProcess in(World world) throws IOException;
+    }
+
+    /** Gives how many arrive in a second. They go through the outbox, so each is recorded as sent before the next leaves. */
+    double webhooks(Start start) throws Exception {
+        pages(POSTED).close(world, POSTED);
         try (PlainReceiver receiver = new PlainReceiver()) {
             world.set(
                     "START_LOOKBACK_LEDGERS=1000",
                     "WEBHOOK_URL=" + receiver.url(),
                     "WEBHOOK_SECRET=" + Receiver.SECRET);
             world.write("contracts/pays.yaml", HEAD);
-            try (JarProcess relay = JarProcess.launcher(world.dir, world.env, "run")) {
+            try (JarProcess relay = start.in(world)) {
                 relay.awaitOut("following");
                 until(() -> receiver.bodies.size() >= POSTED);
-                until(() -> world.count("outbox") == 0);
-                requireInOrder(receiver.bodies.stream(), POSTED);
-                figures.add(world.database().dialect() + ", webhooks a second", POSTED / receiver.seconds());
-                figures.add(world.database().dialect() + ", bare commits a second", commits());
                 relay.terminate();
                 assertThat(relay.exitCode()).isZero();
+                requireInOrder(receiver.bodies.stream(), POSTED);
+                return POSTED / receiver.seconds();
             }
         }
     }
 
     /** What the disk allows, since each webhook takes one. */
-    private double commits() {
+    double commits() {
         int count = 3000;
         long start = System.nanoTime();
         IntStream.range(0, count).forEach(i -> world.database().write(ControlTable.countPruning()));

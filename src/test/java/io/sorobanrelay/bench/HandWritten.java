@@ -2,44 +2,34 @@ package io.sorobanrelay.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.postgresql.PGConnection;
-import org.stellar.sdk.scval.Scv;
-import org.stellar.sdk.xdr.SCVal;
 
 /** Holds sums through the view of transfers against a table written by hand for them, on PostgreSQL. */
 record HandWritten(Connection connection, Figures figures) {
     private static final String VIEW = "soroban_relay.usdc_transfer";
-    private static final String TABLE = "public.by_hand";
+    private static final String TABLE = "public.events";
     private static final int WARM_UPS = 5;
     private static final int TRIES = 21;
 
-    /** @param events the file of a {@link Baseline}, so that the table's rows owe nothing to the view */
-    void measure(Path events) throws SQLException, IOException {
+    void measure(Baseline transfers) throws SQLException, IOException {
+        transfers.copy(connection);
         try (Statement statement = connection.createStatement()) {
-            statement.execute("create table " + TABLE
-                    + " (id text primary key, ledger bigint, tx text, \"from\" text, \"to\" text, amount numeric)");
-            for (String column : List.of("tx", "\"from\"", "\"to\"")) {
-                statement.execute("create index on " + TABLE + " (" + column + ")");
+            Map<String, Long> sent = new TreeMap<>();
+            try (ResultSet counts = statement.executeQuery("select \"from\", count(*) from " + TABLE + " group by 1")) {
+                while (counts.next()) {
+                    sent.put(counts.getString(1), counts.getLong(2));
+                }
             }
-            Map<String, Long> sent = fill(events);
             statement.execute("analyze");
             long rows = sent.values().stream().mapToLong(Long::longValue).sum();
             figures.add(
@@ -60,39 +50,7 @@ record HandWritten(Connection connection, Figures figures) {
                                 + sender.getValue(),
                         " where \"from\" = '" + sender.getKey() + "'");
             }
-            statement.execute("drop table " + TABLE);
-        }
-    }
-
-    /** Gives how many transfers each sender has. */
-    private Map<String, Long> fill(Path events) throws SQLException, IOException {
-        Map<String, Long> sent = new TreeMap<>();
-        Map<String, String> addresses = new HashMap<>();
-        Function<String, String> address = xdr -> addresses.computeIfAbsent(
-                xdr, any -> Scv.fromAddress(decode(xdr)).toString());
-        Path copy = events.resolveSibling("by-hand.copy");
-        try (Stream<String> lines = Files.lines(events);
-                Writer out = Files.newBufferedWriter(copy)) {
-            for (var each = lines.iterator(); each.hasNext(); ) {
-                String[] cells = each.next().split("\t", -1);
-                String from = address.apply(cells[5].split(",", -1)[1]);
-                sent.merge(from, 1L, Long::sum);
-                out.write(
-                        Baseline.line(cells[0], cells[2], cells[3], from, cells[4], Scv.fromInt128(decode(cells[6]))));
-            }
-        }
-        try (BufferedReader in = Files.newBufferedReader(copy)) {
-            connection.unwrap(PGConnection.class).getCopyAPI().copyIn("copy " + TABLE + " from stdin", in);
-        }
-        Files.delete(copy);
-        return sent;
-    }
-
-    private static SCVal decode(String xdr) {
-        try {
-            return SCVal.fromXdrBase64(xdr);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            statement.execute("drop table public.state, " + TABLE);
         }
     }
 

@@ -25,11 +25,14 @@ import java.util.stream.LongStream;
  * @param perSecond without those that were {@code refused} with a 503
  */
 record Load(double perSecond, double p99Millis, double slowestMillis, long refused) {
-    /** @param paths gives each request's path */
-    static Load run(String url, int connections, Duration length, Function<Random, String> paths) {
+    private static final int CONNECTIONS = 16;
+    private static final AtomicLong REQUESTS = new AtomicLong();
+
+    /** @param paths gives each request's path and query. A parameter that no route knows is added, so that no address repeats */
+    static Load run(String url, Duration length, Function<Random, String> paths) {
         long end = System.nanoTime() + length.toNanos();
         AtomicLong refused = new AtomicLong();
-        List<CompletableFuture<long[]>> clients = IntStream.range(0, connections)
+        List<CompletableFuture<long[]>> clients = IntStream.range(0, CONNECTIONS)
                 .mapToObj(seed -> CompletableFuture.supplyAsync(
                         () -> client(URI.create(url).getPort(), end, new Random(seed + end), paths, refused),
                         task -> new Thread(task).start()))
@@ -53,7 +56,7 @@ record Load(double perSecond, double p99Millis, double slowestMillis, long refus
             socket.setTcpNoDelay(true);
             InputStream in = new BufferedInputStream(socket.getInputStream(), 64 << 10);
             for (long start = System.nanoTime(); start < end; start = System.nanoTime()) {
-                String path = paths.apply(random);
+                String path = paths.apply(random) + "&n=" + REQUESTS.incrementAndGet();
                 socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: x\r\n\r\n").getBytes(UTF_8));
                 String status = line(in);
                 if (status.startsWith("HTTP/1.1 503")) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import java.util.function.LongFunction;
 import org.apache.commons.codec.digest.DigestUtils;
 
@@ -37,8 +38,21 @@ final class Pages {
         this.firstTime = Instant.now().getEpochSecond() - (long) LEDGER_SECONDS * most / PER_LEDGER;
     }
 
-    /** An event and its subject. */
-    record Made(MockEvent event, String subject) {}
+    /** @param line gives the event's row for a {@link Baseline}, from its id and its transaction's hash */
+    record Made(MockEvent event, BiFunction<EventId, String, String> line) {
+        Made(MockEvent event) {
+            this(event, (id, hash) -> "");
+        }
+    }
+
+    /** The id of event number n. */
+    static EventId id(int n) {
+        return EventId.of(World.START + n / PER_LEDGER, 1 + n % PER_LEDGER, 0, 0);
+    }
+
+    static String hash(EventId id) {
+        return DigestUtils.sha256Hex(id.toString());
+    }
 
     /**
      * Prepares more ledgers.
@@ -52,22 +66,15 @@ final class Pages {
             StringJoiner json = new StringJoiner(",");
             for (int tx = 1; tx <= PER_LEDGER; tx++) {
                 Made made = maker.apply(time);
-                EventId id = EventId.of(World.START + ledgers.size(), tx, 0, 0);
-                String hash = DigestUtils.sha256Hex(id.toString());
+                EventId id = id(PER_LEDGER * ledgers.size() + tx - 1);
+                String hash = hash(id);
                 json.add("{\"type\":\"contract\",\"ledger\":" + id.ledger() + ",\"ledgerClosedAt\":\""
                         + Instant.ofEpochSecond(time) + "\",\"contractId\":\"" + contractId + "\",\"id\":\"" + id
                         + "\",\"operationIndex\":0,\"transactionIndex\":" + tx + ",\"txHash\":\"" + hash
                         + "\",\"inSuccessfulContractCall\":true,\"topic\":[\""
                         + String.join("\",\"", made.event().topics())
                         + "\"],\"value\":\"" + made.event().value() + "\"}");
-                rows.write(Baseline.line(
-                        id,
-                        contractId,
-                        id.ledger(),
-                        hash,
-                        made.subject(),
-                        String.join(",", made.event().topics()),
-                        made.event().value()));
+                rows.write(made.line().apply(id, hash));
             }
             ledgers.add(json.toString().getBytes(UTF_8));
         }

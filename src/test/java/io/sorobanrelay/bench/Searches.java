@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -190,6 +191,7 @@ final class Searches {
                     0,
                     5,
                     TimeUnit.SECONDS);
+            dashboard(world, relay.url(), label);
             filters(world, relay.url(), label);
             List<Long> times = new ArrayList<>();
             String cursor = "";
@@ -255,6 +257,16 @@ final class Searches {
             writing.get();
         }
         return catalog;
+    }
+
+    /** What the dashboard's first page asks for, with its chart at its widest, before the JIT has seen any request. */
+    private static void dashboard(World world, String url, String label) {
+        Map<String, List<Long>> times = new LinkedHashMap<>();
+        for (String path :
+                List.of("/ui", "/health", "/contracts", "/events", "/events/names", "/events/activity?ledgers=17280")) {
+            timed(world, url + path, times.computeIfAbsent(path, any -> new ArrayList<>()));
+        }
+        Benchmark.report("%s: the dashboard's first page, ms: %s", label, times);
     }
 
     private static void filters(World world, String url, String label) {

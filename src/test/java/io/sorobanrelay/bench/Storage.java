@@ -3,25 +3,20 @@ package io.sorobanrelay.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.StoreException;
 import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.World;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 
 /** The room that transfers take, what their view costs, and what it takes to bring them over from an earlier release. */
 record Storage(World world, Dialect dialect, EmbeddedPostgres postgres, Transfers transfers, Figures figures) {
@@ -34,32 +29,38 @@ record Storage(World world, Dialect dialect, EmbeddedPostgres postgres, Transfer
 
     /** Loads the transfers with today's jar. */
     void measure() throws Exception {
-        serve();
+        transfers.setUp(world);
+        transfers.pages().close(world, transfers.events());
+        var unused = transfers.pages().serve(world, Duration.ZERO);
         try (JarProcess relay = JarProcess.launcher(world.dir, world.env, "run")) {
             String url = relay.url();
-            until(relay::isAlive, () -> isSearchable(url));
+            until(relay::isAlive, () -> transfers.isServed(world, url));
             checkAndStop(relay);
         }
         weigh(dialect + ", storage");
         if (dialect == Dialect.POSTGRESQL) {
             try (Disk disk = new Disk(world, dialect, postgres)) {
-                new HandWritten(disk.connection(), figures)
-                        .measure(transfers.baseline().events());
+                new HandWritten(disk.connection(), figures).measure(transfers.baseline());
             }
         }
     }
 
-    /** Loads them with an earlier release's jar, and upgrades. */
-    void upgradeFrom(Path jar) throws Exception {
+    /** Loads them with the earlier release, and upgrades. */
+    void upgradeFrom(Release earlier) throws Exception {
         String name = dialect + ", upgrade";
-        serve();
-        loadWith(jar);
+        try (JarProcess relay = earlier.load(world, transfers)) {
+            relay.terminate();
+            assertThat(relay.exitCode()).isZero();
+        }
         migrate(name);
         long start = System.nanoTime();
         try (JarProcess relay = JarProcess.launcher(world.dir, world.env, "run")) {
             String url = relay.url();
-            Map<String, BooleanSupplier> awaited = new TreeMap<>(
-                    Map.of("the view is whole", this::isViewWhole, "events are searchable", () -> isSearchable(url)));
+            Map<String, BooleanSupplier> awaited = new TreeMap<>(Map.of(
+                    "the view is whole",
+                    this::isViewWhole,
+                    "events are searchable",
+                    () -> transfers.isServed(world, url)));
             until(relay::isAlive, () -> {
                 for (String what : List.copyOf(awaited.keySet())) {
                     if (awaited.get(what).getAsBoolean()) {
@@ -72,33 +73,6 @@ record Storage(World world, Dialect dialect, EmbeddedPostgres postgres, Transfer
             checkAndStop(relay);
         }
         weigh(name + ", once the service has run");
-    }
-
-    private void serve() {
-        transfers.setUp(world);
-        transfers.pages().close(world, transfers.events());
-        CompletableFuture<Long> unused = transfers.pages().serve(world, Duration.ZERO);
-    }
-
-    private void loadWith(Path jar) throws Exception {
-        int port = World.freePort();
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder builder = new ProcessBuilder(java, "-XX:+UseSerialGC", "-jar", jar.toString(), "run")
-                .directory(world.dir.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(world.dir.resolve("earlier.log").toFile());
-        builder.environment().clear();
-        builder.environment().putAll(world.env);
-        builder.environment().put("PORT", "" + port);
-        Process earlier = builder.start();
-        try {
-            until(earlier::isAlive, () -> isSearchable("http://127.0.0.1:" + port));
-            TimeUnit.SECONDS.sleep(UNTIL_IDLE.toSeconds());
-            earlier.destroy();
-            assertThat(earlier.waitFor()).isZero();
-        } finally {
-            earlier.destroyForcibly();
-        }
     }
 
     private void migrate(String name) throws Exception {
@@ -146,27 +120,6 @@ record Storage(World world, Dialect dialect, EmbeddedPostgres postgres, Transfer
                     .filter(size -> (double) size.getValue() / events >= 1)
                     .forEach(size ->
                             Benchmark.report("    %8.1f  %s", (double) size.getValue() / events, size.getKey()));
-        }
-    }
-
-    /** Says whether the last event is stored, the table is built, and a search by address covers every event. */
-    private boolean isSearchable(String url) {
-        Function<String, JsonNode> get =
-                path -> World.json(world.request("GET", url + path).body());
-        try {
-            long last = world.chain.window().latest();
-            if (get.apply("/events?limit=1").at("/events/0/ledger").asLong() < last) {
-                return false;
-            }
-            JsonNode search = get.apply("/events?limit=1&address=" + Vals.account("holder0"));
-            return search.path("events").size() == 1
-                    && !search.has("incomplete")
-                    && get.apply("/tables/usdc/holders?limit=1")
-                            .path("state")
-                            .asText()
-                            .equals("live");
-        } catch (IllegalStateException notListeningYet) {
-            return false;
         }
     }
 

@@ -2,6 +2,8 @@ package io.sorobanrelay.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.plugin.tricklepay.StreamContract;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -24,6 +27,10 @@ final class Streams implements History {
     static final List<String> ACCOUNTS =
             IntStream.range(0, 2000).mapToObj(n -> Vals.account("account" + n)).toList();
     static final String CONTRACT = Vals.contract("benchmark");
+    static final Reads.Kind NEWEST = new Reads.Kind("/streams?limit=50", random -> "/streams?limit=50");
+    static final Reads.Kind BY_SENDER =
+            new Reads.Kind("/streams by sender", random -> "/streams?limit=50&sender=" + account(random));
+
     private static final long DAY = 86_400;
 
     final int later;
@@ -91,17 +98,24 @@ final class Streams implements History {
                     start,
                     start,
                     start.add(BigInteger.valueOf(DAY + random.nextLong(90 * DAY))));
-            return new Pages.Made(contract.create(stream, true), Integer.toString(streams));
+            return made(contract.create(stream, true), streams);
         }
         BigInteger id = BigInteger.valueOf(random.nextInt(streams));
         StreamContract.Entry stream = contract.streams().get(id);
-        return new Pages.Made(
+        return made(
                 random.nextInt(50) == 0 && !stream.cancelled
                         ? contract.cancel(id, time)
                         : contract.withdraw(
                                 id,
                                 stream.vestedAt(time).subtract(stream.withdrawn).shiftRight(2)),
-                id.toString());
+                id.intValue());
+    }
+
+    private static Pages.Made made(MockEvent event, int stream) {
+        return new Pages.Made(
+                event,
+                (id, hash) -> Baseline.line(
+                        id, CONTRACT, id.ledger(), hash, stream, String.join(",", event.topics()), event.value()));
     }
 
     static String account(Random random) {
@@ -150,5 +164,53 @@ final class Streams implements History {
                 assertThat(row.state()).isEqualTo(model.get(row.id().intValueExact()));
             }
         }
+    }
+
+    @Override
+    public boolean isServed(World world, String url) {
+        return !World.json(world.request("GET", url + "/events?limit=1&address=" + ACCOUNTS.get(0))
+                        .body())
+                .has("incomplete");
+    }
+
+    @Override
+    public List<Reads.Kind> reads() {
+        return List.of(NEWEST, BY_SENDER);
+    }
+
+    @Override
+    public void checkReads(World world, String url) {
+        checkReads(world, url, first);
+    }
+
+    void checkReads(World world, String url, List<StreamState> model) {
+        Random chosen = new Random(model.size());
+        String sender = account(chosen);
+        BigInteger least = BigInteger.valueOf(chosen.nextLong(1L << 40));
+        checkPage(world, url + "/streams?limit=50", model, stream -> true);
+        checkPage(
+                world,
+                url + "/streams?limit=50&sender=" + sender,
+                model,
+                stream -> stream.sender().equals(sender));
+        Predicate<StreamState> large = stream -> stream.total().compareTo(least) >= 0;
+        assertThat(checkPage(world, url + "/streams?includeTotal=true&minAmount=" + least, model, large)
+                        .path("total")
+                        .asLong())
+                .isEqualTo(model.stream().filter(large).count());
+    }
+
+    private static JsonNode checkPage(World world, String url, List<StreamState> model, Predicate<StreamState> wanted) {
+        JsonNode page = World.json(world.request("GET", url).body());
+        assertThat(page.path("streams")
+                        .valueStream()
+                        .map(one -> one.path("id").asText() + " "
+                                + one.path("withdrawn").asText()))
+                .containsExactlyElementsOf(IntStream.iterate(model.size() - 1, id -> id >= 0, id -> id - 1)
+                        .filter(id -> wanted.test(model.get(id)))
+                        .limit(50)
+                        .mapToObj(id -> id + " " + model.get(id).withdrawn())
+                        .toList());
+        return page;
     }
 }

@@ -3,18 +3,23 @@ package io.sorobanrelay.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.log.Place;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.serve.http.events.EventCursor;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.stellar.sdk.xdr.SCVal;
 
@@ -36,21 +41,23 @@ final class Transfers implements History {
             .toList();
     private final SCVal asset = Vals.text("USDC:" + Vals.account("issuer"));
     private final Map<String, Holder> model = new HashMap<>();
+    private final List<Transfer> made = new ArrayList<>();
     private final Random random = new Random(1);
     private final int events;
     private final Pages pages;
     private final Baseline baseline;
 
+    private record Transfer(String from, String to, long amount) {}
+
     private static final class Holder {
         long balance;
         long received;
-        long named;
     }
 
     Transfers(Path dir, int events) throws IOException {
         this.events = events;
         pages = new Pages(CONTRACT, events);
-        baseline = Baseline.in(dir, Baseline.BALANCES);
+        baseline = Baseline.in(dir, Baseline.TRANSFERS);
         try (Writer rows = Files.newBufferedWriter(baseline.events());
                 Writer state = Files.newBufferedWriter(baseline.state())) {
             pages.add(events, time -> transfer(), rows);
@@ -67,14 +74,14 @@ final class Transfers implements History {
         Holder payer = model.computeIfAbsent(from, any -> new Holder());
         Holder payee = model.computeIfAbsent(to, any -> new Holder());
         payer.balance -= amount;
-        payer.named++;
+
         payee.balance += amount;
         payee.received++;
-        payee.named += from.equals(to) ? 0 : 1;
+        made.add(new Transfer(from, to, amount));
         return new Pages.Made(
                 MockEvent.of(
                         CONTRACT, "transfer", List.of(Vals.address(from), Vals.address(to), asset), Vals.i128(amount)),
-                to);
+                (id, hash) -> Baseline.line(id, id.ledger(), hash, from, to, amount));
     }
 
     /** The nth is chosen about 1/n as often as the first. */
@@ -117,14 +124,83 @@ final class Transfers implements History {
             assertThat(List.of(row.number("balance"), row.number("received")))
                     .containsExactly(holder.balance, holder.received);
         }
-        model.entrySet().stream()
-                .filter(holder -> holder.getValue().named < 50)
-                .limit(100)
-                .forEach(holder -> {
-                    JsonNode found =
-                            World.json(world.request("GET", url + "/events?limit=50&address=" + holder.getKey())
-                                    .body());
-                    assertThat(found.path("events")).hasSize((int) holder.getValue().named);
-                });
+        checkReads(world, url);
+    }
+
+    @Override
+    public boolean isServed(World world, String url) {
+        Function<String, JsonNode> get =
+                path -> World.json(world.request("GET", url + path).body());
+        return get.apply("/events?limit=1")
+                        .at("/events/0/id")
+                        .asText()
+                        .equals(Pages.id(events - 1).toString())
+                && !get.apply("/events?limit=1&address=" + holders.get(0)).has("incomplete")
+                && get.apply("/tables/usdc/holders?limit=1")
+                        .path("state")
+                        .asText()
+                        .equals("live");
+    }
+
+    @Override
+    public List<Reads.Kind> reads() {
+        List<String> named = List.copyOf(model.keySet());
+        Function<Random, String> anyone = chosen -> named.get(chosen.nextInt(named.size()));
+        return List.of(
+                new Reads.Kind("/events", chosen -> "/events?" + before(50 + chosen.nextInt(events - 50))),
+                new Reads.Kind(
+                        "/events with contract",
+                        chosen -> "/events?contract=usdc&" + before(50 + chosen.nextInt(events - 50))),
+                new Reads.Kind("one row of a table", chosen -> "/tables/usdc/holders?holder=" + anyone.apply(chosen)),
+                new Reads.Kind("/events by address", chosen -> "/events?address=" + anyone.apply(chosen)),
+                new Reads.Kind(
+                        "/events by txHash",
+                        chosen -> "/events?txHash=" + Pages.hash(Pages.id(chosen.nextInt(events)))),
+                new Reads.Kind("/livez", chosen -> "/livez?"));
+    }
+
+    /** The cursor of the page that ends just before event number n. */
+    private static String before(int n) {
+        return "cursor="
+                + EventCursor.write(new Place(Pages.id(n).ledger(), Pages.id(n).toString()));
+    }
+
+    @Override
+    public void checkReads(World world, String url) {
+        Random chosen = new Random(2);
+        for (int tried = 0; tried < 20; tried++) {
+            int n = chosen.nextInt(events);
+            String holder = made.get(n).to();
+            checkPage(world, url + "/events?" + before(n), other -> other < n);
+            checkPage(world, url + "/events?contract=usdc&" + before(n), other -> other < n);
+            checkPage(world, url + "/events?txHash=" + Pages.hash(Pages.id(n)), other -> other == n);
+            checkPage(
+                    world,
+                    url + "/events?address=" + holder,
+                    other -> made.get(other).from().equals(holder)
+                            || made.get(other).to().equals(holder));
+            assertThat(World.json(world.request("GET", url + "/tables/usdc/holders?holder=" + holder)
+                                    .body())
+                            .at("/rows/0/balance")
+                            .asLong())
+                    .isEqualTo(model.get(holder).balance);
+        }
+    }
+
+    private void checkPage(World world, String url, IntPredicate wanted) {
+        assertThat(World.json(world.request("GET", url).body())
+                        .path("events")
+                        .valueStream()
+                        .map(event -> event.path("fields"))
+                        .map(fields -> new Transfer(
+                                fields.path("from").asText(),
+                                fields.path("to").asText(),
+                                fields.path("amount").asLong())))
+                .as(url)
+                .containsExactlyElementsOf(IntStream.iterate(events - 1, n -> n >= 0, n -> n - 1)
+                        .filter(wanted)
+                        .limit(50)
+                        .mapToObj(made::get)
+                        .toList());
     }
 }

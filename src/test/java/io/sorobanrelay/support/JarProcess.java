@@ -56,11 +56,12 @@ public final class JarProcess implements AutoCloseable {
     }
 
     public static JarProcess launcher(Path dir, Map<String, String> env, String... args) throws IOException {
+        return script(Path.of("relay").toAbsolutePath(), dir, env, args);
+    }
+
+    public static JarProcess script(Path script, Path dir, Map<String, String> env, String... args) throws IOException {
         return new JarProcess(
-                Stream.concat(Stream.of(Path.of("relay").toAbsolutePath().toString()), Stream.of(args))
-                        .toList(),
-                dir,
-                env);
+                Stream.concat(Stream.of(script.toString()), Stream.of(args)).toList(), dir, env);
     }
 
     public String out() {
@@ -91,6 +92,10 @@ public final class JarProcess implements AutoCloseable {
                 .as("exited:%n%s%n%s", out(), err())
                 .isTrue();
         return process.exitValue();
+    }
+
+    public Duration processorTime() {
+        return process.info().totalCpuDuration().orElseThrow();
     }
 
     public long pid() {
