@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.samskivert.mustache.Mustache;
-import io.sorobanrelay.chain.Explorer;
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScAddress;
@@ -12,6 +11,7 @@ import io.sorobanrelay.chain.ScVal.ScBool;
 import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.chain.rpc.Explorer;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Movement;
 import io.sorobanrelay.definition.schema.Structure;

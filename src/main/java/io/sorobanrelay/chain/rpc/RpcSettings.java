@@ -1,6 +1,5 @@
 package io.sorobanrelay.chain.rpc;
 
-import io.sorobanrelay.chain.Explorer;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.platform.common.ServiceClock;
 import io.sorobanrelay.platform.common.Urls;

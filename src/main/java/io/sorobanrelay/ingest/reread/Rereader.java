@@ -33,8 +33,8 @@ import org.slf4j.LoggerFactory;
 /** Takes every {@link Reader} that is behind through the stored events, a batch at a time and in turn. */
 public final class Rereader {
     private static final Logger LOG = LoggerFactory.getLogger(Rereader.class);
-    private static final int EVENTS_AT_ONCE = 5000;
-    private static final int BYTES_AT_ONCE = 8 << 20;
+    private static final int EVENTS_AT_ONCE = 2000;
+    private static final int BYTES_AT_ONCE = 4 << 20;
 
     private final Sql sql;
     private final Supplier<Map<Long, Track>> tracks;

@@ -32,7 +32,7 @@ public final class ControlTable {
     }
 
     /** Changes with every transaction that locks the row. It is random, since a restored database would give a count out again. */
-    static long stamp(Sql sql) {
+    public static long stamp(Sql sql) {
         return row(sql, "stamp").number("stamp");
     }
 

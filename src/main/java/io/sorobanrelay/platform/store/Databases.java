@@ -5,6 +5,7 @@ import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.common.TextFiles;
 import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.store.sqlite.SqliteConnection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

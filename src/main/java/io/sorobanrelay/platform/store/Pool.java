@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.SQLExceptionOverride;
 import io.sorobanrelay.platform.common.Host;
+import io.sorobanrelay.platform.store.sqlite.SqliteConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package io.sorobanrelay.serve.bot;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.sorobanrelay.alert.MessageRenderer;
-import io.sorobanrelay.chain.Explorer;
+import io.sorobanrelay.chain.rpc.Explorer;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.Stored;
+import io.sorobanrelay.table.view.Unchanged;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

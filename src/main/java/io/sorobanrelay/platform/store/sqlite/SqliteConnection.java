@@ -1,4 +1,4 @@
-package io.sorobanrelay.platform.store;
+package io.sorobanrelay.platform.store.sqlite;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -12,8 +12,8 @@ import org.sqlite.jdbc4.JDBC4Connection;
 import org.sqlite.jdbc4.JDBC4PreparedStatement;
 
 /** Keeps the statements that it has compiled, as PostgreSQL's driver does. Compiling a small query takes longer than running it. */
-final class SqliteConnection extends JDBC4Connection {
-    static final String SCHEME = "jdbc:sqlite:";
+public final class SqliteConnection extends JDBC4Connection {
+    public static final String SCHEME = "jdbc:sqlite:";
 
     private static final int MOST_KEPT = 64;
 
@@ -27,7 +27,7 @@ final class SqliteConnection extends JDBC4Connection {
         super(url, url.substring(SCHEME.length()), properties);
     }
 
-    static SQLiteDataSource source(String url, Map<String, String> given) {
+    public static SQLiteDataSource source(String url, Map<String, String> given) {
         return new SQLiteDataSource() {
             @Override
             public SQLiteConnection getConnection(String user, String password) throws SQLException {

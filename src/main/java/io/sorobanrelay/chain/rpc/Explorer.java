@@ -1,5 +1,7 @@
-package io.sorobanrelay.chain;
+package io.sorobanrelay.chain.rpc;
 
+import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.chain.StrKeys;
 import java.net.URI;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

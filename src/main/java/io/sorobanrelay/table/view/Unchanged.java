@@ -1,7 +1,9 @@
-package io.sorobanrelay.platform.store;
+package io.sorobanrelay.table.view;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sorobanrelay.platform.store.ControlTable;
+import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
 import java.util.function.Supplier;
 
