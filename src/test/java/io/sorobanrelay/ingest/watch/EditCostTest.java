@@ -147,6 +147,9 @@ class EditCostTest {
                     "contracts/own.yaml",
                     (own + SUMS).replace("ping: {", "bid: {match: [ping], ").replace("event: ping", "event: bid"));
             rig.until(() -> assertThat(rig.log()).contains("being read again"));
+            // A restart before the first commit would rightly begin again.
+            rig.until(() -> assertThat(rig.count("readers where kind = 'DECODING' and seq = 0"))
+                    .isZero());
             rig.restart();
 
             rig.until(() -> {
