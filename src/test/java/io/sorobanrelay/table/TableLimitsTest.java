@@ -43,6 +43,8 @@ import org.stellar.sdk.xdr.SCVal;
 /** Many tables, long keys and wide numbers. */
 class TableLimitsTest {
     private static final BigInteger WHOLE = BigInteger.TEN.pow(18);
+    private static final String A_ROW_FOR_EACH_PING =
+            "id: " + pool(1) + PINGS + "\ntables: {sums: {event: ping, key: {n: n}, add: {total: n}}}";
 
     @TempDir
     Path dir;
@@ -217,9 +219,7 @@ class TableLimitsTest {
     @EnumSource
     void aTableGetsItsIndexesOnceItNeedsThemAndGivesTheSamePagesBeforeAndAfter(Dialect dialect) {
         try (Rig rig = Edits.rig(dir, dialect)) {
-            rig.write(
-                    "contracts/own.yaml",
-                    "id: " + pool(1) + PINGS + "\ntables: {sums: {event: ping, key: {n: n}, add: {total: n}}}");
+            rig.write("contracts/own.yaml", A_ROW_FOR_EACH_PING);
             Supplier<List<String>> greatest =
                     () -> rig.getJson("/tables/own/sums?order=-total&limit=2").findValuesAsText("total");
             rig.start().chain.close(Edits.pings(1, 1, Indexes.FEW_ROWS));
@@ -236,9 +236,7 @@ class TableLimitsTest {
     @EnumSource
     void aTableThatIsNeverQuietGetsItsIndexesBeforeTheyTakeLongToMake(Dialect dialect) {
         try (Rig rig = Edits.rig(dir, dialect)) {
-            rig.write(
-                    "contracts/own.yaml",
-                    "id: " + pool(1) + PINGS + "\ntables: {sums: {event: ping, key: {n: n}, add: {total: n}}}");
+            rig.write("contracts/own.yaml", A_ROW_FOR_EACH_PING);
             rig.start().emit(ping(1, 1));
             rig.until(() ->
                     assertThat(view(rig, "select count(*) as v from own_sums")).containsExactly("1"));

@@ -103,7 +103,8 @@ public final class Indexer {
             run.rows().forEach(segment::add);
             return run.last().seq();
         }
-        long end = Math.min(knownFrom > after ? Math.min(knownFrom, last) : last, after + ROWS_IN_A_READ);
+        long most = Math.min(last, after + ROWS_IN_A_READ);
+        long end = knownFrom > after ? Math.min(most, knownFrom) : most;
         add(writer.database(), segment, () -> EventLog.ofAll().and("seq > ? and seq <= ?", after, end));
         return end;
     }

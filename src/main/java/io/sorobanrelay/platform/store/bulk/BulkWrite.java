@@ -71,9 +71,9 @@ public final class BulkWrite<T> {
     /** SQLite opens a table and all its indexes for each statement. With "or fail" it keeps no journal to undo one, as the transaction's rollback does that. */
     private void insertMany(Connection connection, List<List<@Nullable Object>> rows) throws SQLException {
         int whole = rows.size() - rows.size() % ROWS_IN_A_STATEMENT;
-        String values =
-                String.join(", ", Collections.nCopies(ROWS_IN_A_STATEMENT, "(" + Query.marks(columns.size()) + ")"));
         if (whole > 0) {
+            String values = String.join(
+                    ", ", Collections.nCopies(ROWS_IN_A_STATEMENT, "(" + Query.marks(columns.size()) + ")"));
             try (PreparedStatement statement =
                     connection.prepareStatement("insert or fail into " + target() + " values " + values)) {
                 for (int row = 0; row < whole; row++) {
