@@ -39,6 +39,12 @@ select contract_id || '#' || retired_at, id, sender, recipient, token, total_amo
 from retired_streams;
 drop table retired_streams;
 
+-- New streams land all over these two indexes, so they hold only the last ten characters of each address, in a third of the room.
+drop index streams_by_sender;
+drop index streams_by_recipient;
+create index streams_by_sender on streams (substr(sender, 47), substr(contract_id, 47), id);
+create index streams_by_recipient on streams (substr(recipient, 47), substr(contract_id, 47), id);
+
 -- It has its one row once the Mimir bot's files have had their chance to be adopted.
 create table mimir_adoption (id integer primary key check (id = 1));
 insert into mimir_adoption (id) select 1 from control where adopted;

@@ -63,6 +63,7 @@ import io.sorobanrelay.serve.http.events.AlertsApi;
 import io.sorobanrelay.serve.http.events.ContractsApi;
 import io.sorobanrelay.serve.http.events.EventsApi;
 import io.sorobanrelay.serve.http.events.LiveFeed;
+import io.sorobanrelay.serve.http.events.SharedReads;
 import io.sorobanrelay.serve.http.events.TablesApi;
 import io.sorobanrelay.serve.http.ops.DestinationsApi;
 import io.sorobanrelay.serve.http.ops.DocsApi;
@@ -278,7 +279,7 @@ final class Wiring {
         routes.load("http")
                 .load("events")
                 .bind("access", access)
-                .bind("eventsApi", new EventsApi(access, database.forApi(), unsent))
+                .bind("eventsApi", new EventsApi(access, new SharedReads(database.forApi()), unsent))
                 .bind("failedEventsApi", new FailedEventsApi(catalog, database.forApi()))
                 .bind("contractsApi", new ContractsApi(config, access, ops.clock()))
                 .bind("destinationsApi", destinations)

@@ -44,7 +44,9 @@ public final class AddressTable {
     static Map<Long, String> byId(Sql sql, Set<Long> ids) {
         Map<Long, String> addresses = new HashMap<>();
         if (!ids.isEmpty()) {
-            sql.read(new Where().oneOf(sql.dialect(), "id", ids).query("select id, address from addresses", ""))
+            // Most pages are of one contract. An array equals no other, so only the query for one id can be shared.
+            Where wanted = ids.size() == 1 ? new Where().ifAny("id", ids) : new Where().oneOf(sql.dialect(), "id", ids);
+            sql.readShared(wanted.query("select id, address from addresses", ""))
                     .forEach(row -> addresses.put(row.number("id"), row.text("address")));
         }
         return addresses;

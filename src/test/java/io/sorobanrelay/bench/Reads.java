@@ -17,10 +17,12 @@ record Reads(World world, History history, Figures figures, JarProcess relay) {
     private static final int TURNS = 5;
     private static final Duration LENGTH = Duration.ofSeconds(1);
 
-    private static final int MOST_WARM_UPS = 12;
+    private static final int MOST_WARM_UPS = 20;
 
     /** @param paths each with a query, to which {@link Load} adds a parameter */
     record Kind(String name, Function<Random, String> paths) {}
+
+    static final Kind LIVE = new Kind("/livez", random -> "/livez?");
 
     void compareWith(JarProcess earlier) throws InterruptedException {
         String earlierUrl = earlier.url();
@@ -28,6 +30,9 @@ record Reads(World world, History history, Figures figures, JarProcess relay) {
 
         history.checkReads(world, earlierUrl);
         history.checkReads(world, url);
+        // The cheapest route has the code that all of them share compiled soonest.
+        warmUp(earlier, LIVE);
+        warmUp(relay, LIVE);
         for (Kind kind : history.reads()) {
             warmUp(earlier, kind);
             warmUp(relay, kind);

@@ -156,7 +156,7 @@ final class Transfers implements History {
                 new Reads.Kind(
                         "/events by txHash",
                         chosen -> "/events?txHash=" + Pages.hash(Pages.id(chosen.nextInt(events)))),
-                new Reads.Kind("/livez", chosen -> "/livez?"));
+                Reads.LIVE);
     }
 
     /** The cursor of the page that ends just before event number n. */

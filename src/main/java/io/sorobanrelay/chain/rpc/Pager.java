@@ -37,6 +37,9 @@ public final class Pager {
 
     private static final int LEAST_SHARE = 50;
 
+    /** The share of a request that may fill the page alone. */
+    private static final int WHOLE_PAGE = Integer.MAX_VALUE;
+
     private final EventSource source;
     private final Map<String, Size> sizes = new HashMap<>();
     /** By its first reader, how many events the first of a page's several requests is to ask for. */
@@ -66,8 +69,7 @@ public final class Pager {
         long worthwhile =
                 ledger == null ? 1 : Math.max(REQUESTS_AT_TIP, (throughLedger - ledger) / LEDGERS_IN_A_FULL_PAGE);
         List<Filters> requests = selection.requests((int) Math.min(MOST_REQUESTS, worthwhile));
-        int share =
-                requests.size() == 1 ? Integer.MAX_VALUE : firstShares.getOrDefault(readers.get(0), Integer.MAX_VALUE);
+        int share = requests.size() == 1 ? WHOLE_PAGE : firstShares.getOrDefault(readers.get(0), WHOLE_PAGE);
         EventPage first = read(readers, requests.get(0), from, null, share);
         MergedPage merged = new MergedPage(first, limit(readers));
         for (Filters filters : requests.subList(1, requests.size())) {
@@ -80,7 +82,7 @@ public final class Pager {
                     ? merged.page()
                     : readThrough(readers, filters, from, end, merged.page().full());
             if (page.next().knownLedger() == null) {
-                return read(readers, selection.requests(1).get(0), from, null, Integer.MAX_VALUE);
+                return read(readers, selection.requests(1).get(0), from, null, WHOLE_PAGE);
             }
             merged.add(page);
         }
@@ -103,16 +105,12 @@ public final class Pager {
     private EventPage readThrough(List<String> readers, Filters filters, Position from, long end, boolean cutShort) {
         if (cutShort) {
             EventPage page = read(
-                    readers,
-                    filters,
-                    new Position.FromLedger(requireNonNull(from.knownLedger())),
-                    end,
-                    Integer.MAX_VALUE);
+                    readers, filters, new Position.FromLedger(requireNonNull(from.knownLedger())), end, WHOLE_PAGE);
             if (from.isBefore(page.next())) {
                 return page.after(from);
             }
         }
-        return read(readers, filters, from, null, Integer.MAX_VALUE);
+        return read(readers, filters, from, null, WHOLE_PAGE);
     }
 
     private EventPage read(

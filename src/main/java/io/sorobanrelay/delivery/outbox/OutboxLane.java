@@ -25,9 +25,7 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -47,8 +45,6 @@ final class OutboxLane extends Lane {
     /** A queue whose first message has waited this long has fallen behind. Until then it is sent as it was queued. */
     private static final Duration BEHIND = Duration.ofSeconds(5);
 
-    private static final int READ_AHEAD = 16;
-
     final FailureDiagnosis diagnosis = new FailureDiagnosis();
 
     /** Whether the destination may have dead letters that no delivery has followed yet. */
@@ -60,8 +56,7 @@ final class OutboxLane extends Lane {
     /** Whether all that waits is of one turn, and is sent from the first on. */
     private boolean alone;
 
-    /** The messages after the one that was sent last. They hold only for the rest of this run, and while every outcome is recorded. */
-    private final Deque<OutboxRow> readAhead = new ArrayDeque<>();
+    private final ReadAhead readAhead = new ReadAhead();
 
     private Turn lastTurn = Turn.BEFORE_ALL;
     private long sendSinglyThrough;
@@ -84,25 +79,12 @@ final class OutboxLane extends Lane {
         }
         Instant since =
                 diagnosis.mayExpire(ops.moment()) ? ops.now().minus(DeliverySettings.maxAge(config)) : Instant.EPOCH;
-        Parcel next = justSent != null && alone ? after(justSent, since) : null;
-        if (next == null) {
-            readAhead.clear();
+        Parcel next = justSent != null && alone ? readAhead.after(justSent, sql, epoch.getAsLong(), since) : null;
+        if (next != null && open.getAsBoolean()) {
+            return next;
         }
-        return next != null ? next : front(since);
-    }
-
-    /**
-     * PostgreSQL finds the front of a queue past all that was sent since its last vacuum, but this by its key. Null once another
-     * turn is next, which may have earlier messages that were handed to this queue.
-     */
-    private @Nullable Parcel after(Parcel sent, Instant since) {
-        if (readAhead.isEmpty()) {
-            readAhead.addAll(rows(sql.read(OutboxTable.after(epoch.getAsLong(), sent.first(), since, READ_AHEAD))));
-        }
-        OutboxRow next = readAhead.poll();
-        return next != null && next.message().turn().equals(sent.lastTurn()) && open.getAsBoolean()
-                ? Parcel.of(sent.destination(), sent.address(), List.of(next))
-                : null;
+        readAhead.forget();
+        return front(since);
     }
 
     private @Nullable Parcel front(Instant since) {
@@ -288,7 +270,7 @@ final class OutboxLane extends Lane {
     protected void recorded(boolean noRows) {
         // Another instance leads, or something else has changed the queue.
         if (noRows) {
-            readAhead.clear();
+            readAhead.forget();
         }
         ops.faults().clear(Fault.OUTBOX);
     }

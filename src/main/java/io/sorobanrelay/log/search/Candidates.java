@@ -60,23 +60,21 @@ final class Candidates {
         this.sql = sql;
         this.sign = ascending ? 1 : -1;
         this.end = ascending ? ledgers.latest() : -ledgers.oldest();
-        Map<Long, BitSet> found = anyOf(terms.get(0));
-        for (List<Long> others : terms.subList(1, terms.size())) {
-            Map<Long, BitSet> also = found.isEmpty() ? Map.of() : anyOf(others);
-            found.forEach((segment, rows) -> rows.and(requireNonNullElseGet(also.get(segment), () -> new BitSet(0))));
-            found.values().removeIf(BitSet::isEmpty);
-        }
-        List<Block> blocks = new ArrayList<>();
+        Map<Long, BitSet> found = allOf(terms);
         if (found.values().stream().mapToInt(BitSet::cardinality).sum() <= MOST_SCATTERED) {
             firstSeqs.forEach((segment, first) -> Stream.ofNullable(found.remove(segment))
                     .flatMapToInt(BitSet::stream)
                     .forEach(row -> scattered.add(first + row)));
         }
-        for (Row row : found.isEmpty()
-                ? List.<Row>of()
-                : sql.read(new Where()
-                        .oneOf(sql.dialect(), "id", found.keySet())
-                        .query("select id, bounds from search_segments", ""))) {
+        unread = new ArrayDeque<>(found.isEmpty() ? List.of() : blocks(found, ledgers, ascending));
+    }
+
+    /** Those that have some of the rows and lie in the ledgers, in the order of travel. */
+    private List<Block> blocks(Map<Long, BitSet> found, LedgerWindow ledgers, boolean ascending) {
+        List<Block> blocks = new ArrayList<>();
+        for (Row row : sql.read(new Where()
+                .oneOf(sql.dialect(), "id", found.keySet())
+                .query("select id, bounds from search_segments", ""))) {
             BitSet rows = requireNonNull(found.get(row.number("id")));
             ByteBuffer bounds = ByteBuffer.wrap(row.bytes("bounds"));
             for (int at = rows.nextSetBit(0); at >= 0; at = rows.nextSetBit((at / Segment.BLOCK + 1) * Segment.BLOCK)) {
@@ -90,7 +88,18 @@ final class Candidates {
             }
         }
         blocks.sort(Comparator.comparingLong(Block::start));
-        unread = new ArrayDeque<>(blocks);
+        return blocks;
+    }
+
+    /** By segment, the rows that have one term of each list. */
+    private Map<Long, BitSet> allOf(List<List<Long>> terms) {
+        Map<Long, BitSet> found = anyOf(terms.get(0));
+        for (List<Long> others : terms.subList(1, terms.size())) {
+            Map<Long, BitSet> also = found.isEmpty() ? Map.of() : anyOf(others);
+            found.forEach((segment, rows) -> rows.and(requireNonNullElseGet(also.get(segment), () -> new BitSet(0))));
+            found.values().removeIf(BitSet::isEmpty);
+        }
+        return found;
     }
 
     /** By segment. */

@@ -76,7 +76,7 @@ public final class EventSearch {
     public EventSearch(Sql sql, EventFilter filter, boolean ascending, boolean patient) {
         this.sql = sql;
         this.filter = filter;
-        List<Row> standing = sql.read(STANDING);
+        List<Row> standing = sql.readShared(STANDING);
         this.scope = filter.scope()
                 .bind(standing.stream()
                         .collect(Collectors.toMap(row -> row.text("watch_key"), row -> row.number("id"))));

@@ -1,7 +1,10 @@
 package io.sorobanrelay.platform.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -12,6 +15,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -36,6 +40,17 @@ public final class Json {
     }
 
     private Json() {}
+
+    /** JSON that is already written, to stand inside a tree. Jackson would encode a plain text one character at a time. */
+    public static RawValue raw(String json) {
+        return new RawValue(new SerializedString(json) {
+            private static final long serialVersionUID = 1L;
+
+            {
+                _unquotedUTF8Ref = json.getBytes(UTF_8);
+            }
+        });
+    }
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();

@@ -6,10 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.encoder.EncoderBase;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.core.JsonGenerator;
 import io.sorobanrelay.platform.common.Host;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Text;
+import java.io.IOException;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -53,41 +54,54 @@ final class LogLineEncoder extends EncoderBase<ILoggingEvent> {
     @Override
     public byte[] encode(ILoggingEvent event) {
         String message = Text.clip(redactor.redact(String.valueOf(event.getFormattedMessage())), MAX_MESSAGE_CHARS);
-        return ((json ? json(event, message) : text(event, message)) + "\n").getBytes(UTF_8);
+        return ((json ? Json.string(line -> json(line, event, message)) : text(event, message)) + "\n").getBytes(UTF_8);
     }
 
-    private String json(ILoggingEvent event, String message) {
-        ObjectNode line = Json.object()
-                .put("level", pinoLevel(event))
-                .put("time", event.getTimeStamp())
-                .put("pid", ProcessHandle.current().pid())
-                .put("hostname", Host.NAME);
-        modules.computeIfAbsent(event.getLoggerName(), LogLineEncoder::module)
-                .ifPresent(module -> line.put("module", module));
-        Optional.ofNullable(event.getMDCPropertyMap().get(Logs.CORRELATION_ID))
-                .ifPresent(id -> line.put(Logs.CORRELATION_ID, id));
+    private void json(JsonGenerator line, ILoggingEvent event, String message) throws IOException {
+        line.writeStartObject();
+        line.writeNumberField("level", pinoLevel(event));
+        line.writeNumberField("time", event.getTimeStamp());
+        line.writeNumberField("pid", ProcessHandle.current().pid());
+        line.writeStringField("hostname", Host.NAME);
+        Optional<String> module = modules.computeIfAbsent(event.getLoggerName(), LogLineEncoder::module);
+        if (module.isPresent()) {
+            line.writeStringField("module", module.get());
+        }
+        String correlationId = event.getMDCPropertyMap().get(Logs.CORRELATION_ID);
+        if (correlationId != null) {
+            line.writeStringField(Logs.CORRELATION_ID, correlationId);
+        }
         for (KeyValuePair pair : requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of())) {
             if (pair.value instanceof Number number) {
-                line.put(pair.key, number.longValue());
+                line.writeNumberField(pair.key, number.longValue());
             } else if (pair.value instanceof Throwable failure) {
+                String type = failure.getClass().getName();
                 String said = redactor.describe(failure);
-                line.putObject(pair.key)
-                        .put("type", failure.getClass().getName())
-                        .put("message", said)
-                        .put("stack", failure.getClass().getName() + ": " + said);
+                error(line, pair.key, type, said, type + ": " + said);
             } else {
-                line.put(pair.key, pair.value == null ? null : redactor.brief(pair.value.toString()));
+                line.writeStringField(pair.key, pair.value == null ? null : redactor.brief(pair.value.toString()));
             }
         }
-        if (event.getThrowableProxy() != null) {
-            var thrown = event.getThrowableProxy();
-            String said = redactor.brief(String.valueOf(thrown.getMessage()));
-            line.putObject("err")
-                    .put("type", thrown.getClassName())
-                    .put("message", said)
-                    .put("stack", stack(event));
+        var thrown = event.getThrowableProxy();
+        if (thrown != null) {
+            error(
+                    line,
+                    "err",
+                    thrown.getClassName(),
+                    redactor.brief(String.valueOf(thrown.getMessage())),
+                    stack(event));
         }
-        return line.put("msg", message).toString();
+        line.writeStringField("msg", message);
+        line.writeEndObject();
+    }
+
+    private static void error(JsonGenerator line, String key, String type, String message, String stack)
+            throws IOException {
+        line.writeObjectFieldStart(key);
+        line.writeStringField("type", type);
+        line.writeStringField("message", message);
+        line.writeStringField("stack", stack);
+        line.writeEndObject();
     }
 
     private static Optional<String> module(String logger) {

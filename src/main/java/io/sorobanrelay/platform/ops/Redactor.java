@@ -50,17 +50,18 @@ public final class Redactor {
     /** Its name is kept. Camel lists those that it does not know inside {@code parameters=[{…}]}. */
     private static final Pattern OPTION = Pattern.compile("(?:parameters=\\[\\{)?([A-Za-z.]+=)");
 
+    private final List<String> known;
     private final Pattern secrets;
 
     public Redactor(Collection<String> secrets) {
-        Stream<String> known = secrets.stream()
+        this.known = secrets.stream()
                 .filter(secret -> !secret.isBlank())
                 .flatMap(secret -> Stream.of(secret, URLEncoder.encode(secret, UTF_8)))
                 .distinct()
                 .sorted(Comparator.comparing(String::length).reversed())
-                .map(Redactor::pattern);
-        this.secrets =
-                Pattern.compile(Stream.concat(known, Stream.of(ANY_BOT_TOKEN)).collect(Collectors.joining("|")));
+                .toList();
+        this.secrets = Pattern.compile(Stream.concat(known.stream().map(Redactor::pattern), Stream.of(ANY_BOT_TOKEN))
+                .collect(Collectors.joining("|")));
     }
 
     public static Redactor of(Config config) {
@@ -73,7 +74,10 @@ public final class Redactor {
     }
 
     public String redact(String text) {
-        return secrets.matcher(text).replaceAll(MARK);
+        // Every request's line passes here, and the pattern costs several times as much as these searches. A bot token
+        // has a colon.
+        boolean suspect = text.indexOf(':') >= 0 || known.stream().anyMatch(text::contains);
+        return suspect ? secrets.matcher(text).replaceAll(MARK) : text;
     }
 
     /** One line that is fit to be kept for long and passed around. */

@@ -33,7 +33,7 @@ public final class ControlTable {
 
     /** Changes with every transaction that locks the row. It is random, since a restored database would give a count out again. */
     public static long stamp(Sql sql) {
-        return row(sql, "stamp").number("stamp");
+        return sql.readShared(Query.of("select stamp from control")).get(0).number("stamp");
     }
 
     public static long lastSeq(Sql sql) {

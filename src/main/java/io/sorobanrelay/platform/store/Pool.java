@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class Pool extends HikariDataSource {
     static final ScheduledThreadPoolExecutor DEADLINES = deadlines();
 
-    /** For the API, whose queries are written to fit one index whatever their values. Planning one takes longer than running it. */
-    private static final String PLANNED_ONCE = "set_config('plan_cache_mode', 'force_generic_plan', false)";
+    /**
+     * For the API, whose queries are written to fit one index whatever their values. Planning one takes longer than running it. A plan
+     * for the average value could gather a bitmap of all its rows and sort them, which is ruinous for the busiest value.
+     */
+    private static final String PLANNED_ONCE =
+            "set_config('plan_cache_mode', 'force_generic_plan', false), set_config('enable_bitmapscan', 'off', false)";
 
     private final boolean throughPooler;
     private final @Nullable Duration deadline;

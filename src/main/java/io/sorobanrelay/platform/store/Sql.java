@@ -11,6 +11,14 @@ public interface Sql {
     /** Gives the rows of a RETURNING clause, if any. */
     List<Row> write(Query query);
 
+    /**
+     * For a small query that many callers ask alike. The answer may be that of another caller's read, but only of one that began
+     * after this caller had come.
+     */
+    default List<Row> readShared(Query query) {
+        return read(query);
+    }
+
     /** For a query that always gives a row. */
     default Row one(Query query) {
         return read(query).get(0);

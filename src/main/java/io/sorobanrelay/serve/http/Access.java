@@ -13,12 +13,28 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Tells who is calling, and so what they may see. */
-public record Access(Config config, Supplier<Catalog> catalogs) {
+public final class Access {
     /** A proxy on the same machine connects from loopback, and only such a header shows that the caller is further away. */
     private static final Pattern FORWARDING = Pattern.compile("(?i)via|.*forwarded.*|.*-(real|client|connecting)-ip");
 
     private static final Pattern BEARER = Pattern.compile("(?i)^Bearer +");
     private static final Pattern SCHEME_OR_PORT = Pattern.compile("^https?://|:\\d+$");
+
+    private final Config config;
+    private final Supplier<Catalog> catalogs;
+    private final boolean boundToLoopback;
+
+    public Access(Config config, Supplier<Catalog> catalogs) {
+        this.config = config;
+        this.catalogs = catalogs;
+        this.boundToLoopback = HttpSettings.binding(config)
+                .filter(binding -> Urls.isLoopback(binding.host()))
+                .isPresent();
+    }
+
+    public Catalog catalog() {
+        return catalogs.get();
+    }
 
     public Viewer viewer(Request request) {
         return Viewer.of(role(request), catalogs.get());
@@ -54,10 +70,13 @@ public record Access(Config config, Supplier<Catalog> catalogs) {
     }
 
     public boolean isBoundToLoopback() {
-        return Urls.isLoopback(HttpSettings.binding(config).orElseThrow().host());
+        return boundToLoopback;
     }
 
     private static boolean bears(Request request, List<String> tokens) {
+        if (tokens.isEmpty()) {
+            return false;
+        }
         byte[] given =
                 BEARER.matcher(request.header("Authorization")).replaceFirst("").getBytes(UTF_8);
         return tokens.stream().anyMatch(token -> MessageDigest.isEqual(given, token.getBytes(UTF_8)));

@@ -9,9 +9,8 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** Decides when a request gets one of the server's threads. The shares add up to fewer than there are. */
+/** Decides when a request gets a thread. Each kind of traffic has its share. */
 final class Admission {
-    static final int THREADS = 64;
 
     private static final String TURN = "turn";
 

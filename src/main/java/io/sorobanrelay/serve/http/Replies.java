@@ -7,6 +7,7 @@ import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.ops.Ops;
 import io.vertx.core.buffer.Buffer;
 import java.sql.SQLException;
+import java.util.List;
 import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;
@@ -23,23 +24,20 @@ public record Replies(UnsentReplies unsent, Ops ops) {
         Request request = exchange.getProperty("request", Request.class);
         var response = request.raw.response();
         reply.headers().forEach(response.setStatusCode(reply.status())::putHeader);
-        exchange.getMessage()
-                .setBody(
-                        reply.status() == 200 && !request.ignored().isEmpty()
-                                ? namingIgnored(reply.body(), request)
-                                : reply.body());
+        List<String> ignored = reply.status() == 200 ? request.ignored() : List.of();
+        request.nameInHeader(ignored);
+        exchange.getMessage().setBody(ignored.isEmpty() ? reply.body() : naming(ignored, reply.body()));
     }
 
     /** In a copy, since a body may be kept for other callers. A document has a form of its own, and gets only the header. */
-    private static Object namingIgnored(Object body, Request request) {
-        request.nameIgnoredInHeader();
+    private static Object naming(List<String> ignored, Object body) {
         JsonNode json =
                 body instanceof byte[] ? null : body instanceof JsonNode tree ? tree : Json.MAPPER.valueToTree(body);
         if (!(json instanceof ObjectNode object) || object.has("openapi")) {
             return body;
         }
         ObjectNode copy = Json.object().setAll(object);
-        request.ignored().forEach(copy.putArray("ignoredParameters")::add);
+        ignored.forEach(copy.putArray("ignoredParameters")::add);
         return copy;
     }
 

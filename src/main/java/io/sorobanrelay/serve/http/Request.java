@@ -19,13 +19,17 @@ import org.jspecify.annotations.Nullable;
 public final class Request {
     private static final int MAX_PARAMETERS = 256;
 
+    /** By {@link System#nanoTime}. */
+    public final long arrivedNanos;
+
     final HttpServerRequest raw;
 
     private final Map<String, List<String>> query;
     private final String pathValue;
     private final Set<String> known = new HashSet<>();
 
-    public Request(HttpServerRequest raw, String pathValue) {
+    public Request(HttpServerRequest raw, String pathValue, long arrivedNanos) {
+        this.arrivedNanos = arrivedNanos;
         this.raw = raw;
         this.query = parameters(raw.uri());
         this.pathValue = pathValue.strip();
@@ -67,10 +71,13 @@ public final class Request {
 
     /** For a reply that is not a JSON object. */
     public void nameIgnoredInHeader() {
-        if (!ignored().isEmpty()) {
-            String names = ignored().stream()
-                    .map(name -> URLEncoder.encode(name, UTF_8))
-                    .collect(Collectors.joining(", "));
+        nameInHeader(ignored());
+    }
+
+    void nameInHeader(List<String> ignored) {
+        if (!ignored.isEmpty()) {
+            String names =
+                    ignored.stream().map(name -> URLEncoder.encode(name, UTF_8)).collect(Collectors.joining(", "));
             raw.response().putHeader("X-Ignored-Parameters", names.substring(0, Math.min(names.length(), 1000)));
         }
     }

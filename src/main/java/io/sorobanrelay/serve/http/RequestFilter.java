@@ -34,6 +34,7 @@ public final class RequestFilter implements Handler<RoutingContext> {
 
     private static final Logger LOG = LoggerFactory.getLogger(RequestFilter.class);
     private static final String REQUEST_ID = "x-request-id";
+    private static final String ARRIVED = "arrived";
     private static final Pattern ACCEPTED_ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final Set<String> METHODS = Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
     private static final Pattern PROBES = Pattern.compile(
@@ -68,6 +69,7 @@ public final class RequestFilter implements Handler<RoutingContext> {
     public void handle(RoutingContext context) {
         HttpServerRequest request = context.request();
         long start = System.nanoTime();
+        context.put(ARRIVED, start);
         inFlight.incrementAndGet();
         context.addEndHandler(ended -> {
             inFlight.decrementAndGet();
@@ -90,6 +92,10 @@ public final class RequestFilter implements Handler<RoutingContext> {
         } else {
             context.next();
         }
+    }
+
+    public static long arrivedNanos(RoutingContext request) {
+        return request.get(ARRIVED);
     }
 
     /** The caller's id if it is fit to log, and otherwise a new one. */

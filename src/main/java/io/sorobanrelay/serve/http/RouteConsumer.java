@@ -17,6 +17,7 @@ import org.apache.camel.support.DefaultMessage;
 /** Runs a route within its request's turn, starting with a {@link Request} and nothing else that the caller chose. */
 public final class RouteConsumer extends VertxPlatformHttpConsumer {
     private static final String TURN = "turn";
+    private static final String ARRIVED = "arrived";
 
     /** @param entrance the handlers that a request passes first, which end with {@link Admission#admit} */
     RouteConsumer(PlatformHttpEndpoint endpoint, Processor route, List<Handler<RoutingContext>> entrance) {
@@ -30,6 +31,7 @@ public final class RouteConsumer extends VertxPlatformHttpConsumer {
     @Override
     protected Future<Void> processHttpRequest(Exchange exchange, RoutingContext context) {
         exchange.setProperty(TURN, Admission.turn(context));
+        exchange.setProperty(ARRIVED, RequestFilter.arrivedNanos(context));
         return super.processHttpRequest(exchange, context);
     }
 
@@ -38,7 +40,8 @@ public final class RouteConsumer extends VertxPlatformHttpConsumer {
         HttpMessage given = exchange.getMessage(HttpMessage.class);
         Stream<Object> named = Stream.of("id", "address", "file").map(given::getHeader);
         Object pathValue = named.filter(Objects::nonNull).findFirst().orElse("");
-        Request request = new Request(given.getRequest(), pathValue.toString());
+        Request request =
+                new Request(given.getRequest(), pathValue.toString(), exchange.getProperty(ARRIVED, Long.class));
         exchange.setMessage(new DefaultMessage(exchange));
         exchange.removeProperty(Exchange.CHARSET_NAME);
         if (!turn.begin()) {

@@ -16,6 +16,7 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.impl.VertxBuilder;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.net.InetAddress;
@@ -23,6 +24,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Processor;
 import org.apache.camel.component.platform.http.PlatformHttpEndpoint;
@@ -50,9 +52,9 @@ public final class WebServer implements AutoCloseable {
         this.binding = binding;
         this.ops = ops;
         // Vert.x would otherwise make a cache folder, which a crash leaves behind.
-        vertx = Vertx.vertx(new VertxOptions()
+        VertxOptions options = new VertxOptions()
                 .setEventLoopPoolSize(1)
-                .setWorkerPoolSize(Admission.THREADS)
+
                 // An export takes as long as its reader does.
                 .setMaxWorkerExecuteTime(Long.MAX_VALUE)
                 // A process that was paused looks like a blocked loop. That is worth a line, but a stack trace marks a
@@ -60,7 +62,14 @@ public final class WebServer implements AutoCloseable {
                 .setWarningExceptionTime(Long.MAX_VALUE)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false)));
+                        .setFileCachingEnabled(false));
+        // Its own pool takes its threads in turn, so each request would meet a cold one. This takes the thread that ran
+        // last, and lets
+        // idle ones end. Admission bounds their number.
+        vertx = new VertxBuilder(options)
+                .executorServiceFactory((threads, concurrency, most) -> Executors.newCachedThreadPool(threads))
+                .init()
+                .vertx();
         router = Router.router(vertx);
         Connections connections = new Connections();
         vertx.setPeriodic(1000, timer -> connections.cutOverdue());

@@ -2,6 +2,7 @@ package io.sorobanrelay.platform.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.serve.http.events.SharedReads;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.table.view.Unchanged;
@@ -11,6 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,6 +58,24 @@ class KeptReadsTest {
                     assertThat(rows.next() && rows.getLong(1) == n).isTrue();
                 }
             }
+        }
+    }
+
+    @Test
+    void aRequestSharesOnlyAReadThatBeganAfterItArrived() {
+        try (Database database = Events.database(dir)) {
+            SharedReads reads = new SharedReads(database);
+            ToLongFunction<Sql> lastSeq = sql -> sql.readShared(Query.of("select last_seq from control"))
+                    .get(0)
+                    .number("last_seq");
+            Sql waiting = reads.since(System.nanoTime() - 1);
+            assertThat(lastSeq.applyAsLong(reads.since(System.nanoTime()))).isZero();
+
+            Stored.writer(database).run(sql -> ControlTable.reserve(sql, 5));
+
+            assertThat(lastSeq.applyAsLong(waiting)).isZero();
+            assertThat(ControlTable.lastSeq(waiting)).isEqualTo(5);
+            assertThat(lastSeq.applyAsLong(reads.since(System.nanoTime()))).isEqualTo(5);
         }
     }
 

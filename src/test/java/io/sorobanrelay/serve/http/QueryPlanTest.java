@@ -18,6 +18,7 @@ import io.sorobanrelay.log.search.EventSearch;
 import io.sorobanrelay.log.search.Indexer;
 import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.log.search.StoredOpenings;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
@@ -29,7 +30,6 @@ import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
-import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.TestPostgres;
 import io.vertx.core.http.HttpServerRequest;
@@ -47,7 +47,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -86,7 +85,7 @@ class QueryPlanTest {
         @Override
         public List<Row> read(Query query) {
             boolean sqlite = dialect() == Dialect.SQLITE;
-            plans.add(database.read(query.within(sqlite ? "explain query plan " : "explain ", "")).stream()
+            plans.add(database.forApi().read(query.within(sqlite ? "explain query plan " : "explain ", "")).stream()
                     .map(step -> sqlite
                             ? (step.number("parent") == 0 ? "" : "  ") + step.text("detail")
                             : step.text("QUERY PLAN"))
@@ -213,24 +212,42 @@ class QueryPlanTest {
                 false,
                 List.of(),
                 false);
-        return new StreamEventsApi(contract, sql).history(new Request(request, "7"));
+        return new StreamEventsApi(contract, sql).history(new Request(request, "7", System.nanoTime()));
     }
 
-    @Test
-    void onSqliteASendersStreamsAreFoundByTheSenderAndNotByTheToken() {
-        try (Database opened = Events.database(dir)) {
+    @ParameterizedTest
+    @EnumSource
+    void aSendersStreamsAreFoundByItsIndexAndNeverMixedWithThoseOfALookalike(Dialect dialect) {
+        String sender = Vals.account("sender");
+        String lookalike = "G" + "A".repeat(45) + sender.substring(46);
+        String contract = Vals.contract("streams");
+        try (Database opened = Stored.migrate(Configs.of(
+                "DATA_DIR=" + dir, "DATABASE_URL=" + (dialect == Dialect.SQLITE ? "" : TestPostgres.newDatabase())))) {
             database = opened;
-            Query list = new StreamFilter("a", null, "t", null, null, null)
+            database.transaction(sql -> sql.write(Query.each(
+                    "insert into streams values (?, ?, ?, 'r', 't', 1, 0, 0, 1, 0, false, 0, 0, null)",
+                    IntStream.range(0, 4000).boxed().toList(),
+                    id -> List.of(
+                            contract,
+                            id,
+                            id % 100 == 0 ? sender : id % 100 == 1 ? lookalike : Vals.account("" + id % 100)))));
+            if (dialect == Dialect.POSTGRESQL) {
+                database.write(Query.of("analyze"));
+            }
+            Query list = new StreamFilter(sender, null, "t", null, null, null)
                     .list(
-                            new StreamTable(Dialect.SQLITE, "c"),
+                            new StreamTable(dialect, contract),
                             EnumSet.allOf(StreamStatus.class),
                             0,
                             new StreamFilter.Slice(null, null, 0, 50));
-            assertThat(plans(sql -> sql.read(list))
-                            .lines()
-                            .filter(step -> step.matches("(SEARCH|SCAN) .*"))
-                            .findFirst())
-                    .hasValueSatisfying(step -> assertThat(step).contains("streams_by_sender"));
+
+            assertThat(StreamTable.streams(database.forApi().one(list)))
+                    .map(stream -> stream.id().intValue())
+                    .isEqualTo(
+                            IntStream.range(0, 40).mapToObj(n -> 3900 - 100 * n).toList());
+            assertThat(plans(sql -> sql.read(list)))
+                    .contains("streams_by_sender")
+                    .doesNotContainPattern("TEMP B-TREE|Sort");
         }
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
-import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
@@ -76,9 +75,9 @@ public record AccountApi(StreamTable table, Clock clock) {
         return sums.left.element().getValue().list(table, EnumSet.allOf(StreamStatus.class), sums.now, slice);
     }
 
-    public void add(@Body List<Map<String, Object>> batch, @ExchangeProperty("sums") Sums sums) {
-        for (Row row : Row.all(batch)) {
-            MirrorRow stream = StreamTable.row(row);
+    public void add(@Body List<Map<String, Object>> found, @ExchangeProperty("sums") Sums sums) {
+        List<StreamTable.Listed> batch = StreamTable.streams(new Row(found.get(0)));
+        for (StreamTable.Listed stream : batch) {
             sums.add(stream.state());
             sums.below = stream.id();
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Scans {
     /**
      * @param limit how long a caller may wait for its answer
-     * @param places how many may be waiting before it. Each holds a thread, of those that {@code Admission} leaves over
+     * @param places how many may be waiting before it. Each holds a thread
      */
     record Patience(Duration limit, int places) {}
 

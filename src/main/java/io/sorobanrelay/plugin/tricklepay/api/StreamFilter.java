@@ -39,18 +39,31 @@ public record StreamFilter(
         Dialect dialect = table.dialect();
         Where where = new Where()
                 .and("contract_id = ?", table.contractId())
-                .ifGiven("sender = ?", sender)
-                .ifGiven("recipient = ?", recipient)
                 .ifGiven("token = ?", token)
                 .ifGiven("total_amount >= ?", minAmount == null ? null : dialect.wide(minAmount))
                 .ifGiven("total_amount <= ?", maxAmount == null ? null : dialect.wide(maxAmount));
+        withParty(where, table, "sender", sender);
+        withParty(where, table, "recipient", recipient);
         return ids == null ? where : where.among(dialect, "id", ids);
+    }
+
+    /** The index has only the ends of the two addresses. In coalesce, the whole address does not make PostgreSQL expect far fewer rows. */
+    private static void withParty(Where where, StreamTable table, String column, @Nullable String address) {
+        if (address != null) {
+            where.and(
+                    "substr(#, 47) = substr(?, 47) and substr(contract_id, 47) = substr(?, 47) and coalesce(# = ?, false)"
+                            .replace("#", column),
+                    address,
+                    table.contractId(),
+                    address);
+        }
     }
 
     /** Which of the matching streams to give: those with ids in a range, highest first. A null end is open. */
     public record Slice(
             @Nullable BigInteger lowest, @Nullable BigInteger below, int offset, int limit) {}
 
+    /** Gives one row, which {@link StreamTable#streams} reads. */
     public Query list(StreamTable table, Set<StreamStatus> statuses, long now, Slice slice) {
         Dialect dialect = table.dialect();
         Where where = where(table)
@@ -62,10 +75,9 @@ public record StreamFilter(
                     .collect(Collectors.joining());
             where.and(STATUS + " in (''" + labels + ")", now, now);
         }
-        String select = "select " + StreamTable.LINE + from(table);
-        return where.query(
-                select,
-                "order by id desc limit " + slice.limit() + (slice.offset() == 0 ? "" : " offset " + slice.offset()));
+        return StreamTable.inOneRow(where.query(
+                StreamTable.SELECT + from(table),
+                "order by id desc limit " + slice.limit() + (slice.offset() == 0 ? "" : " offset " + slice.offset())));
     }
 
     /** A row for each status that occurs, as {@link StreamTotals} reads them. Only the summary shows sums, so only {@link #ALL} has them. */

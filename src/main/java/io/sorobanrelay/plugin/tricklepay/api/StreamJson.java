@@ -6,26 +6,29 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamState;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable.Listed;
 import java.math.BigInteger;
 import java.util.List;
 
 /** Streams as the API gives them. They hold only digits and addresses, which need no escaping, so the text is written directly. */
 final class StreamJson {
-    private static final int USUAL_CHARS = 480;
+    private static final int USUAL_CHARS = 520;
 
     private StreamJson() {}
 
-    static String list(List<MirrorRow> rows, BigInteger now) {
+    static String list(List<Listed> rows, BigInteger now) {
         StringBuilder json = new StringBuilder(rows.size() * USUAL_CHARS).append('[');
         rows.forEach(row -> append(json.append(json.length() > 1 ? "," : ""), row, now));
         return json.append(']').toString();
     }
 
     static JsonNode one(MirrorRow row, BigInteger now) {
-        return Json.parseOrMissing(list(List.of(row), now).getBytes(UTF_8)).get(0);
+        return Json.parseOrMissing(
+                        list(List.of(new Listed(row.id(), row.state())), now).getBytes(UTF_8))
+                .get(0);
     }
 
-    private static void append(StringBuilder json, MirrorRow row, BigInteger now) {
+    private static void append(StringBuilder json, Listed row, BigInteger now) {
         StreamState stream = row.state();
         BigInteger vested = stream.vested(now);
         digits(json.append("{\"id\":\""), row.id());

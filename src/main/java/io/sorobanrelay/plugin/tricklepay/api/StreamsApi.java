@@ -3,11 +3,9 @@ package io.sorobanrelay.plugin.tricklepay.api;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.RawValue;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
-import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRow;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.serve.http.Cursors;
@@ -53,14 +51,14 @@ public record StreamsApi(StreamTable table, Clock clock) {
     }
 
     public Reply page(@Body List<Map<String, Object>> found, @ExchangeProperty("query") StreamQuery query) {
-        List<MirrorRow> streams =
-                Row.all(found).stream().limit(query.limit).map(StreamTable::row).toList();
-        ObjectNode page = Json.object()
-                .putRawValue("streams", new RawValue(StreamJson.list(streams, BigInteger.valueOf(query.now))));
+        List<StreamTable.Listed> listed = StreamTable.streams(new Row(found.get(0)));
+        List<StreamTable.Listed> streams = listed.subList(0, Math.min(listed.size(), query.limit));
+        ObjectNode page =
+                Json.object().putRawValue("streams", Json.raw(StreamJson.list(streams, BigInteger.valueOf(query.now))));
         if (query.includeTotal) {
             page.put("total", groups(query).mapToLong(StreamTotals.Group::count).sum());
         }
-        if (found.size() > query.limit && query.limit > 0) {
+        if (listed.size() > query.limit && query.limit > 0) {
             page.put(
                     "nextCursor",
                     Cursors.write(Json.object()

@@ -1,6 +1,7 @@
 package io.sorobanrelay.plugin.tricklepay.mirror;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.platform.store.Dialect;
@@ -20,9 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One contract's rows of the streams table. Write only with the control row locked. */
 public record StreamTable(Dialect dialect, String contractId) {
-    /** What {@link #row} reads. It is one text, since fetching a column from either driver costs more than splitting it off. */
-    public static final String LINE =
-            "concat_ws(' ', id, sender, recipient, token, total_amount, withdrawn, start_time, end_time, cliff_time, case when cancelled then 1 else 0 end, complete_through, updated_ledger, last_event_id) as line";
+    private static final String STATE =
+            "id, sender, recipient, token, total_amount, withdrawn, start_time, end_time, cliff_time, case when cancelled then 1 else 0 end";
+
+    /** A stream is read as one text, since fetching a column from either driver costs more than splitting it off. */
+    public static final String SELECT = "select concat_ws(' ', " + STATE + ") as line";
+
+    private static final String SELECT_MIRRORED =
+            "select concat_ws(' ', " + STATE + ", complete_through, updated_ledger, last_event_id) as line";
 
     private static final List<String> KEY = List.of("contract_id", "id");
 
@@ -30,7 +36,7 @@ public record StreamTable(Dialect dialect, String contractId) {
     record Held(MirrorRow row, @Nullable String place) {}
 
     public Query select(Collection<BigInteger> ids) {
-        String head = "select " + LINE + ", " + dialect.place() + " from streams";
+        String head = SELECT_MIRRORED + ", " + dialect.place() + " from streams";
         return new Where().and("contract_id = ?", contractId).byKey(dialect, head, "id", ids);
     }
 
@@ -104,10 +110,36 @@ public record StreamTable(Dialect dialect, String contractId) {
                 .number("n");
     }
 
+    /** A stream as the API gives it. */
+    public record Listed(BigInteger id, StreamState state) {}
+
+    /** Joins the lines of a {@link #SELECT} in their order, since fetching a row costs more than splitting it off too. */
+    public static Query inOneRow(Query lines) {
+        return lines.within("select string_agg(line, ' ') as line from (", ") lines");
+    }
+
+    /** @param lines the row of {@link #inOneRow} */
+    public static List<Listed> streams(Row lines) {
+        Words words = new Words(requireNonNullElse(lines.textOrNull("line"), ""));
+        List<Listed> streams = new ArrayList<>();
+        while (words.hasMore()) {
+            streams.add(new Listed(words.number(), state(words)));
+        }
+        return streams;
+    }
+
     public static MirrorRow row(Row row) {
         Words line = new Words(row.text("line"));
-        BigInteger id = line.number();
-        StreamState state = new StreamState(
+        return new MirrorRow(
+                line.number(),
+                state(line),
+                line.number().longValue(),
+                line.number().longValue(),
+                EventId.parse(line.text()));
+    }
+
+    private static StreamState state(Words line) {
+        return new StreamState(
                 line.text(),
                 line.text(),
                 line.text(),
@@ -117,36 +149,5 @@ public record StreamTable(Dialect dialect, String contractId) {
                 line.number(),
                 line.number(),
                 line.number().signum() != 0);
-        return new MirrorRow(
-                id, state, line.number().longValue(), line.number().longValue(), EventId.parse(line.text()));
-    }
-
-    private static final class Words {
-        private final String line;
-        private int from;
-        private int to = -1;
-
-        Words(String line) {
-            this.line = line;
-        }
-
-        /** Empty past the end. */
-        String text() {
-            advance();
-            return line.substring(from, to);
-        }
-
-        BigInteger number() {
-            advance();
-            return to - from < 19
-                    ? BigInteger.valueOf(Long.parseLong(line, from, to, 10))
-                    : new BigInteger(line.substring(from, to));
-        }
-
-        private void advance() {
-            from = Math.min(line.length(), to + 1);
-            int space = line.indexOf(' ', from);
-            to = space < 0 ? line.length() : space;
-        }
     }
 }

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The stored events of any contract. */
-public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
+public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent) {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
 
@@ -41,7 +41,7 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
         EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
         Place after = EventCursor.read(request);
         int limit = limit(request);
-        EventSearch search = new EventSearch(sql, filter, isAscending(request), false);
+        EventSearch search = new EventSearch(sql(request), filter, isAscending(request), false);
         EventSearch.Page found = search.page(after, limit, unsent.isCrowded() ? CROWDED_PAGE_BYTES : PAGE_BYTES);
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");
@@ -49,6 +49,10 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
         page.put("nextCursor", found.next() == null ? null : EventCursor.write(found.next()));
         return Reply.live(
                 search.unsearched() == 0 ? page : page.put("incomplete", true).put("warning", unsearched(search)));
+    }
+
+    private Sql sql(Request request) {
+        return reads.since(request.arrivedNanos);
     }
 
     private static String unsearched(EventSearch search) {
@@ -65,7 +69,7 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
         Viewer viewer = access.viewer(request);
         EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
         long limit = exportLimit(request);
-        EventSearch search = new EventSearch(sql, filter, isAscending(request), false);
+        EventSearch search = new EventSearch(sql(request), filter, isAscending(request), false);
         if (search.unsearched() > 0) {
             throw new HttpError(503, unsearched(search));
         }
@@ -74,6 +78,7 @@ public record EventsApi(Access access, Sql sql, UnsentReplies unsent) {
     }
 
     public Reply names(Request request) {
+        Sql sql = sql(request);
         Set<String> names = new TreeSet<>();
         EventScope.of(access.viewer(request))
                 .bind(sql)

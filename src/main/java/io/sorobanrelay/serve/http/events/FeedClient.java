@@ -3,12 +3,14 @@ package io.sorobanrelay.serve.http.events;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.log.search.EventFilter;
+import io.sorobanrelay.log.search.EventSearch;
 import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.serve.http.Connections;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Request;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One open /events/stream. It has at most one chunk on its way, so a client that does not read costs no more than that. */
@@ -77,6 +79,24 @@ final class FeedClient {
     /** Call it once the client has been {@link #told}. */
     FeedIds ids() {
         return new FeedIds(told.databaseId(), filter.scope().hidesDefinitions());
+    }
+
+    /** Adds the slice's events that the client wants and has not had, until the chunk is over so many bytes, and moves past them. */
+    void fill(Buffer chunk, int bytes, FeedSource.Next slice, Function<EventSearch.Found, byte[]> render) {
+        long sent = position;
+        for (EventSearch.Found found : slice.events()) {
+            if (found.event().seq() <= sent) {
+                continue;
+            }
+            if (chunk.length() > bytes) {
+                return;
+            }
+            position = found.event().seq();
+            if (filter.accepts(found.event())) {
+                chunk.appendBytes(render.apply(found));
+            }
+        }
+        position = slice.through();
     }
 
     boolean isOpen() {

@@ -7,7 +7,6 @@ import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.log.search.EventScope;
 import io.sorobanrelay.log.search.EventSearch;
-import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.platform.common.Wakeup;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.ops.Ops;
@@ -59,7 +58,7 @@ public final class LiveFeed {
     private final Set<FeedClient> clients = ConcurrentHashMap.newKeySet();
     private final Worker live;
     private final Worker behind;
-    private final Map<String, Moment> unplacedSince = new ConcurrentHashMap<>();
+    private final UnplacedKeys unplacedKeys = new UnplacedKeys();
     private final Access access;
     private final Ops ops;
     private final int maxClients;
@@ -80,7 +79,7 @@ public final class LiveFeed {
 
     /** On the server's own thread, so it reads nothing. */
     public void accept(RoutingContext context) {
-        Request request = new Request(context.request(), "");
+        Request request = new Request(context.request(), "", RequestFilter.arrivedNanos(context));
         try {
             String lastId = request.header("Last-Event-ID").strip();
             String after = request.text("after");
@@ -89,12 +88,8 @@ public final class LiveFeed {
                 throw HttpError.invalid(
                         (lastId.isEmpty() ? "after" : "Last-Event-ID") + " must be the id of an event of this feed");
             }
-            FeedClient client = new FeedClient(
-                    context.request(),
-                    request,
-                    access.role(request),
-                    access.catalogs().get(),
-                    resumeAfter);
+            FeedClient client =
+                    new FeedClient(context.request(), request, access.role(request), access.catalog(), resumeAfter);
             request.nameIgnoredInHeader();
             if (clients.size() >= maxClients) {
                 throw new HttpError(503, "the feed has its " + maxClients + " clients; try again");
@@ -126,7 +121,7 @@ public final class LiveFeed {
         try {
             Head head = worker.source().head();
             // After the head, so that it has every definition whose events are there.
-            Catalog catalog = access.catalogs().get();
+            Catalog catalog = access.catalog();
             opening.forEach(client -> {
                 if (client.stage == Stage.NEW) {
                     join(client, head);
@@ -223,7 +218,13 @@ public final class LiveFeed {
     /** @param group in the order of their positions */
     private void serve(Worker worker, EventScope scope, Catalog catalog, List<FeedClient> group, Head before) {
         EventScope.Bound reading = scope.bind(worker.source().sql());
-        if (!isPlaced(scope, reading.unplaced(), catalog, group)) {
+        Set<String> unplaced = reading.unplaced();
+        if (unplacedKeys.areAwaited(scope, unplaced, ops.moment())) {
+            return;
+        }
+        // A name that is gone for good.
+        if (unplaced.stream().anyMatch(key -> catalog.watch(key).isEmpty())) {
+            group.forEach(this::end);
             return;
         }
         for (Deque<FeedClient> left = new ArrayDeque<>(group); !left.isEmpty(); ) {
@@ -251,53 +252,12 @@ public final class LiveFeed {
                 chunk.appendString(FeedText.gap("some events were deleted before they could be sent"));
             }
             client.told = head;
-            if (fill(chunk, client, slice, render)) {
-                client.position = slice.through();
-            }
+            client.fill(chunk, UNSENT_BYTES / Math.max(1, clients.size()), slice, render);
             if (chunk.length() > 0) {
                 write(client, chunk);
             }
             place(client, head);
         }
-    }
-
-    /**
-     * For a moment after a rename, this instance and the leader know a watch by different keys, and the feed would pass over its events.
-     * So it waits. Clients of a name that is gone for good are ended.
-     */
-    private boolean isPlaced(EventScope scope, Set<String> unplaced, Catalog catalog, List<FeedClient> group) {
-        scope.keys().stream().filter(key -> !unplaced.contains(key)).forEach(unplacedSince::remove);
-        Moment now = ops.moment();
-        if (unplaced.stream()
-                .anyMatch(key -> now.since(unplacedSince.computeIfAbsent(key, any -> now))
-                                .compareTo(HEARTBEAT)
-                        < 0)) {
-            return false;
-        }
-        boolean gone = unplaced.stream().anyMatch(key -> catalog.watch(key).isEmpty());
-        if (gone) {
-            group.forEach(this::end);
-        }
-        return !gone;
-    }
-
-    /** Says whether the chunk had room for the whole slice. */
-    private boolean fill(
-            Buffer chunk, FeedClient client, FeedSource.Next slice, Function<EventSearch.Found, byte[]> render) {
-        long sent = client.position;
-        for (EventSearch.Found found : slice.events()) {
-            if (found.event().seq() <= sent) {
-                continue;
-            }
-            if (chunk.length() > UNSENT_BYTES / Math.max(1, clients.size())) {
-                return false;
-            }
-            client.position = found.event().seq();
-            if (client.filter.accepts(found.event())) {
-                chunk.appendBytes(render.apply(found));
-            }
-        }
-        return true;
     }
 
     private void keepAlive(FeedClient client) {

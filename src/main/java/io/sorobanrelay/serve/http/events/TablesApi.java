@@ -37,6 +37,7 @@ public final class TablesApi {
 
     private final Access access;
     private final Sql sql;
+    private final SharedReads reads;
     private final Unchanged<List<Object>, Standing> standings = new Unchanged<>();
 
     /** @param coverage how far its sums can be trusted */
@@ -45,6 +46,7 @@ public final class TablesApi {
     public TablesApi(Access access, Sql sql) {
         this.access = access;
         this.sql = sql;
+        this.reads = new SharedReads(sql);
     }
 
     public Reply list(Request request) {
@@ -99,11 +101,12 @@ public final class TablesApi {
         } catch (IllegalArgumentException e) {
             throw new HttpError(404, String.valueOf(e.getMessage()));
         }
-        return standings.get(sql, List.of(named.watch().key(), named.table()), () -> {
-            Map<String, WatchProgress> progress = progress();
-            ServedTable table = named.served(sql);
-            return new Standing(table, table.coverage(Json.object(), progress, sql));
-        });
+        return standings.get(
+                reads.since(request.arrivedNanos), List.of(named.watch().key(), named.table()), () -> {
+                    Map<String, WatchProgress> progress = progress();
+                    ServedTable table = named.served(sql);
+                    return new Standing(table, table.coverage(Json.object(), progress, sql));
+                });
     }
 
     public Reply page(Request request) {
