@@ -16,5 +16,5 @@ ENV HEALTH_HOST=0.0.0.0 MALLOC_ARENA_MAX=2
 EXPOSE 3000 8787
 HEALTHCHECK --interval=30s --timeout=10s --start-period=45s \
     CMD ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-jar", "soroban-relay.jar", "healthcheck"]
-ENTRYPOINT ["java", "-XX:+UseSerialGC", "-Xms32m", "-XX:NewRatio=1", "-XX:-ShrinkHeapInSteps", "-XX:+ExitOnOutOfMemoryError", "-jar", "soroban-relay.jar"]
+ENTRYPOINT ["java", "-XX:+UseSerialGC", "-Xms32m", "-XX:NewRatio=2", "-XX:InlineSmallCode=1000", "-XX:-ShrinkHeapInSteps", "-XX:+ExitOnOutOfMemoryError", "-jar", "soroban-relay.jar"]
 CMD ["run"]
