@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
@@ -72,11 +71,7 @@ public final class CamelRuntime implements AutoCloseable {
         main.addMainListener(new MainListenerSupport() {
             @Override
             public void beforeConfigure(BaseMainSupport support) {
-                // Only the steps that have an id are counted and timed, since that is paid for on every event.
-                Optional.ofNullable(support.getCamelContext()
-                                .getManagementStrategy()
-                                .getManagementAgent())
-                        .ifPresent(jmx -> jmx.setOnlyRegisterProcessorWithCustomId(true));
+                DocumentedMBeans.applyTo(support.getCamelContext());
                 support.getCamelContext().addLifecycleStrategy(CutShort.forEveryRoute());
                 setUp.forEach(step -> step.accept(support.getCamelContext()));
             }

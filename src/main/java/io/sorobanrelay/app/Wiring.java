@@ -198,11 +198,12 @@ final class Wiring {
         routes.load("ingest")
                 .bind("schedule", schedule)
                 .bind("poller", new Poller(pager, schedule, keeper, report, recovery, room, ops));
+        TableUpkeep tables = new TableUpkeep(leader, keeper::tracks, ops);
         routes.load("queries")
                 .bind("indexer", new Indexer(leader, terms))
                 .bind("indexSweeper", new IndexSweeper(leader, ops.clock()))
-                .bind("tableUpkeep", new TableUpkeep(leader, keeper::tracks, ops))
-                .bind("tableIndexes", new Indexes(leader))
+                .bind("tableUpkeep", tables)
+                .bind("tableIndexes", new Indexes(leader, tables::hasMoreToRead))
                 .bind("viewKeeper", new ViewKeeper(leader, keeper::catalog, ops));
         return recent;
     }

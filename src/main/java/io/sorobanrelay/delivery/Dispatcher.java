@@ -1,7 +1,9 @@
 package io.sorobanrelay.delivery;
 
 import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import java.util.List;
+import java.util.Map;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +48,10 @@ public final class Dispatcher {
     }
 
     /** @param answer the rows that the statement returned, or the statement itself if it is one that returns none */
+    @SuppressWarnings("unchecked") // The jdbc: step gives its rows as maps.
     public void recorded(@ExchangeProperty("lane") Lane lane, @Body Object answer) {
         lane.unrecorded.remove();
-        lane.recorded(answer instanceof List<?> rows && rows.isEmpty());
+        lane.recorded(answer instanceof List<?> rows ? Row.all((List<Map<String, Object>>) rows) : null);
     }
 
     public void storeFailed(@ExchangeProperty("lane") Lane lane, Exception thrown) {

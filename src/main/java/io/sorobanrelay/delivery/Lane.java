@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongSupplier;
@@ -56,8 +58,8 @@ public abstract class Lane {
 
     protected abstract void failed(Parcel parcel, Exception thrown);
 
-    /** @param noRows whether the outcome's statement was to return rows, and returned none */
-    protected abstract void recorded(boolean noRows);
+    /** @param returned by the outcome's statement; null if it is one that returns no rows */
+    protected abstract void recorded(@Nullable List<Row> returned);
 
     /** The queue could not be read, or an outcome could not be written. */
     protected abstract void storeFailed(Exception thrown);

@@ -44,7 +44,7 @@ public final class AddressTable {
     static Map<Long, String> byId(Sql sql, Set<Long> ids) {
         Map<Long, String> addresses = new HashMap<>();
         if (!ids.isEmpty()) {
-            // Most pages are of one contract. An array equals no other, so only the query for one id can be shared.
+            // Most pages are of one contract. That query is shared, which one with a PostgreSQL array could not be.
             Where wanted = ids.size() == 1 ? new Where().ifAny("id", ids) : new Where().oneOf(sql.dialect(), "id", ids);
             sql.readShared(wanted.query("select id, address from addresses", ""))
                     .forEach(row -> addresses.put(row.number("id"), row.text("address")));

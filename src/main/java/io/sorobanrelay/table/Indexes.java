@@ -6,6 +6,7 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Writer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Gives a table its indexes once it has grown to need them and has a quiet moment. Making an index in one go costs a fraction of
@@ -24,26 +25,38 @@ public final class Indexes {
     /** A table that has had fewer new events since the last look is quiet. */
     private static final int BURST = 1000;
 
+    /** While a watch has more to read, a quiet look may only be the wait for its next page. So many take half a minute. */
+    private static final int LOOKS_WHILE_BEHIND = 60;
+
     private final Writer writer;
+    private final Predicate<String> hasMoreToRead;
 
-    /** By id, the seq that each table had come to at the last look. */
-    private Map<Long, Long> seen = Map.of();
+    /** By each table's id. */
+    private Map<Long, Look> seen = Map.of();
 
-    public Indexes(Writer writer) {
+    /** @param quiet how many looks in a row have found it quiet */
+    private record Look(long seq, int quiet) {}
+
+    /** @param hasMoreToRead is given a watch's key */
+    public Indexes(Writer writer, Predicate<String> hasMoreToRead) {
         this.writer = writer;
+        this.hasMoreToRead = hasMoreToRead;
     }
 
     public void addWhereQuiet() {
-        Map<Long, Long> now = new HashMap<>();
+        Map<Long, Look> earlier = seen;
+        // At once, so that a table whose indexes could not be made must be seen to be quiet again.
+        seen = new HashMap<>();
         for (TableState state : TableStates.unindexed(writer.database(), FEW_ROWS)) {
             long seq = Math.min(state.reader().seq(), state.lastSeq());
-            Long before = seen.get(state.id());
-            now.put(state.id(), seq);
-            if (before != null && seq - before < BURST) {
+            Look before = earlier.get(state.id());
+            int quiet = before != null && seq - before.seq() < BURST ? before.quiet() + 1 : 0;
+            if (quiet >= LOOKS_WHILE_BEHIND || (quiet > 0 && !hasMoreToRead.test(state.watchKey()))) {
                 writer.run(sql -> add(sql, state.id(), state.relation()));
+            } else {
+                seen.put(state.id(), new Look(seq, quiet));
             }
         }
-        seen = now;
     }
 
     /** Must follow whatever adds rows to a table. */
@@ -65,7 +78,7 @@ public final class Indexes {
                 "update table_versions set unindexed_rows = null where id = ? and unindexed_rows is not null returning id",
                 id);
         if (!sql.write(mark).isEmpty()) {
-            relation.indexes(sql.dialect()).forEach(index -> sql.write(Query.of(index)));
+            relation.indexes(sql.dialect()).forEach(index -> sql.writeAtLength(Query.of(index)));
         }
     }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some of a table's rows, in one order. Each page is a walk of an index.
+ * Some of a table's rows, in one order. Once the table has its {@link Indexes}, each page is a walk of one of them.
  *
  * @param filters the sort form that each of these keys must have
  * @param order null for that of the keys
@@ -112,9 +112,9 @@ public record TableQuery(
         }
         String direction = descending ? " desc" : "";
         List<Cells> rows = sql
-                .read(where.query(
+                .read(planned(where.query(
                         "select * from " + relation.name(),
-                        "order by " + String.join(direction + ", ", place) + direction + " limit " + (limit + 1)))
+                        "order by " + String.join(direction + ", ", place) + direction + " limit " + (limit + 1))))
                 .stream()
                 .map(row -> Cells.stored(layout(), row))
                 .toList();
@@ -137,6 +137,11 @@ public record TableQuery(
         return indexed ? name : name + (relation.sortsAsNumber(dialect, column) ? " + 0" : " || ''");
     }
 
+    /** One value of a part of the key may have most of the rows, and another none. */
+    private Query planned(Query query) {
+        return filters.isEmpty() || filters.size() == layout().keys().size() ? query : query.plannedForItsValues();
+    }
+
     private Where filtered(Dialect dialect, boolean indexed) {
         Where where = new Where();
         if (!filters.isEmpty() && filters.size() == layout().keys().size()) {
@@ -148,7 +153,7 @@ public record TableQuery(
     }
 
     private boolean isFew(Sql sql) {
-        return !sql.exists(
-                filtered(sql.dialect(), true).query("select 1 from " + relation.name(), "limit 1 offset ?", FEW));
+        return !sql.exists(planned(
+                filtered(sql.dialect(), true).query("select 1 from " + relation.name(), "limit 1 offset ?", FEW)));
     }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
@@ -170,6 +171,11 @@ public final class Benchmark {
                 if (wanted.test("reads") && latency.isZero()) {
                     in(dialect, other -> {
                         try (JarProcess earlier = Release.built().load(other, history)) {
+                            // Otherwise only the database that was filled first would have had autovacuum's visit.
+                            for (World each :
+                                    dialect == Dialect.POSTGRESQL ? List.of(world, other) : List.<World>of()) {
+                                vacuum(each);
+                            }
                             new Reads(world, history, figures, relay).compareWith(earlier);
                         }
                     });
@@ -182,6 +188,15 @@ public final class Benchmark {
                 assertThat(relay.exitCode()).isZero();
             }
         });
+    }
+
+    private void vacuum(World world) throws SQLException {
+        try (Connection connection = postgres.getDatabase("postgres", TestPostgres.name(world.env.get("DATABASE_URL")))
+                        .getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("vacuum analyze");
+            statement.execute("checkpoint");
+        }
     }
 
     private void webhooks(Dialect dialect) throws Exception {

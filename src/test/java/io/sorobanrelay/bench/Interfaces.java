@@ -60,7 +60,9 @@ record Interfaces(World world, int swaps, Figures figures, String name) {
         Path pools = world.write("contracts/pools.yaml", POOLS);
         try (JarProcess relay = JarProcess.launcher(world.dir, world.env, "run")) {
             String url = relay.url();
-            time("a factory's history", () -> until(() -> stored() == (long) swaps + pools() && isIdle()));
+            time(
+                    "a factory's history, from the first answer",
+                    () -> until(() -> stored() == (long) swaps + pools() && isIdle()));
             assertThat(world.count("pools_swap")).isEqualTo(swaps);
             long traders = world.count("pools_traders");
 
@@ -78,6 +80,15 @@ record Interfaces(World world, int swaps, Figures figures, String name) {
                     wider + "events: {swap: {subject: amount_0_in}}",
                     "readers where kind = 'DECODING'",
                     2);
+            String amount = World.json(world.request("GET", url + "/events?contract=pools&limit=1")
+                            .body())
+                    .at("/events/0/fields/amount_0_in")
+                    .asText();
+            assertThat(World.json(world.request("GET", url + "/events?contract=pools&subject=" + amount)
+                                    .body())
+                            .findValuesAsText("amount_0_in"))
+                    .contains(amount)
+                    .containsOnly(amount);
             assertThat(world.rows("select cast(sum(paid) as bigint) as paid from pools_traders")
                             .get(0)
                             .number("paid"))

@@ -168,9 +168,9 @@ final class Streams implements History {
 
     @Override
     public boolean isServed(World world, String url) {
-        return !World.json(world.request("GET", url + "/events?limit=1&address=" + ACCOUNTS.get(0))
-                        .body())
-                .has("incomplete");
+        JsonNode page = World.json(world.request("GET", url + "/events?limit=1&address=" + ACCOUNTS.get(0))
+                .body());
+        return page.has("events") && !page.has("incomplete");
     }
 
     @Override

@@ -256,6 +256,24 @@ class TableLimitsTest {
         }
     }
 
+    @Test
+    void aPauseBetweenThePagesOfABackfillIsNoReasonToMakeIndexes() {
+        try (Rig rig = Edits.rig(dir, Dialect.SQLITE)) {
+            rig.write("contracts/own.yaml", A_ROW_FOR_EACH_PING);
+            rig.start().emit(ping(1, 1));
+            rig.until(() ->
+                    assertThat(view(rig, "select count(*) as v from own_sums")).containsExactly("1"));
+            rig.stop();
+            rig.execute("update table_versions set unindexed_rows = 6000");
+            Indexes behind = new Indexes(Stored.writer(rig.database()), key -> true);
+
+            IntStream.range(0, 60).forEach(look -> behind.addWhereQuiet());
+            assertThat(indexes(rig)).isZero();
+            behind.addWhereQuiet();
+            assertThat(indexes(rig)).isOne();
+        }
+    }
+
     /** Those of the relay's tables' columns, apart from their keys. */
     private static long indexes(Rig rig) {
         String names = rig.database().dialect() == Dialect.SQLITE

@@ -125,7 +125,7 @@ public final class Pager {
                     throw RpcException.belowFloor(new LedgerWindow(page.oldestLedger(), page.latestLedger()));
                 }
                 // A short page says nothing about a larger one.
-                if (page.full()) {
+                if (page.full() && most >= limit(readers)) {
                     grow(readers);
                 }
                 return page;

@@ -267,9 +267,13 @@ final class OutboxLane extends Lane {
     }
 
     @Override
-    protected void recorded(boolean noRows) {
-        // Another instance leads, or something else has changed the queue.
-        if (noRows) {
+    protected void recorded(@Nullable List<Row> returned) {
+        // Otherwise another instance leads, or an edit or a command has taken the messages from this queue.
+        boolean wasWaiting = returned != null
+                && returned.stream()
+                        .anyMatch(row -> destination.key().equals(row.textOrNull("destination"))
+                                && row.numberOrNull("dead_at") == null);
+        if (!wasWaiting) {
             readAhead.forget();
         }
         ops.faults().clear(Fault.OUTBOX);

@@ -116,7 +116,8 @@ public final class OutboxTable {
     /** Returns a row for each that it has deleted. */
     public static Query delivered(long epoch, List<Long> ids) {
         return Query.with(
-                "delete from outbox where " + HOLDS_EPOCH + " and id in (" + Query.marks(ids.size()) + ") returning id",
+                "delete from outbox where " + HOLDS_EPOCH + " and id in (" + Query.marks(ids.size())
+                        + ") returning destination, dead_at",
                 Stream.concat(Stream.of(epoch), ids.stream()).toList());
     }
 

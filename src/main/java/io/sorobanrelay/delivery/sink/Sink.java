@@ -23,6 +23,7 @@ import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.ops.Metric;
 import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -170,8 +171,8 @@ final class Sink extends Lane {
 
     /** No row comes back to an instance that another has replaced, and its run ends. */
     @Override
-    protected void recorded(boolean noRows) {
-        if (noRows) {
+    protected void recorded(@Nullable List<Row> returned) {
+        if (returned != null && returned.isEmpty()) {
             ready.clear();
             target = 0;
         } else if (streak != null) {

@@ -35,10 +35,7 @@ final class BackfillProgress {
         this.clock = clock;
     }
 
-    /**
-     * Says whether the page was part of a backfill.
-     *
-     */
+    /** Says whether the page was part of a backfill. */
     synchronized boolean advanced(Poll poll, EventPage page, int fresh) {
         String label = poll.label();
         long ledger = requireNonNullElse(page.next().knownLedger(), 0L);

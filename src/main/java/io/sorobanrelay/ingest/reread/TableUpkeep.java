@@ -1,6 +1,8 @@
 package io.sorobanrelay.ingest.reread;
 
 import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.ingest.watch.WatchProgress;
+import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.log.Readers;
 import io.sorobanrelay.platform.ops.Fault;
@@ -67,6 +69,12 @@ public record TableUpkeep(Writer writer, Supplier<Map<Long, Track>> tracks, Ops 
             ops.faults().raise(Fault.TABLES, String.join("; ", blocked));
             ops.warnSampled(LOG, "tables", String.join("; ", blocked));
         }
+    }
+
+    public boolean hasMoreToRead(String watchKey) {
+        WatchProgress progress = WatchProgress.byKey(writer.database().read(WatchTable.progress()))
+                .get(watchKey);
+        return progress != null && progress.hasMoreToRead();
     }
 
     private static boolean isBuilt(Sql sql, TableState state) {

@@ -37,6 +37,8 @@ public record WatchProgress(
         List<Gap> gaps,
         Coverage coverage) {
 
+    private static final int NEAR_LEDGERS = 10;
+
     /** From {@link WatchTable#progress}, which gives a watch once for each of its gaps. */
     public static Map<String, WatchProgress> byKey(List<Row> rows) {
         Map<Long, List<Row>> byId = rows.stream().collect(Collectors.groupingBy(row -> row.number("id")));
@@ -90,6 +92,12 @@ public record WatchProgress(
 
     private static long firstLedger(Row row) {
         return requireNonNullElse(row.numberOrNull("first_ledger"), 1L);
+    }
+
+    /** Whether it is some way behind the tip, or lacks some of its history. */
+    public boolean hasMoreToRead() {
+        return requireNonNullElse(state().scanLag(), 0L) > NEAR_LEDGERS
+                || !coverage.missing().isEmpty();
     }
 
     public WatchState state() {

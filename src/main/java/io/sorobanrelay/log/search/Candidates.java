@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
@@ -13,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -23,6 +25,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class Candidates {
     private static final int BLOCKS_IN_A_READ = 100;
     private static final int PARTS_IN_A_READ = 2000;
+    private static final int TERMS_IN_A_READ = 50;
     private static final int MOST_SCATTERED = 150;
 
     private final Sql sql;
@@ -105,29 +109,44 @@ final class Candidates {
     /** By segment. */
     private Map<Long, BitSet> anyOf(List<Long> terms) {
         Map<Long, BitSet> found = new HashMap<>();
-        for (long term : terms) {
-            for (long after = 0; after >= 0; ) {
-                List<Row> parts = sql.read(Query.of(
-                        "select segment, data, (select first_seq from search_segments where id = segment and in_order) as first_seq from search_parts where part = ? and segment > ? and "
-                                + sql.dialect().contains("data") + " order by segment limit " + PARTS_IN_A_READ,
-                        Segment.bucket(term),
-                        after,
-                        Segment.mark(term)));
-                for (Row part : parts) {
-                    BitSet rows = Segment.rows(part.bytes("data"), term);
-                    if (!rows.isEmpty()) {
-                        Optional.ofNullable(part.numberOrNull("first_seq"))
-                                .ifPresent(first -> firstSeqs.put(part.number("segment"), first));
-                        found.computeIfAbsent(part.number("segment"), any -> new BitSet(0))
-                                .or(rows);
-                    }
-                }
-                after = parts.size() < PARTS_IN_A_READ
+        for (List<Long> some : Lists.batches(terms, TERMS_IN_A_READ)) {
+            Map<Integer, List<Long>> byBucket = some.stream().collect(Collectors.groupingBy(Segment::bucket));
+            // A read that is full may end within a segment, so the next one begins with that segment again.
+            for (long from = 0; from >= 0; ) {
+                List<Row> parts = sql.read(parts(some, from));
+                parts.forEach(part -> requireNonNull(byBucket.get((int) part.number("part")))
+                        .forEach(term -> addRows(found, part, term)));
+                from = parts.size() < PARTS_IN_A_READ
                         ? -1
                         : parts.get(PARTS_IN_A_READ - 1).number("segment");
             }
         }
         return found;
+    }
+
+    /** The buckets that may have one of the terms, from this segment on. */
+    private Query parts(List<Long> terms, long fromSegment) {
+        String hasTerm = "(part = ? and " + sql.dialect().contains("data") + ")";
+        return new Where()
+                .ifAny("part", terms.stream().map(Segment::bucket).toList())
+                .and("segment >= ?", fromSegment)
+                .and(
+                        "(" + String.join(" or ", Collections.nCopies(terms.size(), hasTerm)) + ")",
+                        terms.stream()
+                                .flatMap(term -> Stream.of(Segment.bucket(term), Segment.mark(term)))
+                                .toArray())
+                .query(
+                        "select part, segment, data, (select first_seq from search_segments where id = segment and in_order) as first_seq from search_parts",
+                        "order by segment limit " + PARTS_IN_A_READ);
+    }
+
+    private void addRows(Map<Long, BitSet> found, Row part, long term) {
+        BitSet rows = Segment.rows(part.bytes("data"), term);
+        if (!rows.isEmpty()) {
+            Optional.ofNullable(part.numberOrNull("first_seq"))
+                    .ifPresent(first -> firstSeqs.put(part.number("segment"), first));
+            found.computeIfAbsent(part.number("segment"), any -> new BitSet(0)).or(rows);
+        }
     }
 
     /** The seqs of a few rows in any ledgers, which {@link #from} leaves out. Reading them all costs less than finding out their order. */

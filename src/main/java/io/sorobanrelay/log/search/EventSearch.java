@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -135,8 +136,12 @@ public final class EventSearch {
                 .forEach(row -> candidates.add(row.number("ledger"), row.number("seq")));
         long direct = position.number("searchable") + lacking;
         if (direct < last) {
-            strands.add((place, limit, bytes) -> read(
-                    EventLog.ofAll().and("seq > ? and seq <= ?", direct, last), "ledger + 0", place, limit, bytes));
+            // After an upgrade that can be the whole log, of which one watch may have little.
+            Supplier<Where> rows = () -> scope.watchIds().size() == 1
+                    ? EventLog.of(scope.watchIds().iterator().next())
+                    : EventLog.ofAll();
+            strands.add((place, limit, bytes) ->
+                    read(rows.get().and("seq > ? and seq <= ?", direct, last), "ledger + 0", place, limit, bytes));
         }
         if (!candidates.scattered().isEmpty()) {
             strands.add((place, limit, bytes) -> read(candidates.scattered(), place, limit, bytes));

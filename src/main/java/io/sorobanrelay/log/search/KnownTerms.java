@@ -19,6 +19,9 @@ public final class KnownTerms {
     /** About 4 MB. An indexer that is further behind reads the log. */
     private static final int MOST_TERMS = 400_000;
 
+    /** A run costs the indexer a query, so a few rows are read more cheaply with their neighbours. */
+    private static final int FEWEST_ROWS = 100;
+
     /** By the seq just before each. */
     private final NavigableMap<Long, Run> runs = new TreeMap<>();
 
@@ -43,7 +46,7 @@ public final class KnownTerms {
     /** @param committed in the order of seq, each with its terms */
     public synchronized void add(List<Map.Entry<StoredEvent, long[]>> committed) {
         int more = committed.stream().mapToInt(row -> row.getValue().length).sum();
-        if (!committed.isEmpty() && terms + more <= MOST_TERMS) {
+        if (committed.size() >= FEWEST_ROWS && terms + more <= MOST_TERMS) {
             List<Segment.Entry> rows = committed.stream()
                     .map(row -> new Segment.Entry(
                             row.getKey().raw().ledger(), row.getKey().seq(), row.getValue()))

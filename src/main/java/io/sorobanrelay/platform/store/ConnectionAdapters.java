@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionAdapters {
     private static final String SET_SCHEMA =
             "select set_config('search_path', '" + Migrations.SCHEMA + "', true), " + Pool.withoutJit(true);
+    private static final String PLAN_ANEW = "select set_config('plan_cache_mode', 'force_custom_plan', true)";
     private static final ParameterMetaData SOME = (ParameterMetaData) Proxy.newProxyInstance(
             ConnectionAdapters.class.getClassLoader(),
             new Class<?>[] {ParameterMetaData.class},
@@ -55,18 +56,26 @@ final class ConnectionAdapters {
             }
             return null;
         };
-        Replacement prepareLone = (prepare, sql) -> {
-            if (!connection.getAutoCommit()) {
-                return prepare.call();
-            }
-            sql[0] = SET_SCHEMA + "; " + sql[0];
-            PreparedStatement both = (PreparedStatement) prepare.call();
-            return replacing(PreparedStatement.class, both, Map.of("execute", (execute, none) -> {
-                execute.call();
-                return both.getMoreResults();
-            }));
-        };
+        Replacement prepareLone =
+                (prepare, sql) -> connection.getAutoCommit() ? after(SET_SCHEMA, prepare, sql) : prepare.call();
         return replacing(Connection.class, connection, Map.of("setAutoCommit", begin, "prepareStatement", prepareLone));
+    }
+
+    /** For a session that plans each statement once: those that {@link Query#plannedForItsValues} marks are planned each time. */
+    static Connection planningForValues(Connection connection) {
+        Replacement prepare = (original, sql) ->
+                sql[0].toString().startsWith(Query.FOR_ITS_VALUES) ? after(PLAN_ANEW, original, sql) : original.call();
+        return replacing(Connection.class, connection, Map.of("prepareStatement", prepare));
+    }
+
+    /** Prepares a lone statement with a setting before it, in the same transaction and round trip. */
+    private static PreparedStatement after(String setting, Callable<Object> prepare, Object[] sql) throws Exception {
+        sql[0] = setting + "; " + sql[0];
+        PreparedStatement both = (PreparedStatement) prepare.call();
+        return replacing(PreparedStatement.class, both, Map.of("execute", (execute, none) -> {
+            execute.call();
+            return both.getMoreResults();
+        }));
     }
 
     /**

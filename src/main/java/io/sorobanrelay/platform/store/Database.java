@@ -102,6 +102,8 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
     }
 
     record Within(Dialect dialect, Connection connection) implements Sql {
+        private static final int LONG_STATEMENT_MILLIS = 300_000;
+
         @Override
         public List<Row> read(Query query) {
             return write(query);
@@ -121,6 +123,18 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
                     query.bind(statement);
                     return statement.execute() ? rows(statement.getResultSet()) : List.of();
                 }
+            } catch (SQLException e) {
+                throw new StoreException(e);
+            }
+        }
+
+        @Override
+        public void writeAtLength(Query query) {
+            try {
+                int usual = connection.getNetworkTimeout();
+                connection.setNetworkTimeout(Runnable::run, usual == 0 ? 0 : Math.max(usual, LONG_STATEMENT_MILLIS));
+                write(query);
+                connection.setNetworkTimeout(Runnable::run, usual);
             } catch (SQLException e) {
                 throw new StoreException(e);
             }

@@ -28,6 +28,11 @@ public final class Locked implements Sql {
         return transaction.write(query);
     }
 
+    @Override
+    public void writeAtLength(Query query) {
+        transaction.writeAtLength(query);
+    }
+
     /** One more than the greatest {@code id} of a table. */
     public long nextId(String table) {
         return one(Query.of("select coalesce(max(id), 0) + 1 as id from " + table))

@@ -18,13 +18,14 @@ final class Pool extends HikariDataSource {
     static final ScheduledThreadPoolExecutor DEADLINES = deadlines();
 
     /**
-     * For the API, whose queries are written to fit one index whatever their values. Planning one takes longer than running it. A plan
+     * For the API, most of whose queries are written to fit one index whatever their values. Planning one takes longer than running it. A plan
      * for the average value could gather a bitmap of all its rows and sort them, which is ruinous for the busiest value.
      */
     private static final String PLANNED_ONCE =
             "set_config('plan_cache_mode', 'force_generic_plan', false), set_config('enable_bitmapscan', 'off', false)";
 
     private final boolean throughPooler;
+    private final boolean plansOnce;
     private final @Nullable Duration deadline;
 
     /** Where a pool connects, and how. */
@@ -34,6 +35,7 @@ final class Pool extends HikariDataSource {
     Pool(String name, Target target, int size, Duration wait, @Nullable Duration deadline) {
         super(config(name, target, size, wait, deadline));
         this.throughPooler = target.throughPooler();
+        this.plansOnce = deadline != null && !throughPooler && !target.jdbcUrl().startsWith(SqliteConnection.SCHEME);
         this.deadline = deadline;
     }
 
@@ -84,8 +86,12 @@ final class Pool extends HikariDataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        Connection connection =
-                throughPooler ? ConnectionAdapters.throughPooler(super.getConnection()) : super.getConnection();
+        Connection connection = super.getConnection();
+        if (throughPooler) {
+            connection = ConnectionAdapters.throughPooler(connection);
+        } else if (plansOnce) {
+            connection = ConnectionAdapters.planningForValues(connection);
+        }
         return deadline == null ? connection : ConnectionAdapters.withDeadline(connection, deadline, DEADLINES);
     }
 }

@@ -26,6 +26,8 @@ public record Query(
     /** An insert of no rows, for instance. It is never sent. */
     public static final Query NOTHING = new Query("", List.of());
 
+    static final String FOR_ITS_VALUES = "/* planned for its values */ ";
+
     public interface Bulk {
         void run(Connection connection, List<List<@Nullable Object>> executions) throws SQLException;
     }
@@ -41,6 +43,13 @@ public record Query(
     public static Query with(String sql, List<? extends @Nullable Object> parameters) {
         List<@Nullable Object> copy = new ArrayList<>(parameters);
         return new Query(sql, List.of(copy));
+    }
+
+    /**
+     * For a query of the API whose best plan depends on how rare its values are. The others are planned once, for an average value.
+     */
+    public Query plannedForItsValues() {
+        return within(FOR_ITS_VALUES, "");
     }
 
     public boolean isNothing() {

@@ -11,6 +11,11 @@ public interface Sql {
     /** Gives the rows of a RETURNING clause, if any. */
     List<Row> write(Query query);
 
+    /** For a statement that may take minutes. A service otherwise gives up a connection that is silent for some seconds. */
+    default void writeAtLength(Query query) {
+        write(query);
+    }
+
     /**
      * For a small query that many callers ask alike. The answer may be that of another caller's read, but only of one that began
      * after this caller had come.

@@ -57,8 +57,7 @@ public final class WebServer implements AutoCloseable {
 
                 // An export takes as long as its reader does.
                 .setMaxWorkerExecuteTime(Long.MAX_VALUE)
-                // A process that was paused looks like a blocked loop. That is worth a line, but a stack trace marks a
-                // bug.
+                // A paused process looks like a blocked loop, which is worth a line but no stack trace.
                 .setWarningExceptionTime(Long.MAX_VALUE)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)

@@ -19,6 +19,7 @@ import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.MovableClock;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The outbox's decisions, stepped by hand on a real database and a clock that only the test moves. */
 class DispatcherTest {
@@ -109,7 +111,11 @@ class DispatcherTest {
             }
         }
         while (dispatcher.hasUnrecorded(lane)) {
-            dispatcher.recorded(lane, database.write(dispatcher.unrecorded(lane)));
+            dispatcher.recorded(
+                    lane,
+                    database.write(dispatcher.unrecorded(lane)).stream()
+                            .map(Row::columns)
+                            .toList());
         }
         return sound;
     }
@@ -159,6 +165,26 @@ class DispatcherTest {
         serve(lane);
         assertThat(sender.tries).containsExactly("a c2", "a c3", "a b1", "a b2", "a d1", "a d2", "a c4");
         assertThat(left()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void messagesThatWereReadAheadDoNotGoToADestinationThatAnEditHasRemoved(boolean replaced) {
+        sender.pace = Pace.NONE;
+        queue("1", "2", "3", "4", "5");
+        Lane lane = lanes.claimDue().get(0);
+        sendOnce(lane);
+        sendOnce(lane);
+        database.write(
+                replaced
+                        ? OutboxTable.readdress(2, "play:a", "play:b")
+                        : OutboxTable.abandon(2, "play:a", "removed", clock.instant()));
+        serve(lane);
+
+        assertThat(sender.tries).as("only one was as good as under way").containsExactly("a 1", "a 2", "a 3");
+        assertThat(database.read(Query.of("select body from outbox order by id")))
+                .map(row -> row.text("body"))
+                .containsExactly("4", "5");
     }
 
     @Test

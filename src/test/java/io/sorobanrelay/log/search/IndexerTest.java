@@ -2,6 +2,7 @@ package io.sorobanrelay.log.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
@@ -82,6 +83,24 @@ class IndexerTest {
             assertThat(segments(database)).containsExactly(20_000L);
             IntStream.of(0, 4999, 5000, 9999, 10_000, 14_999, 15_000, 19_999)
                     .forEach(n -> assertThat(found(database, n)).containsExactly((long) n));
+        }
+    }
+
+    @Test
+    void manyTermsAreFoundAtOnce() {
+        try (Database database = Events.database(dir)) {
+            long watch = Stored.watch(database, TOKEN);
+            for (int commit = 0; commit < 2; commit++) {
+                Stored.store(database, payments(watch, commit * IN_A_COMMIT));
+                new Indexer(Stored.writer(database), known).work();
+            }
+            List<Integer> wanted = IntStream.range(0, 130).mapToObj(n -> n * 71).toList();
+            List<Long> terms =
+                    wanted.stream().map(n -> Term.ADDRESS.of(holder(n))).toList();
+
+            assertThat(new Candidates(database, List.of(terms), new LedgerWindow(0, 1000), true).scattered())
+                    .containsExactlyInAnyOrderElementsOf(
+                            wanted.stream().map(n -> n + 1L).toList());
         }
     }
 

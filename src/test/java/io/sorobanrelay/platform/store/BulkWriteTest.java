@@ -7,12 +7,14 @@ import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.mock.TokenScenario;
+import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.TestPostgres;
 import java.math.BigInteger;
+import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,6 +149,31 @@ class BulkWriteTest {
                                 Dialect.POSTGRESQL, things.subList(0, 1), List.of("kind", "id"), thing -> place));
                     }))
                     .hasStackTraceContaining("a row was changed from outside the relay");
+        }
+    }
+
+    @Test
+    void onlyTheQueryThatAsksForItIsPlannedForItsValues() {
+        try (Database database = open(Dialect.POSTGRESQL)) {
+            Query mode = Query.of("select current_setting(?) as mode", "plan_cache_mode");
+            assertThat(Stream.of(mode, mode.plannedForItsValues(), mode)
+                            .map(query -> database.forApi().one(query).text("mode")))
+                    .containsExactly("force_generic_plan", "force_custom_plan", "force_generic_plan");
+        }
+    }
+
+    @Test
+    void aLongStatementOutlastsTheUsualWaitForAnAnswer() {
+        Config config = Configs.of("DATABASE_URL=" + TestPostgres.newDatabase() + "&socket_timeout=1");
+        Stored.migrate(config).close();
+        Query slow = Query.of("select pg_sleep(1.3)");
+        try (Database database = Databases.forService(config, null)) {
+            Stored.writer(database).run(sql -> sql.writeAtLength(slow));
+            assertThatThrownBy(() -> Stored.writer(database).run(sql -> {
+                        sql.writeAtLength(Query.of("select 1"));
+                        sql.write(slow);
+                    }))
+                    .hasRootCauseInstanceOf(SocketTimeoutException.class);
         }
     }
 

@@ -226,11 +226,11 @@ class QueryPlanTest {
             database = opened;
             database.transaction(sql -> sql.write(Query.each(
                     "insert into streams values (?, ?, ?, 'r', 't', 1, 0, 0, 1, 0, false, 0, 0, null)",
-                    IntStream.range(0, 4000).boxed().toList(),
+                    IntStream.range(0, 10_000).boxed().toList(),
                     id -> List.of(
                             contract,
                             id,
-                            id % 100 == 0 ? sender : id % 100 == 1 ? lookalike : Vals.account("" + id % 100)))));
+                            id % 500 == 0 ? sender : id % 500 == 1 ? lookalike : Vals.account("" + id % 500)))));
             if (dialect == Dialect.POSTGRESQL) {
                 database.write(Query.of("analyze"));
             }
@@ -244,7 +244,7 @@ class QueryPlanTest {
             assertThat(StreamTable.streams(database.forApi().one(list)))
                     .map(stream -> stream.id().intValue())
                     .isEqualTo(
-                            IntStream.range(0, 40).mapToObj(n -> 3900 - 100 * n).toList());
+                            IntStream.range(0, 20).mapToObj(n -> 9500 - 500 * n).toList());
             assertThat(plans(sql -> sql.read(list)))
                     .contains("streams_by_sender")
                     .doesNotContainPattern("TEMP B-TREE|Sort");

@@ -75,9 +75,9 @@ public record StreamFilter(
                     .collect(Collectors.joining());
             where.and(STATUS + " in (''" + labels + ")", now, now);
         }
-        return StreamTable.inOneRow(where.query(
+        return planned(StreamTable.inOneRow(where.query(
                 StreamTable.SELECT + from(table),
-                "order by id desc limit " + slice.limit() + (slice.offset() == 0 ? "" : " offset " + slice.offset())));
+                "order by id desc limit " + slice.limit() + (slice.offset() == 0 ? "" : " offset " + slice.offset()))));
     }
 
     /** A row for each status that occurs, as {@link StreamTotals} reads them. Only the summary shows sums, so only {@link #ALL} has them. */
@@ -87,12 +87,17 @@ public record StreamFilter(
         String status = STATUS.replace("?", Long.toString(now));
         String sums = equals(ALL) ? ", " + dialect.exactSum("total_amount") + ", " + dialect.exactSum("withdrawn") : "";
         // The version is read by the same statement, so it is the version of exactly these rows.
-        return where(table)
+        return planned(where(table)
                 .query(
                         status + " as status, count(*) as n, min(id) as lowest, max(id) as highest,"
                                 + " min(start_time) as first_start, min(end_time) as first_end" + sums + from(table),
                         "group by 2")
-                .within("select " + MirrorTable.VERSION + " as version, ", "", table.contractId());
+                .within("select " + MirrorTable.VERSION + " as version, ", "", table.contractId()));
+    }
+
+    /** Nearly all streams are in a few tokens, so a plan for the average token would read them all to find a rare one. */
+    private Query planned(Query query) {
+        return token != null && isBroad() ? query.plannedForItsValues() : query;
     }
 
     /** {@code StreamState#status} in SQL, with the time as both parameters. */
