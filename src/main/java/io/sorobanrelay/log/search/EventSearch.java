@@ -9,6 +9,8 @@ import io.sorobanrelay.log.EventJson;
 import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.EventSlice;
 import io.sorobanrelay.log.Place;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.Readers;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
@@ -114,9 +116,11 @@ public final class EventSearch {
         }
         long last = position.number("last_seq");
         long lacking = Math.max(0, last - position.number("searchable") - UNINDEXED);
+        List<Reader> decoders = decoders();
         // Before the index is read, since the indexer can take these rows into it at any moment.
-        List<Row> renamed =
-                position.numberOrNull("renamed") == null ? List.of() : Indexer.unindexed(sql, 2 * Indexer.FEWEST);
+        List<Row> renamed = position.numberOrNull("renamed") == null && decoders.isEmpty()
+                ? List.of()
+                : Indexer.unindexed(sql, 2 * Indexer.FEWEST);
         boolean namesKnown = renamed.size() < 2 * Indexer.FEWEST;
         // A subject has few events, so reading what the index lacks is less work than walking the whole log for them.
         if (namesKnown && !filter.subjects().isEmpty() && !filter.needsSearchIndex()) {
@@ -153,6 +157,25 @@ public final class EventSearch {
                     ? run
                     : new Run(run.events(), new Place(batch.through() + (ascending ? 1 : 0), ""));
         });
+        // Last, so that a row which was renamed too late for the candidates and too early for their check is found
+        // here.
+        decoders.forEach(decoder -> strands.add((place, limit, bytes) -> read(
+                EventLog.of(decoder.watchId())
+                        .and("seq > ? and seq <= (select seq from readers where id = ?)", decoder.seq(), decoder.id()),
+                "ledger + 0",
+                place,
+                limit,
+                bytes)));
+    }
+
+    /** The readers that may be changing the names and subjects that the filter asks for. */
+    private List<Reader> decoders() {
+        return filter.names().isEmpty() && filter.subjects().isEmpty()
+                ? List.of()
+                : Readers.behind(sql, null).stream()
+                        .filter(reader -> reader.kind() == Reader.Kind.DECODING
+                                && scope.watchIds().contains(reader.watchId()))
+                        .toList();
     }
 
     private void planWithoutIndex() {

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.log.Readers;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Writer;
 import io.sorobanrelay.support.Events;
 import io.sorobanrelay.support.Stored;
 import java.nio.file.Path;
@@ -101,6 +104,34 @@ class IndexerTest {
             assertThat(new Candidates(database, List.of(terms), new LedgerWindow(0, 1000), true).scattered())
                     .containsExactlyInAnyOrderElementsOf(
                             wanted.stream().map(n -> n + 1L).toList());
+        }
+    }
+
+    @Test
+    void aRowThatIsRenamedDuringASearchIsFoundByItsNewName() {
+        try (Database database = Events.database(dir)) {
+            long watch = Stored.watch(database, TOKEN);
+            List<StoredEvent> rows = Stored.store(database, payments(watch, 0));
+            Writer writer = Stored.writer(database);
+            new Indexer(writer, known).work();
+            long decoder = writer.get(sql -> Readers.add(sql, watch, Reader.Kind.DECODING, "", "edited"));
+            EventScope all = new EventScope(Set.of(), Set.of(), null, false);
+            EventSearch search = new EventSearch(
+                    database,
+                    new EventFilter(all, Set.of(), Set.of("paid"), Set.of(), null, null, null, null, null, null),
+                    true,
+                    false);
+
+            writer.run(sql -> {
+                sql.write(Query.of("update events set name = 'paid', unindexed = true where seq <= 3"));
+                Readers.advance(sql, List.of(decoder), 3);
+            });
+
+            assertThat(search.page(null, 10, 1 << 20).events())
+                    .extracting(one -> one.event().raw().id())
+                    .containsExactlyElementsOf(rows.subList(0, 3).stream()
+                            .map(row -> row.raw().id())
+                            .toList());
         }
     }
 
