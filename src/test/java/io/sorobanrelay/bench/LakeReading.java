@@ -47,7 +47,9 @@ final class LakeReading {
                     "  zstd -t on the same files and cores: %.1f s; the backfill took %.2f times that",
                     baseline, seconds / baseline);
         }
-        try (LakeServer server = new LakeServer(lake::file)) {
+        // Like the folder, it ends before the RPC's ledgers, whose hashes the recorded ones do not have.
+        try (LakeServer server =
+                new LakeServer(name -> lake.file(name).filter(any -> Files.exists(folder.resolve(name))))) {
             server.status = name -> {
                 LockSupport.parkNanos(100_000_000);
                 return 200;
