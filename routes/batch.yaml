@@ -15,11 +15,26 @@
 
 - route:
     id: decode-page
-    description: Decodes each event, drops repeats, and selects those that alerts want and that categories let into chats
+    description: Decodes the events, and does so again if they needed a token's decimals that could then be read
     errorHandler:
       noErrorHandler: {}
     from:
       uri: direct:decode-page
+      steps:
+        - to: direct:decode-events
+        - filter:
+            id: learn
+            method: {ref: decodeSteps, method: learn}
+            steps:
+              - to: direct:decode-events
+
+- route:
+    id: decode-events
+    description: Decodes each event, drops repeats, and selects those that alerts want and that categories let into chats
+    errorHandler:
+      noErrorHandler: {}
+    from:
+      uri: direct:decode-events
       steps:
         - split:
             method: {ref: decodeSteps, method: events}

@@ -31,3 +31,23 @@
       uri: "scheduler:keep-views?delay={{beat:1000}}&initialDelay=0"
       steps:
         - bean: {ref: viewKeeper, method: keep}
+
+- route:
+    id: refresh-tables
+    description: Runs the query of each table whose views have changed, and stores its result
+    routeConfigurationId: upkeep
+    routePolicy: leaderOnly
+    from:
+      uri: "scheduler:refresh-tables?delay={{beat.tenth:100}}&initialDelay=0"
+      steps:
+        - bean: {ref: queryKeeper, method: refresh}
+
+- route:
+    id: watch-rows
+    description: Runs the alerts on the rows that have changed
+    routeConfigurationId: upkeep
+    routePolicy: leaderOnly
+    from:
+      uri: "scheduler:watch-rows?delay={{beat.tenth:100}}&initialDelay=0"
+      steps:
+        - bean: {ref: rowWatcher, method: look}

@@ -115,6 +115,7 @@
 - route:
     id: read-tokens
     description: Reads the decimals and symbol of each new token from the chain
+    routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
       uri: "scheduler:read-tokens?delay={{beat:1000}}&initialDelay=0"

@@ -124,3 +124,19 @@
             method: {ref: retries, method: due}
             steps:
               - to: direct:take-batch
+
+- route:
+    id: settle-events
+    description: Asks tokens that have not answered, and takes the events that waited for one through the steps again once it has
+    routeConfigurationId: upkeep
+    routePolicy: leaderOnly
+    from:
+      uri: "scheduler:settle-events?delay={{beat.half:500}}&initialDelay=0"
+      steps:
+        - bean: {ref: settler, method: look}
+        - loop:
+            doWhile: true
+            method: {ref: settler, method: hasNext}
+            steps:
+              - bean: {ref: settler, method: next}
+              - to: direct:take-batch

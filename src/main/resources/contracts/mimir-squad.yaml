@@ -27,7 +27,7 @@ events:
       {{/question}}
       Captain: <code>{{captain}}</code>
       Fee: {{fee_bps}} bps
-      Deadline: {{deadline}}
+      Deadline: {{deadline.iso}}
 
   deposited:
     topics: {market_id: id, side: side, participant: holder}
@@ -104,8 +104,8 @@ events:
       <b>Every depositor can claim a refund.</b>
       Pool A: {{pool_a}}
       Pool B: {{pool_b}}
-      Deadline: {{deadline}}
-      Expired: {{expired_at}}
+      Deadline: {{deadline.iso}}
+      Expired: {{expired_at.iso}}
 
   payout_parked:
     topics: {market_id: id, side: side, participant: holder}

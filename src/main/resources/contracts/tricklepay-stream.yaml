@@ -1,15 +1,20 @@
-# TricklePay's token streams. Amounts are in base units, since each stream has its own token.
+# TricklePay's token streams. Each stream has its own token, so only messages show its decimals. Conditions and tables count in base units.
 name: tricklepay-stream
 
 types:
   units: {type: i128, min: 0, symbol: base units}
+  streamed: {type: units, shownIn: stream_entry.token}
   moment: {type: u64, time: true}
+
+lookups:
+  # Only `created` names the token, and the relay may not have stored that event.
+  stream_entry: {storage: [Stream, $subject], fields: {token: address}}
 
 events:
   created:
     topics: {sender: address, recipient: address}
     # The first contract version gave no schedule.
-    fields: {id: u64, token: address, total_amount: units, start_time: "moment?", end_time: "moment?", cliff_time: "moment?"}
+    fields: {id: u64, token: address, total_amount: {type: units, shownIn: token}, start_time: "moment?", end_time: "moment?", cliff_time: "moment?"}
     subject: id
     template: |
       🌱 <b>New stream</b> <code>#{{id}}</code>
@@ -21,7 +26,7 @@ events:
 
   withdrawn:
     topics: {recipient: address}
-    fields: {id: u64, amount: units}
+    fields: {id: u64, amount: streamed}
     subject: id
     template: |
       💧 Withdrawal from stream <code>#{{id}}</code>
@@ -29,7 +34,7 @@ events:
 
   cancelled:
     topics: {sender: address}
-    fields: {id: u64, recipient_amount: units, sender_refund: units}
+    fields: {id: u64, recipient_amount: streamed, sender_refund: streamed}
     subject: id
     template: |
       🛑 Stream <code>#{{id}}</code> cancelled by <code>{{sender}}</code>
@@ -38,7 +43,7 @@ events:
 
   topped_up:
     topics: {sender: address}
-    fields: {stream_id: u64, added_amount: units, new_total_amount: units, new_end_time: moment}
+    fields: {stream_id: u64, added_amount: streamed, new_total_amount: streamed, new_end_time: moment}
     subject: stream_id
     template: |
       ➕ Stream <code>#{{stream_id}}</code> topped up by <b>{{added_amount}}</b>

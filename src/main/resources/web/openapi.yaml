@@ -603,7 +603,7 @@ components:
         topics: {type: [array, "null"], description: "Null, like value, when the XDR cannot be read"}
         value: {}
         fields: {type: object, description: Present when a definition matched. Amounts are in base units}
-        units: {type: object, description: "On a wallet's movement, the decimals and symbol of its amount"}
+        units: {type: object, description: "By field, the decimals and symbol of its amounts, on an event that names their token"}
         malformed: {type: string, description: "Present when it does not fit its definition, with the reason"}
         inSuccessfulContractCall: {const: false, description: Present only on the event of a call that failed}
     EventPage:
@@ -636,13 +636,13 @@ components:
       type: array
       description: Ledgers that could not be read, both ends included
       items: {type: object, required: [from, to], properties: {from: {type: integer}, to: {type: integer}}}
-    TableState: {type: string, enum: [live, building, rebuilding, blocked]}
+    TableState: {type: string, enum: [live, building, rebuilding, blocked, stale]}
     TablePage:
       type: object
       required: [rows, nextCursor, fromLedger, throughLedger, missing, state]
       properties:
         rows: {type: array, items: {type: object}, description: "Wide integers are decimal strings, in base units"}
-        units: {type: array, items: {type: object}, description: "For a table of wallets' amounts: each row's decimals and symbol"}
+        units: {type: array, items: {type: object}, description: "For a table whose amounts' token differs from row to row: each row's decimals and symbol, by column. A table of wallets has one pair for the row"}
         nextCursor: {$ref: "#/components/schemas/MaybeText"}
         fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "Where the sums begin. One is a balance only if that is the contract's first ledger and nothing is missing"}
         throughLedger: {$ref: "#/components/schemas/MaybeCount"}
@@ -670,9 +670,9 @@ components:
                   type: object
                   properties:
                     name: {type: string}
-                    role: {type: string, enum: [sum, key, min, max, first, last]}
-                    type: {type: string, enum: [integer, bool, address, text, day, hour, json]}
-                    decimals: {$ref: "#/components/schemas/MaybeCount", description: "Null where they are those of each row's asset"}
+                    role: {type: string, enum: [sum, key, min, max, first, last, value]}
+                    type: {type: string, enum: [integer, decimal, bool, address, text, time, hour, day, month, json]}
+                    decimals: {$ref: "#/components/schemas/MaybeCount", description: "Null where they are those of each row's token"}
                     meaning: {enum: [seconds, milliseconds, asset, null], description: "Whether it is a time since 1970, or names an asset"}
                     symbol: {type: string}
               fromLedger: {$ref: "#/components/schemas/MaybeCount"}
@@ -703,11 +703,12 @@ components:
             properties:
               contract: {type: string}
               name: {type: string}
-              kind: {type: string, enum: [event, over, absent, digest]}
+              kind: {type: string, enum: [event, over, absent, digest, row]}
               state:
                 type: string
-                enum: [starting, armed, firing, cooldown, collecting]
+                enum: [starting, armed, firing, cooldown, collecting, waiting]
                 description: An absence is firing while it lasts, and a window from when it fires until it is armed again or empty
+              waitingFor: {type: string, description: Why an alert on rows does not run}
               since: {type: [string, "null"], description: When the absence or the open period began}
               firedCount: {type: integer, description: Since it was last reset by an edit}
               lastFiredAt: {type: [string, "null"], description: In ledger time}

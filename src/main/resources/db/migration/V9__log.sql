@@ -241,6 +241,12 @@ create table table_versions (
     uncounted_to   bigint not null default 0,
     -- About how many rows it has while it lacks its indexes. Null once it has them.
     unindexed_rows  bigint default 0,
+    -- How many transactions have changed its rows.
+    changes        bigint not null default 0,
+    -- Whether its changed rows are noted for alerts.
+    watched        boolean not null default false,
+    -- Of a table that a query fills: its QueryStanding, as JSON.
+    standing       text,
     -- Whether it is the version that is served.
     ready          boolean not null,
     -- Retention has deleted events that it needs in order to catch up, or that its next version would.
@@ -318,11 +324,13 @@ create table alert_states (
     fired_at     bigint,
     fired_ledger bigint,
     -- The id of the event that set it off then. Null if time did.
-    fired_event  text
+    fired_event  text,
+    -- Of an alert on rows, what it waits for. Null while it runs.
+    waiting      text
 );
 insert into alert_states
 select s.id, coalesce(w.id, 0), coalesce(s.name, ''), fingerprint, case when s.name is null or w.id is null then 0 end, clock, read_through,
-    started, heard, since, pending, resumed, missing, fired, fired_at, fired_ledger, fired_event
+    started, heard, since, pending, resumed, missing, fired, fired_at, fired_ledger, fired_event, null
 from alert_states_before s left join watches w on watch_key = s.watch;
 drop table alert_states_before;
 create index alert_states_by_watch on alert_states (watch);

@@ -31,7 +31,7 @@ function lastFiring({contract, kind, lastFiredAt, lastFiredLedger: ledger, lastF
 const cells = ({name, state, since, firedCount, description, ...alert}) => [
   el("strong", {}, el("bdi", {class: "name"}, name)),
   contractLink(alert.contract),
-  [tag(state, TONES[state]), since && el("div", {class: "soft"}, "since ", time(since))],
+  [tag(state, TONES[state]), since && el("div", {class: "soft"}, "since ", time(since)), alert.waitingFor && el("div", {class: "text soft"}, alert.waitingFor)],
   lastFiring(alert),
   whole(firedCount),
   description.map(line => el("div", {class: "text soft"}, line)),

@@ -36,7 +36,7 @@ export async function addFormats(events) {
 
 export const eventLink = ({ledger, id, contract, contractId}, text) => link(["events", ledger, id], {contract, contractId}, text);
 
-export const isMovement = event => Boolean(event.units && event.fields);
+export const isMovement = event => Boolean(event.units?.amount && ["asset", "verified", "direction"].every(name => name in event.fields));
 
 /** What a reader must know before trusting its amounts. */
 export const marks = event => [

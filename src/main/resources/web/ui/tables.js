@@ -26,7 +26,7 @@ export function tablesPage(view) {
       : table(COLUMNS, tables.map(one => [
         link(["tables", one.contract, one.name], {}, one.name),
         contractLink(one.contract),
-        tag(one.state, {live: "good", blocked: "bad"}[one.state]),
+        tag(one.state, {live: "good", blocked: "bad", stale: "bad"}[one.state]),
         one.columns.map(({name}) => name).join(", "),
         extent(one),
       ])));
@@ -58,7 +58,8 @@ const withFormats = page => page.rows.map((row, i) => ({row, format: column => f
 function formatOf(column, unitOfRow = {}) {
   const time = {seconds: "s", milliseconds: "ms"}[column.meaning];
   if (time) return {time};
-  if (column.decimals === null) return unitOfRow;
+  // A wallet's amounts are all in the row's one asset.
+  if (column.decimals === null) return "decimals" in unitOfRow ? unitOfRow : unitOfRow[column.name] ?? {};
   return column.type === "integer" && (column.role === "sum" || column.decimals || column.symbol) ? column : {};
 }
 

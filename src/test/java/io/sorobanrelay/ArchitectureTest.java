@@ -43,12 +43,12 @@ class ArchitectureTest {
                     "platform.config chain.spec",
                     "platform.net platform.ops platform.store definition.schema",
                     "chain.rpc chain.lake definition.condition log ingest.missing ingest.projection delivery",
-                    "alert table mock",
+                    "alert table mock ingest.facts definition.formula",
                     "definition",
                     "definition.file ingest.watch",
                     "log.search",
                     "definition.draft ingest.batch ingest.schedule log.retention table.view delivery.sink",
-                    "ingest.placement ingest.reread log.upgrade serve.export",
+                    "ingest.placement ingest.reread log.upgrade serve.export table.query alert.rows",
                     "ingest.poll ingest.history",
                     "serve.status",
                     "serve.http serve.bot",
@@ -60,16 +60,19 @@ class ArchitectureTest {
 
     /** Who writes each table. One count of the log's is kept in a watch's row. */
     private static final Map<String, String> OWNERS = Map.ofEntries(
-            Map.entry("table_versions", "table"),
+            Map.entry("table_versions(?! set standing)|removed_rows|changed_rows|waiting_rows", "table"),
+            Map.entry("table_versions set standing", "table/extent"),
             Map.entry("search_segments|search_parts", "log/search"),
             Map.entry("control|lease", "platform/store"),
-            Map.entry("events|addresses|readers|failed_events|pruned_events|watches set failed_count", "log"),
+            Map.entry(
+                    "events|addresses|readers|failed_events|pruned_events|tokens|kept_fields|wanted_facts|waits|watches set failed_count",
+                    "log"),
             Map.entry("outbox|chat_moves|follows|follower_mail", "delivery/outbox"),
-            Map.entry("alert_states|alert_buckets|alert_entries", "alert/firing"),
+            Map.entry("alert_states|alert_buckets|alert_entries|alert_values|alert_rows", "alert/firing"),
             Map.entry("missing|stretches|history", "ingest/missing"),
             Map.entry("watches(?! set failed_count)|members|gaps", "ingest/watch"),
             Map.entry("mimir_adoption|mimir_contracts", "plugin/mimir"),
-            Map.entry("streams|stream_mirrors|tokens", "plugin/tricklepay/mirror"));
+            Map.entry("streams|stream_mirrors", "plugin/tricklepay/mirror"));
 
     /** The longest name among the layers that its package is or lies in. */
     private static String roomOf(JavaClass type) {

@@ -1,10 +1,13 @@
 package io.sorobanrelay.alert;
 
 import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.condition.Move;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.platform.common.Spans;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,8 +56,56 @@ public record Alert(
                 .filter(found -> found.isGeneric() || event.reading() instanceof DecodedEvent.Matched);
     }
 
+    /** What it looks at: the event, each of the event's items, or nothing. An item stands for itself. */
+    public List<DecodedEvent> occurrences(DecodedEvent event) {
+        return rule(event)
+                .map(rule -> rule.each() == null || event.item() >= 0
+                        ? List.of(event)
+                        : rule.each().of(event))
+                .orElse(List.of());
+    }
+
+    /** Of an event with items, whether it hears any. */
     public boolean hears(DecodedEvent event) {
-        return rule(event).filter(rule -> rule.reasonToSkip(event) == null).isPresent();
+        return occurrences(event).stream().anyMatch(one -> reasonToSkip(one) == null);
+    }
+
+    /** Why it passes over one of its {@link #occurrences}, or null. */
+    public @Nullable String reasonToSkip(DecodedEvent occurrence) {
+        String reason = rule(occurrence).orElseThrow().reasonToSkip(occurrence);
+        EventValues tested = EventValues.of(occurrence);
+        if (reason == null && isUnsettled(tested)) {
+            return "it waits for a token's decimals or a kept field";
+        }
+        return reason == null && moves().stream().anyMatch(move -> move.path().number(tested) == null)
+                ? "it has no value to compare"
+                : reason;
+    }
+
+    private boolean isUnsettled(EventValues tested) {
+        return Stream.concat(by.stream(), measured().stream()).anyMatch(path -> path.isUnsettled(tested));
+    }
+
+    /** Whether it may hear more of the event once the facts that the event lacks are known. */
+    boolean waitsFor(DecodedEvent event) {
+        return rule(event)
+                .filter(rule -> (rule.each() != null && rule.each().path().isUnsettled(EventValues.of(event)))
+                        || occurrences(event).stream()
+                                .map(EventValues::of)
+                                .anyMatch(tested ->
+                                        isUnsettled(tested) || Condition.anyUnsettled(rule.conditions(), tested)))
+                .isPresent();
+    }
+
+    public List<Move> moves() {
+        return trigger instanceof Trigger.Over over ? over.moves() : List.of();
+    }
+
+    /** Its sums, and then the values of its moves. */
+    public List<FieldPath> measured() {
+        return moves().isEmpty()
+                ? sums
+                : Stream.concat(sums.stream(), moves().stream().map(Move::path)).toList();
     }
 
     /** Whether one event's fate can depend on those before it. */
@@ -92,13 +143,16 @@ public record Alert(
                 .map(rule -> rule.getKey()
                         + new Condition.Joined(
                                         Condition.Join.ALL, rule.getValue().conditions())
-                                .identity());
+                                .identity()
+                        + Optional.ofNullable(rule.getValue().each())
+                                .map(each -> " each " + each.path().identity())
+                                .orElse(""));
         return DigestUtils.sha256Hex(heard.sorted().toList()
                 + trigger.identity()
                 + cooldown
-                + by.stream().map(FieldPath::name).toList()
+                + by.stream().map(FieldPath::identity).toList()
                 + sums.stream()
-                        .map(sum -> sum.name() + "/" + sum.type().decimals())
+                        .map(sum -> sum.identity() + "/" + sum.type().decimals())
                         .toList());
     }
 

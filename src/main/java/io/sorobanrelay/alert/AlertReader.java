@@ -2,13 +2,16 @@ package io.sorobanrelay.alert;
 
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.Each;
 import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.condition.Move;
 import io.sorobanrelay.definition.condition.NumberTest;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -24,7 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a definition's {@code alerts}, or says at which line one is wrong. */
-public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>> destinations) {
+public record AlertReader(
+        RuleReader rules, Function<YamlNode, List<Destination>> destinations, List<RowAlertReader.Watched> tables) {
     private static final int MAX_ALERTS = 100;
     private static final List<String> TRIGGERS = List.of("over", "absent", "digest");
     private static final String[] COMPARISONS = {"atLeast", "above", "atMost", "below"};
@@ -67,6 +72,8 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
         }
         node.allowing(
                 "events",
+                "table",
+                "each",
                 "when",
                 "over",
                 "absent",
@@ -77,14 +84,19 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
                 "template",
                 "silent",
                 "destinations");
+        if (node.find("table").isPresent()) {
+            return new RowAlertReader(node, rules.lists())
+                    .read(tables, node.find("destinations").map(destinations).orElse(null));
+        }
         refuseClashes(node);
         Map<String, Map<String, Field>> events = events(node);
-        Optional<YamlNode> over = node.find("over").map(given -> given.allowing("window", "by", "count", "sum"));
+        Optional<YamlNode> over = node.find("over")
+                .map(given -> given.allowing("window", "by", "count", "sum", "change", "rise", "fall"));
         over.flatMap(given -> given.find("sum")).filter(sum -> !sum.isMap()).ifPresent(sum -> {
             throw sum.error("inside over, sum gives each field a comparison, as in sum: {amount: {atLeast: 1000}}");
         });
         List<FieldPath> by = items(over.orElse(node), "by").stream()
-                .map(item -> paths(item, item.text(), events).get(0))
+                .map(item -> FieldPath.shared(paths(item, item.text(), events)))
                 .toList();
         List<FieldPath> sums = over.isPresent()
                 ? over.get().children("sum").stream()
@@ -94,7 +106,7 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
                         .map(sum -> summed(sum, sum.text(), events))
                         .distinct()
                         .toList();
-        Trigger trigger = over.<Trigger>map(given -> over(given, sums))
+        Trigger trigger = over.<Trigger>map(given -> over(given, sums, events))
                 .or(() -> node.find("absent").map(span -> new Trigger.Absent(span.as(Spans::parse))))
                 .or(() -> node.find("digest").map(period -> new Trigger.Digest(period.as(Spans::parse))))
                 .orElseGet(Trigger.Each::new);
@@ -164,7 +176,18 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
         if (events.isEmpty()) {
             throw node.error(node.name() + " hears no event; name one in its `events`");
         }
-        return events;
+        return node.find("each").map(path -> withItems(path, events)).orElse(events);
+    }
+
+    /** Those of the events that have the list or the map, each with its item as one more field. */
+    private static Map<String, Map<String, Field>> withItems(YamlNode path, Map<String, Map<String, Field>> events) {
+        Map<String, Map<String, Field>> having = new LinkedHashMap<>();
+        events.forEach(
+                (event, fields) -> Each.find(path, fields).ifPresent(each -> having.put(event, each.addedTo(fields))));
+        if (having.isEmpty()) {
+            throw FieldPath.unknown(path, path.text(), events.values());
+        }
+        return having;
     }
 
     /** In each of the events that has it, of which there must be one. */
@@ -184,32 +207,48 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
         for (FieldPath path : paths) {
             FieldType type = path.type();
             if (!type.isInteger()) {
-                throw where.error("a sum needs an integer field, but " + name + " is " + type.wire());
+                throw where.error("a sum or a change needs an integer field, but " + name + " is " + type.wire());
             }
-            if (type.decimals() != first.decimals() || !type.symbol().equals(first.symbol())) {
+            if (type.decimals() != first.decimals()
+                    || !type.symbol().equals(first.symbol())
+                    || !Objects.equals(counted(type), counted(first))) {
                 throw where.error(
                         name + " has other decimals or another symbol in one of these events, so it cannot be summed");
             }
         }
-        return paths.get(0);
+        return FieldPath.shared(paths);
     }
 
-    private static Trigger over(YamlNode node, List<FieldPath> sums) {
+    private static FieldType.@Nullable TokenField counted(FieldType type) {
+        return type.isTokenAmount() ? type.token() : null;
+    }
+
+    private static Trigger over(YamlNode node, List<FieldPath> sums, Map<String, Map<String, Field>> events) {
+        List<Move> moves = new ArrayList<>();
+        for (Move.Direction direction : Move.Direction.values()) {
+            node.find(direction.key()).filter(given -> !given.isMap()).ifPresent(given -> {
+                throw given.error(given.name() + " gives each field a threshold, as in " + given.name()
+                        + ": {price: {atLeast: 5%}}");
+            });
+            node.children(direction.key())
+                    .forEach(given -> moves.add(Move.read(direction, summed(given, given.name(), events), given)));
+        }
         List<Trigger.Threshold> thresholds = new ArrayList<>();
         node.find("count").ifPresent(count -> thresholds.addAll(thresholds(count, null, FieldType.plain("u64"))));
         for (int i = 0; i < sums.size(); i++) {
             FieldPath sum = sums.get(i);
             thresholds.addAll(thresholds(node.get("sum").get(sum.name()), i, sum.type()));
         }
-        if (thresholds.isEmpty()) {
+        if (thresholds.isEmpty() && moves.isEmpty()) {
             throw node.error(
-                    "over needs `count` or `sum`, as in count: {atLeast: 20} or sum: {amount: {atLeast: 1000}}");
+                    "over needs `count` or `sum`, or one of `change`, `rise` and `fall`, as in count: {atLeast: 20} or change: {price: {atLeast: 5%}}");
         }
-        if (thresholds.stream().allMatch(threshold -> threshold.test().holds(BigDecimal.ZERO))) {
+        if (moves.isEmpty()
+                && thresholds.stream().allMatch(threshold -> threshold.test().holds(BigDecimal.ZERO))) {
             throw node.error("this holds for an empty window, so it would fire once and never be armed again."
                     + " To hear of too few events, use `absent`");
         }
-        return new Trigger.Over(node.get("window").as(Spans::parse), thresholds);
+        return new Trigger.Over(node.get("window").as(Spans::parse), thresholds, moves);
     }
 
     private static List<Trigger.Threshold> thresholds(YamlNode node, @Nullable Integer sum, FieldType type) {
@@ -224,7 +263,8 @@ public record AlertReader(RuleReader rules, Function<YamlNode, List<Destination>
     /** What its template may show of the alert itself. */
     private static List<String> variables(Trigger trigger, List<FieldPath> sums, List<FieldPath> by) {
         String own = switch (trigger.kind()) {
-            case "over" -> "count window held";
+            case "over" ->
+                "count window held" + (((Trigger.Over) trigger).moves().isEmpty() ? "" : " from to percent");
             case "absent" -> "since for resumed held";
             case "digest" -> "count from to missing";
             default -> "held";

@@ -2,6 +2,8 @@ package io.sorobanrelay.alert;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.Upgrade;
@@ -112,6 +114,17 @@ public record Alerting(
                 .flatMap(rule -> rule.lookups().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** Whether more may be announced of the event once the facts that it lacks are known. */
+    public boolean waitsFor(DecodedEvent event) {
+        return !event.lacking().isEmpty()
+                && (alerts.isEmpty()
+                        ? rule(event)
+                                .filter(rule -> rule.announced()
+                                        && Condition.anyUnsettled(rule.conditions(), EventValues.of(event)))
+                                .isPresent()
+                        : alerts.stream().anyMatch(alert -> alert.waitsFor(event)));
     }
 
     public boolean hasChats() {

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScMap;
+import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.chain.XdrException;
 import io.sorobanrelay.chain.XdrReader;
 import io.sorobanrelay.chain.rpc.ContractReader;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -32,6 +34,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.stellar.sdk.xdr.SCVal;
@@ -51,6 +54,7 @@ public final class Lookups {
 
     private final ContractReader chain;
     private final Openings stored;
+    private final Function<Set<String>, Map<String, Token>> tokens;
     private final Ops ops;
     private final Cache<Key, Map<String, ScVal>> known;
 
@@ -60,7 +64,9 @@ public final class Lookups {
     /** With the whole look-up, since two definitions can give one name different meanings, and so can an edit. */
     private record Key(String contractId, Lookup lookup, String subject) {}
 
-    public Lookups(ContractReader chain, Openings stored, Ops ops) {
+    /** @param tokens gives those that are known, or that answer at once */
+    public Lookups(ContractReader chain, Openings stored, Function<Set<String>, Map<String, Token>> tokens, Ops ops) {
+        this.tokens = tokens;
         this.chain = chain;
         this.stored = stored;
         this.ops = ops;
@@ -101,11 +107,15 @@ public final class Lookups {
             Search search = new Search(events.get(0).raw().contractId(), alerting, nearby, found);
             withinDeadline(startedNanos, () -> missing.forEach((lookup, subjects) -> fetch(search, lookup, subjects)));
         }
-        return event -> {
+        Function<DecodedEvent, Map<String, ScVal>> lookedUp = event -> {
             Map<String, ScVal> facts = new HashMap<>();
             lookups(alerting, event).forEach(lookup -> facts.putAll(found.getOrDefault(key(lookup, event), Map.of())));
             return facts;
         };
+        Map<String, Token> units = tokens.apply(events.stream()
+                .flatMap(event -> ShownTokens.of(event, lookedUp.apply(event)).values().stream())
+                .collect(Collectors.toSet()));
+        return units.isEmpty() ? lookedUp : event -> ShownTokens.added(event, lookedUp.apply(event), units);
     }
 
     private static List<Lookup> lookups(Alerting alerting, DecodedEvent event) {

@@ -11,6 +11,7 @@ import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.chain.rpc.Explorer;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
@@ -102,21 +103,26 @@ public final class MessageTemplate {
             Map<String, ScVal> facts,
             Map<String, String> ofAlert,
             Explorer explorer) {
-        Map<String, ScVal> values = new HashMap<>(facts);
-        Map<String, FieldType> own = new HashMap<>(types);
-        if (event.reading() instanceof DecodedEvent.Matched matched) {
-            values.putAll(matched.fields());
-            // A movement's units are those of its own token.
-            matched.schema().fields().forEach(field -> own.put(field.name(), field.type()));
-        }
+        Map<String, ScVal> values = new HashMap<>(EventValues.of(event).fields());
+        values.putAll(facts);
+        return render(contract, new EventValues(event, values), ofAlert, explorer);
+    }
+
+    /** The same for a row, or for an event with all that it shows. */
+    public String render(String contract, EventValues shown, Map<String, String> ofAlert, Explorer explorer) {
+        DecodedEvent event = shown.event();
         TemplateValues.Draft draft = new TemplateValues.Draft(explorer);
         Mustache.CustomContext context = name -> switch (name) {
-            case "event.name" -> Inert.mark(Text.oneLine(String.valueOf(event.name())));
+            case "event.name" -> event == null ? "" : Inert.mark(Text.oneLine(String.valueOf(event.name())));
             case "event.contract" -> TelegramHtml.escape(contract);
-            case "event.contractId" -> StrKeys.shorten(event.raw().contractId());
-            case "event.ledger" -> event.raw().ledger();
+            case "event.contractId" ->
+                event == null ? "" : StrKeys.shorten(event.raw().contractId());
+            case "event.ledger" ->
+                event == null ? "" : Long.toString(event.raw().ledger());
             default ->
-                ofAlert.containsKey(name) ? ofAlert.get(name) : requireNonNull(variable(name, own, values, draft));
+                ofAlert.containsKey(name)
+                        ? ofAlert.get(name)
+                        : requireNonNull(variable(name, types, shown.fields(), draft));
         };
         String text = template.execute(context).strip();
         return draft.leftOut == 0 ? text : text + "\n… and " + Text.count(draft.leftOut, "more item");

@@ -1,6 +1,7 @@
 package io.sorobanrelay.alert;
 
 import io.sorobanrelay.definition.condition.Condition;
+import io.sorobanrelay.definition.condition.Each;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param template null for the generic form
  * @param lookups those that the template uses
  * @param isGeneric whether it is for events that the definition does not read
+ * @param each of an alert that hears an event once for each of its items
  */
 public record Rule(
         boolean announced,
@@ -25,8 +27,9 @@ public record Rule(
         List<Condition> conditions,
         @Nullable MessageTemplate template,
         List<Lookup> lookups,
-        boolean isGeneric) {
-    static final Rule GENERIC = new Rule(true, false, true, true, List.of(), null, List.of(), true);
+        boolean isGeneric,
+        @Nullable Each each) {
+    static final Rule GENERIC = new Rule(true, false, true, true, List.of(), null, List.of(), true, null);
 
     /** Why it passes over an event of its kind, or null. */
     public @Nullable String reasonToSkip(DecodedEvent event) {
@@ -54,12 +57,14 @@ public record Rule(
                 Stream.concat(conditions.stream(), Stream.of(also)).toList(),
                 template,
                 lookups,
-                isGeneric);
+                isGeneric,
+                each);
     }
 
     /** Its conditions, each after a semicolon. */
     public String description() {
-        return (announced && !hearsUnverified ? "; its token is verified" : "")
+        return (each == null ? "" : "; each item of " + each.path().name())
+                + (announced && !hearsUnverified ? "; its token is verified" : "")
                 + conditions.stream().map(test -> "; " + test.description()).collect(Collectors.joining());
     }
 }

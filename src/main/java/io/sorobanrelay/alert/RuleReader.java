@@ -1,7 +1,10 @@
 package io.sorobanrelay.alert;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.condition.ConditionReader;
+import io.sorobanrelay.definition.condition.Each;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldTypes;
@@ -58,9 +61,11 @@ public final class RuleReader {
     }
 
     Map<String, Field> fields(String event) {
-        Map<String, Field> all = new LinkedHashMap<>();
-        event(event).ifPresent(known -> known.allFields().forEach(field -> all.put(field.name(), field)));
-        return all;
+        return Field.byName(event(event).map(EventSchema::allFields).orElse(List.of()));
+    }
+
+    Function<YamlNode, Set<String>> lists() {
+        return lists;
     }
 
     private Rule ofEvent(String name) {
@@ -70,7 +75,7 @@ public final class RuleReader {
                 .map(source -> MessageTemplate.read(source, withLookups(fields.values(), Set.of(name)), List.of()))
                 .orElseGet(() -> MessageTemplate.standard(fields.values()));
         boolean announced = node.find("announce").map(YamlNode::flag).orElse(true);
-        return rule(node, name, List.of(fields), announced, false, template);
+        return rule(node, name, Map.of(name, fields), announced, false, template);
     }
 
     /**
@@ -83,7 +88,7 @@ public final class RuleReader {
             Map<String, Map<String, Field>> events,
             Optional<YamlNode> template,
             List<String> variables) {
-        Map<String, Field> shown = fields(name);
+        Map<String, Field> shown = new LinkedHashMap<>(requireNonNull(events.get(name)));
         events.values().forEach(peer -> peer.forEach(shown::putIfAbsent));
         Rule base = own.getOrDefault(name, Rule.GENERIC);
         MessageTemplate words = template.map(
@@ -91,7 +96,7 @@ public final class RuleReader {
                 .or(() -> Optional.ofNullable(base.template()))
                 .or(() -> event(name).map(upgrade -> MessageTemplate.standard(upgrade.allFields())))
                 .orElse(null);
-        return rule(alert, name, events.values(), true, base.silent(), words);
+        return rule(alert, name, events, true, base.silent(), words);
     }
 
     private List<Field> withLookups(Collection<Field> fields, Set<String> events) {
@@ -106,13 +111,14 @@ public final class RuleReader {
     private Rule rule(
             YamlNode node,
             String event,
-            Collection<Map<String, Field>> peers,
+            Map<String, Map<String, Field>> peers,
             boolean announced,
             boolean silentUnlessSaid,
             @Nullable MessageTemplate template) {
         List<Condition> conditions = node.find("when")
-                .map(new ConditionReader(fields(event), peers, lists)::read)
+                .map(new ConditionReader(requireNonNull(peers.get(event)), peers.values(), lists)::read)
                 .orElse(List.of());
+        List<String> tokens = tokensShown(node, event);
         return new Rule(
                 announced,
                 node.find("silent").map(YamlNode::flag).orElse(silentUnlessSaid),
@@ -122,8 +128,27 @@ public final class RuleReader {
                 template,
                 lookups.stream()
                         .filter(lookup -> template != null
-                                && lookup.fields().stream().map(Field::name).anyMatch(template::shows))
+                                && lookup.fields().stream()
+                                        .map(Field::name)
+                                        .anyMatch(name -> template.shows(name) || tokens.contains(name)))
                         .toList(),
-                event(event).isEmpty());
+                event(event).isEmpty(),
+                node.find("each")
+                        .flatMap(path -> Each.find(path, fields(event)))
+                        .orElse(null));
+    }
+
+    /** The fields, of the event or of a look-up, that name the tokens which its amounts are shown in. */
+    private List<String> tokensShown(YamlNode node, String event) {
+        Collection<Field> own = fields(event).values();
+        Map<String, Field> known = Field.byName(withLookups(own, Set.of(event)));
+        List<String> paths = ShownTokens.paths(own).toList();
+        for (String path : paths) {
+            if (!known.containsKey(path) || !known.get(path).type().takes("address")) {
+                throw node.error("an amount of " + event + " has `shownIn: " + path
+                        + "`, but neither that event nor a look-up has such an address");
+            }
+        }
+        return paths;
     }
 }

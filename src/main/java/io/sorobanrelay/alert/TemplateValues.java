@@ -8,6 +8,7 @@ import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScAddress;
 import io.sorobanrelay.chain.ScVal.ScBool;
+import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
@@ -49,7 +50,7 @@ public class TemplateValues implements Mustache.CustomContext {
     }
 
     private TemplateValues(FieldType type, ScVal value, Draft draft) {
-        this.type = type;
+        this.type = type.of(value);
         this.value = value;
         this.draft = draft;
     }
@@ -73,6 +74,11 @@ public class TemplateValues implements Mustache.CustomContext {
         }
         if (type.wire().equals(FieldType.DIRECTION) && Movement.DIRECTIONS.contains(path[0])) {
             return path[0].equals(type.show(value));
+        }
+        if (path[0].equals("iso") && type.time() != null) {
+            return value instanceof ScInt time
+                    ? type.instant(time.value()).map(Text::iso).orElseGet(this::toString)
+                    : "";
         }
         if (path[0].equals("url") && type.wire().equals("address")) {
             return value instanceof ScAddress address
@@ -114,7 +120,8 @@ public class TemplateValues implements Mustache.CustomContext {
     }
 
     /** A value in a message's draft. A token's symbol is its issuer's text, whoever copied it to the file. */
-    public static String draft(FieldType type, ScVal value) {
+    public static String draft(FieldType declared, ScVal value) {
+        FieldType type = declared.of(value);
         Structure structure = type.structure();
         if (structure instanceof Structure.Items items && value instanceof ScVec list) {
             int more = list.items().size() - MAX_ITEMS_IN_A_LINE;

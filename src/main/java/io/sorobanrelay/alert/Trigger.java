@@ -1,10 +1,16 @@
 package io.sorobanrelay.alert;
 
+import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.condition.Move;
 import io.sorobanrelay.definition.condition.NumberTest;
+import io.sorobanrelay.platform.common.Spans;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When the events that an alert hears make it fire. Every span is in ledger time. */
@@ -31,8 +37,8 @@ public sealed interface Trigger {
         }
     }
 
-    /** @param thresholds which must all hold */
-    record Over(Duration window, List<Threshold> thresholds) implements Trigger {
+    /** Its thresholds and its moves must all hold. */
+    record Over(Duration window, List<Threshold> thresholds, List<Move> moves) implements Trigger {
         @Override
         public String kind() {
             return "over";
@@ -44,16 +50,21 @@ public sealed interface Trigger {
                     + thresholds.stream()
                             .map(one -> one.sum() + one.test().identity())
                             .toList()
-                            .toString();
+                            .toString()
+                    + moves.stream().map(Move::identity).collect(Collectors.joining());
         }
 
         @Override
         public String description(List<FieldPath> sums) {
-            return thresholds.stream()
-                    .map(one -> (one.sum() == null
-                                    ? "their count "
-                                    : "the sum of " + sums.get(one.sum()).name() + " ")
-                            + one.test().words())
+            return Stream.concat(
+                            moves.stream().map(Move::description),
+                            thresholds.stream()
+                                    .map(one -> (one.sum() == null
+                                                    ? "their count "
+                                                    : "the sum of "
+                                                            + sums.get(one.sum())
+                                                                    .name() + " ")
+                                            + one.test().words()))
                     .collect(Collectors.joining(" and ", "fires on ", " within " + Spans.show(window)));
         }
     }
@@ -74,7 +85,6 @@ public sealed interface Trigger {
     }
 
     record Digest(Duration period) implements Trigger {
-        private static final long FIRST_MONDAY = Duration.ofDays(4).toMillis();
 
         @Override
         public String kind() {
@@ -87,12 +97,35 @@ public sealed interface Trigger {
                     + sums.stream().map(sum -> " and the sum of " + sum.name()).collect(Collectors.joining())
                     + " every " + Spans.show(period);
         }
+    }
 
-        /** Periods are counted from 1970 in UTC, and whole weeks from its first Monday. */
-        public long startOf(long millis) {
-            long length = period.toMillis();
-            long origin = length % Duration.ofDays(7).toMillis() == 0 ? FIRST_MONDAY : 0;
-            return millis - Math.floorMod(millis - origin, length);
+    /**
+     * It hears no event, and watches a table.
+     *
+     * @param named the columns that its conditions and its template name, where only a query's result can show whether they exist
+     */
+    record Rows(String table, List<String> keys, List<Condition> conditions, Set<String> named) implements Trigger {
+        @Override
+        public String kind() {
+            return "row";
+        }
+
+        @Override
+        public String identity() {
+            return table.toLowerCase(Locale.ROOT)
+                    + keys
+                    + new Condition.Joined(Condition.Join.ALL, conditions).identity();
+        }
+
+        @Override
+        public String description(List<FieldPath> sums) {
+            return "fires for each row of " + table
+                    + (conditions.isEmpty()
+                            ? ""
+                            : conditions.stream()
+                                    .map(Condition::description)
+                                    .collect(Collectors.joining(" and ", " where ", "")))
+                    + ", and when that ends";
         }
     }
 }

@@ -22,6 +22,7 @@ import io.sorobanrelay.delivery.webhook.WebhookSender;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.projection.Projections;
 import io.sorobanrelay.ingest.schedule.PollSettings;
+import io.sorobanrelay.log.KnownFacts;
 import io.sorobanrelay.log.retention.Retention;
 import io.sorobanrelay.platform.common.ServiceClock;
 import io.sorobanrelay.platform.config.Config;
@@ -91,6 +92,6 @@ public record Assembly(List<Plugin> plugins) {
     }
 
     public Definitions definitions(Config config, ServiceClock clock) {
-        return new Definitions(config, senders(config, clock), plugins);
+        return new Definitions(config, senders(config, clock), plugins, new KnownFacts());
     }
 }

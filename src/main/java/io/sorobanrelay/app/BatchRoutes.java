@@ -5,11 +5,13 @@ import io.sorobanrelay.alert.Followers;
 import io.sorobanrelay.alert.Lookups;
 import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.RpcPool;
+import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.delivery.telegram.FollowerSender;
 import io.sorobanrelay.ingest.batch.CommitSteps;
 import io.sorobanrelay.ingest.batch.DecodeSteps;
 import io.sorobanrelay.ingest.batch.RecentEvents;
+import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.log.search.KnownTerms;
@@ -29,8 +31,11 @@ public final class BatchRoutes {
 
     private BatchRoutes() {}
 
+    /** What the rest of the service shares with them. */
+    public record Loaded(RecentEvents recent, TokenReader tokens) {}
+
     /** @param wake is told of each destination that has new mail */
-    public static RecentEvents load(
+    public static Loaded load(
             CamelRuntime routes,
             Definitions definitions,
             Writer writer,
@@ -43,6 +48,10 @@ public final class BatchRoutes {
         Database database = writer.database();
         Transactions transactions = new Transactions(database);
         RecentEvents recent = new RecentEvents(config.get(PollSettings.DEDUP_WINDOW));
+        definitions.facts().readFrom(database);
+        ContractReader chain = new ContractReader(rpc);
+        TokenReader tokens =
+                new TokenReader(definitions.facts(), database, chain, config.get(RpcSettings.NETWORK), ops);
         Announcer announcer = new Announcer(config);
         Followers followers = new Followers(
                 definitions.senders().get(FollowerSender.class),
@@ -51,10 +60,11 @@ public final class BatchRoutes {
                 database,
                 ops.clock());
         DecodeSteps decode = new DecodeSteps(
-                new Lookups(new ContractReader(rpc), new StoredOpenings(database), ops),
+                new Lookups(chain, new StoredOpenings(database), tokens::tokens, ops),
                 announcer,
                 followers,
-                projection);
+                projection,
+                tokens);
         decode.eventSteps().forEach(routes::bind);
         routes.load("batch")
                 .bind("writer", database.writer())
@@ -74,6 +84,6 @@ public final class BatchRoutes {
                                 wake,
                                 ops))
                 .prepare(camel -> camel.addComponent("jdbc", transactions.jdbcComponent()));
-        return recent;
+        return new Loaded(recent, tokens);
     }
 }

@@ -55,6 +55,7 @@ public final class CamelRuntime implements AutoCloseable {
     CamelContext start(Duration beat, boolean withJmx) {
         main.addOverrideProperty("beat", Long.toString(beat.toMillis()));
         main.addOverrideProperty("beat.half", Long.toString(beat.toMillis() / 2));
+        main.addOverrideProperty("beat.tenth", Long.toString(Math.max(1, beat.toMillis() / 10)));
         // The settings are the relay's own; nothing in the environment or the working directory configures Camel.
         main.setDefaultPropertyPlaceholderLocation("false");
         main.configure().setAutowiredEnabled(false);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.file.CatalogPart;
+import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.placement.LeaderStartup;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.mock.MockChain;
@@ -75,6 +76,7 @@ public interface Plugin extends CatalogPart {
             Supplier<Catalog> catalog,
             Database database,
             ContractReader chain,
+            TokenReader tokens,
             CamelRuntime routes,
             @Nullable WebServer web,
             BooleanSupplier leading,

@@ -1,6 +1,8 @@
 package io.sorobanrelay.app;
 
+import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.firing.AlertSweeper;
+import io.sorobanrelay.alert.rows.RowWatcher;
 import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.FloorEvidence;
 import io.sorobanrelay.chain.rpc.Pager;
@@ -23,7 +25,7 @@ import io.sorobanrelay.delivery.telegram.SafeTelegramComponent;
 import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.telegram.UpdateFeed;
-import io.sorobanrelay.ingest.batch.RecentEvents;
+import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.history.HistorySchedule;
 import io.sorobanrelay.ingest.history.PassSteps;
 import io.sorobanrelay.ingest.placement.ChainCheck;
@@ -35,6 +37,7 @@ import io.sorobanrelay.ingest.poll.Poller;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.reread.Rereader;
 import io.sorobanrelay.ingest.reread.Retries;
+import io.sorobanrelay.ingest.reread.Settler;
 import io.sorobanrelay.ingest.reread.TableUpkeep;
 import io.sorobanrelay.ingest.schedule.PollHistory;
 import io.sorobanrelay.ingest.schedule.Schedule;
@@ -83,6 +86,7 @@ import io.sorobanrelay.serve.status.Setbacks;
 import io.sorobanrelay.serve.status.StatusFile;
 import io.sorobanrelay.serve.status.StatusText;
 import io.sorobanrelay.table.Indexes;
+import io.sorobanrelay.table.query.QueryKeeper;
 import io.sorobanrelay.table.view.ViewKeeper;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,7 +147,7 @@ final class Wiring {
         Schedule schedule = new Schedule(config, ops.clock());
         Lanes lanes = new Lanes(config, senders, database, lease::epoch, ops);
         TrackKeeper keeper = new TrackKeeper(database, schedule);
-        RecentEvents recent = ingest(schedule, keeper, lanes);
+        BatchRoutes.Loaded batches = ingest(schedule, keeper, lanes);
         OutboxSweeper outbox = delivery(lanes);
         ChainCheck chain = new ChainCheck(config, rpc, polls, ops);
         LeaderStartup takeOver = new LeaderStartup(
@@ -160,7 +164,10 @@ final class Wiring {
         Sinks sinks = new Sinks(keeper::catalog, lanes::isOpen, database, lease::epoch, ops);
         routes.load("sinks").bind("sinks", sinks);
         Leadership leadership = new Leadership(
-                lease, lock, takeOver, new Leadership.Work(schedule, recent, lanes, sinks, leaderOnly, pause));
+                lease,
+                lock,
+                takeOver,
+                new Leadership.Work(schedule, batches.recent(), lanes, sinks, leaderOnly, pause));
         routes.bind("pause", pause);
         ProgressCache progress = new ProgressCache(ops);
         Controls controls =
@@ -175,7 +182,7 @@ final class Wiring {
         Gauges gauges = new Gauges(health, controls::snapshot, progress, catalog, ops);
         gauges.register();
         routes.bind("definitionSteps", new DefinitionSteps(catalog, progress, gauges, takeOver, lease::epoch, ops));
-        upkeep(progress, statusFile, keeper, leading);
+        upkeep(progress, statusFile, keeper, batches.tokens(), leading);
         if (config.isSet(TelegramSettings.BOT_TOKEN)) {
             telegram(new BotCommands(config, catalog, controls, diagnostics, follows(), ops), leadership);
         }
@@ -183,14 +190,24 @@ final class Wiring {
             http(web, diagnostics, new DestinationsApi(catalog, outbox, sinks));
         }
         Plugin.Service service = new Plugin.Service(
-                config, catalog, database, new ContractReader(rpc), routes, web, leading, startup, ops);
+                config,
+                catalog,
+                database,
+                new ContractReader(rpc),
+                batches.tokens(),
+                routes,
+                web,
+                leading,
+                startup,
+                ops);
         assembly.plugins().forEach(plugin -> plugin.install(service));
         return new Wired(leadership, statusFile, new RelayBean(health, controls), history(keeper, leading));
     }
 
-    private RecentEvents ingest(Schedule schedule, TrackKeeper keeper, Lanes lanes) {
+    private BatchRoutes.Loaded ingest(Schedule schedule, TrackKeeper keeper, Lanes lanes) {
         KnownTerms terms = new KnownTerms();
-        RecentEvents recent = BatchRoutes.load(routes, definitions, leader, rpc, projection, terms, lanes::wake, ops);
+        BatchRoutes.Loaded batches =
+                BatchRoutes.load(routes, definitions, leader, rpc, projection, terms, lanes::wake, ops);
         Pager pager = new Pager(new RpcSource(rpc), Pager.LARGEST);
         CursorRecovery recovery = new CursorRecovery(config, rpc, leader, projection, new FloorEvidence(), ops);
         Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
@@ -204,8 +221,12 @@ final class Wiring {
                 .bind("indexSweeper", new IndexSweeper(leader, ops.clock()))
                 .bind("tableUpkeep", tables)
                 .bind("tableIndexes", new Indexes(leader, tables::hasMoreToRead))
-                .bind("viewKeeper", new ViewKeeper(leader, keeper::catalog, ops));
-        return recent;
+                .bind("viewKeeper", new ViewKeeper(leader, keeper::catalog, ops))
+                .bind("queryKeeper", new QueryKeeper(leader, keeper::catalog, keeper::tracks, ops))
+                .bind(
+                        "rowWatcher",
+                        new RowWatcher(leader, keeper::tracks, new MessageRenderer(config), lanes::wake, ops));
+        return batches;
     }
 
     private OutboxSweeper delivery(Lanes lanes) {
@@ -241,7 +262,12 @@ final class Wiring {
                 senders.get(FollowerSender.class), config.isSet(Bot.ALLOWED_CHATS), catalog, database, ops);
     }
 
-    private void upkeep(ProgressCache progress, StatusFile statusFile, TrackKeeper keeper, BooleanSupplier leading) {
+    private void upkeep(
+            ProgressCache progress,
+            StatusFile statusFile,
+            TrackKeeper keeper,
+            TokenReader tokens,
+            BooleanSupplier leading) {
         Setbacks setbacks = new Setbacks(ops);
         Processor failed = exchange -> setbacks.failed(
                 exchange.getFromRouteId(), exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class));
@@ -253,6 +279,7 @@ final class Wiring {
                 .bind("setbacks", setbacks)
                 .bind("definitionCheck", new DefinitionCheck(catalog, progress, leading, ops))
                 .bind("retries", retries)
+                .bind("settler", new Settler(config, leader, tracks, tokens, ops))
                 .bind("rereader", new Rereader(database, tracks, retries, ops.clock()))
                 .bind("retention", new Retention(config, leader, ops))
                 .bind("protocolWatch", new ProtocolWatch(rpc, ops))
@@ -284,7 +311,7 @@ final class Wiring {
                 .bind("failedEventsApi", new FailedEventsApi(catalog, database.forApi()))
                 .bind("contractsApi", new ContractsApi(config, access, ops.clock()))
                 .bind("destinationsApi", destinations)
-                .bind("tablesApi", new TablesApi(access, database.forApi()))
+                .bind("tablesApi", new TablesApi(access, database.forApi(), ops.clock()))
                 .bind("downloads", new Downloads(ops))
                 .bind("alertsApi", new AlertsApi(catalog))
                 .bind("liveFeed", feed)

@@ -14,7 +14,7 @@ public record Filters(List<String> contractIds, List<List<String>> patterns) {
 
     private static final int PER_FILTER = 5;
 
-    ArrayNode toJson() {
+    public ArrayNode toJson() {
         ArrayNode filters = Json.array();
         int count = contractIds.size() + patterns.size();
         for (int from = 0; from < Math.max(1, count); from += PER_FILTER) {

@@ -9,11 +9,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.Optional;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
-/** Turns a simple value back into the SDK's form, to be part of a storage key. */
+/** Turns a value back into the SDK's form, to be part of a storage key or to be kept. */
 public final class ScEncoder {
     private ScEncoder() {}
 
@@ -36,6 +37,21 @@ public final class ScEncoder {
         return value instanceof ScVal.ScBytes bytes
                 ? Optional.of(Scv.toBytes(HexFormat.of().parseHex(bytes.hex())))
                 : Optional.empty();
+    }
+
+    /** The same, and also for a truth value, a list or a map. Whatever cannot be encoded is void. */
+    public static SCVal encodeWhole(ScVal value) {
+        if (value instanceof ScVal.ScVec list) {
+            return Scv.toVec(list.items().stream().map(ScEncoder::encodeWhole).toList());
+        }
+        if (value instanceof ScVal.ScMap map) {
+            LinkedHashMap<SCVal, SCVal> entries = new LinkedHashMap<>();
+            map.entries().forEach(entry -> entries.put(encodeWhole(entry.key()), encodeWhole(entry.value())));
+            return Scv.toMap(entries);
+        }
+        return value instanceof ScVal.ScBool bool
+                ? Scv.toBoolean(bool.value())
+                : encode(value).orElseGet(Scv::toVoid);
     }
 
     public static String base64(SCVal value) {

@@ -74,6 +74,11 @@ public final class ScJson {
         } else if (value instanceof ScInt number && !number.type().fitsJsonNumber()) {
             return Text.digits(number.value());
         }
+        if (value instanceof ScVal.ScToken named) {
+            return named.token().id();
+        } else if (value instanceof ScVal.ScDecimal number) {
+            return number.value().toPlainString();
+        }
         return value instanceof ScBytes bytes ? bytes.hex() : null;
     }
 

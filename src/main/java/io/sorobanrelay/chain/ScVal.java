@@ -1,5 +1,6 @@
 package io.sorobanrelay.chain;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,22 @@ public sealed interface ScVal {
         public static final ScVoid VOID = new ScVoid();
     }
 
-    record ScInt(IntType type, BigInteger value) implements ScVal {}
+    /** @param token what it is counted in, once a definition has found that from the rest of its event */
+    record ScInt(IntType type, BigInteger value, @Nullable Token token) implements ScVal {
+        public ScInt(IntType type, BigInteger value) {
+            this(type, value, null);
+        }
+
+        public ScInt in(Token unit) {
+            return new ScInt(type, value, unit);
+        }
+    }
+
+    /** The {@code asset} of a wallet's movement. No contract emits one. */
+    record ScToken(Token token) implements ScVal {}
+
+    /** A number that a SQL query gave. No contract emits one. */
+    record ScDecimal(BigDecimal value) implements ScVal {}
 
     record ScBytes(String hex) implements ScVal {}
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.ingest.watch.WatchProgress;
+import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.search.EventFilter;
 import io.sorobanrelay.log.search.EventSearch;
 import io.sorobanrelay.platform.common.Host;
@@ -27,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -222,10 +225,18 @@ public final class ExportCommand extends RelayCommand {
         if (!known.containsAll(keys.keySet())) {
             throw badUsage("--key must be one of: " + String.join(", ", known));
         }
-        served.warning(served.failedEvents(tools.database()))
+        Optional.ofNullable(served.extent(
+                                WatchProgress.byKey(tools.database().read(WatchTable.progress())),
+                                tools.database(),
+                                tools.ops.now())
+                        .warning())
                 .ifPresent(warning -> err().println("warning: " + warning));
         return new TableExport(
-                tools.database(), served.query(name -> name.equals("order") ? order : keys.get(name)), chosen, limit);
+                tools.database(),
+                served.watch().schema(),
+                served.query(name -> name.equals("order") ? order : keys.get(name)),
+                chosen,
+                limit);
     }
 
     private void toFile(ToolContext tools, Export export, Path file) throws IOException {

@@ -4,10 +4,12 @@ import io.sorobanrelay.app.Assembly;
 import io.sorobanrelay.app.BatchRoutes;
 import io.sorobanrelay.app.CamelRuntime;
 import io.sorobanrelay.app.InstanceLock;
+import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.RpcPool;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.file.Definitions;
+import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.log.upgrade.LogUpgrade;
@@ -53,6 +55,12 @@ public final class ToolContext implements AutoCloseable {
         return assembly.projections(config, rpc, ops);
     }
 
+    /** It stores none of the tokens that it reads. */
+    public TokenReader tokens() {
+        return new TokenReader(
+                definitions.facts(), null, new ContractReader(rpc), config.get(RpcSettings.NETWORK), ops);
+    }
+
     /** The routes that the service commits events by, not yet started. */
     public CamelRuntime batchRoutes(Database opened) {
         CamelRuntime routes = new CamelRuntime();
@@ -87,6 +95,7 @@ public final class ToolContext implements AutoCloseable {
         if (database == null) {
             database = Databases.open(config);
             ControlTable.checkNetwork(database, config.get(RpcSettings.NETWORK));
+            definitions.facts().readFrom(database);
         }
         return database;
     }

@@ -101,10 +101,14 @@ public record Catalog(
                 .toList();
     }
 
-    /** Without the other watches. Its leads stay, since only a plug-in names any, for routes that are open to all. */
+    /** Without the other watches, and the tables whose queries use those. Its leads stay, since only a plug-in names any, for routes that are open to all. */
     Catalog only(Predicate<Watch> kept) {
         Map<String, Watch> some = new LinkedHashMap<>(byKey);
-        some.values().removeIf(kept.negate());
+        if (some.values().removeIf(kept.negate())) {
+            QueryInputs inputs = new QueryInputs(this);
+            some.replaceAll((key, watch) -> watch.withOnly(table -> table.query() == null
+                    || inputs.definitionsBehind(watch, table).allMatch(kept)));
+        }
         return new Catalog(some, alertings, leads, notes, problems, refusals);
     }
 

@@ -1,6 +1,7 @@
 package io.sorobanrelay.definition;
 
 import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.definition.schema.Field;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +37,9 @@ public record Digests(String definition, @Nullable String listed, String alerts)
 
     private static String rule(Catalog catalog, Watch watch) {
         return catalog.factory(watch)
-                .map(factory -> factory.key() + watch.scope().discovery())
+                .map(factory -> factory.key()
+                        + watch.scope().discovery()
+                        + watch.schema().kept().stream().map(Field::origin).toList())
                 .orElse("");
     }
 

@@ -3,6 +3,8 @@ package io.sorobanrelay.definition;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.table.Table;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,28 @@ public record Watch(
     /** Null unless its definition has an {@code id}. */
     public @Nullable String contractId() {
         return scope instanceof Scope.Contract one ? one.id() : null;
+    }
+
+    /** The SQL view of one of its events or tables. */
+    public String viewName(String part) {
+        return (schema.name() + "_" + part)
+                .toLowerCase(Locale.ROOT)
+                .replace('-', '_')
+                .replace('.', '_');
+    }
+
+    Watch withOnly(Predicate<Table> kept) {
+        return tables.stream().allMatch(kept)
+                ? this
+                : new Watch(
+                        key,
+                        source,
+                        scope,
+                        schema,
+                        startLedger,
+                        startsAtTip,
+                        tables.stream().filter(kept).toList(),
+                        isPublic);
     }
 
     /** Its declared tables, and the table behind each event's view. */

@@ -4,6 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScInt;
+import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.schema.DecodedEvent;
@@ -14,6 +17,8 @@ import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Text;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.function.Function;
 
 /** An event as /events, the live feed and webhooks give it. Its fields are read by today's definition. */
 public record EventJson(Schema schema, DecodedEvent event) implements Json.Written {
@@ -41,8 +46,12 @@ public record EventJson(Schema schema, DecodedEvent event) implements Json.Writt
         if (event.reading() instanceof DecodedEvent.Matched matched) {
             out.writeFieldName("fields");
             ScJson.write(out, matched.fields());
-            if (schema.wallets() != null) {
-                out.writeObjectField("units", units(matched.schema()));
+            if (!matched.schema().derivation().counted().isEmpty()) {
+                ObjectNode units = units(matched.schema().allFields(), matched::typeOf);
+                if (matched.item() != DecodedEvent.Matched.WHOLE) {
+                    addTokens(units, "each", matched.fields().getOrDefault("each", ScVoid.VOID));
+                }
+                out.writeObjectField("units", units);
             }
         }
         if (event.reading() instanceof DecodedEvent.Malformed malformed) {
@@ -54,16 +63,31 @@ public record EventJson(Schema schema, DecodedEvent event) implements Json.Writt
         out.writeEndObject();
     }
 
+    /** Of the item that an alert with {@code each} has heard, and of its named parts. */
+    private static void addTokens(ObjectNode units, String path, ScVal value) {
+        if (value instanceof ScInt amount && amount.token() != null) {
+            units.putObject(path)
+                    .put("decimals", amount.token().decimals())
+                    .put("symbol", amount.token().label());
+        } else if (value instanceof ScMap parts) {
+            parts.entries().forEach(part -> addTokens(units, path + "." + ScJson.text(part.key()), part.value()));
+        }
+    }
+
     @Override
     public String toString() {
         return Json.string(this);
     }
 
-    /** By field, how to show each amount. */
+    /** By field, how to show each amount that is the same in every such event. */
     public static ObjectNode units(EventSchema event) {
+        return units(event.allFields(), Field::type);
+    }
+
+    private static ObjectNode units(Collection<Field> fields, Function<Field, FieldType> types) {
         ObjectNode units = Json.object();
-        for (Field field : event.allFields()) {
-            FieldType type = field.type();
+        for (Field field : fields) {
+            FieldType type = types.apply(field);
             if (type.hasUnits()) {
                 units.putObject(field.name()).put("decimals", type.decimals()).put("symbol", type.symbol());
             }

@@ -48,6 +48,7 @@ public final class PrunedEvents {
                 kind -> summary(watchId, kind.getKey(), kind.getValue())));
         List<Long> seqs = events.stream().map(event -> event.number("seq")).toList();
         sql.write(EventLog.withSeqs(sql, watchId, seqs).query("delete from events", ""));
+        WaitTable.prune(sql, watchId, seqs);
     }
 
     private static List<@Nullable Object> summary(long watchId, Kind kind, List<Row> events) {

@@ -29,6 +29,8 @@ public record Reader(
         TABLE,
         /** A version of the table behind an event's view. */
         EVENT_TABLE,
+        /** A version of a table that a SQL query fills. It reads no event itself, and so has no position. */
+        QUERY,
         /** Finds the contracts that a factory has named. Its name is the id of the watch that they join. */
         DISCOVERY,
         /** Offers the events to another watch, whose id is its name, and is then deleted. */

@@ -2,9 +2,9 @@ package io.sorobanrelay.mock;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.EventId;
-import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.chain.rpc.EventQuery;
 import io.sorobanrelay.platform.common.Json;
 import java.time.Clock;
 import java.time.Duration;

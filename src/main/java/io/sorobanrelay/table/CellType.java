@@ -13,6 +13,11 @@ public enum CellType {
     TEXT,
     DAY,
     HOUR,
+    /** Written as an hour is, to the second. */
+    TIME,
+    MONTH,
+    /** A number that a query gave. It is a decimal string in JSON. */
+    DECIMAL,
     JSON;
 
     public static CellType of(FieldType type) {

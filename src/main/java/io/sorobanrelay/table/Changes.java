@@ -13,6 +13,9 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,12 @@ public final class Changes {
     private final List<Table> tables;
     private final IdentityHashMap<Table, Map<String, Cells>> cells = new IdentityHashMap<>();
     private final IdentityHashMap<Table, List<Fields>> fields = new IdentityHashMap<>();
+    /** By table, the events that it may do more with once the facts that they lack are known. Each is its number among the events. */
+    private final IdentityHashMap<Table, Map<Integer, Set<String>>> unsettled = new IdentityHashMap<>();
+
+    /** By table and then by key, the facts that the rows of those events wait for. */
+    private final IdentityHashMap<Table, Map<String, Set<String>>> unsettledRows = new IdentityHashMap<>();
+
     private final List<RawEvent> events = new ArrayList<>();
     private final List<String> directions = new ArrayList<>();
 
@@ -56,6 +65,10 @@ public final class Changes {
                                 values.add(column.cell(matched.fields().getOrDefault(column.name(), ScVoid.VOID))));
                 fields.computeIfAbsent(table, any -> new ArrayList<>()).add(new Fields(events.size() - 1, values));
             }
+            if (!matched.lacking().isEmpty() && table.events().contains(name) && table.isUnsettled(event)) {
+                unsettled.computeIfAbsent(table, any -> new HashMap<>()).put(events.size() - 1, matched.lacking());
+                hold(table, event);
+            }
         }
     }
 
@@ -64,16 +77,55 @@ public final class Changes {
         tables.forEach(table -> merge(table, event, Cells::retract));
     }
 
+    /** Takes out what an event added to the sums while it lacked some facts. Whatever else it did then, it does now too. */
+    void undo(DecodedEvent event) {
+        tables.forEach(table -> merge(table, event, Cells::negate));
+    }
+
     private void merge(Table table, DecodedEvent event, UnaryOperator<Cells> sign) {
-        EventValues tested = EventValues.of(event);
         Map<String, Cells> changed = cells.computeIfAbsent(table, any -> new HashMap<>());
         for (int i = 0; i < table.rules().size(); i++) {
-            if (table.rules().get(i).takes(event, tested)) {
-                Cells.of(table.layout(), table.rules().get(i), i, event.raw(), tested)
-                        .map(sign)
-                        .ifPresent(one -> changed.merge(one.key(), one, Cells::plus));
+            TableRule rule = table.rules().get(i);
+            for (DecodedEvent one : rule.occurrences(event)) {
+                if (rule.takes(EventValues.of(one))) {
+                    Cells.of(table.layout(), rule, i, one)
+                            .map(sign)
+                            .ifPresent(row -> changed.merge(row.key(), row, Cells::plus));
+                }
             }
         }
+    }
+
+    private void hold(Table table, DecodedEvent event) {
+        Map<String, Set<String>> rows = unsettledRows.computeIfAbsent(table, any -> new HashMap<>());
+        for (TableRule rule : table.rules()) {
+            rule.occurrences(event).stream()
+                    .filter(one -> rule.waitsWith(EventValues.of(one)))
+                    .flatMap(one -> Cells.of(table.layout(), rule, 0, one).stream())
+                    .forEach(row -> rows.computeIfAbsent(row.key(), any -> new TreeSet<>())
+                            .addAll(event.lacking()));
+        }
+    }
+
+    Map<String, Set<String>> unsettledRows(Table table) {
+        return unsettledRows.getOrDefault(table, Map.of());
+    }
+
+    Map<Integer, Set<String>> unsettled(Table table) {
+        return unsettled.getOrDefault(table, Map.of());
+    }
+
+    /** The rows that these events alone make of a declared table, as {@link Cells#json} gives them. */
+    public List<JsonNode> rows(Table table) {
+        return cells(table).stream()
+                .filter(row -> !row.isGone())
+                .<JsonNode>map(Cells::json)
+                .toList();
+    }
+
+    /** The rows of an event's own table. */
+    public void eachEvent(Table table, BiConsumer<RawEvent, List<@Nullable JsonNode>> visitor) {
+        fields(table).forEach(row -> visitor.accept(events.get(row.event()), row.values()));
     }
 
     /** Whether it was made for this table, of exactly these events. */

@@ -11,7 +11,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * @param byAsset whether it holds amounts of wallets' movements, whose decimals are those of each row's asset
+ * @param byAsset whether it holds amounts whose decimals are those of a token, which can differ from row to row
  */
 public record Column(
         String name,
@@ -21,6 +21,8 @@ public record Column(
         String symbol,
         boolean byAsset,
         @Nullable Meaning meaning) {
+    public static final String NAME = "[A-Za-z_]\\w{0,59}";
+
     /** What its values stand for, where their type does not say. */
     public enum Meaning {
         SECONDS,
@@ -33,6 +35,11 @@ public record Column(
             }
             return type.wire().equals(FieldType.ASSET) ? ASSET : null;
         }
+    }
+
+    /** One with no units. */
+    public static Column plain(String name, Role role, CellType type) {
+        return new Column(name, role, type, 0, "", false, null);
     }
 
     Column withoutMeaning() {
@@ -48,7 +55,9 @@ public record Column(
         FIRST,
         LAST,
         /** A column of an event's own table, which has a row for each event. */
-        FIELD
+        FIELD,
+        /** A column of a query that is no part of its key. */
+        VALUE
     }
 
     /** A value as this column holds it. Null for void. */

@@ -8,16 +8,15 @@ import io.sorobanrelay.log.AddressTable;
 import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Locked;
-import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -111,6 +110,31 @@ public final class Fold {
                         .toList()));
     }
 
+    /** For events whose facts may have become known since some version had them. */
+    public void settle(List<StoredEvent> events) {
+        if (events.isEmpty()) {
+            return;
+        }
+        current.forEach((state, table) -> {
+            Map<Long, Set<String>> lacked = WaitTable.take(sql, watchId, state.id(), events);
+            List<StoredEvent> waited = events.stream()
+                    .filter(event -> lacked.containsKey(event.seq()))
+                    .toList();
+            Changes changes = new Changes(List.of(table));
+            for (StoredEvent event : waited) {
+                changes.undo(event.decode(schema.lacking(requireNonNull(lacked.get(event.seq())))));
+                changes.add(event.decode(schema));
+            }
+            if (!waited.isEmpty() && !table.isDeclared()) {
+                delete(sql, TableStates.made(sql, state), List.copyOf(lacked.keySet()));
+            }
+            save(state, table, changes, waited);
+            if (!waited.isEmpty()) {
+                ChangedRows.release(sql, state);
+            }
+        });
+    }
+
     /**
      * For movements whose other end has turned out to be watched too.
      *
@@ -137,9 +161,10 @@ public final class Fold {
                 before.forEach(event -> changes.retract(event.decode(schema)));
                 now.forEach(event -> changes.add(event.decode(schema)));
                 save(state, table, changes, now);
-                if (table.layout().columns().stream()
-                        .map(Column::role)
-                        .anyMatch(role -> role != Column.Role.KEY && role != Column.Role.SUM)) {
+                if (table.layout().deletes()
+                        || table.layout().columns().stream()
+                                .map(Column::role)
+                                .anyMatch(role -> role != Column.Role.KEY && role != Column.Role.SUM)) {
                     TableStates.rebuildIfPossible(sql, state, table);
                 }
             }
@@ -157,14 +182,22 @@ public final class Fold {
         if (!cells.isEmpty()) {
             Relation relation = TableStates.made(sql, state);
             int added = Lists.batches(cells, KEYS_AT_ONCE).stream()
-                    .mapToInt(some -> merge(relation, some))
+                    .mapToInt(some -> merge(state.id(), relation, some))
                     .sum();
+            sql.write(ChangedRows.add(
+                    sql.dialect(), state, cells.stream().map(Cells::key).toList()));
             Indexes.grown(sql, state.id(), relation, added);
         } else if (!rows.isEmpty()) {
             Relation relation = TableStates.made(sql, state);
             append(relation, rows, events);
             Indexes.grown(sql, state.id(), relation, rows.size());
         }
+        WaitTable.add(
+                sql,
+                changes.unsettled(table).entrySet().stream()
+                        .map(one -> new WaitTable.Wait(state.id(), events.get(one.getKey()), one.getValue()))
+                        .toList());
+        sql.write(ChangedRows.hold(state.id(), changes.unsettledRows(table)));
     }
 
     private void append(Relation relation, List<Changes.Fields> rows, List<StoredEvent> events) {
@@ -186,7 +219,7 @@ public final class Fold {
     }
 
     /** Gives how many rows are new. */
-    private int merge(Relation relation, List<Cells> changes) {
+    private int merge(long version, Relation relation, List<Cells> changes) {
         Dialect dialect = sql.dialect();
         String head = "select *, " + dialect.place() + " from " + relation.name();
         Map<String, Row> stored = sql
@@ -198,6 +231,7 @@ public final class Fold {
                                 changes.stream().map(Cells::key).toList()))
                 .stream()
                 .collect(Collectors.toMap(row -> row.text(Relation.KEY), row -> row));
+        Map<String, String> removals = relation.layout().deletes() ? removals(version, changes) : Map.of();
         List<Cells> added = new ArrayList<>();
         List<Cells> changed = new ArrayList<>();
         List<Cells> emptied = new ArrayList<>();
@@ -205,7 +239,10 @@ public final class Fold {
             Row row = stored.get(change.key());
             Cells whole =
                     row == null ? change : Cells.stored(relation.layout(), row).plus(change);
-            (whole.isEmptied() ? emptied : row == null ? added : changed).add(whole);
+            (whole.removedAt(removals.getOrDefault(change.key(), "")).isGone()
+                            ? emptied
+                            : row == null ? added : changed)
+                    .add(whole);
         }
         BulkWrite<Cells> write = relation.write(dialect);
         sql.write(write.update(
@@ -214,8 +251,32 @@ public final class Fold {
                 List.of(Relation.KEY),
                 cells -> requireNonNull(stored.get(cells.key())).textOrNull("place")));
         sql.write(write.fresh(dialect, added));
-        sql.write(Query.each(
-                "delete from " + relation.name() + " where row_key = ?", emptied, cells -> Arrays.asList(cells.key())));
+        sql.write(relation.delete(emptied.stream().map(Cells::key).toList()));
         return added.size();
+    }
+
+    /** Gives where each of these rows was last removed before, and notes the later removals among the changes. */
+    private Map<String, String> removals(long version, List<Cells> changes) {
+        Map<String, String> before = sql
+                .read(new Where()
+                        .and("version = ?", version)
+                        .byKey(
+                                sql.dialect(),
+                                "select * from removed_rows",
+                                Relation.KEY,
+                                changes.stream().map(Cells::key).toList()))
+                .stream()
+                .collect(Collectors.toMap(row -> row.text(Relation.KEY), row -> row.text("place")));
+        BulkWrite<Cells> write = new BulkWrite<Cells>("removed_rows")
+                .column("version", "bigint", cells -> version)
+                .column(Relation.KEY, "text", Cells::key)
+                .column("place", "text", Cells::removed);
+        sql.write(write.query(
+                sql.dialect(),
+                changes.stream()
+                        .filter(cells -> cells.removed().compareTo(before.getOrDefault(cells.key(), "")) > 0)
+                        .toList(),
+                write.replacing("version, row_key")));
+        return before;
     }
 }

@@ -1,5 +1,7 @@
 package io.sorobanrelay.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
@@ -59,21 +61,22 @@ public final class Indexes {
         }
     }
 
-    /** Must follow whatever adds rows to a table. */
+    /** Must follow whatever changes a table's rows, with how many of them are new. */
     public static void grown(Locked sql, long id, Relation relation, int rows) {
         Query count = Query.of(
-                "update table_versions set unindexed_rows = unindexed_rows + ? where id = ? and unindexed_rows is not null returning unindexed_rows",
+                "update table_versions set changes = changes + 1, unindexed_rows = unindexed_rows + ? where id = ? returning unindexed_rows",
                 rows,
                 id);
-        for (Row row : sql.write(rows == 0 ? Query.NOTHING : count)) {
-            if (row.number("unindexed_rows") * relation.indexes(sql.dialect()).size()
+        for (Row row : sql.write(count)) {
+            if (requireNonNullElse(row.numberOrNull("unindexed_rows"), 0L)
+                            * relation.indexes(sql.dialect()).size()
                     > (relation.isDeclared() ? MOST_ENTRIES : MOST_NUMBERS)) {
                 add(sql, id, relation);
             }
         }
     }
 
-    private static void add(Locked sql, long id, Relation relation) {
+    static void add(Locked sql, long id, Relation relation) {
         Query mark = Query.of(
                 "update table_versions set unindexed_rows = null where id = ? and unindexed_rows is not null returning id",
                 id);

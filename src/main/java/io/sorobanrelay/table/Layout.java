@@ -13,14 +13,16 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/** A table's columns, its keys first, and the text forms by which its rows are found and ordered. */
-public record Layout(List<Column> columns) {
-    static final int MAX_COLUMNS = 16;
+/**
+ * A table's columns, its keys first, and the text forms by which its rows are found and ordered.
+ *
+ * @param deletes whether a rule removes rows
+ */
+public record Layout(List<Column> columns, boolean deletes) {
+    public static final int MAX_COLUMNS = 16;
 
     /** Begins a cell's name that is the relay's own. */
     static final String HIDDEN = "@";
-
-    static final String DECIMALS = HIDDEN + "decimals";
 
     private static final String BETWEEN = "\u0001";
 
@@ -62,18 +64,16 @@ public record Layout(List<Column> columns) {
             return "";
         }
         String text = value.isValueNode() ? value.asText() : value.toString();
+        if (column.type() == CellType.DECIMAL) {
+            // With its last mark, -1.5 comes after -1.55.
+            return Text.sortable(text) + (text.startsWith("-") ? "~" : "");
+        }
         if (!column.type().isInteger()) {
             return text.length() <= SORTED_CHARS && !text.contains(BETWEEN)
                     ? text
                     : Text.clip(text.replace(BETWEEN, ""), SORTED_CHARS) + DigestUtils.sha256Hex(text);
         }
-        // The sign and the length, and then the digits; for a negative number each is turned over.
-        if (!text.startsWith("-")) {
-            return (1000 + text.length()) + text;
-        }
-        StringBuilder turned = new StringBuilder("0").append(999 - text.length());
-        text.chars().skip(1).forEach(digit -> turned.append((char) ('9' - digit + '0')));
-        return turned.toString();
+        return Text.sortable(text);
     }
 
     /** The reverse, for an integer. */
@@ -94,7 +94,8 @@ public record Layout(List<Column> columns) {
         return row;
     }
 
-    public static int decimals(Column column, JsonNode cells) {
-        return column.byAsset() ? cells.path(DECIMALS).asInt() : column.decimals();
+    /** The id of the token that a row's amount is in, for a column that is {@link Column#byAsset}. It is empty if that is not known. */
+    public static String token(Column column, JsonNode cells) {
+        return cells.path(HIDDEN + column.name()).asText();
     }
 }

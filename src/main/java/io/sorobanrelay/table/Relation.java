@@ -8,24 +8,30 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.sorobanrelay.log.AddressTable;
 import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL table that holds one version of a {@link Table}. Column number i of the layout is {@code c<i>}, in its own type. Beside it
- * may stand {@code j<i>}, which says that a text is the JSON of some other value; {@code s<i>}, its {@link Layout#sortForm}; and
- * {@code t<i>}, the place in the chain of a first or last value.
+ * may stand {@code j<i>}, which says that a text is the JSON of some other value; {@code s<i>}, its {@link Layout#sortForm};
+ * {@code t<i>}, the place in the chain of a first or last value; and {@code u<i>}, the token of an amount.
  *
  * <p>A declared table has a row for each {@code row_key}. An event's table has one for each {@code seq}, and its addresses are numbers
  * from {@link AddressTable}.
@@ -34,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Relation(String name, Layout layout, boolean isDeclared) {
     private static final String PREFIX = "relay_rows_";
-    static final String KEY = "row_key";
+    public static final String KEY = "row_key";
 
     public boolean isMade() {
         return !name.isEmpty();
@@ -59,20 +65,27 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
         Map<String, String> types = dialect.columnTypes();
         List<String> columns = new ArrayList<>(
                 isDeclared
-                        ? List.of(KEY + " " + types.get("key") + " primary key", "decimals integer not null")
+                        ? List.of(KEY + " " + types.get("key") + " primary key")
                         : List.of("seq " + types.get("rowid") + " primary key " + types.get("appended")));
 
+        if (layout.deletes()) {
+            columns.add("written text not null");
+        }
         for (int i = 0; i < layout.columns().size(); i++) {
             Column column = layout.columns().get(i);
             boolean isAddressKey = column.role() == Column.Role.KEY && column.type() == CellType.ADDRESS;
             // On SQLite a column with no type keeps each value as it is given.
-            boolean untyped = dialect == Dialect.SQLITE && column.type() == CellType.WIDE;
+            boolean untyped =
+                    dialect == Dialect.SQLITE && (column.type() == CellType.WIDE || column.type() == CellType.DECIMAL);
             columns.add("c" + i + " " + (isAddressKey ? types.get("key") : untyped ? "" : sqlType(column)));
             if (column.type() == CellType.TEXT) {
                 columns.add("j" + i + " boolean");
             }
             if (Cells.isTimed(column)) {
                 columns.add("t" + i + " text");
+            }
+            if (column.byAsset()) {
+                columns.add("u" + i + " text not null");
             }
             String sorted = isDeclared ? sortColumn(dialect, column) : KEY;
             if (sorted.startsWith("s")) {
@@ -101,10 +114,10 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
     private String sqlType(Column column) {
         return switch (column.type()) {
             case SMALL -> "bigint";
-            case WIDE -> "numeric";
+            case WIDE, DECIMAL -> "numeric";
             case BOOL -> "boolean";
             case ADDRESS -> isDeclared ? "text" : "integer";
-            case TEXT, DAY, HOUR, JSON -> "text";
+            case TEXT, DAY, HOUR, TIME, MONTH, JSON -> "text";
         };
     }
 
@@ -120,9 +133,9 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
     public String sortColumn(Dialect dialect, Column column) {
         boolean ordersItself = (column.role() == Column.Role.KEY || column.role() == Column.Role.SUM)
                 && switch (column.type()) {
-                    case ADDRESS, DAY, HOUR, SMALL -> true;
+                    case ADDRESS, DAY, HOUR, TIME, MONTH, SMALL -> true;
                     case WIDE -> dialect == Dialect.POSTGRESQL;
-                    case BOOL, TEXT, JSON -> false;
+                    case BOOL, TEXT, DECIMAL, JSON -> false;
                 };
         return layout.keys().equals(List.of(column))
                 ? KEY
@@ -165,13 +178,17 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
 
     /** For the rows of a declared table. */
     public BulkWrite<Cells> write(Dialect dialect) {
-        BulkWrite<Cells> write = new BulkWrite<Cells>(name)
-                .column(KEY, "text", Cells::key)
-                .column("decimals", "integer", Cells::decimals);
+        BulkWrite<Cells> write = new BulkWrite<Cells>(name).column(KEY, "text", Cells::key);
+        if (layout.deletes()) {
+            write.column("written", "text", Cells::written);
+        }
         for (int i = 0; i < layout.columns().size(); i++) {
             int index = i;
             if (Cells.isTimed(layout.columns().get(i))) {
                 write.column("t" + i, "text", cells -> cells.time(index));
+            }
+            if (layout.columns().get(i).byAsset()) {
+                write.column("u" + i, "text", cells -> cells.token(index));
             }
             if (sortColumn(dialect, layout.columns().get(i)).startsWith("s")) {
                 write.column("s" + i, "text", cells -> cells.sortForm(index));
@@ -180,11 +197,42 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
         return withValues(write, dialect, Cells::value, Map.of());
     }
 
+    public Query delete(List<String> keys) {
+        return Query.each("delete from " + name + " where row_key = ?", keys, key -> Arrays.asList(key));
+    }
+
+    /** By key, those of these rows that a declared table has. */
+    public Map<String, Cells> find(Sql sql, Collection<String> keys) {
+        return sql
+                .read(isMade() ? new Where().byKey(sql.dialect(), "select * from " + name, KEY, keys) : Query.NOTHING)
+                .stream()
+                .collect(Collectors.toMap(row -> row.text(KEY), row -> Cells.stored(layout, row)));
+    }
+
+    /** The rows of a declared table, in the order of their keys. Each page is read when it is wanted. */
+    public Iterable<List<Cells>> pages(Sql sql, int size) {
+        return Lists.<Cells>pages(last -> after(sql, last == null ? null : last.key(), size));
+    }
+
+    private List<Cells> after(Sql sql, @Nullable String key, int limit) {
+        return sql
+                .read(
+                        isMade()
+                                ? new Where()
+                                        .ifGiven("row_key > ?", key)
+                                        .query("select * from " + name, "order by row_key limit ?", limit)
+                                : Query.NOTHING)
+                .stream()
+                .map(row -> Cells.stored(layout, row))
+                .toList();
+    }
+
     private static Object stored(Dialect dialect, CellType type, JsonNode value) {
         return switch (type) {
             case SMALL, WIDE -> integer(dialect, type, value.bigIntegerValue());
             case BOOL -> value.asBoolean();
-            case ADDRESS, TEXT, DAY, HOUR, JSON -> value.isTextual() ? value.asText() : value.toString();
+            case DECIMAL -> dialect == Dialect.POSTGRESQL ? new BigDecimal(value.asText()) : value.asText();
+            case ADDRESS, TEXT, DAY, HOUR, TIME, MONTH, JSON -> value.isTextual() ? value.asText() : value.toString();
         };
     }
 
@@ -201,6 +249,9 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
         String column = "c" + index;
         if (row.columns().get(column) == null) {
             return null;
+        }
+        if (row.columns().get(column) instanceof BigDecimal number && type == CellType.DECIMAL) {
+            return TextNode.valueOf(number.toPlainString());
         }
         if (type == CellType.JSON || row.columns().get("j" + index) != null) {
             return Json.parseOrMissing(row.text(column).getBytes(UTF_8));

@@ -1,13 +1,20 @@
 package io.sorobanrelay.table;
 
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.condition.EventValues;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.Wallets;
 import io.sorobanrelay.log.Reader;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What a definition asks to have kept in SQL: an entry of its {@code tables}, or the table behind one event's view. */
 public final class Table {
@@ -17,27 +24,33 @@ public final class Table {
     private final Reader.Kind kind;
     private final String name;
     private final Layout layout;
+    private final Map<String, Field> fields;
     private final List<TableRule> rules;
+    private final @Nullable SqlQuery query;
     private final Set<String> events;
     private final String version;
     private final String releasedVersion;
 
     /**
+     * @param fields each column as conditions and templates see it
      * @param read the events whose definitions its rows depend on
-     * @param lists a digest of the lists that its conditions name
+     * @param others all else that its rows depend on
      */
-    Table(
+    private Table(
             Reader.Kind kind,
             String name,
             Layout layout,
+            Map<String, Field> fields,
             List<TableRule> rules,
             Schema schema,
             Set<String> read,
-            String lists) {
+            String others) {
         this.kind = kind;
         this.name = name;
         this.layout = layout;
+        this.fields = fields;
         this.rules = rules;
+        this.query = null;
         this.events = isDeclared() ? rules.stream().map(TableRule::event).collect(Collectors.toSet()) : Set.of(name);
         Wallets wallets = schema.wallets();
         String parts = layout.columns().stream()
@@ -45,11 +58,42 @@ public final class Table {
                         .toList()
                 + rules.stream().map(TableRule::description).toList().toString()
                 + schema.fingerprint(read)
-                + lists
+                + others
                 + (wallets == null ? "" : wallets.tokensDigest());
         this.version = DigestUtils.sha256Hex(parts + schema.precedence(read));
         this.releasedVersion = DigestUtils.sha256Hex(parts
                 + (wallets != null && readsDirection() ? wallets.addresses().hashCode() : ""));
+    }
+
+    /** Its layout has only its keys. The other columns, and the types of all, are those of the query's result. */
+    Table(String name, List<String> keys, SqlQuery query) {
+        this.kind = Reader.Kind.QUERY;
+        this.name = name;
+        this.layout = new Layout(
+                keys.stream()
+                        .map(key -> Column.plain(key, Column.Role.KEY, CellType.TEXT))
+                        .toList(),
+                false);
+        this.fields = Map.of();
+        this.rules = List.of();
+        this.query = query;
+        this.events = Set.of();
+        this.version = DigestUtils.sha256Hex(keys + query.text());
+        this.releasedVersion = version;
+    }
+
+    /** @param lists a digest of the lists that its conditions name */
+    static Table ofRules(
+            String name, Layout layout, Map<String, Field> fields, List<TableRule> rules, Schema schema, String lists) {
+        return new Table(
+                Reader.Kind.TABLE,
+                name,
+                layout,
+                fields,
+                rules,
+                schema,
+                schema.rivals(rules.stream().map(TableRule::event).collect(Collectors.toSet())),
+                lists);
     }
 
     /** A table for each of a schema's events. */
@@ -59,14 +103,17 @@ public final class Table {
                 .map(event -> new Table(
                         Reader.Kind.EVENT_TABLE,
                         event.name(),
-                        new Layout(event.allFields().stream()
-                                .map(field -> new Column(
-                                        field.name(), Column.Role.FIELD, CellType.of(field.type()), 0, "", false, null))
-                                .toList()),
+                        new Layout(
+                                event.allFields().stream()
+                                        .map(field -> Column.plain(
+                                                field.name(), Column.Role.FIELD, CellType.of(field.type())))
+                                        .toList(),
+                                false),
+                        Field.byName(event.allFields()),
                         List.of(),
                         schema,
                         schema.rivals(Set.of(event.name())),
-                        ""))
+                        event.derivation().identity()))
                 .toList();
     }
 
@@ -74,8 +121,9 @@ public final class Table {
         return kind;
     }
 
+    /** Whether it is an entry of {@code tables}, which rules or a query fill. */
     public boolean isDeclared() {
-        return kind == Reader.Kind.TABLE;
+        return kind != Reader.Kind.EVENT_TABLE;
     }
 
     public String name() {
@@ -96,6 +144,16 @@ public final class Table {
         return layout;
     }
 
+    /** By name, its columns as conditions and templates see them. A query's are not known. */
+    public Map<String, Field> fields() {
+        return fields;
+    }
+
+    /** Null unless a query fills it. */
+    public @Nullable SqlQuery query() {
+        return query;
+    }
+
     /** Changes whenever the same events could give other rows. Decimals and symbols only say how they are shown. */
     public String version() {
         return version;
@@ -112,6 +170,15 @@ public final class Table {
 
     public Set<String> events() {
         return events;
+    }
+
+    /** Whether one of its events may do more to it once the facts that the event lacks are known. */
+    boolean isUnsettled(DecodedEvent event) {
+        Map<String, ScVal> values = EventValues.of(event).fields();
+        return isDeclared()
+                ? rules.stream().anyMatch(rule -> rule.isUnsettled(event))
+                : fields.values().stream()
+                        .anyMatch(field -> !field.origin().isEmpty() && values.get(field.name()) instanceof ScVoid);
     }
 
     boolean readsDirection() {

@@ -7,6 +7,7 @@ import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Where;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -68,6 +69,12 @@ public record TableQuery(
             }
             return new BigInteger(text).toString();
         }
+        if (key.type() == CellType.DECIMAL) {
+            if (!text.matches("-?\\d{1,100}(\\.\\d{1,100})?")) {
+                throw new IllegalArgumentException(key.name() + " must be a plain number such as 2.5");
+            }
+            return new BigDecimal(text).stripTrailingZeros().toPlainString();
+        }
         if (key.type() == CellType.BOOL) {
             if (!upper.matches("TRUE|FALSE")) {
                 throw new IllegalArgumentException(key.name() + " must be true or false");
@@ -77,9 +84,7 @@ public record TableQuery(
         if (key.type() == CellType.ADDRESS && !StrKeys.isAddress(upper)) {
             throw new IllegalArgumentException(key.name() + " must be an address with a right checksum");
         }
-        return Period.of(key.type())
-                .map(period -> period.checked(key.name(), upper))
-                .orElse(StrKeys.isAddress(upper) ? upper : text);
+        return Period.isTime(key.type()) ? Period.checked(key, upper) : StrKeys.isAddress(upper) ? upper : text;
     }
 
     public Layout layout() {

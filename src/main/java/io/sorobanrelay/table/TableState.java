@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.table.extent.QueryStanding;
 
 /**
  * One version of a {@link Table}: a row of {@code table_versions}, whose columns are explained in the migration.
@@ -20,7 +21,10 @@ public record TableState(
         long prunedThrough,
         Ranges uncounted,
         boolean ready,
-        boolean blocked) {
+        boolean blocked,
+        long changes,
+        boolean watched,
+        QueryStanding standing) {
 
     static TableState of(Row row) {
         return new TableState(
@@ -33,7 +37,10 @@ public record TableState(
                 Ranges.of(row.number("uncounted_from"), row.number("uncounted_to"))
                         .from(1),
                 row.flag("ready"),
-                row.flag("blocked"));
+                row.flag("blocked"),
+                row.number("changes"),
+                row.flag("watched"),
+                QueryStanding.parse(row.textOrNull("standing")));
     }
 
     public long id() {
@@ -41,12 +48,12 @@ public record TableState(
     }
 
     public Relation relation() {
-        return new Relation(relationName, Layout.parse(layoutJson), reader.kind() == Reader.Kind.TABLE);
+        return new Relation(relationName, Layout.parse(layoutJson), reader.kind() != Reader.Kind.EVENT_TABLE);
     }
 
     /** Whether it has every event that its watch has stored. */
     public boolean isCaughtUp() {
-        return reader.seq() >= lastSeq;
+        return reader.seq() >= lastSeq || reader.kind() == Reader.Kind.QUERY;
     }
 
     /** In any version. */

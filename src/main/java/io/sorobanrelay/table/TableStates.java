@@ -4,6 +4,7 @@ import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.log.Readers;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.SetAside;
 import io.sorobanrelay.platform.store.Locked;
@@ -33,7 +34,12 @@ public final class TableStates {
     }
 
     public static List<TableState> declaredBy(Sql sql, Collection<String> watchKeys) {
-        return select(sql, new Where().and("kind = 'TABLE'").ifAny("watch_key", watchKeys));
+        return select(sql, new Where().and("kind in ('TABLE', 'QUERY')").ifAny("watch_key", watchKeys));
+    }
+
+    /** Those whose changed rows are noted for alerts. */
+    public static List<TableState> watched(Sql sql) {
+        return select(sql, new Where().and("watched"));
     }
 
     /** Those that something may have to be done about: the versions that are being built, are blocked or are set aside. */
@@ -110,7 +116,7 @@ public final class TableStates {
         Reader reader = state.reader();
         boolean same = table.hasVersion(reader.version());
         boolean lacks = same
-                && table.isDeclared()
+                && table.kind() == Reader.Kind.TABLE
                 && reader.isSetAside()
                 && PrunedEvents.lastLedger(sql, reader.watchId(), table.events(), reader.seq()) > state.prunedThrough();
         if (!state.ready() && (lacks || !same)) {
@@ -127,13 +133,17 @@ public final class TableStates {
         sql.write(Query.of(
                 "update table_versions set blocked = ?, layout = ? where id = ?",
                 lacks,
-                same ? table.layout().json() : state.layoutJson(),
+                same && table.query() == null ? table.layout().json() : state.layoutJson(),
                 state.id()));
         return same;
     }
 
     private static void begin(
             Locked sql, long watchId, Table table, @Nullable TableState served, long readFrom, boolean whole) {
+        if (table.query() != null) {
+            insert(sql, watchId, table, table.layout(), 0, false);
+            return;
+        }
         long lost = table.isDeclared() ? PrunedEvents.lastLedger(sql, watchId, table.events(), 0) : 0;
         if (served != null && lost > served.prunedThrough()) {
             sql.write(Query.of("update table_versions set blocked = true where id = ?", served.id()));
@@ -145,17 +155,37 @@ public final class TableStates {
                 sql,
                 watchId,
                 table,
+                table.layout(),
                 from,
                 whole && served == null && EventLog.firstLedger(sql, watchId, 0).isEmpty());
     }
 
-    private static void insert(Locked sql, long watchId, Table table, long prunedThrough, boolean ready) {
+    private static long insert(
+            Locked sql, long watchId, Table table, Layout layout, long prunedThrough, boolean ready) {
+        long id = Readers.add(sql, watchId, table.kind(), table.readerName(), table.version());
         sql.write(Query.of(
                 "insert into table_versions (id, layout, pruned_through, ready) values (?, ?, ?, ?)",
-                Readers.add(sql, watchId, table.kind(), table.readerName(), table.version()),
-                table.layout().json(),
+                id,
+                layout.json(),
                 prunedThrough,
                 ready));
+        return id;
+    }
+
+    /** An empty version for a query's result that has these columns. It has its indexes at once, since making them later would hold up commits. */
+    public static TableState beginResult(Locked sql, long watchId, Table table, Layout layout) {
+        of(sql, watchId).stream()
+                .filter(state -> state.isOf(table) && !state.ready())
+                .forEach(state -> drop(sql, state));
+        TableState state =
+                withId(sql, insert(sql, watchId, table, layout, 0, false)).get(0);
+        Indexes.add(sql, state.id(), made(sql, state));
+        return withId(sql, state.id()).get(0);
+    }
+
+    /** One version, unless it has been dropped. */
+    public static List<TableState> withId(Sql sql, long id) {
+        return select(sql, new Where().and("t.id = ?", id));
     }
 
     /** Builds the same version again, beside this one, unless that is under way or retention has deleted what it needs. */
@@ -163,7 +193,7 @@ public final class TableStates {
         long watchId = state.reader().watchId();
         if (of(sql, watchId).stream().noneMatch(other -> other.isOf(table) && !other.ready())
                 && PrunedEvents.lastLedger(sql, watchId, table.events(), 0) <= state.prunedThrough()) {
-            insert(sql, watchId, table, state.prunedThrough(), false);
+            insert(sql, watchId, table, table.layout(), state.prunedThrough(), false);
         }
     }
 
@@ -197,7 +227,18 @@ public final class TableStates {
     }
 
     static void noteUncounted(Locked sql, long watchId, Ranges ledgers) {
-        for (TableState state : of(sql, watchId)) {
+        noteUncounted(sql, of(sql, watchId), ledgers);
+    }
+
+    /** For one version, whose events retention has deleted while they waited for a fact. */
+    public static void noteLost(Locked sql, WaitTable.Lost lost) {
+        List<TableState> states = withId(sql, lost.reader());
+        noteUncounted(sql, states, lost.ledgers());
+        states.forEach(state -> ChangedRows.release(sql, state));
+    }
+
+    private static void noteUncounted(Locked sql, List<TableState> states, Ranges ledgers) {
+        for (TableState state : states) {
             Ranges all = state.uncounted().plus(ledgers);
             sql.write(Query.of(
                     "update table_versions set uncounted_from = ?, uncounted_to = ? where id = ?",
@@ -252,6 +293,10 @@ public final class TableStates {
     /** Its SQL table goes once no view stands on it. */
     public static void drop(Locked sql, TableState state) {
         sql.write(Query.of("delete from table_versions where id = ?", state.id()));
+        sql.write(Query.of("delete from removed_rows where version = ?", state.id()));
+        sql.write(Query.of("delete from waiting_rows where version = ?", state.id()));
+        sql.write(ChangedRows.forget(state.id()));
+        sql.write(WaitTable.forget(state.id()));
         sql.write(Readers.delete(state.id()));
     }
 }

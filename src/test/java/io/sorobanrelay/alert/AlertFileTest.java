@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Events;
@@ -182,7 +183,7 @@ class AlertFileTest {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         {events: pey}                                              | there is no event `pey`; this file has pay, odd, plain
         {events: []}                                               | hears no event
-        {events: pay, when: {quotes.price: 1}}                     | write `quotes: {some: …}`
+        {events: pay, when: {quotes.price: 1}}                     | or `quotes: {some: …}`
         {events: pay, when: {fund.sise: 1}}                        | it has to, amount, fund.size
         {events: pay, when: {to: {in: teem}}}                      | one of `lists`: team
         {events: pay, when: {amount: {some: 1}}}                   | some needs a list
@@ -190,7 +191,7 @@ class AlertFileTest {
         {absent: 15}                                               | with its unit
         {digest: 400d}                                             | from 1s to 366d
         {digest: 1h, sum: amount}                                  | other decimals
-        {events: pay, digest: 1h, sum: to}                         | a sum needs an integer field
+        {events: pay, digest: 1h, sum: to}                         | a sum or a change needs an integer field
         {over: {window: 1m, count: 5}}                             | needs a comparison
         {over: {window: 1m, count: {below: 5}}}                    | use `absent`
         {over: {window: 1m, by: who, count: {above: 5}}}           | none of these events has a field `who`
@@ -221,7 +222,7 @@ class AlertFileTest {
     @Test
     void aWeekBeginsOnMonday() {
         long friday = Instant.parse("2026-08-21T10:00:00Z").toEpochMilli();
-        assertThat(Instant.ofEpochMilli(new Trigger.Digest(Duration.ofDays(7)).startOf(friday)))
+        assertThat(Instant.ofEpochMilli(Spans.startOf(Duration.ofDays(7), friday)))
                 .hasToString("2026-08-17T00:00:00Z");
     }
 }

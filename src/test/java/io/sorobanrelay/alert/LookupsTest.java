@@ -26,6 +26,7 @@ import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -57,6 +58,7 @@ class LookupsTest {
         lookups = new Lookups(
                 new ContractReader(RpcSettings.rpc(config, clock, method -> {})),
                 new StoredOpenings(database),
+                any -> Map.of(),
                 Ops.of(config, clock));
         // Claim 2 is private, and 3 has no entry.
         chain.storage().deploy(World.MARKET, key -> {

@@ -243,10 +243,10 @@ class TokenEventsTest {
         Alerting pay = read(
                 "events: {pay: {topics: {who: {type: address, kinds: [account, muxed]}}, when: {who: " + MUXED + "}}}");
         Condition whole = pay.rules().get("pay").conditions().get(0);
-        EventSchema schema = pay.schema().events().get("pay");
-        assertThat(whole.holds(new EventValues(HOLDER, Map.of("who", new ScAddress(MUXED)), schema)))
+
+        assertThat(whole.holds(new EventValues(null, Map.of("who", new ScAddress(MUXED)))))
                 .isTrue();
-        assertThat(whole.holds(new EventValues(HOLDER, Map.of("who", new ScAddress(HOLDER)), schema)))
+        assertThat(whole.holds(new EventValues(null, Map.of("who", new ScAddress(HOLDER)))))
                 .isFalse();
     }
 }

@@ -111,8 +111,30 @@ public final class Benchmark {
         if (wanted.test("storage")) {
             storage();
         }
+        for (Dialect dialect : wanted.test("refreshing") ? DIALECTS : List.<Dialect>of()) {
+            in(dialect, world -> new Formulas(world, figures, dialect.name()).refreshing());
+        }
+        if (wanted.test("computed")) {
+            computed();
+        }
         throughput();
         figures.reportMedians();
+    }
+
+    private void computed() throws Exception {
+        Transfers transfers = new Transfers(folder(), events);
+        for (int run = 0; run < runs; run++) {
+            for (Dialect dialect : DIALECTS) {
+                List<Double> seconds = new ArrayList<>();
+                for (boolean computing : List.of(false, true)) {
+                    in(
+                            dialect,
+                            world -> seconds.add(
+                                    new Formulas(world, figures, dialect.name()).backfill(transfers, computing)));
+                }
+                figures.add(dialect + ", a computed field, times as long", seconds.get(1) / seconds.get(0));
+            }
+        }
     }
 
     private void storage() throws Exception {

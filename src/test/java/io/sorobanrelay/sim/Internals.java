@@ -13,6 +13,12 @@ record Internals(World world) {
         return world.rows("select epoch from control").get(0).number("epoch") - FIRST_EPOCH;
     }
 
+    boolean hasLookedAtEveryRow() {
+        return world.count("changed_rows")
+                        + world.count("alert_states where waiting is not null and kept_until is null")
+                == 0;
+    }
+
     boolean hasNoMail() {
         return world.count("outbox") == 0;
     }

@@ -195,6 +195,7 @@ final class Simulation implements AutoCloseable {
                 "the mirror is whole",
                 () -> api.get("/ready").path("status").asText().equals("ready"));
         instances.until("the sinks have everything", api::sinksHaveEverything);
+        instances.until("the alerts on rows have seen every change", stage.internals()::hasLookedAtEveryRow);
         instances.until("the outbox is empty", stage.internals()::hasNoMail);
         instances.until(
                 "the feed and the tokens are read", () -> audience.onlooker().isOver(traffic));

@@ -14,7 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
 /**
- * One contract that goes from {@code id} to {@code ids} and back and is renamed, with a chat, a window, a table and a sink. Its
+ * One contract that goes from {@code id} to {@code ids} and back and is renamed, with a chat, a window, tables, an alert on rows and a sink. Its
  * events are numbered, and each belongs to a batch. The window fires once for a batch, at the third event that it hears of it. If
  * its state is lost, a frequent batch soon fires again, and a rare one fires late or never.
  */
@@ -58,10 +58,14 @@ final class Vault extends Edited {
 
     @Override
     List<String> tail() {
-        return List.of("tables: {sums: {event: claim, key: {who: event.contractId}, add: {total: n}}}\n", sink(), """
+        return List.of(
+                "tables: {sums: {event: claim, key: {who: event.contractId}, add: {total: n}}, batches: {event: claim, key: {batch: batch}, count: n}}\n",
+                sink(),
+                """
                 alerts:
                   each: {events: claim}
                   third: {over: {window: 1d, by: batch, count: {atLeast: 3}, sum: {n: {atLeast: 1}}}, template: 'a batch has three'}
+                  middling: {table: batches, when: {n: {atLeast: 3, below: 12}}, destinations: []}
                 """);
     }
 
@@ -163,6 +167,28 @@ final class Vault extends Edited {
                         .toList());
         checks.repeats(name + " window", fired.stream().map(List::of).toList(), stage.repeatsAllowed(Stage.HOOK));
         checkChat(checks, news, byAlerts);
+        checkRows(checks, heard);
+    }
+
+    /** A batch that grew through the whole range between two looks was never seen in it. Any other is told once, and resolved once. */
+    private void checkRows(Checks checks, List<JsonNode> heard) {
+        Map<Long, List<String>> told = heard.stream()
+                .filter(body -> body.has("row"))
+                .distinct()
+                .collect(Collectors.groupingBy(
+                        body -> body.at("/row/batch").asLong(),
+                        Collectors.mapping(body -> body.path("kind").asText(), Collectors.toList())));
+        emitted.stream()
+                .collect(Collectors.groupingBy(one -> batch(amount(one)), Collectors.counting()))
+                .forEach((batch, size) -> {
+                    List<String> kinds = told.getOrDefault(batch, List.of());
+                    boolean right = size >= 12
+                            ? kinds.isEmpty() || kinds.equals(List.of("row", "resolved"))
+                            : kinds.equals(size >= 3 ? List.of("row") : List.of());
+                    checks.that(
+                            right,
+                            name + " rows: the batch " + batch + " has " + size + " events, and was told as " + kinds);
+                });
     }
 
     private boolean mayPassTheAlerts(Placed event) {

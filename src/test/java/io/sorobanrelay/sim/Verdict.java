@@ -29,14 +29,14 @@ record Verdict(Edited model, Checks checks) {
                 .map(Receiver.Call::event)
                 .toList();
         List<String> announced = heard.stream()
-                .filter(body -> !body.has("window"))
+                .filter(body -> !body.has("window") && !body.has("row"))
                 .map(Verdict::id)
                 .toList();
         // A repeat is the same message again. One by another alert is a second announcement.
         checks.same(
                 name + " announcements by two alerts",
                 heard.stream()
-                        .filter(body -> !body.has("window"))
+                        .filter(body -> !body.has("window") && !body.has("row"))
                         .map(body -> List.of(id(body), body.path("alert").asText()))
                         .distinct()
                         .map(message -> message.get(0))

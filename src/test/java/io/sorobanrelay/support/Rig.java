@@ -18,6 +18,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -156,6 +158,26 @@ public final class Rig extends World {
         return getJson("/events?order=asc&limit=1000&" + query)
                 .path("events")
                 .valueStream()
+                .toList();
+    }
+
+    /** A table's state, and then each row as the values of its cells. */
+    public List<String> table(String path) {
+        JsonNode page = getJson("/tables/" + path);
+        return Stream.concat(
+                        Stream.of(page.path("state").asText()),
+                        page.path("rows")
+                                .valueStream()
+                                .map(row ->
+                                        row.valueStream().map(JsonNode::asText).collect(Collectors.joining(" "))))
+                .toList();
+    }
+
+    /** What a chat has been sent, without the marks that keep Telegram from making links. */
+    public List<String> chat(String name) {
+        return posts.stream()
+                .filter(post -> post.chat().equals(name))
+                .map(post -> post.text().replace("\u2060", ""))
                 .toList();
     }
 

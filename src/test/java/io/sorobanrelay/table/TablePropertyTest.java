@@ -30,7 +30,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -103,7 +102,6 @@ class TablePropertyTest {
             world.write("contracts/own.yaml", DEFINITION);
             Watch watch =
                     Alerts.definitions(world.config()).forTool().watch(TOKEN).orElseThrow();
-            Writer writer = Stored.writer(database);
             for (int round = 0; round < 6; round++) {
                 List<Pay> pays = IntStream.range(0, 400)
                         .mapToObj(n -> {
@@ -121,39 +119,7 @@ class TablePropertyTest {
                 List<DecodedEvent> events = IntStream.range(0, pays.size())
                         .mapToObj(n -> watch.schema().decode(raw(pays.get(n), n)))
                         .toList();
-                long id = Stored.watch(database, "contracts:round" + round);
-                writer.run(sql -> TableStates.settle(sql, id, watch.tables(), 1, true, Instant.EPOCH));
-                List<List<DecodedEvent>> pages = new ArrayList<>();
-                for (int from = 0, to; from < events.size(); from = to) {
-                    to = Math.min(events.size(), from + 1 + random.nextInt(50));
-                    pages.addAll(Collections.nCopies(
-                            1 + random.nextInt(2), events.subList(Math.max(0, from - random.nextInt(5)), to)));
-                }
-                Collections.shuffle(pages, random);
-                List<StoredEvent> unread = new ArrayList<>();
-                for (List<DecodedEvent> page : pages) {
-                    writer.run(sql -> {
-                        List<StoredEvent> rows = page.stream()
-                                .map(event -> StoredEvent.of(id, event))
-                                .toList();
-                        List<StoredEvent> known = EventLog.find(sql, id, rows);
-                        unread.addAll(Stored.store(
-                                sql,
-                                IntStream.range(0, rows.size())
-                                        .filter(i -> known.get(i) == null)
-                                        .mapToObj(rows::get)
-                                        .toList()));
-                        if (random.nextInt(4) > 0) {
-                            // These changes fit only if the page is all new and the tables are not behind.
-                            Changes changes = new Changes(watch.tables());
-                            page.forEach(changes::add);
-                            fold(sql, id, watch, unread, changes);
-                        }
-                    });
-                }
-                writer.run(sql -> fold(sql, id, watch, unread, new Changes(List.of())));
-
-                List<TableState> states = TableStates.of(database, id);
+                List<TableState> states = play(database, "round" + round, watch, events, random);
                 compare(database, states.get(0).relation(), model(pays), "day", () -> "1970-01-02", random);
                 List<Map<String, String>> sizes = sizes(pays);
                 compare(
@@ -167,8 +133,51 @@ class TablePropertyTest {
         }
     }
 
+    /** Stores the events in overlapping pages, in any order and some twice. */
+    static List<TableState> play(
+            Database database, String name, Watch watch, List<DecodedEvent> events, Random random) {
+        Writer writer = Stored.writer(database);
+        long id = Stored.watch(database, "contracts:" + name);
+        writer.run(sql -> TableStates.settle(sql, id, watch.tables(), 1, true, Instant.EPOCH));
+        List<List<DecodedEvent>> pages = new ArrayList<>();
+        for (int from = 0, to; from < events.size(); from = to) {
+            to = Math.min(events.size(), from + 1 + random.nextInt(50));
+            pages.addAll(Collections.nCopies(
+                    1 + random.nextInt(2), events.subList(Math.max(0, from - random.nextInt(5)), to)));
+        }
+        Collections.shuffle(pages, random);
+        List<StoredEvent> unread = new ArrayList<>();
+        for (List<DecodedEvent> page : pages) {
+            writer.run(sql -> {
+                List<StoredEvent> rows =
+                        page.stream().map(event -> StoredEvent.of(id, event)).toList();
+                List<StoredEvent> known = EventLog.find(sql, id, rows);
+                unread.addAll(Stored.store(
+                        sql,
+                        IntStream.range(0, rows.size())
+                                .filter(i -> known.get(i) == null)
+                                .mapToObj(rows::get)
+                                .toList()));
+                if (random.nextInt(4) > 0) {
+                    // These changes fit only if the page is all new and the tables are not behind.
+                    Changes changes = new Changes(watch.tables());
+                    page.forEach(changes::add);
+                    fold(sql, id, watch, unread, changes);
+                }
+            });
+        }
+        writer.run(sql -> fold(sql, id, watch, unread, new Changes(List.of())));
+        return TableStates.of(database, id);
+    }
+
     private static void fold(Locked sql, long id, Watch watch, List<StoredEvent> unread, Changes prepared) {
-        new Fold(sql, id, watch.schema(), watch.tables(), Set.of("pay")).add(reader -> unread, prepared);
+        new Fold(
+                        sql,
+                        id,
+                        watch.schema(),
+                        watch.tables(),
+                        watch.schema().events().keySet())
+                .add(reader -> unread, prepared);
         unread.clear();
     }
 
@@ -222,7 +231,7 @@ class TablePropertyTest {
                 new MockEvent(TOKEN, event.topics(), event.value(), null, pay.succeeded()));
     }
 
-    private static List<Map<String, String>> read(Database database, TableQuery query, int limit) {
+    static List<Map<String, String>> read(Database database, TableQuery query, int limit) {
         List<Map<String, String>> rows = new ArrayList<>();
         List<String> next = null;
         do {

@@ -206,7 +206,11 @@ class TablesTest {
                     .served(rig.database());
             StringBuilder csv = new StringBuilder();
             try (Export export = new TableExport(
-                    rig.database(), table.query(Map.of("order", "-total")::get), Export.Format.JSONL, Long.MAX_VALUE)) {
+                    rig.database(),
+                    table.watch().schema(),
+                    table.query(Map.of("order", "-total")::get),
+                    Export.Format.JSONL,
+                    Long.MAX_VALUE)) {
                 csv.append(export.next());
                 rig.emit(transfer(TOKEN, USDC, Vals.account("h0"), 1_000_000));
                 rig.settle();

@@ -23,11 +23,16 @@ public final class AlertJson {
         AlertState state = row == null || !row.text("fingerprint").equals(alert.fingerprint())
                 ? new AlertState()
                 : AlertState.of(row);
+        String waiting = row == null || state.id == 0 ? null : row.textOrNull("waiting");
         ObjectNode json = Json.object()
                 .put("contract", schema.name())
                 .put("name", alert.name())
                 .put("kind", alert.trigger().kind())
-                .put("state", row != null && state.fired > 0 && row.flag("unarmed") ? "firing" : word(alert, state))
+                .put(
+                        "state",
+                        waiting != null
+                                ? "waiting"
+                                : row != null && state.fired > 0 && row.flag("unarmed") ? "firing" : word(alert, state))
                 .put("since", state.pending ? time(state.since) : null)
                 .put("firedCount", state.fired)
                 .put("lastFiredAt", state.firedAt == null ? null : time(state.firedAt))
@@ -36,7 +41,7 @@ public final class AlertJson {
                 .put("heardCount", state.heard)
                 .put("readThrough", state.clock == 0 ? null : time(state.clock));
         alert.description().forEach(json.putArray("description")::add);
-        return json;
+        return waiting == null ? json : json.put("waitingFor", waiting);
     }
 
     private static String word(Alert alert, AlertState state) {
@@ -104,6 +109,15 @@ public final class AlertJson {
         for (Total.Sum sum : total.sums()) {
             sums.put(sum.field(), sum.value().unscaledValue().toString());
             units.putObject(sum.field()).put("decimals", sum.value().scale()).put("symbol", sum.symbol());
+        }
+        for (Total.Moved moved : total.moves()) {
+            String field = moved.move().path().name();
+            json.withObjectProperty("change")
+                    .putObject(field)
+                    .put("from", moved.from().unscaledValue().toString())
+                    .put("to", moved.to().unscaledValue().toString())
+                    .put("percent", moved.from().signum() == 0 ? null : moved.percent());
+            units.putObject(field).put("decimals", moved.to().scale()).put("symbol", moved.symbol());
         }
     }
 }

@@ -25,7 +25,8 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, long watchI
         Alert alert = firing.alert();
         DecodedEvent event = event(firing);
         boolean single = firing instanceof Firing.OnEvent;
-        String id = (event == null ? Text.iso(firing.at()) : event.raw().key()) + "/" + alert.name();
+        String id = (event == null ? Text.iso(firing.at()) : event.raw().key()) + "/" + alert.name()
+                + (event == null || event.item() < 0 ? "" : "/" + event.item());
         Envelope envelope = new Envelope(
                 watchId,
                 alerting.watchKey(),

@@ -6,19 +6,26 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.ScJson;
-import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
 import io.sorobanrelay.definition.schema.DecodedEvent;
-import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.platform.common.Spans;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.store.Sql;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One alert on its way through events. What it says depends on their close times alone: whatever falls due when time passes
@@ -33,15 +40,18 @@ final class AlertRun {
     final Alert alert;
     final AlertState state;
     final Buckets buckets;
+    final PastValues past;
     private final Schema schema;
     private final boolean byAsset;
 
-    AlertRun(Schema schema, Alert alert, AlertState state, Buckets buckets) {
+    /** @param sql null for a rehearsal */
+    AlertRun(Schema schema, Alert alert, AlertState state, @Nullable Sql sql) {
         this.schema = schema;
         this.alert = alert;
         this.state = state;
-        this.buckets = buckets;
-        this.byAsset = alert.sums().stream().anyMatch(sum -> sum.type().wire().equals(FieldType.AMOUNT));
+        this.buckets = new Buckets(sql, state.id);
+        this.past = new PastValues(sql, state.id, alert);
+        this.byAsset = alert.measured().stream().anyMatch(path -> path.type().isTokenAmount());
     }
 
     /** Reads in batches what it will need for these events, which it hears, and for time to pass until {@code latest}. */
@@ -59,6 +69,7 @@ final class AlertRun {
                 keys.add(restKey(tested));
             }
         }
+        past.load(keys.stream().filter(key -> !key.startsWith(REST)).toList(), latest + 1);
         buckets.load(
                 keys,
                 alert.trigger() instanceof Trigger.Over over
@@ -105,14 +116,19 @@ final class AlertRun {
         List<Firing> firings = new ArrayList<>();
         for (Bucket rest; (rest = buckets.firstOwing(state.clock + 1)) != null; ) {
             long end = rest.coolUntil;
-            DecodedEvent latest = schema.decode(requireNonNull(rest.untold).latest());
+            Untold breach = requireNonNull(rest.untold);
+            DecodedEvent latest = alert.occurrences(schema.decode(breach.latest())).stream()
+                    .filter(one -> one.item() == breach.item())
+                    .findFirst()
+                    .orElse(null);
             buckets.owe(rest, null);
             Bucket window = buckets.get(rest.key.substring(REST.length()));
             window.dropThrough(end - over.window().toMillis());
+            past.expire(window.key, end);
             // An edit can have made the event unreadable. The window then stays armed, and its next event tells the
             // breach.
-            window.armed = !total(window, "").meets(over) || alert.rule(latest).isEmpty();
-            if (!window.armed) {
+            window.armed = !total(window, "").meets(over) || latest == null;
+            if (latest != null && !window.armed) {
                 rest.held--;
                 firings.add(new Firing.OnEvent(
                         alert, instant(end), latest, total(window, asset(EventValues.of(latest))), cool(rest, end)));
@@ -172,11 +188,11 @@ final class AlertRun {
         Total window = null;
         if (alert.trigger() instanceof Trigger.Over over) {
             if (!crosses(over, tested, time)) {
-                buckets.owe(rest, rest.untold == null ? null : rest.untold.after(event.raw()));
+                buckets.owe(rest, rest.untold == null ? null : rest.untold.after(event));
                 return Optional.empty();
             }
             window = window(tested);
-            buckets.owe(rest, time < rest.coolUntil ? new Untold(event.raw()) : null);
+            buckets.owe(rest, time < rest.coolUntil ? Untold.of(event) : null);
         }
         if (time < rest.coolUntil) {
             rest.held++;
@@ -204,7 +220,7 @@ final class AlertRun {
     private void collect(Trigger.Digest digest, EventValues event, long time) {
         if (!state.pending) {
             state.pending = true;
-            state.since = digest.startOf(time);
+            state.since = Spans.startOf(digest.period(), time);
             state.missing = state.since < state.resumed;
         }
         Bucket bucket = buckets.get(asset(event));
@@ -215,15 +231,22 @@ final class AlertRun {
     private boolean crosses(Trigger.Over over, EventValues event, long time) {
         Bucket bucket = buckets.get(windowKey(event));
         // One that is heard late may be a whole window older than the latest in it.
-        if (time + 2 * over.window().toMillis() <= bucket.keptUntil) {
+        if (time + 2 * over.window().toMillis() <= bucket.keptUntil || past.isOvertaken(bucket.key, time)) {
             return false;
         }
         bucket.dropThrough(time - over.window().toMillis());
+        past.expire(bucket.key, time);
         bucket.armed |= !total(bucket, "").meets(over);
+        past.add(bucket.key, event, time);
         bucket.added.merge(time, add(bucket, event), Tally::plus);
         bucket.keptUntil = Math.max(bucket.keptUntil, time + over.window().toMillis());
-        boolean fires = bucket.armed && total(bucket, "").meets(over);
+        // A small move that has been told must not hide a larger one that follows it.
+        boolean fires = (bucket.armed || past.hasMovedAgain(bucket.key, time))
+                && total(bucket, "").meets(over);
         bucket.armed &= !fires;
+        if (fires) {
+            past.noteFired(bucket.key, time);
+        }
         return fires;
     }
 
@@ -236,7 +259,11 @@ final class AlertRun {
                                 BigDecimal.valueOf(0, sum.typeIn(event).decimals())))
                         .toList());
         bucket.tally = bucket.tally.plus(one);
-        bucket.symbol = byAsset ? alert.sums().get(0).typeIn(event).symbol() : "";
+        bucket.symbol = byAsset
+                ? alert.measured().stream()
+                        .map(path -> Text.oneLine(path.typeIn(event).symbol()))
+                        .collect(Collectors.joining("\n"))
+                : "";
         return one;
     }
 
@@ -254,18 +281,32 @@ final class AlertRun {
     }
 
     private Total total(Bucket bucket, String asset) {
-        List<Total.Sum> sums = new ArrayList<>();
-        for (FieldPath sum : alert.sums()) {
-            sums.add(new Total.Sum(
-                    sum.name(),
-                    bucket.tally.sum(sums.size()),
-                    byAsset ? bucket.symbol : sum.type().symbol()));
-        }
-        return new Total(byAsset ? asset : null, bucket.tally.count(), sums);
+        List<FieldPath> measured = alert.measured();
+        List<String> stored = List.of(bucket.symbol.split("\n", -1));
+        IntFunction<String> symbol = i -> byAsset && i < stored.size()
+                ? stored.get(i)
+                : measured.get(i).type().symbol();
+        int summed = alert.sums().size();
+        return new Total(
+                byAsset ? asset : null,
+                bucket.tally.count(),
+                IntStream.range(0, summed)
+                        .mapToObj(i -> new Total.Sum(measured.get(i).name(), bucket.tally.sum(i), symbol.apply(i)))
+                        .toList(),
+                IntStream.range(summed, measured.size())
+                        .mapToObj(i -> past.furthest(bucket.key, i - summed, symbol.apply(i)))
+                        .toList());
     }
 
+    /** The ids of the tokens that it measures in this event. */
     private String asset(EventValues event) {
-        return byAsset ? ScJson.text(event.fields().getOrDefault("asset", ScVoid.VOID)) : "";
+        return byAsset
+                ? alert.measured().stream()
+                        .flatMap(path -> Stream.ofNullable(path.tokenIn(event)))
+                        .map(Token::id)
+                        .distinct()
+                        .collect(Collectors.joining(" "))
+                : "";
     }
 
     private String windowKey(EventValues event) {

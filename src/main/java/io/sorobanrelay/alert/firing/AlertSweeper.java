@@ -6,6 +6,7 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.Writer;
 import java.time.Clock;
+import java.util.List;
 
 /** Deletes the buckets that no longer make a difference, in short transactions, so that alerts' state stays bounded on disk too. */
 public record AlertSweeper(Writer writer, Clock clock) {
@@ -17,7 +18,8 @@ public record AlertSweeper(Writer writer, Clock clock) {
     public void sweep() {
         String due = """
                 select id from alert_states s where kept_until < ?
-                or exists (select 1 from alert_buckets b where b.alert = s.id and b.expires <= s.clock)""";
+                or exists (select 1 from alert_buckets b where b.alert = s.id and b.expires <= s.clock)
+                or exists (select 1 from alert_values v where v.alert = s.id and v.expires <= s.clock)""";
         for (Row alert : writer.database().read(Query.of(due, clock.instant()))) {
             int batches = 1;
             while (writer.get(sql -> sweep(sql, alert.number("id"))) && batches < BATCHES) {
@@ -48,9 +50,15 @@ public record AlertSweeper(Writer writer, Clock clock) {
             sql.write(which.query("delete from alert_entries", ""));
             sql.write(which.query("delete from alert_buckets", ""));
         }
-        if (keys.length < BATCH) {
-            sql.write(Query.of("delete from alert_states where id = ? and fingerprint = ''", alert));
+        List<Row> values = sql.write(Query.of("""
+                delete from alert_values where alert = ? and (bucket, chain, place) in (select bucket, chain, place from alert_values
+                where alert = ? and expires <= (select clock from alert_states where id = ?) limit ?) returning 1""", alert, alert, alert, BATCH));
+        boolean more = keys.length == BATCH || values.size() == BATCH;
+        if (!more
+                && !sql.write(Query.of("delete from alert_states where id = ? and fingerprint = '' returning 1", alert))
+                        .isEmpty()) {
+            sql.write(Query.of("delete from alert_rows where alert = ?", alert));
         }
-        return keys.length == BATCH;
+        return more;
     }
 }

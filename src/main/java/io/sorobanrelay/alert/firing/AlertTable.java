@@ -20,15 +20,17 @@ public final class AlertTable {
 
     private AlertTable() {}
 
-    /** Each that is in force, with its {@code watch_key} and whether it has a window that has fired and is {@code unarmed} still. */
+    /** Each that is in force, with its {@code watch_key} and whether it has a window or a row that has fired and is {@code unarmed} still. */
     public static Query all() {
         return Query.of("""
                 select s.*, watch_key,
-                  exists (select 1 from alert_buckets b where b.alert = s.id and not b.armed and b.expires > s.clock) as unarmed
+                  exists (select 1 from alert_buckets b where b.alert = s.id and not b.armed and b.expires > s.clock)
+                    or exists (select 1 from alert_rows r where r.alert = s.id) as unarmed
                 from alert_states s join watches w on w.id = s.watch where kept_until is null""");
     }
 
-    static Map<String, Row> rows(Sql sql, long watchId) {
+    /** By name, the state of each of a watch's alerts. */
+    public static Map<String, Row> rows(Sql sql, long watchId) {
         return sql.read(Query.of("select * from alert_states where watch = ? and kept_until is null", watchId)).stream()
                 .collect(Collectors.toMap(row -> row.text("name"), row -> row));
     }

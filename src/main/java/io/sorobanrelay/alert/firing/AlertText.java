@@ -4,16 +4,19 @@ import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.MessageTemplate;
 import io.sorobanrelay.alert.Rule;
-import io.sorobanrelay.alert.Spans;
 import io.sorobanrelay.alert.TemplateValues;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.condition.Each;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.delivery.telegram.Inert;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.platform.common.Text;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -57,12 +60,32 @@ record AlertText(MessageRenderer renderer, Schema schema) {
         if (alert.trigger() instanceof Trigger.Over over && fired.window() != null) {
             values.put("alert.window", Spans.show(over.window()));
             put(values, List.of(fired.window()));
-            head = title("🚨", alert) + ": " + Text.count(fired.window().count(), "event") + " within "
+            List<Total.Moved> moves = fired.window().moves();
+            moves.stream()
+                    .limit(1)
+                    .forEach(first -> values.putAll(Map.of(
+                            "alert.from",
+                            amount(first.from(), first.symbol()),
+                            "alert.to",
+                            amount(first.to(), first.symbol()),
+                            "alert.percent",
+                            first.percent())));
+            head = title("🚨", alert) + ": "
+                    + (moves.isEmpty()
+                            ? Text.count(fired.window().count(), "event")
+                            : moves.stream().map(AlertText::moved).collect(Collectors.joining(" and ")))
+                    + " within "
                     + Spans.show(over.window())
                     + alert.by().stream()
                             .map(path -> "\n" + path.name() + ": " + shown.apply(path))
                             .collect(Collectors.joining())
                     + sums(fired.window()) + "\n\nThe latest:\n";
+        }
+        Each each = rule.each();
+        if (each != null) {
+            head += "Item of " + each.path().name() + ": "
+                    + TemplateValues.draft(each.item().type(), event.fields().getOrDefault(Each.NAME, ScVoid.VOID))
+                    + "\n";
         }
         return (alert.worded() ? "" : head) + renderer.draft(schema, rule, fired.event(), facts, values);
     }
@@ -73,7 +96,8 @@ record AlertText(MessageRenderer renderer, Schema schema) {
         boolean ended = firing instanceof Firing.Resumed;
         Instant since = firing instanceof Firing.Resumed resumed ? resumed.since() : ((Firing.Absence) firing).since();
         String lasted = Spans.show(Duration.between(since, firing.at()));
-        values.putAll(Map.of("alert.since", time(since), "alert.for", lasted, "alert.resumed", ended ? "yes" : ""));
+        values.putAll(
+                Map.of("alert.since", Text.readable(since), "alert.for", lasted, "alert.resumed", ended ? "yes" : ""));
         MessageTemplate own = alert.template();
         if (own != null && (!ended || own.shows("alert.resumed"))) {
             return own.render(schema.name(), values);
@@ -81,16 +105,16 @@ record AlertText(MessageRenderer renderer, Schema schema) {
         return firing instanceof Firing.Resumed resumed
                 ? title("✅", alert) + ": " + Inert.mark(resumed.event().label()) + " again, after " + lasted
                 : title("⏰", alert) + ": no " + Inert.mark(alert.events()) + " for " + lasted + ", since "
-                        + time(since);
+                        + Text.readable(since);
     }
 
     private String digest(Firing.Digest digest, Map<String, String> values) {
         put(values, digest.totals());
         values.putAll(Map.of(
                 "alert.from",
-                time(digest.from()),
+                Text.readable(digest.from()),
                 "alert.to",
-                time(digest.at()),
+                Text.readable(digest.at()),
                 "alert.missing",
                 digest.missing() ? "yes" : ""));
         MessageTemplate own = digest.alert().template();
@@ -99,7 +123,7 @@ record AlertText(MessageRenderer renderer, Schema schema) {
             text.append(own.render(schema.name(), values));
         } else {
             text.append(title("📊", digest.alert()) + ": " + Text.count(digest.count(), "event") + "\n"
-                    + time(digest.from()) + " to " + time(digest.at()));
+                    + Text.readable(digest.from()) + " to " + Text.readable(digest.at()));
             digest.totals().stream()
                     .limit(MAX_ASSETS)
                     .forEach(total -> text.append(sums(total))
@@ -107,7 +131,7 @@ record AlertText(MessageRenderer renderer, Schema schema) {
             text.append(more(digest.totals(), "\n"));
         }
         if (digest.countedFrom().isAfter(digest.from())) {
-            text.append("\n<i>Counted from " + time(digest.countedFrom()) + ", when this alert began.</i>");
+            text.append("\n<i>Counted from " + Text.readable(digest.countedFrom()) + ", when this alert began.</i>");
         }
         return text + (digest.missing() && (own == null || !own.shows("alert.missing")) ? "\n" + MISSING : "");
     }
@@ -140,11 +164,17 @@ record AlertText(MessageRenderer renderer, Schema schema) {
                 .collect(Collectors.joining());
     }
 
-    private static String amount(Total.Sum sum) {
-        return (sum.value().toPlainString() + " " + Inert.mark(sum.symbol())).strip();
+    private static String moved(Total.Moved one) {
+        return one.move().path().name() + (one.to().compareTo(one.from()) > 0 ? " rose <b>" : " fell <b>")
+                + one.percent().replace("-", "") + "%</b>, from " + amount(one.from(), one.symbol()) + " to "
+                + amount(one.to(), one.symbol()) + ",";
     }
 
-    private static String time(Instant time) {
-        return Text.iso(time).replaceFirst("T(\\d\\d:\\d\\d)(?::00|(:\\d\\d))\\.\\d+Z", " $1$2 UTC");
+    private static String amount(Total.Sum sum) {
+        return amount(sum.value(), sum.symbol());
+    }
+
+    private static String amount(BigDecimal value, String symbol) {
+        return (value.toPlainString() + " " + Inert.mark(symbol)).strip();
     }
 }

@@ -2,6 +2,7 @@ package io.sorobanrelay.alert.firing;
 
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.definition.condition.EventValues;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +33,16 @@ public final class WatchAlerts {
 
     /** With no state and no database, for a tool. */
     public static WatchAlerts rehearsing(Alerting alerting) {
-        return new WatchAlerts(alerting.alerts().stream()
-                .map(alert -> new AlertRun(alerting.schema(), alert, new AlertState(), new Buckets(null, 0)))
+        return new WatchAlerts(ofEvents(alerting).stream()
+                .map(alert -> new AlertRun(alerting.schema(), alert, new AlertState(), null))
                 .toList());
+    }
+
+    /** Without those that watch rows. */
+    public static List<Alert> ofEvents(Alerting alerting) {
+        return alerting.alerts().stream()
+                .filter(alert -> !(alert.trigger() instanceof Trigger.Rows))
+                .toList();
     }
 
     /**
@@ -50,13 +60,17 @@ public final class WatchAlerts {
                 .mapToLong(Instant::toEpochMilli)
                 .reduce(through.map(Instant::toEpochMilli).orElse(0L), Math::max);
         List<AlertRun> runs = new ArrayList<>();
-        for (Alert alert : alerting.alerts()) {
+        for (Alert alert : ofEvents(alerting)) {
             Row row = rows.get(alert.name());
             if (row != null && row.text("fingerprint").equals(alert.fingerprint())) {
                 AlertState state = AlertState.of(row);
-                AlertRun run = new AlertRun(alerting.schema(), alert, state, new Buckets(transaction, state.id));
+                AlertRun run = new AlertRun(alerting.schema(), alert, state, transaction);
                 if (alert.dependsOnOrder()) {
-                    run.expect(coming.stream().filter(alert::hears).toList(), Math.max(latest, state.clock + 1));
+                    run.expect(
+                            coming.stream()
+                                    .flatMap(event -> heard(alert, event))
+                                    .toList(),
+                            Math.max(latest, state.clock + 1));
                 }
                 runs.add(run);
             }
@@ -104,12 +118,19 @@ public final class WatchAlerts {
         Instant closed = event.raw().closedAt();
         List<Firing> firings = new ArrayList<>(closed == null ? List.of() : reach(closed.minusMillis(1), ledger));
         for (AlertRun run : runs) {
-            if (run.alert.hears(event) && (before == null || !run.alert.hears(before))) {
-                run.hear(event, closed == null ? run.state.clock + 1 : closed.toEpochMilli())
-                        .ifPresent(firing -> firings.add(counted(run, firing, ledger)));
-            }
+            Set<Integer> had = before == null
+                    ? Set.of()
+                    : heard(run.alert, before).map(DecodedEvent::item).collect(Collectors.toSet());
+            heard(run.alert, event)
+                    .filter(one -> !had.contains(one.item()))
+                    .forEach(one -> run.hear(one, closed == null ? run.state.clock + 1 : closed.toEpochMilli())
+                            .ifPresent(firing -> firings.add(counted(run, firing, ledger))));
         }
         return firings;
+    }
+
+    private static Stream<DecodedEvent> heard(Alert alert, DecodedEvent event) {
+        return alert.occurrences(event).stream().filter(alert::hears);
     }
 
     private static Firing counted(AlertRun run, Firing firing, long ledger) {
@@ -132,8 +153,11 @@ public final class WatchAlerts {
 
     public List<Query> writes(Dialect dialect) {
         return runs.stream()
-                .flatMap(run -> Stream.concat(
-                        Stream.of(run.state.save()), run.buckets.writes(dialect, run.state.heard).stream()))
+                .flatMap(run -> Stream.of(
+                        List.of(run.state.save()),
+                        run.buckets.writes(dialect, run.state.heard),
+                        run.past.writes(dialect)))
+                .flatMap(List::stream)
                 .toList();
     }
 }

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.EventPage;
-import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.platform.common.Json;

@@ -1,7 +1,6 @@
 package io.sorobanrelay.chain.rpc;
 
 import io.sorobanrelay.chain.EventPage;
-import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.LedgerWindow;
 
 /** Somewhere that events can be read from. Both methods throw {@link RpcException} when they fail. */

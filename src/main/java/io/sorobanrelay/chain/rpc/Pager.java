@@ -3,7 +3,6 @@ package io.sorobanrelay.chain.rpc;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.chain.EventPage;
-import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.Filters;
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.Position;

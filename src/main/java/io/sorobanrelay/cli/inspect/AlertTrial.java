@@ -56,14 +56,15 @@ final class AlertTrial {
     /** @param firings what the event set off, in all the alerts */
     void saw(DecodedEvent event, List<Firing> firings, WatchAlerts alerts) {
         Rule rule = alert.rule(event).orElse(null);
-        if (rule == null) {
-            if (everyMiss) {
-                miss(event, "not one of its events", Optional.empty());
+        if (rule == null && everyMiss) {
+            miss(event, "not one of its events", Optional.empty());
+        }
+        for (DecodedEvent one : alert.occurrences(event)) {
+            if (!alert.hears(one)) {
+                unheard(requireNonNull(rule), one);
+            } else if (firings.stream().noneMatch(firing -> isOwn(firing) && one.equals(AlertMail.event(firing)))) {
+                unfired(one, alerts);
             }
-        } else if (!alert.hears(event)) {
-            unheard(rule, event);
-        } else if (firings.stream().noneMatch(firing -> isOwn(firing) && event.equals(AlertMail.event(firing)))) {
-            unfired(event, alerts);
         }
     }
 
@@ -73,7 +74,7 @@ final class AlertTrial {
                 .filter(condition -> !condition.holds(tested))
                 .toList();
         if (failed.isEmpty()) {
-            miss(event, requireNonNull(rule.reasonToSkip(event)), Optional.empty());
+            miss(event, requireNonNull(alert.reasonToSkip(event)), Optional.empty());
         } else if (failed.size() == 1 || everyMiss) {
             failed.forEach(condition -> miss(event, "fails " + condition.description(), condition.miss(tested)));
         }
@@ -83,6 +84,11 @@ final class AlertTrial {
         if (alert.trigger() instanceof Trigger.Over over) {
             Total window = alerts.window(alert, event);
             String had = "it had " + Text.count(window.count(), "event")
+                    + window.moves().stream()
+                            .map(moved -> ", " + moved.move().path().name() + " from "
+                                    + moved.from().toPlainString() + " to "
+                                    + moved.to().toPlainString())
+                            .collect(Collectors.joining())
                     + window.sums().stream()
                             .map(sum -> ", "
                                     + (sum.field() + " " + sum.value().toPlainString() + " " + sum.symbol()).strip())

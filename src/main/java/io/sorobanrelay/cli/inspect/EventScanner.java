@@ -17,6 +17,8 @@ import io.sorobanrelay.chain.rpc.RpcSource;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.ingest.watch.Discoveries;
 import io.sorobanrelay.ingest.watch.MemberTable;
 import io.sorobanrelay.ingest.watch.Members;
 import io.sorobanrelay.ingest.watch.WatchTable;
@@ -181,14 +183,13 @@ public final class EventScanner {
                     "warning: the contracts that the service has discovered are left out: " + tools.ops.describe(e));
         }
         Position floor = new Position.FromLedger(window.oldest());
-        walk(
-                Members.listedBy(factory),
-                floor,
-                window.latest(),
-                FACTORY_PAGES,
-                event -> requireNonNull(watch.scope().discovery())
-                        .named(factory.schema().decode(event))
-                        .forEach(id -> discovered.putIfAbsent(id, event.ledger())));
+        walk(Members.listedBy(factory), floor, window.latest(), FACTORY_PAGES, event -> {
+            DecodedEvent naming = factory.schema().decode(event);
+            requireNonNull(watch.scope().discovery())
+                    .named(naming)
+                    .forEach(id -> discovered.putIfAbsent(id, event.ledger()));
+            Discoveries.kept(watch, naming).forEach(tools.definitions.facts()::assume);
+        });
         Members all = known.with(watch, discovered);
         warnings.println(watch.source() + ": " + all.describeDiscovered() + " discovered");
         return all;

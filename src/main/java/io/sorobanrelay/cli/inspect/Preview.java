@@ -75,7 +75,8 @@ public record Preview(
         describe(alerting);
         file.tables()
                 .forEach(table -> out.println(
-                        "  table " + table.name() + ": " + table.layout().describe()));
+                        "  table " + table.name() + ": " + table.layout().describe()
+                                + (table.query() == null ? "" : ", and what else its query gives")));
         watch.flatMap(candidate.catalog()::factory)
                 .filter(factory -> factory.startLedger() == null)
                 .ifPresent(
@@ -88,15 +89,17 @@ public record Preview(
         if (watch.isEmpty() && isAsked()) {
             throw new OperatorError("it names nothing to watch, so there are no events to try it on");
         }
+        Optional<TableTrial> tables = watch.map(known -> new TableTrial(tools, candidate.catalog(), known));
         Outcome outcome = watch.isPresent() && (show > 0 || isAsked())
-                ? onRealEvents(candidate.catalog(), watch.get(), alerting)
+                ? onRealEvents(candidate.catalog(), watch.get(), alerting, tables.orElseThrow())
                 : new Outcome(false, Optional.empty());
         if (show > 0 && !outcome.shown() && !isAsked()) {
             new MessageRenderer(tools.config)
                     .sample(alerting)
                     .ifPresent(html -> out.println("\nWith made-up values:\n\n" + TelegramHtml.visibleText(html)));
         }
-        return outcome.failure();
+        Optional<String> mistake = tables.flatMap(trial -> trial.report(alerting, out, err));
+        return mistake.or(outcome::failure);
     }
 
     private void describeHistory(long start) {
@@ -147,12 +150,18 @@ public record Preview(
                 : destinations.stream().distinct().map(Object::toString).collect(Collectors.joining(", "));
     }
 
-    private Outcome onRealEvents(Catalog catalog, Watch watch, Alerting alerting) {
+    private Outcome onRealEvents(Catalog catalog, Watch watch, Alerting alerting, TableTrial tables) {
         Trial trial;
         EventScanner.Walk walk;
         try {
             EventScanner chain = new EventScanner(tools, err);
-            trial = new Trial(tools, alerting, chain.window().pace(), show, tx != null);
+            trial = new Trial(
+                    tools,
+                    alerting,
+                    raw -> tables.decode(watch, raw),
+                    chain.window().pace(),
+                    show,
+                    tx != null);
             Members members = chain.members(catalog, watch);
             if (tx != null) {
                 walk = chain.transaction(members, tx, trial::take);
@@ -161,6 +170,9 @@ public record Preview(
                         ? chain.since(members, from, trial::from)
                         : chain.lately(members, !alerting.alerts().isEmpty(), trial::from);
             }
+            tables.used()
+                    .forEach(other ->
+                            chain.recent(chain.members(catalog, other), 1).forEach(raw -> tables.decode(other, raw)));
         } catch (RpcException e) {
             if (isAsked()) {
                 throw e;

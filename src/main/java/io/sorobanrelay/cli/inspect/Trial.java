@@ -42,6 +42,7 @@ final class Trial {
 
     private final ToolContext tools;
     private final Alerting alerting;
+    private final Function<RawEvent, DecodedEvent> decoder;
     private final Duration pace;
     private final int show;
     private final boolean oneTransaction;
@@ -63,16 +64,23 @@ final class Trial {
     private record Message(@Nullable DecodedEvent event, Function<Map<String, ScVal>, MessageRenderer.Message> text) {}
 
     /** @param pace of the RPC's ledgers; zero if it is not known */
-    Trial(ToolContext tools, Alerting alerting, Duration pace, int show, boolean oneTransaction) {
+    Trial(
+            ToolContext tools,
+            Alerting alerting,
+            Function<RawEvent, DecodedEvent> decoder,
+            Duration pace,
+            int show,
+            boolean oneTransaction) {
         this.tools = tools;
         this.alerting = alerting;
+        this.decoder = decoder;
         this.pace = pace;
         this.show = show;
         this.oneTransaction = oneTransaction;
         renderer = new MessageRenderer(tools.config);
         mail = new AlertMail(renderer, alerting, 0);
         alerts = WatchAlerts.rehearsing(alerting);
-        ofAlerts = alerting.alerts().stream()
+        ofAlerts = WatchAlerts.ofEvents(alerting).stream()
                 .map(alert -> new AlertTrial(alert, oneTransaction))
                 .toList();
     }
@@ -87,7 +95,7 @@ final class Trial {
     }
 
     void take(RawEvent raw) {
-        DecodedEvent event = alerting.schema().decode(raw);
+        DecodedEvent event = decoder.apply(raw);
         events++;
         fitting += event.reading() instanceof DecodedEvent.Matched ? 1 : 0;
         malformed += event.reading() instanceof DecodedEvent.Malformed ? 1 : 0;
@@ -190,7 +198,7 @@ final class Trial {
     }
 
     private void showLatest(PrintStream out) {
-        Lookups lookups = new Lookups(new ContractReader(tools.rpc), Openings.NONE, tools.ops);
+        Lookups lookups = new Lookups(new ContractReader(tools.rpc), Openings.NONE, tools.tokens()::tokens, tools.ops);
         long started = System.nanoTime();
         for (Message message : latest) {
             DecodedEvent event = message.event();

@@ -12,7 +12,10 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A test of an event. An absent field passes none of its own. */
+/**
+ * A test of an event. An absent field passes none of its own. An event that passes while some fact is not known also passes once it is,
+ * so nothing that was done with the event has to be undone.
+ */
 public sealed interface Condition {
     boolean holds(EventValues event);
 
@@ -22,6 +25,9 @@ public sealed interface Condition {
     default String identity() {
         return description();
     }
+
+    /** Whether it may come to hold when some fact becomes known. */
+    boolean isUnsettled(EventValues event);
 
     /** The fields that it tests. */
     Stream<String> names();
@@ -55,6 +61,16 @@ public sealed interface Condition {
         }
 
         @Override
+        public String identity() {
+            return path.identity() + " " + words;
+        }
+
+        @Override
+        public boolean isUnsettled(EventValues event) {
+            return path.isUnsettled(event);
+        }
+
+        @Override
         public Stream<String> names() {
             return Stream.of(path.name());
         }
@@ -68,7 +84,12 @@ public sealed interface Condition {
     record Numeric(FieldPath path, NumberTest test) implements Condition {
         @Override
         public String identity() {
-            return path.name() + "/" + path.type().decimals() + test.identity();
+            return path.identity() + "/" + path.type().decimals() + test.identity();
+        }
+
+        @Override
+        public boolean isUnsettled(EventValues event) {
+            return path.isUnsettled(event);
         }
 
         @Override
@@ -98,7 +119,12 @@ public sealed interface Condition {
     record Some(FieldPath path, Condition ofElement) implements Condition {
         @Override
         public String identity() {
-            return path.name() + " some " + ofElement.identity();
+            return path.identity() + " some " + ofElement.identity();
+        }
+
+        @Override
+        public boolean isUnsettled(EventValues event) {
+            return path.isUnsettled(event) || elements(event).anyMatch(ofElement::isUnsettled);
         }
 
         private Stream<EventValues> elements(EventValues event) {
@@ -153,8 +179,13 @@ public sealed interface Condition {
             return switch (join) {
                 case ALL -> parts.stream().allMatch(part -> part.holds(event));
                 case ANY -> parts.stream().anyMatch(part -> part.holds(event));
-                case NONE -> parts.stream().noneMatch(part -> part.holds(event));
+                case NONE -> parts.stream().noneMatch(part -> part.holds(event) || part.isUnsettled(event));
             };
+        }
+
+        @Override
+        public boolean isUnsettled(EventValues event) {
+            return anyUnsettled(parts, event);
         }
 
         @Override
@@ -181,6 +212,10 @@ public sealed interface Condition {
                             .flatMap(part -> part.miss(event).stream())
                             .min(Miss.NEAREST);
         }
+    }
+
+    static boolean anyUnsettled(List<Condition> all, EventValues event) {
+        return all.stream().anyMatch(one -> one.isUnsettled(event));
     }
 
     static boolean anyNames(List<Condition> all, String field) {

@@ -97,7 +97,7 @@ public record ConditionReader(
     }
 
     private static Condition comparison(YamlNode node, FieldPath path) {
-        if (!path.type().isInteger()) {
+        if (!path.type().isInteger() && !path.type().wire().equals(FieldType.CELL)) {
             throw node.error(node.name() + " needs an integer field, but " + path.name() + " is "
                     + path.type().wire());
         }
@@ -118,7 +118,7 @@ public record ConditionReader(
         FieldType item = whole instanceof Structure.Items items ? items.type() : FieldType.plain("any");
         Structure parts = item.structure();
         if (parts == null || parts instanceof Structure.Items || parts instanceof Structure.Entries) {
-            FieldPath element = new FieldPath("it", List.of(FieldPath.ELEMENT), item);
+            FieldPath element = new FieldPath("it", List.of(FieldPath.ELEMENT), item, "", null);
             return new Condition.Some(path, Condition.Joined.all(tests(node, element)));
         }
         return some(node, path, parts.fields());
@@ -132,7 +132,9 @@ public record ConditionReader(
 
     /** Lists hold addresses, so for any other type it is another word for {@code oneOf}. */
     private Condition in(YamlNode node, FieldPath path) {
-        if (!path.type().takes("address") && !(path.type().wire().equals(FieldType.ASSET) && node.isScalar())) {
+        boolean mayBeEither =
+                path.type().wire().equals(FieldType.ASSET) || path.type().wire().equals(FieldType.CELL);
+        if (mayBeEither ? !node.isScalar() : !path.type().takes("address")) {
             return oneOf(node, path);
         }
         // By its name and not by what it holds, so that editing a list does not reset an alert.
@@ -155,6 +157,10 @@ public record ConditionReader(
         for (YamlNode item : node.items()) {
             String literal = Literals.text(item, type);
             wanted.add(literal);
+            // SQLite has no truth values but 1 and 0.
+            if (type.wire().equals(FieldType.CELL) && literal.matches("true|false")) {
+                wanted.add(literal.equals("true") ? "1" : "0");
+            }
             if (type.wire().equals("address")
                     && !hasMuxedId(path)
                     && !type.addressPrefixes().contains("M")) {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.definition.condition;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.chain.ScVal;
@@ -7,6 +8,8 @@ import io.sorobanrelay.chain.ScVal.ScAddress;
 import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.chain.Token;
+import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Structure;
@@ -23,28 +26,75 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value of an event: a field, a part of one, or the contract that emitted it.
+ * A value of an event: a field, a part of one, or one of the facts that every event has.
  *
- * @param steps empty for the contract
+ * @param steps empty for such a fact
+ * @param origin of its field
+ * @param token where the token of an amount is named, if a path leads there
  */
-public record FieldPath(String name, List<String> steps, FieldType type) {
+public record FieldPath(
+        String name,
+        List<String> steps,
+        FieldType type,
+        String origin,
+        @Nullable FieldPath token) {
     static final String ELEMENT = "";
-
-    private static final String CONTRACT_ID = "event.contractId";
 
     /** The API shows a map that is keyed by addresses or numbers as a list of {@code {key, value}}, which no path goes into. */
     private static final Pattern ENTRY = Pattern.compile("key|\\d+|[A-Z][A-Z2-7]{55,68}");
 
     /** Inside a map whose parts are not declared, a path is taken on trust, unless it could only mean an entry. */
     public static Optional<FieldPath> find(String name, Map<String, Field> fields) {
+        return follow(name, fields)
+                .map(path -> path.type.isTokenAmount()
+                        ? new FieldPath(name, path.steps, path.type, path.origin, tokenOf(path, fields))
+                        : path)
+                .or(() -> EventFact.named(name).map(fact -> new FieldPath(name, List.of(), fact.type(), "", null)));
+    }
+
+    private static Optional<FieldPath> follow(String name, Map<String, Field> fields) {
         List<String> steps = List.of(name.split("\\.", -1));
-        Optional<FieldType> type = Optional.ofNullable(fields.get(steps.get(0))).map(Field::type);
+        Field root = fields.get(steps.get(0));
+        Optional<FieldType> type = Optional.ofNullable(root).map(Field::type);
         for (String step : steps.subList(1, steps.size())) {
             type = type.flatMap(whole -> part(whole, step));
         }
-        return type.map(found -> new FieldPath(name, steps, found))
-                .or(() -> Optional.of(new FieldPath(name, List.of(), FieldType.plain("address")))
-                        .filter(contract -> name.equals(CONTRACT_ID)));
+        return type.map(
+                found -> new FieldPath(name, steps, found, requireNonNull(root).origin(), null));
+    }
+
+    /** One path for the fields of this name in several events. Its identity changes when any of theirs does. */
+    public static FieldPath shared(List<FieldPath> paths) {
+        FieldPath first = paths.get(0);
+        return new FieldPath(
+                first.name,
+                first.steps,
+                first.type,
+                paths.stream().map(FieldPath::origin).collect(Collectors.joining()),
+                first.token);
+    }
+
+    /** Beside the amount, or else further out. */
+    private static @Nullable FieldPath tokenOf(FieldPath amount, Map<String, Field> fields) {
+        String named = requireNonNull(amount.type.token()).path();
+        for (int depth = amount.steps.size() - 1; depth >= 0; depth--) {
+            Optional<FieldPath> found =
+                    follow(String.join(".", amount.steps.subList(0, depth)) + (depth == 0 ? "" : ".") + named, fields);
+            if (found.isPresent()) {
+                return found.get();
+            }
+        }
+        return null;
+    }
+
+    /** The same for as long as it leads to the same value. It is the bare name for whatever the contract itself emits. */
+    public String identity() {
+        FieldType.TokenField named = type.token();
+        return name
+                + (origin.isEmpty() ? "" : "=" + origin)
+                + (named == null || named.onlyShown() || type.wire().equals(FieldType.AMOUNT)
+                        ? ""
+                        : " in " + (token == null ? named.path() : token.identity()));
     }
 
     private static Optional<FieldType> part(FieldType whole, String name) {
@@ -70,8 +120,8 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
                     .anyMatch(FieldPath::hasItems)) {
                 return where.error("`" + name
                         + "` would never match, since a path cannot go into the items of a list or the entries of a map."
-                        + " In a condition, write `" + whole
-                        + ": {some: …}`, where a map's entry has `key` and `value`."
+                        + " Write `each: " + whole + "` in a rule or an alert, or `" + whole
+                        + ": {some: …}` in a condition. A map's entry has `key` and `value`."
                         + " If the map has named parts, declare them as its `fields`");
             }
         }
@@ -97,7 +147,7 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
             Structure parts = field.type().structure();
             String path = prefix + field.name();
             if (parts instanceof Structure.Items) {
-                return Stream.of(path + " (a list, for `some`)");
+                return Stream.of(path + " (a list, for `each` or `some`)");
             }
             return parts == null || parts instanceof Structure.Entries
                     ? Stream.of(path)
@@ -108,7 +158,9 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
     /** Void when it is absent. */
     public ScVal in(EventValues event) {
         if (steps.isEmpty()) {
-            return new ScAddress(event.contractId());
+            return event.event() == null
+                    ? ScVoid.VOID
+                    : EventFact.named(name).orElseThrow().of(event.event());
         }
         ScVal value = event.fields().get(steps.get(0));
         for (String step : steps.subList(1, steps.size())) {
@@ -119,29 +171,50 @@ public record FieldPath(String name, List<String> steps, FieldType type) {
 
     /** For a path that an alert keeps for all of its events, each of which may give the name another type. It is too slow for conditions. */
     public FieldType declaredIn(EventValues event) {
-        return Optional.ofNullable(event.schema())
-                .flatMap(schema -> find(
-                        name,
-                        schema.allFields().stream()
-                                .collect(Collectors.toMap(Field::name, field -> field, (first, same) -> first))))
-                .map(FieldPath::type)
-                .orElse(type);
+        return event.event() != null && event.event().reading() instanceof DecodedEvent.Matched matched
+                ? find(name, Field.byName(matched.schema().allFields()))
+                        .map(FieldPath::type)
+                        .orElse(type)
+                : type;
     }
 
-    /** A wallet's movement has the decimals and symbol of its own token. */
+    /** Null unless it is an amount whose token the event names. The amount itself may be absent. */
+    public @Nullable Token tokenIn(EventValues event) {
+        if (!type.isTokenAmount()) {
+            return null;
+        }
+        if (in(event) instanceof ScInt amount && amount.token() != null) {
+            return amount.token();
+        }
+        ScVal named = token == null ? ScVoid.VOID : token.in(event);
+        return named instanceof ScVal.ScToken given
+                ? given.token()
+                : Token.awaited(named instanceof ScAddress address ? address.strkey() : "");
+    }
+
+    /** With the decimals and symbol that it has in this event. */
     public FieldType typeIn(EventValues event) {
-        return Optional.ofNullable(event.schema())
-                .filter(schema ->
-                        type.wire().equals(FieldType.AMOUNT) || type.wire().equals(FieldType.ASSET))
-                .flatMap(schema -> schema.field(name))
-                .map(Field::type)
-                .orElse(type);
+        Token unit = tokenIn(event);
+        return unit == null ? type : type.in(unit);
     }
 
-    /** As readers see it, with its decimals. Null unless it is an integer. */
+    /** As readers see it, with its decimals. Null unless it is a number whose decimals are known. */
     public @Nullable BigDecimal number(EventValues event) {
-        return in(event) instanceof ScInt number
-                ? new BigDecimal(number.value(), typeIn(event).decimals())
-                : null;
+        ScVal value = in(event);
+        if (value instanceof ScInt number) {
+            Token unit = tokenIn(event);
+            return unit != null && unit.isAwaited()
+                    ? null
+                    : new BigDecimal(number.value(), unit == null ? type.decimals() : unit.decimals());
+        }
+        return value instanceof ScVal.ScDecimal number ? number.value() : null;
+    }
+
+    /** Whether it may yet get a value, or decimals, when some fact becomes known. */
+    public boolean isUnsettled(EventValues event) {
+        ScVal value = in(event);
+        return value instanceof ScVoid
+                ? !origin.isEmpty() && event.lacksFacts()
+                : type.isTokenAmount() && requireNonNull(tokenIn(event)).isAwaited();
     }
 }

@@ -11,6 +11,9 @@ import java.util.Locale;
 
 /** Reads the values that conditions compare fields with. */
 final class Literals {
+    /** A leading zero is most often the tail of "10,000" in a list. */
+    private static final String NUMBER = "-?(0|[1-9][\\d_]{0,100})(\\.\\d{1,80})?";
+
     private Literals() {}
 
     /** As {@link ScJson#text} would give it. */
@@ -18,6 +21,7 @@ final class Literals {
         return switch (type.wire()) {
             case FieldType.DIRECTION -> node.as(Parsers.oneOf(Movement.DIRECTIONS.toArray(String[]::new)));
             case FieldType.ASSET -> asset(node);
+            case FieldType.CELL -> cell(node.text());
             case "bool" -> Boolean.toString(node.flag());
             case "bytes" -> node.text().toLowerCase(Locale.ROOT);
             case "address" -> {
@@ -29,6 +33,13 @@ final class Literals {
             }
             default -> node.text();
         };
+    }
+
+    private static String cell(String text) {
+        String upper = text.toUpperCase(Locale.ROOT);
+        return text.matches(NUMBER)
+                ? new BigDecimal(text.replace("_", "")).stripTrailingZeros().toPlainString()
+                : StrKeys.isAddress(upper) ? upper : text;
     }
 
     private static String asset(YamlNode node) {
@@ -53,8 +64,7 @@ final class Literals {
                 return new BigDecimal(label.getKey(), type.decimals());
             }
         }
-        // A leading zero is most often the tail of "10,000" in a list.
-        if (!node.text().matches("-?(0|[1-9][\\d_]{0,100})(\\.\\d{1,80})?")) {
+        if (!node.text().matches(NUMBER)) {
             throw node.error(node.name() + " must be a plain number such as 10000 or 2.5, without commas or spaces"
                     + (type.labels().isEmpty()
                             ? ""
@@ -62,7 +72,8 @@ final class Literals {
         }
         BigDecimal number = new BigDecimal(node.text().replace("_", ""));
         if (number.stripTrailingZeros().scale() > type.decimals()
-                && !type.wire().equals(FieldType.AMOUNT)) {
+                && !type.isTokenAmount()
+                && !type.wire().equals(FieldType.CELL)) {
             throw node.error(node.name() + " has more decimal places than the field's " + type.decimals());
         }
         return number;

@@ -44,8 +44,8 @@ public record NumberTest(List<BigDecimal> bounds, Set<Integer> accepts, String w
     }
 
     private static String describe(BigDecimal number, FieldType type) {
-        if (type.wire().equals(FieldType.AMOUNT)) {
-            return number.toPlainString() + " of its token";
+        if (type.isTokenAmount() || type.wire().equals(FieldType.CELL)) {
+            return number.toPlainString() + (type.isTokenAmount() ? " of its token" : "");
         }
         BigInteger units = number.movePointRight(type.decimals()).toBigIntegerExact();
         return type.show(units) + (type.decimals() > 0 ? " (" + units + " base units)" : "");

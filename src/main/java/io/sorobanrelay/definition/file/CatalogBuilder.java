@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Category;
 import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.QueryInputs;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.WatchSettings;
@@ -102,6 +103,14 @@ public final class CatalogBuilder {
 
         definitions.senders().all().forEach(sender -> problems.addAll(sender.problems(usedOf(sender))));
         own.forEach(this::checkDiscovery);
+        Catalog known = new Catalog(watches, alertings, List.of(), List.of(), List.of(), List.of());
+        watches.values()
+                .forEach(watch -> new QueryInputs(known)
+                        .problems(watch)
+                        .forEach(problem -> problems.add(named(watch.schema().name())
+                                        .map(file -> file.path() + ": ")
+                                        .orElse("")
+                                + problem)));
         return new Catalog(watches, alertings, leads, List.copyOf(notes), List.copyOf(problems), List.of());
     }
 
@@ -133,7 +142,7 @@ public final class CatalogBuilder {
                             ? "none"
                             : String.join(", ", factory.events().keySet())));
         } else {
-            List<String> fields = event.allFields().stream()
+            List<String> fields = event.ownFields().stream()
                     .filter(field -> holdsAddresses(field.type()))
                     .map(Field::name)
                     .toList();

@@ -3,19 +3,26 @@ package io.sorobanrelay.definition.file;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.WatchSettings;
 import io.sorobanrelay.delivery.Senders;
+import io.sorobanrelay.log.KnownFacts;
 import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.TextFiles;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads definition files, over the built-in ones. */
-public record Definitions(Config config, Senders senders, List<? extends CatalogPart> parts) {
+/**
+ * Reads definition files, over the built-in ones.
+ *
+ * @param facts which their schemas decode events with
+ */
+public record Definitions(Config config, Senders senders, List<? extends CatalogPart> parts, KnownFacts facts) {
     /**
      * A file as the service would read it in CONTRACTS_DIR, in place of any file of the same name there.
      *
@@ -95,6 +102,23 @@ public record Definitions(Config config, Senders senders, List<? extends Catalog
     /** By the file's own name or by the one inside it. */
     Optional<BuiltIn> overridden(Path path, YamlNode file) {
         return file.find("name").map(YamlNode::text).flatMap(this::overlaidBy).or(() -> overlaidBy(stem(path)));
+    }
+
+    /** The file of CONTRACTS_DIR that has this name. One that cannot be parsed is taken to have its own. */
+    Optional<Path> fileNamed(String name) {
+        return WatchSettings.CONTRACTS_DIR.list(config).stream()
+                .filter(TextFiles::isYaml)
+                .sorted(Comparator.comparing(path -> !stem(path).equalsIgnoreCase(name)))
+                .filter(path -> nameIn(path).orElse(stem(path)).equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    private static Optional<String> nameIn(Path path) {
+        try {
+            return new Inputs().yaml(path).find("name").map(YamlNode::text);
+        } catch (OperatorError e) {
+            return Optional.empty();
+        }
     }
 
     static String stem(Path path) {

@@ -2,19 +2,25 @@ package io.sorobanrelay.definition.file;
 
 import io.sorobanrelay.alert.AlertReader;
 import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.RowAlertReader;
 import io.sorobanrelay.alert.RuleReader;
 import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Scope;
+import io.sorobanrelay.definition.formula.DerivationReader;
+import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.FieldTypes;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.SchemaReader;
-import io.sorobanrelay.definition.schema.Token;
 import io.sorobanrelay.definition.schema.Wallets;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.config.Parsers;
 import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.table.Column;
+import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +29,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -51,32 +58,34 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                     .orElse(own)
                     .error("a contract's name is up to 64 letters, digits, dots, - and _; give one with `name`");
         }
-        Optional<BuiltIn> base =
-                overridden.or(() -> layers.get(0).find("extends").map(this::builtIn));
         boolean ofWallets = own.find("wallets").isPresent();
-        if (ofWallets && base.isPresent()) {
-            throw own.get("wallets")
-                    .error("wallets have their own events, on every token, so they cannot stand on "
-                            + base.get().name());
-        }
-        YamlNode whole = overridden
-                .or(() -> Optional.of(BuiltIn.WALLETS).filter(any -> ofWallets))
-                .map(builtIn -> builtIn.under(layers))
-                .orElseGet(() -> merged(base, layers));
+        YamlNode whole = whole(own, overridden, layers);
         Map<String, YamlNode> lists = whole.find("lists").map(YamlNode::entries).orElse(Map.of());
         ScopeReader addresses = new ScopeReader(config, inputs, lists);
         Scope scope = addresses.read(own);
         if (scope != null && !ofWallets && whole.find("tokens").isPresent()) {
             throw whole.get("tokens").error("tokens go with `wallets`; a contract's decimals go in its `types`");
         }
-        Schema schema = scope instanceof Scope.Movements wallets
-                ? movements(name, wallets, whole)
-                : SchemaReader.read(name, whole);
+        Schema schema = DerivationReader.read(
+                scope instanceof Scope.Movements wallets
+                        ? movements(name, wallets, whole)
+                        : SchemaReader.read(name, whole),
+                whole,
+                own.find("discover")
+                        .filter(rule -> rule.find("keep").isPresent())
+                        .map(this::kept)
+                        .orElse(List.of()),
+                definitions.facts());
+        List<Table> tables = new TableReader(schema, addresses::addresses).read(whole);
         RuleReader rules = new RuleReader(whole, schema, addresses::addresses);
         Alerting alerting = new Alerting(
                 schema,
                 rules.ofEvents(),
-                new AlertReader(rules, this::destinations).read(),
+                new AlertReader(
+                                rules,
+                                this::destinations,
+                                tables.stream().map(FileReader::watched).toList())
+                        .read(),
                 nearest(layers, "destinations").map(this::destinations).orElse(List.of()),
                 nearest(layers, "sink").map(this::sinks).orElse(List.of()));
         Optional<Long> start =
@@ -86,8 +95,59 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                 scope,
                 start.orElse(null),
                 alerting,
-                new TableReader(schema, addresses::addresses).read(whole),
+                tables,
                 nearest(layers, "public").map(YamlNode::flag).orElse(null));
+    }
+
+    /** The file over all that it extends. */
+    private YamlNode whole(YamlNode own, Optional<BuiltIn> overridden, List<YamlNode> layers) {
+        Optional<BuiltIn> base =
+                overridden.or(() -> layers.get(0).find("extends").map(this::builtIn));
+        boolean ofWallets = own.find("wallets").isPresent();
+        if (ofWallets && base.isPresent()) {
+            throw own.get("wallets")
+                    .error("wallets have their own events, on every token, so they cannot stand on "
+                            + base.get().name());
+        }
+        return overridden
+                .or(() -> Optional.of(BuiltIn.WALLETS).filter(any -> ofWallets))
+                .map(builtIn -> builtIn.under(layers))
+                .orElseGet(() -> merged(base, layers));
+    }
+
+    /** The factory's file becomes one of this file's inputs. */
+    private List<Field> kept(YamlNode discover) {
+        YamlNode named = discover.get("contract");
+        for (BuiltIn builtIn : definitions.builtIns()) {
+            if (builtIn.id() != null
+                    && Stream.of(builtIn.name(), builtIn.source()).anyMatch(named.text()::equalsIgnoreCase)) {
+                return KeptFields.read(
+                        discover,
+                        SchemaReader.read(builtIn.name(), merged(Optional.of(builtIn), List.of())),
+                        builtIn.name());
+            }
+        }
+        Path path = definitions
+                .fileNamed(named.text())
+                .orElseThrow(() -> named.error(
+                        "`keep` needs the factory's file, but no file in CONTRACTS_DIR is named " + named.text()));
+        YamlNode factory = inputs.yaml(path);
+        if (factory.find("wallets").isPresent()) {
+            throw named.error("`keep` needs a factory's own event, but " + named.text() + " follows wallets");
+        }
+        return KeptFields.read(
+                discover,
+                SchemaReader.read(named.text(), whole(factory, Optional.empty(), layers(path, factory))),
+                factory.find("id")
+                        .map(id -> id.setting(definitions.config(), Parsers::contractId))
+                        .orElse(named.text().toLowerCase(Locale.ROOT)));
+    }
+
+    private static RowAlertReader.Watched watched(Table table) {
+        return new RowAlertReader.Watched(
+                table.name(),
+                table.layout().keys().stream().map(Column::name).toList(),
+                table.query() == null ? table.fields() : null);
     }
 
     private List<Destination> destinations(YamlNode node) {
@@ -179,12 +239,18 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
             }
         }
         file.get("events").allowing(Selection.MOVEMENTS.toArray(String[]::new));
-        file.children("events").forEach(event -> event.allowing("announce", "silent", "when", "template"));
+        file.children("events").forEach(event -> event.allowing("announce", "silent", "when", "template", "computed"));
         Map<String, Token> tokens = new HashMap<>();
         for (YamlNode token : file.children("tokens")) {
             try {
                 String id = Parsers.contractId(token.name().strip());
-                tokens.put(id, Token.read(token, id));
+                token.allowing("decimals", "symbol");
+                tokens.put(
+                        id,
+                        Token.known(
+                                id,
+                                token.get("decimals").count(FieldTypes.MAX_DECIMALS),
+                                token.find("symbol").map(YamlNode::text).orElse("")));
             } catch (IllegalArgumentException e) {
                 throw token.error("each key of tokens " + e.getMessage());
             }

@@ -76,7 +76,7 @@ final class ScopeReader {
     }
 
     private static Scope.Discovery discovery(YamlNode node) {
-        node.allowing("contract", "event", "field");
+        node.allowing("contract", "event", "field", "keep");
         return new Scope.Discovery(
                 node.get("contract").text(),
                 node.get("event").text(),

@@ -10,6 +10,7 @@ import io.sorobanrelay.platform.common.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,27 @@ public record DecodedEvent(
     /** What the contract's definition makes of the event. */
     public sealed interface Reading {}
 
-    /** @param fields topics first, in the order declared; an absent optional field is void */
-    public record Matched(EventSchema schema, Map<String, ScVal> fields) implements Reading {}
+    /**
+     * @param fields topics first, in the order declared; an absent optional field is void
+     * @param lacking the keys of the {@link Facts} that it needs, and that are not known yet
+     * @param item the place of the one item that a rule with {@code each} is looking at, or {@link #WHOLE}
+     */
+    public record Matched(EventSchema schema, Map<String, ScVal> fields, Set<String> lacking, int item)
+            implements Reading {
+        public static final int WHOLE = -1;
+
+        public Matched(EventSchema schema, Map<String, ScVal> fields) {
+            this(schema, fields, Set.of(), WHOLE);
+        }
+
+        /** With the decimals and symbol that the field has in this event. A wallet's movement has them even with no amount. */
+        public FieldType typeOf(Field field) {
+            FieldType.TokenField token = field.type().token();
+            return token != null && fields.get(token.path()) instanceof ScVal.ScToken named
+                    ? field.type().in(named.token())
+                    : field.type().of(fields.getOrDefault(field.name(), ScVoid.VOID));
+        }
+    }
 
     /** None of the definition's events claims it. */
     public record Unknown() implements Reading {}
@@ -49,6 +69,18 @@ public record DecodedEvent(
                 definition.name(),
                 null,
                 new Matched(definition, fields));
+    }
+
+    public DecodedEvent reading(Reading other) {
+        return new DecodedEvent(raw, name, content, other);
+    }
+
+    public Set<String> lacking() {
+        return reading instanceof Matched matched ? matched.lacking() : Set.of();
+    }
+
+    public int item() {
+        return reading instanceof Matched matched ? matched.item() : Matched.WHOLE;
     }
 
     public @Nullable String subject() {
@@ -88,6 +120,6 @@ public record DecodedEvent(
         }
         Map<String, ScVal> fields = new LinkedHashMap<>(matched.fields());
         fields.put(FieldType.DIRECTION, direction.isEmpty() ? ScVoid.VOID : new ScText(true, direction));
-        return new DecodedEvent(raw, name, content, new Matched(matched.schema(), fields));
+        return reading(new Matched(matched.schema(), fields, matched.lacking(), matched.item()));
     }
 }

@@ -40,9 +40,13 @@ public final class EventDecoder {
             Content content = new Content(
                     topics, parts.get(count).read(definition.limits().valueBytes()));
             Claim claim = definition.wallets() != null
-                    ? new Claim(name(topics), definition.wallets().read(raw.contractId(), content))
+                    ? new Claim(name(topics), definition.wallets().read(raw.contractId(), content, definition.events()))
                     : claim(definition, content);
-            return new DecodedEvent(raw, claim.name(), content, claim.reading());
+            DecodedEvent event = new DecodedEvent(raw, claim.name(), content, claim.reading());
+            return claim.reading() instanceof Matched matched
+                            && !matched.schema().derivation().isEmpty()
+                    ? matched.schema().derivation().complete(event, matched, definition.facts())
+                    : event;
         } catch (XdrException e) {
             String where = topics.size() < count ? "topic " + topics.size() : "value";
             return new DecodedEvent(raw, name(topics), null, new Malformed(where + ": " + e.getMessage()));

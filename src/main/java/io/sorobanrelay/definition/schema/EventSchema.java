@@ -21,7 +21,22 @@ public record EventSchema(
         Topics topics,
         List<Field> fields,
         Set<Shape> shapes,
-        @Nullable String subject) {
+        @Nullable String subject,
+        Derivation derivation) {
+    EventSchema(
+            String name,
+            List<String> match,
+            Topics topics,
+            List<Field> fields,
+            Set<Shape> shapes,
+            @Nullable String subject) {
+        this(name, match, topics, fields, shapes, subject, Derivation.NONE);
+    }
+
+    public EventSchema with(Derivation added) {
+        return new EventSchema(name, match, topics, fields, shapes, subject, added);
+    }
+
     /** How a value holds its fields. */
     public enum Shape {
         /** By key. */
@@ -54,6 +69,11 @@ public record EventSchema(
     }
 
     public List<Field> allFields() {
+        return Stream.concat(ownFields().stream(), derivation.fields()).toList();
+    }
+
+    /** Those that the contract emits. */
+    public List<Field> ownFields() {
         return Stream.concat(topics.fields().stream(), fields.stream()).toList();
     }
 }

@@ -8,6 +8,7 @@ import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScText;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.platform.common.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param otherLabel put before a number that has no label
  * @param time what a number counts since 1970, if it is a time
  * @param addressPrefixes the first letters that an address may have, where M stands for W too; empty allows all
+ * @param token of an amount whose decimals and symbol depend on its event
  */
 public record FieldType(
         String wire,
@@ -39,8 +42,19 @@ public record FieldType(
         @Nullable BigInteger min,
         @Nullable BigInteger max,
         String addressPrefixes,
-        @Nullable Structure structure) {
-    /** An integer whose decimals and symbol are those of each event's own token. */
+        @Nullable Structure structure,
+        @Nullable TokenField token) {
+    /**
+     * The field that names an amount's token.
+     *
+     * @param onlyShown whether messages alone use the token's decimals, and everything else the type's own
+     */
+    public record TokenField(String path, boolean onlyShown) {}
+
+    /** A column of a SQL query, which can hold a value of any kind. */
+    public static final String CELL = "cell";
+
+    /** The amount of a wallet's movement. */
     public static final String AMOUNT = "token amount";
 
     /** Text that names a token. Its symbol is how readers are shown it. */
@@ -60,9 +74,69 @@ public record FieldType(
         return inUnits(wire, 0, "");
     }
 
-    static FieldType inUnits(String wire, int decimals, String symbol) {
+    public static FieldType inUnits(String wire, int decimals, String symbol) {
         ChronoUnit time = wire.equals("timepoint") ? ChronoUnit.SECONDS : null;
-        return new FieldType(wire, false, decimals, symbol, Map.of(), "", time, null, null, "", null);
+        return new FieldType(wire, false, decimals, symbol, Map.of(), "", time, null, null, "", null, null);
+    }
+
+    public FieldType countedIn(String tokenPath) {
+        return new FieldType(
+                wire,
+                optional,
+                decimals,
+                symbol,
+                labels,
+                otherLabel,
+                time,
+                min,
+                max,
+                addressPrefixes,
+                structure,
+                new TokenField(tokenPath, false));
+    }
+
+    /** Whether it is an amount with the decimals of a token that its event names. */
+    public boolean isTokenAmount() {
+        return token != null && !token.onlyShown();
+    }
+
+    /** Itself, or in any part. */
+    public boolean holdsTokenAmounts() {
+        return isTokenAmount() || (structure != null && inner().anyMatch(FieldType::holdsTokenAmounts));
+    }
+
+    /** The paths that its amounts name, in the order of its parts. */
+    List<String> tokenFields() {
+        return token != null && !token.onlyShown()
+                ? List.of(token.path())
+                : inner().flatMap(part -> Stream.concat(Stream.of(""), part.tokenFields().stream()))
+                        .toList();
+    }
+
+    private Stream<FieldType> inner() {
+        return structure instanceof Structure.Entries entries
+                ? Stream.of(entries.value())
+                : parts().stream().map(Field::type);
+    }
+
+    /** With that token's decimals and symbol in place of its own. */
+    public FieldType in(Token unit) {
+        return inUnits(wire, unit.decimals(), unit.label());
+    }
+
+    /** The type that this one value is shown by. */
+    public FieldType of(ScVal value) {
+        if (value instanceof ScInt amount && amount.token() != null) {
+            return in(amount.token());
+        }
+        return value instanceof ScVal.ScDecimal
+                ? plain("integer")
+                : wire.equals(CELL) ? plain(value instanceof ScVoid ? "address" : value.typeName()) : this;
+    }
+
+    public static FieldType of(Structure parts, boolean optional) {
+        String wire = parts instanceof Structure.Struct || parts instanceof Structure.Entries ? "map" : "vec";
+        return new FieldType(wire, optional, 0, "", Map.of(), "", null, null, null, "", parts, null);
     }
 
     /** Whether a definition can name it. */
@@ -73,7 +147,7 @@ public record FieldType(
     /** Whether a value with this {@link ScVal#typeName} is of the right kind. */
     public boolean takes(String typeName) {
         return switch (wire) {
-            case "any" -> true;
+            case "any", CELL -> true;
             case "integer" -> INTEGERS.contains(typeName);
             case "text" -> typeName.equals("symbol") || typeName.equals("string");
             default -> wire.equals(typeName);
@@ -110,7 +184,7 @@ public record FieldType(
 
     public FieldType asOptional() {
         return new FieldType(
-                wire, true, decimals, symbol, labels, otherLabel, time, min, max, addressPrefixes, structure);
+                wire, true, decimals, symbol, labels, otherLabel, time, min, max, addressPrefixes, structure, token);
     }
 
     /** Why the value is not of this type, or null when it is. Never quotes text from the chain. */
@@ -149,6 +223,11 @@ public record FieldType(
         return structure == null || value instanceof ScVoid ? value : structure.named(value);
     }
 
+    /** For a value that was not checked when its event was read. It is void unless it fits. */
+    public ScVal fitted(ScVal value) {
+        return mismatch(value, Integer.MAX_VALUE) == null ? named(value) : ScVoid.VOID;
+    }
+
     /** A made-up value of this type, for previews. */
     public ScVal sample(String name) {
         if (structure != null) {
@@ -164,8 +243,9 @@ public record FieldType(
         }
         return switch (wire) {
             case "bool" -> new ScVal.ScBool(true);
-            case "address" -> new ScAddress(StrKeys.account(new byte[32]));
+            case "address", CELL -> new ScAddress(StrKeys.account(new byte[32]));
             case DIRECTION -> new ScText(true, "in");
+            case ASSET -> new ScVal.ScToken(Token.NATIVE);
             default -> new ScText(false, "sample " + name);
         };
     }
@@ -173,13 +253,13 @@ public record FieldType(
     /** The value for a reader: one clipped line, not yet escaped. Amounts are exact. */
     public String show(ScVal value) {
         if (value instanceof ScInt number) {
-            return show(number.value());
+            return of(value).show(number.value());
         }
         if (value instanceof ScAddress address) {
             return StrKeys.shorten(address.strkey());
         }
-        if (wire.equals(ASSET)) {
-            return symbol;
+        if (value instanceof ScVal.ScToken named) {
+            return named.token().label();
         }
         return value instanceof ScVoid ? "" : Text.brief(ScJson.text(value), SHOWN_CODE_POINTS);
     }
@@ -188,9 +268,15 @@ public record FieldType(
         if (!labels.isEmpty()) {
             return labels.getOrDefault(number, (otherLabel + " " + number).strip());
         }
-        if (time != null && number.abs().compareTo(LAST_SECOND) < 0) {
-            return Text.iso(Instant.EPOCH.plus(number.longValueExact(), time));
-        }
-        return (new BigDecimal(number, decimals).toPlainString() + " " + symbol).strip();
+        return instant(number)
+                .map(Text::readable)
+                .orElseGet(() -> (new BigDecimal(number, decimals).toPlainString() + " " + symbol).strip());
+    }
+
+    /** Empty unless it is a time that a calendar can hold. */
+    public Optional<Instant> instant(BigInteger number) {
+        return time != null && number.abs().compareTo(LAST_SECOND) < 0
+                ? Optional.of(Instant.EPOCH.plus(number.longValueExact(), time))
+                : Optional.empty();
     }
 }

@@ -71,6 +71,8 @@ public final class FieldTypes {
                 "type",
                 "decimals",
                 "symbol",
+                "token",
+                "shownIn",
                 "labels",
                 "otherLabel",
                 "time",
@@ -104,7 +106,7 @@ public final class FieldTypes {
             case "tuple" -> new Structure.Tuple(fields(parts));
             default -> new Structure.Struct(fields(parts));
         };
-        FieldType type = new FieldType(wire, base.optional(), 0, "", Map.of(), "", null, null, null, "", structure);
+        FieldType type = FieldType.of(structure, base.optional());
         if (type.size() > MAX_SIZE) {
             throw node.error(node.name() + " has more than " + MAX_SIZE + " parts in all");
         }
@@ -140,9 +142,16 @@ public final class FieldTypes {
                 throw option.error(option.name() + " does not apply to the type " + base.wire());
             }
         }
-        int decimals =
-                node.find("decimals").map(given -> given.count(MAX_DECIMALS)).orElse(base.decimals());
-        String symbol = node.find("symbol").map(YamlNode::text).orElse(base.symbol());
+        FieldType.TokenField token = node.find("token")
+                .or(() -> node.find("shownIn").filter(any -> !base.isTokenAmount()))
+                .map(given ->
+                        new FieldType.TokenField(given.text(), given.name().equals("shownIn")))
+                .orElse(base.token());
+        boolean replaced = token != null && !token.onlyShown();
+        int decimals = replaced
+                ? 0
+                : node.find("decimals").map(given -> given.count(MAX_DECIMALS)).orElse(base.decimals());
+        String symbol = replaced ? "" : node.find("symbol").map(YamlNode::text).orElse(base.symbol());
         return new FieldType(
                 base.wire(),
                 base.optional(),
@@ -155,7 +164,8 @@ public final class FieldTypes {
                 node.find("min").map(YamlNode::integer).orElse(base.min()),
                 node.find("max").map(YamlNode::integer).orElse(base.max()),
                 node.find("kinds").map(FieldTypes::addressPrefixes).orElse(base.addressPrefixes()),
-                base.structure());
+                base.structure(),
+                token);
     }
 
     private static @Nullable ChronoUnit time(YamlNode node) {

@@ -14,6 +14,7 @@ import io.sorobanrelay.chain.ScVal.ScText;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.chain.XdrException;
 import io.sorobanrelay.chain.XdrReader;
 import java.util.ArrayList;
@@ -87,20 +88,23 @@ public record Movement(
         return topic instanceof ScAddress ? topic : ScVoid.VOID;
     }
 
-    /** The four events, with amounts in this token's units. */
-    static Map<String, EventSchema> schemas(Token token) {
+    /** The four events. */
+    static Map<String, EventSchema> schemas() {
         Map<String, EventSchema> schemas = new LinkedHashMap<>();
-        Selection.MOVEMENTS.forEach(name -> schemas.put(name, schema(name, token)));
+        Selection.MOVEMENTS.forEach(name -> schemas.put(name, schema(name)));
         return schemas;
     }
 
-    private static EventSchema schema(String name, Token token) {
+    private static EventSchema schema(String name) {
         FieldType address = FieldType.plain("address").asOptional();
         List<Field> fields = List.of(
                 new Field("from", address),
                 new Field("to", address),
-                new Field("amount", FieldType.inUnits(FieldType.AMOUNT, token.decimals(), token.label())),
-                new Field("asset", FieldType.inUnits(FieldType.ASSET, 0, token.label())),
+                new Field(
+                        "amount",
+                        FieldType.inUnits(FieldType.AMOUNT, Token.NATIVE.decimals(), Token.NATIVE.label())
+                                .countedIn("asset")),
+                new Field("asset", FieldType.plain(FieldType.ASSET)),
                 new Field("verified", FieldType.plain("bool")),
                 new Field("direction", FieldType.plain(FieldType.DIRECTION)),
                 new Field("to_muxed_id", FieldType.plain("any")));
@@ -109,16 +113,16 @@ public record Movement(
     }
 
     /** @param direction null once neither end is watched any more */
-    DecodedEvent.Matched in(Token token, @Nullable String direction) {
+    DecodedEvent.Matched in(EventSchema schema, Token token, @Nullable String direction) {
         Map<String, ScVal> fields = new LinkedHashMap<>();
         fields.put("from", from);
         fields.put("to", to);
         // A token that is listed with decimals is no NFT, whatever type it counts in.
         fields.put("amount", mayBeAnNft && token.decimals() == 0 ? ScVoid.VOID : amount);
-        fields.put("asset", new ScText(false, token.asset()));
-        fields.put("verified", new ScBool(token.verified()));
+        fields.put("asset", new ScVal.ScToken(token));
+        fields.put("verified", new ScBool(token.isKnown()));
         fields.put("direction", direction == null ? ScVoid.VOID : new ScText(true, direction));
         fields.put("to_muxed_id", muxedId);
-        return new DecodedEvent.Matched(schema(name, token), fields);
+        return new DecodedEvent.Matched(schema, fields);
     }
 }

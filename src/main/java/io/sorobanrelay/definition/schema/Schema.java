@@ -3,6 +3,7 @@ package io.sorobanrelay.definition.schema;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.chain.XdrReader;
 import java.util.List;
 import java.util.Map;
@@ -23,17 +24,40 @@ public record Schema(
         String name,
         Limits limits,
         Map<String, EventSchema> events,
-        @Nullable Wallets wallets) {
+        @Nullable Wallets wallets,
+        Facts facts) {
     /** For a contract that has no file. */
     public static Schema none(String contractId) {
-        return new Schema(contractId, Limits.NETWORK, Map.of(), null);
+        return new Schema(contractId, Limits.NETWORK, Map.of(), null, Facts.NONE);
     }
 
     public static Schema of(String name, Wallets wallets) {
-        return new Schema(name, Limits.NETWORK, Movement.schemas(Token.NATIVE), wallets);
+        return new Schema(name, Limits.NETWORK, Movement.schemas(), wallets, Facts.NONE);
     }
 
-    /** It never throws, so no event can stop a page. */
+    public Schema with(Map<String, EventSchema> derived, Facts known) {
+        return new Schema(name, limits, derived, wallets, known);
+    }
+
+    /** It reads an event as it was read while these facts were not known. */
+    public Schema lacking(Set<String> keys) {
+        return with(events, facts.without(keys));
+    }
+
+    /** By the id that an amount's token had. */
+    public Token token(String id) {
+        return wallets != null ? wallets.token(id) : id.startsWith("C") ? facts.token(id) : Token.awaited(id);
+    }
+
+    /** The fields that every event has of the event which named its contract. */
+    public List<Field> kept() {
+        return events.values().stream()
+                .findFirst()
+                .map(event -> event.derivation().kept())
+                .orElse(List.of());
+    }
+
+    /** No event makes it throw, so none can stop a page. It may read {@link Facts} from the database. */
     public DecodedEvent decode(RawEvent raw) {
         return EventDecoder.decode(this, raw);
     }
@@ -63,7 +87,7 @@ public record Schema(
                 .filter(event -> names.contains(event.name()))
                 .map(event -> {
                     List<String> fields =
-                            event.allFields().stream().map(Field::constraints).toList();
+                            event.ownFields().stream().map(Field::constraints).toList();
                     String match = event.match().equals(List.of(event.name()))
                             ? ""
                             : event.match().toString();
@@ -117,6 +141,17 @@ public record Schema(
 
     /** Changes whenever stored events would be read differently. Wording, conditions and the list of wallets do not change it. */
     public String version() {
-        return fingerprint() + precedence(events.keySet()) + (wallets == null ? "" : wallets.tokensDigest());
+        return fingerprint()
+                + precedence(events.keySet())
+                + (wallets == null ? "" : wallets.tokensDigest())
+                + derivations();
+    }
+
+    private String derivations() {
+        String all = events.values().stream()
+                .filter(event -> !event.derivation().identity().isEmpty())
+                .map(event -> event.name() + " " + event.derivation().identity())
+                .collect(Collectors.joining("\n"));
+        return all.isEmpty() ? "" : DigestUtils.sha256Hex(all);
     }
 }

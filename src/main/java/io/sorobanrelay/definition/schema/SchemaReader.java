@@ -23,7 +23,11 @@ public final class SchemaReader {
         Map<String, EventSchema> events = new LinkedHashMap<>();
         file.children("events").forEach(event -> events.put(event.name(), event(event, types)));
         return new Schema(
-                name, file.find("limits").map(SchemaReader::limits).orElse(Schema.Limits.NETWORK), events, null);
+                name,
+                file.find("limits").map(SchemaReader::limits).orElse(Schema.Limits.NETWORK),
+                events,
+                null,
+                Facts.NONE);
     }
 
     /** A file laid over its base. An event with {@code merge: false} takes the place of the base's, and inherits nothing. */
@@ -60,7 +64,17 @@ public final class SchemaReader {
 
     private static EventSchema event(YamlNode node, FieldTypes types) {
         node.allowing(
-                "match", "topics", "fields", "value", "subject", "announce", "silent", "when", "template", "merge");
+                "match",
+                "topics",
+                "fields",
+                "value",
+                "subject",
+                "announce",
+                "silent",
+                "when",
+                "template",
+                "merge",
+                "computed");
         List<String> match = match(node);
         boolean upgrade =
                 match.equals(List.of(Upgrade.NAME)) && node.children("fields").isEmpty();

@@ -1,10 +1,13 @@
 package io.sorobanrelay.definition.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.chain.Asset;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.ScVal.ScAddress;
 import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.chain.Token;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +44,13 @@ public final class Wallets {
     /** Changes whenever a listed token's movements would be read differently. One with no decimals may be an NFT, whose numbers are no amounts. */
     public String tokensDigest() {
         boolean mayHaveNfts = listed.values().stream().anyMatch(token -> token.decimals() == 0);
-        return DigestUtils.sha256Hex(new TreeMap<>(listed) + (mayHaveNfts ? "i128" : ""));
+        // Stored tables have this text in their versions.
+        Map<String, String> words = new TreeMap<>();
+        listed.forEach((id, token) -> words.put(
+                id,
+                "Token[asset=" + id + ", verified=true, decimals=" + token.decimals() + ", label=" + token.label()
+                        + "]"));
+        return DigestUtils.sha256Hex(words + (mayHaveNfts ? "i128" : ""));
     }
 
     /** The same for other addresses. */
@@ -63,11 +72,12 @@ public final class Wallets {
         return addresses.contains(address.strkey());
     }
 
-    DecodedEvent.Reading read(String contractId, DecodedEvent.Content content) {
+    DecodedEvent.Reading read(String contractId, DecodedEvent.Content content, Map<String, EventSchema> events) {
         Movement movement = Movement.of(content);
         return movement == null
                 ? new DecodedEvent.Unknown()
-                : movement.in(token(contractId, movement), direction(movement));
+                : movement.in(
+                        requireNonNull(events.get(movement.name())), token(contractId, movement), direction(movement));
     }
 
     /** By a movement's {@code asset}. */
@@ -76,6 +86,11 @@ public final class Wallets {
                 .map(Token::of)
                 .or(() -> Optional.ofNullable(listed.get(asset)))
                 .orElseGet(() -> Token.unverified(asset));
+    }
+
+    /** By a movement's {@code asset}. */
+    public String contractId(String asset) {
+        return Asset.parse(asset).map(known -> known.contractId(network)).orElse(asset);
     }
 
     private Token token(String contractId, Movement movement) {

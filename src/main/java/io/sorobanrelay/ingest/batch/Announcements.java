@@ -9,17 +9,20 @@ import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.firing.AlertMail;
 import io.sorobanrelay.alert.firing.Firing;
 import io.sorobanrelay.alert.firing.WatchAlerts;
+import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.outbox.OutboxTable;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.store.Locked;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -34,6 +37,7 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
 
     /** @param allowance how many events chats may hear of */
     static Announcements queue(Commit commit, MessageRenderer renderer, int allowance) {
+        noteWaits(commit);
         List<OutboxMessage> messages = new ArrayList<>();
         List<Entry> news = commit.entries().stream()
                 .filter(entry -> entry.news && isUntold(commit, entry))
@@ -64,6 +68,38 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
         return new Announcements(messages, Math.min(due, allowance), Math.max(0, due - allowance), fired);
     }
 
+    /** News that lacks some facts is looked at again once one of them is known. */
+    private static void noteWaits(Commit commit) {
+        for (Share share : commit.shares()) {
+            if (commit.batch.origin.settles()) {
+                share.lacked = WaitTable.take(commit.sql, share.row().id(), WaitTable.ANNOUNCER, share.rows());
+            }
+            Alerting alerting = share.track().alerting();
+            // A move must have its values in order, so a new event waits behind those that a token has just released.
+            boolean inOrder = !commit.batch.origin.settles()
+                    && !share.standings.isEmpty()
+                    && alerting.alerts().stream()
+                            .anyMatch(alert -> !alert.moves().isEmpty());
+            Set<String> answered =
+                    inOrder ? WaitTable.answered(commit.sql, share.row().id()) : Set.of();
+            List<WaitTable.Wait> waits = new ArrayList<>();
+            share.standings.forEach((entry, standing) -> {
+                if (entry.mayAnnounce()
+                        && !(entry.lacking.isEmpty() && answered.isEmpty())
+                        && isUntold(commit, entry)) {
+                    DecodedEvent event = answered.isEmpty()
+                            ? entry.decoded()
+                            : standing.row.decode(alerting.schema().lacking(answered));
+                    if (alerting.waitsFor(event)) {
+                        waits.add(new WaitTable.Wait(WaitTable.ANNOUNCER, standing.row, event.lacking()));
+                        share.heldBack.put(entry, event);
+                    }
+                }
+            });
+            WaitTable.add(commit.sql, waits);
+        }
+    }
+
     private static boolean isUntold(Commit commit, Entry entry) {
         Share.Standing standing = requireNonNull(commit.standing(entry));
         if (standing.fresh) {
@@ -80,9 +116,11 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
     private static List<Firing> runAlerts(
             Locked sql, Share share, List<Entry> heard, MessageRenderer renderer, List<OutboxMessage> messages) {
         Alerting alerting = share.track().alerting();
-        IdentityHashMap<DecodedEvent, Map<String, ScVal>> facts = new IdentityHashMap<>();
-        heard.forEach(entry -> facts.put(entry.decoded(), requireNonNull(entry.mail.facts())));
-        List<DecodedEvent> events = heard.stream().map(Entry::decoded).toList();
+        Map<RawEvent, Map<String, ScVal>> facts = new HashMap<>();
+        heard.forEach(entry -> facts.put(entry.raw, requireNonNull(entry.mail.facts())));
+        List<DecodedEvent> events = heard.stream()
+                .map(entry -> share.heldBack.getOrDefault(entry, entry.decoded()))
+                .toList();
         Optional<Share.Span> span = Optional.ofNullable(share.span());
         Optional<Instant> before = span.flatMap(its -> its.page().timeBefore(its.from()));
         Optional<Instant> through = span.flatMap(its -> its.page().wholeThrough());
@@ -105,7 +143,7 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
 
         AlertMail mail = new AlertMail(renderer, alerting, share.row().id());
         firings.forEach(firing ->
-                messages.addAll(mail.of(firing, ledger, event -> facts.getOrDefault(event, Map.of()))));
+                messages.addAll(mail.of(firing, ledger, event -> facts.getOrDefault(event.raw(), Map.of()))));
         alerts.writes(sql.dialect()).forEach(sql::write);
         return firings;
     }

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,20 @@ public final class Batch {
         if (!entry.mayAnnounce()) {
             entry.forgetValues();
         }
+    }
+
+    Set<String> lacking() {
+        return kept.values().stream().flatMap(entry -> entry.lacking.stream()).collect(Collectors.toSet());
+    }
+
+    /** Before its events are decoded again. */
+    void forgetDecoding() {
+        kept.clear();
+        changes.clear();
+        offered.forEach(entry -> {
+            entry.matched = false;
+            entry.inCategory = false;
+        });
     }
 
     Changes changes(Track track) {

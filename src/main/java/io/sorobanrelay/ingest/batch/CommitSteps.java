@@ -18,7 +18,9 @@ import io.sorobanrelay.log.AddressTable;
 import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.Failure;
+import io.sorobanrelay.log.KnownFacts;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.Config;
@@ -182,15 +184,17 @@ public record CommitSteps(
             }
             Fold fold = new Fold(commit.sql, track.id(), track.watch().schema(), track.tables(), names);
             fold.add(reader -> origin.unread(share, reader), commit.batch.changes(track));
+            fold.settle(origin.settles() ? share.rows() : List.of());
             fold.addMended(mended(share));
             fold.redirect(redirected);
             if (origin.kind() == Origin.Kind.HISTORY || origin.kind() == Origin.Kind.LATE) {
                 fold.noteUncounted(share.added());
             }
+            commit.sql.write(WaitTable.want(share.lacking()));
         }
     }
 
-    /** Adds the contracts that its events name to the watches that discover them. */
+    /** Adds the contracts that its events name to the watches that discover them, and keeps the fields that those ask for. */
     public void discover(@ExchangeProperty("commit") Commit commit) {
         for (Share share : commit.shares()) {
             share.track()
@@ -209,6 +213,10 @@ public record CommitSteps(
                         }
                         return isItsFactory;
                     }));
+            share.track().discoverers().values().stream()
+                    .filter(group -> !group.schema().kept().isEmpty())
+                    .forEach(group -> share.naming(group)
+                            .forEach(event -> commit.sql.write(KnownFacts.addKept(Discoveries.kept(group, event)))));
         }
     }
 

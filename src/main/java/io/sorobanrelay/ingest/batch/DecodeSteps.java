@@ -6,6 +6,7 @@ import io.sorobanrelay.alert.Followers;
 import io.sorobanrelay.alert.Lookups;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.projection.Projection;
 import io.sorobanrelay.ingest.watch.Track;
 import java.util.Collection;
@@ -23,7 +24,8 @@ import org.apache.camel.Processor;
 import org.apache.camel.support.ExpressionAdapter;
 
 /** The steps that come before a batch's transaction. */
-public record DecodeSteps(Lookups lookups, Announcer announcer, Followers followers, Projection projection) {
+public record DecodeSteps(
+        Lookups lookups, Announcer announcer, Followers followers, Projection projection, TokenReader tokens) {
 
     /** Those that run for every event, by the names that the route uses. A bean call would cost more than the step. */
     public Map<String, Object> eventSteps() {
@@ -41,6 +43,15 @@ public record DecodeSteps(Lookups lookups, Announcer announcer, Followers follow
 
     public List<Entry> events(@ExchangeProperty("batch") Batch batch) {
         return batch.offered;
+    }
+
+    /** Looks for the facts that its events lacked. If it finds any, it says so, and the events are to be decoded again. */
+    public boolean learn(@ExchangeProperty("batch") Batch batch) {
+        boolean learnt = tokens.learn(batch.lacking());
+        if (learnt) {
+            batch.forgetDecoding();
+        }
+        return learnt;
     }
 
     /** Writes the messages of the events that were selected. Their look-ups share one deadline. */

@@ -16,6 +16,7 @@ import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.platform.store.Query;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One event of a batch, as one watch takes it. */
@@ -38,6 +39,9 @@ public final class Entry {
 
     @Nullable
     String malformed;
+
+    /** The keys of the facts that it was decoded without. */
+    Set<String> lacking = Set.of();
 
     Projection.@Nullable Input input;
 
@@ -98,8 +102,10 @@ public final class Entry {
     }
 
     void decode(Projection projection) {
+        values = null;
         DecodedEvent decoded = decoded();
         values = decoded;
+        lacking = onlyNames ? Set.of() : decoded.lacking();
         row = StoredEvent.of(track.id(), decoded).at(stored == null ? 0 : stored.seq());
         terms = stored == null ? KnownTerms.of(row, decoded.content()) : null;
         malformed = decoded.reading() instanceof DecodedEvent.Malformed unfit ? unfit.reason() : null;

@@ -61,6 +61,11 @@ public interface Origin {
         return false;
     }
 
+    /** Whether its events come again because some facts that they had lacked are known now. */
+    default boolean settles() {
+        return false;
+    }
+
     /** Records how far it has been read, for the shares that the commit has taken. */
     void advance(Commit commit);
 

@@ -17,13 +17,16 @@ import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.Failure;
 import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,12 @@ public final class Share {
     final Map<Entry, Standing> standings = new LinkedHashMap<>();
 
     private @Nullable Span span;
+
+    /** By seq, the facts that its events lacked when they could first have been announced. */
+    Map<Long, Set<String>> lacked = Map.of();
+
+    /** Each entry that is heard as if it lacked a fact, because earlier events that did are still to be heard. */
+    final Map<Entry, DecodedEvent> heldBack = new HashMap<>();
 
     /** What the log says of an entry, and what the commit makes of it. */
     static final class Standing {
@@ -126,13 +135,25 @@ public final class Share {
                 .toList();
     }
 
+    /** Its events that were decoded without some facts. */
+    List<WaitTable.Wait> lacking() {
+        return standings.entrySet().stream()
+                .filter(one -> !one.getKey().lacking.isEmpty())
+                .map(one -> new WaitTable.Wait(WaitTable.ANNOUNCER, one.getValue().row, one.getKey().lacking))
+                .toList();
+    }
+
     /**
-     * How a payment between two members was read while one of them was away, if this late news corrects that. Otherwise null. What
-     * passed it over then may want it now.
+     * How an event was read before, if this batch corrects that: it lacked some facts, or it is a payment between two members of which one was
+     * away. Otherwise null. What passed it over then may want it now.
      */
     @Nullable
     DecodedEvent misread(Entry entry) {
         Standing standing = standings.get(entry);
+        Set<String> facts = standing == null ? null : lacked.get(standing.row.seq());
+        if (facts != null) {
+            return requireNonNull(standing).row.decode(track.watch().schema().lacking(facts));
+        }
         StoredEvent before = standing == null || standing.fresh || entry.stored != null ? null : standing.before;
         return before == null
                         || before.direction()
@@ -186,7 +207,10 @@ public final class Share {
             // `relay backfill` stores a new watch ahead of its cursor, which does the rest when it gets there.
             case LATE, HISTORY ->
                 standing.before == null && row.state().position().covers(entry.raw);
-            case STORED -> standing.failure != null && (origin.retries() || hasChanged(entry, standing.failure));
+            case STORED ->
+                standing.failure != null
+                        && !origin.settles()
+                        && (origin.retries() || hasChanged(entry, standing.failure));
         };
     }
 

@@ -1,12 +1,12 @@
 package io.sorobanrelay.ingest.history;
 
 import io.sorobanrelay.chain.EventPage;
-import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.Selection;
 import io.sorobanrelay.chain.lake.LakeLayout;
 import io.sorobanrelay.chain.lake.LakeReader;
 import io.sorobanrelay.chain.lake.Sieve;
+import io.sorobanrelay.chain.rpc.EventQuery;
 import io.sorobanrelay.chain.rpc.FloorEvidence;
 import io.sorobanrelay.chain.rpc.Pager;
 import io.sorobanrelay.chain.rpc.RpcException;

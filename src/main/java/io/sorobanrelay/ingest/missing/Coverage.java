@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param queued how many ledgers every watch together wants. They are read together, so that is what the wait depends on
  * @param claimed whether any process has a claim
  * @param error of the first stretch of them that failed when it was last read
+ * @param stuck whether a stretch of them keeps failing
  */
 public record Coverage(
         Ranges unread,
@@ -27,6 +28,7 @@ public record Coverage(
         Ranges unnamed,
         long queued,
         @Nullable String error,
+        boolean stuck,
         boolean claimed,
         HistoryPace pace) {
     public static final String NO_LAKE =
@@ -37,7 +39,8 @@ public record Coverage(
             (select string_agg(m.from_ledger || '-' || m.to_ledger, ',') from missing m where m.watch = watches.id and purpose <> 'NAMES') as unread,
             (select string_agg(m.from_ledger || '-' || m.to_ledger, ',') from missing m where m.watch = watches.id and purpose = 'NAMES') as unnamed,
             (select error from stretches s where error is not null and # and m.watch = watches.id) order by s.first_ledger limit 1) as history_error,
-            exists (select 1 from stretches where claim is not null) as claimed""".replace("#", StretchTable.IS_WANTED);
+            exists (select 1 from stretches s where failures >= %d and # and m.watch = watches.id)) as stuck,
+            exists (select 1 from stretches where claim is not null) as claimed""".formatted(StretchTable.TRIES).replace("#", StretchTable.IS_WANTED);
 
     /** From a watch's own row, as if it were the only watch. */
     public static Coverage of(Row row) {
@@ -49,6 +52,7 @@ public record Coverage(
                 Ranges.parse(row.textOrNull("unnamed")).from(row.number("wanted_from")),
                 missing.size(),
                 row.textOrNull("history_error"),
+                row.flag("stuck"),
                 row.flag("claimed"),
                 HistoryPace.of(row));
     }
@@ -61,18 +65,26 @@ public record Coverage(
                 unnamed,
                 queued,
                 error == null ? factory.error : error,
+                stuck || factory.stuck,
                 claimed,
                 pace);
     }
 
     public Coverage among(long allQueued) {
-        return new Coverage(unread, missing, unnamed, allQueued, error, claimed, pace);
+        return new Coverage(unread, missing, unnamed, allQueued, error, stuck, claimed, pace);
     }
 
     /** What keeps some of them from being read. */
     public @Nullable String problem(Instant now) {
         String ofLake = missing.isEmpty() ? null : pace.problemAt(missing.first(), now);
         return ofLake == null ? error : ofLake;
+    }
+
+    /** Whether any of them is being read, or is about to be. Those that the RPC has are read even when there is no lake for the rest. */
+    public boolean isBeingRead(Instant now) {
+        return !missing.isEmpty()
+                && pace.problemAt(missing.last(), now) == null
+                && (!stuck || pace.rate(now, claimed) != null);
     }
 
     private @Nullable Duration left(Instant now) {

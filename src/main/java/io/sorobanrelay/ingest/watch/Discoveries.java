@@ -2,8 +2,13 @@ package io.sorobanrelay.ingest.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Facts;
+import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.ingest.missing.MissingTable;
 import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.log.PrunedEvents;
@@ -18,6 +23,7 @@ import io.sorobanrelay.platform.store.Sql;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +41,12 @@ public final class Discoveries {
 
     /** Puts a watch's rule in force. What another rule had discovered is set aside, and returns with that rule. */
     static void follow(
-            Locked sql, StoredWatch group, StoredWatch.Discovering wanted, String factoryVersion, Instant now) {
+            Locked sql,
+            StoredWatch group,
+            StoredWatch.Discovering wanted,
+            String factoryVersion,
+            List<Field> kept,
+            Instant now) {
         StoredWatch.Discovering before = group.discovering();
         if (wanted.isLike(before) && !wanted.rule().equals(before.rule())) {
             sql.write(MemberTable.of(group.id(), wanted.rule()).query("delete from members", ""));
@@ -70,11 +81,23 @@ public final class Discoveries {
             }
         }
         if (factory != null) {
-            search(sql, group.id(), factory, own, wanted.rule() + " " + factoryVersion, wanted.isLike(before));
+            List<String> keeps = kept.stream().map(Field::origin).toList();
+            String version = wanted.rule() + " " + factoryVersion + String.join("", keeps);
+            search(
+                    sql,
+                    group.id(),
+                    factory,
+                    own,
+                    version,
+                    wanted.isLike(before) && (own == null || keeps.stream().allMatch(own.version()::contains)));
         }
     }
 
-    /** Has the factory's stored events searched, and those that retention has deleted unsearched read again. */
+    /**
+     * Has the factory's stored events searched, and those that retention has deleted unsearched read again.
+     *
+     * @param sameRule whether the search so far has found the same contracts, and kept all the fields that are wanted now
+     */
     private static void search(
             Locked sql, long groupId, long factory, @Nullable Reader reader, String version, boolean sameRule) {
         boolean resumes = reader != null && reader.version().equals(version);
@@ -116,6 +139,18 @@ public final class Discoveries {
                 named.clear();
             }
         }
+    }
+
+    /** By their keys, the fields that a group keeps for each contract that this event names. */
+    public static Map<String, ScVal> kept(Watch group, DecodedEvent event) {
+        Map<String, ScVal> facts = new HashMap<>();
+        Map<String, ScVal> fields = EventValues.of(event).fields();
+        for (Field field : group.schema().kept()) {
+            requireNonNull(group.scope().discovery())
+                    .named(event)
+                    .forEach(id -> facts.put(Facts.keptKey(field, id), fields.getOrDefault(field.name(), ScVoid.VOID)));
+        }
+        return facts;
     }
 
     /** Those of the contracts that the group lacks, or has only from a later ledger. */

@@ -14,6 +14,7 @@ import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.log.Readers;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.common.SetAside;
 import io.sorobanrelay.platform.store.ControlTable;
 import io.sorobanrelay.platform.store.Locked;
@@ -242,6 +243,7 @@ public final class Succession {
                 catalog.factory(watch)
                         .map(factory -> factory.schema().version())
                         .orElse(""),
+                watch.schema().kept(),
                 now);
     }
 
@@ -256,6 +258,7 @@ public final class Succession {
         Readers.setAside(sql, new Where().and("watch = ?", id), now);
         AlertTable.settle(sql, id, "", List.of(), now);
         sql.write(MissingTable.forget(id));
+        WaitTable.forgetWatch(sql, id);
         sql.write(Query.of("delete from members where watch = ?", id));
         sql.write(WatchTable.retire(id, now));
         return EventLog.retire(sql, id);

@@ -98,6 +98,24 @@ public final class Text {
         return number.bitLength() < Long.SIZE ? Long.toString(number.longValue()) : number.toString();
     }
 
+    /** A time as a message shows it, such as "2026-08-21 10:02 UTC". It has seconds unless they are 0. */
+    public static String readable(Instant time) {
+        return iso(time).replaceFirst("T(\\d\\d:\\d\\d)(?::00|(:\\d\\d))\\.\\d+Z", " $1$2 UTC");
+    }
+
+    /** Text whose byte order is that of the numbers, for a decimal number with no needless zeros and under 1,000 digits. */
+    public static String sortable(String number) {
+        int whole = number.indexOf('.') < 0 ? number.length() : number.indexOf('.');
+        String digits = number.replace(".", "");
+        // The sign and the length, and then the digits; for a negative number each is turned over.
+        if (!number.startsWith("-")) {
+            return (1000 + whole) + digits;
+        }
+        StringBuilder turned = new StringBuilder("0").append(999 - whole);
+        digits.chars().skip(1).forEach(digit -> turned.append((char) ('9' - digit + '0')));
+        return turned.toString();
+    }
+
     /** A chat as logs and reports may show it: its sign or @, and its last four characters. */
     public static String maskChat(String chat) {
         String prefix = chat.startsWith("-") || chat.startsWith("@") ? chat.substring(0, 1) : "";

@@ -18,6 +18,12 @@ public enum Fault {
     PROTOCOL,
     /** Tables or views are being built from stored events. That is only a warning too. */
     BUILDING,
+    /** Events wait for a token's decimals or for kept fields. Anyone can make a token that never answers, so that is only a warning. */
+    FACTS,
+    /** Alerts on rows wait for their tables, which is only a warning as well. */
+    ROWS_WAIT,
+    QUERIES("a table's query fails"),
+    ROW_ALERTS("an alert on rows cannot run"),
     SINKS("a sink is stuck, or cannot keep up"),
     TABLES("a table cannot be rebuilt"),
     VIEWS("a SQL view cannot be brought in step with its definition"),
@@ -42,7 +48,7 @@ public enum Fault {
     }
 
     boolean isWarning() {
-        return this == PROTOCOL || this == BUILDING;
+        return this == PROTOCOL || this == BUILDING || this == FACTS || this == ROWS_WAIT;
     }
 
     boolean isStorage() {

@@ -13,6 +13,15 @@ public final class Faults {
         reasons.put(fault, reason);
     }
 
+    /** Raises it with these reasons, or clears it if there are none. */
+    public void set(Fault fault, Collection<String> causes) {
+        if (causes.isEmpty()) {
+            clear(fault);
+        } else {
+            raise(fault, String.join("; ", causes));
+        }
+    }
+
     public synchronized void clear(Fault fault) {
         reasons.remove(fault);
     }

@@ -14,7 +14,7 @@ import javax.sql.DataSource;
 
 /** The open database. Writing, the service's own reading and the API's callers each have a pool, so none starves another. */
 public record Database(Dialect dialect, String name, Pools pools) implements Sql, AutoCloseable {
-    record Pools(Pool writer, Pool reader, Pool api, Pool lease) {}
+    record Pools(Pool writer, Pool reader, Pool api, Pool lease, Pool queries) {}
 
     public DataSource writer() {
         return pools.writer();
@@ -28,6 +28,11 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
     /** For queries that a caller of the API chooses. */
     public DataSource api() {
         return pools.api();
+    }
+
+    /** One connection for the queries that definitions hold, which runs nothing else. It is opened only if there are any. */
+    public DataSource queries() {
+        return pools.queries();
     }
 
     /** How many of {@link #api}'s queries can run at once. */
@@ -98,7 +103,8 @@ public record Database(Dialect dialect, String name, Pools pools) implements Sql
 
     @Override
     public void close() {
-        List.of(pools.lease(), pools.api(), pools.reader(), pools.writer()).forEach(Pool::close);
+        List.of(pools.queries(), pools.lease(), pools.api(), pools.reader(), pools.writer())
+                .forEach(Pool::close);
     }
 
     record Within(Dialect dialect, Connection connection) implements Sql {

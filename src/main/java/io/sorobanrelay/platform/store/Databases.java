@@ -34,6 +34,9 @@ public final class Databases {
     /** Read, write, create and URI, as by default; and no mutex, since the driver lets one thread at a time use a connection. */
     private static final String OPEN_MODE = Integer.toString(0x2 | 0x4 | 0x40 | 0x8000);
 
+    /** The most bytes that a definition's query can make the driver hold at once. */
+    private static final String LARGEST_VALUE = Integer.toString(8 << 20);
+
     private Databases() {}
 
     /** Opens the database for a tool, creating and migrating it as needed. */
@@ -81,6 +84,19 @@ public final class Databases {
                 Migrations.requireRights(database);
             }
             return behind;
+        });
+    }
+
+    /** For a command that tries a query before any release has made the tables. On SQLite it makes no file. */
+    public static Database openEmpty(Config config) {
+        return StorageSettings.postgres(config).map(url -> postgres(url, false)).orElseGet(() -> {
+            Pool memory = new Pool(
+                    "queries",
+                    new Pool.Target(SqliteConnection.SCHEME + ":memory:", Map.of(), false),
+                    1,
+                    READER_WAIT,
+                    null);
+            return new Database(Dialect.SQLITE, "memory", new Database.Pools(memory, memory, memory, memory, memory));
         });
     }
 
@@ -176,12 +192,20 @@ public final class Databases {
         Pool writer = new Pool("writer", new Pool.Target(url, writing, false), 1, Duration.ofSeconds(15), null);
         Pool reader = new Pool("reader", reading, OWN_READERS + 1, READER_WAIT, null);
         Pool api = new Pool("api", reading, SQLITE_API_READERS, READER_WAIT, API_DEADLINE);
-        return new Database(Dialect.SQLITE, file.toString(), new Database.Pools(writer, reader, api, writer));
+        Pool queries = new Pool(
+                "queries",
+                new Pool.Target(url, Map.of("busy_timeout", "5000", "limit_length", LARGEST_VALUE), false),
+                1,
+                READER_WAIT,
+                null);
+        return new Database(Dialect.SQLITE, file.toString(), new Database.Pools(writer, reader, api, writer, queries));
     }
 
     private static Database postgres(DatabaseUrl url, boolean forService) {
         int forApi = Math.max(1, url.poolSize() - POSTGRES_WRITERS - OWN_READERS - 1);
         IntFunction<Pool.Target> silentFor = seconds -> target(url, forService ? seconds : 0);
+        Pool.Target queries = silentFor.apply(20);
+        queries.properties().put("maxResultBuffer", LARGEST_VALUE);
         return new Database(
                 Dialect.POSTGRESQL,
                 url.toString(),
@@ -189,7 +213,8 @@ public final class Databases {
                         new Pool("writer", silentFor.apply(20), POSTGRES_WRITERS, Duration.ofSeconds(5), null),
                         new Pool("reader", silentFor.apply(10), OWN_READERS, READER_WAIT, null),
                         new Pool("api", silentFor.apply(10), forApi, READER_WAIT, API_DEADLINE),
-                        new Pool("lease", silentFor.apply(3), 1, Duration.ofSeconds(2), null)));
+                        new Pool("lease", silentFor.apply(3), 1, Duration.ofSeconds(2), null),
+                        new Pool("queries", queries, 1, READER_WAIT, null)));
     }
 
     /** @param silentSeconds how long a connection may go without answering before it is given up; 0 for no limit */

@@ -2,7 +2,6 @@ package io.sorobanrelay.plugin.tricklepay;
 
 import io.sorobanrelay.app.Plugin;
 import io.sorobanrelay.chain.rpc.ContractReader;
-import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.file.BuiltIn;
 import io.sorobanrelay.definition.file.CatalogBuilder;
@@ -22,7 +21,7 @@ import io.sorobanrelay.plugin.tricklepay.mirror.ChainStreams;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorRepair;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamProjection;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
-import io.sorobanrelay.plugin.tricklepay.mirror.TokenReader;
+import io.sorobanrelay.plugin.tricklepay.mirror.StreamTokens;
 import io.sorobanrelay.serve.http.WebServer;
 import io.sorobanrelay.serve.http.ops.DocsApi;
 import java.util.List;
@@ -85,13 +84,7 @@ public final class TricklePayPlugin implements Plugin {
                         new StreamEventsApi(watch, service.database().forApi()))
                 .bind("accountApi", new AccountApi(table, ops.clock()))
                 .bind("tokenApi", new TokenApi())
-                .bind(
-                        "tokenReader",
-                        new TokenReader(
-                                service.database(),
-                                service.chain(),
-                                service.config().get(RpcSettings.NETWORK),
-                                ops))
+                .bind("tokenReader", new StreamTokens(service.database(), service.tokens()))
                 .bind("mirrorRepair", new MirrorRepair(service.database(), chain, service.leading(), ops));
     }
 

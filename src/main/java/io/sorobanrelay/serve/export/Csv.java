@@ -1,6 +1,7 @@
 package io.sorobanrelay.serve.export;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.chain.Token;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -49,8 +50,19 @@ final class Csv {
         return safe;
     }
 
+    /** While its decimals are not known it is text, so that it is not summed with the others. */
+    static String amount(JsonNode value, Token token) {
+        return token.isAwaited() && value.isValueNode() && !value.isNull()
+                ? text(value.asText() + " " + token.label())
+                : value(value, true, token.decimals());
+    }
+
     static String number(BigInteger units, int decimals) {
-        String shown = new BigDecimal(units, decimals).toPlainString();
+        return number(new BigDecimal(units, decimals));
+    }
+
+    static String number(BigDecimal number) {
+        String shown = number.toPlainString();
         return isLong(shown) ? "'" + shown : shown;
     }
 

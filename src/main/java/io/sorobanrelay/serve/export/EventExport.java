@@ -2,9 +2,10 @@ package io.sorobanrelay.serve.export;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.Catalog;
@@ -138,10 +139,15 @@ public final class EventExport implements Export {
         Map<String, String> shown = new HashMap<>();
         if (decoded.reading() instanceof DecodedEvent.Matched matched) {
             for (Field field : matched.schema().allFields()) {
-                JsonNode value = ScJson.of(matched.fields().getOrDefault(field.name(), ScVoid.VOID));
+                ScVal value = matched.fields().getOrDefault(field.name(), ScVoid.VOID);
                 shown.put(
                         field.name(),
-                        Csv.value(value, field.type().isInteger(), field.type().decimals()));
+                        value instanceof ScInt amount && amount.token() != null
+                                ? Csv.amount(ScJson.of(value), amount.token())
+                                : Csv.value(
+                                        ScJson.of(value),
+                                        field.type().isInteger(),
+                                        field.type().decimals()));
             }
         }
         fields.forEach(field -> cells.add(shown.getOrDefault(field, "")));

@@ -3,8 +3,10 @@ package io.sorobanrelay.serve.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.SortedRuns;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.StoreException;
@@ -13,6 +15,7 @@ import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableStates;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A table's rows. */
 public final class TableExport implements Export {
     private final Sql sql;
+    private final Schema schema;
     private final TableQuery query;
     private final Format format;
     private long left;
@@ -31,8 +35,9 @@ public final class TableExport implements Export {
     private boolean ended;
     private @Nullable SortedRuns sorted;
 
-    public TableExport(Sql sql, TableQuery query, Format format, long limit) {
+    public TableExport(Sql sql, Schema schema, TableQuery query, Format format, long limit) {
         this.sql = sql;
+        this.schema = schema;
         this.query = query;
         this.format = format;
         this.left = limit;
@@ -65,17 +70,25 @@ public final class TableExport implements Export {
                     format == Format.JSONL
                             ? query.layout().shown(cells) + "\n"
                             : Csv.line(columns.stream()
-                                    .map(column -> column.type() == CellType.DAY
-                                            ? cells.path(column.name()).asText()
-                                            : Csv.value(
-                                                    cells.path(column.name()),
-                                                    column.type().isInteger(),
-                                                    Layout.decimals(column, cells)))
+                                    .map(column -> cell(column, cells))
                                     .toList()));
         }
         rows += page.size();
         left -= page.size();
         return text.toString();
+    }
+
+    private String cell(Column column, JsonNode cells) {
+        JsonNode value = cells.path(column.name());
+        if (column.byAsset()) {
+            return Csv.amount(value, schema.token(Layout.token(column, cells)));
+        }
+        if (column.type() == CellType.DECIMAL && value.isTextual()) {
+            return Csv.number(new BigDecimal(value.asText()));
+        }
+        return column.type() == CellType.DAY
+                ? value.asText()
+                : Csv.value(value, column.type().isInteger(), column.decimals());
     }
 
     private List<JsonNode> read(TableQuery from, int limit) {

@@ -2,10 +2,12 @@ package io.sorobanrelay.table.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.ingest.watch.WatchProgress;
-import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.FailedEventTable;
+import io.sorobanrelay.log.KnownFacts;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.store.Sql;
@@ -15,6 +17,8 @@ import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
+import io.sorobanrelay.table.extent.Extent;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +31,10 @@ import org.jspecify.annotations.Nullable;
  * A table as readers get it: the version that is ready, which after an edit is the one before.
  *
  * @param served null while its first version is being built
+ * @param fails whether the query that its definition has now gave no result when it last ran
  */
 public record ServedTable(
-        Watch watch, Table table, @Nullable TableState served, Layout layout) {
+        Watch watch, Table table, @Nullable TableState served, Layout layout, boolean fails) {
     public static final String BLOCKED =
             "was changed or removed, and retention has deleted events that a rebuild needs, so its old rows are kept and"
                     + " no longer updated. While the table differs, retention deletes none of its newer events. Undo a change to it or to a list that it uses, or give the table a new name to build it from the events that are left";
@@ -40,13 +45,16 @@ public record ServedTable(
             return among(TableStates.declaredBy(sql, List.of(watch.key())));
         }
 
-        private ServedTable among(List<TableState> states) {
+        public ServedTable among(List<TableState> states) {
             TableState served = TableStates.served(states, table).orElse(null);
             return new ServedTable(
                     watch,
                     table,
                     served,
-                    served == null ? table.layout() : served.relation().layout());
+                    served == null ? table.layout() : served.relation().layout(),
+                    states.stream()
+                            .anyMatch(state ->
+                                    state.isCurrent(table) && state.standing().failure() != null));
         }
     }
 
@@ -81,19 +89,48 @@ public record ServedTable(
         return watch.schema().name() + "/" + table.name();
     }
 
-    /** {@code live}, {@code building}, {@code rebuilding} or {@code blocked}. */
+    /** {@code live}, {@code building}, {@code rebuilding}, {@code blocked} or {@code stale}. */
     public String state() {
+        if (fails) {
+            return "stale";
+        }
         if (served == null) {
             return "building";
         }
-        return served.isCurrent(table) && served.isCaughtUp() ? "live" : served.blocked() ? "blocked" : "rebuilding";
+        return served.isCurrent(table)
+                        && served.isCaughtUp()
+                        && served.standing().waitsFor() == null
+                ? "live"
+                : served.blocked() ? "blocked" : "rebuilding";
     }
 
-    private Optional<String> outdated() {
+    /** On SQLite a query's large result is stored in parts. */
+    public boolean isHalfStored() {
+        return table.query() != null
+                && served != null
+                && served.standing().inputs().isEmpty();
+    }
+
+    /** After an edit of its query, its rows can still hold data of definitions that the query no longer uses. */
+    public boolean isVisibleTo(Viewer viewer) {
+        return viewer.role() != Viewer.Role.STRANGER
+                || served == null
+                || viewer.catalog()
+                        .byKey()
+                        .keySet()
+                        .containsAll(served.standing().madeOf());
+    }
+
+    /** Why its rows are not those of its definition, if they are not. */
+    public Optional<String> outdated() {
         return Optional.ofNullable(
                 switch (state()) {
                     case "building" ->
-                        "the table is being built from stored events, and has no rows until that is done";
+                        table.query() == null
+                                ? "the table is being built from stored events, and has no rows until that is done"
+                                : "the table has no rows until its query has given a result";
+                    case "stale" ->
+                        "the table's query fails, and /health says why; it keeps any rows that it had before";
                     case "rebuilding" ->
                         "the table is being rebuilt or is catching up; these are its rows as they were before";
                     case "blocked" -> "the table " + BLOCKED;
@@ -101,19 +138,51 @@ public record ServedTable(
                 });
     }
 
-    /** How many of the events that its rules read could not be decoded, and so are not in its rows. */
-    public long failedEvents(Sql sql) {
-        return WatchTable.find(sql, watch.key())
-                .map(row -> FailedEventTable.undecoded(sql, row.id(), table.events()))
-                .orElse(0L);
+    /** @param progress by key, of every watch */
+    public Extent extent(Map<String, WatchProgress> progress, Sql sql, Instant now) {
+        Extent own = table.query() == null
+                ? ofEvents(progress.get(watch.key()), sql, now)
+                : served == null ? Extent.UNKNOWN : served.standing().extent();
+        return outdated().map(own::outdated).orElse(own);
     }
 
-    /** Why its rows are not those of its definition and of every stored event, if they are not. */
-    public Optional<String> warning(long failedEvents) {
-        return outdated()
-                .or(() -> Optional.of("the table lacks " + Text.count(failedEvents, "event")
-                                + " that the definition cannot read")
-                        .filter(any -> failedEvents > 0));
+    private Extent ofEvents(@Nullable WatchProgress read, Sql sql, Instant now) {
+        if (read == null) {
+            return Extent.UNKNOWN;
+        }
+        long kept = served == null ? 0 : served.prunedThrough() + 1;
+        long failed = read.failedEvents() == 0
+                ? 0
+                : FailedEventTable.undecoded(sql, read.stored().id(), table.events());
+        Long through = read.state().position().knownLedger();
+        return new Extent(
+                // Until it is built, a table of a watch that began at a cursor which was handed to it does not know
+                // where.
+                served == null && read.wholeFrom() == null ? null : Long.valueOf(Math.max(read.firstLedger(), kept)),
+                through,
+                // Its sums lack them even if they are no longer wanted.
+                read.coverage()
+                        .unread()
+                        .plus(served == null ? Ranges.NONE : served.uncounted())
+                        .from(kept)
+                        .text(),
+                read.coverage().isBeingRead(now)
+                        || read.state().position().firstUnread() < read.state().announceFrom(),
+                failed,
+                failed > 0
+                        ? "the table lacks " + Text.count(failed, "event") + " that the definition cannot read"
+                        : waiting(sql));
+    }
+
+    private @Nullable String waiting(Sql sql) {
+        return Optional.ofNullable(served)
+                .flatMap(version -> WaitTable.anyOf(sql, version.id()))
+                .map(fact -> KnownFacts.isToken(fact)
+                        ? "the table lacks the values that need a token's decimals, since " + fact
+                                + " has not given them yet"
+                        : "the table lacks the values that need kept fields, since the event that named "
+                                + fact.substring(fact.indexOf(' ') + 1) + " has not been read")
+                .orElse(null);
     }
 
     /** @throws IllegalArgumentException naming the parameter */
@@ -121,31 +190,13 @@ public record ServedTable(
         return TableQuery.parse(new Relation(served == null ? "" : served.relationName(), layout, true), parameters);
     }
 
-    /** Says how far its sums can be trusted. */
-    public ObjectNode coverage(ObjectNode json, Map<String, WatchProgress> progress, Sql sql) {
-        WatchProgress read = progress.get(watch.key());
-        long from = Math.max(read == null ? 0 : read.firstLedger(), served == null ? 0 : served.prunedThrough() + 1);
-        // Until it is built, a table of a watch that began at a cursor which was handed to it does not know where.
-        json.put(
-                "fromLedger", read == null || (served == null && read.wholeFrom() == null) ? null : Long.valueOf(from));
-        json.put(
-                "throughLedger",
-                read == null || outdated().isPresent()
-                        ? null
-                        : read.state().position().knownLedger());
-        // Its sums lack them even if they are no longer wanted.
-        json.set(
-                "missing",
-                (read == null
-                                ? Ranges.NONE
-                                : read.coverage()
-                                        .unread()
-                                        .plus(served == null ? Ranges.NONE : served.uncounted())
-                                        .from(served == null ? 0 : served.prunedThrough() + 1))
-                        .toJson());
-        long failed = read == null || read.failedEvents() == 0 ? 0 : failedEvents(sql);
-        json.put("failedEventCount", failed).put("state", state());
-        warning(failed).ifPresent(warning -> json.put("warning", warning));
-        return json;
+    /** Says how far its rows can be trusted. */
+    public ObjectNode coverage(ObjectNode json, Map<String, WatchProgress> progress, Sql sql, Instant now) {
+        Extent extent = extent(progress, sql, now);
+        json.put("fromLedger", extent.fromLedger())
+                .put("throughLedger", extent.throughLedger())
+                .set("missing", Ranges.parse(extent.missing()).toJson());
+        json.put("failedEventCount", extent.failedEvents()).put("state", state());
+        return extent.warning() == null ? json : json.put("warning", extent.warning());
     }
 }

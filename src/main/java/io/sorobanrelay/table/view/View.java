@@ -6,6 +6,7 @@ import io.sorobanrelay.log.TxHash;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.table.CellType;
 import io.sorobanrelay.table.Column;
+import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.Relation;
 import io.sorobanrelay.table.Table;
 import java.util.LinkedHashMap;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A SQL view of an event or a table. A view can have no parameters, so every name in it is quoted here.
@@ -24,11 +26,24 @@ public record View(String name, String owner, String query, String relation) {
     /** PostgreSQL cuts a longer name short. */
     static final int MAX_NAME_BYTES = 63;
 
-    public static String name(Watch watch, String part) {
-        return (watch.schema().name() + "_" + part)
-                .toLowerCase(Locale.ROOT)
-                .replace('-', '_')
-                .replace('.', '_');
+    /** The tokens whose decimals have been read. */
+    public static final View TOKENS = new View(
+            "relay_tokens",
+            "the relay's tokens",
+            "select contract_id as address, decimals, symbol from tokens",
+            "tokens");
+
+    /** What an event's view has before the event's fields. */
+    private static final List<String> OF_EVERY_EVENT = List.of("id", "contract_id", "ledger", "closed_at", "tx_hash");
+
+    /** The names of a view's columns, in their order. */
+    public static List<String> columnNames(Layout layout, boolean isDeclared) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        Stream.concat(
+                        isDeclared ? Stream.empty() : OF_EVERY_EVENT.stream(),
+                        layout.columns().stream().map(Column::name))
+                .forEach(name -> add(columns, name, ""));
+        return List.copyOf(columns.keySet());
     }
 
     static String owner(Watch watch, Table table) {
@@ -93,12 +108,12 @@ public record View(String name, String owner, String query, String relation) {
                         ? "a#.address"
                         : column.role() == Column.Role.KEY ? "t." + relation.sortColumn(dialect, column) : "t.c#";
             // Adding makes a REAL of the digits of an integer past 64 bits, and a REAL orders and compares as a number.
-            case WIDE -> sqlite ? "t.c# + 0" : "t.c#";
+            case WIDE, DECIMAL -> sqlite ? "t.c# + 0" : "t.c#";
             case JSON -> sqlite ? "t.c#" : "cast(t.c# as jsonb)";
             case TEXT ->
                 "case when t.j# then " + (sqlite ? "json_extract(t.c#, '$')" : "cast(cast(t.c# as jsonb) as text)")
                         + " else t.c# end";
-            case SMALL, BOOL, DAY, HOUR -> "t.c#";
+            case SMALL, BOOL, DAY, HOUR, TIME, MONTH -> "t.c#";
         };
         return expression.replace("#", Integer.toString(index));
     }

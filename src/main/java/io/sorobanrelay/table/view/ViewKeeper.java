@@ -65,7 +65,7 @@ public final class ViewKeeper {
     private record Wanted(
             Watch watch, Table table, @Nullable TableState served, boolean exact) {
         String name() {
-            return View.name(watch, table.name() + (exact ? "_exact" : ""));
+            return watch.viewName(table.name() + (exact ? "_exact" : ""));
         }
 
         String owner() {
@@ -129,8 +129,11 @@ public final class ViewKeeper {
         Map<String, Wanted> chosen = choose(wanted, made, existing);
         List<String> failures = new ArrayList<>();
         made.keySet().stream()
-                .filter(name -> !chosen.containsKey(name))
+                .filter(name -> !chosen.containsKey(name) && !View.TOKENS.equals(made.get(name)))
                 .forEach(name -> change(name, null, false).ifPresent(failures::add));
+        if (!existing.contains(View.TOKENS.name())) {
+            change(View.TOKENS.name(), View.TOKENS, false).ifPresent(failures::add);
+        }
         for (Wanted one : chosen.values()) {
             TableState served = one.served();
             if (served == null || Thread.currentThread().isInterrupted()) {
@@ -166,6 +169,7 @@ public final class ViewKeeper {
                 warnings.add(view.owner() + " has no SQL view: its name would be over " + View.MAX_NAME_BYTES
                         + " bytes, or not printable");
             } else if (name.startsWith("sqlite_")
+                    || name.equals(View.TOKENS.name())
                     || (existing.contains(name) && !made.containsKey(name))
                     || !chosen.computeIfAbsent(name, any -> view).owner().equals(view.owner())) {
                 warnings.add(view.owner() + " has no SQL view: the name " + name + " is taken");

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.chain.EventPage;
-import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.Position;

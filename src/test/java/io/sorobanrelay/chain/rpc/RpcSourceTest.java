@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.sun.net.httpserver.HttpHandler;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.EventPage;
-import io.sorobanrelay.chain.EventQuery;
 import io.sorobanrelay.chain.Filters;
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.Position;

@@ -58,6 +58,8 @@ class JsonSchemaTest {
         /definitions/alert/properties/over/properties     | {alerts: {a: {over: {x: 1}}}}
         /definitions/comparison/properties                | {alerts: {a: {over: {window: 1m, count: {x: 1}}}}}
         /definitions/rule/properties                      | {tables: {t: {x: 1}}}
+            /definitions/query/properties                     | {tables: {t: {sql: select 1, x: 1}}}
+            /definitions/formula/properties                   | {events: {e: {computed: {c: {formula: 1, x: 1}}}}}
             /definitions/lookup/properties                    | {lookups: {l: {x: 1}}}
             """)
     void itOffersExactlyWhatTheParserAllows(String pointer, String mistake) {

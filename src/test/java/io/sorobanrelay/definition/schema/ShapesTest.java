@@ -105,8 +105,7 @@ class ShapesTest {
                 Vals.u64(1_500));
         assertThat(fields(alerting.schema().decode(update.apply(ONE))).path("quotes"))
                 .hasToString("[{\"asset\":\"<b>\",\"price\":\"150\"},{\"asset\":7,\"price\":\"1\"}]");
-        assertThat(message(alerting, update.apply(ONE)))
-                .startsWith("1970-01-01T00:00:01.500Z 0.01 [<b> 1.50] [7 0.01]");
+        assertThat(message(alerting, update.apply(ONE))).startsWith("1970-01-01 00:00:01 UTC 0.01 [<b> 1.50] [7 0.01]");
         assertThat(alerting.schema().decode(update.apply(Vals.u32(1))).reading())
                 .isEqualTo(new DecodedEvent.Malformed("field quotes item 2 part price is u32, not i128"));
     }

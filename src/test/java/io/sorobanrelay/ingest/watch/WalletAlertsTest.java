@@ -55,6 +55,18 @@ class WalletAlertsTest {
         return transfer(XLM, TREASURY, STRANGER, Vals.i128(stroops));
     }
 
+    @Test
+    void anAlertOnRowsKnowsAnAssetByItsContractToo() {
+        String file =
+                "tables: {got: {event: transfer, add: {total: amount}}}\nalerts: {rich: {table: got, when: {asset: "
+                        + XLM + ", total: {atLeast: 2}}, template: '{{total}}'}}";
+        try (Rig rig = rig(Dialect.SQLITE, file).start()) {
+            rig.emit(received(15_000_000), received(5_000_000));
+
+            rig.until(() -> assertThat(firstLines(rig)).containsExactly("2.0000000 XLM"));
+        }
+    }
+
     private static List<String> firstLines(Rig rig) {
         return rig.posts.stream()
                 .map(post -> post.text().lines().findFirst().orElseThrow())

@@ -170,7 +170,8 @@ class QueriesTest {
             Function<String, String> one =
                     select -> String.valueOf(rig.rows(select).get(0).columns().get("x"));
             rig.until(() -> assertThat(
-                            rig.count("sql_views where name like 'group%' or name like 'usdc%' or name like 'sql%'"))
+                            rig.count(
+                                    "sql_views where name like 'group%' or name like 'usdc%' or name like 'sql%' or name = 'relay_tokens'"))
                     .isEqualTo(rig.count("sql_views"))
                     .isGreaterThan(12));
             assertThat(one.apply("select sum(amount) as x from usdc_transfer")).isEqualTo("18");

@@ -15,13 +15,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A real PgBouncer in front of a test's database. It takes only TLS, with a certificate for 127.0.0.1. */
-final class PgBouncer implements AutoCloseable {
+public final class PgBouncer implements AutoCloseable {
     final Path certificate;
     private final Process process;
     private final URI database;
     private final int port = World.freePort();
 
-    PgBouncer(Path dir, String databaseUrl, String poolMode) throws IOException {
+    public PgBouncer(Path dir, String databaseUrl, String poolMode) throws IOException {
         Tools.need("pgbouncer");
         Tools.need("openssl");
         database = URI.create(databaseUrl);
@@ -80,7 +80,7 @@ final class PgBouncer implements AutoCloseable {
                 .untilAsserted(() -> assertThat(log).content().contains("process up"));
     }
 
-    String url(String query) {
+    public String url(String query) {
         return "postgresql://postgres@127.0.0.1:" + port + database.getPath() + "?" + query;
     }
 

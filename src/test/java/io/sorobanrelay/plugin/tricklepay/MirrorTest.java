@@ -114,7 +114,8 @@ class MirrorTest {
         rig.chain.run(time ->
                 List.of(contract.transfer(ZERO, StreamHistory.ACCOUNTS.get(2)), contract.withdraw(ZERO, big(450))));
         rig.settle();
-        assertThat(calls).containsOnly("getEvents0");
+        // That one finds the tokens that the messages show their amounts in.
+        assertThat(calls).filteredOn(call -> !call.equals("getEvents0")).containsExactly("getLedgerEntries2");
         rig.stop();
         rig.execute("update watches set rpc_cursor = null, start_ledger = " + World.START);
         rig.start().settle();

@@ -29,7 +29,10 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
     private static final int RETRIES = 3;
 
     DirectSender(ToolContext tools, PrintStream warnings) {
-        this(tools, new Lookups(new ContractReader(tools.rpc), Openings.NONE, tools.ops), warnings);
+        this(
+                tools,
+                new Lookups(new ContractReader(tools.rpc), Openings.NONE, tools.tokens()::tokens, tools.ops),
+                warnings);
     }
 
     /**

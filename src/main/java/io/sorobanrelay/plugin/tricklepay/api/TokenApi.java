@@ -20,7 +20,11 @@ public final class TokenApi {
         if (!StrKeys.isContract(id)) {
             throw HttpError.invalid("invalid token address");
         }
-        return Query.of("select * from tokens where contract_id = ?", id);
+        // The other tokens may be known only from a private definition.
+        return Query.of(
+                "select * from tokens where contract_id = ? and exists (select 1 from streams where token = ?)",
+                id,
+                id);
     }
 
     public Reply one(List<Map<String, Object>> found) {

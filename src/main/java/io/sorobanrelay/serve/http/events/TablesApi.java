@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.definition.Catalog;
-import io.sorobanrelay.definition.schema.Wallets;
+import io.sorobanrelay.chain.Token;
+import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.platform.common.Json;
@@ -25,10 +26,10 @@ import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.table.view.ServedTable;
 import io.sorobanrelay.table.view.Unchanged;
+import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that definitions declare. */
@@ -37,14 +38,16 @@ public final class TablesApi {
 
     private final Access access;
     private final Sql sql;
+    private final Clock clock;
     private final SharedReads reads;
     private final Unchanged<List<Object>, Standing> standings = new Unchanged<>();
 
     /** @param coverage how far its sums can be trusted */
     private record Standing(ServedTable table, ObjectNode coverage) {}
 
-    public TablesApi(Access access, Sql sql) {
+    public TablesApi(Access access, Sql sql, Clock clock) {
         this.access = access;
+        this.clock = clock;
         this.sql = sql;
         this.reads = new SharedReads(sql);
     }
@@ -53,8 +56,10 @@ public final class TablesApi {
         Map<String, WatchProgress> progress = progress();
         ObjectNode body = Json.object();
         ArrayNode tables = body.putArray("tables");
-        for (ServedTable table :
-                ServedTable.all(access.viewer(request).catalog(), TableStates.declaredBy(sql, List.of()))) {
+        Viewer viewer = access.viewer(request);
+        for (ServedTable table : ServedTable.all(viewer.catalog(), TableStates.declaredBy(sql, List.of())).stream()
+                .filter(one -> one.isVisibleTo(viewer))
+                .toList()) {
             ObjectNode json = tables.addObject()
                     .put("contract", table.watch().schema().name())
                     .put("name", table.table().name())
@@ -77,7 +82,7 @@ public final class TablesApi {
                                     column.meaning() == null
                                             ? null
                                             : column.meaning().name().toLowerCase(Locale.ROOT)));
-            table.coverage(json, progress, sql);
+            table.coverage(json, progress, sql, clock.instant());
         }
         return Reply.live(body);
     }
@@ -92,21 +97,25 @@ public final class TablesApi {
 
     /** It is read before the rows, so that they are never older than it says. */
     private Standing find(Request request) {
-        Catalog catalog = access.viewer(request).catalog();
+        Viewer viewer = access.viewer(request);
         String file = request.segment(2);
         String name = isExport(request) ? file.substring(0, file.length() - CSV.length()) : file;
         ServedTable.Named named;
         try {
-            named = ServedTable.named(catalog, request.segment(1), name);
+            named = ServedTable.named(viewer.catalog(), request.segment(1), name);
         } catch (IllegalArgumentException e) {
             throw new HttpError(404, String.valueOf(e.getMessage()));
         }
-        return standings.get(
+        Standing standing = standings.get(
                 reads.since(request.arrivedNanos), List.of(named.watch().key(), named.table()), () -> {
                     Map<String, WatchProgress> progress = progress();
                     ServedTable table = named.served(sql);
-                    return new Standing(table, table.coverage(Json.object(), progress, sql));
+                    return new Standing(table, table.coverage(Json.object(), progress, sql, clock.instant()));
                 });
+        if (!standing.table().isVisibleTo(viewer)) {
+            throw new HttpError(503, "the table is being built; try again");
+        }
+        return standing;
     }
 
     public Reply page(Request request) {
@@ -129,26 +138,26 @@ public final class TablesApi {
         return Reply.live(body.setAll(standing.coverage()));
     }
 
-    /** For each row, how to show the amounts of wallets' movements. The decimals are those that it was summed with. */
+    /** For each row, how to show the amounts whose token differs from row to row. A wallet's are all in the row's one asset. */
     private static void addUnits(ObjectNode body, ServedTable table, List<? extends JsonNode> rows) {
-        Wallets wallets = table.watch().schema().wallets();
-        Column amounts = table.layout().columns().stream()
-                .filter(Column::byAsset)
-                .findFirst()
-                .orElse(null);
-        Optional<Column> asset = table.layout().keys().stream()
-                .filter(key -> key.meaning() == Column.Meaning.ASSET)
-                .findFirst();
-        if (wallets != null && amounts != null) {
-            ArrayNode units = body.putArray("units");
-            rows.forEach(cells -> units.addObject()
-                    .put("decimals", Layout.decimals(amounts, cells))
-                    .put(
-                            "symbol",
-                            asset.map(key -> wallets.token(
-                                                    cells.path(key.name()).asText())
-                                            .label())
-                                    .orElse("")));
+        Schema schema = table.watch().schema();
+        List<Column> amounts =
+                table.layout().columns().stream().filter(Column::byAsset).toList();
+        if (amounts.isEmpty()) {
+            return;
+        }
+        ArrayNode all = body.putArray("units");
+        for (JsonNode cells : rows) {
+            ObjectNode units = all.addObject();
+            for (Column column : amounts) {
+                String id = Layout.token(column, cells);
+                if (!id.isEmpty() || schema.wallets() == null) {
+                    Token token = schema.token(id);
+                    (schema.wallets() == null ? units.putObject(column.name()) : units)
+                            .put("decimals", token.decimals())
+                            .put("symbol", token.label());
+                }
+            }
         }
     }
 
@@ -186,9 +195,13 @@ public final class TablesApi {
         if (table.state().endsWith("building")) {
             throw new HttpError(503, "the table is being built; try again");
         }
+        if (table.state().equals("stale")) {
+            throw new HttpError(503, "the table's query fails, so its rows are out of date; /health says why");
+        }
         TableQuery query = HttpError.parsing(() -> table.query(name -> only(request, name)));
         long limit = EventsApi.exportLimit(request);
         return new Downloads.Download(
-                table.path().replace('/', '-'), new TableExport(sql, query, Export.Format.CSV, limit));
+                table.path().replace('/', '-'),
+                new TableExport(sql, table.watch().schema(), query, Export.Format.CSV, limit));
     }
 }

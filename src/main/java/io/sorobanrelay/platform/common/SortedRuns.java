@@ -1,4 +1,4 @@
-package io.sorobanrelay.serve.export;
+package io.sorobanrelay.platform.common;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /** Lines in order, however many: sorted in runs that are kept in temporary files, and merged as they are read. */
-final class SortedRuns implements AutoCloseable {
+public final class SortedRuns implements AutoCloseable {
     private static final int CHARS_IN_A_RUN = 4 << 20;
 
     private final Comparator<String> order;
@@ -27,13 +27,13 @@ final class SortedRuns implements AutoCloseable {
 
     private record Head(String line, Iterator<String> rest) {}
 
-    SortedRuns(Comparator<String> order) {
+    public SortedRuns(Comparator<String> order) {
         this.order = order;
         this.heads = new PriorityQueue<>(Comparator.comparing(Head::line, order));
     }
 
     /** @param line with no line break. All must be added before any is taken */
-    void add(String line) {
+    public void add(String line) {
         pending.add(line);
         chars += line.length();
         if (chars >= CHARS_IN_A_RUN) {
@@ -45,7 +45,7 @@ final class SortedRuns implements AutoCloseable {
         pending.sort(order);
         try {
             FileChannel file = FileChannel.open(
-                    Files.createTempFile("relay-export", null),
+                    Files.createTempFile("relay-sort", null),
                     StandardOpenOption.READ,
                     StandardOpenOption.WRITE,
                     StandardOpenOption.DELETE_ON_CLOSE);
@@ -67,7 +67,7 @@ final class SortedRuns implements AutoCloseable {
         }
     }
 
-    List<String> take(int most) {
+    public List<String> take(int most) {
         advance(pending.stream().sorted(order).toList().iterator());
         pending.clear();
         List<String> lines = new ArrayList<>();

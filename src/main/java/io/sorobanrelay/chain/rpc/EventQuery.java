@@ -1,6 +1,8 @@
-package io.sorobanrelay.chain;
+package io.sorobanrelay.chain.rpc;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.chain.Filters;
+import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.platform.common.Json;
 import org.jspecify.annotations.Nullable;
 

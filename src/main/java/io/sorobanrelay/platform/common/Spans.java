@@ -1,4 +1,4 @@
-package io.sorobanrelay.alert;
+package io.sorobanrelay.platform.common;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,7 +17,7 @@ public final class Spans {
 
     private Spans() {}
 
-    static Duration parse(String given) {
+    public static Duration parse(String given) {
         String text = given.toLowerCase(Locale.ROOT);
         long seconds = !text.matches("(" + PART + "){1,5}")
                 ? 0
@@ -32,6 +32,14 @@ public final class Spans {
                     "must be a span from 1s to 366d with its unit, such as 90s, 15m, 1h30m or 7d");
         }
         return Duration.ofSeconds(seconds);
+    }
+
+    /** Where the period that has this time in it begins. Periods are counted from 1970 in UTC, and whole weeks from its first Monday. */
+    public static long startOf(Duration period, long millis) {
+        long length = period.toMillis();
+        long origin =
+                length % Duration.ofDays(7).toMillis() == 0 ? Duration.ofDays(4).toMillis() : 0;
+        return millis - Math.floorMod(millis - origin, length);
     }
 
     /** Exactly, to the second. */

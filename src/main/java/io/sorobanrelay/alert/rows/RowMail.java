@@ -1,0 +1,178 @@
+package io.sorobanrelay.alert.rows;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.Envelope;
+import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.MessageTemplate;
+import io.sorobanrelay.alert.TemplateValues;
+import io.sorobanrelay.alert.firing.FiredRows;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.chain.rpc.RpcSettings;
+import io.sorobanrelay.definition.condition.EventValues;
+import io.sorobanrelay.definition.schema.FieldType;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Ranges;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.table.Column;
+import io.sorobanrelay.table.extent.Extent;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes the messages of one alert on rows. */
+record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues values, Extent extent, Instant now) {
+    /** So many rows are told in one transaction. */
+    static final int ROWS_AT_ONCE = 2000;
+
+    /** More rows at once make one summary in a chat. */
+    private static final int TOLD_APART = 20;
+
+    private static final int IN_A_SUMMARY = 5;
+    private static final String MISSING = "\n⚠️ Some ledgers are missing from this table, so its figures may be wrong.";
+
+    private static final String INCOMPLETE =
+            "\n⚠️ Some events are not fully counted in this table, so its figures may be wrong.";
+
+    /** @param continuing the alert's summaries that cover the next rows too, each by whether it is of resolved ones. This keeps it up to date */
+    List<OutboxMessage> of(List<RowChange> changes, Set<Boolean> continuing) {
+        List<Destination> to = track.alerting().destinations(state.alert());
+        List<OutboxMessage> messages = new ArrayList<>();
+        Map<Boolean, List<RowChange>> resolving =
+                changes.stream().collect(Collectors.partitioningBy(RowChange::resolves));
+        long number = state.fired();
+        for (boolean resolved : List.of(false, true)) {
+            List<RowChange> alike = requireNonNull(resolving.get(resolved));
+            boolean covered = continuing.remove(resolved);
+            if (alike.size() >= ROWS_AT_ONCE) {
+                continuing.add(resolved);
+            }
+            if (!covered && alike.size() > TOLD_APART) {
+                messages.addAll(envelope(number + 1).to(to, true, () -> finish(summary(alike))));
+            }
+            for (RowChange change : alike) {
+                Envelope envelope = envelope(++number);
+                messages.addAll(
+                        covered || alike.size() > TOLD_APART
+                                ? List.of()
+                                : envelope.to(to, true, () -> finish(text(change))));
+                messages.addAll(envelope.to(
+                        to,
+                        false,
+                        () -> new MessageRenderer.Message(json(envelope, change).toString(), null)));
+            }
+        }
+        return messages;
+    }
+
+    long ledger() {
+        return requireNonNullElse(extent.throughLedger(), 0L);
+    }
+
+    /** The count begins again when the alert is edited, so the id has the time too. */
+    private Envelope envelope(long number) {
+        String name = state.alert().name();
+        return new Envelope(
+                track.id(),
+                track.key(),
+                Text.iso(now) + "/" + name + "/" + number,
+                name,
+                ledger(),
+                now,
+                state.alert().silent(),
+                name);
+    }
+
+    private ObjectNode json(Envelope envelope, RowChange change) {
+        ObjectNode json = Json.object()
+                .put("id", contract() + "/" + envelope.id())
+                .put("contract", contract())
+                .put("alert", state.alert().name())
+                .put("kind", change.resolves() ? "resolved" : "row");
+        json.set("row", values.layout().shown(change.cells()));
+        EventValues row = values.of(change.cells());
+        for (Column column : values.layout().columns()) {
+            FieldType type = values.type(column).of(row.fields().getOrDefault(column.name(), ScVoid.VOID));
+            if (type.hasUnits()) {
+                json.withObjectProperty("units")
+                        .putObject(column.name())
+                        .put("decimals", type.decimals())
+                        .put("symbol", type.symbol());
+            }
+        }
+        if (change.kind() == RowChange.Kind.GONE) {
+            json.put("removed", true);
+        }
+        if (extent.warning() != null) {
+            json.put("warning", extent.warning());
+        }
+        return extent.missing().isEmpty()
+                ? json
+                : json.set("missing", Ranges.parse(extent.missing()).toJson());
+    }
+
+    private String contract() {
+        return track.watch().schema().name();
+    }
+
+    private MessageRenderer.Message finish(String draft) {
+        return renderer.finish(
+                draft + (extent.missing().isEmpty() ? "" : MISSING) + (extent.warning() == null ? "" : INCOMPLETE),
+                null,
+                state.alert().name());
+    }
+
+    /** A template that does not ask whether the row is resolved would say the opposite of the truth when it is. */
+    private String text(RowChange change) {
+        MessageTemplate own = state.alert().template();
+        if (own != null && (!change.resolves() || own.shows("alert.resolved"))) {
+            return own.render(
+                    contract(),
+                    values.of(change.cells()),
+                    Map.of("alert.name", state.alert().name(), "alert.resolved", change.resolves() ? "yes" : ""),
+                    RpcSettings.explorer(renderer.config()));
+        }
+        boolean gone = change.kind() == RowChange.Kind.GONE;
+        return title(change)
+                + (gone ? ": resolved, since the row is gone" : change.resolves() ? ": resolved" : "")
+                + cells(change, gone ? values.layout().keys() : values.layout().columns())
+                        .map(cell -> "\n" + cell)
+                        .collect(Collectors.joining());
+    }
+
+    private String summary(List<RowChange> alike) {
+        String atLeast = alike.size() >= ROWS_AT_ONCE ? "at least " : "";
+        return title(alike.get(0)) + ": " + atLeast + alike.size() + " rows of "
+                + values.table().name() + (alike.get(0).resolves() ? " are resolved" : " meet its conditions")
+                + alike.stream()
+                        .limit(IN_A_SUMMARY)
+                        .map(change ->
+                                cells(change, values.layout().keys()).collect(Collectors.joining(", ", "\n", "")))
+                        .collect(Collectors.joining())
+                + "\n… and " + atLeast + (alike.size() - IN_A_SUMMARY) + " more";
+    }
+
+    private String title(RowChange change) {
+        return (change.resolves() ? "✅" : "🚨") + " <b>" + state.alert().name() + "</b> on "
+                + TelegramHtml.escape(contract());
+    }
+
+    private Stream<String> cells(RowChange change, List<Column> columns) {
+        Map<String, ScVal> row = values.of(change.cells()).fields();
+        return columns.stream()
+                .filter(column -> row.containsKey(column.name()))
+                .map(column -> column.name() + ": "
+                        + TemplateValues.draft(values.type(column), requireNonNull(row.get(column.name()))));
+    }
+}

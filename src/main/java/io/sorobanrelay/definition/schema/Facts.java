@@ -1,0 +1,31 @@
+package io.sorobanrelay.definition.schema;
+
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.Token;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an event's fields can depend on beside the event itself: the decimals of a token, and what a factory said of a contract. A fact
+ * never changes once it is known. Its key is the token's contract id, or comes from {@link #keptKey}.
+ */
+public interface Facts {
+    Facts NONE = key -> null;
+
+    /** Null while it is not known. A token's is an {@link ScVal.ScToken}. */
+    @Nullable
+    ScVal find(String key);
+
+    static String keptKey(Field kept, String contractId) {
+        return kept.origin() + " " + contractId;
+    }
+
+    default Token token(String contractId) {
+        return find(contractId) instanceof ScVal.ScToken known ? known.token() : Token.awaited(contractId);
+    }
+
+    /** As they were before these became known. */
+    default Facts without(Set<String> keys) {
+        return key -> keys.contains(key) ? null : find(key);
+    }
+}

@@ -1,0 +1,43 @@
+package io.sorobanrelay.table.extent;
+
+import io.sorobanrelay.platform.common.Ranges;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a table's rows can be trusted.
+ *
+ * @param fromLedger null while that is not known
+ * @param throughLedger null while the rows are not those of the table's definition
+ * @param missing as {@link Ranges#text}
+ * @param readingHistory whether ledgers that it lacks are being read now
+ * @param warning what else its rows lack
+ */
+public record Extent(
+        @Nullable Long fromLedger,
+        @Nullable Long throughLedger,
+        String missing,
+        boolean readingHistory,
+        long failedEvents,
+        @Nullable String warning) {
+    public static final Extent UNKNOWN = new Extent(null, null, "", false, 0, null);
+
+    /** Of a table that is made of both. */
+    public Extent and(Extent other) {
+        return new Extent(
+                fromLedger == null || other.fromLedger == null
+                        ? null
+                        : Long.valueOf(Math.max(fromLedger, other.fromLedger)),
+                throughLedger == null || other.throughLedger == null
+                        ? null
+                        : Long.valueOf(Math.min(throughLedger, other.throughLedger)),
+                Ranges.parse(missing).plus(Ranges.parse(other.missing)).text(),
+                readingHistory || other.readingHistory,
+                failedEvents + other.failedEvents,
+                warning == null ? other.warning : warning);
+    }
+
+    /** Of rows that stand still. */
+    public Extent outdated(String cause) {
+        return new Extent(fromLedger, null, missing, readingHistory, failedEvents, cause);
+    }
+}
