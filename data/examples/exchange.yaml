@@ -51,7 +51,7 @@ tables:
         left join exchange_prices_latest p1 on p1.asset = r.token_1)
       select pair, symbol_0, symbol_1, price, round(coalesce(usd_0 + usd_1, 2 * usd_0, 2 * usd_1), 2) as tvl from sides
 
-  # At the day's last price of the first token. A day on which the oracle had none has no dollar figure.
+  # The last 90 days, since a query gives at most 100,000 rows. At the day's last price of the first token. A day on which the oracle had none has no dollar figure.
   daily:
     key: [pair, day]
     uses: [exchange-prices]
@@ -59,6 +59,7 @@ tables:
       select v.pair, v.day, v.swaps, round(v.volume / 1e7 * p.price / 1e14, 2) as usd
       from exchange_volumes v
       left join exchange_prices_daily p on p.asset = v.token and p.day = v.day
+      where v.day in (select distinct day from exchange_volumes order by day desc limit 90)
 
 alerts:
   move:

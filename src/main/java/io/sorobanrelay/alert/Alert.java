@@ -93,7 +93,7 @@ public record Alert(
                         || occurrences(event).stream()
                                 .map(EventValues::of)
                                 .anyMatch(tested ->
-                                        isUnsettled(tested) || Condition.anyUnsettled(rule.conditions(), tested)))
+                                        isUnsettled(tested) ? Condition.mayHold(rule.conditions(), tested) : Condition.areUnsettled(rule.conditions(), tested)))
                 .isPresent();
     }
 

@@ -122,7 +122,7 @@ public record Alerting(
                 && (alerts.isEmpty()
                         ? rule(event)
                                 .filter(rule -> rule.announced()
-                                        && Condition.anyUnsettled(rule.conditions(), EventValues.of(event)))
+                                        && Condition.areUnsettled(rule.conditions(), EventValues.of(event)))
                                 .isPresent()
                         : alerts.stream().anyMatch(alert -> alert.waitsFor(event)));
     }

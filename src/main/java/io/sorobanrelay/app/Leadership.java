@@ -42,7 +42,7 @@ final class Leadership {
             Fault.SINKS,
             Fault.TABLES,
             Fault.HISTORY,
-            Fault.VIEWS);
+            Fault.VIEWS, Fault.FACTS, Fault.QUERIES, Fault.ROWS_WAIT, Fault.ROW_ALERTS);
 
     final Work work;
 

@@ -57,15 +57,21 @@ public final class ChangedRows {
 
     /** Lets alerts look at the rows that no event is still to be added to. */
     static void release(Locked sql, TableState state) {
-        List<String> keys = sql
-                .write(Query.of(
-                        "delete from waiting_rows where version = ? and not exists (select 1 from waits where reader = version and waits.fact = waiting_rows.fact) returning row_key",
-                        state.id()))
-                .stream()
-                .map(row -> row.text(Relation.KEY))
-                .distinct()
-                .toList();
+        release(sql, state, " and not exists (select 1 from waits where reader = version and waits.fact = waiting_rows.fact)");
+    }
+
+    /** Lets alerts look at those that are not whole, too. */
+    public static void releaseAll(Locked sql, TableState state) {
+        release(sql, state, "");
+    }
+
+    private static void release(Locked sql, TableState state, String which) {
+        List<String> keys = sql.write(Query.of("delete from waiting_rows where version = ?" + which + " returning row_key", state.id())).stream().map(row -> row.text(Relation.KEY)).distinct().toList();
         sql.write(add(sql.dialect(), state, keys));
+    }
+
+    public static boolean anyHeld(Sql sql, long version) {
+        return sql.exists(Query.of("select 1 from waiting_rows where version = ? limit 1", version));
     }
 
     public static boolean any(Sql sql, long version) {

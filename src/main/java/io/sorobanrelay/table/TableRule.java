@@ -47,8 +47,7 @@ record TableRule(
 
     /** The same for one of its {@link #occurrences}. */
     boolean waitsWith(EventValues tested) {
-        return Condition.anyUnsettled(conditions, tested)
-                || uses.stream().anyMatch(use -> use.source().isUnsettled(tested));
+        return uses.stream().anyMatch(use -> use.source().isUnsettled(tested)) ? Condition.mayHold(conditions, tested) : Condition.areUnsettled(conditions, tested);
     }
 
     boolean readsDirection() {

@@ -50,7 +50,7 @@ record RowChange(Kind kind, String key, JsonNode cells) {
             boolean meets = RowValues.meets(alert.trigger(), row);
             if (meets
                     ? told == null
-                    : told != null && !Condition.anyUnsettled(alert.trigger().conditions(), row)) {
+                    : told != null && !Condition.areUnsettled(alert.trigger().conditions(), row)) {
                 changes.add(new RowChange(meets ? Kind.BEGUN : Kind.ENDED, key, cells));
             }
         }

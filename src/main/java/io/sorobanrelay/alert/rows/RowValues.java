@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert.rows;
 
+import io.sorobanrelay.definition.condition.Condition;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.IntType;
@@ -75,6 +76,11 @@ public record RowValues(Schema schema, Table table, Layout layout) {
 
     public static boolean meets(Trigger.Rows trigger, EventValues row) {
         return trigger.conditions().stream().allMatch(condition -> condition.holds(row));
+    }
+
+    /** Whether a token that answers can change what it makes of a row. A wallet's tokens are never asked. */
+    boolean needsTokens(Trigger.Rows trigger) {
+        return schema.wallets() == null && layout.columns().stream().anyMatch(column -> column.byAsset() && Condition.anyNames(trigger.conditions(), column.name()));
     }
 
     /** Why an alert cannot watch these rows, if it cannot. */

@@ -185,7 +185,8 @@ public sealed interface Condition {
 
         @Override
         public boolean isUnsettled(EventValues event) {
-            return anyUnsettled(parts, event);
+            return join == Join.ALL ? areUnsettled(parts, event)
+ : parts.stream().noneMatch(part -> part.holds(event)) && parts.stream().anyMatch(part -> part.isUnsettled(event));
         }
 
         @Override
@@ -214,8 +215,14 @@ public sealed interface Condition {
         }
     }
 
-    static boolean anyUnsettled(List<Condition> all, EventValues event) {
-        return all.stream().anyMatch(one -> one.isUnsettled(event));
+    /** Whether none of them has failed for good. */
+    static boolean mayHold(List<Condition> all, EventValues event) {
+        return all.stream().allMatch(one -> one.holds(event) || one.isUnsettled(event));
+    }
+
+    /** Whether they do not all hold, but may when some fact becomes known. */
+    static boolean areUnsettled(List<Condition> all, EventValues event) {
+        return mayHold(all, event) && !all.stream().allMatch(one -> one.holds(event));
     }
 
     static boolean anyNames(List<Condition> all, String field) {

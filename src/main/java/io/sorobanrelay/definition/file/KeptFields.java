@@ -35,13 +35,21 @@ final class KeptFields {
                 .map(field -> new Field(
                         field.name(),
                         field.type().asOptional(),
-                        DigestUtils.sha256Hex(factoryId
-                                        + event.match()
-                                        + place(event, discover.get("field").text())
-                                        + place(event, field.name())
-                                        + field.constraints())
-                                .substring(0, 16)))
+                        digest(factoryId) + shape(event, discover.get("field").text(), field)))
                 .toList();
+    }
+
+    /** Whether the factory that is in force reads it as the file on disk did. An edit of that file may have been refused. */
+    static boolean fits(Field kept, EventSchema event, String naming) {
+        return event.ownFields().stream().anyMatch(field -> kept.origin().endsWith(shape(event, naming, field)));
+    }
+
+    private static String shape(EventSchema event, String naming, Field field) {
+        return digest(event.match() + place(event, naming) + place(event, field.name()) + field.constraints());
+    }
+
+    private static String digest(String text) {
+        return DigestUtils.sha256Hex(text).substring(0, 10);
     }
 
     /** A field's name, with all else that decides which value it gets. When an edit changes that, the field is read again. */

@@ -10,16 +10,17 @@ import org.jspecify.annotations.Nullable;
  * @param throughLedger null while the rows are not those of the table's definition
  * @param missing as {@link Ranges#text}
  * @param readingHistory whether ledgers that it lacks are being read now
+ * @param awaitsFacts whether some of its events wait for a token or a kept field
  * @param warning what else its rows lack
  */
 public record Extent(
         @Nullable Long fromLedger,
         @Nullable Long throughLedger,
         String missing,
-        boolean readingHistory,
+        boolean readingHistory, boolean awaitsFacts,
         long failedEvents,
         @Nullable String warning) {
-    public static final Extent UNKNOWN = new Extent(null, null, "", false, 0, null);
+    public static final Extent UNKNOWN = new Extent(null, null, "", false, false, 0, null);
 
     /** Of a table that is made of both. */
     public Extent and(Extent other) {
@@ -31,13 +32,18 @@ public record Extent(
                         ? null
                         : Long.valueOf(Math.min(throughLedger, other.throughLedger)),
                 Ranges.parse(missing).plus(Ranges.parse(other.missing)).text(),
-                readingHistory || other.readingHistory,
+                readingHistory || other.readingHistory, awaitsFacts || other.awaitsFacts,
                 failedEvents + other.failedEvents,
                 warning == null ? other.warning : warning);
     }
 
+    /** Whether rows that were made of it then have stopped waiting for history or for facts. */
+    public boolean isMoreWholeThan(Extent then) {
+        return (then.readingHistory && !readingHistory) || (then.awaitsFacts && !awaitsFacts);
+    }
+
     /** Of rows that stand still. */
     public Extent outdated(String cause) {
-        return new Extent(fromLedger, null, missing, readingHistory, failedEvents, cause);
+        return new Extent(fromLedger, null, missing, readingHistory, awaitsFacts, failedEvents, cause);
     }
 }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.table.query;
 
+import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -144,6 +145,7 @@ public final class QueryKeeper {
                                     : null);
         }
         waitingSince.remove(key(track, table));
+ if (views.standing().failure() != null) { return old.stalled(null, views.standing().failure()); }
         SqlQuery query = requireNonNull(table.query());
         Run last = runs.getOrDefault(key(track, table), new Run(Moment.LONG_AGO, 0, 0));
         Duration since = ops.moment().since(last.at());
@@ -156,7 +158,7 @@ public final class QueryKeeper {
         }
         boolean due = last.failures() > 0
                 ? since.compareTo(AFTER_A_FAILURE.after(last.failures())) >= 0
-                : old.waitsFor() != null
+                : old.waitsFor() != null || views.standing().extent().isMoreWholeThan(old.extent())
                         || (query.every().isZero()
                                 ? views.tip() > last.tip() || since.compareTo(A_LEDGER) >= 0
                                 : since.compareTo(query.every()) >= 0);
@@ -193,8 +195,13 @@ public final class QueryKeeper {
         Set<String> madeOf = new HashSet<>();
         long tip = 0;
         ServedTable unready = null;
+ // An edit has taken its event or its table away, and the view is about to be dropped.
+ Set<String> orphans = new TreeSet<>(requireNonNull(table.query()).sources());
+ orphans.retainAll(relations.keySet());
+ orphans.remove(View.TOKENS.name());
         for (QueryInputs.Input input : new QueryInputs(catalog).of(track.watch(), table)) {
-            WatchProgress read = progress.get(input.watch().key());
+            orphans.removeAll(List.of(input.view(), input.view() + "_exact"));
+ WatchProgress read = progress.get(input.watch().key());
             ServedTable view = new ServedTable.Named(input.watch(), input.table())
                     .among(
                             read == null
@@ -220,10 +227,7 @@ public final class QueryKeeper {
                 new QueryStanding(
                         stamp.toString(),
                         extents.stream().reduce(Extent::and).orElse(Extent.UNKNOWN),
-                        madeOf,
-                        null,
-                        null),
-                tip,
+                        madeOf, null, orphans.stream().findFirst().map(view -> "reads the view " + view + ", which no definition has any more").orElse(null)), tip,
                 unready);
     }
 }

@@ -154,7 +154,8 @@ public record ServedTable(
         long failed = read.failedEvents() == 0
                 ? 0
                 : FailedEventTable.undecoded(sql, read.stored().id(), table.events());
-        Long through = read.state().position().knownLedger();
+        String waiting = waiting(sql);
+ Long through = read.state().position().knownLedger();
         return new Extent(
                 // Until it is built, a table of a watch that began at a cursor which was handed to it does not know
                 // where.
@@ -167,11 +168,10 @@ public record ServedTable(
                         .from(kept)
                         .text(),
                 read.coverage().isBeingRead(now)
-                        || read.state().position().firstUnread() < read.state().announceFrom(),
-                failed,
+                        || read.state().position().firstUnread() < read.state().announceFrom(), waiting != null, failed,
                 failed > 0
                         ? "the table lacks " + Text.count(failed, "event") + " that the definition cannot read"
-                        : waiting(sql));
+                        : waiting);
     }
 
     private @Nullable String waiting(Sql sql) {

@@ -130,21 +130,81 @@ class TokenAmountsTest {
     }
 
     @Test
-    void anAlertOnRowsPassesOverARowThatWaitsForATokenAndAMoveHasItsValuesInOrder() {
+    void aMoveHasItsValuesInOrderWhenTheirTokenAnswersLate() {
+        String alerts = """
+                alerts:
+                  drop: {events: swap, over: {window: 30d, fall: {rate: 20%}}, template: "{{alert.from}} to {{alert.to}}"}
+                """;
+        try (Rig rig = rig(Dialect.SQLITE, PAIRS.substring(0, PAIRS.indexOf("alerts:")) + alerts)) {
+            
+            answer(rig);
+            rig.emit(TeamScenario.swap(PAIR, TRADER, 10, 200));
+
+            rig.until(() -> assertThat(told(rig)).containsExactly("4.00 to 3.00", "4.00 to 2.00"));
+        }
+    }
+
+    /** The clock has stood still since its alerts began. */
+    private Rig withAlertsLater(String file) {
+        Rig rig = rig(Dialect.SQLITE, file.substring(0, file.indexOf("alerts:")) + "alerts: {none: {events: skim}}");
+        rig.stop();
+        rig.write("contracts/pairs.yaml", file);
+        return rig.start();
+    }
+
+    @Test
+    void anAlertOnRowsWaitsForATokenThatAnswersLate() {
         String alerts = """
                 alerts:
                   thin: {table: rates, when: {rates: {below: 1}}, template: thin}
                   rich: {table: rates, when: {rates: {above: 6}}, template: "rich {{rates}}"}
-                  drop: {events: swap, over: {window: 30d, fall: {rate: 20%}}, template: "{{alert.from}} to {{alert.to}}"}
                 """;
-        try (Rig rig = rig(Dialect.SQLITE, PAIRS.substring(0, PAIRS.indexOf("alerts:")) + alerts)) {
-            rig.until(() -> assertThat(rig.count("changed_rows") + rig.count("alert_states where clock = 0"))
-                    .isZero());
-            answer(rig);
-            rig.emit(TeamScenario.swap(PAIR, TRADER, 10, 200));
+        try (Rig rig = withAlertsLater(PAIRS.substring(0, PAIRS.indexOf("alerts:")) + alerts)) {
+            rig.untilStill(() -> assertThat(rig.getJson("/alerts").findValuesAsText("state")).containsExactly("armed", "armed"));
+            Soroswap.deployToken(rig.chain, "late", 2, "LATE");
 
-            rig.until(() -> assertThat(told(rig)).hasSize(3));
-            assertThat(told(rig)).contains("4.00 to 3.00", "4.00 to 2.00").anyMatch(text -> text.startsWith("rich "));
+            rig.restart().untilStill(() -> assertThat(told(rig)).containsExactly("rich 7.00"));
+        }
+    }
+
+    @Test
+    void aTokenThatNeverAnswersHoldsOnlyTheRowsThatItCouldChangeAndOnlyForAWhile() {
+        String file = PAIRS.substring(0, PAIRS.indexOf("tables:")) + """
+                tables:
+                  rates: {event: swap, add: {total: rate}, count: swaps}
+                  copy: {key: [], sql: select swaps from pairs_rates}
+                  sure:
+                    - {event: swap, count: swaps}
+                    - {event: swap, when: {amount_0_in: {above: 9}, amount_1_out: {above: 0}}, count: swaps}
+                alerts:
+                  rates: {table: rates, when: {swaps: 2}, template: rates}
+                  copy: {table: copy, when: {swaps: 2}, template: copy}
+                  sure: {table: sure, when: {swaps: 2}, template: sure}
+                """;
+        try (Rig rig = withAlertsLater(file)) { rig.untilStill(() -> assertThat(told(rig)).containsExactly("sure"));
+            assertThat(rig.getJson("/tables/pairs/sure").has("warning")).isFalse();
+            rig.untilStill(() -> assertThat(rig.get("/alerts").body()).contains("its table copy waits for a token"));
+
+            rig.clock.advance(Duration.ofMinutes(3));
+
+            rig.until(() -> assertThat(told(rig)).containsExactlyInAnyOrder("sure", "rates", "copy"));
+            assertThat(rig.chat("@pairs").subList(1, 3)).allMatch(text -> text.contains("not fully counted"));
+        }
+    }
+
+    @Test
+    void aFieldIsNotKeptUntilTheFactoryThatHasItIsInForce() {
+        try (Rig rig = rig(Dialect.SQLITE, PAIRS)) {
+            String wider = Soroswap.FACTORY_FILE + "\nevents: {new_pair: {fields: {fee: 'u32?'}}}";
+            rig.write("contracts/factory.yaml", wider + "\nalerts: {a: {events: typo}}");
+            rig.untilHealth(503, "typo");
+            rig.write("contracts/pairs.yaml", PAIRS.replace("token_1]", "token_1, fee]"));
+            rig.untilHealth(503, "it keeps fee, but the version of factory that is in force");
+
+            rig.write("contracts/factory.yaml", wider);
+
+            rig.untilHealth(200);
+            rig.until(() -> assertThat(rig.count("kept_fields")).isEqualTo(3));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.sorobanrelay.table.query;
 
+import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -106,6 +107,35 @@ class QueryTablesTest {
             rig.emit(pay(1, -6));
             rig.until(() -> assertThat(rig.table("bank/worth?who=1")).containsExactly("live", "1 9 x"));
             rig.untilHealth(200);
+        }
+    }
+
+    @Test
+    void aQueryWhoseViewAnEditTakesAwayIsStale() {
+        try (Rig rig = defined(new Rig(dir, Dialect.SQLITE), WORTH).start()) {
+            followsItsViews(rig);
+
+            rig.edit("rates.yaml", RATE_FILE.replace("now:", "later:"), "rates");
+
+            rig.until(() -> assertThat(rig.count("sql_views where name = 'rates_now'")).isZero());
+            rig.untilHealth(503, "the table worth", "rates_now");
+            assertThat(rig.table("bank/worth?who=1")).containsExactly("stale", "1 3");
+        }
+    }
+
+    @Test
+    void aQueryThatRunsSeldomRunsOnceItsHistoryIsRead() {
+        CountDownLatch rpcAnswers = new CountDownLatch(1);
+        try (Rig rig = defined(new Rig(dir, Dialect.SQLITE), WORTH)) {
+            rig.write("contracts/bank.yaml", "startLedger: " + World.START + "\n" + bank("select who, total as worth from bank_totals").replace("uses: [rates]", "every: 1d"));
+            rig.emit(pay(1, 6));
+            rig.chain.close(World.START + 3000, List.of());
+            rig.rpc.intercept((method, params, exchange) -> method.equals("getEvents") && !World.stall(rpcAnswers));
+            rig.start().until(() -> assertThat(rig.table("bank/worth")).containsExactly("live"));
+
+            rpcAnswers.countDown();
+
+            rig.until(() -> assertThat(rig.table("bank/worth")).containsExactly("live", "1 6"));
         }
     }
 
