@@ -56,7 +56,7 @@ tables:
     key: [pair, day]
     uses: [exchange-prices]
     sql: |
-      select v.pair, v.day, v.swaps, round(v.volume / 1e7 * p.price / 1e14, 2) as usd
+      select v.pair, v.day, v.swaps, round(nullif(v.volume, 0) / 1e7 * p.price / 1e14, 2) as usd
       from exchange_volumes v
       left join exchange_prices_daily p on p.asset = v.token and p.day = v.day
       where v.day in (select distinct day from exchange_volumes order by day desc limit 90)

@@ -92,8 +92,9 @@ public record Alert(
                 .filter(rule -> (rule.each() != null && rule.each().path().isUnsettled(EventValues.of(event)))
                         || occurrences(event).stream()
                                 .map(EventValues::of)
-                                .anyMatch(tested ->
-                                        isUnsettled(tested) ? Condition.mayHold(rule.conditions(), tested) : Condition.areUnsettled(rule.conditions(), tested)))
+                                .anyMatch(tested -> isUnsettled(tested)
+                                        ? Condition.mayHold(rule.conditions(), tested)
+                                        : Condition.areUnsettled(rule.conditions(), tested)))
                 .isPresent();
     }
 

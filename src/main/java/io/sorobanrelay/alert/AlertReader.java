@@ -32,7 +32,7 @@ public record AlertReader(
         RuleReader rules, Function<YamlNode, List<Destination>> destinations, List<RowAlertReader.Watched> tables) {
     private static final int MAX_ALERTS = 100;
     private static final List<String> TRIGGERS = List.of("over", "absent", "digest");
-    private static final String[] COMPARISONS = {"atLeast", "above", "atMost", "below"};
+    static final String[] COMPARISONS = {"atLeast", "above", "atMost", "below"};
 
     public List<Alert> read() {
         Optional<YamlNode> all = rules.file().find("alerts");

@@ -68,7 +68,12 @@ public final class RowAlertReader {
         return new Alert(
                 node.name(),
                 Map.of(),
-                new Trigger.Rows(table.name(), table.keys(), conditions, presumed),
+                new Trigger.Rows(
+                        table.name(),
+                        table.keys(),
+                        conditions,
+                        presumed,
+                        table.columns() == null ? compared() : Set.of()),
                 List.of(),
                 List.of(),
                 Duration.ZERO,
@@ -90,6 +95,15 @@ public final class RowAlertReader {
                                 .map(tag -> tag.group(1))
                                 .filter(name -> !name.matches("alert|event")))
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private Set<String> compared() {
+        return node.find("when").stream()
+                .flatMap(RowAlertReader::tested)
+                .filter(test ->
+                        test.isMap() && Stream.of(AlertReader.COMPARISONS).anyMatch(test.entries()::containsKey))
+                .map(YamlNode::name)
+                .collect(Collectors.toSet());
     }
 
     private static Stream<YamlNode> tested(YamlNode when) {

@@ -24,7 +24,7 @@ final class ShownTokens {
 
     private static Optional<String> path(Field field) {
         return Optional.ofNullable(field.type().token())
-                .filter(FieldType.TokenField::onlyShown)
+                .filter(token -> token.use() == FieldType.TokenField.Use.SHOWS)
                 .map(FieldType.TokenField::path);
     }
 

@@ -103,8 +103,10 @@ public sealed interface Trigger {
      * It hears no event, and watches a table.
      *
      * @param named the columns that its conditions and its template name, where only a query's result can show whether they exist
+     * @param compared those of them that must hold numbers
      */
-    record Rows(String table, List<String> keys, List<Condition> conditions, Set<String> named) implements Trigger {
+    record Rows(String table, List<String> keys, List<Condition> conditions, Set<String> named, Set<String> compared)
+            implements Trigger {
         @Override
         public String kind() {
             return "row";

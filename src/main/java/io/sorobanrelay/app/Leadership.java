@@ -42,7 +42,11 @@ final class Leadership {
             Fault.SINKS,
             Fault.TABLES,
             Fault.HISTORY,
-            Fault.VIEWS, Fault.FACTS, Fault.QUERIES, Fault.ROWS_WAIT, Fault.ROW_ALERTS);
+            Fault.VIEWS,
+            Fault.FACTS,
+            Fault.QUERIES,
+            Fault.ROWS_WAIT,
+            Fault.ROW_ALERTS);
 
     final Work work;
 

@@ -9,6 +9,9 @@ package io.sorobanrelay.chain;
 public record Token(String id, Standing standing, int decimals, String label) {
     public static final Token NATIVE = of(Asset.NATIVE);
 
+    /** Of a sum that nothing has been added to, which is zero in any token. */
+    public static final Token ANY = new Token("", Standing.KNOWN, 0, "");
+
     public enum Standing {
         KNOWN,
         /** A wallet has moved it, and the file does not vouch for it. Its amounts stay in base units. */

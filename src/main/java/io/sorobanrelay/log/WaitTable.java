@@ -110,6 +110,12 @@ public final class WaitTable {
                         Collectors.mapping(row -> row.number("watch"), Collectors.toList())));
     }
 
+    /** Whether some of a watch's events name a token that has not answered. */
+    public static boolean lacksTokens(Sql sql, long watchId) {
+        return sql.exists(
+                Query.of("select 1 from wanted_facts w where watch = ? and not " + IS_KNOWN + " limit 1", watchId));
+    }
+
     /** The facts that are known by now, and whose events are still to be announced. */
     public static Set<String> answered(Sql sql, long watchId) {
         return sql

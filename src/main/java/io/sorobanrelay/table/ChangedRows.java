@@ -57,7 +57,10 @@ public final class ChangedRows {
 
     /** Lets alerts look at the rows that no event is still to be added to. */
     static void release(Locked sql, TableState state) {
-        release(sql, state, " and not exists (select 1 from waits where reader = version and waits.fact = waiting_rows.fact)");
+        release(
+                sql,
+                state,
+                " and not exists (select 1 from waits where reader = version and waits.fact = waiting_rows.fact)");
     }
 
     /** Lets alerts look at those that are not whole, too. */
@@ -66,7 +69,13 @@ public final class ChangedRows {
     }
 
     private static void release(Locked sql, TableState state, String which) {
-        List<String> keys = sql.write(Query.of("delete from waiting_rows where version = ?" + which + " returning row_key", state.id())).stream().map(row -> row.text(Relation.KEY)).distinct().toList();
+        List<String> keys = sql
+                .write(Query.of(
+                        "delete from waiting_rows where version = ?" + which + " returning row_key", state.id()))
+                .stream()
+                .map(row -> row.text(Relation.KEY))
+                .distinct()
+                .toList();
         sql.write(add(sql.dialect(), state, keys));
     }
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.chain.Token;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Text;
 import java.math.BigInteger;
@@ -94,8 +96,9 @@ public record Layout(List<Column> columns, boolean deletes) {
         return row;
     }
 
-    /** The id of the token that a row's amount is in, for a column that is {@link Column#byAsset}. It is empty if that is not known. */
-    public static String token(Column column, JsonNode cells) {
-        return cells.path(HIDDEN + column.name()).asText();
+    /** The token that a row's amount is in, for a column that is {@link Column#byAsset}. */
+    public static Token token(Schema schema, Column column, JsonNode cells) {
+        String id = cells.path(HIDDEN + column.name()).asText();
+        return id.isEmpty() && cells.path(column.name()).asText("0").matches("0?") ? Token.ANY : schema.token(id);
     }
 }

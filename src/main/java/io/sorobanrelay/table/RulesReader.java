@@ -67,9 +67,7 @@ final class RulesReader {
         if (rules.stream().allMatch(TableRule::deletes)) {
             throw node.error(node.name() + " has no rule" + (rules.isEmpty() ? "" : " that makes a row"));
         }
-        List.copyOf(columns.values()).stream()
-                .filter(column -> column.byAsset() && (schema.wallets() != null || !Cells.isTimed(column)))
-                .forEach(this::keepTokensApart);
+        List.copyOf(columns.values()).stream().filter(this::couldMixTokens).forEach(this::keepTokensApart);
         Layout layout = new Layout(
                 columns.values().stream()
                         .sorted(Comparator.comparing(column -> column.role() != Column.Role.KEY))
@@ -118,6 +116,18 @@ final class RulesReader {
         return rule.uses().stream()
                 .filter(use -> use.column().equals(column.name()))
                 .map(TableRule.Use::source);
+    }
+
+    private boolean couldMixTokens(Column column) {
+        boolean combines = !Cells.isTimed(column);
+        return column.byAsset()
+                ? schema.wallets() != null || combines
+                : combines
+                        && column.role() != Column.Role.KEY
+                        && rules.stream()
+                                .flatMap(rule -> sources(rule, column))
+                                .allMatch(source ->
+                                        source.path() != null && source.path().token() != null);
     }
 
     /** Amounts of different tokens must not meet in one row. If nothing in the key keeps them apart, the token is added to it. */

@@ -47,7 +47,9 @@ record TableRule(
 
     /** The same for one of its {@link #occurrences}. */
     boolean waitsWith(EventValues tested) {
-        return uses.stream().anyMatch(use -> use.source().isUnsettled(tested)) ? Condition.mayHold(conditions, tested) : Condition.areUnsettled(conditions, tested);
+        return uses.stream().anyMatch(use -> use.source().isUnsettled(tested))
+                ? Condition.mayHold(conditions, tested)
+                : Condition.areUnsettled(conditions, tested);
     }
 
     boolean readsDirection() {

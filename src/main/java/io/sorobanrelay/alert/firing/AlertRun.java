@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.ScJson;
-import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
 import io.sorobanrelay.definition.schema.DecodedEvent;
@@ -51,7 +50,7 @@ final class AlertRun {
         this.state = state;
         this.buckets = new Buckets(sql, state.id);
         this.past = new PastValues(sql, state.id, alert);
-        this.byAsset = alert.measured().stream().anyMatch(path -> path.type().isTokenAmount());
+        this.byAsset = alert.measured().stream().anyMatch(path -> path.type().isTokenAmount() || path.token() != null);
     }
 
     /** Reads in batches what it will need for these events, which it hears, and for time to pass until {@code latest}. */
@@ -302,15 +301,18 @@ final class AlertRun {
     private String asset(EventValues event) {
         return byAsset
                 ? alert.measured().stream()
-                        .flatMap(path -> Stream.ofNullable(path.tokenIn(event)))
-                        .map(Token::id)
+                        .flatMap(path -> Stream.ofNullable(path.tokenId(event)))
                         .distinct()
                         .collect(Collectors.joining(" "))
                 : "";
     }
 
     private String windowKey(EventValues event) {
-        return key(event) + asset(event);
+        // One contract's value says nothing of how far another's has moved.
+        String own = alert.by().isEmpty() && !alert.moves().isEmpty()
+                ? requireNonNull(event.event()).raw().contractId()
+                : "";
+        return key(event) + own + asset(event);
     }
 
     /** Each window has its own. It is a bucket apart, so that the window can run out while the cooldown still has a count to tell. */

@@ -1,11 +1,12 @@
 package io.sorobanrelay.alert.rows;
 
-import java.time.Duration;
-import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.ops.Ops;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+
 /** Limits how long alerts wait for a table's tokens. Anyone can make a token that never answers, and so could silence them. */
 final class Patience {
     private static final Duration LIMIT = Duration.ofMinutes(2);

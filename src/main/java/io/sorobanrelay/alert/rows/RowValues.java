@@ -1,6 +1,5 @@
 package io.sorobanrelay.alert.rows;
 
-import io.sorobanrelay.definition.condition.Condition;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.IntType;
@@ -9,6 +8,7 @@ import io.sorobanrelay.chain.ScVal.ScAddress;
 import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScText;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
@@ -53,9 +53,7 @@ public record RowValues(Schema schema, Table table, Layout layout) {
         // A row that an alert has kept can be of an earlier version, whose column was of another type.
         if (column.type().isInteger() && text.matches("-?\\d+")) {
             return new ScInt(
-                    IntType.I256,
-                    new BigInteger(text),
-                    column.byAsset() ? schema.token(Layout.token(column, cells)) : null);
+                    IntType.I256, new BigInteger(text), column.byAsset() ? Layout.token(schema, column, cells) : null);
         }
         if (column.type() == CellType.DECIMAL && text.matches("-?[\\d.]+")) {
             return new ScVal.ScDecimal(new BigDecimal(text));
@@ -80,16 +78,25 @@ public record RowValues(Schema schema, Table table, Layout layout) {
 
     /** Whether a token that answers can change what it makes of a row. A wallet's tokens are never asked. */
     boolean needsTokens(Trigger.Rows trigger) {
-        return schema.wallets() == null && layout.columns().stream().anyMatch(column -> column.byAsset() && Condition.anyNames(trigger.conditions(), column.name()));
+        return schema.wallets() == null
+                && layout.columns().stream()
+                        .anyMatch(
+                                column -> column.byAsset() && Condition.anyNames(trigger.conditions(), column.name()));
     }
 
     /** Why an alert cannot watch these rows, if it cannot. */
     public Optional<String> mistakeOf(Trigger.Rows trigger) {
         List<String> columns = layout.columns().stream().map(Column::name).toList();
-        return trigger.named().stream()
+        Optional<String> unknown = trigger.named().stream()
                 .filter(name -> !columns.contains(name))
                 .findFirst()
                 .map(name -> "names the column " + name + ", but the table " + table.name() + " has "
                         + String.join(", ", columns));
+        return unknown.or(() -> layout.columns().stream()
+                .filter(column ->
+                        column.type() != CellType.DECIMAL && trigger.compared().contains(column.name()))
+                .findFirst()
+                .map(column -> "compares " + column.name() + " with a number, but that column of " + table.name()
+                        + " does not hold numbers"));
     }
 }

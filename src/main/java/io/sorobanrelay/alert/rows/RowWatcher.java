@@ -22,7 +22,6 @@ import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Writer;
 import io.sorobanrelay.table.Cells;
 import io.sorobanrelay.table.ChangedRows;
-import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.Relation;
 import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableState;
@@ -62,7 +61,7 @@ public final class RowWatcher {
     private final MessageRenderer renderer;
     private final Consumer<String> wake;
     private final Commits commits;
- private final Patience patience;
+    private final Patience patience;
     private final Ops ops;
 
     /** By the id of an alert's state, what its table was when this process last looked at all of it. */
@@ -78,11 +77,11 @@ public final class RowWatcher {
     private record Look(long epoch, String relation, long results, Trigger.Rows trigger, long tokens) {}
 
     /**
- * A table with its alerts, as of one moment.
- *
- * @param awaitsFacts whether it is a query that is to wait for its views' tokens. Which of its rows those could change is not known
- */
- private record Sight(ServedTable table, Extent extent, boolean awaitsFacts, List<FiredRows> alerts) {
+     * A table with its alerts, as of one moment.
+     *
+     * @param awaitsFacts whether it is a query that is to wait for its views' tokens. Which of its rows those could change is not known
+     */
+    private record Sight(ServedTable table, Extent extent, boolean awaitsFacts, List<FiredRows> alerts) {
         TableState version() {
             return requireNonNull(table.served());
         }
@@ -102,8 +101,11 @@ public final class RowWatcher {
             if (!table.state().equals("live")) {
                 return "its table " + name + " is " + table.state();
             }
-            if (awaitsFacts) { return "its table " + name + " waits for a token or a kept field"; }
- return mistake(alert).map(mistake -> "it " + mistake)
+            if (awaitsFacts) {
+                return "its table " + name + " waits for a token or a kept field";
+            }
+            return mistake(alert)
+                    .map(mistake -> "it " + mistake)
                     .orElse(extent.readingHistory() ? "the history of its table " + name + " is being read" : null);
         }
     }
@@ -122,7 +124,7 @@ public final class RowWatcher {
         this.wake = wake;
         this.commits = new Commits(database, ops.clock());
         this.patience = new Patience(ops);
- this.ops = ops;
+        this.ops = ops;
     }
 
     public void look() {
@@ -161,7 +163,7 @@ public final class RowWatcher {
             }
         }
         looked.keySet().retainAll(alerts);
- patience.keepOnly(versions);
+        patience.keepOnly(versions);
         TableStates.watched(database).stream()
                 .filter(version -> !versions.contains(version.id()))
                 .forEach(version -> writer.run(sql -> ChangedRows.watch(sql, version.id(), false)));
@@ -185,9 +187,17 @@ public final class RowWatcher {
         Map<String, WatchProgress> progress = WatchProgress.byKey(sql.read(WatchTable.progress()));
         ServedTable served = new ServedTable.Named(track.watch(), table).served(sql);
         Extent extent = served.extent(progress, sql, ops.now());
- TableState version = served.served();
- if (version != null) { patience.note(version.id(), table.query() == null ? ChangedRows.anyHeld(sql, version.id()) : extent.awaitsFacts()); }
- return new Sight(served, extent, table.query() != null && extent.awaitsFacts() && version != null && !patience.isOver(version.id()), FiredRows.of(sql, track.id(), alerts(track, table)));
+        TableState version = served.served();
+        if (version != null) {
+            patience.note(
+                    version.id(),
+                    table.query() == null ? ChangedRows.anyHeld(sql, version.id()) : extent.awaitsFacts());
+        }
+        return new Sight(
+                served,
+                extent,
+                table.query() != null && extent.awaitsFacts() && version != null && !patience.isOver(version.id()),
+                FiredRows.of(sql, track.id(), alerts(track, table)));
     }
 
     private void run(Track track, Table table, Sight sight) {
@@ -204,11 +214,13 @@ public final class RowWatcher {
             running.forEach(alert -> looked.remove(alert.id()));
         }
         if (table.query() == null && patience.isOver(version.id())) {
- writer.run(sql -> ChangedRows.releaseAll(sql, version));
- patience.note(version.id(), false);
-}
-for (FiredRows alert : running) {
- long tokens = sight.values().needsTokens(alert.trigger()) ? database.one(Query.of("select count(*) as n from tokens")).number("n") : 0;
+            writer.run(sql -> ChangedRows.releaseAll(sql, version));
+            patience.note(version.id(), false);
+        }
+        for (FiredRows alert : running) {
+            long tokens = sight.values().needsTokens(alert.trigger())
+                    ? database.one(Query.of("select count(*) as n from tokens")).number("n")
+                    : 0;
             Look now = new Look(
                     epoch(),
                     version.relationName(),

@@ -185,8 +185,10 @@ public sealed interface Condition {
 
         @Override
         public boolean isUnsettled(EventValues event) {
-            return join == Join.ALL ? areUnsettled(parts, event)
- : parts.stream().noneMatch(part -> part.holds(event)) && parts.stream().anyMatch(part -> part.isUnsettled(event));
+            return join == Join.ALL
+                    ? areUnsettled(parts, event)
+                    : parts.stream().noneMatch(part -> part.holds(event))
+                            && parts.stream().anyMatch(part -> part.isUnsettled(event));
         }
 
         @Override

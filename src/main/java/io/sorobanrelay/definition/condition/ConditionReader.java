@@ -158,8 +158,8 @@ public record ConditionReader(
             String literal = Literals.text(item, type);
             wanted.add(literal);
             // SQLite has no truth values but 1 and 0.
-            if (type.wire().equals(FieldType.CELL) && literal.matches("true|false")) {
-                wanted.add(literal.equals("true") ? "1" : "0");
+            if (type.wire().equals(FieldType.CELL) && literal.matches("true|false|1|0")) {
+                wanted.addAll(literal.matches("true|1") ? List.of("true", "1") : List.of("false", "0"));
             }
             if (type.wire().equals("address")
                     && !hasMuxedId(path)

@@ -3,6 +3,7 @@ package io.sorobanrelay.definition.condition;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScAddress;
 import io.sorobanrelay.chain.ScVal.ScInt;
@@ -46,7 +47,7 @@ public record FieldPath(
     /** Inside a map whose parts are not declared, a path is taken on trust, unless it could only mean an entry. */
     public static Optional<FieldPath> find(String name, Map<String, Field> fields) {
         return follow(name, fields)
-                .map(path -> path.type.isTokenAmount()
+                .map(path -> path.type.token() != null && path.type.token().use() != FieldType.TokenField.Use.SHOWS
                         ? new FieldPath(name, path.steps, path.type, path.origin, tokenOf(path, fields))
                         : path)
                 .or(() -> EventFact.named(name).map(fact -> new FieldPath(name, List.of(), fact.type(), "", null)));
@@ -84,7 +85,7 @@ public record FieldPath(
                 return found.get();
             }
         }
-        return null;
+        return EventFact.named(named).isPresent() ? find(named, fields).orElseThrow() : null;
     }
 
     /** The same for as long as it leads to the same value. It is the bare name for whatever the contract itself emits. */
@@ -92,7 +93,7 @@ public record FieldPath(
         FieldType.TokenField named = type.token();
         return name
                 + (origin.isEmpty() ? "" : "=" + origin)
-                + (named == null || named.onlyShown() || type.wire().equals(FieldType.AMOUNT)
+                + (named == null || !type.isTokenAmount() || type.wire().equals(FieldType.AMOUNT)
                         ? ""
                         : " in " + (token == null ? named.path() : token.identity()));
     }
@@ -190,6 +191,12 @@ public record FieldPath(
         return named instanceof ScVal.ScToken given
                 ? given.token()
                 : Token.awaited(named instanceof ScAddress address ? address.strkey() : "");
+    }
+
+    /** The id of the token that it is an amount of, or is computed from alone. Null if there is none. */
+    public @Nullable String tokenId(EventValues event) {
+        Token unit = tokenIn(event);
+        return unit != null ? unit.id() : token == null ? null : ScJson.text(token.in(event));
     }
 
     /** With the decimals and symbol that it has in this event. */

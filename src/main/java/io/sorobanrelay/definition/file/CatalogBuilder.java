@@ -148,9 +148,14 @@ public final class CatalogBuilder {
                     .toList();
             if (!fields.contains(discovery.field())) {
                 problems.add(start + "the field " + Text.brief(discovery.field(), 64) + ", but the addresses in "
-                        + event.name() + " are " + (fields.isEmpty() ? "none" : String.join(", ", fields))); }
- file.alerting().schema().kept().stream().filter(kept -> !KeptFields.fits(kept, event, discovery.field())).forEach(kept -> problems.add(
- file.path() + ": it keeps " + kept.name() + ", but the version of " + factory.name() + " that is in force does not have that field as its file does. Mend that file first"));
+                        + event.name() + " are " + (fields.isEmpty() ? "none" : String.join(", ", fields)));
+            }
+            file.alerting().schema().kept().stream()
+                    .filter(kept -> !KeptFields.fits(kept, event, discovery.field()))
+                    .forEach(
+                            kept -> problems.add(
+                                    file.path() + ": it keeps " + kept.name() + ", but the version of " + factory.name()
+                                            + " that is in force does not have that field as its file does. Mend that file first"));
         }
     }
 

@@ -16,10 +16,12 @@ import io.sorobanrelay.definition.schema.Structure;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Reads what a file adds to its events, or says at which line it is wrong. */
@@ -37,11 +39,17 @@ public final class DerivationReader {
         Map<String, EventSchema> events = new LinkedHashMap<>();
         schema.events()
                 .forEach((name, event) -> events.put(
-                        name, event.with(derivation(event, file.get("events").get(name), kept))));
+                        name,
+                        event.with(derivation(
+                                event,
+                                file.children("types"),
+                                file.get("events").get(name),
+                                kept))));
         return schema.with(events, facts);
     }
 
-    private static Derivation derivation(EventSchema event, YamlNode node, List<Field> kept) {
+    private static Derivation derivation(
+            EventSchema event, Collection<YamlNode> types, YamlNode node, List<Field> kept) {
         Map<String, Field> fields = Field.byName(event.ownFields());
         for (Field field : kept) {
             if (fields.putIfAbsent(field.name(), field) != null) {
@@ -52,7 +60,7 @@ public final class DerivationReader {
         List<Field> counted = fields.values().stream()
                 .filter(field -> field.type().holdsTokenAmounts())
                 .toList();
-        counted.forEach(field -> checkTokens(node, field.name(), field.type(), fields));
+        counted.forEach(field -> checkTokens(types, node, field.name(), field.type(), fields));
         List<Derivation.Computed> computed = new ArrayList<>();
         for (YamlNode given : node.children("computed")) {
             Derivation.Computed one = computed(given, fields);
@@ -68,29 +76,34 @@ public final class DerivationReader {
     }
 
     /** @param scope the fields beside it, and those further out */
-    private static void checkTokens(YamlNode event, String name, FieldType type, Map<String, Field> scope) {
+    private static void checkTokens(
+            Collection<YamlNode> types, YamlNode event, String name, FieldType type, Map<String, Field> scope) {
         FieldType.TokenField token = type.token();
         Structure parts = type.structure();
-        if (token != null && !token.onlyShown()) {
-            FieldType named = FieldPath.find(token.path(), scope)
-                    .filter(path -> !path.steps().isEmpty())
-                    .map(FieldPath::type)
-                    .orElse(null);
+        if (token != null && type.isTokenAmount()) {
+            FieldType named =
+                    FieldPath.find(token.path(), scope).map(FieldPath::type).orElse(null);
+
             if (named == null || !(named.takes("address") || named.wire().equals(FieldType.ASSET))) {
-                throw event.error(
+                YamlNode where = types.stream()
+                        .flatMap(own -> own.isMap() ? own.find("token").stream() : Stream.empty())
+                        .filter(given -> given.text().equals(token.path()))
+                        .findFirst()
+                        .orElse(event);
+                throw where.error(
                         "the amount " + name + " of " + event.name() + " has `token: " + token.path()
                                 + "`, but that event has no address field " + token.path()
-                                + ". Give the amount another type there, or add the field to `keep` if a factory's event has it");
+                                + ". `token` names a field or event.contractId. Give the amount another type in that event, or `keep` the field if a factory's event has it");
             }
         } else if (parts != null) {
             Map<String, Field> inner = new LinkedHashMap<>(scope);
             if (parts instanceof Structure.Entries entries) {
                 inner.put("key", new Field("key", entries.key()));
-                checkTokens(event, name, entries.value(), inner);
+                checkTokens(types, event, name, entries.value(), inner);
             } else if (!(parts instanceof Structure.Items)) {
                 inner.putAll(Field.byName(parts.fields()));
             }
-            parts.fields().forEach(part -> checkTokens(event, name, part.type(), inner));
+            parts.fields().forEach(part -> checkTokens(types, event, name, part.type(), inner));
         }
     }
 
@@ -103,9 +116,12 @@ public final class DerivationReader {
                 .orElse(DECIMALS);
         String symbol =
                 options.flatMap(map -> map.find("symbol")).map(YamlNode::text).orElse("");
+        FieldType type = FieldType.inUnits("integer", decimals, symbol).asOptional();
         Field field = new Field(
                 Field.nameOf(node),
-                FieldType.inUnits("integer", decimals, symbol).asOptional(),
+                formula.token()
+                        .map(path -> type.with(new FieldType.TokenField(path, FieldType.TokenField.Use.SEPARATES)))
+                        .orElse(type),
                 DigestUtils.sha256Hex(formula.identity() + decimals));
         return new Derivation.Computed(field, event -> {
             Fraction result = formula.in(EventValues.of(event));

@@ -44,6 +44,11 @@ final class Formula {
     /** Its parts, each before its operands. */
     private final List<String> parts = new ArrayList<>();
 
+    /** For each field that it reads, the path that names its token, or nothing. */
+    private final List<Optional<String>> tokens = new ArrayList<>();
+
+    private boolean dividesByAField;
+
     private final Term whole;
 
     private interface Term {
@@ -83,6 +88,11 @@ final class Formula {
         return whole.in(event);
     }
 
+    /** The path that names the token which its result is an amount of. Another field or a ratio could make it anything. */
+    Optional<String> token() {
+        return !dividesByAField && tokens.stream().distinct().count() == 1 ? tokens.get(0) : Optional.empty();
+    }
+
     /** The same for as long as it gives the same results, however it is spaced. */
     String identity() {
         return parts.toString();
@@ -100,8 +110,13 @@ final class Formula {
             case PREFIX_OPERATOR, INFIX_OPERATOR, FUNCTION -> {
                 String name = word.toLowerCase(Locale.ROOT);
                 parts.add(name + " of " + part.getParameters().size());
-                yield operation(
-                        name, part.getParameters().stream().map(this::term).toList());
+                List<Term> operands = new ArrayList<>();
+                for (ASTNode operand : part.getParameters()) {
+                    int read = tokens.size();
+                    operands.add(term(operand));
+                    dividesByAField |= name.equals("/") && operands.size() > 1 && tokens.size() > read;
+                }
+                yield operation(name, operands);
             }
             default -> throw notAllowed(word);
         };
@@ -128,6 +143,7 @@ final class Formula {
 
     private Term field(String name) {
         FieldPath path = FieldPath.find(name, fields).orElseThrow(() -> FieldPath.unknown(node, name, List.of(fields)));
+        tokens.add(Optional.ofNullable(path.token()).map(FieldPath::name));
         parts.add(path.identity() + "/" + path.type().decimals());
         if (path.type().wire().equals("bool")) {
             return event -> path.in(event) instanceof ScVal.ScBool truth ? Fraction.of(truth.value()) : null;

@@ -46,7 +46,9 @@ public record DecodedEvent(
         /** With the decimals and symbol that the field has in this event. A wallet's movement has them even with no amount. */
         public FieldType typeOf(Field field) {
             FieldType.TokenField token = field.type().token();
-            return token != null && fields.get(token.path()) instanceof ScVal.ScToken named
+            return token != null
+                            && field.type().isTokenAmount()
+                            && fields.get(token.path()) instanceof ScVal.ScToken named
                     ? field.type().in(named.token())
                     : field.type().of(fields.getOrDefault(field.name(), ScVoid.VOID));
         }

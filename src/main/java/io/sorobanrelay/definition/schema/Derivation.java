@@ -69,7 +69,8 @@ public record Derivation(List<Field> kept, List<Field> counted, List<Computed> c
                     requireNonNullElse(
                             noting.find(Facts.keptKey(field, event.raw().contractId())), ScVoid.VOID));
         }
-        Function<String, ScVal> scope = path -> at(values::get, path);
+        Function<String, ScVal> scope = path ->
+                path.equals("event.contractId") ? new ScAddress(event.raw().contractId()) : at(values::get, path);
         for (Field field : counted) {
             values.computeIfPresent(field.name(), (name, value) -> withTokens(field.type(), value, scope, noting));
         }

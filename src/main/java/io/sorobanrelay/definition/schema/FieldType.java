@@ -12,6 +12,7 @@ import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.platform.common.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -44,12 +45,17 @@ public record FieldType(
         String addressPrefixes,
         @Nullable Structure structure,
         @Nullable TokenField token) {
-    /**
-     * The field that names an amount's token.
-     *
-     * @param onlyShown whether messages alone use the token's decimals, and everything else the type's own
-     */
-    public record TokenField(String path, boolean onlyShown) {}
+    /** The field that names an amount's token. */
+    public record TokenField(String path, Use use) {
+        public enum Use {
+            /** The token's decimals replace the type's own. */
+            COUNTS,
+            /** They do so in messages alone. */
+            SHOWS,
+            /** It is computed from amounts of that token alone. It has its own decimals, but is not to be added up across tokens. */
+            SEPARATES
+        }
+    }
 
     /** A column of a SQL query, which can hold a value of any kind. */
     public static final String CELL = "cell";
@@ -80,6 +86,10 @@ public record FieldType(
     }
 
     public FieldType countedIn(String tokenPath) {
+        return with(new TokenField(tokenPath, TokenField.Use.COUNTS));
+    }
+
+    public FieldType with(TokenField named) {
         return new FieldType(
                 wire,
                 optional,
@@ -92,12 +102,12 @@ public record FieldType(
                 max,
                 addressPrefixes,
                 structure,
-                new TokenField(tokenPath, false));
+                named);
     }
 
     /** Whether it is an amount with the decimals of a token that its event names. */
     public boolean isTokenAmount() {
-        return token != null && !token.onlyShown();
+        return token != null && token.use() == TokenField.Use.COUNTS;
     }
 
     /** Itself, or in any part. */
@@ -107,7 +117,7 @@ public record FieldType(
 
     /** The paths that its amounts name, in the order of its parts. */
     List<String> tokenFields() {
-        return token != null && !token.onlyShown()
+        return token != null && isTokenAmount()
                 ? List.of(token.path())
                 : inner().flatMap(part -> Stream.concat(Stream.of(""), part.tokenFields().stream()))
                         .toList();
@@ -257,6 +267,12 @@ public record FieldType(
         }
         if (value instanceof ScAddress address) {
             return StrKeys.shorten(address.strkey());
+        }
+        if (value instanceof ScVal.ScDecimal given) {
+            // A quotient can have dozens of decimals. It keeps seven, or else seven digits.
+            BigDecimal number = given.value();
+            int scale = Math.min(number.scale(), 7 + Math.max(0, number.scale() - number.precision()));
+            return number.setScale(scale, RoundingMode.HALF_EVEN).toPlainString();
         }
         if (value instanceof ScVal.ScToken named) {
             return named.token().label();

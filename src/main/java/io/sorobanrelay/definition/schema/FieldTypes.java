@@ -144,10 +144,13 @@ public final class FieldTypes {
         }
         FieldType.TokenField token = node.find("token")
                 .or(() -> node.find("shownIn").filter(any -> !base.isTokenAmount()))
-                .map(given ->
-                        new FieldType.TokenField(given.text(), given.name().equals("shownIn")))
+                .map(given -> new FieldType.TokenField(
+                        given.text(),
+                        given.name().equals("shownIn")
+                                ? FieldType.TokenField.Use.SHOWS
+                                : FieldType.TokenField.Use.COUNTS))
                 .orElse(base.token());
-        boolean replaced = token != null && !token.onlyShown();
+        boolean replaced = token != null && token.use() == FieldType.TokenField.Use.COUNTS;
         int decimals = replaced
                 ? 0
                 : node.find("decimals").map(given -> given.count(MAX_DECIMALS)).orElse(base.decimals());

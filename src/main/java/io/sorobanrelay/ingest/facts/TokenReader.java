@@ -125,6 +125,9 @@ public final class TokenReader {
                 if (store != null) {
                     store.write(KnownFacts.addToken(token, units.decimals(), units.symbol(), units.asset()));
                 }
+                if (attempt > 1) {
+                    LOG.info("the token {} has given its decimals", token);
+                }
                 facts.assume(token, new ScVal.ScToken(Token.known(token, units.decimals(), units.symbol())));
             }
             return ops.moment().plus(AFTER_NO_ANSWER.after(attempt));

@@ -81,7 +81,7 @@ public final class TableExport implements Export {
     private String cell(Column column, JsonNode cells) {
         JsonNode value = cells.path(column.name());
         if (column.byAsset()) {
-            return Csv.amount(value, schema.token(Layout.token(column, cells)));
+            return Csv.amount(value, Layout.token(schema, column, cells));
         }
         if (column.type() == CellType.DECIMAL && value.isTextual()) {
             return Csv.number(new BigDecimal(value.asText()));

@@ -17,7 +17,8 @@ public record Extent(
         @Nullable Long fromLedger,
         @Nullable Long throughLedger,
         String missing,
-        boolean readingHistory, boolean awaitsFacts,
+        boolean readingHistory,
+        boolean awaitsFacts,
         long failedEvents,
         @Nullable String warning) {
     public static final Extent UNKNOWN = new Extent(null, null, "", false, false, 0, null);
@@ -32,7 +33,8 @@ public record Extent(
                         ? null
                         : Long.valueOf(Math.min(throughLedger, other.throughLedger)),
                 Ranges.parse(missing).plus(Ranges.parse(other.missing)).text(),
-                readingHistory || other.readingHistory, awaitsFacts || other.awaitsFacts,
+                readingHistory || other.readingHistory,
+                awaitsFacts || other.awaitsFacts,
                 failedEvents + other.failedEvents,
                 warning == null ? other.warning : warning);
     }
@@ -40,6 +42,18 @@ public record Extent(
     /** Whether rows that were made of it then have stopped waiting for history or for facts. */
     public boolean isMoreWholeThan(Extent then) {
         return (then.readingHistory && !readingHistory) || (then.awaitsFacts && !awaitsFacts);
+    }
+
+    /** Of rows that are joined with the tokens which have answered. */
+    public Extent lackingTokens() {
+        return new Extent(
+                fromLedger,
+                throughLedger,
+                missing,
+                readingHistory,
+                true,
+                failedEvents,
+                warning == null ? "some tokens have not given their decimals, so relay_tokens lacks them" : warning);
     }
 
     /** Of rows that stand still. */

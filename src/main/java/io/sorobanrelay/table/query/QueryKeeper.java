@@ -1,6 +1,5 @@
 package io.sorobanrelay.table.query;
 
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import io.sorobanrelay.definition.QueryInputs;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.common.Backoff;
 import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.platform.ops.Fault;
@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -145,7 +146,9 @@ public final class QueryKeeper {
                                     : null);
         }
         waitingSince.remove(key(track, table));
- if (views.standing().failure() != null) { return old.stalled(null, views.standing().failure()); }
+        if (views.standing().failure() != null) {
+            return old.stalled(null, views.standing().failure());
+        }
         SqlQuery query = requireNonNull(table.query());
         Run last = runs.getOrDefault(key(track, table), new Run(Moment.LONG_AGO, 0, 0));
         Duration since = ops.moment().since(last.at());
@@ -158,7 +161,8 @@ public final class QueryKeeper {
         }
         boolean due = last.failures() > 0
                 ? since.compareTo(AFTER_A_FAILURE.after(last.failures())) >= 0
-                : old.waitsFor() != null || views.standing().extent().isMoreWholeThan(old.extent())
+                : old.waitsFor() != null
+                        || views.standing().extent().isMoreWholeThan(old.extent())
                         || (query.every().isZero()
                                 ? views.tip() > last.tip() || since.compareTo(A_LEDGER) >= 0
                                 : since.compareTo(query.every()) >= 0);
@@ -195,13 +199,13 @@ public final class QueryKeeper {
         Set<String> madeOf = new HashSet<>();
         long tip = 0;
         ServedTable unready = null;
- // An edit has taken its event or its table away, and the view is about to be dropped.
- Set<String> orphans = new TreeSet<>(requireNonNull(table.query()).sources());
- orphans.retainAll(relations.keySet());
- orphans.remove(View.TOKENS.name());
+        // An edit has taken its event or its table away, and the view is about to be dropped.
+        Set<String> orphans = new TreeSet<>(requireNonNull(table.query()).sources());
+        orphans.retainAll(relations.keySet());
+        orphans.remove(View.TOKENS.name());
         for (QueryInputs.Input input : new QueryInputs(catalog).of(track.watch(), table)) {
             orphans.removeAll(List.of(input.view(), input.view() + "_exact"));
- WatchProgress read = progress.get(input.watch().key());
+            WatchProgress read = progress.get(input.watch().key());
             ServedTable view = new ServedTable.Named(input.watch(), input.table())
                     .among(
                             read == null
@@ -220,14 +224,24 @@ public final class QueryKeeper {
                     + (input.table().isDeclared() ? "" : " " + shared.number("prunings")));
             madeOf.add(input.watch().key());
             madeOf.addAll(served.standing().madeOf());
-            extents.add(view.extent(progress, database, ops.now()));
+            Extent extent = view.extent(progress, database, ops.now());
+            extents.add(
+                    readsTokens && WaitTable.lacksTokens(database, read.stored().id())
+                            ? extent.lackingTokens()
+                            : extent);
             tip = Math.max(tip, requireNonNullElse(read.state().chainLedger(), 0L));
         }
         return new Views(
                 new QueryStanding(
                         stamp.toString(),
                         extents.stream().reduce(Extent::and).orElse(Extent.UNKNOWN),
-                        madeOf, null, orphans.stream().findFirst().map(view -> "reads the view " + view + ", which no definition has any more").orElse(null)), tip,
+                        madeOf,
+                        null,
+                        orphans.stream()
+                                .findFirst()
+                                .map(view -> "reads the view " + view + ", which no definition has any more")
+                                .orElse(null)),
+                tip,
                 unready);
     }
 }

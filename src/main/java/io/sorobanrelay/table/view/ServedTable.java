@@ -7,6 +7,7 @@ import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.KnownFacts;
+import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.Text;
@@ -130,7 +131,7 @@ public record ServedTable(
                                 ? "the table is being built from stored events, and has no rows until that is done"
                                 : "the table has no rows until its query has given a result";
                     case "stale" ->
-                        "the table's query fails, and /health says why; it keeps any rows that it had before";
+                        "the table's query cannot give a result, and /health says why; it keeps any rows that it had before";
                     case "rebuilding" ->
                         "the table is being rebuilt or is catching up; these are its rows as they were before";
                     case "blocked" -> "the table " + BLOCKED;
@@ -150,12 +151,16 @@ public record ServedTable(
         if (read == null) {
             return Extent.UNKNOWN;
         }
-        long kept = served == null ? 0 : served.prunedThrough() + 1;
+        // An event's view loses its rows with the events.
+        long kept = 1
+                + (!table.isDeclared()
+                        ? PrunedEvents.lastLedger(sql, read.stored().id(), table.events(), 0)
+                        : served == null ? -1 : served.prunedThrough());
         long failed = read.failedEvents() == 0
                 ? 0
                 : FailedEventTable.undecoded(sql, read.stored().id(), table.events());
         String waiting = waiting(sql);
- Long through = read.state().position().knownLedger();
+        Long through = read.state().position().knownLedger();
         return new Extent(
                 // Until it is built, a table of a watch that began at a cursor which was handed to it does not know
                 // where.
@@ -168,7 +173,9 @@ public record ServedTable(
                         .from(kept)
                         .text(),
                 read.coverage().isBeingRead(now)
-                        || read.state().position().firstUnread() < read.state().announceFrom(), waiting != null, failed,
+                        || read.state().position().firstUnread() < read.state().announceFrom(),
+                waiting != null,
+                failed,
                 failed > 0
                         ? "the table lacks " + Text.count(failed, "event") + " that the definition cannot read"
                         : waiting);

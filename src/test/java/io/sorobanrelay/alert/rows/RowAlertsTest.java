@@ -112,6 +112,9 @@ class RowAlertsTest {
                     .startsWith("🚨 risky on bank: 21 rows of shares meet its conditions\nwho: 10\n")
                     .endsWith("… and 16 more");
 
+            rig.edit("bank.yaml", FILE.replace("total / 1e2", "'high'") + RISKY, "bank");
+            rig.untilHealth(503, "the alert risky compares factor with a number");
+
             rig.edit("bank.yaml", FILE + RISKY.replace("{{factor}}", "{{facter}}"), "bank");
             rig.untilHealth(503, "bank: the alert risky names the column facter, but the table shares has who, factor");
             Cli.run(rig, "check", dir.resolve("data/contracts/bank.yaml").toString(), "--show", "0")

@@ -10,6 +10,7 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.plugin.tricklepay.StreamScenario;
 import io.sorobanrelay.serve.http.OpenApi;
+import io.sorobanrelay.support.AlertModel;
 import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Receiver;
@@ -136,7 +137,7 @@ class TokenAmountsTest {
                   drop: {events: swap, over: {window: 30d, fall: {rate: 20%}}, template: "{{alert.from}} to {{alert.to}}"}
                 """;
         try (Rig rig = rig(Dialect.SQLITE, PAIRS.substring(0, PAIRS.indexOf("alerts:")) + alerts)) {
-            
+
             answer(rig);
             rig.emit(TeamScenario.swap(PAIR, TRADER, 10, 200));
 
@@ -160,7 +161,8 @@ class TokenAmountsTest {
                   rich: {table: rates, when: {rates: {above: 6}}, template: "rich {{rates}}"}
                 """;
         try (Rig rig = withAlertsLater(PAIRS.substring(0, PAIRS.indexOf("alerts:")) + alerts)) {
-            rig.untilStill(() -> assertThat(rig.getJson("/alerts").findValuesAsText("state")).containsExactly("armed", "armed"));
+            rig.untilStill(() ->
+                    assertThat(rig.getJson("/alerts").findValuesAsText("state")).containsExactly("armed", "armed"));
             Soroswap.deployToken(rig.chain, "late", 2, "LATE");
 
             rig.restart().untilStill(() -> assertThat(told(rig)).containsExactly("rich 7.00"));
@@ -181,7 +183,8 @@ class TokenAmountsTest {
                   copy: {table: copy, when: {swaps: 2}, template: copy}
                   sure: {table: sure, when: {swaps: 2}, template: sure}
                 """;
-        try (Rig rig = withAlertsLater(file)) { rig.untilStill(() -> assertThat(told(rig)).containsExactly("sure"));
+        try (Rig rig = withAlertsLater(file)) {
+            rig.untilStill(() -> assertThat(told(rig)).containsExactly("sure"));
             assertThat(rig.getJson("/tables/pairs/sure").has("warning")).isFalse();
             rig.untilStill(() -> assertThat(rig.get("/alerts").body()).contains("its table copy waits for a token"));
 
@@ -296,6 +299,42 @@ class TokenAmountsTest {
     }
 
     @Test
+    void whatIsComputedFromOneTokensAmountsIsKeptApartLikeThemAndAnUntouchedSumIsZero() {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
+            rig.withoutMimir();
+            String one = Soroswap.deployToken(rig.chain, "one", 1, "ONE");
+            String two = Soroswap.deployToken(rig.chain, "two", 2, "TWO");
+            rig.write("contracts/coins.yaml", "ids: [" + one + ", " + two + "]" + """
+
+                    destinations: {chat: "@pairs"}
+                    events:
+                      pay:
+                        topics: {who: u32}
+                        value: bare
+                        fields: {amount: {type: i128, token: event.contractId}}
+                        computed: {half: {formula: amount / 2, decimals: 0}, scaled: {formula: amount * who, decimals: 0}}
+                    tables:
+                      halves: {event: pay, add: {total: half}}
+                      plain: {event: pay, add: {total: scaled}}
+                      flows:
+                        - {event: pay, add: {got: amount}}
+                        - {event: pay, when: {who: 2}, add: {lost: amount}}
+                    alerts:
+                      much: {over: {window: 1h, sum: {half: {atLeast: 5}}}, template: "much {{alert.sum.half}}"}
+                      jump: {over: {window: 1h, change: {scaled: 5%}}, template: jump}
+                      clean: {table: flows, when: {lost: {below: 1}, got: {above: 5}}, template: "{{got}} less {{lost}}"}
+                    """);
+            rig.start().emit(new AlertModel.Pay(0, 1, 60).event(one), new AlertModel.Pay(0, 1, 400).event(two));
+            rig.settle();
+
+            assertThat(rig.table("coins/halves")).containsExactlyInAnyOrder("live", one + " 3", two + " 2");
+            assertThat(rig.table("coins/plain")).containsExactly("live", "10");
+            assertThat(rig.get("/tables/coins/flows.csv").body()).contains(one + ",6.0,0\r\n");
+            rig.until(() -> assertThat(told(rig)).containsExactly("6.0 ONE less 0"));
+        }
+    }
+
+    @Test
     void aStreamsMessagesAreInItsTokenAndAThresholdInBaseUnitsKeepsItsMeaning() {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
             rig.withoutMimir();
@@ -322,7 +361,7 @@ class TokenAmountsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            keep: [token_0, token_1] | keep: [token_0]          | the amount amount_1_in of swap has `token: token_1`, but that event has no address field token_1
+            keep: [token_0, token_1] | keep: [token_0]          | pairs.yaml:4: the amount amount_1_in of swap has `token: token_1`, but that event has no address field token_1
             keep: [token_0, token_1] | keep: [token_0, token1]  | pairs.yaml:2: new_pair has no field `token1`; it has pair, token_0
             contract: factory        | contract: plant          | pairs.yaml:2: `keep` needs the factory's file, but no file in CONTRACTS_DIR is named plant
             sold: amount_0_in        | sold: amount_0_in}, subtract: {sold: amount_1_in | amounts of different tokens cannot be put together in sold

@@ -1,6 +1,5 @@
 package io.sorobanrelay.table.query;
 
-import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,9 +117,25 @@ class QueryTablesTest {
 
             rig.edit("rates.yaml", RATE_FILE.replace("now:", "later:"), "rates");
 
-            rig.until(() -> assertThat(rig.count("sql_views where name = 'rates_now'")).isZero());
+            rig.until(() ->
+                    assertThat(rig.count("sql_views where name = 'rates_now'")).isZero());
             rig.untilHealth(503, "the table worth", "rates_now");
             assertThat(rig.table("bank/worth?who=1")).containsExactly("stale", "1 3");
+        }
+    }
+
+    @Test
+    void aQueryOverEventsBeginsWhereRetentionHasStopped() {
+        try (Rig rig = defined(new Rig(dir, Dialect.SQLITE), "select who, amount as worth from bank_pay")
+                .start("EVENT_RETENTION_DAYS=1")) {
+            rig.emit(pay(1, 6));
+            rig.until(() -> assertThat(rig.table("bank/worth")).containsExactly("live", "1 6"));
+
+            rig.clock.advance(Duration.ofDays(2));
+
+            rig.until(() -> assertThat(rig.table("bank/worth")).containsExactly("live"));
+            assertThat(rig.getJson("/tables/bank/worth").path("fromLedger").asLong())
+                    .isEqualTo(World.START + 2);
         }
     }
 
@@ -127,7 +143,11 @@ class QueryTablesTest {
     void aQueryThatRunsSeldomRunsOnceItsHistoryIsRead() {
         CountDownLatch rpcAnswers = new CountDownLatch(1);
         try (Rig rig = defined(new Rig(dir, Dialect.SQLITE), WORTH)) {
-            rig.write("contracts/bank.yaml", "startLedger: " + World.START + "\n" + bank("select who, total as worth from bank_totals").replace("uses: [rates]", "every: 1d"));
+            rig.write(
+                    "contracts/bank.yaml",
+                    "startLedger: " + World.START + "\n"
+                            + bank("select who, total as worth from bank_totals")
+                                    .replace("uses: [rates]", "every: 1d"));
             rig.emit(pay(1, 6));
             rig.chain.close(World.START + 3000, List.of());
             rig.rpc.intercept((method, params, exchange) -> method.equals("getEvents") && !World.stall(rpcAnswers));

@@ -150,9 +150,8 @@ public final class TablesApi {
         for (JsonNode cells : rows) {
             ObjectNode units = all.addObject();
             for (Column column : amounts) {
-                String id = Layout.token(column, cells);
-                if (!id.isEmpty() || schema.wallets() == null) {
-                    Token token = schema.token(id);
+                Token token = Layout.token(schema, column, cells);
+                if (!token.id().isEmpty() || schema.wallets() == null) {
                     (schema.wallets() == null ? units.putObject(column.name()) : units)
                             .put("decimals", token.decimals())
                             .put("symbol", token.label());
