@@ -92,9 +92,8 @@ public record Alert(
                 .filter(rule -> (rule.each() != null && rule.each().path().isUnsettled(EventValues.of(event)))
                         || occurrences(event).stream()
                                 .map(EventValues::of)
-                                .anyMatch(tested -> isUnsettled(tested)
-                                        ? Condition.mayHold(rule.conditions(), tested)
-                                        : Condition.areUnsettled(rule.conditions(), tested)))
+                                .anyMatch(
+                                        tested -> Condition.ruleWaits(rule.conditions(), tested, isUnsettled(tested))))
                 .isPresent();
     }
 

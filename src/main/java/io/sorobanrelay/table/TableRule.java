@@ -47,9 +47,8 @@ record TableRule(
 
     /** The same for one of its {@link #occurrences}. */
     boolean waitsWith(EventValues tested) {
-        return uses.stream().anyMatch(use -> use.source().isUnsettled(tested))
-                ? Condition.mayHold(conditions, tested)
-                : Condition.areUnsettled(conditions, tested);
+        return Condition.ruleWaits(
+                conditions, tested, uses.stream().anyMatch(use -> use.source().isUnsettled(tested)));
     }
 
     boolean readsDirection() {

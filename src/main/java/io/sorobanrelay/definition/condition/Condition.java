@@ -218,13 +218,22 @@ public sealed interface Condition {
     }
 
     /** Whether none of them has failed for good. */
-    static boolean mayHold(List<Condition> all, EventValues event) {
+    private static boolean mayHold(List<Condition> all, EventValues event) {
         return all.stream().allMatch(one -> one.holds(event) || one.isUnsettled(event));
     }
 
     /** Whether they do not all hold, but may when some fact becomes known. */
     static boolean areUnsettled(List<Condition> all, EventValues event) {
         return mayHold(all, event) && !all.stream().allMatch(one -> one.holds(event));
+    }
+
+    /**
+     * Whether a rule with these conditions may make more of the event when some fact becomes known.
+     *
+     * @param lacksValue whether a value that the rule takes from the event waits for a fact too
+     */
+    static boolean ruleWaits(List<Condition> all, EventValues event, boolean lacksValue) {
+        return lacksValue ? mayHold(all, event) : areUnsettled(all, event);
     }
 
     static boolean anyNames(List<Condition> all, String field) {

@@ -75,12 +75,7 @@ public final class Sinks {
             }
         }
         lag = most;
-        if (problems.isEmpty()) {
-            ops.faults().clear(Fault.SINKS);
-        } else {
-            ops.faults()
-                    .raise(Fault.SINKS, problems.stream().limit(MAX_IN_HEALTH).collect(Collectors.joining("; ")));
-        }
+        ops.faults().set(Fault.SINKS, problems.stream().limit(MAX_IN_HEALTH).toList());
         return due;
     }
 

@@ -87,11 +87,7 @@ final class HistoryReport {
                         error.map("some history cannot be read: "::concat))
                 .flatMap(Optional::stream)
                 .toList();
-        if (faults.isEmpty()) {
-            ops.faults().clear(Fault.HISTORY);
-        } else {
-            ops.faults().raise(Fault.HISTORY, String.join("; ", faults));
-        }
+        ops.faults().set(Fault.HISTORY, faults);
         if (lakeFault != null) {
             ops.warnSampled(LOG, "lake", lakeFault);
         }

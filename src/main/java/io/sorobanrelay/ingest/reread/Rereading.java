@@ -1,7 +1,6 @@
 package io.sorobanrelay.ingest.reread;
 
 import io.sorobanrelay.ingest.batch.Commit;
-import io.sorobanrelay.ingest.batch.Origin;
 import io.sorobanrelay.ingest.batch.Share;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.log.Reader;
@@ -19,18 +18,9 @@ import org.slf4j.LoggerFactory;
  * @param through the seq that they come to
  * @param told how many mended events chats have heard of
  */
-record Rereading(Track track, List<Reader> readers, long through, AtomicInteger told, Runnable goOn) implements Origin {
+record Rereading(Track track, List<Reader> readers, long through, AtomicInteger told, Runnable goOn)
+        implements StoredOrigin {
     private static final Logger LOG = LoggerFactory.getLogger(Rereading.class);
-
-    @Override
-    public Kind kind() {
-        return Kind.STORED;
-    }
-
-    @Override
-    public List<Track> tracks() {
-        return List.of(track);
-    }
 
     @Override
     public List<Table> tables(Track its) {

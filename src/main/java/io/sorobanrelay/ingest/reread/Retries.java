@@ -7,8 +7,6 @@ import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ingest.batch.Commit;
 import io.sorobanrelay.ingest.batch.Entry;
-import io.sorobanrelay.ingest.batch.Origin;
-import io.sorobanrelay.ingest.batch.Share;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.Failure;
@@ -16,7 +14,6 @@ import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.store.Sql;
-import io.sorobanrelay.table.Table;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,39 +45,16 @@ public final class Retries {
     private final Clock clock;
     private Instant lastLook = Instant.MIN;
 
-    private record Retry(Track track, AtomicInteger told, Consumer<Commit> afterwards) implements Origin {
-        @Override
-        public Kind kind() {
-            return Kind.STORED;
-        }
-
-        @Override
-        public List<Track> tracks() {
-            return List.of(track);
-        }
-
-        @Override
-        public List<Table> tables(Track its) {
-            return List.of();
-        }
-
+    private record Retry(Track track, AtomicInteger told, Consumer<Commit> afterwards) implements StoredOrigin {
         @Override
         public int announced() {
             return told.get();
         }
 
         @Override
-        public boolean admit(Commit commit, Share share) {
-            return share.isCurrent();
-        }
-
-        @Override
         public boolean retries() {
             return true;
         }
-
-        @Override
-        public void advance(Commit commit) {}
 
         @Override
         public void committed(Commit commit) {

@@ -6,10 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.ingest.batch.Batch;
-import io.sorobanrelay.ingest.batch.Commit;
 import io.sorobanrelay.ingest.batch.Entry;
-import io.sorobanrelay.ingest.batch.Origin;
-import io.sorobanrelay.ingest.batch.Share;
 import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.log.EventLog;
@@ -20,7 +17,6 @@ import io.sorobanrelay.platform.ops.Fault;
 import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Writer;
-import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableStates;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -57,34 +53,11 @@ public final class Settler {
     private int batchesLeft;
     private @Nullable Batch next;
 
-    private record Settling(Track track) implements Origin {
-        @Override
-        public Kind kind() {
-            return Kind.STORED;
-        }
-
-        @Override
-        public List<Track> tracks() {
-            return List.of(track);
-        }
-
-        @Override
-        public List<Table> tables(Track its) {
-            return List.of();
-        }
-
+    private record Settling(Track track) implements StoredOrigin {
         @Override
         public boolean settles() {
             return true;
         }
-
-        @Override
-        public boolean admit(Commit commit, Share share) {
-            return share.isCurrent();
-        }
-
-        @Override
-        public void advance(Commit commit) {}
     }
 
     /** @param tracks by id, of the definitions in force */

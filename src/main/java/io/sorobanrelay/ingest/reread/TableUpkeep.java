@@ -63,10 +63,8 @@ public record TableUpkeep(Writer writer, Supplier<Map<Long, Track>> tracks, Ops 
                             Fault.BUILDING,
                             "some tables or SQL views are being built from stored events, and until then they lack the newest");
         }
-        if (blocked.isEmpty()) {
-            ops.faults().clear(Fault.TABLES);
-        } else {
-            ops.faults().raise(Fault.TABLES, String.join("; ", blocked));
+        ops.faults().set(Fault.TABLES, blocked);
+        if (!blocked.isEmpty()) {
             ops.warnSampled(LOG, "tables", String.join("; ", blocked));
         }
     }
