@@ -65,6 +65,7 @@ class DataCarriesOnTest extends OnPinnedData {
     void missingLedgersAreListedAndThenFilledFromALakeOnceAndUnannounced(Dialect dialect) throws Exception {
         load(RELEASE, dialect);
         Service withoutLake = start();
+        withoutLake.untilStreamsAreMended();
         assertSame(
                 "what is missing",
                 withoutLake.get("/contracts"),
