@@ -25,3 +25,9 @@ events:
     template: |
       ⚠️ Lost <b>{{amount}}</b>{{^amount}}an NFT or an unreadable amount{{/amount}} on {{event.contract}}
       Clawed back from <code>{{from}}</code>
+
+  fee:
+    announce: false
+    template: |
+      ⛽ Fee of <b>{{amount}}</b> on {{event.contract}}
+      Paid by <code>{{from}}</code>

@@ -604,6 +604,20 @@ components:
         value: {}
         fields: {type: object, description: Present when a definition matched. Amounts are in base units}
         units: {type: object, description: "By field, the decimals and symbol of its amounts, on an event that names their token"}
+        entry:
+          type: object
+          description: Present on a storage change
+          properties:
+            change: {enum: [created, updated, removed, restored]}
+        previous: {type: [object, "null"], description: "Present on a storage change and a reading. The fields as they were before, or null"}
+        call:
+          type: object
+          description: Present on a call
+          properties:
+            source: {$ref: "#/components/schemas/MaybeText", description: The account that sent the operation}
+            caller: {$ref: "#/components/schemas/MaybeText", description: "The calling contract, or null for a transaction's own call"}
+            failed: {type: boolean, description: Whether it or a call above it failed}
+            error: {$ref: "#/components/schemas/MaybeText"}
         malformed: {type: string, description: "Present when it does not fit its definition, with the reason"}
         inSuccessfulContractCall: {const: false, description: Present only on the event of a call that failed}
     EventPage:
@@ -775,6 +789,7 @@ components:
                 type: object
                 description: Every defined event, and by field its `decimals` and `symbol`, `time` (s or ms), `labels`, or the formats of its `fields` or `items`
               fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "From here on, every ledger has been read or is in `missing`. Null if it began at the Mimir bot's cursor"}
+              callsWarning: {type: string, description: "Present once a ledger has lacked diagnostics, so that its nested calls were not seen"}
       examples:
         - contracts:
             - name: usdc

@@ -52,6 +52,10 @@ create table watches (
     revision          bigint not null default 0,
     -- Raised whenever members join.
     cohort            bigint not null default 0,
+    -- How often its cursor has passed over ledgers unread. What was known of the chain's state may be out of date after each.
+    jumps             bigint not null default 0,
+    -- The last ledger that was read for its calls and lacked diagnostics, or 0.
+    untraced_ledger   bigint not null default 0,
     -- Digests of the definition in force: of what it stores, of its list, and of what it announces.
     definition        text not null default '',
     listed_with       text,

@@ -45,6 +45,8 @@ const parts = event => [
     isMovement(event) && !event.fields.verified
       && warning("This token is not the Stellar asset that it may name, and the definition does not list it. Anyone can deploy such a token, so its amount may be worth nothing."),
     inFull(event.fields, event.format)),
+  event.previous && card("Before", inFull(event.previous, event.format)),
+  event.call && card("The call", inFull(event.call)),
   card("Where and when", facts([
     ["Time", time(event.closedAt)],
     ["Ledger", link(["events"], {upToLedger: event.ledger}, String(event.ledger))],
@@ -54,7 +56,7 @@ const parts = event => [
     ...(streamOf(event) ? [["Stream", link(["streams", streamOf(event)], {}, `#${streamOf(event)}`)]] : []),
     ["Id", el("span", {class: "key"}, event.id)],
   ])),
-  card("As the contract emitted it", event.topics
+  card(event.call || "previous" in event ? "As it is stored" : "As the contract emitted it", event.topics
     ? facts([["Topics", inFull(event.topics)], ["Value", inFull(event.value)]])
     : note("Its XDR cannot be decoded. It is kept, and `relay replay-failed-events` reads it again.")),
 ];

@@ -41,6 +41,8 @@ export const isMovement = event => Boolean(event.units?.amount && ["asset", "ver
 /** What a reader must know before trusting its amounts. */
 export const marks = event => [
   event.inSuccessfulContractCall === false && [" ", tag("its call failed", "bad")],
+  event.call?.failed && [" ", tag("failed", "bad")],
+  event.entry && [" ", tag(event.entry.change)],
   event.malformed && [" ", tag("malformed", "bad")],
   isMovement(event) && !event.fields.verified && [" ", tag("unverified token", "bad")],
 ];

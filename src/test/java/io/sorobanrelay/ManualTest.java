@@ -114,6 +114,16 @@ class ManualTest {
                     "KAFKA_JAAS=org.apache.kafka.common.security.plain.PlainLoginModule required username=\"u\" password=\"p\";",
                     "SOROSWAP_FACTORY_ID=" + Market.FACTORY,
                     "SOROSWAP_START_LEDGER=" + World.START);
+            rig.chain
+                    .storage()
+                    .deploy(
+                            Market.TOKEN,
+                            new byte[8],
+                            Map.of(
+                                    "total_supply",
+                                    Vals.i128(1),
+                                    "lastprice",
+                                    Vals.struct(Map.of("price", Vals.i128(1)))));
             assertThat(blocks("yaml")).hasSizeGreaterThan(10).allSatisfy(block -> {
                 String around = AROUND.getOrDefault(block.split(":", 2)[0], "#");
                 int line = around.lastIndexOf('\n') + 1;

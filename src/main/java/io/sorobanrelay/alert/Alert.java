@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert;
 
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
@@ -49,8 +50,10 @@ public record Alert(
         if (event.reading() instanceof DecodedEvent.Malformed || !event.raw().inSuccessfulCall()) {
             return Optional.empty();
         }
-        Rule named = event.name() == null ? null : rules.get(event.name());
-        Rule rule = named != null || Upgrade.NAME.equals(event.name()) ? named : rules.get(ANY_EVENT);
+        Rule named = event.name() == null ? null : rules.getOrDefault(event.name(), rules.get(event.kind()));
+        Rule rule = named != null || Upgrade.NAME.equals(event.name()) || Observed.is(event.raw())
+                ? named
+                : rules.get(ANY_EVENT);
         // An event that no match claims can still have the first topic that is another's key.
         return Optional.ofNullable(rule)
                 .filter(found -> found.isGeneric() || event.reading() instanceof DecodedEvent.Matched);

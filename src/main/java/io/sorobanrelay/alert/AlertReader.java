@@ -1,6 +1,7 @@
 package io.sorobanrelay.alert;
 
 import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.chain.Selection;
 import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.condition.Each;
 import io.sorobanrelay.definition.condition.FieldPath;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -72,6 +72,7 @@ public record AlertReader(
         }
         node.allowing(
                 "events",
+                "expires",
                 "table",
                 "each",
                 "when",
@@ -84,7 +85,7 @@ public record AlertReader(
                 "template",
                 "silent",
                 "destinations");
-        if (node.find("table").isPresent()) {
+        if (node.find("table").isPresent() || node.find("expires").isPresent()) {
             return new RowAlertReader(node, rules.lists())
                     .read(tables, node.find("destinations").map(destinations).orElse(null));
         }
@@ -161,17 +162,23 @@ public record AlertReader(
         Map<String, EventSchema> defined = rules.schema().events();
         Map<String, Map<String, Field>> events = new LinkedHashMap<>();
         for (YamlNode named : items(node, "events")) {
-            if (rules.event(named.text()).isEmpty() && !defined.isEmpty()) {
-                throw named.error("there is no event `" + named.text() + "`; this file has "
-                        + String.join(", ", defined.keySet()));
+            for (String name : rules.schema().named(named.text())) {
+                if (rules.event(name).isEmpty()
+                        && (rules.schema().describesEvents() || (!defined.isEmpty() && name.contains(".")))) {
+                    throw named.error(
+                            "there is no event `" + name + "`; this file has " + String.join(", ", defined.keySet()));
+                }
+                events.put(name, rules.fields(name));
             }
-            events.put(named.text(), rules.fields(named.text()));
         }
         if (node.find("events").isEmpty()) {
-            (defined.isEmpty() ? Set.of(Alert.ANY_EVENT) : defined.keySet())
-                    .stream()
-                            .filter(name -> !name.equals(Upgrade.NAME))
-                            .forEach(name -> events.put(name, rules.fields(name)));
+            Stream.concat(
+                            Stream.of(Alert.ANY_EVENT)
+                                    .filter(any -> !rules.schema().describesEvents()),
+                            defined.keySet().stream())
+                    .filter(name -> !name.equals(Upgrade.NAME)
+                            && !(name.equals(Selection.FEE) && rules.schema().wallets() != null))
+                    .forEach(name -> events.put(name, rules.fields(name)));
         }
         if (events.isEmpty()) {
             throw node.error(node.name() + " hears no event; name one in its `events`");

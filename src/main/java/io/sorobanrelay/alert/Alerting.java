@@ -2,6 +2,7 @@ package io.sorobanrelay.alert;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
@@ -105,7 +106,7 @@ public record Alerting(
 
     /** Empty for an event that the schema does not read. */
     public Optional<Rule> rule(DecodedEvent event) {
-        return Optional.ofNullable(event.reading() instanceof DecodedEvent.Matched ? rules.get(event.name()) : null);
+        return Optional.ofNullable(event.reading() instanceof DecodedEvent.Matched ? rules.get(event.kind()) : null);
     }
 
     /** Those of its own template and of its alerts'. */
@@ -145,7 +146,9 @@ public record Alerting(
         Rule rule = rule(event).orElse(null);
         if (rule == null) {
             // The network's own event is announced only by a definition that names it.
-            return rules.isEmpty() && !Upgrade.NAME.equals(event.name()) ? null : "no decoder";
+            return !schema.describesEvents() && !Observed.is(event.raw()) && !Upgrade.NAME.equals(event.name())
+                    ? null
+                    : "no decoder";
         }
         return rule.reasonToSkip(event);
     }

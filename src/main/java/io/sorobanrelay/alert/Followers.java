@@ -6,6 +6,7 @@ import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
@@ -52,8 +53,10 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
     private static boolean couldBeInAChat(Alerting alerting, DecodedEvent event) {
         boolean announced = alerting.rule(event)
                 .map(Rule::announced)
-                .orElse(alerting.rules().isEmpty() && event.reading() instanceof DecodedEvent.Unknown);
-        return event.raw().inSuccessfulCall()
+                .orElse(!alerting.schema().describesEvents()
+                        && !Observed.is(event.raw())
+                        && event.reading() instanceof DecodedEvent.Unknown);
+        return !event.isUndone()
                 && alerting.category().admitsForFollowers(event)
                 && (announced
                         || alerting.alerts().stream()

@@ -195,7 +195,7 @@ public final class Lookups {
         for (DecodedEvent event : events) {
             if (lookup.origin() instanceof Lookup.OpeningEvent opening
                     && opening.event().equals(event.name())
-                    && event.raw().inSuccessfulCall()
+                    && !event.isUndone()
                     && event.reading() instanceof DecodedEvent.Matched matched) {
                 keep.accept(String.valueOf(event.subject()), lookup.pick(matched.fields()::get));
             }

@@ -13,8 +13,10 @@ import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.chain.rpc.Explorer;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
+import io.sorobanrelay.definition.schema.Observation;
 import io.sorobanrelay.delivery.telegram.Inert;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.platform.common.OperatorError;
@@ -83,13 +85,41 @@ public final class MessageTemplate {
     }
 
     /** For an event that has no template: its name, and a line for each field that is present. */
-    public static MessageTemplate standard(Collection<Field> fields) {
-        StringBuilder source = new StringBuilder("🔔 <b>{{event.name}}</b> on {{event.contract}}");
+    static MessageTemplate standard(EventSchema event, Collection<Field> fields) {
+        Observation source = event.observation();
+        boolean isCall = source instanceof Observation.Call;
+        StringBuilder text = new StringBuilder("🔔 <b>{{event.name}}</b>")
+                .append(
+                        isCall
+                                ? "{{#call.failed}} failed{{/call.failed}}"
+                                : source instanceof Observation.Entry ? " was {{entry.change}}" : "")
+                .append(" on {{event.contract}}");
         for (Field field : fields) {
-            String value = field.type().wire().equals("address") ? "<code>{{@}}</code>" : "{{@}}";
-            source.append(("{{#@.full}}\n@: " + value + "{{/@.full}}").replace("@", field.name()));
+            if (event.context().stream().noneMatch(own -> own.name().equals(field.name()))) {
+                text.append(line("\n" + field.name(), field.name(), field.type(), source != null));
+                text.append(
+                        source == null || isCall || !event.fields().contains(field)
+                                ? ""
+                                : line(
+                                        "\n" + field.name() + " before",
+                                        Observation.PREVIOUS + "." + field.name(),
+                                        field.type(),
+                                        true));
+            }
         }
-        return new MessageTemplate(source.toString(), fields);
+        if (isCall) {
+            FieldType address = FieldType.plain("address");
+            text.append(line("\nsent by", "call.source", address, true))
+                    .append(line("\nthrough", "call.caller", address, true))
+                    .append(line("\nerror", "call.error", FieldType.plain("text"), false));
+        }
+        return new MessageTemplate(text.toString(), fields);
+    }
+
+    /** @param inFull whether to give all of an address. One that is made to look like an admin's has the same two ends */
+    private static String line(String label, String path, FieldType type, boolean inFull) {
+        String value = type.wire().equals("address") ? "<code>{{@" + (inFull ? ".full" : "") + "}}</code>" : "{{@}}";
+        return ("{{#@.full}}" + label + ": " + value + "{{/@.full}}").replace("@", path);
     }
 
     public boolean shows(String variable) {

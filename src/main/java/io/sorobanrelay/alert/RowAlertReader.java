@@ -2,15 +2,20 @@ package io.sorobanrelay.alert;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.condition.ConditionReader;
+import io.sorobanrelay.definition.condition.FieldPath;
+import io.sorobanrelay.definition.polled.Polled;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -33,14 +38,18 @@ public final class RowAlertReader {
             String name, List<String> keys, @Nullable Map<String, Field> columns) {}
 
     RowAlertReader(YamlNode node, Function<YamlNode, Set<String>> lists) {
-        this.node = node.allowing("table", "when", "template", "silent", "destinations");
+        this.node = node.find("expires").isPresent()
+                ? node.allowing("expires", "template", "silent", "destinations")
+                : node.allowing("table", "when", "template", "silent", "destinations");
         this.lists = lists;
     }
 
     Alert read(List<Watched> tables, @Nullable List<Destination> destinations) {
-        YamlNode named = node.get("table");
+        Optional<Duration> expires = node.find("expires").map(span -> span.as(Spans::parse));
+        YamlNode named = node.get(expires.isPresent() ? "expires" : "table");
         Watched table = tables.stream()
-                .filter(one -> one.name().equalsIgnoreCase(named.text()))
+                .filter(one ->
+                        one.name().equalsIgnoreCase(expires.isPresent() ? Polled.LIFETIMES.table() : named.text()))
                 .findFirst()
                 .orElseThrow(() -> named.error("there is no table `" + named.text() + "`; this file has "
                         + (tables.isEmpty()
@@ -61,6 +70,7 @@ public final class RowAlertReader {
                 });
         List<Condition> conditions = node.find("when")
                 .map(new ConditionReader(columns, List.of(columns), lists)::read)
+                .or(() -> expires.map(span -> List.of(shorterThan(span, columns))))
                 .orElse(List.of());
         MessageTemplate template = node.find("template")
                 .map(own -> MessageTemplate.read(own, columns.values(), VARIABLES))
@@ -82,6 +92,13 @@ public final class RowAlertReader {
                 node.find("silent").map(YamlNode::flag).orElse(false),
                 false,
                 destinations);
+    }
+
+    private static Condition shorterThan(Duration span, Map<String, Field> lifetimes) {
+        return new Condition.Value(
+                FieldPath.find("days_left", lifetimes).orElseThrow(),
+                (value, row) -> value instanceof ScInt left && left.value().longValue() < Polled.hundredthsOfDays(span),
+                "is under " + Spans.show(span));
     }
 
     /** All that its conditions and its template take for columns. */

@@ -8,6 +8,7 @@ import io.sorobanrelay.definition.condition.Each;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldTypes;
+import io.sorobanrelay.definition.schema.Observation;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.platform.config.YamlNode;
@@ -56,6 +57,8 @@ public final class RuleReader {
 
     Optional<EventSchema> event(String name) {
         return Optional.ofNullable(schema.events().get(name))
+                .or(() -> Optional.ofNullable(
+                        name.matches("call\\.\\w{1,32}") ? schema.events().get(Observation.OTHER_CALLS) : null))
                 .or(() -> Optional.of(Upgrade.SCHEMA)
                         .filter(known -> name.equals(Upgrade.NAME) && schema.wallets() == null));
     }
@@ -69,12 +72,13 @@ public final class RuleReader {
     }
 
     private Rule ofEvent(String name) {
-        YamlNode node = file.get("events").get(name);
+        EventSchema event = event(name).orElseThrow();
+        YamlNode node = event.nodeIn(file);
         Map<String, Field> fields = fields(name);
         MessageTemplate template = node.find("template")
                 .map(source -> MessageTemplate.read(source, withLookups(fields.values(), Set.of(name)), List.of()))
-                .orElseGet(() -> MessageTemplate.standard(fields.values()));
-        boolean announced = node.find("announce").map(YamlNode::flag).orElse(true);
+                .orElseGet(() -> MessageTemplate.standard(event, fields.values()));
+        boolean announced = node.find("announce").map(YamlNode::flag).orElse(event.observation() == null);
         return rule(node, name, Map.of(name, fields), announced, false, template);
     }
 
@@ -94,7 +98,7 @@ public final class RuleReader {
         MessageTemplate words = template.map(
                         source -> MessageTemplate.read(source, withLookups(shown.values(), events.keySet()), variables))
                 .or(() -> Optional.ofNullable(base.template()))
-                .or(() -> event(name).map(upgrade -> MessageTemplate.standard(upgrade.allFields())))
+                .or(() -> event(name).map(upgrade -> MessageTemplate.standard(upgrade, upgrade.allFields())))
                 .orElse(null);
         return rule(alert, name, events, true, base.silent(), words);
     }
@@ -115,9 +119,11 @@ public final class RuleReader {
             boolean announced,
             boolean silentUnlessSaid,
             @Nullable MessageTemplate template) {
-        List<Condition> conditions = node.find("when")
+        List<Condition> given = node.find("when")
                 .map(new ConditionReader(requireNonNull(peers.get(event)), peers.values(), lists)::read)
                 .orElse(List.of());
+        List<Condition> conditions =
+                event(event).map(known -> Condition.withDefaults(given, known)).orElse(given);
         List<String> tokens = tokensShown(node, event);
         return new Rule(
                 announced,

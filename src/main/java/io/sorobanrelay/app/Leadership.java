@@ -46,7 +46,13 @@ final class Leadership {
             Fault.FACTS,
             Fault.QUERIES,
             Fault.ROWS_WAIT,
-            Fault.ROW_ALERTS);
+            Fault.ROW_ALERTS,
+            Fault.LATE_BALANCES,
+            Fault.LATE_GETTERS,
+            Fault.ENTRIES,
+            Fault.GETTERS,
+            Fault.BALANCES,
+            Fault.LIFETIMES);
 
     final Work work;
 

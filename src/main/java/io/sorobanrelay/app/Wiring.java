@@ -8,8 +8,8 @@ import io.sorobanrelay.chain.rpc.FloorEvidence;
 import io.sorobanrelay.chain.rpc.Pager;
 import io.sorobanrelay.chain.rpc.RpcPool;
 import io.sorobanrelay.chain.rpc.RpcSettings;
-import io.sorobanrelay.chain.rpc.RpcSource;
 import io.sorobanrelay.chain.rpc.RpcTransport;
+import io.sorobanrelay.chain.state.Pages;
 import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.definition.file.LiveCatalog;
 import io.sorobanrelay.delivery.Dispatcher;
@@ -41,6 +41,10 @@ import io.sorobanrelay.ingest.reread.Settler;
 import io.sorobanrelay.ingest.reread.TableUpkeep;
 import io.sorobanrelay.ingest.schedule.PollHistory;
 import io.sorobanrelay.ingest.schedule.Schedule;
+import io.sorobanrelay.ingest.state.BalancePoller;
+import io.sorobanrelay.ingest.state.EntryPoller;
+import io.sorobanrelay.ingest.state.GetterPoller;
+import io.sorobanrelay.ingest.state.LifetimePoller;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.log.retention.Retention;
 import io.sorobanrelay.log.search.IndexSweeper;
@@ -174,7 +178,7 @@ final class Wiring {
                 new OperatorControls(catalog, database, leadership, routes, progress, outbox, rpc, polls, ops);
         FailingEvents failingEvents = new FailingEvents(catalog, progress, database, ops.clock());
         routes.bind("failingEvents", failingEvents);
-        Health health = new Health(config, catalog, controls::snapshot, failingEvents, ops);
+        Health health = new Health(config, catalog, controls::snapshot, failingEvents, progress, ops);
         Diagnostics diagnostics = new Diagnostics(health, new StatusText(config, ops), log);
         StatusFile statusFile = new StatusFile(config, health, ops);
         BooleanSupplier leading = () -> leadership.leadingSince().isPresent();
@@ -183,6 +187,11 @@ final class Wiring {
         gauges.register();
         routes.bind("definitionSteps", new DefinitionSteps(catalog, progress, gauges, takeOver, lease::epoch, ops));
         upkeep(progress, statusFile, keeper, batches.tokens(), leading);
+        routes.load("state")
+                .bind("entryPoller", new EntryPoller(rpc, leader, keeper::tracks, ops))
+                .bind("getterPoller", new GetterPoller(new ContractReader(rpc), database, keeper::tracks, ops))
+                .bind("balancePoller", new BalancePoller(rpc, leader, keeper::tracks, batches.tokens(), ops))
+                .bind("lifetimePoller", new LifetimePoller(rpc, leader, keeper::tracks, ops));
         if (config.isSet(TelegramSettings.BOT_TOKEN)) {
             telegram(new BotCommands(config, catalog, controls, diagnostics, follows(), ops), leadership);
         }
@@ -208,13 +217,15 @@ final class Wiring {
         KnownTerms terms = new KnownTerms();
         BatchRoutes.Loaded batches =
                 BatchRoutes.load(routes, definitions, leader, rpc, projection, terms, lanes::wake, ops);
-        Pager pager = new Pager(new RpcSource(rpc), Pager.LARGEST);
+
         CursorRecovery recovery = new CursorRecovery(config, rpc, leader, projection, new FloorEvidence(), ops);
         Semaphore room = new Semaphore(RpcTransport.MAX_REPLY_BYTES, true);
         PageReport report = new PageReport(polls, database, ops);
         routes.load("ingest")
                 .bind("schedule", schedule)
-                .bind("poller", new Poller(pager, schedule, keeper, report, recovery, room, ops));
+                .bind(
+                        "poller",
+                        new Poller(new Pages(rpc, Pager.LARGEST), schedule, keeper, report, recovery, room, ops));
         TableUpkeep tables = new TableUpkeep(leader, keeper::tracks, ops);
         routes.load("queries")
                 .bind("indexer", new Indexer(leader, terms))

@@ -38,17 +38,22 @@ public record Asset(String code, @Nullable String issuer) {
         ByteBuffer preimage = ByteBuffer.allocate(96)
                 .putInt(CONTRACT_ID_PREIMAGE)
                 .put(DigestUtils.sha256(network.passphrase()))
-                .putInt(FROM_ASSET);
-        if (issuer == null) {
-            preimage.putInt(0);
-        } else {
-            boolean brief = code.length() <= 4;
-            preimage.putInt(brief ? 1 : 2)
-                    .put(Arrays.copyOf(code.getBytes(UTF_8), brief ? 4 : 12))
-                    .putInt(0)
-                    .put(StrKey.decodeEd25519PublicKey(issuer));
-        }
+                .putInt(FROM_ASSET)
+                .put(xdr());
         return StrKeys.contract(DigestUtils.sha256(Arrays.copyOf(preimage.array(), preimage.position())));
+    }
+
+    public byte[] xdr() {
+        if (issuer == null) {
+            return new byte[4];
+        }
+        int length = code.length() <= 4 ? 4 : 12;
+        return ByteBuffer.allocate(40 + length)
+                .putInt(length == 4 ? 1 : 2)
+                .put(Arrays.copyOf(code.getBytes(UTF_8), length))
+                .putInt(0)
+                .put(StrKey.decodeEd25519PublicKey(issuer))
+                .array();
     }
 
     public String name() {

@@ -55,7 +55,7 @@ public record EventId(long operation, long index) implements Comparable<EventId>
     }
 
     /** Whether this is one of the places where the network puts fees and refunds. */
-    boolean isOutsideOperations() {
+    public boolean isOutsideOperations() {
         long transaction = (operation & LOW_32) >> 12;
         return transaction == BEFORE_ALL_TRANSACTIONS
                 || transaction == AFTER_ALL_TRANSACTIONS

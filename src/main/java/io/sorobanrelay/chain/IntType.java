@@ -39,7 +39,7 @@ public enum IntType {
     }
 
     /** As a definition file spells it. */
-    String label() {
+    public String label() {
         return label;
     }
 

@@ -3,7 +3,6 @@ package io.sorobanrelay.chain;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.stellar.sdk.scval.Scv;
 
 /**
  * An event as the RPC gave it, with its XDR still unread.
@@ -23,14 +22,12 @@ public record RawEvent(
         boolean inSuccessfulCall,
         EventXdr xdr) {
 
-    private static final String FEE = ScEncoder.base64(Scv.toSymbol("fee"));
-
     /** Lakes and older RPCs mark a failed transaction's fee, and RPC 30 does not. So that all agree, no fee keeps the mark. */
     public RawEvent {
         inSuccessfulCall = inSuccessfulCall
                 || (id != null
                         && id.isOutsideOperations()
-                        && xdr.parts().get(0).base64().equals(FEE));
+                        && xdr.parts().get(0).base64().equals(Selection.FEE_TOPIC));
     }
 
     /** @param topics in base64, as is the value */

@@ -4,6 +4,7 @@ import io.sorobanrelay.platform.common.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.stellar.sdk.scval.Scv;
 
@@ -12,8 +13,22 @@ import org.stellar.sdk.scval.Scv;
  *
  * @param contracts all of their events
  * @param wallets G, C, M and W addresses, for their movements on any token
+ * @param fees whether the wallets' fees are wanted too
  */
-public record Selection(List<Set<String>> contracts, List<Set<String>> wallets, boolean isEverything) {
+public record Selection(
+        List<Set<String>> contracts, List<Set<String>> wallets, boolean isEverything, boolean fees, State state) {
+    /**
+     * What else is wanted of the contracts, which only whole ledgers have.
+     *
+     * @param wanted tells the changes and calls that some definition names
+     */
+    public record State(boolean storage, boolean calls, Predicate<RawEvent> wanted) {
+        public static final State NONE = new State(false, false, any -> false);
+    }
+
+    public static final String FEE = "fee";
+    public static final String FEE_TOPIC = ScEncoder.base64(Scv.toSymbol(FEE));
+
     public static final List<String> MOVEMENTS = List.of("transfer", "mint", "burn", "clawback");
 
     /** Their first topics. The RPC compares XDR, so each is there as a symbol and as a string. */
@@ -27,13 +42,26 @@ public record Selection(List<Set<String>> contracts, List<Set<String>> wallets, 
 
     public static final Selection NOTHING = new Selection(List.of(), List.of());
 
-    public static final Selection EVERYTHING = new Selection(List.of(), List.of(), true);
+    public static final Selection EVERYTHING = new Selection(List.of(), List.of(), true, false, State.NONE);
 
     /** Each takes two patterns, as the first party and as the second. */
     private static final int WALLETS_PER_REQUEST = Filters.MAX / 2;
 
     public Selection(List<Set<String>> contracts, List<Set<String>> wallets) {
-        this(contracts, wallets, false);
+        this(contracts, wallets, false, false, State.NONE);
+    }
+
+    /** Every storage change and call of these contracts. */
+    public static Selection stateOf(Set<String> contracts) {
+        return new Selection(List.of(contracts), List.of(), false, false, new State(true, true, any -> true));
+    }
+
+    public Selection withoutState() {
+        return new Selection(contracts, wallets, isEverything, fees, State.NONE);
+    }
+
+    public boolean needsLedgers() {
+        return state.storage() || state.calls();
     }
 
     /**
@@ -52,7 +80,9 @@ public record Selection(List<Set<String>> contracts, List<Set<String>> wallets, 
         } else if (!parties.isEmpty()) {
             requests.add(new Filters(
                     List.of(),
-                    MOVEMENT_TOPICS.stream().map(name -> List.of(name, "**")).toList()));
+                    Stream.concat(MOVEMENT_TOPICS.stream(), Stream.of(FEE_TOPIC).filter(any -> fees))
+                            .map(name -> List.of(name, "**"))
+                            .toList()));
         }
         if (isEverything || requests.size() > most) {
             return List.of(Filters.EVERYTHING);

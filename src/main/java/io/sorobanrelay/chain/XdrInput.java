@@ -6,6 +6,7 @@ import io.sorobanrelay.platform.common.Text;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 
@@ -54,6 +55,18 @@ public final class XdrInput {
         }
     }
 
+    /** The bytes that a grammar takes. */
+    public byte[] taken(Grammar<?> grammar) throws XdrException {
+        int start = in.position();
+        grammar.readFrom(this);
+        return Arrays.copyOfRange(in.array(), start, in.position());
+    }
+
+    /** For a grammar that needs only the beginning. */
+    public void skipRest() {
+        in.position(in.limit());
+    }
+
     public boolean hasMore() {
         return in.hasRemaining();
     }
@@ -62,7 +75,7 @@ public final class XdrInput {
         return in.getInt();
     }
 
-    long int64() {
+    public long int64() {
         return in.getLong();
     }
 

@@ -54,6 +54,16 @@ public final class XdrReader {
         return XdrInput.parse(xdr, in -> new XdrReader(in).value(1));
     }
 
+    /** One value, where more may follow. */
+    public static ScVal next(XdrInput in) throws XdrException {
+        return new XdrReader(in).value(1);
+    }
+
+    /** What an instance runs, as {@link ScInstance} has it. */
+    public static String nextExecutable(XdrInput in) throws XdrException {
+        return new XdrReader(in).executable();
+    }
+
     /** The value held by a contract-data {@code LedgerEntryData}, as getLedgerEntries returns it. */
     public static ScVal readContractData(String base64) throws XdrException {
         return XdrInput.parse(base64, MAX_BYTES, in -> {

@@ -2,9 +2,10 @@ package io.sorobanrelay.cli;
 
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.lake.Lake;
-import io.sorobanrelay.chain.lake.LakeException;
 import io.sorobanrelay.chain.lake.LakeLayout;
+import io.sorobanrelay.chain.lake.LakeReader;
 import io.sorobanrelay.chain.lake.LakeSettings;
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.chain.rpc.RpcPool;
@@ -20,6 +21,7 @@ import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.delivery.telegram.BotRights;
 import io.sorobanrelay.delivery.telegram.TelegramSender;
 import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.ingest.history.Archive;
 import io.sorobanrelay.ingest.history.LakeCheck;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.ingest.watch.WatchTable;
@@ -45,7 +47,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -56,6 +57,7 @@ import picocli.CommandLine.Command;
                 "Check the settings, own routes, RPC, contracts, database, history, token and destinations, and say how to mend each failure.")
 public final class DoctorCommand extends RelayCommand {
     private int failures;
+    private int warnings;
     private Redactor redactor = new Redactor(List.of());
 
     @Override
@@ -71,12 +73,15 @@ public final class DoctorCommand extends RelayCommand {
                     () -> new Provenance(config.check(config.settings(), catalog.problems())).summary())) {
                 check("own routes", "See docs/destinations.md.", () -> ownRoutes(config, catalog));
                 Optional<LedgerWindow> held = chain(config, catalog, tools);
+
                 boolean stored = check(
                         "database",
                         "Check DATABASE_URL, or that DATA_DIR can be written.",
                         () -> database(config, tools));
+                held.ifPresent(window -> new StateChecks(this, tools, window)
+                        .run(catalog, stored && !Databases.awaitsMigration(config)));
                 LakeSettings.lake(config, config.get(RpcSettings.NETWORK), tools.ops.clock())
-                        .ifPresent(lake -> lake(lake, held, tools));
+                        .ifPresent(lake -> lake(lake, catalog, held, tools));
                 held.ifPresent(window -> history(
                         catalog,
                         new HistoryNotes(config, window),
@@ -90,11 +95,17 @@ public final class DoctorCommand extends RelayCommand {
                 catalog.destinations().forEach(this::probe);
             }
         }
-        out().println(failures == 0 ? "All is well." : Text.count(failures, "check") + " failed.");
+        out().println(
+                        failures == 0
+                                ? warnings == 0
+                                        ? "All is well."
+                                        : "No check failed, but see the "
+                                                + (warnings == 1 ? "warning" : warnings + " warnings") + " above."
+                                : Text.count(failures, "check") + " failed.");
         return failures == 0 ? DONE : FAILED;
     }
 
-    private boolean check(String what, String remedy, Supplier<String> probe) {
+    boolean check(String what, String remedy, Supplier<String> probe) {
         try {
             out().println("ok    " + what + ": " + redactor.redact(probe.get()));
             return true;
@@ -109,13 +120,22 @@ public final class DoctorCommand extends RelayCommand {
         }
     }
 
-    private void warn(String what, String warning) {
+    void warn(String what, String warning) {
+        warnings++;
         out().println("warn  " + what + ": " + warning);
     }
 
-    private void lake(Lake lake, Optional<LedgerWindow> held, ToolContext tools) {
+    private void lake(Lake lake, Catalog catalog, Optional<LedgerWindow> held, ToolContext tools) {
         check("history", "Check HISTORY_URL; see docs/history.md.", () -> {
-            LakeLayout layout = lake.layout();
+            LakeLayout layout;
+            try {
+                layout = lake.layout();
+            } catch (LakeException e) {
+                Archive archive = Archive.find(tools.config, tools.rpc).orElseThrow(() -> e);
+                return archive.pool().inUse() + " is an RPC of this network"
+                        + held.map(window -> "; " + archive.requireSameChain(tools.rpc, window))
+                                .orElse("");
+            }
             String found = lake + " is a lake of this network, with " + Text.count(layout.ledgersPerBatch(), "ledger")
                     + " a file";
             if (held.isEmpty()) {
@@ -123,12 +143,16 @@ public final class DoctorCommand extends RelayCommand {
             }
             LakeCheck check = new LakeCheck(tools.config, lake, layout, tools.rpc, held.get());
             String sameChain = check.requireSameChain();
-            OptionalLong recent = check.readRecent();
+            Optional<LakeReader.Part> recent = check.readRecent(StateChecks.CALLS);
+            recent.ifPresent(
+                    part -> new StateChecks(this, tools, held.get()).untraced(catalog, "the lake's ", part.untraced()));
             if (recent.isEmpty()) {
                 warn("history", "the lake has no recent ledger, so it may not be able to fill an outage");
             }
             return found + "; " + sameChain
-                    + (recent.isEmpty() ? "" : "; ledger " + recent.getAsLong() + " can be read");
+                    + (recent.isEmpty()
+                            ? ""
+                            : "; ledger " + recent.get().ledgers().first() + " can be read");
         });
     }
 
@@ -150,6 +174,9 @@ public final class DoctorCommand extends RelayCommand {
     private void history(Catalog catalog, HistoryNotes notes, Map<String, WatchProgress> progress, Instant now) {
         for (Watch watch : catalog.watches()) {
             WatchProgress row = progress.get(watch.key());
+            Optional.ofNullable(row)
+                    .flatMap(known -> known.stored().untraced())
+                    .ifPresent(warning -> warn("calls of " + watch.source(), warning));
             // A start that the service has not taken up yet is not listed as missing.
             Ranges unlisted =
                     notes.wantedFrom(watch.startLedger()).below(row == null ? Long.MAX_VALUE : row.firstLedger());

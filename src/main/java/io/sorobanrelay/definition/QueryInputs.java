@@ -3,8 +3,8 @@ package io.sorobanrelay.definition;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.platform.common.Text;
-import io.sorobanrelay.table.SqlQuery;
 import io.sorobanrelay.table.Table;
+import io.sorobanrelay.table.source.SqlQuery;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

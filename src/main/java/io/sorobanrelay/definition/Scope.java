@@ -31,7 +31,7 @@ public sealed interface Scope {
     record Discovery(String contract, String event, String field) {
         public Stream<String> named(DecodedEvent decoded) {
             if (!(event.equals(decoded.name())
-                    && decoded.raw().inSuccessfulCall()
+                    && !decoded.isUndone()
                     && decoded.reading() instanceof DecodedEvent.Matched matched)) {
                 return Stream.empty();
             }

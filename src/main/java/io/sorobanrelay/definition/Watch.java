@@ -41,7 +41,8 @@ public record Watch(
         return (schema.name() + "_" + part)
                 .toLowerCase(Locale.ROOT)
                 .replace('-', '_')
-                .replace('.', '_');
+                .replace('.', '_')
+                .replace("*", "other");
     }
 
     Watch withOnly(Predicate<Table> kept) {

@@ -18,6 +18,9 @@ import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Text;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** An event as /events, the live feed and webhooks give it. Its fields are read by today's definition. */
@@ -45,7 +48,14 @@ public record EventJson(Schema schema, DecodedEvent event) implements Json.Writt
         ScJson.write(out, content == null ? ScVoid.VOID : content.value());
         if (event.reading() instanceof DecodedEvent.Matched matched) {
             out.writeFieldName("fields");
-            ScJson.write(out, matched.fields());
+            List<Field> context = matched.schema().context();
+            Map<String, ScVal> fields = context.isEmpty() ? matched.fields() : new LinkedHashMap<>(matched.fields());
+            context.forEach(field -> fields.remove(field.name()));
+            ScJson.write(out, fields);
+            for (Field field : context) {
+                out.writeFieldName(field.name());
+                ScJson.write(out, matched.fields().getOrDefault(field.name(), ScVoid.VOID));
+            }
             if (!matched.schema().derivation().counted().isEmpty()) {
                 ObjectNode units = units(matched.schema().allFields(), matched::typeOf);
                 if (matched.item() != DecodedEvent.Matched.WHOLE) {

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,18 @@ public final class EventLog {
     /** A watch's next events in the order stored. */
     public static EventSlice after(Sql sql, long watchId, long seq, int limit, int bytes) {
         return EventSlice.read(sql, of(watchId).and("seq > ?", seq), "seq", limit, bytes);
+    }
+
+    public static Optional<StoredEvent> at(Sql sql, long watchId, Place place) {
+        return EventSlice.read(
+                        sql,
+                        of(watchId).and("ledger = ? and place = ?", place.ledger(), place.inLedger()),
+                        "place",
+                        1,
+                        Integer.MAX_VALUE)
+                .events()
+                .stream()
+                .findFirst();
     }
 
     /** In chain order. The caller bounds how many there are. */

@@ -80,7 +80,11 @@ public final class KnownFacts implements Facts {
 
     /** A contract's id has no space in it, and the key of a kept field has. */
     public static boolean isToken(String key) {
-        return key.indexOf(' ') < 0;
+        return Kind.of(key) == Kind.TOKEN;
+    }
+
+    public static boolean isAsked(String key) {
+        return Kind.of(key) != Kind.KEPT;
     }
 
     private static ScVal decode(String xdr) {

@@ -34,7 +34,7 @@ public record Place(long ledger, String id, long inLedger) implements Comparable
         return bits ^ Long.MIN_VALUE;
     }
 
-    static EventId id(long ledger, long inLedger) {
+    public static EventId id(long ledger, long inLedger) {
         long bits = inLedger ^ Long.MIN_VALUE;
         return new EventId(ledger << Integer.SIZE | bits >>> Integer.SIZE, bits & 0xFFFFFFFFL);
     }

@@ -2,6 +2,7 @@ package io.sorobanrelay.log;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.definition.schema.Observation;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.store.ControlTable;
 import io.sorobanrelay.platform.store.Locked;
@@ -66,7 +67,7 @@ public final class PrunedEvents {
     public static Ranges span(Sql sql, long watchId, Collection<String> names, long afterSeq) {
         Row ends = sql.one(new Where()
                 .and("watch = ? and last_seq > ?", watchId, afterSeq)
-                .ifAny("name", names)
+                .ifAny("name", names.contains(Observation.OTHER_CALLS) ? List.of() : names)
                 .query(
                         "select coalesce(min(first_ledger), 1) as first, coalesce(max(last_ledger), 0) as last from pruned_events",
                         ""));

@@ -31,6 +31,8 @@ public record Reader(
         EVENT_TABLE,
         /** A version of a table that a SQL query fills. It reads no event itself, and so has no position. */
         QUERY,
+        /** The same, for a table whose rows are asked of the chain. */
+        POLLED,
         /** Finds the contracts that a factory has named. Its name is the id of the watch that they join. */
         DISCOVERY,
         /** Offers the events to another watch, whose id is its name, and is then deleted. */
@@ -38,7 +40,11 @@ public record Reader(
         /** Its name is the destination's key. */
         SINK,
         /** The search index, which reads every watch. */
-        SEARCH
+        SEARCH;
+
+        public boolean readsEvents() {
+            return this != QUERY && this != POLLED;
+        }
     }
 
     public static Reader of(Row row) {

@@ -121,7 +121,7 @@ public final class Readers {
     /** The greatest seq that retention may delete of a watch. */
     public static long slowest(Sql sql, long watchId, Instant now) {
         return sql.one(Query.of(
-                        "select coalesce(min(seq), ?) as seq from readers where watch = ? and kind <> 'QUERY' and (kept_until is null or kept_until > ?)",
+                        "select coalesce(min(seq), ?) as seq from readers where watch = ? and kind not in ('QUERY', 'POLLED') and (kept_until is null or kept_until > ?)",
                         Reader.LIVE,
                         watchId,
                         now))

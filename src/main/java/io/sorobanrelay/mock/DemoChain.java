@@ -1,5 +1,6 @@
 package io.sorobanrelay.mock;
 
+import io.sorobanrelay.mock.state.MockCall;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,10 @@ public final class DemoChain implements AutoCloseable {
                         .addAll(events)));
         try {
             for (var ledger : ledgers.entrySet()) {
-                chain.close(ledger.getKey(), ledger.getValue());
+                List<MockCall> calls = scenarios.stream()
+                        .flatMap(one -> one.calls().getOrDefault(ledger.getKey(), List.of()).stream())
+                        .toList();
+                chain.call(ledger.getKey(), Scenario.CALLER, calls, ledger.getValue());
                 Thread.sleep(SCENARIO_STEP.toMillis());
             }
             for (int step = 0; goesOn; step++) {

@@ -5,12 +5,16 @@ import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.rpc.EventQuery;
+import io.sorobanrelay.mock.state.MockCall;
+import io.sorobanrelay.mock.state.MockTransaction;
 import io.sorobanrelay.platform.common.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -29,6 +33,9 @@ public final class MockChain {
     private final Clock clock;
     private final NavigableMap<EventId, Placed> events = new TreeMap<>();
     private final MockStorage storage = new MockStorage();
+    private final Map<Long, List<MockTransaction>> calls = new HashMap<>();
+    private final Map<Long, Long> closeTimes = new HashMap<>();
+    private boolean hasDiagnostics = true;
     private long tip = 1;
     private int retention = RETENTION_LEDGERS;
     private Instant tipClosedAt;
@@ -75,7 +82,52 @@ public final class MockChain {
         return events.values().stream()
                 .filter(event -> event.txHash().equalsIgnoreCase(txHash))
                 .map(event -> event.id().ledger())
-                .findFirst();
+                .findFirst()
+                .or(() -> calls.keySet().stream()
+                        .filter(ledger -> callsIn(ledger).stream()
+                                .anyMatch(call -> call.hash().equalsIgnoreCase(txHash)))
+                        .findFirst());
+    }
+
+    synchronized List<MockTransaction> callsIn(long ledger) {
+        return calls.getOrDefault(ledger, List.of());
+    }
+
+    /** In seconds. A ledger that was passed over has no time of its own. */
+    synchronized long closedAt(long ledger) {
+        return closeTimes.getOrDefault(ledger, 0L);
+    }
+
+    synchronized boolean hasDiagnostics() {
+        return hasDiagnostics;
+    }
+
+    /** Whether its ledgers are served with the diagnostics that show nested calls. */
+    public synchronized void diagnose(boolean on) {
+        hasDiagnostics = on;
+    }
+
+    /** Closes the next ledger, with one transaction for each event and then one for each call. */
+    public synchronized List<MockTransaction> call(String source, List<MockCall> made, List<MockEvent> emitted) {
+        return call(tip + 1, source, made, emitted);
+    }
+
+    /** The same for a later ledger. */
+    public synchronized List<MockTransaction> call(
+            long ledger, String source, List<MockCall> made, List<MockEvent> emitted) {
+        close(ledger, emitted);
+        return alsoCall(source, made);
+    }
+
+    /** Gives these calls to the ledger that has just closed. Hold the chain's lock over both, so that nobody reads it without them. */
+    public synchronized List<MockTransaction> alsoCall(String source, List<MockCall> made) {
+        List<MockTransaction> run = new ArrayList<>();
+        for (MockCall call : made) {
+            storage.deployEmpty(call.contractId());
+            run.add(MockTransaction.run(source, call, network, storage.entries(), tip, run.size()));
+        }
+        calls.put(tip, run);
+        return run;
     }
 
     synchronized List<Placed> eventsIn(long ledger) {
@@ -173,6 +225,7 @@ public final class MockChain {
         }
         tip = ledger;
         tipClosedAt = Instant.ofEpochSecond(time);
+        closeTimes.put(ledger, time);
         List<Placed> placed = new ArrayList<>();
         for (MockEvent event : emitted) {
             int operation = event.isFeeOfAFailure() ? EventId.AFTER_THE_OPERATIONS : 0;
@@ -186,6 +239,8 @@ public final class MockChain {
     /** Forgets everything and starts again from the first ledger, as Testnet does a few times a year. */
     public synchronized void reset() {
         events.clear();
+        calls.clear();
+        closeTimes.clear();
         genesis = UUID.randomUUID();
         tip = 1;
     }

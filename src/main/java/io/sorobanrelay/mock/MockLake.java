@@ -5,11 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.sun.net.httpserver.HttpExchange;
 import io.sorobanrelay.chain.LedgerWindow;
+import io.sorobanrelay.mock.state.MockTransaction;
 import io.sorobanrelay.platform.common.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -78,17 +80,20 @@ public record MockLake(MockChain chain, int ledgersPerBatch, int batchesPerParti
     }
 
     /** The RPC's method, which serves the same ledgers as far as it keeps them. */
-    ObjectNode getLedgers(JsonNode params) {
+    ObjectNode getLedgers(JsonNode params, boolean olderToo) {
         LedgerWindow window = chain.window();
         JsonNode cursor = params.at("/pagination/cursor");
         long first = cursor.isTextual()
                 ? cursor.asLong() + 1
                 : params.path("startLedger").asLong();
         long limit = params.at("/pagination/limit").asLong(50);
+        if (cursor.isTextual() && params.has("startLedger")) {
+            throw new RpcRefusal(-32600, "ledger ranges and cursor cannot both be set");
+        }
         if (limit > 200) {
             throw new RpcRefusal(-32600, "limit must not exceed 200");
         }
-        if (!window.contains(first)) {
+        if (!window.contains(first) && !(olderToo && first >= 2 && first < window.oldest())) {
             throw new RpcRefusal(
                     cursor.isTextual() ? -32602 : -32600,
                     "start ledger must be between the oldest ledger: " + window.oldest() + " and the latest ledger: "
@@ -101,7 +106,7 @@ public record MockLake(MockChain chain, int ledgersPerBatch, int batchesPerParti
                     .addObject()
                     .put("hash", HexFormat.of().formatHex(chain.hash(ledger)))
                     .put("sequence", ledger)
-                    .put("ledgerCloseTime", Long.toString(closeTime(ledger)))
+                    .put("ledgerCloseTime", Long.toString(chain.closedAt(ledger)))
                     .put("headerXdr", header(new Xdr(), ledger).bytes.toByteArray())
                     .put("metadataXdr", ledger(new Xdr(), ledger).bytes.toByteArray());
         }
@@ -113,16 +118,8 @@ public record MockLake(MockChain chain, int ledgersPerBatch, int batchesPerParti
                 .put("oldestLedgerCloseTime", chain.closeTime(window.oldest()));
     }
 
-    /** Only a ledger with events has a time of its own. */
-    private long closeTime(long ledger) {
-        return chain.eventsIn(ledger).stream()
-                .mapToLong(event -> event.closedAt().getEpochSecond())
-                .findFirst()
-                .orElse(0);
-    }
-
     private Xdr header(Xdr out, long ledger) {
-        long closed = closeTime(ledger);
+        long closed = chain.closedAt(ledger);
         out.raw(chain.hash(ledger)).ints(chain.protocol()).raw(chain.hash(ledger - 1));
         out.zeros(32).ints(closed >>> 32, closed, 0); // a transaction set's hash, the close time, no upgrades
         if (chain.protocol() < 30) {
@@ -136,9 +133,16 @@ public record MockLake(MockChain chain, int ledgersPerBatch, int batchesPerParti
     private Xdr ledger(Xdr out, long ledger) {
         List<MockChain.Placed> events = chain.eventsIn(ledger);
         header(out.ints(2, 0), ledger); // meta v2 with no extension
-        out.ints(1).zeros(36); // a transaction set, which nothing reads
-        out.ints(events.size());
+        List<MockTransaction> calls = chain.callsIn(ledger);
+        // A transaction set of one phase and one component. It has only the calls' envelopes, and not in the order of
+        // their results.
+        out.ints(1).zeros(32).ints(1, 0, 1, 0, 0, calls.size());
+        calls.stream()
+                .sorted(Comparator.comparing(MockTransaction::hash))
+                .forEach(call -> out.raw(call.envelope().bytes()));
+        out.ints(events.size() + calls.size());
         events.forEach(event -> transaction(out, event));
+        calls.forEach(call -> out.raw(call.meta(chain.hasDiagnostics()).bytes()));
         return out.zeros(20); // no upgrades, SCP messages or evictions
     }
 

@@ -26,6 +26,8 @@ public final class MockRpc implements AutoCloseable {
     private volatile Interceptor interceptor = Interceptor.NONE;
     private volatile Duration lakeLatency = Duration.ZERO;
 
+    private volatile boolean keepsOldLedgers;
+
     private record Failing(RpcFault fault, AtomicInteger left) {}
 
     public MockRpc(MockChain chain, int port) {
@@ -40,6 +42,11 @@ public final class MockRpc implements AutoCloseable {
     /** Of a lake with all of the chain's ledgers, those that the RPC has dropped too. */
     public String lakeUrl() {
         return url() + LAKE;
+    }
+
+    /** As a node with a lake behind it, getLedgers then serves those below its oldest too. */
+    public void keepOldLedgers() {
+        keepsOldLedgers = true;
     }
 
     public void delayLake(Duration latency) {
@@ -73,7 +80,7 @@ public final class MockRpc implements AutoCloseable {
             case "getHealth" -> health();
             case "getNetwork" ->
                 Json.object().put("passphrase", chain.network().passphrase()).put("protocolVersion", chain.protocol());
-            case "getLedgers" -> new MockLake(chain).getLedgers(params);
+            case "getLedgers" -> new MockLake(chain).getLedgers(params, keepsOldLedgers);
             case "getEvents" -> GetEvents.answer(chain, params);
             case "getTransaction" -> transaction(params.path("hash").asText(""), window);
             case "getLedgerEntries", "simulateTransaction" -> state(method, params);

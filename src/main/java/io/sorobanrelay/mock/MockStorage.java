@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.Asset;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.chain.observed.Xdr;
 import io.sorobanrelay.chain.rpc.ContractReader;
+import io.sorobanrelay.mock.state.MockEntries;
 import io.sorobanrelay.platform.common.Json;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,11 +17,13 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.stellar.sdk.scval.Scv;
+import org.stellar.sdk.xdr.ContractDataDurability;
 import org.stellar.sdk.xdr.ContractDataEntry;
 import org.stellar.sdk.xdr.ContractExecutable;
 import org.stellar.sdk.xdr.ContractExecutableType;
@@ -36,10 +40,18 @@ import org.stellar.sdk.xdr.TransactionEnvelope;
 
 /** Contract state on a mock chain: getLedgerEntries, and simulation of getters. Its chain's lock guards it. */
 public final class MockStorage {
+    /** About four months. */
+    private static final int LIFETIME_LEDGERS = 2_073_600;
+
     private final Map<String, Contract> contracts = new ConcurrentHashMap<>();
 
     private final Map<String, byte[]> code = new ConcurrentHashMap<>();
     private final Set<String> archived = ConcurrentHashMap.newKeySet();
+
+    private final MockEntries entries = new MockEntries(id -> Optional.ofNullable(contracts.get(id))
+            .map(contract -> contract.entry(Scv.toLedgerKeyContractInstance()))
+            .orElse(instance(Map.of()))
+            .getInstance());
 
     /** A contract's state, as of the chain's tip. */
     public interface Contract {
@@ -50,6 +62,11 @@ public final class MockStorage {
         default @Nullable SCVal call(String function, List<SCVal> arguments) {
             return null;
         }
+    }
+
+    /** These come before what a {@link Contract} gives. */
+    public MockEntries entries() {
+        return entries;
     }
 
     public void deploy(String contractId, Contract contract) {
@@ -126,19 +143,26 @@ public final class MockStorage {
             throw RpcRefusal.badParameters("key count exceeds maximum supported (" + ContractReader.MAX_KEYS + ")");
         }
         ObjectNode result = Json.object().put("latestLedger", tip);
-        ArrayNode entries = result.putArray("entries");
+        ArrayNode found = result.putArray("entries");
         for (JsonNode text : params.path("keys")) {
             LedgerKey key = LedgerKey.fromXdrBase64(text.asText());
             String owner = key.getContractCode() != null
                     ? HexFormat.of().formatHex(key.getContractCode().getHash().getHash())
                     : key.getContractData() != null ? idOf(key.getContractData().getContract()) : "";
-            String xdr = key.getContractCode() != null ? codeEntry(owner) : dataEntry(owner, key.getContractData());
+            Xdr asked = Xdr.ofBase64(text.asText());
+            String xdr = entries.data(asked)
+                    .map(Xdr::base64)
+                    .orElse(key.getContractCode() != null ? codeEntry(owner) : dataEntry(owner, key.getContractData()));
             if (xdr != null) {
-                entries.addObject()
+                ObjectNode entry = found.addObject()
                         .put("key", text.asText())
                         .put("xdr", xdr)
-                        .put("lastModifiedLedgerSeq", tip)
-                        .put("liveUntilLedgerSeq", archived.contains(owner) ? 0 : tip + MockChain.RETENTION_LEDGERS);
+                        .put("lastModifiedLedgerSeq", tip);
+                long liveUntil =
+                        archived.contains(owner) ? 0 : entries.liveUntil(asked).orElse(tip + LIFETIME_LEDGERS);
+                if (!owner.isEmpty()) {
+                    entry.put("liveUntilLedgerSeq", liveUntil < tip ? 0 : liveUntil);
+                }
             }
         }
         return result;
@@ -162,7 +186,9 @@ public final class MockStorage {
 
     private @Nullable String dataEntry(String contractId, LedgerKey.LedgerKeyContractData key) throws IOException {
         Contract contract = contracts.get(contractId);
-        SCVal value = contract == null ? null : contract.entry(key.getKey());
+        SCVal value = contract == null || key.getDurability() != ContractDataDurability.PERSISTENT
+                ? null
+                : contract.entry(key.getKey());
         if (value == null) {
             return null;
         }

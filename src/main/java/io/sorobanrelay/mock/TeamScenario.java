@@ -1,7 +1,10 @@
 package io.sorobanrelay.mock;
 
 import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.observed.Observed;
+import io.sorobanrelay.mock.state.MockCall;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -11,16 +14,18 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
-/** What a team gets from definition files: a factory's pool, a treasury's alerts, and a token's tables over its whole past. */
+/** What a team gets from definition files: a factory's pool, a treasury's alerts, a guard, and a token's tables over its whole past. */
 public final class TeamScenario {
     private static final String FACTORY = Vals.contract("factory");
     private static final String POOL = Vals.contract("pool");
+    private static final String VAULT = Vals.contract("demo vault");
+    private static final SCVal ADMIN = Scv.toSymbol("Admin");
     private static final String TREASURY = Vals.account("demo treasury");
     private static final String CUSTOMER = Vals.account("customer");
     private static final long UNIT = 10_000_000;
 
-    /** The new pair, its swap, a large payment in, the fake, and the window. */
-    private static final int ANNOUNCEMENTS = 5;
+    /** The new pair, its swap, a large payment in, the fake, the window, and the change of admin. */
+    private static final int ANNOUNCEMENTS = 6;
 
     private static final String TREASURY_FILE = """
             wallets: %s
@@ -63,12 +68,33 @@ public final class TeamScenario {
             destinations: {chat: "@demo_swaps"}
             """;
 
+    private static final String VAULT_FILE = """
+            id: %s
+            destinations: {chat: "@demo_guard"}
+            storage:
+              admin: {instance: Admin, value: bare, fields: {admin: address}}
+            calls:
+              set_admin: {new_admin: address}
+            alerts:
+              takeover:
+                events: storage.admin
+                template: |
+                  🚨 <b>The admin of {{event.contract}} changed</b>, and it emitted no event
+                  From <code>{{previous.admin}}</code> to <code>{{admin}}</code>
+            """;
+
     private final String usdc;
     private final String lumen;
 
     private TeamScenario(MockChain chain) {
         usdc = chain.storage().deploy(TokenScenario.USDC, chain.network());
         lumen = chain.storage().deploy(Asset.NATIVE, chain.network());
+        chain.storage()
+                .deploy(
+                        VAULT,
+                        key -> key.equals(Scv.toLedgerKeyContractInstance())
+                                ? MockStorage.instance(Map.of(ADMIN, Vals.address(TREASURY)))
+                                : null);
     }
 
     /** Closes the token's past, most of which only the lake has, so it comes before any other scenario. */
@@ -76,16 +102,30 @@ public final class TeamScenario {
         TeamScenario team = new TeamScenario(chain);
         TokenScenario.past(chain, team.usdc, now);
         chain.retain(TokenScenario.KEPT_LEDGERS + 100);
+        SCVal stranger = Vals.address(Scenario.CALLER);
+        MockCall takeover =
+                MockCall.of(VAULT, "set_admin", stranger).writing(Observed.Durability.INSTANCE, ADMIN, stranger);
         return new Scenario(
-                Map.of(), team.definitions(), team.ledgers(), ANNOUNCEMENTS, (step, time) -> team.later(step));
+                Map.of(),
+                team.definitions(),
+                team.ledgers(),
+                Map.of(Collections.max(team.ledgers().keySet()), List.of(takeover)),
+                ANNOUNCEMENTS,
+                (step, time) -> team.later(step));
     }
 
     private Map<String, String> definitions() {
         return Map.of(
-                "treasury", TREASURY_FILE.formatted(TREASURY),
-                "usdc", USDC_FILE.formatted(usdc, TokenScenario.PAST_FROM),
-                "factory", FACTORY_FILE.formatted(FACTORY, Scenario.FIRST_LEDGER - 1),
-                "pools", POOLS_FILE);
+                "treasury",
+                TREASURY_FILE.formatted(TREASURY),
+                "usdc",
+                USDC_FILE.formatted(usdc, TokenScenario.PAST_FROM),
+                "factory",
+                FACTORY_FILE.formatted(FACTORY, Scenario.FIRST_LEDGER - 1),
+                "pools",
+                POOLS_FILE,
+                "vault",
+                VAULT_FILE.formatted(VAULT));
     }
 
     private Map<Long, List<MockEvent>> ledgers() {

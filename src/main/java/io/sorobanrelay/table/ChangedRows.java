@@ -28,7 +28,7 @@ public final class ChangedRows {
         return Query.of("delete from changed_rows where version = ?", version);
     }
 
-    static Query add(Dialect dialect, TableState state, List<String> keys) {
+    public static Query add(Dialect dialect, TableState state, List<String> keys) {
         return new BulkWrite<String>("changed_rows")
                 .column("version", "bigint", key -> state.id())
                 .column(Relation.KEY, "text", key -> key)

@@ -5,7 +5,6 @@ import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
-import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.log.StoredEvent;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,12 +50,11 @@ public final class Changes {
         if (!(event.reading() instanceof DecodedEvent.Matched matched)) {
             return;
         }
-        String name = String.valueOf(event.name());
+        String name = event.kind();
         for (Table table : tables) {
             if (table.isDeclared() && table.events().contains(name)) {
                 merge(table, event, UnaryOperator.identity());
-            } else if (table.events().contains(name)
-                    && (event.raw().inSuccessfulCall() || EventSchema.outlivesAFailedCall(name))) {
+            } else if (table.events().contains(name) && event.counts()) {
                 List<@Nullable JsonNode> values =
                         new ArrayList<>(table.layout().columns().size());
                 table.layout()
@@ -121,6 +119,11 @@ public final class Changes {
                 .filter(row -> !row.isGone())
                 .<JsonNode>map(Cells::json)
                 .toList();
+    }
+
+    /** Of the rows that these events touch. */
+    public Set<String> keys(Table table) {
+        return cells.getOrDefault(table, Map.of()).keySet();
     }
 
     /** The rows of an event's own table. */

@@ -6,6 +6,7 @@ import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,29 @@ public record Column(
             }
             return type.wire().equals(FieldType.ASSET) ? ASSET : null;
         }
+    }
+
+    /** With the units of what it is made of. */
+    static Column of(String name, Role role, CellType cells, FieldType source) {
+        boolean byAsset = source.isTokenAmount();
+        return new Column(
+                name,
+                role,
+                cells,
+                byAsset ? 0 : source.decimals(),
+                byAsset || !source.isInteger() ? "" : source.symbol(),
+                byAsset,
+                role == Role.SUM ? null : Meaning.of(source));
+    }
+
+    /** As conditions and templates see it. A sum has no labels, whatever it adds up. */
+    Field field(FieldType source) {
+        FieldType summed = FieldType.inUnits("integer", decimals, symbol);
+        return new Field(
+                name,
+                byAsset
+                        ? summed.countedIn("")
+                        : role == Role.SUM ? summed : type == CellType.JSON ? FieldType.plain("text") : source);
     }
 
     /** One with no units. */

@@ -17,7 +17,6 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +41,7 @@ public final class Fold {
         this.schema = schema;
         this.watchId = watchId;
         List<Table> touched = tables.stream()
-                .filter(table -> !Collections.disjoint(table.events(), names))
+                .filter(table -> names.stream().anyMatch(table::reads))
                 .toList();
         for (TableState state : touched.isEmpty() ? List.<TableState>of() : TableStates.of(sql, watchId)) {
             touched.stream().filter(state::isCurrent).forEach(table -> current.put(state, table));
@@ -92,7 +91,7 @@ public final class Fold {
 
     private void add(TableState state, Table table, List<StoredEvent> all) {
         List<StoredEvent> events = all.stream()
-                .filter(event -> table.events().contains(String.valueOf(event.name())))
+                .filter(event -> table.reads(String.valueOf(event.name())))
                 .toList();
         Changes changes = new Changes(List.of(table));
         events.forEach(event -> changes.add(event.decode(schema)));

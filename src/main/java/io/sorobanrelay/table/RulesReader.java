@@ -92,24 +92,16 @@ final class RulesReader {
                 Field.byName(layout.columns().stream().map(this::field).toList()),
                 rules,
                 schema,
-                listed.toString());
+                listed.toString(),
+                false);
     }
 
-    /** A sum has no labels, whatever it adds up. */
     private Field field(Column column) {
-        FieldType source = rules.stream()
+        return column.field(rules.stream()
                 .flatMap(rule -> sources(rule, column))
                 .findFirst()
                 .orElseThrow()
-                .type();
-        FieldType summed = FieldType.inUnits("integer", column.decimals(), column.symbol());
-        return new Field(
-                column.name(),
-                column.byAsset()
-                        ? summed.countedIn("")
-                        : column.role() == Column.Role.SUM
-                                ? summed
-                                : column.type() == CellType.JSON ? FieldType.plain("text") : source);
+                .type());
     }
 
     private static Stream<CellSource> sources(TableRule rule, Column column) {
@@ -193,18 +185,20 @@ final class RulesReader {
         }
         Map<String, Map<String, Field>> events = new LinkedHashMap<>();
         Map<String, Each> eaches = new HashMap<>();
-        for (YamlNode event : rule.get("event").items()) {
-            Map<String, Field> fields = fields(event);
-            rule.find("each")
-                    .ifPresent(path -> eaches.put(
-                            event.text(),
-                            Each.find(path, fields)
-                                    .orElseThrow(() -> FieldPath.unknown(path, path.text(), List.of(fields)))));
-            events.put(
-                    event.text(),
-                    Optional.ofNullable(eaches.get(event.text()))
-                            .map(each -> each.addedTo(fields))
-                            .orElse(fields));
+        for (YamlNode named : rule.get("event").items()) {
+            for (String event : schema.named(named.text())) {
+                Map<String, Field> fields = fields(named, event);
+                rule.find("each")
+                        .ifPresent(path -> eaches.put(
+                                event,
+                                Each.find(path, fields)
+                                        .orElseThrow(() -> FieldPath.unknown(path, path.text(), List.of(fields)))));
+                events.put(
+                        event,
+                        Optional.ofNullable(eaches.get(event))
+                                .map(each -> each.addedTo(fields))
+                                .orElse(fields));
+            }
         }
         Function<YamlNode, Set<String>> noted = list -> {
             Set<String> addresses = lists.apply(list);
@@ -220,13 +214,20 @@ final class RulesReader {
                     .filter(entry -> ROLES.containsKey(entry.name()))
                     .forEach(entry -> uses(entry, fields, uses));
             boolean unverified = schema.wallets() == null || Condition.anyNames(conditions, "verified");
-            rules.add(new TableRule(event, eaches.get(event), unverified, conditions, uses, deletes));
+            rules.add(new TableRule(
+                    event,
+                    eaches.get(event),
+                    unverified,
+                    Condition.withDefaults(
+                            conditions, requireNonNull(schema.events().get(event))),
+                    uses,
+                    deletes));
             scopes.add(fields);
         });
     }
 
-    private Map<String, Field> fields(YamlNode event) {
-        EventSchema known = schema.events().get(event.text());
+    private Map<String, Field> fields(YamlNode event, String name) {
+        EventSchema known = schema.events().get(name);
         if (known == null) {
             throw event.error("there is no event `" + event.text() + "`; this file has "
                     + (schema.events().isEmpty()
@@ -254,17 +255,10 @@ final class RulesReader {
                                 : ""));
             }
             String name = TableReader.checkedName(given, counts ? given.text() : given.name(), role == Column.Role.KEY);
-            boolean byAsset = type.isTokenAmount();
             declare(
                     given,
-                    new Column(
-                            name,
-                            role,
-                            role == Column.Role.SUM && !counts ? CellType.WIDE : source.cellType(),
-                            byAsset ? 0 : type.decimals(),
-                            byAsset || !type.isInteger() ? "" : type.symbol(),
-                            byAsset,
-                            role == Column.Role.SUM ? null : Column.Meaning.of(type)));
+                    Column.of(
+                            name, role, role == Column.Role.SUM && !counts ? CellType.WIDE : source.cellType(), type));
             uses.add(new TableRule.Use(name, source, operation.name().equals("subtract")));
         }
     }

@@ -3,11 +3,14 @@ package io.sorobanrelay.table;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.condition.EventValues;
+import io.sorobanrelay.definition.polled.Polled;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.Observation;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.Wallets;
 import io.sorobanrelay.log.Reader;
+import io.sorobanrelay.table.source.SqlQuery;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,6 +25,7 @@ public final class Table {
     public static final int MAX_FIELDS = 150;
 
     private final Reader.Kind kind;
+    private final boolean refills;
     private final String name;
     private final Layout layout;
     private final Map<String, Field> fields;
@@ -44,13 +48,15 @@ public final class Table {
             List<TableRule> rules,
             Schema schema,
             Set<String> read,
-            String others) {
+            String others,
+            boolean refills) {
         this.kind = kind;
         this.name = name;
         this.layout = layout;
         this.fields = fields;
         this.rules = rules;
         this.query = null;
+        this.refills = refills;
         this.events = isDeclared() ? rules.stream().map(TableRule::event).collect(Collectors.toSet()) : Set.of(name);
         Wallets wallets = schema.wallets();
         String parts = layout.columns().stream()
@@ -65,26 +71,45 @@ public final class Table {
                 + (wallets != null && readsDirection() ? wallets.addresses().hashCode() : ""));
     }
 
-    /** Its layout has only its keys. The other columns, and the types of all, are those of the query's result. */
-    Table(String name, List<String> keys, SqlQuery query) {
-        this.kind = Reader.Kind.QUERY;
+    /** One that reads no event. */
+    Table(
+            Reader.Kind kind,
+            String name,
+            Layout layout,
+            Map<String, Field> fields,
+            @Nullable SqlQuery query,
+            String identity) {
+        this.kind = kind;
         this.name = name;
-        this.layout = new Layout(
+        this.layout = layout;
+        this.fields = fields;
+        this.rules = List.of();
+        this.query = query;
+        this.refills = true;
+        this.events = Set.of();
+        this.version = DigestUtils.sha256Hex(identity);
+        this.releasedVersion = version;
+    }
+
+    /** Its layout has only its keys. The other columns, and the types of all, are those of the query's result. */
+    static Table ofQuery(String name, List<String> keys, SqlQuery query) {
+        Layout layout = new Layout(
                 keys.stream()
                         .map(key -> Column.plain(key, Column.Role.KEY, CellType.TEXT))
                         .toList(),
                 false);
-        this.fields = Map.of();
-        this.rules = List.of();
-        this.query = query;
-        this.events = Set.of();
-        this.version = DigestUtils.sha256Hex(keys + query.text());
-        this.releasedVersion = version;
+        return new Table(Reader.Kind.QUERY, name, layout, Map.of(), query, keys + query.text());
     }
 
     /** @param lists a digest of the lists that its conditions name */
     static Table ofRules(
-            String name, Layout layout, Map<String, Field> fields, List<TableRule> rules, Schema schema, String lists) {
+            String name,
+            Layout layout,
+            Map<String, Field> fields,
+            List<TableRule> rules,
+            Schema schema,
+            String lists,
+            boolean refills) {
         return new Table(
                 Reader.Kind.TABLE,
                 name,
@@ -93,7 +118,8 @@ public final class Table {
                 rules,
                 schema,
                 schema.rivals(rules.stream().map(TableRule::event).collect(Collectors.toSet())),
-                lists);
+                lists,
+                refills);
     }
 
     /** A table for each of a schema's events. */
@@ -113,7 +139,8 @@ public final class Table {
                         List.of(),
                         schema,
                         schema.rivals(Set.of(event.name())),
-                        event.derivation().identity()))
+                        event.derivation().identity(),
+                        false))
                 .toList();
     }
 
@@ -170,6 +197,20 @@ public final class Table {
 
     public Set<String> events() {
         return events;
+    }
+
+    /** Whether a stored event of this name may be one of them. */
+    boolean reads(String stored) {
+        return events.contains(stored) || (events.contains(Observation.OTHER_CALLS) && stored.startsWith("call."));
+    }
+
+    /** Whether it can be built again whatever retention has deleted, which keeps the last event of a fixed entry or a getter. */
+    public boolean refills() {
+        return refills;
+    }
+
+    public boolean is(Polled source) {
+        return kind == Reader.Kind.POLLED && name.equals(source.table());
     }
 
     /** Whether one of its events may do more to it once the facts that the event lacks are known. */

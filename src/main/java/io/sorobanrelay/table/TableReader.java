@@ -1,20 +1,27 @@
 package io.sorobanrelay.table;
 
+import io.sorobanrelay.chain.observed.Observed;
+import io.sorobanrelay.definition.polled.Polled;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.table.source.SqlQuery;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Reads a definition's {@code tables}, or says at which line one is wrong.
  *
+ * @param ofSeveral whether it follows several contracts
  * @param lists gives the addresses that a list's name, a file or the node itself holds
  */
-public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) {
-    static final int MAX_KEYS = 5;
+public record TableReader(Schema schema, boolean ofSeveral, Function<YamlNode, Set<String>> lists) {
+    public static final int MAX_KEYS = 5;
     private static final int MAX_TABLES = 20;
     private static final List<String> RESERVED = List.of("order", "limit", "cursor");
 
@@ -30,11 +37,34 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                 throw table.error("a file has at most " + MAX_TABLES + " tables");
             }
         }
-        return file.children("tables").stream()
-                .map(table -> table.isMap() && table.find("sql").isPresent()
-                        ? ofQuery(table)
-                        : new RulesReader(schema, lists, table).read())
-                .toList();
+        List<Table> tables = new ArrayList<>();
+        BiConsumer<YamlNode, Table> add = (where, table) -> {
+            if (!names.add(table.name().toLowerCase(Locale.ROOT))) {
+                throw where.error(where.name() + " makes the table " + table.name()
+                        + ", but the file has one of that name already");
+            }
+            tables.add(table);
+        };
+        Stream.of(Observed.STORAGE, Observed.READING)
+                .flatMap(kind -> schema.observed(kind).stream())
+                .forEach(event -> add.accept(
+                        event.nodeIn(file), StateTables.current(schema, event, ofSeveral, event.nodeIn(file))));
+        file.find("balances").ifPresent(where -> add.accept(where, StateTables.polled(Polled.BALANCES)));
+        file.children("alerts").stream()
+                .flatMap(alert -> alert.find("expires").stream())
+                .findFirst()
+                .ifPresent(where -> {
+                    if (schema.wallets() != null) {
+                        throw where.error("expires is for contracts, and this file follows wallets");
+                    }
+                    add.accept(where, StateTables.polled(Polled.LIFETIMES));
+                });
+        file.children("tables")
+                .forEach(table -> tables.add(
+                        table.isMap() && table.find("sql").isPresent()
+                                ? ofQuery(table)
+                                : new RulesReader(schema, lists, table).read()));
+        return tables;
     }
 
     private static Table ofQuery(YamlNode table) {
@@ -47,7 +77,7 @@ public record TableReader(Schema schema, Function<YamlNode, Set<String>> lists) 
                 .map(one -> checkedName(one, one.text().toLowerCase(Locale.ROOT), true))
                 .distinct()
                 .toList();
-        return new Table(table.name(), keys, SqlQuery.read(table));
+        return Table.ofQuery(table.name(), keys, SqlQuery.read(table));
     }
 
     static String checkedName(YamlNode where, String column, boolean isKey) {

@@ -27,7 +27,7 @@ record TableRule(
 
     /** What it looks at: the event, each of the event's items, or nothing. */
     List<DecodedEvent> occurrences(DecodedEvent decoded) {
-        if (!event.equals(decoded.name())
+        if (!event.equals(decoded.kind())
                 || !(decoded.raw().inSuccessfulCall() || EventSchema.outlivesAFailedCall(event))) {
             return List.of();
         }

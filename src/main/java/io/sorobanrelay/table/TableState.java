@@ -53,7 +53,7 @@ public record TableState(
 
     /** Whether it has every event that its watch has stored. */
     public boolean isCaughtUp() {
-        return reader.seq() >= lastSeq || reader.kind() == Reader.Kind.QUERY;
+        return reader.seq() >= lastSeq || !reader.kind().readsEvents();
     }
 
     /** In any version. */

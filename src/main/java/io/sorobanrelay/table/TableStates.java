@@ -12,6 +12,7 @@ import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.table.extent.QueryStanding;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,7 +35,8 @@ public final class TableStates {
     }
 
     public static List<TableState> declaredBy(Sql sql, Collection<String> watchKeys) {
-        return select(sql, new Where().and("kind in ('TABLE', 'QUERY')").ifAny("watch_key", watchKeys));
+        return select(
+                sql, new Where().and("kind in ('TABLE', 'QUERY', 'POLLED')").ifAny("watch_key", watchKeys));
     }
 
     /** Those whose changed rows are noted for alerts. */
@@ -117,11 +119,15 @@ public final class TableStates {
         boolean same = table.hasVersion(reader.version());
         boolean lacks = same
                 && table.kind() == Reader.Kind.TABLE
+                && !table.refills()
                 && reader.isSetAside()
                 && PrunedEvents.lastLedger(sql, reader.watchId(), table.events(), reader.seq()) > state.prunedThrough();
         if (!state.ready() && (lacks || !same)) {
             drop(sql, state);
             return false;
+        }
+        if (table.kind() == Reader.Kind.POLLED && reader.isSetAside()) {
+            sql.write(QueryStanding.NONE.save(state.id()));
         }
         if (same && !lacks) {
             Readers.resume(sql, state.id(), table.version());
@@ -140,11 +146,12 @@ public final class TableStates {
 
     private static void begin(
             Locked sql, long watchId, Table table, @Nullable TableState served, long readFrom, boolean whole) {
-        if (table.query() != null) {
+        if (!table.kind().readsEvents()) {
             insert(sql, watchId, table, table.layout(), 0, false);
             return;
         }
-        long lost = table.isDeclared() ? PrunedEvents.lastLedger(sql, watchId, table.events(), 0) : 0;
+        long lost =
+                table.isDeclared() && !table.refills() ? PrunedEvents.lastLedger(sql, watchId, table.events(), 0) : 0;
         if (served != null && lost > served.prunedThrough()) {
             sql.write(Query.of("update table_versions set blocked = true where id = ?", served.id()));
             return;

@@ -93,10 +93,15 @@ public final class Benchmark {
         for (Dialect dialect : wanted.test("search") ? DIALECTS : List.<Dialect>of()) {
             in(dialect, world -> Searches.measure(world, dialect.name()));
         }
-        if (wanted.test("history") && System.getProperty("relay.captures", "").isBlank()) {
-            report("history is left out: it needs -Drelay.captures");
-        } else if (wanted.test("history")) {
-            new LakeReading(folder(), postgres).measure();
+        if (System.getProperty("relay.captures", "").isBlank()) {
+            Stream.of("history", "state-history", "ledgers", "large-ledgers")
+                    .filter(wanted)
+                    .forEach(part -> report("%s is left out: it needs -Drelay.captures", part));
+        } else {
+            recorded();
+        }
+        if (wanted.test("balances")) {
+            ManyBalances.measure(folder());
         }
         if (wanted.test("announce")) {
             Timeliness.announcements(folder());
@@ -119,6 +124,21 @@ public final class Benchmark {
         }
         throughput();
         figures.reportMedians();
+    }
+
+    private void recorded() throws Exception {
+        if (wanted.test("history")) {
+            new LakeReading(folder(), postgres).measure();
+        }
+        if (wanted.test("state-history")) {
+            new LakeReading(folder(), postgres).withState(figures);
+        }
+        if (wanted.test("ledgers")) {
+            new WholeLedgers().follow(folder());
+        }
+        if (wanted.test("large-ledgers")) {
+            new WholeLedgers().large(folder());
+        }
     }
 
     private void computed() throws Exception {

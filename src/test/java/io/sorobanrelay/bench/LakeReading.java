@@ -2,8 +2,10 @@ package io.sorobanrelay.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.ingest.missing.MissingTable;
 import io.sorobanrelay.ingest.missing.Need;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.common.TextFiles;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.JarProcess;
@@ -77,6 +79,28 @@ final class LakeReading {
         TextFiles.deleteFolder(folder);
     }
 
+    /** The same ledgers for a quiet contract's events alone, and for its storage and calls too. */
+    void withState(Figures figures) throws Exception {
+        int ledgers = 30_000;
+        Path folder = dir.resolve("lake");
+        lake.write(folder, LAST - ledgers + 1, LAST);
+        JarProcess.run("sync");
+        String quiet = Vals.contract("quiet");
+        for (int run = 0; run < 3; run++) {
+            double events = backfill("for events", folder.toString(), quiet, "", ledgers, Dialect.SQLITE, 1);
+            double state = backfill(
+                    "for storage and calls too",
+                    folder.toString(),
+                    quiet,
+                    WholeLedgers.PARTS,
+                    ledgers,
+                    Dialect.SQLITE,
+                    1);
+            figures.add("history of storage and calls, times that of events", state / events);
+        }
+        TextFiles.deleteFolder(folder);
+    }
+
     /** The better of two runs, with a process on each core. */
     private double zstd(List<Path> files) throws IOException {
         int cores = Runtime.getRuntime().availableProcessors();
@@ -93,7 +117,8 @@ final class LakeReading {
     }
 
     private World world(String address, String contract, String more, int ledgers, Dialect dialect) throws IOException {
-        World world = new World(Files.createTempDirectory(dir, "run"), Dialect.SQLITE, Clock.systemUTC());
+        World world =
+                new World(Files.createTempDirectory(dir, "run"), Dialect.SQLITE, Clock.systemUTC(), Network.MAINNET);
         world.chain.close(World.START + 100, List.of());
         world.chain.retain(100);
         world.set(

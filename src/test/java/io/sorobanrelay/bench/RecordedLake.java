@@ -23,13 +23,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/** The recorded Mainnet ledgers of protocol 23 and later, repeated under new numbers, as a lake of Testnet. */
+/** The recorded Mainnet ledgers of protocol 23 and later, repeated under new numbers, as a lake. */
 final class RecordedLake {
     /** Holds a batch's numbers and its ledger's header. */
     private static final int HEAD_BYTES = 1024;
 
     private final List<Recorded> recorded = new ArrayList<>();
-    private final MockLake names = new MockLake(new MockChain(Network.TESTNET, Clock.systemUTC()));
+    private final MockLake names = new MockLake(new MockChain(Network.MAINNET, Clock.systemUTC()));
 
     /** A file is two zstd frames, so that only its head is compressed anew. */
     private record Recorded(long ledger, ByteBuffer head, ByteBuffer rest, Map<String, Long> events) {}
@@ -63,6 +63,17 @@ final class RecordedLake {
                 .filter(id -> events(id, 0, recorded.size() - 1) == 1)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** The number of the recorded ledger that stands in for this one. */
+    long source(long ledger) {
+        return of(ledger).ledger;
+    }
+
+    /** As getLedgers gives it. */
+    byte[] meta(long ledger) throws IOException {
+        byte[] batch = Captures.decompress(file(names.nameOf(ledger)).orElseThrow());
+        return Arrays.copyOfRange(batch, 12, batch.length);
     }
 
     long events(String contract, long first, long last) {

@@ -116,7 +116,9 @@ class AddCommandTest {
                 .content()
                 .as("the built-in has its one declared event")
                 .doesNotContain("ClaimFees");
-        assertThat(alerting("openzeppelin-access-control").rules()).hasSize(9).containsKey("role_granted");
+        assertThat(alerting("openzeppelin-access-control").rules())
+                .hasSize(17)
+                .containsKeys("role_granted", "call.grant_role");
         assertThat(file("custom-types"))
                 .content()
                 .contains("match: [swap, pool]", "topics: {from: address, card: royal_card}", "11: Jack");

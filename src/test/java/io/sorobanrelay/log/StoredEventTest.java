@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.mock.MockEvent;
@@ -167,7 +168,7 @@ class StoredEventTest {
                     .isNotEmpty()
                     .containsExactlyInAnyOrderElementsOf(stored.stream()
                             .map(StoredEvent::raw)
-                            .filter(raw -> raw.topics().equals(PAY.topics()))
+                            .filter(raw -> raw.topics().equals(PAY.topics()) && !Observed.is(raw))
                             .map(raw -> tuple(
                                     raw.key(),
                                     CONTRACT,

@@ -28,7 +28,13 @@ record Audience(Stage stage, Traffic traffic, Onlooker onlooker) {
     private Map<String, List<List<String>>> heard() {
         Map<String, List<List<String>>> heard = new TreeMap<>(Map.of(
                 "webhook",
-                stage.taken(Stage.HOOK, name -> !name.equals(Payments.NAME) && !traffic.isEdited(name)).stream()
+                stage
+                        .taken(
+                                Stage.HOOK,
+                                name -> !name.equals(Payments.NAME)
+                                        && !name.equals(Safe.NAME)
+                                        && !traffic.isEdited(name))
+                        .stream()
                         .map(call -> List.of(call.event().path("txHash").asText()))
                         .toList()));
         for (String chat : List.of(World.CHAT, STREAM_CHAT)) {
@@ -59,7 +65,8 @@ record Audience(Stage stage, Traffic traffic, Onlooker onlooker) {
         checks.stored(
                 "events",
                 api.events("").stream()
-                        .filter(event -> !ofTheEdited.contains(event.path("id").asText()))
+                        .filter(event -> !ofTheEdited.contains(event.path("id").asText())
+                                && !event.path("contract").asText().equals(Safe.NAME))
                         .toList(),
                 traffic.emitted);
         checks.that(
@@ -75,6 +82,7 @@ record Audience(Stage stage, Traffic traffic, Onlooker onlooker) {
                         .toList(),
                 stage.repeatsAllowed(Stage.HOOK));
         traffic.payments.check(checks);
+        traffic.safe.check(checks);
         onlooker.check(checks, traffic);
         checkOutput(checks);
     }

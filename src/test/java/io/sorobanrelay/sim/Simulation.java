@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 
 /**
  * One seed: the packaged jar follows 200 contracts, Mimir's and streams among them, and backfills one. It has chats, a webhook, named
- * alerts, sinks, tables and a reader. Its definitions are edited, its old events are pruned, and everything around it fails.
+ * alerts, sinks, tables, storage, calls, a balance and a reader. Its definitions are edited, its old events are pruned, and everything around it fails.
  */
 final class Simulation implements AutoCloseable {
     /** The last ledger that is past retention. */
@@ -194,6 +194,7 @@ final class Simulation implements AutoCloseable {
         instances.until(
                 "the mirror is whole",
                 () -> api.get("/ready").path("status").asText().equals("ready"));
+        instances.until("the balance has been read", traffic.safe::hasItsBalance);
         instances.until("the sinks have everything", api::sinksHaveEverything);
         instances.until("the alerts on rows have seen every change", stage.internals()::hasLookedAtEveryRow);
         instances.until("the outbox is empty", stage.internals()::hasNoMail);

@@ -38,6 +38,7 @@ final class Traffic implements AutoCloseable {
     final Purse purse;
     final Vault vault;
     final Factory factory;
+    final Safe safe;
     final List<Edited> edited;
 
     private final Stage stage;
@@ -59,6 +60,7 @@ final class Traffic implements AutoCloseable {
         random = new Random(seed * 104_729);
         streams = new StreamHistory(chain, seed);
         payments = new Payments(stage);
+        safe = new Safe(stage);
         purse = new Purse(stage, seed);
         vault = new Vault(stage, seed);
         factory = new Factory(stage, seed);
@@ -119,15 +121,22 @@ final class Traffic implements AutoCloseable {
 
     private void closeLedger() {
         int burst = random.nextInt(25) == 0 ? 30 : 3;
-        keep(chain.run(time -> quiet
-                ? List.of()
-                : join(Stream.of(
-                        Stream.generate(this::claim).limit(random.nextInt(burst)),
-                        streams.calls(random.nextInt(4), time).stream(),
-                        payments.at(time, random),
-                        Stream.generate(() -> ping(QUIET.get(random.nextInt(QUIET.size()))))
-                                .limit(random.nextInt(3)),
-                        ofEdited(false)))));
+        boolean empty = quiet;
+        synchronized (chain) {
+            keep(chain.run(time -> empty
+                    ? List.of()
+                    : join(Stream.of(
+                            Stream.generate(this::claim).limit(random.nextInt(burst)),
+                            streams.calls(random.nextInt(4), time).stream(),
+                            payments.at(time, random),
+                            safe.payment(random),
+                            Stream.generate(() -> ping(QUIET.get(random.nextInt(QUIET.size()))))
+                                    .limit(random.nextInt(3)),
+                            ofEdited(false)))));
+            if (!empty) {
+                safe.call(random);
+            }
+        }
     }
 
     private MockEvent claim() {
@@ -150,10 +159,13 @@ final class Traffic implements AutoCloseable {
 
     /** After the end, closes a ledger with something for every model. */
     void closeOneMore() {
-        keep(chain.run(time -> join(Stream.of(
-                Stream.of(claim(), streams.contract.create(StreamHistory.entry(9, 0, 0, 9), true)),
-                Stream.of(payments.pay(time, 0, 100)),
-                ofEdited(false)))));
+        synchronized (chain) {
+            keep(chain.run(time -> join(Stream.of(
+                    Stream.of(claim(), streams.contract.create(StreamHistory.entry(9, 0, 0, 9), true)),
+                    Stream.of(payments.pay(time, 0, 100)),
+                    ofEdited(false)))));
+            safe.call(random);
+        }
     }
 
     @Override

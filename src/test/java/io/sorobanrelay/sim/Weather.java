@@ -138,8 +138,8 @@ final class Weather {
             case "RPC lag" ->
                 LoopbackServer.reply(exchange, 200, refusal(OUT_OF_RANGE + "80000 - " + (cursor.ledger() - 2)));
             default -> {
-                if (method.equals("getEvents")) {
-                    hasServedAPage = true;
+                hasServedAPage |= method.equals("getEvents");
+                if (method.matches("getEvents|getLedgers")) {
                     pageServed.release();
                 }
             }

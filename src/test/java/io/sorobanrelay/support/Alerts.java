@@ -50,6 +50,8 @@ public final class Alerts {
                 0,
                 0,
                 0,
+                0,
+                0,
                 null,
                 0,
                 new Digests("", null, ""),

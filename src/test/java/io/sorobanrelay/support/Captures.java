@@ -65,6 +65,19 @@ public final class Captures {
         return all;
     }
 
+    /** What a recorded ledger holds of {@code storage} or {@code calls}. */
+    public static List<JsonNode> state(long ledger, String kind) throws IOException {
+        Path file = folder().resolve("state/" + ledger + "." + kind + ".jsonl.gz");
+        try (InputStream in =
+                Files.exists(file) ? new GZIPInputStream(Files.newInputStream(file)) : InputStream.nullInputStream()) {
+            return lines(in.readAllBytes());
+        }
+    }
+
+    public static List<JsonNode> moreSpecs() throws IOException {
+        return lines(Files.readAllBytes(folder().resolve("more/specs.jsonl")));
+    }
+
     public static byte[] decompress(byte[] file) throws IOException {
         try (InputStream in = new ZstdInputStream(new ByteArrayInputStream(file))) {
             return in.readAllBytes();

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.app.RelayService;
 import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.ops.Logs;
@@ -32,11 +33,15 @@ public final class Rig extends World {
     private boolean jmx;
 
     public Rig(Path dir, Dialect dialect) {
-        this(dir, dialect, new MovableClock());
+        this(dir, dialect, Network.TESTNET);
     }
 
-    private Rig(Path dir, Dialect dialect, MovableClock clock) {
-        super(dir, dialect, clock);
+    public Rig(Path dir, Dialect dialect, Network network) {
+        this(dir, dialect, new MovableClock(), network);
+    }
+
+    private Rig(Path dir, Dialect dialect, MovableClock clock, Network network) {
+        super(dir, dialect, clock, network);
         this.clock = clock;
         set("LOG_FORMAT=json", "SHUTDOWN_TIMEOUT_MS=2000", "BOT_COMMANDS=false");
     }
@@ -98,7 +103,7 @@ public final class Rig extends World {
         await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofSeconds(30))
+                .atMost(Duration.ofSeconds(Long.getLong("relay.patience", 30)))
                 .dontCatchUncaughtExceptions()
                 .untilAsserted(assertion);
     }

@@ -70,8 +70,12 @@ public class World implements AutoCloseable {
     private Database database;
 
     public World(Path dir, Dialect dialect, Clock clock) {
+        this(dir, dialect, clock, Network.TESTNET);
+    }
+
+    public World(Path dir, Dialect dialect, Clock clock, Network network) {
         this.dir = dir;
-        chain = new MockChain(Network.TESTNET, clock);
+        chain = new MockChain(network, clock);
         chain.close(START, List.of());
         chain.keepTipFresh(true);
         rpc = new MockRpc(chain, 0);
@@ -87,6 +91,9 @@ public class World implements AutoCloseable {
                 "INTER_SEND_DELAY_MS=0",
                 "PORT=0",
                 "HOST=127.0.0.1");
+        if (network.equals(Network.MAINNET)) {
+            set("NETWORK=mainnet");
+        }
         if (dialect == Dialect.POSTGRESQL) {
             set("DATABASE_URL=" + TestPostgres.newDatabase());
         }

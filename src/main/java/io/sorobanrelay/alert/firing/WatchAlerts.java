@@ -5,6 +5,7 @@ import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.Position;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.platform.store.Dialect;
@@ -100,6 +101,10 @@ public final class WatchAlerts {
 
     /** Every ledger that closed up to this time has been read, the last of them being about this one. */
     public List<Firing> reach(Instant time, long ledger) {
+        return reach(runs, time, ledger);
+    }
+
+    private static List<Firing> reach(List<AlertRun> runs, Instant time, long ledger) {
         List<Firing> due = new ArrayList<>();
         runs.forEach(run -> run.reach(time.toEpochMilli()).forEach(firing -> due.add(counted(run, firing, ledger))));
         // A period is over a moment before the next begins.
@@ -116,7 +121,15 @@ public final class WatchAlerts {
     public List<Firing> hear(DecodedEvent event, @Nullable DecodedEvent before) {
         long ledger = event.raw().ledger();
         Instant closed = event.raw().closedAt();
-        List<Firing> firings = new ArrayList<>(closed == null ? List.of() : reach(closed.minusMillis(1), ledger));
+        // A reading does not show that the ledgers before it have been read, so it moves only the clocks of the alerts
+        // that hear it.
+        List<AlertRun> reached = Observed.isAsked(event.raw())
+                ? runs.stream()
+                        .filter(run -> heard(run.alert, event).findAny().isPresent())
+                        .toList()
+                : runs;
+        List<Firing> firings =
+                new ArrayList<>(closed == null ? List.of() : reach(reached, closed.minusMillis(1), ledger));
         for (AlertRun run : runs) {
             Set<Integer> had = before == null
                     ? Set.of()

@@ -1,5 +1,6 @@
 package io.sorobanrelay.chain.lake;
 
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package io.sorobanrelay.chain.lake;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.platform.common.Causes;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.ServiceClock;
@@ -23,7 +24,7 @@ public final class Lake {
 
     final LakeFiles files;
     final ServiceClock clock;
-    private final Network network;
+    final Network network;
 
     Lake(LakeFiles files, Network network, ServiceClock clock) {
         this.files = files;

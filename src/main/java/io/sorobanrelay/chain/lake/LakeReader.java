@@ -1,7 +1,12 @@
 package io.sorobanrelay.chain.lake;
 
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.lake.walk.BatchInput;
+import io.sorobanrelay.chain.lake.walk.LakeException;
+import io.sorobanrelay.chain.lake.walk.LedgerWalker;
+import io.sorobanrelay.chain.lake.walk.Sieve;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.Text;
 import java.util.ArrayList;
@@ -15,21 +20,25 @@ public final class LakeReader implements AutoCloseable {
     /** Of events, after which a file of many ledgers is given in several parts. */
     private static final int PART_BYTES = 1 << 20;
 
-    private static final Sieve CLOSED = Sieve.of(Selection.NOTHING);
-
     private final LakeLayout layout;
     private final Prefetcher prefetcher;
-    private final BatchInput in = new BatchInput();
-    private @Nullable BatchInput checker;
+    private final Network network;
+    private final Unpacker file = new Unpacker();
+    private final BatchInput in = new BatchInput(file);
+    private @Nullable Unpacker checker;
     private Ranges wanted = Ranges.NONE;
-    private Sieve sieve = CLOSED;
+    private Sieve sieve = Sieve.CLOSED;
     private List<Long> batches = List.of();
     private int opened;
 
     private @Nullable Batch open;
 
-    /** All that the sieve admits of some whole ledgers, in chain order. */
-    public record Part(Ranges ledgers, List<RawEvent> events) {}
+    /**
+     * All that is wanted of some whole ledgers, in chain order.
+     *
+     * @param untraced the last of them that lacks the diagnostics which show nested calls, or 0
+     */
+    public record Part(Ranges ledgers, List<RawEvent> events, long untraced) {}
 
     private static final class Batch {
         final LakeFiles.Fetched file;
@@ -50,13 +59,14 @@ public final class LakeReader implements AutoCloseable {
 
     public LakeReader(Lake lake, LakeLayout layout) {
         this.layout = layout;
+        this.network = lake.network;
         this.prefetcher = new Prefetcher(lake);
     }
 
     /** In place of whatever was left to read. */
-    public void begin(Ranges ledgers, Sieve admitting) {
+    public void begin(Ranges ledgers, Selection selection) {
         wanted = ledgers;
-        sieve = admitting;
+        sieve = Sieve.of(selection, network);
         // Ledger 1 has no file and no events, and goes with the next.
         batches = (ledgers.contains(1) ? ledgers.plus(Ranges.of(1, LakeLayout.FIRST_LEDGER)) : ledgers)
                 .from(LakeLayout.FIRST_LEDGER).all().stream()
@@ -87,10 +97,10 @@ public final class LakeReader implements AutoCloseable {
      * @throws LakeException if the file cannot be read as far as that
      */
     public String hashOf(long ledger) {
-        begin(Ranges.of(ledger, ledger), CLOSED);
+        begin(Ranges.of(ledger, ledger), Selection.NOTHING);
         return next(batch -> {
             for (; batch.next < ledger; batch.next++) {
-                LedgerWalker.events(in, batch.next, CLOSED);
+                LedgerWalker.walk(in, batch.next, Sieve.CLOSED);
             }
             String hash = LedgerWalker.hash(in);
             check(batch);
@@ -126,7 +136,8 @@ public final class LakeReader implements AutoCloseable {
     }
 
     private void readHead(Batch batch) {
-        in.open(batch.file.content());
+        file.open(batch.file.content());
+        in.rewind();
         long first = Integer.toUnsignedLong(in.int32());
         long last = Integer.toUnsignedLong(in.int32());
         long count = Integer.toUnsignedLong(in.int32());
@@ -142,11 +153,14 @@ public final class LakeReader implements AutoCloseable {
         }
         long first = batch.next;
         List<RawEvent> events = new ArrayList<>();
+        long untraced = 0;
         try {
             for (long bytes = 0; batch.next <= batch.last && bytes < PART_BYTES; batch.next++) {
-                List<RawEvent> more = LedgerWalker.events(in, batch.next, wanted.contains(batch.next) ? sieve : CLOSED);
-                bytes += more.stream().mapToLong(RawEvent::bytes).sum();
-                events.addAll(more);
+                LedgerWalker.Walked more =
+                        LedgerWalker.walk(in, batch.next, wanted.contains(batch.next) ? sieve : Sieve.CLOSED);
+                bytes += more.events().stream().mapToLong(RawEvent::bytes).sum();
+                events.addAll(more.events());
+                untraced = more.untraced() ? batch.next : untraced;
             }
         } catch (LakeException e) {
             if (e.kind() != LakeException.Kind.NEWER) {
@@ -161,7 +175,7 @@ public final class LakeReader implements AutoCloseable {
         } else {
             check(batch);
         }
-        return new Part(wanted.within(first == LakeLayout.FIRST_LEDGER ? 1 : first, batch.next - 1), events);
+        return new Part(wanted.within(first == LakeLayout.FIRST_LEDGER ? 1 : first, batch.next - 1), events, untraced);
     }
 
     /** Reads on to the checksum, so that a part can be given before the file ends. */
@@ -170,7 +184,7 @@ public final class LakeReader implements AutoCloseable {
             return;
         }
         if (checker == null) {
-            checker = new BatchInput();
+            checker = new Unpacker();
         }
         checker.open(batch.file.content());
         checker.drain();
@@ -180,12 +194,12 @@ public final class LakeReader implements AutoCloseable {
 
     private void end() {
         open = null;
-        in.release();
+        file.release();
     }
 
     @Override
     public void close() {
-        in.close();
+        file.close();
         if (checker != null) {
             checker.close();
         }

@@ -25,7 +25,7 @@ public final class LakeSettings {
     public static final Setting<URI> HISTORY_URL = GROUP.declare(
                     "HISTORY_URL",
                     LakeSettings::address,
-                    "A SEP-54 ledger lake, for history that the RPC has dropped: `https://…`, a public `s3://bucket/path`, or a folder.")
+                    "A SEP-54 ledger lake, for history that the RPC has dropped: `https://…`, a public `s3://bucket/path`, or a folder. It can also be an RPC that keeps old ledgers.")
             .secret(url -> Urls.isHttp(url) ? Urls.secretParts(url) : List.of());
     public static final Setting<Duration> TIMEOUT = GROUP.declare(
                     "HISTORY_TIMEOUT_MS", Parsers.millis(100), "Deadline for one of its files.")

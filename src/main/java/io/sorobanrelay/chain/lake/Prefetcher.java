@@ -2,6 +2,7 @@ package io.sorobanrelay.chain.lake;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.platform.common.Causes;
 import java.time.Duration;
 import java.util.Collection;

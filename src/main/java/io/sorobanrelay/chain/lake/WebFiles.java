@@ -1,5 +1,6 @@
 package io.sorobanrelay.chain.lake;
 
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.platform.common.Urls;
 import io.sorobanrelay.platform.net.BoundedHttp;
 import java.io.ByteArrayInputStream;

@@ -93,6 +93,15 @@ public record ContractReader(RpcTransport transport) {
 
     /** Simulates a call. A failure of the node's own, such as a full queue, is thrown; the contract's is an answer. */
     public Returned call(String contractId, String function, List<SCVal> arguments) {
+        return simulate(contractId, function, arguments, true);
+    }
+
+    /** The same, but the contract's own failure is thrown too. */
+    public Returned result(String contractId, String function, List<SCVal> arguments) {
+        return simulate(contractId, function, arguments, false);
+    }
+
+    private Returned simulate(String contractId, String function, List<SCVal> arguments, boolean mayRefuse) {
         var call = InvokeHostFunctionOperation.invokeContractFunctionOperationBuilder(contractId, function, arguments);
         String envelope = new TransactionBuilder(new Account(NOBODY, 0L), org.stellar.sdk.Network.TESTNET)
                 .addOperation(call.build())
@@ -103,7 +112,7 @@ public record ContractReader(RpcTransport transport) {
         return transport.call("simulateTransaction", Json.object().put("transaction", envelope), parser -> {
             JsonNode result = parser.readValueAsTree();
             String error = result.path("error").asText("");
-            if (error.contains("Error(Contract,")) {
+            if (mayRefuse && error.contains("Error(Contract,")) {
                 return new Returned(latestLedger(result), null);
             }
             if (!error.isEmpty() || !result.at("/results/0/xdr").isTextual()) {

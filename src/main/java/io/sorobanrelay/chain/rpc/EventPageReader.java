@@ -82,7 +82,7 @@ public final class EventPageReader implements RpcTransport.ResultReader<EventPag
                 chainTime);
     }
 
-    static @Nullable Instant time(JsonNode seconds) {
+    public static @Nullable Instant time(JsonNode seconds) {
         return seconds.asLong() > 0 && seconds.asLong() < 1L << 40 ? Instant.ofEpochSecond(seconds.asLong()) : null;
     }
 

@@ -14,6 +14,8 @@ import io.sorobanrelay.platform.net.BoundedHttp;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC over HTTP to one address, with a deadline and a size limit on every call. */
@@ -24,7 +26,20 @@ record RpcEndpoint(BoundedHttp http, RpcAddress address, Duration deadline, Cloc
     @Override
     public <T> T call(String method, @Nullable JsonNode params, ResultReader<T> reader) {
         String call = method + " at " + address.origin();
-        BoundedHttp.Reply reply = post(call, method, params);
+        List<T> streamed = new ArrayList<>();
+        BoundedHttp.Reply reply = post(
+                call,
+                method,
+                params,
+                !reader.streams()
+                        ? null
+                        : body -> {
+                            try (JsonParser parser = Json.MAPPER.createParser(body)) {
+                                streamed.add(envelope(call, parser, reader));
+                            } catch (JsonProcessingException e) {
+                                throw incomplete(call);
+                            }
+                        });
         if (!reply.succeeded()) {
             Kind kind = switch (reply.status()) {
                 case 429 -> Kind.THROTTLED;
@@ -38,23 +53,33 @@ record RpcEndpoint(BoundedHttp http, RpcAddress address, Duration deadline, Cloc
                     call + " failed with HTTP " + reply.status() + (said.isEmpty() ? "" : ": " + said),
                     reply.retryAfter(clock.instant()));
         }
+        if (reader.streams()) {
+            return streamed.get(0);
+        }
         try (JsonParser parser = Json.MAPPER.createParser(reply.body())) {
             return envelope(call, parser, reader);
         } catch (JsonProcessingException e) {
-            throw new RpcException(Kind.FAILED, call + " gave a reply that is not complete JSON-RPC");
+            throw incomplete(call);
         } catch (IOException e) {
             throw new RpcException(Kind.FAILED, call + " gave an unusable reply: " + e.getMessage());
         }
     }
 
-    private BoundedHttp.Reply post(String call, String method, @Nullable JsonNode params) {
+    private static RpcException incomplete(String call) {
+        return new RpcException(Kind.FAILED, call + " gave a reply that is not complete JSON-RPC");
+    }
+
+    private BoundedHttp.Reply post(
+            String call, String method, @Nullable JsonNode params, BoundedHttp.@Nullable BodyReader streamer) {
         ObjectNode body = Json.object().put("jsonrpc", "2.0").put("id", 1).put("method", method);
         if (params != null) {
             body.set("params", params);
         }
         try {
             BoundedHttp.Post post = new BoundedHttp.Post(Json.bytes(body), address.headers(), true);
-            return http.post(address.url(), post, deadline, MAX_REPLY_BYTES);
+            return streamer == null
+                    ? http.post(address.url(), post, deadline, MAX_REPLY_BYTES)
+                    : http.stream(address.url(), post, deadline, streamer);
         } catch (BoundedHttp.NoReply e) {
             Kind kind = switch (e.reason()) {
                 case UNREACHABLE -> Kind.UNAVAILABLE;

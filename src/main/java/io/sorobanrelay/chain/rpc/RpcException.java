@@ -28,6 +28,8 @@ public final class RpcException extends RuntimeException {
         TOO_HEAVY,
         /** The node did its part, but the reply is more than this process takes. */
         TOO_LARGE,
+        /** The node has no such method. It may be sound otherwise. */
+        UNSUPPORTED,
         /** The position is below the node's floor or above its tip. The RPC words both alike. */
         OUT_OF_RANGE,
         FAILED
@@ -53,12 +55,30 @@ public final class RpcException extends RuntimeException {
         Kind kind;
         if (RANGE.matcher(message).find()) {
             kind = Kind.OUT_OF_RANGE;
+        } else if (code == -32601) {
+            kind = Kind.UNSUPPORTED;
         } else if (code == -32001 || PAGE_CEILING.matcher(message).find()) {
             kind = Kind.TOO_HEAVY;
         } else {
             kind = code == -32098 ? Kind.UNAVAILABLE : Kind.FAILED;
         }
         return new RpcException(kind, call + " failed with error " + code + ": " + message);
+    }
+
+    /** For a reply that arrived whole. */
+    public static RpcException unusable(String why) {
+        return new RpcException(Kind.FAILED, why);
+    }
+
+    public static RpcException unsupported(String why) {
+        return new RpcException(Kind.UNSUPPORTED, why);
+    }
+
+    /** As the RPC refuses a ledger that it is far from having. */
+    public static RpcException pastTheTip(LedgerWindow window) {
+        return new RpcException(
+                Kind.OUT_OF_RANGE,
+                "the next ledger is not within the ledger range: " + window.oldest() + " - " + window.latest());
     }
 
     /** @param window the ledgers that the source does hold */

@@ -13,11 +13,13 @@ import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.ServiceClock;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.net.BoundedHttp;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
@@ -64,6 +66,16 @@ public final class RpcPool implements RpcTransport {
         this.failures = failures;
         this.patience = patience;
         this.inUse = nodes.get(0);
+    }
+
+    /** For one other address, which is sent none of these addresses' headers. */
+    public RpcPool at(URI other) {
+        return new RpcPool(
+                http, List.of(new RpcAddress(other, Map.of())), network, deadline, clock, failures, patience);
+    }
+
+    public Network network() {
+        return network;
     }
 
     /** A pool for each address alone. */
@@ -208,7 +220,9 @@ public final class RpcPool implements RpcTransport {
                     throw e;
                 }
                 // A node that keeps less history than another is still good for the tip.
-                if (e.window().isEmpty() || e.window().get().latest() < bestTip() - LAGGING_LEDGERS) {
+                if (e.window().isEmpty()
+                        ? e.kind() != RpcException.Kind.UNSUPPORTED
+                        : e.window().get().latest() < bestTip() - LAGGING_LEDGERS) {
                     failed(node, e);
                 }
                 if (e.window().isPresent()) {

@@ -1,6 +1,7 @@
 package io.sorobanrelay.chain.rpc;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.EventPage;
@@ -9,6 +10,8 @@ import io.sorobanrelay.platform.common.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** The RPC's events, ledger range, network and transactions. Each throws {@link RpcException} when it fails. */
@@ -65,13 +68,31 @@ public record RpcSource(RpcTransport transport) implements EventSource {
     public String hashOf(long ledger) {
         ObjectNode params = Json.object().put("startLedger", ledger);
         params.putObject("pagination").put("limit", 1);
-        return transport.call("getLedgers", params, parser -> {
-            JsonNode found = parser.<JsonNode>readValueAsTree().at("/ledgers/0");
-            if (found.path("sequence").asLong() != ledger
-                    || !found.path("hash").asText().matches("\\p{XDigit}{64}")) {
-                throw new IOException("it lacks the hash of ledger " + ledger);
+        return transport.call("getLedgers", params, new RpcTransport.ResultReader<>() {
+            @Override
+            public boolean streams() {
+                return true;
             }
-            return found.path("hash").asText();
+
+            /** It passes over every other value unread. */
+            @Override
+            public String read(JsonParser parser) throws IOException {
+                Map<String, String> found = new HashMap<>();
+                for (int depth = 1; depth > 0; ) {
+                    JsonToken token = parser.nextToken();
+                    depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                    if (token.isScalarValue()
+                            && String.valueOf(parser.currentName()).matches("hash|sequence")) {
+                        found.putIfAbsent(parser.currentName(), parser.getText());
+                    }
+                }
+                String hash = found.getOrDefault("hash", "");
+                if (!Long.toString(ledger).equals(found.get("sequence")) || !hash.matches("\\p{XDigit}{64}")) {
+                    throw RpcException.unusable(
+                            "getLedgers gave an unusable reply: it lacks the hash of ledger " + ledger);
+                }
+                return hash;
+            }
         });
     }
 

@@ -16,6 +16,11 @@ public interface RpcTransport {
     /** Reads a call's result from a parser that stands on its first token. */
     interface ResultReader<T> {
         T read(JsonParser result) throws IOException;
+
+        /** Whether it keeps to its own limits of memory, and so can have a reply of any size as that arrives. */
+        default boolean streams() {
+            return false;
+        }
     }
 
     /** @throws RpcException for every kind of failure */

@@ -24,10 +24,15 @@ public record TokenUnits(
         return new TokenUnits(Asset.DECIMALS, asset.code(), asset);
     }
 
+    /** Empty unless it is the contract of a Stellar asset. */
+    public static Optional<Asset> assetOf(ContractReader chain, Network network, String id) {
+        return Asset.parse(ScJson.text(chain.getter(id, "name")))
+                .filter(named -> named.contractId(network).equals(id));
+    }
+
     /** Empty for a contract that gives no usable decimals. */
     public static Optional<TokenUnits> read(ContractReader chain, Network network, String id) {
-        Optional<Asset> asset = Asset.parse(ScJson.text(chain.getter(id, "name")))
-                .filter(named -> named.contractId(network).equals(id));
+        Optional<Asset> asset = assetOf(chain, network, id);
         if (asset.isPresent()) {
             return asset.map(TokenUnits::of);
         }

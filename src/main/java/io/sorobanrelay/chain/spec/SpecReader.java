@@ -5,10 +5,10 @@ import io.sorobanrelay.chain.XdrInput;
 import io.sorobanrelay.chain.spec.Spec.Part;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Reads {@code SCSpecEntry} values, one after another. The SDK knows no events, and allocates what the bytes claim. */
@@ -25,8 +25,13 @@ public final class SpecReader {
                     .split(",", -1));
 
     private final XdrInput in;
-    private final Spec spec =
-            new Spec(new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>(), new HashMap<>(), new ArrayList<>());
+    private final Spec spec = new Spec(
+            new LinkedHashMap<>(),
+            new LinkedHashMap<>(),
+            new LinkedHashMap<>(),
+            new HashMap<>(),
+            new ArrayList<>(),
+            new HashMap<>());
 
     private SpecReader(XdrInput in) {
         this.in = in;
@@ -57,12 +62,21 @@ public final class SpecReader {
         name = in.text(MAX_NAME_BYTES);
         switch (kind) {
             case 1 -> spec.structs().put(name, in.list(same -> part()));
-            case 2 -> {
-                in.list(same -> unionCase());
-                spec.unions().add(name);
-            }
+            case 2 ->
+                spec.unions()
+                        .put(
+                                name,
+                                in.list(same -> unionCase()).stream()
+                                        .flatMap(Optional::stream)
+                                        .toList());
             case 3 -> spec.enums().put(name, cases());
-            case 4 -> cases(); // errors
+            // Several sets of errors can use one number.
+            case 4 ->
+                cases().forEach((code, error) -> spec.errors()
+                        .merge(
+                                code,
+                                error,
+                                (one, other) -> one.equals(other) || one.length() > 100 ? one : one + " or " + other));
             default -> spec.events().add(event(name));
         }
     }
@@ -76,10 +90,14 @@ public final class SpecReader {
         return new Part(documentedName(), type(0));
     }
 
-    private List<SpecType> unionCase() throws XdrException {
+    /** Gives its name, unless it holds data. */
+    private Optional<String> unionCase() throws XdrException {
         boolean holdsValues = in.flag();
-        documentedName();
-        return holdsValues ? in.list(same -> type(0)) : List.of();
+        String name = documentedName();
+        if (holdsValues) {
+            in.list(same -> type(0));
+        }
+        return Optional.of(name).filter(any -> !holdsValues);
     }
 
     private Map<Long, String> cases() throws XdrException {

@@ -1,8 +1,10 @@
 package io.sorobanrelay.cli.inspect;
 
 import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.chain.rpc.ContractReader;
+import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
@@ -11,6 +13,7 @@ import io.sorobanrelay.definition.WatchSettings;
 import io.sorobanrelay.definition.draft.Deployment;
 import io.sorobanrelay.definition.draft.DraftFile;
 import io.sorobanrelay.definition.draft.Drafter;
+import io.sorobanrelay.definition.draft.StateDraft;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.ingest.watch.Members;
 import io.sorobanrelay.platform.common.OperatorError;
@@ -33,7 +36,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "add",
-        description = "Write a definition for a contract, from its spec and its recent events, and preview it.")
+        description =
+                "Write a definition for a contract, from its spec, its storage and what it did lately, and preview it.")
 public final class AddCommand extends RelayCommand {
     /** With fewer in the last hour, older ones are read too, for the rarer kinds. */
     private static final int WANTED_SAMPLES = 1000;
@@ -50,6 +54,15 @@ public final class AddCommand extends RelayCommand {
     @Option(names = "--no-spec", description = "Leave its code unread, and go by its recent events alone.")
     private boolean noSpec;
 
+    @Option(
+            names = "--guard",
+            description =
+                    "Add alerts for an upgrade, a change of admin or of a pause flag, privileged calls, and archival.")
+    private boolean guard;
+
+    @Option(names = "--events-only", description = "Leave out `storage` and `calls`, which need whole ledgers.")
+    private boolean eventsOnly;
+
     @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock: read `relay mock-rpc`.")
     private boolean mock;
 
@@ -59,6 +72,9 @@ public final class AddCommand extends RelayCommand {
         String asked = name == null ? null : name.strip().replaceFirst("(?i)\\.ya?ml$", "");
         if (asked != null && !asked.matches(Parsers.NAME)) {
             throw badUsage("--name is up to 64 letters, digits, dots, - and _");
+        }
+        if (guard && eventsOnly) {
+            throw badUsage("a guard needs storage and calls, so give --guard or --events-only, not both");
         }
         try (ToolContext tools = tools(mock)) {
             Path folder = WatchSettings.CONTRACTS_DIR.in(tools.config);
@@ -79,8 +95,12 @@ public final class AddCommand extends RelayCommand {
             new Preview(tools, out(), err(), CheckCommand.SHOWN, null, null)
                     .of(tools.definitions.candidate(file))
                     .ifPresent(failure -> err().println("warning: " + failure));
-            out().println("\nThat is a preview. Nothing is announced yet: the comments in " + file
-                    + " say how to begin.");
+            out().println(
+                            guard
+                                    ? "\nThat is a preview. The alerts are sent to the destinations that you give in "
+                                            + file + "."
+                                    : "\nThat is a preview. Nothing is announced yet: the comments in " + file
+                                            + " say how to begin.");
         }
         return DONE;
     }
@@ -104,18 +124,35 @@ public final class AddCommand extends RelayCommand {
         Network network = tools.config.get(RpcSettings.NETWORK);
         EventScanner scanner = new EventScanner(tools, err());
         Watch plain = Watch.storedOnly(id);
-        List<DecodedEvent.Content> samples = scanner.recent(Members.listedBy(plain), WANTED_SAMPLES).stream()
+        List<RawEvent> recent = scanner.recent(Members.listedBy(plain), WANTED_SAMPLES);
+        List<DecodedEvent.Content> samples = recent.stream()
                 .flatMap(event -> Stream.ofNullable(plain.schema().decode(event).content()))
                 .toList();
         ContractReader chain = new ContractReader(tools.rpc);
         boolean muted = tools.definitions.senders().all().stream()
                 .anyMatch(sender -> !sender.forEveryWatch().isEmpty());
+        Deployment contract = Deployment.find(chain, network, id, samples, !noSpec);
         return new Drafter(chain, network, tools.definitions.builtIns())
                 .draft(
-                        Deployment.find(chain, network, id, samples, !noSpec),
+                        contract,
                         samples,
+                        state(tools, scanner, contract, recent),
                         scanner.window().oldest(),
                         muted);
+    }
+
+    private StateDraft state(ToolContext tools, EventScanner scanner, Deployment contract, List<RawEvent> events) {
+        try {
+            return eventsOnly || (contract.asset() != null && !guard)
+                    ? StateDraft.NONE
+                    : StateDraft.of(tools.rpc, contract, scanner.observed(contract.id(), events), guard);
+        } catch (RpcException e) {
+            if (guard || e.kind() != RpcException.Kind.UNSUPPORTED) {
+                throw e;
+            }
+            err().println("warning: the file has events alone: " + tools.ops.describe(e));
+            return StateDraft.NONE;
+        }
     }
 
     private static String freeName(ToolContext tools, Path folder, String wish, String id) {

@@ -10,10 +10,12 @@ import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.chain.rpc.Pager;
 import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.chain.rpc.RpcSource;
+import io.sorobanrelay.chain.state.Pages;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Watch;
@@ -21,6 +23,7 @@ import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.ingest.watch.Discoveries;
 import io.sorobanrelay.ingest.watch.MemberTable;
 import io.sorobanrelay.ingest.watch.Members;
+import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.OperatorError;
@@ -30,6 +33,7 @@ import io.sorobanrelay.platform.store.StoreException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +44,8 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The chain as a tool reads it: directly, and storing nothing. */
@@ -54,12 +60,17 @@ public final class EventScanner {
     private static final int FACTORY_PAGES = 100;
     private static final int TRIAL_PAGES = 200;
 
+    /** Of whole ledgers, an hour would be 180 MB on Mainnet. */
+    private static final int RECENT_LEDGERS = 60;
+
+    private static final int SAMPLED_LEDGERS = 20;
+
     private final ToolContext tools;
     private final PrintStream warnings;
-    private final Pager pager;
+    private final Pages pager;
 
     /** For groups, whose pages can be mostly of events that they do not want. */
-    private final Pager widePager;
+    private final Pages widePager;
 
     private final String origin;
     private final Network network;
@@ -79,9 +90,9 @@ public final class EventScanner {
         Config config = tools.config;
         this.tools = tools;
         this.warnings = warnings;
-        pager = new Pager(new RpcSource(tools.rpc), PAGE_LIMIT);
-        widePager = new Pager(new RpcSource(tools.rpc), Pager.LARGEST);
-        window = pager.window();
+        pager = new Pages(tools.rpc, PAGE_LIMIT);
+        widePager = new Pages(tools.rpc, Pager.LARGEST);
+        window = pager.ofEvents().window();
         origin = tools.rpc.inUse();
         network = new Network(new RpcSource(tools.rpc).identity().passphrase());
         if (!network.equals(config.get(RpcSettings.NETWORK))) {
@@ -105,33 +116,78 @@ public final class EventScanner {
     /** Some of the last hour's events, or if those are fewer than wanted, of all that the RPC has. */
     public List<RawEvent> recent(Members members, int wanted) {
         Map<String, RawEvent> events = new TreeMap<>();
-        for (long from : recentStarts(members)) {
+        for (Start start : recentStarts(members, true)) {
             if (events.size() < wanted) {
-                walk(members, new Position.FromLedger(from), window.latest(), RECENT_PAGES, event -> {
-                    if (events.size() < MAX_RECENT) {
-                        events.put(event.key() + event.contractId(), event);
-                    }
-                });
+                walk(
+                        pager(members),
+                        members,
+                        start.selection(),
+                        new Position.FromLedger(start.ledger()),
+                        window.latest(),
+                        RECENT_PAGES,
+                        event -> {
+                            if (events.size() < MAX_RECENT) {
+                                events.put(event.key() + event.contractId(), event);
+                            }
+                        });
             }
         }
         return List.copyOf(events.values());
     }
 
-    /** For a long list, each page of old ledgers is hundreds of requests. */
-    private List<Long> recentStarts(Members members) {
+    /** A contract's storage changes and calls in the last ledgers, and in the last that had these events of it. */
+    public List<RawEvent> observed(String contractId, List<RawEvent> events) {
+        Stream<Long> busy = events.stream()
+                .map(RawEvent::ledger)
+                .distinct()
+                .sorted(Comparator.reverseOrder())
+                .limit(SAMPLED_LEDGERS);
+        // The floor rises meanwhile.
+        return Stream.concat(LongStream.range(0, SAMPLED_LEDGERS).mapToObj(back -> window.latest() - back), busy)
+                .filter(ledger -> ledger == window.latest() || ledger > window.oldest() + SAMPLED_LEDGERS)
+                .distinct()
+                .flatMap(ledger -> pager
+                        .ofLedgers(Selection.stateOf(Set.of(contractId)), new Position.FromLedger(ledger), ledger)
+                        .events()
+                        .stream())
+                .filter(event -> Observed.is(event) && event.contractId().equals(contractId))
+                .limit(MAX_RECENT)
+                .toList();
+    }
+
+    private record Start(Selection selection, long ledger) {}
+
+    /**
+     * In the order in which to try them. For a long list, each page of old ledgers is hundreds of requests.
+     *
+     * @param orEventsAlone whether a definition that needs whole ledgers has a use for older events without its changes and calls
+     */
+    private List<Start> recentStarts(Members members, boolean orEventsAlone) {
+        Selection all = Members.selection(List.of(members));
         long hour = Math.max(window.oldest(), window.ledgerAgo(RECENT));
-        return members.size() > FEW_MEMBERS || hour == window.oldest() ? List.of(hour) : List.of(hour, window.oldest());
+        Stream<Long> ofEvents = all.needsLedgers() && !orEventsAlone
+                ? Stream.empty()
+                : members.size() > FEW_MEMBERS || hour == window.oldest()
+                        ? Stream.of(hour)
+                        : Stream.of(hour, window.oldest());
+        return Stream.concat(
+                        Stream.of(new Start(all, Math.max(window.oldest(), window.latest() - RECENT_LEDGERS + 1)))
+                                .filter(any -> all.needsLedgers()),
+                        ofEvents.map(ledger -> new Start(all.withoutState(), ledger)))
+                .toList();
     }
 
     /** The last hour's events, or if there are none, all that the RPC has. */
     Walk lately(Members members, boolean thorough, LongFunction<Consumer<RawEvent>> visitorFrom) {
         AtomicBoolean any = new AtomicBoolean();
         Walk walk = null;
-        for (long from : recentStarts(members)) {
+        for (Start start : recentStarts(members, !thorough)) {
+            long from = start.ledger();
             if (!any.get()) {
                 walk = walk(
                         thorough ? widePager : pager(members),
                         members,
+                        start.selection(),
                         new Position.FromLedger(from),
                         window.latest(),
                         RECENT_PAGES,
@@ -145,6 +201,7 @@ public final class EventScanner {
         return walk(
                 widePager,
                 members,
+                Members.selection(List.of(members)),
                 new Position.FromLedger(ledger),
                 window.latest(),
                 TRIAL_PAGES,
@@ -157,11 +214,18 @@ public final class EventScanner {
                 .ledgerOf(hash)
                 .orElseThrow(() -> new OperatorError("the RPC has no such transaction. It holds ledgers " + window
                         + " of the " + network.label() + " network"));
-        return walk(widePager, members, new Position.FromLedger(ledger), ledger, TRIAL_PAGES, event -> {
-            if (event.txHash().equalsIgnoreCase(hash)) {
-                visitor.accept(event);
-            }
-        });
+        return walk(
+                widePager,
+                members,
+                Members.selection(List.of(members)),
+                new Position.FromLedger(ledger),
+                ledger,
+                TRIAL_PAGES,
+                event -> {
+                    if (event.txHash().equalsIgnoreCase(hash)) {
+                        visitor.accept(event);
+                    }
+                });
     }
 
     /** With the contracts that the service has discovered for it, if there is a database, and those that the RPC still names. */
@@ -197,15 +261,22 @@ public final class EventScanner {
 
     /** Gives each event from the position through the ledger, once and in order. A start below the floor is raised. */
     public Walk walk(Members members, Position from, long throughLedger, int maxPages, Consumer<RawEvent> visitor) {
-        return walk(pager(members), members, from, throughLedger, maxPages, visitor);
+        return walk(
+                pager(members), members, Members.selection(List.of(members)), from, throughLedger, maxPages, visitor);
     }
 
-    private Pager pager(Members members) {
+    private Pages pager(Members members) {
         return members.size() == 1 && !members.isWallets() ? pager : widePager;
     }
 
     private Walk walk(
-            Pager sized, Members members, Position from, long throughLedger, int maxPages, Consumer<RawEvent> visitor) {
+            Pages sized,
+            Members members,
+            Selection selection,
+            Position from,
+            long throughLedger,
+            int maxPages,
+            Consumer<RawEvent> visitor) {
         Long asked = from.knownLedger();
         if (asked != null && asked > window.latest()) {
             throw new OperatorError("ledger " + asked + " is past the chain's tip, " + window.latest());
@@ -214,8 +285,7 @@ public final class EventScanner {
         Position position = start;
         Set<String> previous = Set.of();
         int duplicates = 0;
-        Selection selection = Members.selection(List.of(members));
-
+        long untraced = 0;
         for (int pages = 1; ; pages++) {
             EventPage page;
             try {
@@ -238,12 +308,14 @@ public final class EventScanner {
                 }
             }
             previous = keys;
+            untraced = Math.max(untraced, page.untraced());
             boolean last = page.isLast(position);
             position = position.advanceTo(page.next());
             EventId read = position.readThrough();
             boolean done =
                     last || (read != null && !EventId.endOf(throughLedger).isAfter(read));
             if (done || pages == maxPages) {
+                StoredWatch.untraced(untraced).ifPresent(warning -> warnings.println("warning: " + warning));
                 return new Walk(
                         start.knownLedger(),
                         !start.equals(from),

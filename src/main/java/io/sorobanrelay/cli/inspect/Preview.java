@@ -6,6 +6,7 @@ import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.chain.rpc.RpcException;
+import io.sorobanrelay.chain.state.Pages;
 import io.sorobanrelay.cli.HistoryNotes;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.definition.Catalog;
@@ -73,6 +74,9 @@ public record Preview(
         out.println(file.name() + " is valid"
                 + watch.map(known -> ", for " + known.scope().describe()).orElse("") + ".");
         describe(alerting);
+        if (alerting.schema().readsLedgers()) {
+            out.println("  it reads whole ledgers, which is " + Pages.A_DAY_OF_LEDGERS);
+        }
         file.tables()
                 .forEach(table -> out.println(
                         "  table " + table.name() + ": " + table.layout().describe()
@@ -153,6 +157,7 @@ public record Preview(
     private Outcome onRealEvents(Catalog catalog, Watch watch, Alerting alerting, TableTrial tables) {
         Trial trial;
         EventScanner.Walk walk;
+        Optional<String> unreadable = Optional.empty();
         try {
             EventScanner chain = new EventScanner(tools, err);
             trial = new Trial(
@@ -170,9 +175,15 @@ public record Preview(
                         ? chain.since(members, from, trial::from)
                         : chain.lately(members, !alerting.alerts().isEmpty(), trial::from);
             }
-            tables.used()
-                    .forEach(other ->
-                            chain.recent(chain.members(catalog, other), 1).forEach(raw -> tables.decode(other, raw)));
+            StateTrial present = new StateTrial(tools, tables, out);
+            if (tx == null) {
+                unreadable = present.of(watch, members);
+            }
+            for (Watch other : tables.used()) {
+                Members its = chain.members(catalog, other);
+                chain.recent(its, 1).forEach(raw -> tables.decode(other, raw));
+                present.of(other, its).ifPresent(why -> err.println("warning: " + other.source() + ": " + why));
+            }
         } catch (RpcException e) {
             if (isAsked()) {
                 throw e;
@@ -185,6 +196,6 @@ public record Preview(
         if (walk.truncated() && (from != null || !alerting.alerts().isEmpty())) {
             err.println("warning: there are too many events to read to the tip; give a later --from for the rest");
         }
-        return new Outcome(trial.report(walk, out, err), trial.failure());
+        return new Outcome(trial.report(walk, out, err), unreadable.isPresent() ? unreadable : trial.failure());
     }
 }

@@ -8,6 +8,7 @@ import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.alert.rows.RowValues;
 import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.definition.Catalog;
@@ -17,6 +18,7 @@ import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.KnownFacts;
+import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.store.Database;
@@ -66,11 +68,18 @@ final class TableTrial {
     private static final class Sample {
         final List<Table> tables;
         final Changes changes;
+        final Map<String, List<JsonNode>> polled = new HashMap<>();
         int events;
 
         Sample(Watch watch) {
             tables = watch.allTables();
             changes = new Changes(tables);
+        }
+
+        List<JsonNode> rows(Table table) {
+            return table.kind() == Reader.Kind.POLLED
+                    ? polled.getOrDefault(table.name(), List.of())
+                    : changes.rows(table);
         }
 
         Table same(Table table) {
@@ -93,6 +102,7 @@ final class TableTrial {
         DecodedEvent event = its.schema().decode(raw);
         Set<String> lacking = event.lacking();
         if (!lacking.isEmpty()) {
+            reader.learn(lacking);
             tokens.putAll(
                     reader.tokens(lacking.stream().filter(KnownFacts::isToken).collect(Collectors.toSet())));
             event = its.schema().decode(raw);
@@ -102,6 +112,19 @@ final class TableTrial {
             sample.changes.add(event);
         }
         return event;
+    }
+
+    /** Notes the rows that the chain has given for a table, and gives them as that table has them. */
+    List<JsonNode> polled(Watch its, Table table, List<JsonNode> found) {
+        reader.learn(found.stream()
+                .map(row -> row.path("asset").asText())
+                .filter(StrKeys::isContract)
+                .collect(Collectors.toSet()));
+        List<JsonNode> rows = found.stream()
+                .<JsonNode>map(row -> Cells.of(table.layout(), row).json())
+                .toList();
+        sample(its).polled.put(table.name(), rows);
+        return rows;
     }
 
     private Sample sample(Watch its) {
@@ -128,7 +151,7 @@ final class TableTrial {
                 .sorted(Comparator.comparingLong(this::depth))
                 .toList()) {
             if (table.query() == null) {
-                tryAlerts(alerting, table, table.layout(), sample(watch).changes.rows(table), out);
+                tryAlerts(alerting, table, table.layout(), sample(watch).rows(table), out);
             } else if (problem.isEmpty()) {
                 problem = query(alerting, table, out, err);
             }
@@ -220,7 +243,7 @@ final class TableTrial {
         Sample sample = sample(input.watch());
         Table table = sample.same(input.table());
         return table.isDeclared()
-                ? StandIn.ofTable(input.view(), table.layout(), sample.changes.rows(table))
+                ? StandIn.ofTable(input.view(), table.layout(), sample.rows(table))
                 : StandIn.ofEvents(input.view(), table, sample.changes);
     }
 

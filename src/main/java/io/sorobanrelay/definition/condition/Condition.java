@@ -4,6 +4,9 @@ import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.schema.EventSchema;
+import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.Observation;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
@@ -234,6 +237,20 @@ public sealed interface Condition {
      */
     static boolean ruleWaits(List<Condition> all, EventValues event, boolean lacksValue) {
         return lacksValue ? mayHold(all, event) : areUnsettled(all, event);
+    }
+
+    /** Those of a rule or an alert. A failed call changed nothing, so it is passed over unless they name {@code call.failed}. */
+    static List<Condition> withDefaults(List<Condition> own, EventSchema event) {
+        String failed = Observation.CALL + ".failed";
+        if (!(event.observation() instanceof Observation.Call) || anyNames(own, failed)) {
+            return own;
+        }
+        FieldPath path = FieldPath.find(failed, Field.byName(event.context())).orElseThrow();
+        return Stream.concat(
+                        own.stream(),
+                        Stream.of(
+                                new Value(path, (value, tested) -> value.equals(new ScVal.ScBool(false)), "is false")))
+                .toList();
     }
 
     static boolean anyNames(List<Condition> all, String field) {

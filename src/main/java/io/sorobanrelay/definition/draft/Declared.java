@@ -5,6 +5,7 @@ import io.sorobanrelay.chain.spec.SpecType;
 import io.sorobanrelay.definition.draft.Shape.Part;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.ObservationReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -56,6 +57,12 @@ final class Declared {
                 },
                 fields,
                 "Declared as " + Spec.simpleName(event.name()) + ".");
+    }
+
+    /** A function's arguments. Any past the limit are passed over, as extra ones are. */
+    List<Part> arguments(String function) {
+        return parts(
+                spec.functions().getOrDefault(function, List.of()), new Names(ObservationReader.NOT_ARGUMENTS), false);
     }
 
     private List<Part> parts(List<Spec.Part> declared, Names names, boolean keyed) {
@@ -111,7 +118,7 @@ final class Declared {
         }
         List<Spec.Part> parts = spec.structs().getOrDefault(name, List.of());
         if (parts.isEmpty() || parts.size() > Shape.MAX_PARTS || !open.add(name)) {
-            return spec.unions().contains(name) ? new Shape.Plain("vec") : Shape.Plain.ANY;
+            return spec.unions().containsKey(name) ? new Shape.Plain("vec") : Shape.Plain.ANY;
         }
         List<String> keys = parts.stream().map(Spec.Part::name).distinct().toList();
         Shape shape;

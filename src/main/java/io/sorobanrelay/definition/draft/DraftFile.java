@@ -1,16 +1,11 @@
 package io.sorobanrelay.definition.draft;
 
 import io.sorobanrelay.chain.Network;
-import io.sorobanrelay.chain.spec.Spec;
-import io.sorobanrelay.definition.draft.Shape.Part;
 import io.sorobanrelay.definition.schema.EventSchema;
-import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.SchemaReader;
 import io.sorobanrelay.definition.schema.Upgrade;
-import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.YamlNode;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,12 +22,13 @@ public record DraftFile(
         @Nullable Fit fit,
         Map<String, Units> units,
         List<EventDraft> events,
+        StateDraft state,
         List<String> warnings,
         boolean muted) {
     /** Beside the definitions, where its dot keeps it from being taken for one. */
     public static final String JSON_SCHEMA = ".definition.schema.json";
 
-    private static final int WIDTH = 110;
+    static final int WIDTH = 110;
 
     /** What the file would read. */
     Schema schema() {
@@ -54,13 +50,17 @@ public record DraftFile(
         out.append("\n# To store its past events too, give this, now or later. An earlier ledger needs HISTORY_URL.\n")
                 .append("# startLedger: " + oldest + "\n\n")
                 .append(
-                        muted
-                                ? "# The settings give every file a destination, so nothing is announced until you remove an `announce: false`.\n"
-                                : "# Nothing is announced until you give a destination.\n")
+                        muted && state.guards()
+                                ? "# The settings give every file a destination, which hears the alerts below. To add another:\n"
+                                : muted
+                                        ? "# The settings give every file a destination, so nothing is announced until you remove an `announce: false`.\n"
+                                        : "# Nothing is announced until you give a destination.\n")
                 .append("# destinations: {chat: \"@your_channel\"}\n");
 
         TypeList types = new TypeList(fit == null ? List.of() : fit.builtIn().typeNames());
-        String described = eventLines(types);
+        Names keys = new Names(fit == null ? Set.of() : fit.schema().events().keySet());
+        String described = eventLines(types, keys);
+        String observed = new StateLines(state, types, keys).text();
         StringBuilder typeLines = new StringBuilder();
         units.forEach((name, its) -> typeLines
                 .append(comment("  ", its.source()))
@@ -73,18 +73,19 @@ public record DraftFile(
                     "\n# Integers are in base units until their type has decimals: {type: i128, decimals: 7, symbol: XLM}.");
         }
         return out.append(described.isEmpty() ? "" : "\nevents:\n" + described.stripTrailing() + "\n")
+                .append(observed)
                 .toString();
     }
 
-    private String eventLines(TypeList types) {
+    private String eventLines(TypeList types, Names keys) {
         Set<String> inherited = fit == null ? Set.of() : fit.schema().events().keySet();
         StringBuilder out = new StringBuilder();
-        if (muted) {
+        if (muted && !state.guards()) {
             // A file with no events would announce them all.
             (inherited.isEmpty() && events.isEmpty() ? Set.of(Upgrade.NAME) : inherited)
                     .forEach(name -> out.append("  " + name + ": {announce: false}\n"));
         }
-        Names keys = new Names(inherited);
+
         for (EventDraft event : events) {
             String key = keys.take(event.wishes().toArray(String[]::new));
             out.append(comment("  ", event.comment())).append("  " + scalar(key) + ":\n");
@@ -102,76 +103,12 @@ public record DraftFile(
             }
             out.append(types.map("    ", "fields", event.fields()));
             event.subject().ifPresent(subject -> out.append("    subject: " + subject + "\n"));
-            out.append(muted ? "    announce: false\n\n" : "\n");
+            out.append(muted && !state.guards() ? "    announce: false\n\n" : "\n");
         }
         return out.toString();
     }
 
-    /** The file's {@code types}, which gains one for each struct, tuple and enum that is used. */
-    private static final class TypeList {
-        private final Names names;
-        private final Map<Shape, String> named = new HashMap<>();
-        private final StringBuilder lines = new StringBuilder();
-
-        TypeList(List<String> inherited) {
-            names = new Names(inherited);
-        }
-
-        /** On one line if it fits. */
-        String map(String indent, String key, List<Part> parts) {
-            return DraftFile.map(
-                    indent,
-                    key,
-                    parts.stream()
-                            .map(part -> scalar(part.name()) + ": " + type(part.shape(), part.name()))
-                            .toList());
-        }
-
-        private String type(Shape shape, String field) {
-            Shape present = shape instanceof Shape.Maybe maybe ? maybe.present() : shape;
-            boolean optional = shape instanceof Shape.Maybe;
-            if (present instanceof Shape.Items list) {
-                return "{" + (optional ? "type: \"vec?\", " : "") + "items: " + type(list.item(), field + "_item")
-                        + "}";
-            }
-            return scalar(
-                    (present instanceof Shape.Plain ? present.wire() : define(present, field)) + (optional ? "?" : ""));
-        }
-
-        private String define(Shape shape, String field) {
-            String known = named.get(shape);
-            if (known != null) {
-                return known;
-            }
-            String own;
-            String body;
-            if (shape instanceof Shape.Labelled labelled) {
-                own = labelled.name();
-                body = "    type: u32\n"
-                        + DraftFile.map(
-                                "    ",
-                                "labels",
-                                labelled.labels().entrySet().stream()
-                                        .filter(label ->
-                                                !Text.oneLine(label.getValue()).isEmpty())
-                                        .map(label -> label.getKey() + ": " + scalar(Text.oneLine(label.getValue())))
-                                        .toList());
-            } else {
-                Shape.Composite composite = (Shape.Composite) shape;
-                own = composite.name();
-                body = composite.positional()
-                        ? "    # The names are guesses.\n" + map("    ", "tuple", composite.parts())
-                        : map("    ", "fields", composite.parts());
-            }
-            String wish = Names.snake(own.isEmpty() ? field : Spec.simpleName(own));
-            String name = names.take(FieldType.isWire(wish) ? wish + "_type" : wish);
-            named.put(shape, name);
-            lines.append("  " + scalar(name) + ":\n" + body);
-            return name;
-        }
-    }
-
-    private static String map(String indent, String key, List<String> entries) {
+    static String map(String indent, String key, List<String> entries) {
         String line = indent + key + ": {" + String.join(", ", entries) + "}\n";
         if (line.length() > WIDTH) {
             return entries.stream()
@@ -182,7 +119,7 @@ public record DraftFile(
     }
 
     /** Bare if every YAML reader takes it for text. Otherwise quoted, with all but plain ASCII as escapes. */
-    private static String scalar(String text) {
+    static String scalar(String text) {
         if (text.matches("(?!(?i:true|false|null|yes|no|on|off)$)[A-Za-z_]\\w*")) {
             return text;
         }
@@ -193,7 +130,7 @@ public record DraftFile(
                 .collect(Collectors.joining("", "\"", "\""));
     }
 
-    private static String comment(String indent, String text) {
+    static String comment(String indent, String text) {
         return Pattern.compile("\\S.{0," + (WIDTH - 6) + "}(?= |$)|\\S+")
                 .matcher(text.replaceAll("[^\\w ,.:()`-]", "?"))
                 .results()

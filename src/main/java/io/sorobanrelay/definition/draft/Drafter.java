@@ -32,7 +32,7 @@ public record Drafter(ContractReader chain, Network network, List<BuiltIn> built
      * @param oldest the RPC's first ledger
      * @param muted whether a setting gives every file a destination, so that each event must be switched off
      */
-    public Draft draft(Deployment contract, List<Content> samples, long oldest, boolean muted) {
+    public Draft draft(Deployment contract, List<Content> samples, StateDraft state, long oldest, boolean muted) {
         Fit fit = Fit.best(builtIns, contract, samples).orElse(null);
         List<String> warnings = new ArrayList<>();
         Map<String, Units> units = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ public record Drafter(ContractReader chain, Network network, List<BuiltIn> built
                                 () -> warnings.add("The chain gave no decimals for the type `" + type
                                         + "`. Check them, and give them under `types`.")));
         Function<List<EventDraft>, DraftFile> file =
-                events -> new DraftFile(contract.id(), network, oldest, fit, units, events, warnings, muted);
+                events -> new DraftFile(contract.id(), network, oldest, fit, units, events, state, warnings, muted);
 
         List<EventDraft> events = new Declared(contract.spec())
                 .events()
@@ -66,7 +66,12 @@ public record Drafter(ContractReader chain, Network network, List<BuiltIn> built
                     "Only the first " + MAX_EVENTS + " kinds of event are described. Any others are stored unnamed.");
         }
         if (fit == null && events.isEmpty()) {
-            warnings.add(undescribed(contract, samples));
+            warnings.add(undescribed(contract, samples, state));
+        }
+        if (state.guards() && contract.spec().isEmpty() && contract.asset() == null) {
+            warnings.add(
+                    "Its functions are unknown, since " + contract.lack()
+                            + ". Add the privileged ones under `calls` and to an alert. If it runs the code of another contract, guard that one too: an upgrade there is no event here.");
         }
         List<String> notes = new ArrayList<>();
         if (fit != null && !fit.known()) {
@@ -76,8 +81,8 @@ public record Drafter(ContractReader chain, Network network, List<BuiltIn> built
         return new Draft(name(fit, units, events), file.apply(events).text(), notes, warnings);
     }
 
-    private static String undescribed(Deployment contract, List<Content> samples) {
-        if (contract.spec().isEmpty() && samples.isEmpty()) {
+    private static String undescribed(Deployment contract, List<Content> samples, StateDraft state) {
+        if (contract.spec().isEmpty() && samples.isEmpty() && state.isEmpty() && !state.guards()) {
             throw new OperatorError("nothing describes " + contract.id() + ": " + contract.lack()
                     + ", and the RPC has no event of it. Add it again once it has emitted some; until then,"
                     + " WATCH_CONTRACT_IDS stores whatever it emits");

@@ -4,11 +4,13 @@ import io.sorobanrelay.alert.AlertReader;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.RowAlertReader;
 import io.sorobanrelay.alert.RuleReader;
+import io.sorobanrelay.chain.Asset;
 import io.sorobanrelay.chain.Selection;
 import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.formula.DerivationReader;
+import io.sorobanrelay.definition.polled.Polled;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldTypes;
 import io.sorobanrelay.definition.schema.Schema;
@@ -66,6 +68,9 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
         if (scope != null && !ofWallets && whole.find("tokens").isPresent()) {
             throw whole.get("tokens").error("tokens go with `wallets`; a contract's decimals go in its `types`");
         }
+        if (!ofWallets && whole.find("balances").isPresent()) {
+            throw whole.get("balances").error("balances go with `wallets`");
+        }
         Schema schema = DerivationReader.read(
                 scope instanceof Scope.Movements wallets
                         ? movements(name, wallets, whole)
@@ -76,7 +81,8 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                         .map(this::kept)
                         .orElse(List.of()),
                 definitions.facts());
-        List<Table> tables = new TableReader(schema, addresses::addresses).read(whole);
+        List<Table> tables =
+                new TableReader(schema, scope instanceof Scope.Contracts, addresses::addresses).read(whole);
         RuleReader rules = new RuleReader(whole, schema, addresses::addresses);
         Alerting alerting = new Alerting(
                 schema,
@@ -201,6 +207,10 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                 "types",
                 "lookups",
                 "events",
+                "storage",
+                "calls",
+                "reads",
+                "balances",
                 "alerts",
                 "tables");
     }
@@ -232,13 +242,20 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
     }
 
     private Schema movements(String name, Scope.Movements scope, YamlNode file) {
+        for (String key : List.of("storage", "calls", "reads")) {
+            if (file.find(key).isPresent()) {
+                throw file.get(key).error(key + " is for contracts. Wallets have `balances`");
+            }
+        }
         for (String key : List.of("types", "limits", "lookups")) {
             if (file.find(key).isPresent()) {
                 throw file.get(key)
                         .error(key + " do not go with `wallets`; give a token's decimals and symbol under `tokens`");
             }
         }
-        file.get("events").allowing(Selection.MOVEMENTS.toArray(String[]::new));
+        file.get("events")
+                .allowing(Stream.concat(Selection.MOVEMENTS.stream(), Stream.of(Selection.FEE))
+                        .toArray(String[]::new));
         file.children("events").forEach(event -> event.allowing("announce", "silent", "when", "template", "computed"));
         Map<String, Token> tokens = new HashMap<>();
         for (YamlNode token : file.children("tokens")) {
@@ -255,7 +272,28 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                 throw token.error("each key of tokens " + e.getMessage());
             }
         }
+        List<String> balances = file.find("balances")
+                .map(given -> Polled.assets(given, definitions.config().get(RpcSettings.NETWORK)))
+                .orElse(List.of());
         return Schema.of(
-                name, new Wallets(scope.listed(), tokens, definitions.config().get(RpcSettings.NETWORK)));
+                name,
+                new Wallets(
+                        scope.listed(),
+                        tokens,
+                        definitions.config().get(RpcSettings.NETWORK),
+                        namesFees(file) || balances.contains(Asset.NATIVE.name()),
+                        balances));
+    }
+
+    /** Fees are as many as transactions, so they are read only for a file that has a use for them. */
+    private static boolean namesFees(YamlNode file) {
+        Stream<YamlNode> heard = file.children("alerts").stream().flatMap(alert -> alert.find("events").stream());
+        Stream<YamlNode> counted = file.children("tables").stream()
+                .flatMap(table -> table.items().stream())
+                .flatMap(rule -> rule.find("event").stream());
+        return file.get("events").get(Selection.FEE).get("announce").flag()
+                || Stream.concat(heard, counted)
+                        .flatMap(names -> names.items().stream())
+                        .anyMatch(name -> name.text().equals(Selection.FEE));
     }
 }

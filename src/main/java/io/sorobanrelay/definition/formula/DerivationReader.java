@@ -39,12 +39,7 @@ public final class DerivationReader {
         Map<String, EventSchema> events = new LinkedHashMap<>();
         schema.events()
                 .forEach((name, event) -> events.put(
-                        name,
-                        event.with(derivation(
-                                event,
-                                file.children("types"),
-                                file.get("events").get(name),
-                                kept))));
+                        name, event.with(derivation(event, file.children("types"), event.nodeIn(file), kept))));
         return schema.with(events, facts);
     }
 

@@ -3,9 +3,11 @@ package io.sorobanrelay.definition.schema;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScMap;
 import io.sorobanrelay.chain.ScVal.ScText;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.platform.common.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,6 +68,10 @@ public record DecodedEvent(
         definition
                 .allFields()
                 .forEach(field -> fields.put(field.name(), field.type().sample(field.name())));
+        fields.computeIfPresent(
+                Observation.ENTRY,
+                (name, any) ->
+                        new ScMap(List.of(new ScVal.ScEntry(new ScText(true, "change"), new ScText(true, "updated")))));
         return new DecodedEvent(
                 new RawEvent(StrKeys.contract(new byte[32]), "sample", null, 1, null, "", true, List.of(), ""),
                 definition.name(),
@@ -75,6 +81,25 @@ public record DecodedEvent(
 
     public DecodedEvent reading(Reading other) {
         return new DecodedEvent(raw, name, content, other);
+    }
+
+    /** The key of the definition's event that reads it. That is its name, but for the calls of functions that are not listed. */
+    public String kind() {
+        return reading instanceof Matched matched ? matched.schema().name() : String.valueOf(name);
+    }
+
+    /** Whether what it reports did not come about: it is a call that failed, or was emitted in one. */
+    public boolean isUndone() {
+        return !raw.inSuccessfulCall()
+                || (Observed.is(raw)
+                        && content != null
+                        && content.value() instanceof ScMap call
+                        && new ScVal.ScBool(true).equals(call.get("failed")));
+    }
+
+    /** Whether it belongs in what people add up: views and spreadsheets. Nothing that a failed call reports has happened, apart from its fee. */
+    public boolean counts() {
+        return !isUndone() || EventSchema.outlivesAFailedCall(String.valueOf(name()));
     }
 
     public Set<String> lacking() {

@@ -54,7 +54,7 @@ public record Derivation(List<Field> kept, List<Field> counted, List<Computed> c
 
     DecodedEvent complete(DecodedEvent event, Matched read, Facts facts) {
         Map<String, ScVal> values = new LinkedHashMap<>(read.fields());
-        Set<String> lacking = new TreeSet<>();
+        Set<String> lacking = new TreeSet<>(read.lacking());
         Facts noting = key -> {
             // A token may answer meanwhile, and the event must be read as one that lacked it throughout.
             ScVal fact = lacking.contains(key) ? null : facts.find(key);

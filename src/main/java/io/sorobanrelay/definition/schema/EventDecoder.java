@@ -10,6 +10,7 @@ import io.sorobanrelay.chain.ScVal.ScText;
 import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.XdrException;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.schema.DecodedEvent.Content;
 import io.sorobanrelay.definition.schema.DecodedEvent.Malformed;
 import io.sorobanrelay.definition.schema.DecodedEvent.Matched;
@@ -39,9 +40,13 @@ public final class EventDecoder {
             }
             Content content = new Content(
                     topics, parts.get(count).read(definition.limits().valueBytes()));
-            Claim claim = definition.wallets() != null
-                    ? new Claim(name(topics), definition.wallets().read(raw.contractId(), content, definition.events()))
-                    : claim(definition, content);
+            Claim claim = Observed.is(raw)
+                    ? ObservationDecoder.claim(definition, content)
+                    : definition.wallets() != null
+                            ? new Claim(
+                                    name(topics),
+                                    definition.wallets().read(raw.contractId(), content, definition.events()))
+                            : claim(definition, content);
             DecodedEvent event = new DecodedEvent(raw, claim.name(), content, claim.reading());
             return claim.reading() instanceof Matched matched
                             && !matched.schema().derivation().isEmpty()
@@ -73,7 +78,19 @@ public final class EventDecoder {
         if (longest == 0 && Upgrade.SCHEMA.claims(content.topics())) {
             return new Claim(Upgrade.NAME, Upgrade.read(Upgrade.SCHEMA, content.topics()));
         }
-        return best != null ? best : new Claim(name(content.topics()), new Unknown());
+        return best != null ? best : new Claim(ownName(definition, name(content.topics())), new Unknown());
+    }
+
+    /** So that no filter by name takes an event that a contract emits for a storage change, a call or a reading. */
+    private static @Nullable String ownName(Schema definition, @Nullable String name) {
+        return name != null
+                        && name.indexOf('.') > 0
+                        && definition.events().values().stream()
+                                .anyMatch(event -> event.observation() != null
+                                        && name.startsWith(
+                                                event.observation().kind().word() + "."))
+                ? "event." + name
+                : name;
     }
 
     private static @Nullable String name(List<ScVal> topics) {
@@ -92,23 +109,25 @@ public final class EventDecoder {
         List<ScVal> following =
                 content.topics().subList(event.match().size(), content.topics().size());
         String misfit = readTopics(event.topics(), new ScVec(following), maxChars, values);
-        if (misfit != null) {
-            return new Malformed(misfit);
-        }
+        misfit = misfit != null ? misfit : readFields(event, content.value(), maxChars, values);
+        return misfit != null ? new Malformed(misfit) : new Matched(event, values);
+    }
+
+    /** Reads those of its value, or says why they do not fit. */
+    static @Nullable String readFields(EventSchema event, ScVal whole, int maxChars, Map<String, ScVal> values) {
         for (int i = 0; i < event.fields().size(); i++) {
             Field field = event.fields().get(i);
-            ScVal value = part(content.value(), event.shapes(), field.name(), i);
+            ScVal value = part(whole, event.shapes(), field.name(), i);
             if (value == null) {
-                return new Malformed(
-                        "the value is " + content.value().typeName() + ", which the definition does not expect");
+                return "the value is " + whole.typeName() + ", which the definition does not expect";
             }
             String mismatch = field.type().mismatch(value, maxChars);
             if (mismatch != null) {
-                return new Malformed("field " + field.name() + " " + mismatch);
+                return "field " + field.name() + " " + mismatch;
             }
             values.put(field.name(), field.type().named(value));
         }
-        return new Matched(event, values);
+        return null;
     }
 
     /** Reads them by the first form that fits, or says why none does. */

@@ -2,7 +2,9 @@ package io.sorobanrelay.definition.schema;
 
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScText;
+import io.sorobanrelay.platform.config.YamlNode;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param match the leading topics, which {@code topics} follow
  * @param shapes the forms that the value may take
  * @param subject the field that says which claim, market or stream the event is about
+ * @param observation null for an event that the contract emits. The match of any other is its identity, and its topics are the parts of its key that vary
  */
 public record EventSchema(
         String name,
@@ -22,7 +25,8 @@ public record EventSchema(
         List<Field> fields,
         Set<Shape> shapes,
         @Nullable String subject,
-        Derivation derivation) {
+        Derivation derivation,
+        @Nullable Observation observation) {
     EventSchema(
             String name,
             List<String> match,
@@ -30,11 +34,54 @@ public record EventSchema(
             List<Field> fields,
             Set<Shape> shapes,
             @Nullable String subject) {
-        this(name, match, topics, fields, shapes, subject, Derivation.NONE);
+        this(name, match, topics, fields, shapes, subject, Derivation.NONE, null);
     }
 
     public EventSchema with(Derivation added) {
-        return new EventSchema(name, match, topics, fields, shapes, subject, added);
+        return new EventSchema(name, match, topics, fields, shapes, subject, added, observation);
+    }
+
+    EventSchema about(@Nullable String field) {
+        return new EventSchema(name, match, topics, fields, shapes, field, derivation, observation);
+    }
+
+    /** Its own entry in the file that it was read from. */
+    public YamlNode nodeIn(YamlNode file) {
+        return observation == null
+                ? file.get("events").get(name)
+                : file.get(ObservationReader.section(observation.kind())).get(name.substring(name.indexOf('.') + 1));
+    }
+
+    /** What a storage change, a call or a reading has beside the fields that its file declares. */
+    public List<Field> context() {
+        if (observation instanceof Observation.Call) {
+            FieldType address = FieldType.plain("address");
+            // With an origin, since its error may have to wait for a name.
+            return List.of(new Field(
+                    Observation.CALL,
+                    struct(
+                            false,
+                            List.of(
+                                    new Field("source", address),
+                                    new Field("caller", address.asOptional()),
+                                    new Field("failed", FieldType.plain("bool")),
+                                    new Field("error", FieldType.plain("text").asOptional()))),
+                    Observation.CALL));
+        }
+        Field previous = observation == null ? null : new Field(Observation.PREVIOUS, struct(true, fields));
+        return Stream.of(
+                        observation instanceof Observation.Entry
+                                ? new Field(
+                                        Observation.ENTRY,
+                                        struct(false, List.of(new Field("change", FieldType.plain("text")))))
+                                : null,
+                        previous)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private static FieldType struct(boolean optional, List<Field> parts) {
+        return FieldType.of(new Structure.Struct(parts), optional);
     }
 
     /** How a value holds its fields. */
@@ -61,7 +108,7 @@ public record EventSchema(
                 return false;
             }
         }
-        return true;
+        return observation == null;
     }
 
     public Optional<Field> field(String named) {
@@ -72,8 +119,10 @@ public record EventSchema(
         return Stream.concat(ownFields().stream(), derivation.fields()).toList();
     }
 
-    /** Those that the contract emits. */
+    /** Those that come from the chain. */
     public List<Field> ownFields() {
-        return Stream.concat(topics.fields().stream(), fields.stream()).toList();
+        return Stream.of(topics.fields(), fields, context())
+                .flatMap(List::stream)
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package io.sorobanrelay.definition.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.chain.Asset;
 import io.sorobanrelay.chain.EventXdr;
 import io.sorobanrelay.chain.IntType;
 import io.sorobanrelay.chain.RawEvent;
@@ -25,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A token's transfer, mint, burn or clawback, in any of its forms. Anyone can emit one, so no part is taken for granted.
+ * A token's transfer, mint, burn or clawback, or a transaction's fee, in any of its forms. Anyone can emit one, so no part is taken for granted.
  *
  * @param amount void when it has none that can be read
  * @param mayBeAnNft whether that is a bare number of another type than SEP-41's i128, as an NFT's own number is
@@ -38,7 +39,11 @@ public record Movement(
     /** Null for any other event, and for one that cannot be read. */
     public static @Nullable Movement of(RawEvent event) {
         List<EventXdr.Part> parts = event.xdr().parts();
-        if (!Selection.MOVEMENT_TOPICS.contains(parts.get(0).base64())) {
+        String first = parts.get(0).base64();
+        if (!Selection.MOVEMENT_TOPICS.contains(first)
+                && !(first.equals(Selection.FEE_TOPIC)
+                        && event.id() != null
+                        && event.id().isOutsideOperations())) {
             return null;
         }
         try {
@@ -55,7 +60,8 @@ public record Movement(
 
     static @Nullable Movement of(DecodedEvent.Content content) {
         ScVec topics = new ScVec(content.topics());
-        if (!(topics.at(0) instanceof ScText name && Selection.MOVEMENTS.contains(name.value()))) {
+        if (!(topics.at(0) instanceof ScText name
+                && (Selection.MOVEMENTS.contains(name.value()) || name.value().equals(Selection.FEE)))) {
             return null;
         }
         ScVal first = address(topics.at(1));
@@ -81,17 +87,21 @@ public record Movement(
                 amount instanceof ScInt number && !number.type().fitsJsonNumber() ? number : ScVoid.VOID,
                 content.value() instanceof ScInt bare && bare.type() != IntType.I128,
                 requireNonNullElse(id, ScVoid.VOID),
-                topics.at(topics.items().size() - 1) instanceof ScText last ? last.value() : "");
+                name.value().equals(Selection.FEE)
+                        ? Asset.NATIVE.name()
+                        : topics.at(topics.items().size() - 1) instanceof ScText last ? last.value() : "");
     }
 
     private static ScVal address(ScVal topic) {
         return topic instanceof ScAddress ? topic : ScVoid.VOID;
     }
 
-    /** The four events. */
-    static Map<String, EventSchema> schemas() {
+    static Map<String, EventSchema> schemas(boolean withFees) {
         Map<String, EventSchema> schemas = new LinkedHashMap<>();
         Selection.MOVEMENTS.forEach(name -> schemas.put(name, schema(name)));
+        if (withFees) {
+            schemas.put(Selection.FEE, schema(Selection.FEE));
+        }
         return schemas;
     }
 

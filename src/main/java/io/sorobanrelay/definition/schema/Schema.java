@@ -2,11 +2,18 @@ package io.sorobanrelay.definition.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.chain.EventXdr;
 import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScVec;
 import io.sorobanrelay.chain.Token;
+import io.sorobanrelay.chain.XdrException;
 import io.sorobanrelay.chain.XdrReader;
+import io.sorobanrelay.chain.observed.Observed;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -32,7 +39,7 @@ public record Schema(
     }
 
     public static Schema of(String name, Wallets wallets) {
-        return new Schema(name, Limits.NETWORK, Movement.schemas(), wallets, Facts.NONE);
+        return new Schema(name, Limits.NETWORK, Movement.schemas(wallets.hasFees()), wallets, Facts.NONE);
     }
 
     public Schema with(Map<String, EventSchema> derived, Facts known) {
@@ -46,7 +53,9 @@ public record Schema(
 
     /** By the id that an amount's token had. */
     public Token token(String id) {
-        return wallets != null ? wallets.token(id) : id.startsWith("C") ? facts.token(id) : Token.awaited(id);
+        return wallets != null && !wallets.asksDecimalsOf(id)
+                ? wallets.token(id)
+                : id.startsWith("C") ? facts.token(id) : Token.awaited(id);
     }
 
     /** The fields that every event has of the event which named its contract. */
@@ -60,6 +69,44 @@ public record Schema(
     /** No event makes it throw, so none can stop a page. It may read {@link Facts} from the database. */
     public DecodedEvent decode(RawEvent raw) {
         return EventDecoder.decode(this, raw);
+    }
+
+    /** Whether it describes any that the contract emits. If not, those are all taken in their generic form. */
+    public boolean describesEvents() {
+        return events.values().stream().anyMatch(event -> event.observation() == null);
+    }
+
+    public List<EventSchema> observed(Observed kind) {
+        return events.values().stream()
+                .filter(event ->
+                        event.observation() != null && event.observation().kind() == kind)
+                .toList();
+    }
+
+    /** Only whole ledgers have storage changes and calls. */
+    public boolean readsLedgers() {
+        return !observed(Observed.STORAGE).isEmpty() || !observed(Observed.CALL).isEmpty();
+    }
+
+    /** Of a storage change, a call or a reading. Only its topics are read. */
+    public Optional<EventSchema> claimant(RawEvent observed) {
+        List<EventXdr.Part> parts = observed.xdr().parts();
+        List<ScVal> topics = new ArrayList<>();
+        try {
+            for (EventXdr.Part part : parts.subList(0, parts.size() - 1)) {
+                topics.add(part.read(XdrReader.MAX_BYTES));
+            }
+        } catch (XdrException e) {
+            return Optional.empty();
+        }
+        return ObservationDecoder.claimant(this, new ScVec(topics));
+    }
+
+    /** The events that a name in an alert or a rule stands for. */
+    public List<String> named(String name) {
+        List<String> calls =
+                observed(Observed.CALL).stream().map(EventSchema::name).toList();
+        return name.equals(Observation.OTHER_CALLS) && !calls.isEmpty() ? calls : List.of(name);
     }
 
     /** What a contract's own definition makes of an event that has been decoded already. */
@@ -109,11 +156,22 @@ public record Schema(
     /** These events, and those that could claim the same ones. */
     public Set<String> rivals(Set<String> names) {
         return events.values().stream()
-                .filter(other -> names.stream()
-                        .anyMatch(name -> overlap(
-                                other.match(), requireNonNull(events.get(name)).match())))
+                .filter(other -> names.stream().anyMatch(name -> isRival(other, requireNonNull(events.get(name)))))
                 .map(EventSchema::name)
                 .collect(Collectors.toSet());
+    }
+
+    private boolean isRival(EventSchema other, EventSchema own) {
+        if (other.observation() == null || own.observation() == null) {
+            return other.observation() == null && own.observation() == null && overlap(other.match(), own.match());
+        }
+        List<String> order = List.copyOf(events.keySet());
+        if (own.observation() instanceof Observation.Entry entry
+                && other.observation() instanceof Observation.Entry earlier) {
+            return entry.overlaps(earlier) && order.indexOf(other.name()) <= order.indexOf(own.name());
+        }
+        return other.name().equals(own.name())
+                || (own.name().equals(Observation.OTHER_CALLS) && other.observation() instanceof Observation.Call);
     }
 
     private static boolean overlap(List<String> match, List<String> other) {
@@ -129,7 +187,9 @@ public record Schema(
         return events.values().stream()
                 .filter(event -> names.contains(event.name()))
                 .collect(Collectors.groupingBy(
-                        event -> event.match().toString(),
+                        event -> event.observation() instanceof Observation.Entry entry
+                                ? entry.durability().word()
+                                : event.match().toString(),
                         TreeMap::new,
                         Collectors.mapping(EventSchema::name, Collectors.toList())))
                 .values()

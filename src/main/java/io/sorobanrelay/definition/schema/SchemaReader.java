@@ -1,5 +1,7 @@
 package io.sorobanrelay.definition.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.chain.XdrReader;
 import io.sorobanrelay.definition.schema.EventSchema.Shape;
 import io.sorobanrelay.platform.config.Parsers;
@@ -13,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@link Schema} of a definition file, or says at which line it is wrong. */
 public final class SchemaReader {
@@ -22,6 +25,16 @@ public final class SchemaReader {
         FieldTypes types = new FieldTypes(file.children("types"));
         Map<String, EventSchema> events = new LinkedHashMap<>();
         file.children("events").forEach(event -> events.put(event.name(), event(event, types)));
+        for (EventSchema observed : new ObservationReader(types).read(file)) {
+            if (events.put(observed.name(), observed) != null) {
+                throw file.get("events")
+                        .get(observed.name())
+                        .error(
+                                observed.name() + " is described under `"
+                                        + ObservationReader.section(requireNonNull(observed.observation())
+                                                .kind()) + "`, so give it its template and the like there");
+            }
+        }
         return new Schema(
                 name,
                 file.find("limits").map(SchemaReader::limits).orElse(Schema.Limits.NETWORK),
@@ -91,11 +104,13 @@ public final class SchemaReader {
             }
             fields.add(field);
         }
-        String subject = node.find("subject")
-                .map(named -> field(node, named, all).name())
+        return new EventSchema(node.name(), match, topics, fields, shapes(node), subject(node, all));
+    }
+
+    static @Nullable String subject(YamlNode event, Map<String, Field> fields) {
+        return event.find("subject")
+                .map(named -> field(event, named, fields).name())
                 .orElse(null);
-        Set<Shape> shapes = node.find("value").map(SchemaReader::shapes).orElse(Set.of(Shape.MAP));
-        return new EventSchema(node.name(), match, topics, fields, shapes, subject);
     }
 
     private static Field field(YamlNode event, YamlNode where, Map<String, Field> fields) {
@@ -107,10 +122,13 @@ public final class SchemaReader {
                         : event.error(problem + ". That field is the `subject` that it inherits, so give it another"));
     }
 
-    private static Set<Shape> shapes(YamlNode node) {
-        return node.items().stream()
-                .map(shape -> Shape.valueOf(
-                        shape.as(Parsers.oneOf("map", "list", "bare")).toUpperCase(Locale.ROOT)))
-                .collect(Collectors.toSet());
+    static Set<Shape> shapes(YamlNode event) {
+        YamlNode node = event.find("value").orElse(null);
+        return node == null
+                ? Set.of(Shape.MAP)
+                : node.items().stream()
+                        .map(shape -> Shape.valueOf(
+                                shape.as(Parsers.oneOf("map", "list", "bare")).toUpperCase(Locale.ROOT)))
+                        .collect(Collectors.toSet());
     }
 }

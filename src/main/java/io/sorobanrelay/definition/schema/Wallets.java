@@ -9,6 +9,7 @@ import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.chain.Token;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,8 +24,17 @@ public final class Wallets {
     private final Map<String, Token> listed;
     private final Network network;
 
-    /** @param listed by contract id */
-    public Wallets(Set<String> addresses, Map<String, Token> listed, Network network) {
+    private final boolean hasFees;
+    private final List<String> balances;
+
+    /**
+     * @param listed by contract id
+     * @param balances the assets whose balances are kept, each as a movement's {@code asset}
+     */
+    public Wallets(
+            Set<String> addresses, Map<String, Token> listed, Network network, boolean hasFees, List<String> balances) {
+        this.hasFees = hasFees;
+        this.balances = balances;
         this.addresses = addresses;
         this.listed = listed;
         this.network = network;
@@ -34,6 +44,20 @@ public final class Wallets {
     /** G, C, M and W addresses, as they were given. */
     public Set<String> addresses() {
         return addresses;
+    }
+
+    /** Whether their fees are stored too. */
+    public boolean hasFees() {
+        return hasFees;
+    }
+
+    public List<String> balances() {
+        return balances;
+    }
+
+    /** A token whose balances are kept gives its own decimals, unless the file does. */
+    public boolean asksDecimalsOf(String asset) {
+        return balances.contains(asset) && !token(asset).isKnown();
     }
 
     /** By contract id. */
@@ -55,7 +79,7 @@ public final class Wallets {
 
     /** The same for other addresses. */
     public Wallets of(Set<String> others) {
-        return new Wallets(others, listed, network);
+        return new Wallets(others, listed, network, hasFees, balances);
     }
 
     /** Null when neither end is watched. A muxed address only receives: what its holder sends does not name it. */
@@ -74,7 +98,7 @@ public final class Wallets {
 
     DecodedEvent.Reading read(String contractId, DecodedEvent.Content content, Map<String, EventSchema> events) {
         Movement movement = Movement.of(content);
-        return movement == null
+        return movement == null || !events.containsKey(movement.name())
                 ? new DecodedEvent.Unknown()
                 : movement.in(
                         requireNonNull(events.get(movement.name())), token(contractId, movement), direction(movement));

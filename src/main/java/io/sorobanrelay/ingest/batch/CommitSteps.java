@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.definition.WatchSettings;
+import io.sorobanrelay.definition.schema.Wallets;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.ingest.projection.Projection;
@@ -19,6 +20,7 @@ import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.Failure;
 import io.sorobanrelay.log.KnownFacts;
+import io.sorobanrelay.log.KnownValues;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.log.search.KnownTerms;
@@ -32,6 +34,7 @@ import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Writer;
 import io.sorobanrelay.table.Fold;
+import io.sorobanrelay.table.source.DueBalances;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -191,6 +194,16 @@ public record CommitSteps(
                 fold.noteUncounted(share.added());
             }
             commit.sql.write(WaitTable.want(share.lacking()));
+            KnownValues.note(commit.sql, track.watch().schema(), share.added(), origin.kind() != Origin.Kind.HISTORY);
+            Wallets wallets = track.watch().schema().wallets();
+            if (wallets != null
+                    && !wallets.balances().isEmpty()
+                    && (origin.kind() == Origin.Kind.LIVE || origin.kind() == Origin.Kind.LATE)) {
+                commit.sql.write(DueBalances.moved(
+                        track.id(),
+                        wallets,
+                        share.rows().stream().map(StoredEvent::raw).toList()));
+            }
         }
     }
 
@@ -224,7 +237,7 @@ public record CommitSteps(
     private long newsFrom(Commit commit, Share factory) {
         WatchState state = factory.row().state();
         return switch (commit.batch.origin.kind()) {
-            case LIVE, LATE -> state.announceFrom();
+            case LIVE, LATE, READ -> state.announceFrom();
             case HISTORY -> Long.MAX_VALUE;
             // As at a cold start.
             case STORED -> requireNonNullElse(state.chainLedger(), 0L) - config.get(WatchSettings.LOOKBACK_LEDGERS);

@@ -15,6 +15,8 @@ public interface Origin {
         LATE,
         /** Events from behind a cursor that are stored and not announced. */
         HISTORY,
+        /** What was found by asking the chain for its present state. It moves no cursor and no mark. */
+        READ,
         /** Events that are stored already, and are read again. */
         STORED
     }

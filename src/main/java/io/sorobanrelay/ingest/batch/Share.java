@@ -7,6 +7,7 @@ import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.EventPage;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Wallets;
@@ -19,6 +20,7 @@ import io.sorobanrelay.log.Failure;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -207,6 +209,8 @@ public final class Share {
             // `relay backfill` stores a new watch ahead of its cursor, which does the rest when it gets there.
             case LATE, HISTORY ->
                 standing.before == null && row.state().position().covers(entry.raw);
+            // It has been compared with what alerts last heard of, though history may have stored it.
+            case READ -> true;
             case STORED ->
                 standing.failure != null
                         && !origin.settles()
@@ -220,6 +224,13 @@ public final class Share {
                 ? failure.retryAt() == null
                 : !entry.malformed.equals(failure.reason())
                         || !failure.name().equals(requireNonNullElse(entry.row().name(), ""));
+    }
+
+    /** @param ledger the last that was read without diagnostics, or 0 */
+    public Query untraced(long ledger) {
+        return WatchTable.noteUntraced(
+                row.id(),
+                ledger == 0 || track.watch().schema().observed(Observed.CALL).isEmpty() ? 0 : ledger);
     }
 
     /** So that what was stored behind the cursor is not news after the cursor is moved back. */

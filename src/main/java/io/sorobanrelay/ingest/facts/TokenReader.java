@@ -4,13 +4,18 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScText;
+import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.TokenUnits;
+import io.sorobanrelay.chain.state.DeployedSpec;
+import io.sorobanrelay.definition.schema.Facts;
 import io.sorobanrelay.log.KnownFacts;
 import io.sorobanrelay.platform.common.Backoff;
 import io.sorobanrelay.platform.common.Host;
 import io.sorobanrelay.platform.common.Moment;
+import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.common.Wakeup;
 import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.store.Sql;
@@ -28,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks tokens for their decimals and symbols on threads of its own, so that a token which does not answer holds up nothing. */
+/** Asks tokens for their decimals and symbols, and specs for the names of errors, on threads of its own, so that a token which does not answer holds up nothing. */
 public final class TokenReader {
     private static final Logger LOG = LoggerFactory.getLogger(TokenReader.class);
 
@@ -73,7 +78,7 @@ public final class TokenReader {
     public boolean learn(Set<String> keys) {
         List<String> unknown =
                 keys.stream().filter(key -> facts.findAfresh(key) == null).toList();
-        List<String> tokens = unknown.stream().filter(KnownFacts::isToken).toList();
+        List<String> tokens = unknown.stream().filter(KnownFacts::isAsked).toList();
         tokens.forEach(this::ask);
         tokens.forEach(this::awaitFirstAnswer);
         return unknown.size() < keys.size() || tokens.stream().anyMatch(token -> facts.find(token) != null);
@@ -112,8 +117,25 @@ public final class TokenReader {
         }
     }
 
+    /** An upgrade can rename an error, and the name that was read first then stays. */
+    private void readErrorName(String key) {
+        String[] codeAndContract = key.substring(Facts.ERROR.length()).split(" ", 2);
+        ScVal name = DeployedSpec.of(chain.transport(), codeAndContract[1])
+                .flatMap(spec -> spec.errorName(Long.parseLong(codeAndContract[0])))
+                .<ScVal>map(text -> new ScText(false, Text.brief(text, 100)))
+                .orElse(ScVoid.VOID);
+        if (store != null) {
+            store.write(KnownFacts.addKept(Map.of(key, name)));
+        }
+        facts.assume(key, name);
+    }
+
     private Moment read(String token, int attempt) {
         try {
+            if (!KnownFacts.isToken(token)) {
+                readErrorName(token);
+                return ops.moment();
+            }
             TokenUnits units = TokenUnits.read(chain, network, token).orElse(null);
             if (units == null) {
                 ops.warnSampled(
@@ -135,8 +157,11 @@ public final class TokenReader {
             ops.warnSampled(
                     LOG,
                     "tokens",
-                    "the decimals of the token " + token
-                            + " cannot be read yet, so its amounts are shown in base units: " + ops.describe(e));
+                    (KnownFacts.isToken(token)
+                                    ? "the decimals of the token " + token
+                                            + " cannot be read yet, so its amounts are shown in base units: "
+                                    : "the name of " + token + " cannot be read yet: ")
+                            + ops.describe(e));
             return ops.moment().plus(AFTER_A_FAILURE.after(attempt));
         } finally {
             room.release();

@@ -4,11 +4,10 @@ import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.Selection;
 import io.sorobanrelay.chain.lake.Lake;
-import io.sorobanrelay.chain.lake.LakeException;
 import io.sorobanrelay.chain.lake.LakeLayout;
 import io.sorobanrelay.chain.lake.LakeReader;
 import io.sorobanrelay.chain.lake.LakeSettings;
-import io.sorobanrelay.chain.lake.Sieve;
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.chain.rpc.RpcPool;
 import io.sorobanrelay.chain.rpc.RpcSettings;
@@ -16,8 +15,9 @@ import io.sorobanrelay.chain.rpc.RpcSource;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.config.Config;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /**
@@ -91,19 +91,22 @@ public record LakeCheck(Config config, Lake lake, LakeLayout layout, RpcPool rpc
     }
 
     /**
-     * Reads the whole of a recent ledger, and gives its number. Empty if the lake has none that the RPC has.
+     * Reads the whole of a recent ledger. Empty if the lake has none that the RPC has.
      *
      * @throws LakeException if that ledger cannot be read
      */
-    public OptionalLong readRecent() {
+    public Optional<LakeReader.Part> readRecent(Selection wanted) {
         try (LakeReader reader = new LakeReader(lake, layout)) {
             for (long ledger : candidates()) {
                 try {
-                    reader.begin(Ranges.of(ledger, ledger), Sieve.of(Selection.NOTHING));
+                    reader.begin(Ranges.of(ledger, ledger), wanted);
+                    List<LakeReader.Part> parts = new ArrayList<>();
                     while (reader.hasNext()) {
-                        reader.next();
+                        parts.add(reader.next());
                     }
-                    return OptionalLong.of(ledger);
+                    return parts.stream()
+                            .filter(part -> part.ledgers().contains(ledger))
+                            .findFirst();
                 } catch (LakeException e) {
                     if (e.kind() != LakeException.Kind.ABSENT) {
                         throw e;
@@ -111,7 +114,7 @@ public record LakeCheck(Config config, Lake lake, LakeLayout layout, RpcPool rpc
                 }
             }
         }
-        return OptionalLong.empty();
+        return Optional.empty();
     }
 
     private OperatorError refusal(String why) {

@@ -5,17 +5,17 @@ import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.Selection;
 import io.sorobanrelay.chain.lake.LakeLayout;
 import io.sorobanrelay.chain.lake.LakeReader;
-import io.sorobanrelay.chain.lake.Sieve;
 import io.sorobanrelay.chain.rpc.EventQuery;
 import io.sorobanrelay.chain.rpc.FloorEvidence;
-import io.sorobanrelay.chain.rpc.Pager;
 import io.sorobanrelay.chain.rpc.RpcException;
+import io.sorobanrelay.chain.state.Pages;
 import io.sorobanrelay.ingest.missing.StretchTable;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Ranges;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the events of some ledgers in chain order, a part at a time. It is for one thread. */
 sealed interface LedgerSource {
@@ -31,6 +31,10 @@ sealed interface LedgerSource {
 
     default void close() {}
 
+    default boolean isOfHistoryUrl() {
+        return true;
+    }
+
     /** A {@link LakeException} of one file lets it go on with the next. */
     record OfLake(LakeReader reader, LakeLayout layout) implements LedgerSource {
         /** A file that two readers share is fetched by both, so each takes several. */
@@ -41,7 +45,7 @@ sealed interface LedgerSource {
 
         @Override
         public void begin(Ranges ledgers, Selection selection) {
-            reader.begin(ledgers, Sieve.of(selection));
+            reader.begin(ledgers, selection);
         }
 
         @Override
@@ -66,22 +70,29 @@ sealed interface LedgerSource {
         /** A floor this little above the known one is the same node's, which has dropped a few more ledgers since. */
         private static final int DRIFT = 200;
 
-        private final Pager pager;
-        private final AtomicLong floor;
+        private final Pages pages;
+        /** Null for an RPC that HISTORY_URL names. That has its old ledgers only whole. */
+        private final @Nullable AtomicLong floor;
+
         private Ranges left = Ranges.NONE;
         private Selection selection = Selection.NOTHING;
         private Position position = new Position.FromLedger(1);
         private int refusals;
         private int lead;
 
-        OfRpc(Pager pager, AtomicLong floor) {
-            this.pager = pager;
+        OfRpc(Pages pages, @Nullable AtomicLong floor) {
+            this.pages = pages;
             this.floor = floor;
         }
 
         @Override
         public int stretches() {
-            return EventQuery.LEDGERS_PER_SCAN / StretchTable.LEDGERS;
+            return floor == null ? 1 : EventQuery.LEDGERS_PER_SCAN / StretchTable.LEDGERS;
+        }
+
+        @Override
+        public boolean isOfHistoryUrl() {
+            return floor == null;
         }
 
         @Override
@@ -101,10 +112,15 @@ sealed interface LedgerSource {
             Position from = position.advanceTo(new Position.FromLedger(left.first()));
             EventPage page;
             try {
-                page = pager.read(READER, selection, from, left.last());
+                page = floor == null
+                        ? pages.ofLedgers(selection, from, left.last())
+                        : pages.read(READER, selection, from, left.last());
             } catch (RpcException e) {
-                refused(e.floorAbove(from).orElseThrow(() -> e));
-                return new LakeReader.Part(Ranges.NONE, List.of());
+                if (floor == null) {
+                    throw e;
+                }
+                refused(floor, e.floorAbove(from).orElseThrow(() -> e));
+                return new LakeReader.Part(Ranges.NONE, List.of(), 0);
             }
             if (!from.isBefore(page.next())) {
                 throw new OperatorError("the RPC gave no page after ledger " + from.knownLedger()
@@ -115,11 +131,11 @@ sealed interface LedgerSource {
             position = page.next();
             Ranges read = left.below(position.firstUnread());
             left = left.minus(read);
-            return new LakeReader.Part(read, page.events());
+            return new LakeReader.Part(read, page.events(), page.untraced());
         }
 
         /** One address can balance over nodes that keep different histories, so a far higher floor must be heard many times. */
-        private void refused(long itsFloor) {
+        private void refused(AtomicLong floor, long itsFloor) {
             if (itsFloor - floor.get() <= DRIFT || ++refusals >= FloorEvidence.REFUSALS) {
                 // A floor that moves during every request has to be overtaken.
                 left = left.from(floor.accumulateAndGet(itsFloor + lead, Math::max));

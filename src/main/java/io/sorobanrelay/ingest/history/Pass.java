@@ -1,7 +1,7 @@
 package io.sorobanrelay.ingest.history;
 
-import io.sorobanrelay.chain.lake.LakeException;
 import io.sorobanrelay.chain.lake.LakeReader;
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ingest.batch.Entry;
@@ -61,7 +61,7 @@ public final class Pass {
         this.afterOutages = afterOutages;
         this.claim = claim;
         this.source = source;
-        this.wants = wants;
+        this.wants = source.isOfHistoryUrl() ? wants : wants.cheapest();
     }
 
     boolean hasMore() {
@@ -83,12 +83,14 @@ public final class Pass {
             source.begin(wants.ledgers().minus(newer.all()), wants.selection());
         }
         Ranges ledgers = Ranges.NONE;
+        long untraced = 0;
         List<Entry> events = new ArrayList<>();
         for (long bytes = 0; hasMore() && bytes < BATCH_BYTES && System.nanoTime() - began < BATCH_TIME.toNanos(); ) {
             try {
                 LakeReader.Part part = source.next();
                 newerInARow = part.ledgers().isEmpty() ? newerInARow : 0;
                 ledgers = ledgers.plus(part.ledgers());
+                untraced = Math.max(untraced, part.untraced());
                 for (Entry entry : wants.take(part.events())) {
                     events.add(entry);
                     bytes += entry.raw().bytes();
@@ -114,7 +116,8 @@ public final class Pass {
                 failed(ops.describe(e), Duration.ZERO);
             }
         }
-        return new Batch(new PassPart(this, ledgers, Duration.ofNanos(System.nanoTime() - began), ops), events);
+        return new Batch(
+                new PassPart(this, ledgers, untraced, Duration.ofNanos(System.nanoTime() - began), ops), events);
     }
 
     void failed(String why, Duration asked) {

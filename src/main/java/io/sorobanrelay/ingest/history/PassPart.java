@@ -17,8 +17,9 @@ import java.util.List;
  * What one pass has read for one commit.
  *
  * @param ledgers those that have been read whole
+ * @param untraced the last of them that lacked diagnostics, or 0
  */
-record PassPart(Pass pass, Ranges ledgers, Duration took, Ops ops) implements Origin {
+record PassPart(Pass pass, Ranges ledgers, long untraced, Duration took, Ops ops) implements Origin {
 
     @Override
     public Kind kind() {
@@ -55,6 +56,7 @@ record PassPart(Pass pass, Ranges ledgers, Duration took, Ops ops) implements Or
     @Override
     public void advance(Commit commit) {
         commit.shares().forEach(share -> share.raiseMark(commit.sql()));
+        commit.shares().forEach(share -> commit.sql().write(share.untraced(untraced)));
         MissingTable.remove(
                 commit.sql(),
                 pass.wants.all().stream()
@@ -63,8 +65,7 @@ record PassPart(Pass pass, Ranges ledgers, Duration took, Ops ops) implements Or
                         .map(need -> need.with(need.ledgers().within(ledgers)))
                         .toList());
         if (kind() == Kind.HISTORY && commit.isWhole() && !ledgers.isEmpty()) {
-            HistoryPace.record(
-                    commit.sql(), ledgers.size(), took, pass.source instanceof LedgerSource.OfLake, commit.now());
+            HistoryPace.record(commit.sql(), ledgers.size(), took, pass.source.isOfHistoryUrl(), commit.now());
         }
     }
 

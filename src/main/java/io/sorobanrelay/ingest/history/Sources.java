@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.lake.Lake;
-import io.sorobanrelay.chain.lake.LakeException;
 import io.sorobanrelay.chain.lake.LakeLayout;
 import io.sorobanrelay.chain.lake.LakeReader;
 import io.sorobanrelay.chain.lake.LakeSettings;
-import io.sorobanrelay.chain.rpc.Pager;
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.chain.rpc.RpcPool;
 import io.sorobanrelay.chain.rpc.RpcSettings;
-import io.sorobanrelay.chain.rpc.RpcSource;
+import io.sorobanrelay.chain.state.Pages;
 import io.sorobanrelay.ingest.missing.Coverage;
 import io.sorobanrelay.ingest.missing.StretchTable;
 import io.sorobanrelay.platform.common.Backoff;
@@ -39,7 +38,7 @@ final class Sources {
 
     private final Config config;
     private final RpcPool rpc;
-    private final Pager pager;
+    private final Pages pages;
     private final @Nullable Lake lake;
     private final Ops ops;
     /** A survey only lowers it, since it may have met a node with little history. Refusals raise it. */
@@ -50,6 +49,7 @@ final class Sources {
     private final Attempts comparisons = new Attempts();
     private @Nullable LedgerWindow held;
     private @Nullable LakeLayout layout;
+    private @Nullable Archive archive;
     private boolean refused;
 
     private final class Attempts {
@@ -78,7 +78,7 @@ final class Sources {
     Sources(Config config, RpcPool rpc, Ops ops) {
         this.config = config;
         this.rpc = rpc;
-        this.pager = new Pager(new RpcSource(rpc), EVENTS_IN_A_PAGE);
+        this.pages = new Pages(rpc, EVENTS_IN_A_PAGE);
         this.lake = LakeSettings.lake(config, config.get(RpcSettings.NETWORK), ops.clock())
                 .orElse(null);
         this.ops = ops;
@@ -112,29 +112,41 @@ final class Sources {
         return floor.get() == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(floor.get());
     }
 
-    /** Reads the lake's manifest, until that has succeeded. */
+    /** Reads the lake's manifest, or finds that HISTORY_URL names an RPC, until that has succeeded. */
     void openLake() {
-        if (lake != null && layout == null && openings.isDue()) {
+        if (lake != null && !isOpen() && openings.isDue()) {
             try {
-                layout = lake.layout();
+                try {
+                    layout = lake.layout();
+                } catch (LakeException e) {
+                    archive = Archive.find(config, rpc).orElseThrow(() -> e);
+                }
                 openings.succeeded(Duration.ZERO);
                 refused = false;
-            } catch (LakeException e) {
+            } catch (LakeException | OperatorError e) {
                 openings.failed(e);
-                refused = e.kind() == LakeException.Kind.REFUSED;
+                refused = !(e instanceof LakeException failure) || failure.kind() == LakeException.Kind.REFUSED;
             }
         }
+    }
+
+    private boolean isOpen() {
+        return layout != null || archive != null;
     }
 
     /** Call it before any ledger is read from the lake. A lake that is not needed is not compared, and so has no such problem. */
     void compareLake(boolean needed) {
         if (!needed && comparisons.error != null) {
             comparisons.succeeded(Duration.ZERO);
-        } else if (needed && lake != null && layout != null && held != null && comparisons.isDue()) {
+        } else if (needed && lake != null && isOpen() && held != null && comparisons.isDue()) {
             try {
-                new LakeCheck(config, lake, layout, rpc, held).requireSameChain();
+                if (archive != null) {
+                    archive.requireSameChain(rpc, held);
+                } else {
+                    new LakeCheck(config, lake, requireNonNull(layout), rpc, held).requireSameChain();
+                }
                 comparisons.succeeded(COMPARE_EVERY);
-            } catch (LakeException | OperatorError e) {
+            } catch (LakeException | RpcException | OperatorError e) {
                 comparisons.failed(e);
             }
         }
@@ -153,7 +165,7 @@ final class Sources {
     }
 
     private Attempts lakeAttempts() {
-        return layout == null ? openings : comparisons;
+        return !isOpen() ? openings : comparisons;
     }
 
     /** Whether one of them has failed so often that a command should stop waiting for it. */
@@ -167,10 +179,12 @@ final class Sources {
     }
 
     LedgerSource ofRpc() {
-        return new LedgerSource.OfRpc(pager, floor);
+        return new LedgerSource.OfRpc(pages, floor);
     }
 
     LedgerSource ofLake() {
-        return new LedgerSource.OfLake(new LakeReader(requireNonNull(lake), requireNonNull(layout)), layout);
+        return archive != null
+                ? new LedgerSource.OfRpc(new Pages(archive.pool(), EVENTS_IN_A_PAGE), null)
+                : new LedgerSource.OfLake(new LakeReader(requireNonNull(lake), requireNonNull(layout)), layout);
     }
 }

@@ -24,6 +24,13 @@ record Wants(List<Want> all) {
         return Need.ledgers(all.stream().map(Want::need).toList());
     }
 
+    /** Those that getEvents can serve, if there are any. They then neither wait for whole ledgers nor fail with them. */
+    Wants cheapest() {
+        List<Want> ofEvents =
+                all.stream().filter(want -> !want.track.members().needLedgers()).toList();
+        return ofEvents.isEmpty() ? this : new Wants(ofEvents);
+    }
+
     Selection selection() {
         return Members.selection(all.stream().map(want -> want.track.members()).toList());
     }

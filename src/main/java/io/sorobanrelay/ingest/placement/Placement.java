@@ -8,6 +8,7 @@ import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Digests;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.ingest.missing.StretchTable;
+import io.sorobanrelay.ingest.watch.ObservedParts;
 import io.sorobanrelay.ingest.watch.StartLedgers;
 import io.sorobanrelay.ingest.watch.StoredWatch;
 import io.sorobanrelay.ingest.watch.Succession;
@@ -65,6 +66,7 @@ public record Placement(ColdStart coldStart, Catalog catalog, Map<String, Digest
         for (Watch watch : changed) {
             long id = requireNonNull(ids.get(watch.key()));
             StartLedgers.settle(sql, catalog, watch, id, Retention.horizon(coldStart.config(), window));
+            ObservedParts.settle(sql, catalog, watch, id, now);
             settleReaders(sql, watch, id, now);
             if (all || !isInForce(watch, before.get(watch.key()), its -> its.definition() + its.alerts())) {
                 AlertTable.settle(

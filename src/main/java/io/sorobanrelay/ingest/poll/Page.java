@@ -52,8 +52,10 @@ public final class Page implements Origin {
     /** Whether some watch has members that the page did not ask for. */
     boolean lacksMembers;
 
-    /** How much of the poller's room it holds. */
+    /** How much of the poller's room it holds. A page of whole ledgers can be full and yet have no event. */
     int room;
+
+    boolean admitted;
 
     Page(Poll poll, EventPage fetched, Schedule schedule) {
         this.poll = poll;
@@ -166,6 +168,7 @@ public final class Page implements Origin {
             EventPage part = requireNonNull(share.span()).page();
             List<RawEvent> fresh = share.fresh().stream().map(Entry::raw).toList();
             moved.put(share.row().id(), share.row().state().after(part, fresh, commit.now()));
+            commit.sql().write(share.untraced(part.untraced()));
             displaced |= !part.next().equals(fetched.next());
             if (share.row().cohort() != share.track().stored().cohort()
                     || commit.grown().contains(share.row().id())) {

@@ -4,9 +4,9 @@ import io.sorobanrelay.chain.EventPage;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.Selection;
 import io.sorobanrelay.chain.rpc.FloorEvidence;
-import io.sorobanrelay.chain.rpc.Pager;
 import io.sorobanrelay.chain.rpc.RpcException;
 import io.sorobanrelay.chain.rpc.RpcTransport;
+import io.sorobanrelay.chain.state.Pages;
 import io.sorobanrelay.ingest.batch.Batch;
 import io.sorobanrelay.ingest.batch.Commit;
 import io.sorobanrelay.ingest.placement.TrackKeeper;
@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * @param room in bytes as fetched. Decoding makes a page many times larger, so however many are fetched, only so much goes on
  */
 public record Poller(
-        Pager pager,
+        Pages pages,
         Schedule schedule,
         TrackKeeper keeper,
         PageReport report,
@@ -47,7 +47,7 @@ public record Poller(
     public Batch fetch(Poll poll) throws InterruptedException {
         Selection selection =
                 Members.selection(poll.tracks().stream().map(Track::members).toList());
-        Page page = new Page(poll, pager.read(poll.readers(), selection, poll.from(), schedule.tip()), schedule);
+        Page page = new Page(poll, pages.read(poll.readers(), selection, poll.from(), schedule.tip()), schedule);
         Batch batch = page.batch();
         recovery.served(poll.from());
         // A page that is read ahead takes its room later, or it would wait for the page that it is to overlap.
@@ -60,7 +60,7 @@ public record Poller(
     public boolean awaitTurn(@ExchangeProperty("batch") Batch batch) throws InterruptedException {
         Page page = Page.of(batch);
         boolean turn = schedule.awaitTurn(page.poll);
-        if (turn && page.room == 0) {
+        if (turn && !page.admitted) {
             admit(page);
         }
         return turn;
@@ -70,6 +70,7 @@ public record Poller(
         int size = size(page.fetched);
         room.acquire(size);
         page.room = size;
+        page.admitted = true;
         schedule.fetched(page.poll, page.fetched);
     }
 
@@ -111,7 +112,7 @@ public record Poller(
         if (failure == null) {
             // A page that the database did not finish in time would not be finished the next time either.
             if (Causes.find(thrown, SocketTimeoutException.class).isPresent()) {
-                pager.shrink(poll.readers());
+                pages.ofEvents().shrink(poll.readers());
             }
             String reason = "the page was not stored: " + ops.describe(thrown);
             boolean ofItsEvents = Causes.find(thrown, SQLException.class)
@@ -158,6 +159,6 @@ public record Poller(
     private Schedule.Blame blame(RpcException failure) {
         boolean throttled = failure.kind() == RpcException.Kind.THROTTLED
                 || !failure.retryAfter().isZero();
-        return throttled || !pager.answersAt(schedule.tip()) ? Schedule.Blame.RPC : Schedule.Blame.REQUEST;
+        return throttled || !pages.ofEvents().answersAt(schedule.tip()) ? Schedule.Blame.RPC : Schedule.Blame.REQUEST;
     }
 }

@@ -3,6 +3,8 @@ package io.sorobanrelay.ingest.reread;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.chain.observed.Observed;
+import io.sorobanrelay.definition.schema.Facts;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.ingest.batch.Batch;
@@ -79,7 +81,7 @@ public final class Settler {
                     .flatMap(id -> Stream.ofNullable(inForce.get(id)))
                     .anyMatch(track -> mayNeed(track.watch().schema(), fact))) {
                 warnings.add(warning(fact));
-                if (KnownFacts.isToken(fact)) {
+                if (KnownFacts.isAsked(fact)) {
                     tokens.ask(fact);
                 }
             }
@@ -98,17 +100,25 @@ public final class Settler {
 
     /** An edit can have taken away what needed it. */
     private static boolean mayNeed(Schema schema, String fact) {
-        return KnownFacts.isToken(fact)
-                ? schema.events().values().stream()
-                        .anyMatch(event -> !event.derivation().counted().isEmpty())
-                : schema.kept().stream().anyMatch(field -> fact.startsWith(field.origin()));
+        return switch (Facts.Kind.of(fact)) {
+            case ERROR_NAME -> !schema.observed(Observed.CALL).isEmpty();
+            case TOKEN ->
+                schema.events().values().stream()
+                        .anyMatch(event -> !event.derivation().counted().isEmpty());
+            case KEPT -> schema.kept().stream().anyMatch(field -> fact.startsWith(field.origin()));
+        };
     }
 
     /** It names no contract, since anyone can read it. */
     private static String warning(String fact) {
-        return KnownFacts.isToken(fact)
-                ? "some tokens have not given their decimals, so their amounts are in base units, and the formulas and alerts that need those wait; the log names them"
-                : "the event that named some contracts has not been read, so their events lack the fields under `keep`, and what needs those waits";
+        return switch (Facts.Kind.of(fact)) {
+            case ERROR_NAME ->
+                "the specs of some contracts have not been read, so their failed calls lack `call.error`";
+            case TOKEN ->
+                "some tokens have not given their decimals, so their amounts are in base units, and the formulas and alerts that need those wait; the log names them";
+            case KEPT ->
+                "the event that named some contracts has not been read, so their events lack the fields under `keep`, and what needs those waits";
+        };
     }
 
     public boolean hasNext() {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What a getEvents request is for, and which contracts can share one. Each kind has places of its own, so none takes another's turn. */
 enum RequestKind {
@@ -57,15 +58,23 @@ enum RequestKind {
         free.stream()
                 .filter(due)
                 .sorted(Comparator.comparing(one -> one.dueAt))
-                .forEach(one -> apart.computeIfAbsent(this == BACKFILL ? one : one.quarantine, key -> new ArrayList<>())
+                .forEach(one -> apart.computeIfAbsent(
+                                this != BACKFILL ? one.quarantine : one.track.goesByLedgers() ? this : one,
+                                key -> new ArrayList<>())
                         .add(one));
         return apart.values().stream()
                 .flatMap(group -> neighbours(group).stream())
                 .toList();
     }
 
-    /** Groups that can share a request, each with its lowest cursor first. */
+    /** Groups that can share a request, each with its lowest cursor first. Those that need whole ledgers share theirs with no others. */
     private static List<List<ScheduledWatch>> neighbours(List<ScheduledWatch> contracts) {
+        return contracts.stream().collect(Collectors.partitioningBy(one -> one.track.goesByLedgers())).values().stream()
+                .flatMap(alike -> nearby(alike).stream())
+                .toList();
+    }
+
+    private static List<List<ScheduledWatch>> nearby(List<ScheduledWatch> contracts) {
         List<ScheduledWatch> sorted = contracts.stream()
                 .sorted(Comparator.comparing(RequestKind::readThrough))
                 .toList();

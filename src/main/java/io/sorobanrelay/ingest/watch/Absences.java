@@ -269,17 +269,12 @@ final class Absences {
             MissingTable.add(
                     sql,
                     Need.of(watch.id(), purpose, cohort, Ranges.of(late, read.ledger()))
-                            .after(heard, resumes ? Instant.EPOCH : chainTime().minus(LOOK_BACK)));
+                            .after(
+                                    heard,
+                                    resumes
+                                            ? Instant.EPOCH
+                                            : watch.state().present(now).minus(LOOK_BACK)));
         }
         return cohort.first();
-    }
-
-    /** The present by the ledgers' own times, which this machine's clock need not agree with. */
-    private Instant chainTime() {
-        Instant closed = watch.state().chainTime();
-        Instant polled = watch.state().polledAt();
-        return closed == null || polled == null
-                ? now
-                : closed.plus(polled.isBefore(now) ? Duration.between(polled, now) : Duration.ZERO);
     }
 }

@@ -36,6 +36,7 @@ public record FloorJump(Watch watch, long cursorLedger, long floor, Ranges skipp
         WatchTable.put(sql, row.state().movedTo(new Position.FromLedger(floor), true));
         if (!skipped.isEmpty()) {
             projection.gap(sql, row.key());
+            sql.write(WatchTable.jump(row.id()));
         }
         boolean isNew =
                 !skipped.isEmpty() && new Gap(row.id(), skipped.first(), skipped.last(), cursor, now).record(sql);

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.Movement;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.Wallets;
 import io.sorobanrelay.platform.common.Text;
 import java.util.ArrayList;
@@ -14,8 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +27,13 @@ import org.jspecify.annotations.Nullable;
 /** The contracts or wallets that are being read for a watch: all that it has, or those that lack some ledgers. */
 public final class Members {
     /** A factory can name any number. Of more than this, the database is asked for those that each page has. */
-    static final int MOST_DISCOVERED = 10_000;
+    public static final int MOST_DISCOVERED = 10_000;
 
     private final Set<String> listed;
     private final Map<String, Long> discovered;
     private final @Nullable Function<List<String>, Map<String, Long>> others;
     private final @Nullable Wallets wallets;
+    private final Schema schema;
 
     /**
      * @param discovered each contract with the ledger of the event that named it
@@ -40,6 +45,7 @@ public final class Members {
             Map<String, Long> discovered,
             @Nullable Function<List<String>, Map<String, Long>> others) {
         Wallets all = watch.schema().wallets();
+        this.schema = watch.schema();
         this.listed = listed;
         this.discovered = discovered;
         this.others = others;
@@ -66,21 +72,47 @@ public final class Members {
         return listed.size() + (others == null ? discovered.size() : MOST_DISCOVERED);
     }
 
+    /** Without the discovered ones, if those are too many to hold. */
+    public Set<String> contracts() {
+        return Stream.concat(listed.stream(), discovered.keySet().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public boolean needLedgers() {
+        return schema.readsLedgers();
+    }
+
+    /** Whether a storage change or a call may be one that its definition names. */
+    public boolean mayWant(RawEvent observed) {
+        return (others != null
+                        || listed.contains(observed.contractId())
+                        || discovered.containsKey(observed.contractId()))
+                && schema.claimant(observed).isPresent();
+    }
+
     public boolean isWallets() {
         return wallets != null;
     }
 
     public static Selection selection(Collection<Members> all) {
-        if (all.stream().anyMatch(one -> one.others != null)) {
-            return Selection.EVERYTHING;
-        }
+        Predicate<Observed> wanted =
+                kind -> all.stream().anyMatch(one -> !one.schema.observed(kind).isEmpty());
+        Selection.State state = new Selection.State(
+                wanted.test(Observed.STORAGE),
+                wanted.test(Observed.CALL),
+                event -> all.stream().anyMatch(one -> one.mayWant(event)));
         List<Set<String>> contracts = new ArrayList<>();
         List<Set<String>> wallets = new ArrayList<>();
         for (Members one : all) {
             (one.wallets == null ? contracts : wallets).add(one.listed);
             contracts.add(one.discovered.keySet());
         }
-        return new Selection(contracts, wallets);
+        return new Selection(
+                contracts,
+                wallets,
+                all.stream().anyMatch(one -> one.others != null),
+                all.stream().anyMatch(one -> one.wallets != null && one.wallets.hasFees()),
+                state);
     }
 
     /** For each event, those of the readers whose members it belongs to, in their order. */
@@ -102,13 +134,16 @@ public final class Members {
         }
         for (RawEvent event : events) {
             for (Map.Entry<T, Long> reader : ofContract.getOrDefault(event.contractId(), List.of())) {
-                if (event.ledger() >= reader.getValue()) {
+                if (event.ledger() >= reader.getValue()
+                        && (!Observed.is(event)
+                                || members.apply(reader.getKey()).mayWant(event))) {
                     taker.accept(event, reader.getKey());
                 }
             }
             Movement movement = ofWallets.isEmpty() ? null : Movement.of(event);
             for (T reader : ofWallets) {
                 if (movement != null
+                        && members.apply(reader).schema.events().containsKey(movement.name())
                         && requireNonNull(members.apply(reader).wallets).direction(movement) != null) {
                     taker.accept(event, reader);
                 }

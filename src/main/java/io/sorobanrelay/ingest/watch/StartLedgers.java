@@ -135,6 +135,7 @@ public final class StartLedgers {
             Ranges skipped = Ranges.of(
                     from.firstUnread(), requireNonNull(to.readThrough()).ledger());
             MissingTable.add(sql, Need.history(before.id(), before.everyone(), skipped));
+            sql.write(WatchTable.jump(before.id()));
         } else if (to.isBefore(from)) {
             lower(
                     sql,

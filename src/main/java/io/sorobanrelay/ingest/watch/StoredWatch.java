@@ -15,6 +15,7 @@ import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.platform.store.Row;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,8 @@ public record StoredWatch(
         long revision,
         long cohort,
         long lastSeq,
+        long jumps,
+        long untracedLedger,
         @Nullable Long firstLedger,
         long defaultStart,
         Digests digests,
@@ -90,6 +93,8 @@ public record StoredWatch(
                 row.number("revision"),
                 row.number("cohort"),
                 row.number("last_seq"),
+                row.number("jumps"),
+                row.number("untraced_ledger"),
                 row.numberOrNull("first_ledger"),
                 row.number("default_start"),
                 new Digests(row.text("definition"), row.textOrNull("listed_with"), row.text("alerts")),
@@ -109,6 +114,18 @@ public record StoredWatch(
     public EventId readThrough() {
         return requireNonNullElse(
                 state.position().readThrough(), EventId.endOf(requireNonNullElse(state.chainLedger(), 0L)));
+    }
+
+    /** Empty unless a ledger that was read for its calls lacked diagnostics. */
+    public Optional<String> untraced() {
+        return untraced(untracedLedger);
+    }
+
+    /** @param untracedLedger 0 for none */
+    public static Optional<String> untraced(long untracedLedger) {
+        return Optional.of("ledger " + untracedLedger
+                        + " had no diagnostics, so only its top-level calls were seen, and no error's cause")
+                .filter(any -> untracedLedger > 0);
     }
 
     /** Every member that it has now. */

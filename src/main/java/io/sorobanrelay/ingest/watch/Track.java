@@ -32,6 +32,13 @@ public record Track(
         return stored.key();
     }
 
+    /** A factory shares the request of a watch that needs whole ledgers, since that watch never passes it. */
+    public boolean goesByLedgers() {
+        return watch.schema().readsLedgers()
+                || discoverers.values().stream()
+                        .anyMatch(group -> group.schema().readsLedgers());
+    }
+
     public Track reading(Members others) {
         return new Track(stored, watch, alerting, others, tables, factories, discoverers);
     }

@@ -4,6 +4,7 @@ import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.EventPage;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.RawEvent;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,13 @@ public record WatchState(
         Long tip = greater(chainLedger, page.latestLedger());
         Instant time = greater(chainTime, page.chainTime());
         return new WatchState(key, next, false, mark, announceFrom, lastLedger, tip, time, now);
+    }
+
+    /** The present by the ledgers' own times, which this machine's clock need not agree with. */
+    public Instant present(Instant now) {
+        return chainTime == null || polledAt == null
+                ? now
+                : chainTime.plus(polledAt.isBefore(now) ? Duration.between(polledAt, now) : Duration.ZERO);
     }
 
     /** Ledgers between the position and the tip; null until both are known. */

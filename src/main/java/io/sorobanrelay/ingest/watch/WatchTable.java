@@ -123,6 +123,22 @@ public final class WatchTable {
                 last -> Arrays.asList(last.getValue(), last.getKey()));
     }
 
+    /** For a cursor that has passed over ledgers unread. */
+    static Query jump(long id) {
+        return set(id, "jumps = jumps + 1");
+    }
+
+    /** @param ledger 0 for none */
+    public static Query noteUntraced(long id, long ledger) {
+        return ledger == 0
+                ? Query.NOTHING
+                : Query.of(
+                        "update watches set untraced_ledger = ? where id = ? and untraced_ledger < ?",
+                        ledger,
+                        id,
+                        ledger);
+    }
+
     /** Keeps every batch that was prepared before this from committing for the watch. */
     public static Query revise(long id) {
         return set(id, "revision = revision + 1");

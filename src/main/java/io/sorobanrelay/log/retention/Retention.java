@@ -2,12 +2,14 @@ package io.sorobanrelay.log.retention;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.LedgerWindow;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.ingest.missing.MissingTable;
 import io.sorobanrelay.ingest.missing.Need;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.log.KnownValues;
 import io.sorobanrelay.log.Place;
 import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.Reader;
@@ -31,6 +33,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Deletes events past EVENT_RETENTION_DAYS, and nothing else. The high-water marks and derived state stay, so nothing is announced
@@ -118,7 +121,18 @@ public final class Retention {
                         ? isOld(event, cutOff)
                         : isOld(event, cutOff) && event.number("seq") <= slowest && event.number("ledger") < unread)
                 .toList();
-        List<Row> gone = old.stream().filter(event -> !event.flag("kept")).toList();
+        // The table of a fixed entry or a getter can then always be built again.
+        Set<EventId> current = old.isEmpty()
+                ? Set.of()
+                : KnownValues.current(
+                        sql,
+                        watchId,
+                        old.get(0).number("ledger"),
+                        old.get(old.size() - 1).number("ledger"));
+        List<Row> gone = old.stream()
+                .filter(event -> !event.flag("kept")
+                        && !current.contains(Place.id(event.number("ledger"), event.number("place"))))
+                .toList();
         if (!gone.isEmpty()) {
             PrunedEvents.delete(sql, watchId, gone);
             List<Long> all = gone.stream().map(event -> event.number("seq")).toList();

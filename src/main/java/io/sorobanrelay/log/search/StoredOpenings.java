@@ -33,7 +33,7 @@ public record StoredOpenings(Sql sql) implements Openings {
                     new EventSearch(sql, filter, true, true).page(after, 2 * subjects.size(), PAGE_BYTES);
             for (EventSearch.Found one : page.events()) {
                 DecodedEvent event = one.event().decode(schema);
-                if (event.raw().inSuccessfulCall()
+                if (!event.isUndone()
                         && event.reading() instanceof DecodedEvent.Matched
                         && wanted.remove(one.event().subject())) {
                     found.add(event);

@@ -9,6 +9,7 @@ import io.sorobanrelay.platform.common.Host;
 import io.sorobanrelay.platform.common.Urls;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.Proxy;
 import java.net.URI;
@@ -188,6 +189,26 @@ public final class BoundedHttp {
         Request.Builder request = new Request.Builder().post(post.body());
         post.headers().forEach(request::header);
         return call(address, request, deadline, maxBytes);
+    }
+
+    /** Takes a successful reply's body as it arrives. */
+    public interface BodyReader {
+        void read(InputStream body) throws IOException;
+    }
+
+    /** The same for a reply of any size, whose body the reader alone gets. */
+    public Reply stream(URI address, Post post, Duration deadline, BodyReader reader) throws NoReply {
+        Request.Builder request = new Request.Builder().post(post.body());
+        post.headers().forEach(request::header);
+        return new BlockingCall(prepare(address, request)).execute(deadline, response -> {
+            if (!response.isSuccessful()) {
+                return read(response, MAX_ERROR_BYTES);
+            }
+            try (ResponseBody body = requireNonNull(response.body())) {
+                reader.read(body.byteStream());
+                return new Reply(response.code(), response.headers(), new byte[0]);
+            }
+        });
     }
 
     /** A GET, or with {@code maxBytes} 0 a HEAD. */

@@ -22,6 +22,14 @@ public enum Fault {
     FACTS,
     /** Alerts on rows wait for their tables, which is only a warning as well. */
     ROWS_WAIT,
+    /** So is a backlog of balances or of getters. */
+    LATE_BALANCES,
+    LATE_GETTERS,
+
+    ENTRIES,
+    GETTERS("a getter keeps failing"),
+    BALANCES("some balances cannot be read"),
+    LIFETIMES("some contracts' lifetimes cannot be read"),
     QUERIES("a table's query fails"),
     ROW_ALERTS("an alert on rows cannot run"),
     SINKS("a sink is stuck, or cannot keep up"),
@@ -48,7 +56,12 @@ public enum Fault {
     }
 
     boolean isWarning() {
-        return this == PROTOCOL || this == BUILDING || this == FACTS || this == ROWS_WAIT;
+        return this == PROTOCOL
+                || this == BUILDING
+                || this == FACTS
+                || this == ROWS_WAIT
+                || this == LATE_BALANCES
+                || this == LATE_GETTERS;
     }
 
     boolean isStorage() {

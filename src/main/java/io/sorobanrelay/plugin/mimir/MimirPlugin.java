@@ -209,6 +209,7 @@ public final class MimirPlugin implements Plugin {
                 settings,
                 Map.of(),
                 mimir.ledgers(malformed),
+                Map.of(),
                 MimirScenario.ANNOUNCEMENTS,
                 (step, time) -> mimir.later(step)));
     }

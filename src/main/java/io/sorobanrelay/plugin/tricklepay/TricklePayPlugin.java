@@ -102,6 +102,7 @@ public final class TricklePayPlugin implements Plugin {
                 // There are so many that they would drown the rest.
                 Map.of("tricklepay-stream", "events: {withdrawn: {announce: false}}"),
                 Map.of(),
+                Map.of(),
                 StreamScenario.ANNOUNCEMENTS,
                 streams::later));
     }

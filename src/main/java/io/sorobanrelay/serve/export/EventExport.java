@@ -11,7 +11,6 @@ import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.DecodedEvent;
-import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.log.EventJson;
@@ -89,22 +88,18 @@ public final class EventExport implements Export {
         StringBuilder text = new StringBuilder(begun || format != Format.CSV ? "" : header());
         begun = true;
         EventSearch.Page page = search.page(place, (int) Math.min(left, ROWS_IN_A_PAGE), PAGE_BYTES);
-        // A spreadsheet is summed, and nothing that a failed call reports has happened, apart from its fee.
-        List<EventSearch.Found> shown = page.events().stream()
-                .filter(found -> format != Format.CSV
-                        || found.event().raw().inSuccessfulCall()
-                        || EventSchema.outlivesAFailedCall(
-                                String.valueOf(found.event().name())))
-                .toList();
-        for (EventSearch.Found found : shown) {
+        for (EventSearch.Found found : page.events()) {
             Schema schema = found.schema(catalog);
-            text.append(
-                    format == Format.CSV ? line(schema, found.event()) : EventJson.of(schema, found.event()) + "\n");
-            firstLedger = firstLedger < 0 ? found.event().raw().ledger() : firstLedger;
+            String line =
+                    format == Format.CSV ? line(schema, found.event()) : EventJson.of(schema, found.event()) + "\n";
+            if (line != null) {
+                text.append(line);
+                firstLedger = firstLedger < 0 ? found.event().raw().ledger() : firstLedger;
+                rows++;
+                left--;
+            }
         }
         place = page.next();
-        rows += shown.size();
-        left -= shown.size();
         return text.toString();
     }
 
@@ -123,9 +118,13 @@ public final class EventExport implements Export {
         return Csv.header(cells);
     }
 
-    private String line(Schema schema, StoredEvent event) {
+    /** Null for an event that a spreadsheet leaves out. */
+    private @Nullable String line(Schema schema, StoredEvent event) {
         RawEvent raw = event.raw();
         DecodedEvent decoded = event.decode(schema);
+        if (!decoded.counts()) {
+            return null;
+        }
         List<String> cells = Stream.of(
                         raw.key(),
                         schema.name(),
@@ -155,7 +154,7 @@ public final class EventExport implements Export {
         DecodedEvent.Content content = whole ? null : decoded.content();
         cells.add(content == null ? "" : Csv.text(ScJson.string(new ScVec(content.topics()))));
         cells.add(content == null ? "" : Csv.text(ScJson.string(content.value())));
-        cells.add(Boolean.toString(raw.inSuccessfulCall()));
+        cells.add(Boolean.toString(!decoded.isUndone()));
         return Csv.line(cells);
     }
 

@@ -6,6 +6,8 @@ import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.schema.EventSchema;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.platform.common.Moment;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -75,7 +78,7 @@ public final class FailingEvents {
             Set<String> naming = catalog.get().discoverers().getOrDefault(watch.key(), List.of()).stream()
                     .map(group -> requireNonNull(group.scope().discovery()).event())
                     .collect(Collectors.toSet());
-            if (row != null && row.failedEvents() >= (naming.isEmpty() ? IN_A_ROW : 1)) {
+            if (row != null && row.failedEvents() > 0) {
                 Finding last = findings.get(watch.key());
                 EventId mark = row.state().highWater();
                 boolean same =
@@ -87,7 +90,7 @@ public final class FailingEvents {
                                 : new Finding(
                                         row.failedEvents(),
                                         mark,
-                                        failing(row.stored().id()),
+                                        failing(watch.schema(), row.stored().id()),
                                         naming.isEmpty()
                                                 ? 0
                                                 : FailedEventTable.undecoded(
@@ -98,14 +101,22 @@ public final class FailingEvents {
     }
 
     /** In a group, one contract may have been upgraded alone, or all at once with few events each. */
-    private List<FailedEventTable.Failed> failing(long watchId) {
+    private List<FailedEventTable.Failed> failing(Schema schema, long watchId) {
         List<FailedEventTable.Failed> newest = new ArrayList<>();
         for (List<FailedEventTable.Failed> named : grouped(
                 FailedEventTable.newest(sql, watchId, RECENT_FAILURES),
                 one -> one.failure().name())) {
-            if (lasts(named, false)
+            // An entry with a fixed key may never change again, and its table is wrong until it does.
+            int inARow = Optional.ofNullable(
+                                    schema.events().get(named.get(0).failure().name()))
+                            .map(EventSchema::observation)
+                            .filter(source -> !source.fixedTopics().isEmpty())
+                            .isPresent()
+                    ? 1
+                    : IN_A_ROW;
+            if (lasts(named, inARow, false)
                     || grouped(named, one -> one.event().raw().contractId()).stream()
-                            .anyMatch(its -> lasts(its, true))) {
+                            .anyMatch(its -> lasts(its, inARow, true))) {
                 newest.add(named.get(0));
             }
         }
@@ -119,9 +130,9 @@ public final class FailingEvents {
                 .values();
     }
 
-    private boolean lasts(List<FailedEventTable.Failed> newestFirst, boolean ofOneContract) {
-        return newestFirst.size() >= IN_A_ROW
-                && !FailedEventTable.isFollowedBySoundEvent(sql, newestFirst.get(IN_A_ROW - 1), ofOneContract);
+    private boolean lasts(List<FailedEventTable.Failed> newestFirst, int inARow, boolean ofOneContract) {
+        return newestFirst.size() >= inARow
+                && !FailedEventTable.isFollowedBySoundEvent(sql, newestFirst.get(inARow - 1), ofOneContract);
     }
 
     /** The reasons for failures are the operator's. */

@@ -58,9 +58,10 @@ public final class Health {
             Supplier<Catalog> catalog,
             Supplier<ServiceSnapshot> snapshot,
             FailingEvents failingEvents,
+            ProgressCache progress,
             Ops ops) {
         this.catalog = catalog;
-        this.problems = new Problems(config, catalog, failingEvents, ops);
+        this.problems = new Problems(config, catalog, failingEvents, progress, ops);
         this.config = config;
         this.snapshot = snapshot;
         this.ops = ops;

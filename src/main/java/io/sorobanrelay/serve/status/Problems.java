@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.delivery.outbox.DestinationStatus;
 import io.sorobanrelay.ingest.schedule.PollSettings;
 import io.sorobanrelay.ingest.schedule.WatchStatus;
+import io.sorobanrelay.ingest.watch.Members;
+import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.config.Trait;
@@ -20,7 +23,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What keeps the service from doing its job, in the words that one viewer may read. Every viewer gets at least a line for each. */
-record Problems(Config config, Supplier<Catalog> catalog, FailingEvents failingEvents, Ops ops) {
+record Problems(
+        Config config, Supplier<Catalog> catalog, FailingEvents failingEvents, ProgressCache progress, Ops ops) {
     private static final Duration STUCK = Duration.ofMinutes(3);
     private static final Duration LATE = Duration.ofMinutes(10);
 
@@ -76,7 +80,22 @@ record Problems(Config config, Supplier<Catalog> catalog, FailingEvents failingE
                 .filter(watch ->
                         watch.scope().listed().isEmpty() && watch.scope().discovery() == null)
                 .map(watch -> watch.source() + " follows nothing, since its list is empty");
-        return Stream.concat(ops.faults().warnings().stream(), empty).toList();
+        Stream<String> unseen = viewer.catalog().watches().stream()
+                .flatMap(watch -> Stream.ofNullable(progress.contracts().get(watch.key()))
+                        .flatMap(row ->
+                                Stream.concat(row.stored().untraced().stream(), tooManyToAsk(watch, row).stream()))
+                        .map(warning -> watch.source() + ": " + warning));
+        return Stream.of(ops.faults().warnings().stream(), empty, unseen)
+                .flatMap(some -> some)
+                .toList();
+    }
+
+    private static Optional<String> tooManyToAsk(Watch watch, WatchProgress row) {
+        return Optional.of(
+                        "it has discovered over " + Members.MOST_DISCOVERED
+                                + " contracts, so the chain is not asked for their entries, getters or lifetimes. Only the changes in its ledgers are seen")
+                .filter(any -> row.discovered() > Members.MOST_DISCOVERED
+                        && watch.tables().stream().anyMatch(table -> table.query() == null && table.refills()));
     }
 
     private boolean isStale(Duration time) {

@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.polled.Polled;
+import io.sorobanrelay.definition.schema.Facts;
+import io.sorobanrelay.ingest.watch.ObservedParts;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.log.FailedEventTable;
-import io.sorobanrelay.log.KnownFacts;
 import io.sorobanrelay.log.PrunedEvents;
+import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.Text;
@@ -19,6 +22,7 @@ import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.table.extent.Extent;
+import io.sorobanrelay.table.source.DueBalances;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,11 +131,13 @@ public record ServedTable(
         return Optional.ofNullable(
                 switch (state()) {
                     case "building" ->
-                        table.query() == null
-                                ? "the table is being built from stored events, and has no rows until that is done"
-                                : "the table has no rows until its query has given a result";
+                        table.kind() == Reader.Kind.POLLED
+                                ? "the table has no rows until the chain has been asked for them all"
+                                : table.query() == null
+                                        ? "the table is being built from stored events, and has no rows until that is done"
+                                        : "the table has no rows until its query has given a result";
                     case "stale" ->
-                        "the table's query cannot give a result, and /health says why; it keeps any rows that it had before";
+                        "the table cannot be brought up to date, and /health says why; it keeps any rows that it had before";
                     case "rebuilding" ->
                         "the table is being rebuilt or is catching up; these are its rows as they were before";
                     case "blocked" -> "the table " + BLOCKED;
@@ -141,10 +147,33 @@ public record ServedTable(
 
     /** @param progress by key, of every watch */
     public Extent extent(Map<String, WatchProgress> progress, Sql sql, Instant now) {
-        Extent own = table.query() == null
-                ? ofEvents(progress.get(watch.key()), sql, now)
-                : served == null ? Extent.UNKNOWN : served.standing().extent();
+        Extent own = table.kind() == Reader.Kind.POLLED
+                ? ofPolled(progress.get(watch.key()), sql)
+                : table.query() == null
+                        ? ofEvents(progress.get(watch.key()), sql, now)
+                        : served == null ? Extent.UNKNOWN : served.standing().extent();
         return outdated().map(own::outdated).orElse(own);
+    }
+
+    /** It is as recent as the cursor, but for balances that are yet to be read. Those take a ledger or two. */
+    private Extent ofPolled(@Nullable WatchProgress read, Sql sql) {
+        if (read == null) {
+            return Extent.UNKNOWN;
+        }
+        long cursor = read.stored().readThrough().ledger();
+        long through = table.is(Polled.BALANCES)
+                ? Math.min(cursor, DueBalances.oldest(sql, read.stored().id()).orElse(Long.MAX_VALUE) - 1)
+                : cursor;
+        return new Extent(
+                null,
+                through,
+                "",
+                false,
+                false,
+                0,
+                through < cursor - 2
+                        ? "some balances may have changed since ledger " + through + ", and are yet to be read"
+                        : null);
     }
 
     private Extent ofEvents(@Nullable WatchProgress read, Sql sql, Instant now) {
@@ -164,7 +193,11 @@ public record ServedTable(
         return new Extent(
                 // Until it is built, a table of a watch that began at a cursor which was handed to it does not know
                 // where.
-                served == null && read.wholeFrom() == null ? null : Long.valueOf(Math.max(read.firstLedger(), kept)),
+                served == null && read.wholeFrom() == null
+                        ? null
+                        : Long.valueOf(Math.max(
+                                Math.max(read.firstLedger(), kept),
+                                ObservedParts.firstLedger(sql, read.stored().id(), watch.schema(), table.events()))),
                 through,
                 // Its sums lack them even if they are no longer wanted.
                 read.coverage()
@@ -184,11 +217,16 @@ public record ServedTable(
     private @Nullable String waiting(Sql sql) {
         return Optional.ofNullable(served)
                 .flatMap(version -> WaitTable.anyOf(sql, version.id()))
-                .map(fact -> KnownFacts.isToken(fact)
-                        ? "the table lacks the values that need a token's decimals, since " + fact
-                                + " has not given them yet"
-                        : "the table lacks the values that need kept fields, since the event that named "
-                                + fact.substring(fact.indexOf(' ') + 1) + " has not been read")
+                .map(fact -> switch (Facts.Kind.of(fact)) {
+                    case ERROR_NAME ->
+                        "the table lacks the names of some errors, since a contract's spec has not been read";
+                    case TOKEN ->
+                        "the table lacks the values that need a token's decimals, since " + fact
+                                + " has not given them yet";
+                    case KEPT ->
+                        "the table lacks the values that need kept fields, since the event that named "
+                                + fact.substring(fact.indexOf(' ') + 1) + " has not been read";
+                })
                 .orElse(null);
     }
 

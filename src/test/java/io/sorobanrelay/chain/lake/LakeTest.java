@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sorobanrelay.chain.Network;
+import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.TokenScenario;
@@ -53,7 +55,7 @@ class LakeTest {
         Lake lake = lake(address);
         List<Long> events = new ArrayList<>();
         try (LakeReader reader = new LakeReader(lake, lake.layout())) {
-            reader.begin(ledgers, Sieve.OPEN);
+            reader.begin(ledgers, Selection.EVERYTHING);
             while (reader.hasNext()) {
                 try {
                     LakeReader.Part part = reader.next();

@@ -15,16 +15,25 @@ import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScEncoder;
+import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.Selection;
+import io.sorobanrelay.chain.lake.walk.BatchInput;
+import io.sorobanrelay.chain.lake.walk.LakeException;
+import io.sorobanrelay.chain.lake.walk.LedgerWalker;
+import io.sorobanrelay.chain.lake.walk.Sieve;
+import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.chain.rpc.EventPageReader;
 import io.sorobanrelay.chain.rpc.EventQuery;
 import io.sorobanrelay.definition.schema.Movement;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.mock.MockChain;
 import io.sorobanrelay.mock.MockLake;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.mock.state.MockCall;
 import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.support.Calls;
 import io.sorobanrelay.support.Captures;
 import io.sorobanrelay.support.MovableClock;
 import java.io.ByteArrayInputStream;
@@ -42,6 +51,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,17 +65,24 @@ class LedgerWalkerTest {
     private static final String CONTRACT = Vals.contract("walked");
     private static final long LEDGER = 5000;
 
-    private final BatchInput in = new BatchInput();
+    private static final Sieve STATE = Sieve.of(
+            new Selection(List.of(), List.of(), true, false, new Selection.State(true, true, any -> true)),
+            Network.MAINNET);
+
+    private final Unpacker unpacker = new Unpacker();
+    private final BatchInput in = new BatchInput(unpacker);
 
     @AfterEach
     void close() {
-        in.close();
+        unpacker.close();
     }
 
     private List<RawEvent> walk(byte[] file, long ledger, Sieve sieve) {
-        in.open(() -> Channels.newChannel(new ByteArrayInputStream(file)));
-        in.moveTo(12);
-        List<RawEvent> events = LedgerWalker.events(in, ledger, sieve);
+        unpacker.open(() -> Channels.newChannel(new ByteArrayInputStream(file)));
+        in.rewind();
+        // The batch's first and last ledgers, and their count.
+        IntStream.range(0, 3).forEach(any -> in.int32());
+        List<RawEvent> events = LedgerWalker.walk(in, ledger, sieve).events();
         in.requireEnd();
         return events;
     }
@@ -123,7 +140,7 @@ class LedgerWalkerTest {
                 .skip(3)
                 .limit(20)
                 .collect(Collectors.toSet());
-        assertThat(recorded(Sieve.of(new Selection(List.of(contracts), List.of()))))
+        assertThat(recorded(Sieve.of(new Selection(List.of(contracts), List.of()), Network.MAINNET)))
                 .isNotEmpty()
                 .isEqualTo(all.stream()
                         .filter(event -> contracts.contains(event.contractId()))
@@ -141,7 +158,7 @@ class LedgerWalkerTest {
                         .limit(5))
                 .collect(Collectors.toSet());
         assertThat(wallets).hasSize(8);
-        assertThat(recorded(Sieve.of(new Selection(List.of(), List.of(wallets)))))
+        assertThat(recorded(Sieve.of(new Selection(List.of(), List.of(wallets)), Network.MAINNET)))
                 .containsAll(all.stream()
                         .filter(event -> parties.apply(event).anyMatch(wallets::contains))
                         .toList())
@@ -230,6 +247,44 @@ class LedgerWalkerTest {
                 .containsExactly(events.get(7), events.get(9));
     }
 
+    /** Of a persistent entry with a number as its key. */
+    private static byte[] change(int kind, int key, int value) {
+        byte[] entry = join(ints(1), StrKey.decodeContract(CONTRACT), ints(3, key, 1));
+        return kind == 2 ? join(ints(kind, 6), entry) : join(ints(kind, 9, 6, 0), entry, ints(3, value, 0));
+    }
+
+    /** The recorded ledgers have no restore. Kinds 0 to 4 are created, updated, removed, state and restored. */
+    @Test
+    void restoresAreToldAndIdsDoNotDependOnTheOrderOfChanges() {
+        List<List<byte[]>> entries = new ArrayList<>(List.of(
+                List.of(change(4, 1, 5)),
+                List.of(change(4, 2, 5), change(1, 2, 6)),
+                List.of(change(4, 3, 5), change(2, 3, 0)),
+                List.of(change(3, 4, 5), change(1, 4, 5)),
+                List.of(change(0, 5, 7))));
+        Supplier<List<RawEvent>> walked = () -> walk(
+                MockLake.compress(ledger(transaction(
+                        0,
+                        join(
+                                ints(4, 0, 0, 1, 0, 8),
+                                join(entries.stream().flatMap(List::stream).toArray(byte[][]::new)),
+                                new byte[20])))),
+                LEDGER,
+                STATE);
+        List<RawEvent> events = walked.get();
+        assertThat(events)
+                .map(event -> Schema.none(CONTRACT).decode(event).content())
+                .map(content -> ScJson.text(content.topics().get(2)) + " "
+                        + ScJson.text(content.value()).replace("\"", ""))
+                .containsExactly(
+                        "1 {after:5,before:5,change:restored}",
+                        "2 {after:6,before:5,change:updated}",
+                        "3 {before:5,change:removed}",
+                        "5 {after:7,change:created}");
+        Collections.reverse(entries);
+        assertThat(walked.get()).isEqualTo(events);
+    }
+
     @Test
     void whatIsUnknownOrTooMuchIsNamed() {
         assertThatThrownBy(() -> walk(holding(ints(23))))
@@ -281,7 +336,7 @@ class LedgerWalkerTest {
     private void fuzz(byte[] xdr, long ledger, int rounds) {
         byte[] file = MockLake.compress(xdr);
         List<RawEvent> sound = walk(file, ledger, Sieve.OPEN);
-        Sieve wallets = Sieve.of(new Selection(List.of(), List.of(Set.of(CONTRACT))));
+        Sieve wallets = Sieve.of(new Selection(List.of(), List.of(Set.of(CONTRACT))), Network.MAINNET);
         Random random = new Random(ledger);
         int refused = 0;
         for (int round = 0; round < rounds; round++) {
@@ -302,7 +357,10 @@ class LedgerWalkerTest {
                                 [random.nextInt(9)]);
             }
             try {
-                walk(Zstd.compress(edited.array(), 1), ledger, round % 2 == 0 ? wallets : Sieve.OPEN);
+                walk(
+                        Zstd.compress(edited.array(), 1),
+                        ledger,
+                        List.of(wallets, Sieve.OPEN, STATE, STATE).get(round % 4));
             } catch (LakeException e) {
                 refused++;
             }
@@ -318,7 +376,16 @@ class LedgerWalkerTest {
                 IntStream.range(0, 5)
                         .mapToObj(n -> TokenScenario.transfer(CONTRACT, n))
                         .toList());
-        fuzz(new MockLake(chain).batch(LEDGER, LEDGER), LEDGER, 3000);
+        MockCall write = Calls.write(CONTRACT, Observed.Durability.INSTANCE, Vals.u32(1), Vals.u32(2))
+                .writing(Observed.Durability.TEMPORARY, Vals.u32(1), Vals.u32(2));
+        chain.alsoCall(
+                Calls.SENDER,
+                List.of(
+                        MockCall.of(CONTRACT, "outer", Vals.u32(1))
+                                .calling(write)
+                                .calling(write.failing(1)),
+                        Calls.write(CONTRACT, Observed.Durability.TEMPORARY, Vals.u32(1), null)));
+        fuzz(new MockLake(chain).batch(LEDGER, LEDGER), LEDGER, 4000);
     }
 
     @Test

@@ -130,7 +130,7 @@ class DrafterTest {
 
     private String draft(byte[] spec, List<Content> samples) throws XdrException {
         Deployment contract = new Deployment(Vals.contract("any"), null, SpecReader.read(spec), "");
-        return drafter.draft(contract, samples, 1, false).text();
+        return drafter.draft(contract, samples, StateDraft.NONE, 1, false).text();
     }
 
     @Test

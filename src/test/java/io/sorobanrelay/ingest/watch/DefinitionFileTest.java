@@ -171,6 +171,9 @@ class DefinitionFileTest {
                 "PRICES_CONTRACT_ID=" + Vals.contract("prices"),
                 "GUARDED_ORACLE_ID=" + Vals.contract("guarded"),
                 "NFT_CONTRACT_ID=" + Vals.contract("nft"),
+                "BLEND_POOL_ID=" + Vals.contract("blend"),
+                "BLEND_START_LEDGER=1",
+                "GUARDED_POOL_ID=" + Vals.contract("guarded pool"),
                 "SLACK_WEBHOOK_URL=http://127.0.0.1:9/",
                 "DISCORD_WEBHOOK_URL=http://127.0.0.1:9/",
                 "CONTRACTS_DIR=" + dir);
@@ -186,15 +189,18 @@ class DefinitionFileTest {
                 .containsExactly(
                         "market",
                         "auction",
+                        "blend",
                         "daily-digest",
                         "exchange-prices",
                         "exchange",
+                        "guard",
                         "nft-owners",
                         "oracle-guard",
                         "oracle",
                         "soroswap-factory",
                         "soroswap-pairs",
                         "token-flows",
+                        "treasury-balances",
                         "treasury",
                         "usdc",
                         "whales");

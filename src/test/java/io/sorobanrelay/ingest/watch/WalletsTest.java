@@ -226,7 +226,7 @@ class WalletsTest {
                 .toList();
         assertThat(movements).hasSizeGreaterThan(1000);
         for (Network network : List.of(Network.MAINNET, Network.TESTNET)) {
-            Schema schema = Schema.of("all", new Wallets(Set.of(), Map.of(), network));
+            Schema schema = Schema.of("all", new Wallets(Set.of(), Map.of(), network, false, List.of()));
             assertThat(movements)
                     .extracting(event -> ((DecodedEvent.Matched)
                                     schema.decode(event).reading())

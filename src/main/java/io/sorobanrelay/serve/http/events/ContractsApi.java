@@ -64,6 +64,9 @@ public record ContractsApi(Config config, Access access, Clock clock) {
                             state.map(WatchState::polledAt).map(Text::iso).orElse(null));
             Coverage.describe(row == null ? null : row.coverage(), json, clock.instant());
             json.put("fromLedger", row == null ? null : row.wholeFrom());
+            Optional.ofNullable(row)
+                    .flatMap(known -> known.stored().untraced())
+                    .ifPresent(warning -> json.put("callsWarning", warning));
             json.set("units", units(contract.schema()));
             json.set("formats", formats(contract.schema()));
             if (contract.contractId() == null) {

@@ -1,26 +1,27 @@
-package io.sorobanrelay.chain.lake;
+package io.sorobanrelay.chain.lake.walk;
 
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.RawEvent;
-import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.chain.observed.Xdr;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ReadableByteChannel;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks one ledger's XDR, which has no lengths to skip by, and builds the events that a sieve admits. They have the ids that the
  * RPC gives them.
  */
-final class LedgerWalker {
+public final class LedgerWalker implements Window {
     /** Of lists. The network refuses a transaction long before this. */
     static final int MAX_DEPTH = 1000;
 
@@ -48,6 +49,8 @@ final class LedgerWalker {
 
     private final int[] left = new int[2 * MAX_DEPTH];
 
+    private final @Nullable StateWalker state;
+
     private long eventBytes;
     private Instant closedAt = Instant.EPOCH;
     private boolean succeeded;
@@ -62,19 +65,37 @@ final class LedgerWalker {
         this.xdr = in.window();
         this.ledger = ledger;
         this.sieve = sieve;
+        this.state = sieve.state.storage() || sieve.state.calls()
+                ? new StateWalker(in, this, ledger, sieve, this::add)
+                : null;
     }
 
-    /** The events of the ledger that comes next, which must be this one, in chain order. */
-    static List<RawEvent> events(BatchInput in, long ledger, Sieve sieve) {
+    /**
+     * @param events in chain order
+     * @param untraced whether calls were wanted, and the ledger lacks the diagnostics that show nested ones
+     */
+    public record Walked(List<RawEvent> events, Instant closedAt, boolean untraced) {}
+
+    /** @throws LakeException unless the XDR is this ledger's, and nothing more */
+    public static Walked walk(ReadableByteChannel xdr, long ledger, Sieve sieve) {
+        BatchInput in = new BatchInput(xdr);
+        Walked walked = walk(in, ledger, sieve);
+        in.requireEnd();
+        return walked;
+    }
+
+    /** The ledger that comes next, which must be this one. */
+    public static Walked walk(BatchInput in, long ledger, Sieve sieve) {
         LedgerWalker walker = new LedgerWalker(in, ledger, sieve);
         in.beginLedger();
-        in.moveTo(walker.walk(Steps.LEDGER, in.position(), 0));
+        in.moveTo(walker.walk(Steps.ledger(sieve.state.storage(), sieve.state.calls()), in.position(), 0));
+        boolean untraced = walker.state != null && walker.state.finish();
         walker.events.sort(Comparator.comparing(event -> requireNonNull(event.id())));
-        return walker.events;
+        return new Walked(walker.events, walker.closedAt, untraced);
     }
 
     /** The hash of the ledger that comes next, in hex. It precedes the header, so a later protocol's can be read too. */
-    static String hash(BatchInput in) {
+    public static String hash(BatchInput in) {
         int version = in.int32();
         if (version < 0 || version > 2) {
             throw unknown("LedgerCloseMeta", version);
@@ -156,7 +177,11 @@ final class LedgerWalker {
     }
 
     private int look(XdrType.Mark mark, int from) {
-        int at = in.have(from, mark == XdrType.Mark.TRANSACTION ? hash.length : 8);
+        int at = in.have(
+                from,
+                mark == XdrType.Mark.TRANSACTION
+                        ? hash.length
+                        : mark == XdrType.Mark.CHANGE ? StorageChanges.HEAD_BYTES : 8);
         switch (mark) {
             case LEDGER -> {
                 long found = Integer.toUnsignedLong(xdr.getInt(at));
@@ -183,6 +208,9 @@ final class LedgerWalker {
                 int code = xdr.getInt(at);
                 // 1 is a fee bump whose inner transaction succeeded.
                 succeeded = code == 0 || code == 1;
+                if (state != null) {
+                    state.begin(new StateWalker.Transaction(countable(), hash.clone(), closedAt, succeeded));
+                }
             }
             case OPERATION -> {
                 operation++;
@@ -197,6 +225,7 @@ final class LedgerWalker {
             }
             case EVENT -> in.pin(at);
             case EMITTED -> emitted(in.unpin());
+            default -> requireNonNull(state).look(mark, at, Math.max(0, operation));
         }
         return at;
     }
@@ -225,10 +254,38 @@ final class LedgerWalker {
         return false;
     }
 
-    private void build(int contract, int topicCount, long index) {
+    @Override
+    public int int32(int at) {
+        return xdr.getInt(at);
+    }
+
+    @Override
+    public int end(long type, int at) {
+        return walk(type, at, MAX_DEPTH);
+    }
+
+    @Override
+    public Xdr copy(int from, int to) {
+        byte[] bytes = new byte[to - from];
+        xdr.get(from, bytes);
+        return Xdr.of(bytes);
+    }
+
+    @Override
+    public boolean admits(int at) {
+        return sieve.admitsContract(xdr, at);
+    }
+
+    /** The number of the transaction. */
+    private int countable() {
         if (transaction >= EventId.AFTER_ALL_TRANSACTIONS || operation >= EventId.AFTER_THE_OPERATIONS) {
             throw LakeException.damaged("it has more transactions or operations than an event's id can count");
         }
+        return transaction;
+    }
+
+    private void build(int contract, int topicCount, long index) {
+        countable();
         EventId id = switch (stage) {
             case BEFORE_ALL -> EventId.of(ledger, EventId.BEFORE_ALL_TRANSACTIONS, 0, index);
             case AFTER_ONE -> EventId.of(ledger, transaction, EventId.AFTER_THE_OPERATIONS, index);
@@ -236,17 +293,10 @@ final class LedgerWalker {
             // Meta v3 keeps its one operation's events apart from it.
             default -> EventId.of(ledger, transaction, Math.max(0, operation), index);
         };
-        byte[] contractId = new byte[32];
-        xdr.get(contract, contractId);
-        List<String> values = new ArrayList<>();
-        for (int at = contract + 44; values.size() <= topicCount; ) {
-            byte[] value = new byte[walk(Steps.VALUE, at, MAX_DEPTH) - at];
-            xdr.get(at, value);
-            values.add(Base64.getEncoder().encodeToString(value));
-            at += value.length;
-        }
+        List<String> values =
+                values(contract + 44, topicCount + 1L).stream().map(Xdr::base64).toList();
         RawEvent event = new RawEvent(
-                StrKeys.contract(contractId),
+                Window.contractId(copy(contract, contract + 32)),
                 id.toString(),
                 id,
                 ledger,
@@ -255,9 +305,14 @@ final class LedgerWalker {
                 succeeded,
                 List.copyOf(values.subList(0, topicCount)),
                 values.get(topicCount));
-        events.add(event);
         // A topic takes far more memory than its few characters.
-        eventBytes += event.bytes() + 48L * topicCount;
+        eventBytes += 48L * topicCount;
+        add(event);
+    }
+
+    private void add(RawEvent event) {
+        events.add(event);
+        eventBytes += event.bytes();
         if (eventBytes > MAX_EVENT_BYTES) {
             throw LakeException.damaged("its wanted events are over the limit of " + (MAX_EVENT_BYTES >> 20) + " MiB");
         }

@@ -1,4 +1,4 @@
-package io.sorobanrelay.chain.lake;
+package io.sorobanrelay.chain.lake.walk;
 
 import io.sorobanrelay.platform.common.Ranges;
 import java.time.Duration;
@@ -34,19 +34,19 @@ public final class LakeException extends RuntimeException {
         this.ledgers = ledgers;
     }
 
-    LakeException(Kind kind, String message, Duration retryAfter) {
+    public LakeException(Kind kind, String message, Duration retryAfter) {
         this(kind, message, retryAfter, Ranges.NONE);
     }
 
-    LakeException(Kind kind, String message) {
+    public LakeException(Kind kind, String message) {
         this(kind, message, Duration.ZERO);
     }
 
-    static LakeException damaged(String why) {
+    public static LakeException damaged(String why) {
         return new LakeException(Kind.DAMAGED, why);
     }
 
-    static LakeException newer(String why, Ranges ledgers) {
+    public static LakeException newer(String why, Ranges ledgers) {
         return new LakeException(Kind.NEWER, why, Duration.ZERO, ledgers);
     }
 
@@ -64,7 +64,7 @@ public final class LakeException extends RuntimeException {
         return kind;
     }
 
-    Duration retryAfter() {
+    public Duration retryAfter() {
         return retryAfter;
     }
 }

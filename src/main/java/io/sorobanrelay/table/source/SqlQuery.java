@@ -1,4 +1,4 @@
-package io.sorobanrelay.table;
+package io.sorobanrelay.table.source;
 
 import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.platform.config.YamlNode;
@@ -30,7 +30,7 @@ public record SqlQuery(String text, List<String> uses, Duration every, Set<Strin
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)'now'|\\b(now|unixepoch|\\w+_timestamp)\\s*\\(\\s*\\)|\\b(current_(date|time|timestamp)|localtime(stamp)?)\\b");
 
-    static SqlQuery read(YamlNode table) {
+    public static SqlQuery read(YamlNode table) {
         YamlNode sql = table.get("sql");
         String text = sql.text();
         if (text.length() > MAX_CHARS) {

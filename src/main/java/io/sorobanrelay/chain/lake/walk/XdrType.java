@@ -1,4 +1,4 @@
-package io.sorobanrelay.chain.lake;
+package io.sorobanrelay.chain.lake.walk;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +32,24 @@ final class XdrType {
         OPERATION,
         STAGE,
         EVENT,
-        EMITTED
+        EMITTED,
+        // From here on they are for storage.
+        CHANGE,
+        CHANGED,
+        CHANGES,
+        // And from here on for calls.
+        ENVELOPE,
+        BUMP,
+        SENDER,
+        SENT,
+        INVOCATION,
+        SIGNED,
+        DIAGNOSTIC,
+        DIAGNOSED;
+
+        boolean isFor(boolean storage, boolean calls) {
+            return compareTo(ENVELOPE) >= 0 ? calls : compareTo(CHANGE) < 0 || storage;
+        }
     }
 
     private static final Map<String, XdrType> NAMED = new HashMap<>();

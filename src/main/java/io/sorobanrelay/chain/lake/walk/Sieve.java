@@ -1,5 +1,6 @@
-package io.sorobanrelay.chain.lake;
+package io.sorobanrelay.chain.lake.walk;
 
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.Selection;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -11,20 +12,29 @@ import org.jspecify.annotations.Nullable;
 /** Tells from an event's bytes whether it may be wanted, so that the rest are never built. It goes by the start of each key. */
 public final class Sieve {
     /** Lets every event through, so that a ledger can be compared whole. */
-    static final Sieve OPEN = new Sieve(null, new long[0]);
+    public static final Sieve OPEN = of(Selection.EVERYTHING, Network.TESTNET);
+
+    public static final Sieve CLOSED = of(Selection.NOTHING, Network.TESTNET);
 
     private static final int ADDRESS = 18;
 
     private final long @Nullable [] contracts;
     private final long[] wallets;
 
-    private Sieve(long @Nullable [] contracts, long[] wallets) {
-        this.contracts = contracts;
-        this.wallets = wallets;
+    final Selection.State state;
+
+    /** Which a transaction's hash depends on. */
+    final Network network;
+
+    private Sieve(Selection selection, Network network) {
+        this.contracts = selection.isEverything() ? null : starts(selection.contracts());
+        this.wallets = starts(selection.wallets());
+        this.state = selection.state();
+        this.network = network;
     }
 
-    public static Sieve of(Selection selection) {
-        return selection.isEverything() ? OPEN : new Sieve(starts(selection.contracts()), starts(selection.wallets()));
+    public static Sieve of(Selection selection, Network network) {
+        return new Sieve(selection, network);
     }
 
     /** Every kind of address has its key after one byte. */

@@ -1,4 +1,4 @@
-package io.sorobanrelay.chain.lake;
+package io.sorobanrelay.chain.lake.walk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +25,9 @@ import org.junit.jupiter.api.Test;
 
 /** Holds {@code ledger-types.txt} to the published layout of every type that a ledger can reach. */
 class LedgerTypesTest {
+    /** Lines that only put marks around a published type. */
+    private static final Set<String> MARKED = Set.of("Emitted", "Changed");
+
     private final Map<String, JsonNode> published = new HashMap<>();
     private final Set<String> compared = new HashSet<>();
     private final Deque<String> named = new ArrayDeque<>();
@@ -51,7 +54,7 @@ class LedgerTypesTest {
         assertThat(compared).hasSizeGreaterThan(200);
         assertThat(listed)
                 .as("no line is left over")
-                .filteredOn(name -> !name.equals("Emitted"))
+                .filteredOn(name -> !MARKED.contains(name))
                 .containsExactlyInAnyOrderElementsOf(compared);
     }
 
@@ -79,7 +82,11 @@ class LedgerTypesTest {
         Map<Integer, String> arms = new TreeMap<>();
         IntStream.range(0, type.parts.length)
                 .filter(i -> type.parts[i] != null)
-                .forEach(i -> arms.put(type.number + i, item(type.part(i))));
+                .forEach(i -> arms.put(
+                        type.number + i,
+                        type.name.equals(type.part(i).name) && type.part(i).kind == XdrType.Kind.STRUCT
+                                ? fields(type.part(i))
+                                : item(type.part(i))));
         return arms;
     }
 
@@ -94,7 +101,7 @@ class LedgerTypesTest {
             case BYTES -> "<bytes>";
             case LIST -> "[" + item(type.part(0)) + "]";
             case OPTIONAL -> "(" + item(type.part(0)) + ")";
-            case STRUCT, UNION -> type.name.equals("Emitted") ? fields(type) : "<" + type.name + ">";
+            case STRUCT, UNION -> MARKED.contains(type.name) ? fields(type) : "<" + type.name + ">";
         };
     }
 

@@ -1,10 +1,11 @@
-package io.sorobanrelay.chain.lake;
+package io.sorobanrelay.chain.lake.walk;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -29,7 +30,13 @@ final class Steps {
     static final int END = 6;
 
     private static final Steps ALL = new Steps();
-    static final long LEDGER = ALL.compile(XdrType.named("LedgerCloseMeta"), END);
+    /** A mark costs a step, so each of these has only those that it needs. */
+    private static final long[] LEDGERS = IntStream.range(0, 4)
+            .mapToLong(wanted -> ALL.compileLedger((wanted & 1) != 0, (wanted & 2) != 0))
+            .toArray();
+
+    static final long ADDRESS = ALL.compile(XdrType.named("SCAddress"), END);
+    static final long EXECUTABLE = ALL.compile(XdrType.named("ContractExecutable"), END);
     static final long META_EXTENSION = ALL.compile(XdrType.named("LedgerCloseMetaExt"), END);
     static final long VALUE = ALL.compile(XdrType.named("SCVal"), END);
     static final long[] OPERANDS =
@@ -40,9 +47,21 @@ final class Steps {
     /** Recursive types end here. */
     private final Map<Followed, Long> known = new HashMap<>();
 
+    private Predicate<XdrType.Mark> marks = any -> true;
+
     private record Followed(XdrType type, long next) {}
 
     private Steps() {}
+
+    static long ledger(boolean storage, boolean calls) {
+        return LEDGERS[(storage ? 1 : 0) + (calls ? 2 : 0)];
+    }
+
+    private long compileLedger(boolean storage, boolean calls) {
+        known.clear();
+        marks = mark -> mark.isFor(storage, calls);
+        return compile(XdrType.named("LedgerCloseMeta"), END);
+    }
 
     static int skip(long step) {
         return (int) (step >>> 32);
@@ -89,7 +108,7 @@ final class Steps {
                         add(type, next, CHOOSE, 4, () -> LongStream.of(0, 2, next, compile(type.part(0), next)));
                     case LIST -> add(type, next, LIST, 2, () -> LongStream.of(compile(type.part(0), END), next));
                     case BYTES -> add(type, next, BYTES, 1, () -> LongStream.of(next));
-                    case MARK -> add(type, next, MARK, 1, () -> LongStream.of(next));
+                    case MARK -> marks.test(type.mark()) ? add(type, next, MARK, 1, () -> LongStream.of(next)) : next;
                 };
     }
 

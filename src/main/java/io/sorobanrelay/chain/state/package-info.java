@@ -1,0 +1,5 @@
+/** Whole ledgers and present entries, from the RPC. */
+@NullMarked
+package io.sorobanrelay.chain.state;
+
+import org.jspecify.annotations.NullMarked;
