@@ -9,6 +9,7 @@ import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.log.upgrade.LogUpgrade;
 import io.sorobanrelay.platform.store.Databases;
 import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Feed;
 import io.sorobanrelay.support.Rig;
 import java.io.InputStream;
@@ -20,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Today's code on the databases that each release wrote, held to what that release answered. */
@@ -34,7 +34,7 @@ class UpgradeTest extends OnPinnedData {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void releasedMigrationsAreUnchanged(Release release) throws Exception {
         assertThat(release.answers().get("migrations").properties())
                 .isNotEmpty()
@@ -48,7 +48,7 @@ class UpgradeTest extends OnPinnedData {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void everySettingCommandAndFlagIsStillThere(Release release) throws Exception {
         rig = new Rig(dir, Dialect.SQLITE);
         Set<String> names = Names.ofCommands(
@@ -132,7 +132,7 @@ class UpgradeTest extends OnPinnedData {
 
     /** Each start gets one step further, and dies with the next step done but not committed. */
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void anUpgradeThatDiesAtEveryStepGoesOnToTheSameData(Dialect dialect) throws Exception {
         load(Release.V0_2_0, dialect);
         int deaths = 0;

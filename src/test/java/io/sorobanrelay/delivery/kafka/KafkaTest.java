@@ -27,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("long")
 class KafkaTest {
     private static final List<String> POOLS = List.of(Vals.contract("one"), Vals.contract("two"));
     private static final String IMPATIENT =
@@ -197,7 +198,6 @@ class KafkaTest {
     }
 
     @Test
-    @Tag("long")
     void batchesOverALimitThatCannotBeReadAreNotBlamedOnTheNetwork() throws Exception {
         broker.createTopic("unknowable", 4096);
         broker.allowOnlyWriting("unknowable");

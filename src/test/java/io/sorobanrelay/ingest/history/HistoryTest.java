@@ -27,11 +27,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** History as the service reads it. */
+@Tag("long")
 class HistoryTest {
     private static final long FIRST = World.START + 1;
     private static final int KEPT = 200;

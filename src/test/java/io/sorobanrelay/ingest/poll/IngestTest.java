@@ -19,6 +19,7 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.common.Resources;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.plugin.mimir.MimirScenario;
+import io.sorobanrelay.support.EachDialect;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
@@ -31,7 +32,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class IngestTest {
     private static final String OTHER = Vals.contract("other");
@@ -54,7 +54,7 @@ class IngestTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void storesEveryEventAndAnnouncesOnlyThoseThatItShould(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect)) {
             rig.chain.speak(28); // which also gives the events of failed calls
@@ -100,7 +100,7 @@ class IngestTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aFailedCommitLeavesNothingAndItsRetryLosesNothing(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start("MAX_NOTIFICATIONS_PER_CYCLE=1")) {
             rig.settle();
@@ -120,7 +120,7 @@ class IngestTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void aRepeatedPageAnnouncesNothingTwiceEvenWithNoWindowAfterARewind(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start("EVENT_DEDUP_WINDOW=0")) {
             alterPages(rig, params -> {
@@ -145,7 +145,7 @@ class IngestTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachDialect
     void eventsWithNoIdAreAnnouncedOnceToo(Dialect dialect) {
         try (Rig rig = new Rig(dir, dialect).start()) {
             alterPages(rig, params -> {

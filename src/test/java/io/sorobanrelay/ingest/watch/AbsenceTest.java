@@ -31,12 +31,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An address that an edit takes away loses nothing when it returns, and a new one misses nothing of the edit's minute. */
+@Tag("long")
 class AbsenceTest {
     private static final String STAYS = Vals.account("stays");
     private static final String CUT = Vals.account("cut from its list");

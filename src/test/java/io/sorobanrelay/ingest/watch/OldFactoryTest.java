@@ -24,12 +24,14 @@ import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Retention deletes a factory's events, and never what is known or unknown of its pools. */
+@Tag("long")
 class OldFactoryTest {
     private static final String FACTORY = Vals.contract("factory");
 
