@@ -87,6 +87,10 @@
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
+      <artifactId>camel-mail</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
       <artifactId>camel-platform-http</artifactId>
     </dependency>
     <dependency>
@@ -211,6 +215,13 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-stream</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- A real SMTP server. -->
+    <dependency>
+      <groupId>com.github.davidmoten</groupId>
+      <artifactId>subethasmtp</artifactId>
+      <version>7.2.2</version>
       <scope>test</scope>
     </dependency>
     <!-- A real broker, of the version of camel-kafka's client. It runs without ZooKeeper, but loads one of its classes. -->

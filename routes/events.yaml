@@ -138,3 +138,19 @@
       uri: scheduler:live-feed-catch-up?delay=1&initialDelay=0
       steps:
         - bean: {ref: liveFeed, method: catchUp}
+
+- route:
+    id: table-feed
+    description: Sends the changes of tables to their open feeds
+    from:
+      uri: scheduler:table-feed?delay=1&initialDelay=0
+      steps:
+        - bean: {ref: tableFeed, method: follow}
+
+- route:
+    id: table-feed-rows
+    description: Sends a table's rows to the feeds that have just joined, or must begin again
+    from:
+      uri: scheduler:table-feed-rows?delay=1&initialDelay=0
+      steps:
+        - bean: {ref: tableFeed, method: list}

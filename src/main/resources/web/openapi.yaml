@@ -11,12 +11,14 @@ security: [{}, {apiToken: []}, {opsToken: []}]
 paths:
   /:
     get:
+      operationId: getIndex
       tags: [service]
       summary: The service's name and routes
       responses:
         "200": {description: The index, content: {application/json: {schema: {$ref: "#/components/schemas/Index"}}}}
   /health:
     get:
+      operationId: getHealth
       tags: [service]
       summary: Whether polling and delivery work, and if not, why
       description: Never reads the database. With the mirror on and Mimir off it answers 200 whatever it reports. Only the operator sees the text of a database error, of a refused edit and of the trouble of a destination.
@@ -26,6 +28,7 @@ paths:
         "503": {description: Degraded or stopped, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
   /health/diag:
     get:
+      operationId: getDiagnostics
       tags: [service]
       summary: The state and the recent log; without OPS_TOKEN, only on a loopback bind
       security: [{}, {opsToken: []}]
@@ -35,12 +38,14 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /livez:
     get:
+      operationId: getLiveness
       tags: [service]
       summary: Whether the process answers at all
       responses:
         "200": {description: Alive, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
   /ready:
     get:
+      operationId: getReadiness
       tags: [service]
       summary: Whether the database answers and the mirror is whole
       responses:
@@ -48,6 +53,7 @@ paths:
         "503": {description: Not ready, content: {application/json: {schema: {$ref: "#/components/schemas/Ready"}}}}
   /status:
     get:
+      operationId: getStatus
       tags: [service]
       summary: Progress of the stream contract, or else of the contract furthest behind
       responses:
@@ -55,6 +61,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /metrics:
     get:
+      operationId: getMetrics
       tags: [service]
       summary: Prometheus metrics
       security: [{}, {opsToken: []}]
@@ -63,18 +70,21 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /ui:
     get:
+      operationId: getDashboard
       tags: [service]
       summary: The dashboard
       responses:
         "200": {description: A web page, content: {text/html: {schema: {type: string}}}}
   /docs:
     get:
+      operationId: getDocs
       tags: [service]
       summary: Swagger UI; the document itself is at /docs/json and /docs/yaml
       responses:
         "200": {description: A web page, content: {text/html: {schema: {type: string}}}}
   /events:
     get:
+      operationId: listEvents
       tags: [events]
       summary: Stored events in chain order, newest first
       description: A page is bounded in bytes too, so it can be shorter than limit. Only a null nextCursor marks the last.
@@ -87,6 +97,7 @@ paths:
         - {$ref: "#/components/parameters/Since"}
         - {$ref: "#/components/parameters/Until"}
         - {$ref: "#/components/parameters/Subject"}
+        - {$ref: "#/components/parameters/FieldFilters"}
         - {$ref: "#/components/parameters/FromLedger"}
         - {$ref: "#/components/parameters/ToLedger"}
         - {name: order, in: query, schema: {type: string, enum: [asc, desc], default: desc}}
@@ -97,6 +108,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /events/stream:
     get:
+      operationId: followEvents
       tags: [events]
       summary: Events as they are stored, as Server-Sent Events
       description: |
@@ -111,6 +123,7 @@ paths:
         - {$ref: "#/components/parameters/Since"}
         - {$ref: "#/components/parameters/Until"}
         - {$ref: "#/components/parameters/Subject"}
+        - {$ref: "#/components/parameters/FieldFilters"}
         - {$ref: "#/components/parameters/FromLedger"}
         - {$ref: "#/components/parameters/ToLedger"}
         - {name: Last-Event-ID, in: header, description: Resume after this id, schema: {type: [integer, string]}}
@@ -120,6 +133,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /events.csv:
     get:
+      operationId: exportEvents
       tags: [events]
       summary: A whole selection of events, for a spreadsheet
       description: Amounts have their decimals. A number past 15 digits, and text that could be a formula, gets a leading apostrophe.
@@ -132,6 +146,7 @@ paths:
         - {$ref: "#/components/parameters/Since"}
         - {$ref: "#/components/parameters/Until"}
         - {$ref: "#/components/parameters/Subject"}
+        - {$ref: "#/components/parameters/FieldFilters"}
         - {$ref: "#/components/parameters/FromLedger"}
         - {$ref: "#/components/parameters/ToLedger"}
         - {name: order, in: query, schema: {type: string, enum: [asc, desc], default: desc}}
@@ -148,6 +163,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /tables:
     get:
+      operationId: listTables
       tags: [events]
       summary: The tables that definitions declare, with their columns
       responses:
@@ -155,12 +171,13 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /tables/{contract}/{table}:
     get:
+      operationId: listRows
       tags: [events]
       summary: A page of one table
       parameters:
         - {$ref: "#/components/parameters/TableContract"}
         - {$ref: "#/components/parameters/Table"}
-        - {$ref: "#/components/parameters/TableKeys"}
+        - {$ref: "#/components/parameters/TableFilters"}
         - {$ref: "#/components/parameters/TableOrder"}
         - {name: limit, in: query, description: "A larger value gives 1,000", schema: {type: integer, minimum: 1, default: 50}}
         - {$ref: "#/components/parameters/Cursor"}
@@ -180,19 +197,38 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /tables/{contract}/{table}.csv:
     get:
+      operationId: exportRows
       tags: [events]
       summary: All of one table, for a spreadsheet
       parameters:
         - {$ref: "#/components/parameters/TableContract"}
         - {$ref: "#/components/parameters/Table"}
-        - {$ref: "#/components/parameters/TableKeys"}
+        - {$ref: "#/components/parameters/TableFilters"}
         - {$ref: "#/components/parameters/TableOrder"}
         - {name: limit, in: query, description: "There is none by default", schema: {type: integer, minimum: 1}}
       responses:
         "200": {description: Its rows, content: {text/csv: {schema: {type: string}, example: "day,volume,transfers\n2026-06-19,1250.5000000,42\n"}}}
         default: {$ref: "#/components/responses/Error"}
+  /tables/{contract}/{table}/stream:
+    get:
+      operationId: followRows
+      tags: [events]
+      summary: A table's rows and then its changes, as Server-Sent Events
+      description: |
+        The reply never ends, so try it in a terminal, with `curl -N`. A message of the type row has a row that is new or has changed, and removed has
+        the keys of one that is gone or is no longer selected. ready says that the rows are whole, state that the table's state has changed, and reset that the client must forget its rows.
+      parameters:
+        - {$ref: "#/components/parameters/TableContract"}
+        - {$ref: "#/components/parameters/Table"}
+        - {$ref: "#/components/parameters/TableFilters"}
+        - {name: Last-Event-ID, in: header, description: Resume after this id, schema: {type: string}}
+        - {name: after, in: query, description: The same when the header is absent, schema: {type: string}}
+      responses:
+        "200": {description: The feed, content: {text/event-stream: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
   /events/names:
     get:
+      operationId: listEventNames
       tags: [events]
       summary: The names that stored events have; the first 1,000 in byte order
       responses:
@@ -205,6 +241,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /events/failed:
     get:
+      operationId: listFailedEvents
       tags: [events]
       summary: One definition's events that could not be decoded or applied, oldest first and 50 a page
       security: [{opsToken: []}]
@@ -245,6 +282,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /events/activity:
     get:
+      operationId: getActivity
       tags: [events]
       summary: Counts of events over the latest ledgers, in sixty buckets, up to four seconds old
       parameters: [{name: ledgers, in: query, schema: {type: integer, enum: [120, 720, 17280], default: 720}}]
@@ -253,6 +291,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /contracts:
     get:
+      operationId: listContracts
       tags: [events]
       summary: What is followed, with positions and lag
       responses:
@@ -260,6 +299,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /alerts:
     get:
+      operationId: listAlerts
       tags: [events]
       summary: Each named alert, with its state
       security: [{opsToken: []}]
@@ -268,6 +308,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /destinations:
     get:
+      operationId: listDestinations
       tags: [service]
       summary: Each destination and sink, with its backlog and last error
       description: The counts of messages are a second or so old, and more when there are very many. Only the leader knows a sink's error.
@@ -277,6 +318,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /streams:
     get:
+      operationId: listStreams
       tags: [streams]
       summary: Streams, highest id first
       parameters:
@@ -297,6 +339,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /streams/summary:
     get:
+      operationId: getStreamSummary
       tags: [streams]
       summary: Exact counts and sums for each status, over all tokens
       responses:
@@ -304,6 +347,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /streams/{id}:
     get:
+      operationId: getStream
       tags: [streams]
       summary: One stream
       parameters:
@@ -318,6 +362,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /streams/{id}/events:
     get:
+      operationId: listStreamEvents
       tags: [streams]
       summary: One stream's stored events, oldest first
       description: A page holds up to 5,000 events. The Link header gives the next.
@@ -331,6 +376,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /tokens/{address}:
     get:
+      operationId: getToken
       tags: [streams]
       summary: The decimals and symbol of a token that streams are in
       parameters: [{name: address, in: path, required: true, schema: {type: string}}]
@@ -340,6 +386,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /accounts/{address}/summary:
     get:
+      operationId: getAccountSummary
       tags: [streams]
       summary: Sums of the streams to and from one address, over all tokens
       parameters: [{name: address, in: path, required: true, schema: {type: string}}]
@@ -362,7 +409,8 @@ components:
     Until: {name: until, in: query, description: "Exclusive, in the same forms", schema: {type: string}}
     TableContract: {name: contract, in: path, required: true, description: The definition's name, schema: {type: string}, example: usdc}
     Table: {name: table, in: path, required: true, schema: {type: string}, example: holders}
-    TableKeys: {name: keys, in: query, description: "Key columns as filters, each a parameter of its own", style: form, explode: true, schema: {type: object, additionalProperties: {type: string}}, example: {}}
+    TableFilters: {name: filters, in: query, description: "Each a parameter of its own: a column, as in owner, or a column and an operator, as in balance.atLeast", style: form, explode: true, schema: {type: object, additionalProperties: {type: string}}, example: {}}
+    FieldFilters: {name: filters, in: query, description: "With one contract. Each a parameter of its own, as in fields.to or fields.amount.atLeast", style: form, explode: true, schema: {type: object, additionalProperties: {type: string}}, example: {}}
     TableOrder: {name: order, in: query, description: "A column, with - for the greatest first, as in -balance. By default, the key", schema: {type: string}}
     Subject: {name: subject, in: query, description: The value of the field that the definition names as subject, schema: {type: string}}
     FromLedger: {name: fromLedger, in: query, description: Inclusive, schema: {type: integer}}
@@ -602,14 +650,14 @@ components:
         name: {$ref: "#/components/schemas/MaybeText"}
         topics: {type: [array, "null"], description: "Null, like value, when the XDR cannot be read"}
         value: {}
-        fields: {type: object, description: Present when a definition matched. Amounts are in base units}
-        units: {type: object, description: "By field, the decimals and symbol of its amounts, on an event that names their token"}
+        fields: {type: object, additionalProperties: true, description: Present when a definition matched. Amounts are in base units}
+        units: {type: object, additionalProperties: true, description: "By field, the decimals and symbol of its amounts, on an event that names their token"}
         entry:
           type: object
           description: Present on a storage change
           properties:
             change: {enum: [created, updated, removed, restored]}
-        previous: {type: [object, "null"], description: "Present on a storage change and a reading. The fields as they were before, or null"}
+        previous: {type: [object, "null"], additionalProperties: true, description: "Present on a storage change and a reading. The fields as they were before, or null"}
         call:
           type: object
           description: Present on a call
@@ -655,8 +703,8 @@ components:
       type: object
       required: [rows, nextCursor, fromLedger, throughLedger, missing, state]
       properties:
-        rows: {type: array, items: {type: object}, description: "Wide integers are decimal strings, in base units"}
-        units: {type: array, items: {type: object}, description: "For a table whose amounts' token differs from row to row: each row's decimals and symbol, by column. A table of wallets has one pair for the row"}
+        rows: {type: array, items: {type: object, additionalProperties: true}, description: "Wide integers are decimal strings, in base units"}
+        units: {type: array, items: {type: object, additionalProperties: true}, description: "For a table whose amounts' token differs from row to row: each row's decimals and symbol, by column. A table of wallets has one pair for the row"}
         nextCursor: {$ref: "#/components/schemas/MaybeText"}
         fromLedger: {$ref: "#/components/schemas/MaybeCount", description: "Where the sums begin. One is a balance only if that is the contract's first ledger and nothing is missing"}
         throughLedger: {$ref: "#/components/schemas/MaybeCount"}

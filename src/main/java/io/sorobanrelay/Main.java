@@ -14,6 +14,7 @@ import io.sorobanrelay.cli.MigrateCommand;
 import io.sorobanrelay.cli.MockRpcCommand;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.RunCommand;
+import io.sorobanrelay.cli.SendTestCommand;
 import io.sorobanrelay.cli.Session;
 import io.sorobanrelay.cli.StatusCommand;
 import io.sorobanrelay.cli.inspect.AddCommand;
@@ -59,6 +60,7 @@ import picocli.CommandLine.Spec;
             AddCommand.class,
             CheckCommand.class,
             DoctorCommand.class,
+            SendTestCommand.class,
             BackfillCommand.class,
             StatusCommand.class,
             HealthcheckCommand.class,

@@ -3,7 +3,7 @@ dark.onchange = () => document.documentElement.classList.toggle("dark-mode", dar
 dark.onchange();
 
 /** Swagger UI waits for the end of a reply, and the feed has none. */
-const noEndlessTries = () => ({statePlugins: {spec: {wrapSelectors: {allowTryItOutFor: () => (state, path) => path !== "/events/stream"}}}});
+const noEndlessTries = () => ({statePlugins: {spec: {wrapSelectors: {allowTryItOutFor: () => (state, path) => !path.endsWith("/stream")}}}});
 
 try {
   const [spec, index] = await Promise.all(["/docs/json", "/"].map(async path => (await fetch(path)).json()));

@@ -39,7 +39,7 @@ class ArchitectureTest {
     /** From the bottom up. A package may use those on earlier lines, and none on its own. */
     private static final List<List<String>> LAYERS = Stream.of(
                     "platform.common",
-                    "chain",
+                    "platform.filter chain",
                     "platform.config chain.spec",
                     "platform.net platform.ops platform.store definition.schema",
                     "chain.rpc chain.lake definition.condition definition.polled log ingest.missing ingest.projection delivery",
@@ -61,7 +61,7 @@ class ArchitectureTest {
 
     /** Who writes each table. One count of the log's is kept in a watch's row. */
     private static final Map<String, String> OWNERS = Map.ofEntries(
-            Map.entry("table_versions(?! set standing)|removed_rows|changed_rows|waiting_rows", "table"),
+            Map.entry("table_versions(?! set standing)|removed_rows|changed_rows|row_changes|waiting_rows", "table"),
             Map.entry("table_versions set standing", "table/extent"),
             Map.entry("due_balances", "table/source"),
             Map.entry("search_segments|search_parts", "log/search"),

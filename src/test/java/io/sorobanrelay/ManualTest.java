@@ -12,6 +12,7 @@ import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.support.Market;
+import io.sorobanrelay.support.Pager;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
@@ -111,6 +112,9 @@ class ManualTest {
                     "SLACK_URL=http://127.0.0.1:9/slack",
                     "DISCORD_URL=http://127.0.0.1:9/discord",
                     "HOOK_SECRET=" + Receiver.SECRET,
+                    "PAGERDUTY_KEY=" + Pager.KEY,
+                    "SMTP_URL=smtp://127.0.0.1:9",
+                    "SMTP_FROM=relay@example.com",
                     "KAFKA_JAAS=org.apache.kafka.common.security.plain.PlainLoginModule required username=\"u\" password=\"p\";",
                     "SOROSWAP_FACTORY_ID=" + Market.FACTORY,
                     "SOROSWAP_START_LEDGER=" + World.START);

@@ -8,6 +8,7 @@ import io.sorobanrelay.definition.condition.Move;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.platform.common.Spans;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ public record Alert(
         @Nullable MessageTemplate template,
         boolean worded,
         boolean silent,
+        Notice.Severity severity,
         boolean implied,
         @Nullable List<Destination> destinations) {
     static final String ANY_EVENT = "*";
@@ -160,6 +162,6 @@ public record Alert(
     }
 
     Alert to(List<Destination> others) {
-        return new Alert(name, rules, trigger, by, sums, cooldown, template, worded, silent, implied, others);
+        return new Alert(name, rules, trigger, by, sums, cooldown, template, worded, silent, severity, implied, others);
     }
 }

@@ -12,6 +12,7 @@ import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.math.BigDecimal;
@@ -63,7 +64,18 @@ public record AlertReader(
             }
         });
         return new Alert(
-                name, heard, new Trigger.Each(), List.of(), List.of(), Duration.ZERO, null, false, false, true, null);
+                name,
+                heard,
+                new Trigger.Each(),
+                List.of(),
+                List.of(),
+                Duration.ZERO,
+                null,
+                false,
+                false,
+                Notice.Severity.WARNING,
+                true,
+                null);
     }
 
     private Alert alert(YamlNode node) {
@@ -84,6 +96,7 @@ public record AlertReader(
                 "by",
                 "template",
                 "silent",
+                "severity",
                 "destinations");
         if (node.find("table").isPresent() || node.find("expires").isPresent()) {
             return new RowAlertReader(node, rules.lists())
@@ -131,6 +144,7 @@ public record AlertReader(
                         .orElse(null),
                 template.isPresent(),
                 node.find("silent").map(YamlNode::flag).orElse(false),
+                Notice.Severity.of(node),
                 false,
                 node.find("destinations").map(destinations).orElse(null));
     }

@@ -4,6 +4,7 @@ import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.log.EventJson;
 import io.sorobanrelay.platform.config.Config;
@@ -38,6 +39,14 @@ public record Announcer(MessageRenderer renderer) {
         RawEvent raw = event.raw();
         boolean silent = alerting.rule(event).filter(Rule::silent).isPresent();
         return new Envelope(
-                watchId, alerting.watchKey(), raw.key(), event.label(), raw.ledger(), raw.closedAt(), silent, "");
+                watchId,
+                alerting.watchKey(),
+                raw.key(),
+                event.label(),
+                raw.ledger(),
+                raw.closedAt(),
+                silent,
+                "",
+                new Notice.Incident(alerting.schema().name(), raw.key(), Notice.Severity.WARNING, false));
     }
 }

@@ -1,6 +1,7 @@
 package io.sorobanrelay.alert;
 
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.delivery.OutboxMessage;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,7 +24,8 @@ public record Envelope(
         long ledger,
         @Nullable Instant closedAt,
         boolean silent,
-        String alert) {
+        String alert,
+        Notice.Incident incident) {
     /**
      * Writes to the chats among the destinations, or to the rest. A text that is too long for one becomes several messages, and
      * the last carries the link.
@@ -37,7 +39,7 @@ public record Envelope(
         MessageRenderer.Message whole = content.get();
         List<OutboxMessage> messages = new ArrayList<>();
         for (Destination to : destinations) {
-            List<String> parts = to.sender().format(whole.text());
+            List<String> parts = to.sender().format(new Notice(whole.text(), whole.link(), incident), watchId);
             for (int i = 0; i < parts.size(); i++) {
                 String link = i == parts.size() - 1 ? whole.link() : null;
                 messages.add(new OutboxMessage(

@@ -10,6 +10,7 @@ import io.sorobanrelay.definition.polled.Polled;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.time.Duration;
@@ -39,8 +40,8 @@ public final class RowAlertReader {
 
     RowAlertReader(YamlNode node, Function<YamlNode, Set<String>> lists) {
         this.node = node.find("expires").isPresent()
-                ? node.allowing("expires", "template", "silent", "destinations")
-                : node.allowing("table", "when", "template", "silent", "destinations");
+                ? node.allowing("expires", "template", "silent", "severity", "destinations")
+                : node.allowing("table", "when", "template", "silent", "severity", "destinations");
         this.lists = lists;
     }
 
@@ -90,6 +91,7 @@ public final class RowAlertReader {
                 template,
                 template != null,
                 node.find("silent").map(YamlNode::flag).orElse(false),
+                Notice.Severity.of(node),
                 false,
                 destinations);
     }

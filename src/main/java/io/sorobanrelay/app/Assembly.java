@@ -13,6 +13,8 @@ import io.sorobanrelay.delivery.chat.ChatSender;
 import io.sorobanrelay.delivery.chat.Discord;
 import io.sorobanrelay.delivery.chat.Slack;
 import io.sorobanrelay.delivery.kafka.KafkaSender;
+import io.sorobanrelay.delivery.oncall.EmailSender;
+import io.sorobanrelay.delivery.oncall.PagerDutySender;
 import io.sorobanrelay.delivery.route.RouteSender;
 import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.delivery.telegram.FollowerSender;
@@ -56,6 +58,7 @@ public record Assembly(List<Plugin> plugins) {
                 DeliverySettings.GROUP,
                 UserRoutes.SETTINGS,
                 WebhookSender.SETTINGS,
+                EmailSender.SETTINGS,
                 ProxySettings.GROUP,
                 StorageSettings.GROUP,
                 Retention.SETTINGS,
@@ -76,6 +79,9 @@ public record Assembly(List<Plugin> plugins) {
                 new ChatSender(new Slack(), config, http, clock),
                 new ChatSender(new Discord(), config, http, clock),
                 new WebhookSender(config, http, clock),
+                new PagerDutySender(
+                        config, () -> config.get(RpcSettings.NETWORK).label(), http, clock),
+                new EmailSender(config, clock),
                 new KafkaSender(config),
                 new RouteSender(),
                 new FollowerSender(telegram)));

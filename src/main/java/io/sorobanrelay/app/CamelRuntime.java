@@ -1,6 +1,11 @@
 package io.sorobanrelay.app;
 
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Senders;
+import io.sorobanrelay.delivery.route.RouteSender;
+import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.platform.common.Wakeup;
+import io.sorobanrelay.platform.config.Config;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,6 +47,17 @@ public final class CamelRuntime implements AutoCloseable {
         return this;
     }
 
+    /** The same, with what these destinations need. The operator's own routes start only if one of them is among those. */
+    public CamelRuntime startForSending(Config config, Senders senders, List<Destination> destinations) {
+        UserRoutes own = new UserRoutes(config);
+        RouteSender routes = senders.get(RouteSender.class);
+        CamelContext camel = prepare(senders::open).prepare(own::addLibraries).start(Duration.ofSeconds(1), false);
+        if (destinations.stream().anyMatch(one -> one.sender().equals(routes))) {
+            own.start(camel, routes, destinations);
+        }
+        return this;
+    }
+
     /** Throws what the route throws. */
     public void send(String endpoint, Object body) {
         try {
@@ -63,6 +79,7 @@ public final class CamelRuntime implements AutoCloseable {
                 .withName("soroban-relay")
                 .withAutoConfigurationEnvironmentVariablesEnabled(false)
                 .withRoutesIncludePattern(String.join(",", files))
+                .withRoutesCollectorEnabled(!files.isEmpty())
                 .withStreamCachingEnabled(false)
                 .withJmxEnabled(withJmx)
 

@@ -14,7 +14,6 @@ import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.definition.file.LiveCatalog;
 import io.sorobanrelay.delivery.Dispatcher;
 import io.sorobanrelay.delivery.Senders;
-import io.sorobanrelay.delivery.kafka.KafkaSender;
 import io.sorobanrelay.delivery.outbox.DestinationChanges;
 import io.sorobanrelay.delivery.outbox.FollowerMail;
 import io.sorobanrelay.delivery.outbox.Lanes;
@@ -63,6 +62,7 @@ import io.sorobanrelay.serve.bot.ReplyBudget;
 import io.sorobanrelay.serve.http.Access;
 import io.sorobanrelay.serve.http.Downloads;
 import io.sorobanrelay.serve.http.Replies;
+import io.sorobanrelay.serve.http.ScanLane;
 import io.sorobanrelay.serve.http.UnsentReplies;
 import io.sorobanrelay.serve.http.WebServer;
 import io.sorobanrelay.serve.http.events.ActivityApi;
@@ -71,6 +71,8 @@ import io.sorobanrelay.serve.http.events.ContractsApi;
 import io.sorobanrelay.serve.http.events.EventsApi;
 import io.sorobanrelay.serve.http.events.LiveFeed;
 import io.sorobanrelay.serve.http.events.SharedReads;
+import io.sorobanrelay.serve.http.events.Subscribers;
+import io.sorobanrelay.serve.http.events.TableFeed;
 import io.sorobanrelay.serve.http.events.TablesApi;
 import io.sorobanrelay.serve.http.ops.DestinationsApi;
 import io.sorobanrelay.serve.http.ops.DocsApi;
@@ -248,7 +250,7 @@ final class Wiring {
                 .bind("outboxSweeper", sweeper)
                 .bind("followerMail", new FollowerMail(database, config.list(Bot.ALLOWED_CHATS), lanes, lease::epoch))
                 .bind("dispatcher", new Dispatcher())
-                .prepare(senders.get(KafkaSender.class)::open);
+                .prepare(senders::open);
         if (config.get(TelegramSettings.FOLLOW_ENABLED)) {
             routes.load("follows");
         }
@@ -312,24 +314,30 @@ final class Wiring {
 
     private void http(WebServer web, Diagnostics diagnostics, DestinationsApi destinations) {
         Access access = new Access(config, catalog);
-        LiveFeed feed = new LiveFeed(config, access, database, ops);
-        web.serveFeed("/events/stream", feed::accept, feed::endAll);
+        Subscribers subscribers = new Subscribers(config, ops);
+        LiveFeed feed = new LiveFeed(config, subscribers, access, database, ops);
+        TableFeed tableFeed = new TableFeed(subscribers, access, database, ops);
+        web.serveFeeds(
+                Map.of("/events/stream", feed::accept, "/tables/:contract/:table/stream", tableFeed::accept),
+                subscribers::endAll);
         UnsentReplies unsent = new UnsentReplies();
+        ScanLane scans = new ScanLane();
         routes.load("http")
                 .load("events")
                 .bind("access", access)
-                .bind("eventsApi", new EventsApi(access, new SharedReads(database.forApi()), unsent))
+                .bind("eventsApi", new EventsApi(access, new SharedReads(database.forApi()), unsent, scans))
                 .bind("failedEventsApi", new FailedEventsApi(catalog, database.forApi()))
                 .bind("contractsApi", new ContractsApi(config, access, ops.clock()))
                 .bind("destinationsApi", destinations)
-                .bind("tablesApi", new TablesApi(access, database.forApi(), ops.clock()))
+                .bind("tablesApi", new TablesApi(access, database.forApi(), scans, ops.clock()))
                 .bind("downloads", new Downloads(ops))
                 .bind("alertsApi", new AlertsApi(catalog))
                 .bind("liveFeed", feed)
+                .bind("tableFeed", tableFeed)
                 .bind("activityApi", new ActivityApi(access, ops.clock()))
                 .bind("replies", new Replies(unsent, ops))
                 .bind("statusApi", new StatusApi(access, projection, database))
-                .bind("docsApi", new DocsApi("soroban-relay", config, web))
+                .bind("docsApi", new DocsApi("soroban-relay", config, web, catalog, database.forApi()))
                 .bind("healthApi", new HealthApi(config, access, diagnostics, ops))
                 .prepare(camel -> web.attachTo(camel, database.apiConnections()));
     }

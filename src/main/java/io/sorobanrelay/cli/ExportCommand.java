@@ -12,11 +12,13 @@ import io.sorobanrelay.platform.common.Host;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Progress;
 import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.serve.export.EventExport;
 import io.sorobanrelay.serve.export.Export;
 import io.sorobanrelay.serve.export.TableExport;
 import io.sorobanrelay.table.Column;
+import io.sorobanrelay.table.TableReader;
 import io.sorobanrelay.table.view.ServedTable;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -30,6 +32,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -106,8 +110,11 @@ public final class ExportCommand extends RelayCommand {
     @Option(names = "--table", paramLabel = "CONTRACT/TABLE", description = "A table's rows, in place of events.")
     private @Nullable String table;
 
-    @Option(names = "--key", paramLabel = "COLUMN=VALUE", description = "With --table, only the rows with this key.")
-    private Map<String, String> keys = new HashMap<>();
+    @Option(
+            names = {"--filter", "--key"},
+            paramLabel = "NAME=VALUE",
+            description = "On a column or a field, as in balance.atLeast=100 or fields.to=G…. It can be repeated.")
+    private List<String> selections = new ArrayList<>();
 
     @Option(
             names = "--order",
@@ -187,12 +194,26 @@ public final class ExportCommand extends RelayCommand {
                 List.of(to));
     }
 
-    private Export events(ToolContext tools, Export.Format chosen) {
-        if (!keys.isEmpty() || (order != null && !order.matches("asc|desc"))) {
-            throw badUsage("for events, --order is asc or desc, and there is no --key");
+    private Map<String, List<String>> selections() {
+        if (!selections.stream().allMatch(one -> one.indexOf('=') > 0)) {
+            throw badUsage("--filter is NAME=VALUE, as in balance.atLeast=100");
         }
-        EventFilter filter =
-                EventFilter.parse(name -> filters().getOrDefault(name, List.of()), Viewer.operator(tools.catalog()));
+        return selections.stream()
+                .map(one -> one.split("=", 2))
+                .collect(Collectors.groupingBy(
+                        pair -> pair[0].strip(),
+                        HashMap::new,
+                        Collectors.mapping(pair -> pair[1], Collectors.toList())));
+    }
+
+    private Export events(ToolContext tools, Export.Format chosen) {
+        Map<String, List<String>> given = selections();
+        if (!given.keySet().stream().allMatch(name -> name.startsWith("fields."))
+                || (order != null && !order.matches("asc|desc"))) {
+            throw badUsage("for events, --order is asc or desc, and a --filter begins with fields.");
+        }
+        given.putAll(filters());
+        EventFilter filter = EventFilter.parse(Parameters.of(given), Viewer.operator(tools.catalog()));
         boolean ascending = !"desc".equals(order);
         Long bound = ascending ? filter.toLedger() : filter.fromLedger();
         String edge = "select coalesce(" + (ascending ? "max" : "min")
@@ -214,17 +235,22 @@ public final class ExportCommand extends RelayCommand {
                 (contracts.size() == 1 && !path.contains("/") ? contracts.remove(0) + "/" + path : path).split("/", 2);
         if (parts.length < 2
                 || filters().values().stream().flatMap(List::stream).anyMatch(value -> !value.isEmpty())) {
-            throw badUsage("--table is CONTRACT/TABLE, and takes --key in place of the filters of events");
+            throw badUsage("--table is CONTRACT/TABLE, and takes --filter in place of the filters of events");
         }
         ServedTable served =
                 ServedTable.named(tools.catalog(), parts[0], parts[1]).served(tools.database());
         if (served.served() == null) {
             throw new OperatorError("the table has not been built yet; the service does that while it runs");
         }
-        List<String> known = served.layout().keys().stream().map(Column::name).toList();
-        if (!known.containsAll(keys.keySet())) {
-            throw badUsage("--key must be one of: " + String.join(", ", known));
+        Map<String, List<String>> given = selections();
+        List<String> known =
+                served.layout().columns().stream().map(Column::name).toList();
+        if (!given.keySet().stream()
+                .allMatch(
+                        name -> name.contains(".") || (known.contains(name) && !TableReader.RESERVED.contains(name)))) {
+            throw badUsage("--filter must name one of: " + String.join(", ", known));
         }
+        given.put("order", Stream.ofNullable(order).toList());
         Optional.ofNullable(served.extent(
                                 WatchProgress.byKey(tools.database().read(WatchTable.progress())),
                                 tools.database(),
@@ -232,11 +258,7 @@ public final class ExportCommand extends RelayCommand {
                         .warning())
                 .ifPresent(warning -> err().println("warning: " + warning));
         return new TableExport(
-                tools.database(),
-                served.watch().schema(),
-                served.query(name -> name.equals("order") ? order : keys.get(name)),
-                chosen,
-                limit);
+                tools.database(), served.watch().schema(), served.query(Parameters.of(given)), chosen, limit);
     }
 
     private void toFile(ToolContext tools, Export export, Path file) throws IOException {

@@ -2,6 +2,7 @@ package io.sorobanrelay.delivery;
 
 import io.sorobanrelay.platform.config.YamlNode;
 import java.util.List;
+import org.apache.camel.CamelContext;
 
 /** One kind of destination. The outbox keeps the order, retries and dead letters; a sender only says how a send went. */
 public interface Sender {
@@ -31,6 +32,19 @@ public interface Sender {
     default List<String> format(String text) {
         return List.of(text);
     }
+
+    /** The same, for a sender that needs more than the text. */
+    default List<String> format(Notice notice, long watchId) {
+        return format(notice.text());
+    }
+
+    /** True for a chat that keeps an incident open until it is told of its end. It hears of every row, and gets no summary. */
+    default boolean keepsIncidents() {
+        return false;
+    }
+
+    /** Before anything is sent, for a sender that uses one of Camel's components. */
+    default void open(CamelContext camel) {}
 
     /** False for one that is switched off, and so gets no new mail. */
     default boolean isOn(String address) {

@@ -5,11 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
 
 /** Every kind of destination. */
 public record Senders(List<Sender> all) {
     public <T extends Sender> T get(Class<T> kind) {
         return all.stream().filter(kind::isInstance).map(kind::cast).findFirst().orElseThrow();
+    }
+
+    public void open(CamelContext camel) {
+        all.forEach(sender -> sender.open(camel));
     }
 
     /** From its {@link Destination#key}. */

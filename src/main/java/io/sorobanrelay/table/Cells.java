@@ -79,7 +79,7 @@ public final class Cells {
         return cells;
     }
 
-    static Cells stored(Layout layout, Row row) {
+    public static Cells stored(Layout layout, Row row) {
         Cells cells = new Cells(layout);
         for (int i = 0; i < cells.values.length; i++) {
             Column column = cells.columns.get(i);
@@ -156,7 +156,7 @@ public final class Cells {
         return key;
     }
 
-    String sortForm(int column) {
+    public String sortForm(int column) {
         return Layout.sortForm(columns.get(column), requireNonNullElse(shown(column), NODES.nullNode()));
     }
 

@@ -180,12 +180,14 @@ public final class Fold {
         List<Changes.Fields> rows = changes.fields(table);
         if (!cells.isEmpty()) {
             Relation relation = TableStates.made(sql, state);
+            RowChanges log = RowChanges.of(state, cells.size());
             int added = Lists.batches(cells, KEYS_AT_ONCE).stream()
-                    .mapToInt(some -> merge(state.id(), relation, some))
+                    .mapToInt(some -> merge(state.id(), relation, some, log))
                     .sum();
             sql.write(ChangedRows.add(
                     sql.dialect(), state, cells.stream().map(Cells::key).toList()));
             Indexes.grown(sql, state.id(), relation, added);
+            log.save(sql, state.id());
         } else if (!rows.isEmpty()) {
             Relation relation = TableStates.made(sql, state);
             append(relation, rows, events);
@@ -218,7 +220,7 @@ public final class Fold {
     }
 
     /** Gives how many rows are new. */
-    private int merge(long version, Relation relation, List<Cells> changes) {
+    private int merge(long version, Relation relation, List<Cells> changes, RowChanges log) {
         Dialect dialect = sql.dialect();
         String head = "select *, " + dialect.place() + " from " + relation.name();
         Map<String, Row> stored = sql
@@ -238,10 +240,12 @@ public final class Fold {
             Row row = stored.get(change.key());
             Cells whole =
                     row == null ? change : Cells.stored(relation.layout(), row).plus(change);
-            (whole.removedAt(removals.getOrDefault(change.key(), "")).isGone()
-                            ? emptied
-                            : row == null ? added : changed)
-                    .add(whole);
+            boolean gone =
+                    whole.removedAt(removals.getOrDefault(change.key(), "")).isGone();
+            (gone ? emptied : row == null ? added : changed).add(whole);
+            if (log.isKept()) {
+                log.add(row == null ? null : Cells.stored(relation.layout(), row), gone ? null : whole);
+            }
         }
         BulkWrite<Cells> write = relation.write(dialect);
         sql.write(write.update(

@@ -53,7 +53,7 @@ public record Layout(List<Column> columns, boolean deletes) {
                 .collect(Collectors.joining(", "));
     }
 
-    static String rowKey(Collection<String> sortForms) {
+    public static String rowKey(Collection<String> sortForms) {
         String key = String.join(BETWEEN, sortForms);
         return key.length() <= KEY_BYTES / 4 || key.getBytes(UTF_8).length <= KEY_BYTES
                 ? key

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  *
  * @param span zero for a month
  */
-record Period(CellType type, Duration span) {
+public record Period(CellType type, Duration span) {
     private static final Pattern SPAN = Pattern.compile("event\\.(\\d\\w*)");
     private static final Duration WEEK = Duration.ofDays(7);
 
@@ -61,7 +61,7 @@ record Period(CellType type, Duration span) {
         return Optional.of(new Period(CellType.TIME, span));
     }
 
-    static boolean isTime(CellType type) {
+    public static boolean isTime(CellType type) {
         return SPELLINGS.containsKey(type);
     }
 
@@ -73,7 +73,7 @@ record Period(CellType type, Duration span) {
     }
 
     /** @throws IllegalArgumentException naming the key, unless the text is how a row spells such a period */
-    static String checked(Column key, String text) {
+    public static String checked(Column key, String text) {
         Spelling spelling = requireNonNull(SPELLINGS.get(key.type()));
         try {
             return spelling.format().format(spelling.format().parse(text));

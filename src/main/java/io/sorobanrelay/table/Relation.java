@@ -142,12 +142,18 @@ public record Relation(String name, Layout layout, boolean isDeclared) {
                 : (ordersItself ? "c" : "s") + layout.columns().indexOf(column);
     }
 
-    boolean sortsAsNumber(Dialect dialect, Column column) {
+    /** @param indexed false for a form of the {@link #sortColumn} that uses no index */
+    public String sorted(Dialect dialect, Column column, boolean indexed) {
+        String sorted = sortColumn(dialect, column);
+        return indexed ? sorted : sorted + (sortsAsNumber(dialect, column) ? " + 0" : " || ''");
+    }
+
+    public boolean sortsAsNumber(Dialect dialect, Column column) {
         return column.type().isInteger() && sortColumn(dialect, column).startsWith("c");
     }
 
     /** What the {@link #sortColumn} holds for a value of this sort form. */
-    Object sortValue(Dialect dialect, Column column, String sortForm) {
+    public Object sortValue(Dialect dialect, Column column, String sortForm) {
         return sortsAsNumber(dialect, column) ? integer(dialect, column.type(), Layout.integerOf(sortForm)) : sortForm;
     }
 

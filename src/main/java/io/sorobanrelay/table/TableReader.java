@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 public record TableReader(Schema schema, boolean ofSeveral, Function<YamlNode, Set<String>> lists) {
     public static final int MAX_KEYS = 5;
     private static final int MAX_TABLES = 20;
-    private static final List<String> RESERVED = List.of("order", "limit", "cursor");
+    /** The parameters of a table's route that are not filters. */
+    public static final List<String> RESERVED = List.of("order", "limit", "cursor");
 
     public List<Table> read(YamlNode file) {
         Set<String> names = new HashSet<>();

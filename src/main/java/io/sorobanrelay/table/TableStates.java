@@ -303,6 +303,7 @@ public final class TableStates {
         sql.write(Query.of("delete from removed_rows where version = ?", state.id()));
         sql.write(Query.of("delete from waiting_rows where version = ?", state.id()));
         sql.write(ChangedRows.forget(state.id()));
+        sql.write(RowChanges.forget(state.id()));
         sql.write(WaitTable.forget(state.id()));
         sql.write(Readers.delete(state.id()));
     }

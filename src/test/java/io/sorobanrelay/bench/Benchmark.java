@@ -100,6 +100,9 @@ public final class Benchmark {
         } else {
             recorded();
         }
+        for (Dialect dialect : wanted.test("table-feed") ? DIALECTS : List.<Dialect>of()) {
+            in(dialect, world -> TableFeeds.measure(world, dialect.name()));
+        }
         if (wanted.test("balances")) {
             ManyBalances.measure(folder());
         }

@@ -193,6 +193,7 @@ final class Searches {
                     TimeUnit.SECONDS);
             dashboard(world, relay.url(), label);
             filters(world, relay.url(), label);
+            columnsAndFields(world, relay.url(), label);
             List<Long> times = new ArrayList<>();
             String cursor = "";
             for (int page = 0; page < 500; page++) {
@@ -330,6 +331,41 @@ final class Searches {
                 times.entrySet().stream()
                         .sorted(Comparator.comparing(one -> -p99(one.getValue())))
                         .limit(5)
+                        .map(one -> one.getKey() + " " + p99(one.getValue()))
+                        .toList());
+    }
+
+    /** The busiest contract's table has one transfer for each holder, whose balance is the number of that event. */
+    private static void columnsAndFields(World world, String url, String label) {
+        Random random = new Random(2);
+        Map<String, List<Long>> times = new TreeMap<>();
+        for (int round = 0; round < 2 * ASKED; round++) {
+            Made like = Made.of(4 * random.nextInt(EVENTS / 4) + 1);
+            String table = "/tables/t0/holders?";
+            String events = "/events?contract=t0&fields.";
+            Map.of(
+                            "two keys", table + "holder=" + account(like.to()) + "," + account(like.to() + 1),
+                            "a value", table + "received=" + (1 + random.nextInt(3)),
+                            "a narrow range",
+                                    table + "balance.atLeast=" + like.n() + "&balance.below=" + (like.n() + 2000),
+                            "a wide range", table + "balance.atLeast=" + like.n(),
+                            "a range in its order", table + "order=-balance&balance.atMost=" + like.n(),
+                            "a rare address", events + "to=" + account(like.to()),
+                            "a busy address", events + "from=" + account(0))
+                    .forEach((name, path) -> {
+                        JsonNode page = timed(world, url + path, times.computeIfAbsent(name, any -> new ArrayList<>()));
+                        assertThat(page.has("ignoredParameters")).isFalse();
+                        if (name.endsWith("address") || name.equals("two keys")) {
+                            assertThat(page.path(name.equals("two keys") ? "rows" : "events"))
+                                    .as(path)
+                                    .isNotEmpty();
+                        }
+                    });
+        }
+        Benchmark.report(
+                "%s: filters on columns and fields, p99 ms: %s",
+                label,
+                times.entrySet().stream()
                         .map(one -> one.getKey() + " " + p99(one.getValue()))
                         .toList());
     }

@@ -9,11 +9,14 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A client of /events/stream. */
+/** A client of /events/stream, or of a table's feed. */
 public final class Feed implements AutoCloseable {
     public final List<String> lines = new CopyOnWriteArrayList<>();
     private final Stream<String> body;
@@ -56,5 +59,29 @@ public final class Feed implements AutoCloseable {
     @Override
     public void close() {
         body.close();
+    }
+
+    /** Each message that has a type, as that type and its data. */
+    public List<String> messages() {
+        List<String> all = List.copyOf(lines);
+        return IntStream.range(1, all.size())
+                .filter(i -> all.get(i - 1).startsWith("event: "))
+                .mapToObj(i -> all.get(i - 1).substring(7) + " " + all.get(i).substring(6))
+                .toList();
+    }
+
+    /** What a client of a table's feed holds now, by the values of the key. */
+    public Map<String, JsonNode> rows(String key) {
+        Map<String, JsonNode> rows = new HashMap<>();
+        for (String message : messages()) {
+            JsonNode data = World.json(message.substring(message.indexOf(' ')));
+            switch (message.substring(0, message.indexOf(' '))) {
+                case "reset" -> rows.clear();
+                case "row" -> rows.put(data.get(key).asText(), data);
+                case "removed" -> rows.remove(data.get(key).asText());
+                default -> {}
+            }
+        }
+        return rows;
     }
 }

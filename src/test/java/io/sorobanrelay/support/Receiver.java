@@ -29,7 +29,7 @@ public final class Receiver implements AutoCloseable {
     public volatile ToIntFunction<Call> status = call -> 204;
     private final LoopbackServer server = new LoopbackServer(0, this::handle);
 
-    public record Call(String id, long timestamp, String path, JsonNode event) {}
+    public record Call(String id, long timestamp, String path, JsonNode event, Headers headers) {}
 
     private enum Verdict {
         VERIFIED,
@@ -52,8 +52,12 @@ public final class Receiver implements AutoCloseable {
             LoopbackServer.reply(exchange, 401, "");
             return;
         }
-        Call call =
-                new Call(id, Long.parseLong(timestamp), exchange.getRequestURI().getPath(), World.json(body));
+        Call call = new Call(
+                id,
+                Long.parseLong(timestamp),
+                exchange.getRequestURI().getPath(),
+                World.json(body),
+                exchange.getRequestHeaders());
         if (verdict == Verdict.VERIFIED) {
             verified.add(call);
         }

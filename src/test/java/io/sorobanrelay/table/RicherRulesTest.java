@@ -8,12 +8,14 @@ import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.table.read.TableQuery;
 import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -159,7 +161,9 @@ class RicherRulesTest {
                 List<TableState> states = TablePropertyTest.play(database, "round" + round, watch, events, random);
                 for (int table = 0; table < states.size(); table++) {
                     assertThat(TablePropertyTest.read(
-                                    database, TableQuery.parse(states.get(table).relation(), any -> null), 7))
+                                    database,
+                                    TableQuery.parse(states.get(table).relation(), Parameters.of(Map.of())),
+                                    7))
                             .as("table %d", table)
                             .containsExactlyInAnyOrderElementsOf(
                                     model.tables.get(table).values());

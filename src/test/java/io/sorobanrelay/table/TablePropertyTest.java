@@ -11,6 +11,8 @@ import io.sorobanrelay.log.EventLog;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.filter.Filter;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Locked;
@@ -19,6 +21,7 @@ import io.sorobanrelay.support.Alerts;
 import io.sorobanrelay.support.MovableClock;
 import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
+import io.sorobanrelay.table.read.TableQuery;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -84,11 +87,12 @@ class TablePropertyTest {
                     .layout();
             Relation relation = new Relation("", layout, true);
 
-            assertThat(TableQuery.parse(relation, Map.of(key, good)::get)
+            assertThat(TableQuery.parse(relation, Parameters.of(Map.of(key, List.of(good))))
                             .filters()
-                            .values())
+                            .get(0)
+                            .forms())
                     .containsExactly(held);
-            assertThatThrownBy(() -> TableQuery.parse(relation, Map.of(key, bad)::get))
+            assertThatThrownBy(() -> TableQuery.parse(relation, Parameters.of(Map.of(key, List.of(bad)))))
                     .hasMessage(refusal);
         }
     }
@@ -192,10 +196,24 @@ class TablePropertyTest {
         for (Column column : relation.layout().columns()) {
             boolean descending = random.nextBoolean();
             String value = random.nextBoolean() ? values.get() : null;
-            Map<String, String> asked = new HashMap<>(Map.of("order", (descending ? "-" : "") + column.name()));
-            asked.put(key, value);
+            List<Column> numbers = relation.layout().columns().stream()
+                    .filter(one -> one.type().isInteger())
+                    .toList();
+            String ranged = numbers.get(random.nextInt(numbers.size())).name();
+            Filter.Operator operator =
+                    List.of(Filter.Operator.values()).get(random.nextInt(Filter.Operator.values().length));
+            String bound = random.nextInt(4) == 0
+                    ? null
+                    : model.get(random.nextInt(model.size())).get(ranged);
+            Map<String, List<String>> asked = Map.of(
+                    "order",
+                    List.of((descending ? "-" : "") + column.name()),
+                    key,
+                    Stream.ofNullable(value).toList(),
+                    ranged + "." + operator.word(),
+                    Stream.ofNullable(bound).toList());
             List<Map<String, String>> rows =
-                    read(database, TableQuery.parse(relation, asked::get), 1 + random.nextInt(9));
+                    read(database, TableQuery.parse(relation, Parameters.of(asked)), 1 + random.nextInt(9));
             Comparator<Map<String, String>> order = Comparator.comparing(
                     row -> row.get(column.name()) == null
                             ? null
@@ -206,6 +224,10 @@ class TablePropertyTest {
                     .isSortedAccordingTo(descending ? order.reversed() : order)
                     .containsExactlyInAnyOrderElementsOf(model.stream()
                             .filter(row -> value == null || value.equals(row.get(key)))
+                            .filter(row -> bound == null
+                                    || (row.get(ranged) != null
+                                            && operator.holds(
+                                                    new BigInteger(row.get(ranged)).compareTo(new BigInteger(bound)))))
                             .toList());
         }
     }

@@ -12,6 +12,7 @@ import io.sorobanrelay.chain.XdrReader;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.serve.export.Export;
 import io.sorobanrelay.serve.export.TableExport;
@@ -208,7 +209,7 @@ class TablesTest {
             try (Export export = new TableExport(
                     rig.database(),
                     table.watch().schema(),
-                    table.query(Map.of("order", "-total")::get),
+                    table.query(Parameters.of(Map.of("order", List.of("-total")))),
                     Export.Format.JSONL,
                     Long.MAX_VALUE)) {
                 csv.append(export.next());

@@ -4,9 +4,11 @@ import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Envelope;
 import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.Trigger;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.platform.common.Text;
 import java.util.ArrayList;
@@ -35,7 +37,12 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, long watchI
                 event == null ? ledger : event.raw().ledger(),
                 firing.at(),
                 (event != null && single) ? alert.rule(event).orElseThrow().silent() : alert.silent(),
-                alert.name());
+                alert.name(),
+                new Notice.Incident(
+                        alerting.schema().name(),
+                        alert.trigger() instanceof Trigger.Absent ? alert.name() : id,
+                        alert.severity(),
+                        firing instanceof Firing.Resumed));
         List<Destination> all = alerting.destinations(alert);
         List<OutboxMessage> messages = new ArrayList<>();
         if (event == null || !single || alerting.category().admits(event)) {

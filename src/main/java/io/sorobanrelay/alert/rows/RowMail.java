@@ -15,6 +15,7 @@ import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.ingest.watch.Track;
@@ -52,6 +53,10 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
         Map<Boolean, List<RowChange>> resolving =
                 changes.stream().collect(Collectors.partitioningBy(RowChange::resolves));
         long number = state.fired();
+        List<Destination> apart =
+                to.stream().filter(one -> one.sender().keepsIncidents()).toList();
+        List<Destination> summarised =
+                to.stream().filter(one -> !apart.contains(one)).toList();
         for (boolean resolved : List.of(false, true)) {
             List<RowChange> alike = requireNonNull(resolving.get(resolved));
             boolean covered = continuing.remove(resolved);
@@ -59,14 +64,12 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
                 continuing.add(resolved);
             }
             if (!covered && alike.size() > TOLD_APART) {
-                messages.addAll(envelope(number + 1).to(to, true, () -> finish(summary(alike))));
+                messages.addAll(envelope(number + 1, alike.get(0)).to(summarised, true, () -> finish(summary(alike))));
             }
             for (RowChange change : alike) {
-                Envelope envelope = envelope(++number);
-                messages.addAll(
-                        covered || alike.size() > TOLD_APART
-                                ? List.of()
-                                : envelope.to(to, true, () -> finish(text(change))));
+                Envelope envelope = envelope(++number, change);
+                messages.addAll(envelope.to(
+                        covered || alike.size() > TOLD_APART ? apart : to, true, () -> finish(text(change))));
                 messages.addAll(envelope.to(
                         to,
                         false,
@@ -81,7 +84,7 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
     }
 
     /** The count begins again when the alert is edited, so the id has the time too. */
-    private Envelope envelope(long number) {
+    private Envelope envelope(long number, RowChange change) {
         String name = state.alert().name();
         return new Envelope(
                 track.id(),
@@ -91,7 +94,9 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
                 ledger(),
                 now,
                 state.alert().silent(),
-                name);
+                name,
+                new Notice.Incident(
+                        contract(), name + "/" + change.key(), state.alert().severity(), change.resolves()));
     }
 
     private ObjectNode json(Envelope envelope, RowChange change) {

@@ -12,7 +12,6 @@ import io.sorobanrelay.delivery.SecretSender;
 import io.sorobanrelay.delivery.SecretTargets;
 import io.sorobanrelay.delivery.SendException;
 import io.sorobanrelay.delivery.SendFailure;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.webhook.WebhookSender;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Moment;
@@ -30,7 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Posts an alert's text to Slack or Discord, in that service's markup and at its pace. */
-public final class ChatSender implements SecretSender, Probed, Pace {
+public final class ChatSender extends SpacedPace implements SecretSender, Probed {
     private static final String BETWEEN = "\n\n";
     private static final int MAX_REPLY_BYTES = 1 << 20;
 
@@ -42,13 +41,14 @@ public final class ChatSender implements SecretSender, Probed, Pace {
     private final BoundedHttp http;
     private final ServiceClock clock;
     private final SecretTargets<URI> webhooks;
-    private final Map<String, Moment> freeAt = new ConcurrentHashMap<>();
+
     private final Map<String, Refusal> refusals = new ConcurrentHashMap<>();
 
     /** An answer that is given again, in place of asking the webhook. */
     private record Refusal(SendFailure failure, Moment until) {}
 
     public ChatSender(ChatService service, Config config, BoundedHttp http, ServiceClock clock) {
+        super(service.gap(), config, clock);
         this.service = service;
         this.config = config;
         this.http = http;
@@ -154,25 +154,6 @@ public final class ChatSender implements SecretSender, Probed, Pace {
     @Override
     public Pace pace() {
         return this;
-    }
-
-    @Override
-    public Duration gap(String address) {
-        return config.isSet(TelegramSettings.SEND_DELAY) ? config.get(TelegramSettings.SEND_DELAY) : service.gap();
-    }
-
-    @Override
-    public boolean admit(String address) {
-        return !clock.moment().isBefore(freeAt.getOrDefault(address, Moment.LONG_AGO));
-    }
-
-    @Override
-    public void sent(String address, Duration asked) {
-        hold(address, gap(address));
-    }
-
-    private void hold(String address, Duration wait) {
-        freeAt.merge(address, clock.moment().plus(wait), Moment::orLater);
     }
 
     @Override

@@ -35,6 +35,7 @@ public final class KafkaSender implements SecretSender, Probed, Pace {
         this.topics = new SecretTargets<>(config);
     }
 
+    @Override
     public void open(CamelContext context) {
         camel = context;
     }

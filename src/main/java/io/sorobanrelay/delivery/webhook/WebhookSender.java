@@ -22,9 +22,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 
@@ -42,9 +44,14 @@ public final class WebhookSender implements SecretSender, Probed {
                     "Signs them: `whsec_` and then base64. Also the default for webhooks in definitions.")
             .secret(secret -> List.of(key(secret)));
     public static final Setting<Duration> TIMEOUT = SETTINGS.declare(
-                    "WEBHOOK_TIMEOUT_MS", Parsers.millis(100), "Deadline for one POST, to Slack and Discord too.")
+                    "WEBHOOK_TIMEOUT_MS",
+                    Parsers.millis(100),
+                    "Deadline for one POST, to Slack, Discord and PagerDuty too.")
             .byDefault(15_000);
 
+    private static final int MAX_HEADERS = 20;
+    private static final String OWN_HEADERS =
+            "(?i)webhook-.*|content-.*|host|connection|expect|upgrade|transfer-encoding|accept-encoding";
     private static final String MAKE_ONE = "make one with `echo whsec_$(openssl rand -base64 32)`";
     private static final Set<Integer> PASSING = Set.of(407, 408, 425, 429);
     private static final Set<Integer> MISCONFIGURED = Set.of(401, 403, 404, 405, 410);
@@ -54,7 +61,7 @@ public final class WebhookSender implements SecretSender, Probed {
     private final BoundedHttp http;
     private final Clock clock;
 
-    private record Webhook(URI url, String secret) {}
+    private record Webhook(URI url, String secret, Map<String, String> headers) {}
 
     public WebhookSender(Config config, BoundedHttp http, Clock clock) {
         this.config = config;
@@ -70,7 +77,7 @@ public final class WebhookSender implements SecretSender, Probed {
 
     @Override
     public List<String> keys() {
-        return List.of("webhook", "secret");
+        return List.of("webhook", "secret", "headers");
     }
 
     @Override
@@ -79,14 +86,39 @@ public final class WebhookSender implements SecretSender, Probed {
                 .map(given -> given.setting(config, WebhookSender::secret))
                 .or(() -> config.find(SECRET))
                 .orElseThrow(() -> entry.error("a webhook needs `secret`, or WEBHOOK_SECRET"));
-        return List.of(register(new Webhook(entry.get("webhook").setting(config, Parsers::url), secret)));
+        return List.of(
+                register(new Webhook(entry.get("webhook").setting(config, Parsers::url), secret, headers(entry))));
+    }
+
+    private Map<String, String> headers(YamlNode entry) {
+        entry.find("headers")
+                .filter(given -> !given.isMap() || given.entries().size() > MAX_HEADERS)
+                .ifPresent(given -> {
+                    throw given.error("headers gives up to " + MAX_HEADERS
+                            + " names a value each, as in headers: {Authorization: \"Bearer ${TOKEN}\"}");
+                });
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (YamlNode header : entry.children("headers")) {
+            if (!header.name().matches("[\\w-]{1,100}")
+                    || header.name().matches(OWN_HEADERS)
+                    || headers.containsKey(header.name())) {
+                throw header.error(
+                        "a header's name is letters, digits and -, is given once, and is not one that the relay sets itself, such as Content-Type or webhook-id");
+            }
+            headers.put(
+                    header.name(),
+                    header.setting(
+                            config,
+                            Parsers.matching("[ -~]{1,4096}", "must be up to 4,096 characters of ASCII, on one line")));
+        }
+        return headers;
     }
 
     @Override
     public List<Destination> forEveryWatch() {
         return config
                 .find(URL)
-                .flatMap(url -> config.find(SECRET).map(secret -> register(new Webhook(url, secret))))
+                .flatMap(url -> config.find(SECRET).map(secret -> register(new Webhook(url, secret, Map.of()))))
                 .stream()
                 .toList();
     }
@@ -101,7 +133,8 @@ public final class WebhookSender implements SecretSender, Probed {
         if (config.isSet(URL) && !config.isSet(SECRET)) {
             problems.add("WEBHOOK_SECRET is required with WEBHOOK_URL: " + MAKE_ONE);
         }
-        webhooks.conflicts(used).forEach(one -> problems.add("the " + one + " is given with two different secrets"));
+        webhooks.conflicts(used)
+                .forEach(one -> problems.add("the " + one + " is given with two different secrets or sets of headers"));
         return problems;
     }
 
@@ -126,11 +159,12 @@ public final class WebhookSender implements SecretSender, Probed {
         Webhook webhook = webhooks.get(parcel.address());
         OutboxMessage message = parcel.first().message();
         String timestamp = Long.toString(clock.instant().getEpochSecond());
-        Map<String, String> headers = Map.of(
+        Map<String, String> headers = new HashMap<>(webhook.headers());
+        headers.putAll(Map.of(
                 "webhook-id", message.messageId(),
                 "webhook-timestamp", timestamp,
                 "webhook-signature",
-                        sign(webhook.secret(), message.messageId() + "." + timestamp + "." + message.body()));
+                        sign(webhook.secret(), message.messageId() + "." + timestamp + "." + message.body())));
         try {
             // Its id lets the receiver drop a repeat.
             BoundedHttp.Post post = new BoundedHttp.Post(message.body().getBytes(UTF_8), headers, true);

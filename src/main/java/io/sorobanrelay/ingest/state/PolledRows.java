@@ -12,6 +12,7 @@ import io.sorobanrelay.table.Cells;
 import io.sorobanrelay.table.ChangedRows;
 import io.sorobanrelay.table.Indexes;
 import io.sorobanrelay.table.Relation;
+import io.sorobanrelay.table.RowChanges;
 import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
@@ -61,14 +62,21 @@ record PolledRows(Track track, Table table, TableState state) {
             return;
         }
         Relation relation = TableStates.made(sql, state);
+        RowChanges log = RowChanges.of(state, rows.size() + gone.size());
+        List<String> keys =
+                Stream.concat(rows.stream().map(Cells::key), gone.stream()).toList();
+        if (log.isKept()) {
+            Map<String, Cells> before = relation.find(sql, keys);
+            rows.forEach(row -> log.add(before.get(row.key()), row));
+            gone.forEach(key -> log.add(before.get(key), null));
+        }
         BulkWrite<Cells> write = relation.write(sql.dialect());
         sql.write(write.query(sql.dialect(), rows, write.replacing(Relation.KEY)));
         sql.write(relation.delete(gone));
         sql.write(ChangedRows.add(
-                sql.dialect(),
-                TableStates.withId(sql, state.id()).get(0),
-                Stream.concat(rows.stream().map(Cells::key), gone.stream()).toList()));
+                sql.dialect(), TableStates.withId(sql, state.id()).get(0), keys));
         Indexes.grown(sql, state.id(), relation, state.ready() ? 0 : rows.size());
+        log.save(sql, state.id());
     }
 
     /** It is served from now on. */

@@ -13,6 +13,8 @@ import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.TxHash;
 import io.sorobanrelay.platform.config.Parsers;
 import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.filter.Filter;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Sql;
@@ -49,17 +51,16 @@ public record EventFilter(
         @Nullable Long fromLedger,
         @Nullable Long toLedger,
         @Nullable Instant since,
-        @Nullable Instant until) {
-    private static final int MAX_VALUES = 50;
+        @Nullable Instant until,
+        FieldFilters fields) {
+    private static final int MAX_VALUES = Filter.MAX_VALUES;
     private static final Setting.Parser<String> HASH = Parsers.matching("[0-9a-f]{64}", "must be 64 hex digits");
     private static final Pattern COMMA = Pattern.compile(",");
     private static final Pattern UNSEEN = Pattern.compile("[\\h\\v\\p{Cf}]");
 
-    /**
-     * @param given every value of a parameter
-     * @throws IllegalArgumentException naming the parameter
-     */
-    public static EventFilter parse(Function<String, List<String>> given, Viewer viewer) {
+    /** @throws IllegalArgumentException naming the parameter */
+    public static EventFilter parse(Parameters parameters, Viewer viewer) {
+        Function<String, List<String>> given = parameters::all;
         Catalog catalog = viewer.catalog();
         Set<String> ids = several(given, "contractId", text -> Parsers.contractId(bare(text)));
         Map<Boolean, Set<String>> keys = several(
@@ -87,14 +88,23 @@ public record EventFilter(
                 last(given, "fromLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 last(given, "toLedger", Parsers.number(0, 0xFFFFFFFFL)),
                 since,
-                until);
+                until,
+                FieldFilters.parse(
+                        parameters,
+                        requireNonNull(keys.get(false)).isEmpty()
+                                ? requireNonNull(keys.get(true)).stream()
+                                        .flatMap(key -> catalog.watch(key).stream())
+                                        .toList()
+                                : List.of(),
+                        names));
     }
 
     /** One contract's events about some subjects, as one watch has them. */
     public static EventFilter ofSubjects(String watchKey, String contractId, Set<String> names, Set<Long> subjects) {
         EventScope scope = new EventScope(Set.of(watchKey), Set.of(), null, false);
         Set<String> contractIds = watchKey.equals(contractId) ? Set.of() : Set.of(contractId);
-        return new EventFilter(scope, contractIds, names, subjects, null, null, null, null, null, null);
+        return new EventFilter(
+                scope, contractIds, names, subjects, null, null, null, null, null, null, FieldFilters.NONE);
     }
 
     private static <T> Set<T> several(Function<String, List<String>> given, String name, Setting.Parser<T> parser) {
@@ -201,7 +211,8 @@ public record EventFilter(
                 && (toLedger == null || raw.ledger() <= toLedger)
                 && (since == null || (closed != null && !closed.isBefore(since)))
                 && (until == null || (closed != null && closed.isBefore(until)))
-                && (address == null || Addresses.names(raw, address));
+                && (address == null || Addresses.names(raw, address))
+                && fields.accept(event);
     }
 
     /** All but its scope, ledgers and times, in a form that uses no index. It can let through an event that {@link #accepts} does not. */
@@ -217,19 +228,24 @@ public record EventFilter(
 
     /** What the search index is asked beside the scope: an event must have one term of each list. */
     List<List<Long>> terms(boolean withNames) {
-        return Stream.of(
-                        Term.CONTRACT.of(contractIds.stream()),
-                        Term.NAME.of(names.stream().filter(any -> withNames)),
-                        Term.SUBJECT.of(
-                                subjects.stream().filter(any -> withNames).map(String::valueOf)),
-                        Term.ADDRESS.of(Stream.ofNullable(address).map(StrKeys::holder)),
-                        Term.TRANSACTION.of(Stream.ofNullable(txHash)))
+        Stream<List<Long>> ofFields = fields.addresses().stream()
+                .map(some -> Term.ADDRESS.of(some.stream().map(StrKeys::holder)));
+        return Stream.concat(
+                        ofFields,
+                        Stream.of(
+                                Term.CONTRACT.of(contractIds.stream()),
+                                Term.NAME.of(names.stream().filter(any -> withNames)),
+                                Term.SUBJECT.of(subjects.stream()
+                                        .filter(any -> withNames)
+                                        .map(String::valueOf)),
+                                Term.ADDRESS.of(Stream.ofNullable(address).map(StrKeys::holder)),
+                                Term.TRANSACTION.of(Stream.ofNullable(txHash))))
                 .filter(terms -> !terms.isEmpty())
                 .toList();
     }
 
     boolean needsSearchIndex() {
-        return address != null || txHash != null;
+        return address != null || txHash != null || !fields.addresses().isEmpty();
     }
 
     /** For the table of {@link PrunedEvents}. It knows no addresses, transactions or times, so those select everything. */

@@ -37,6 +37,11 @@ public final class EventSearch {
     /** Up to so many watches are each read by their own index, so that a quiet one is not searched for among the busy. */
     private static final int READ_APART = 8;
 
+    /** How much a page passes over before it gives up, as {@link EventSlice#bytes}. It is about 5,000 events, or a twentieth of a second. */
+    public static final long QUICK_BYTES = 8 << 20;
+
+    private static final int LONGEST_RUN = 1000;
+
     private static final long LAST_LEDGER = 0xFFFFFFFFL;
 
     /** Each watch, with how far the log and the search index have come, and whether the index has to take any row again. */
@@ -64,8 +69,11 @@ public final class EventSearch {
         }
     }
 
-    /** @param next null after the last */
-    public record Page(List<Found> events, @Nullable Place next) {}
+    /**
+     * @param next null after the last
+     * @param gaveUp whether it is short because it has passed over as many events as it may
+     */
+    public record Page(List<Found> events, @Nullable Place next, boolean gaveUp) {}
 
     /** @param through how far there are no others; null for all the way */
     private record Run(List<StoredEvent> events, @Nullable Place through) {}
@@ -214,15 +222,22 @@ public final class EventSearch {
 
     /** It ends with the event that reaches the limit or the bytes. Each call must go on from the last. */
     public Page page(@Nullable Place after, int limit, int bytes) {
+        return page(after, limit, bytes, QUICK_BYTES);
+    }
+
+    /** @param effort how much it may read and pass over */
+    public Page page(@Nullable Place after, int limit, int bytes, long effort) {
         Comparator<Place> order = ascending ? Comparator.naturalOrder() : Comparator.reverseOrder();
         Place start = new Place(ascending ? ledgers.oldest() : ledgers.latest() + 1, "");
         Place at = after == null ? start : BinaryOperator.maxBy(order).apply(start, after);
         List<Found> page = new ArrayList<>();
         long used = 0;
-        while (true) {
+        long passed = 0;
+        for (int length = limit; ; length = Math.max(limit, Math.min(LONGEST_RUN, 2 * length))) {
             Place from = at;
+            int wanted = length;
             List<Run> runs = strands.stream()
-                    .map(strand -> strand.after(from, limit, bytes / Math.max(1, strands.size() / 2)))
+                    .map(strand -> strand.after(from, wanted, bytes / Math.max(1, strands.size() / 2)))
                     .toList();
             Place through = runs.stream()
                     .map(Run::through)
@@ -239,7 +254,7 @@ public final class EventSearch {
                     .forEach(event -> found.add(new Found(event, scope.key(event)))));
             for (Found next : found) {
                 if (page.size() == limit || used >= bytes) {
-                    return new Page(page, page.get(page.size() - 1).event().place());
+                    return new Page(page, page.get(page.size() - 1).event().place(), false);
                 }
                 page.add(next);
                 used += EventSlice.bytes(next.event());
@@ -247,7 +262,14 @@ public final class EventSearch {
             // A strand that stopped at an event has another.
             if (through == null
                     || ((page.size() == limit || used >= bytes) && !through.id().isEmpty())) {
-                return new Page(page, through);
+                return new Page(page, through, false);
+            }
+            passed += runs.stream()
+                    .flatMap(run -> run.events().stream())
+                    .mapToLong(EventSlice::bytes)
+                    .sum();
+            if (passed - used > effort && page.size() < limit && used < bytes) {
+                return new Page(page, through, true);
             }
             at = through;
         }

@@ -21,7 +21,7 @@ public final class Migrations {
     static final String SCHEMA = "soroban_relay";
 
     /** The newest file in db/migration. */
-    static final int VERSION = 12;
+    static final int VERSION = 13;
 
     /** The last that comes before the {@link Carrier}'s work. */
     private static final int BEFORE_CARRYING = 9;

@@ -76,7 +76,14 @@ public final class TricklePayPlugin implements Plugin {
         web.countApart("/streams/summary");
         service.routes()
                 .load("streams")
-                .bind("docsApi", new DocsApi("tricklepay-backend", service.config(), web))
+                .bind(
+                        "docsApi",
+                        new DocsApi(
+                                "tricklepay-backend",
+                                service.config(),
+                                web,
+                                service.catalog(),
+                                service.database().forApi()))
                 .bind("streamsApi", new StreamsApi(table, ops.clock()))
                 .bind("totalsCache", new TotalsCache(table, ops.clock()))
                 .bind(

@@ -69,7 +69,7 @@ public final class HttpSettings {
     public static final Setting<Integer> FEED_CLIENTS = GROUP.declare(
                     "SSE_MAX_CLIENTS",
                     Parsers.count(0),
-                    "Connections to `/events/stream` at once. One more gets a 503.")
+                    "Connections to the feeds of events and tables at once. One more gets a 503.")
             .byDefault(100);
     public static final Setting<String> OPS_TOKEN = GROUP.declare(
                     "OPS_TOKEN",

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.URLEncoder;
 import java.util.HashSet;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a route may know of a request. It is the route's first body, and its {@code request} property. */
-public final class Request {
+public final class Request implements Parameters {
     private static final int MAX_PARAMETERS = 256;
 
     /** By {@link System#nanoTime}. */
@@ -54,7 +55,13 @@ public final class Request {
                 .orElse("");
     }
 
+    @Override
+    public Set<String> names() {
+        return query.keySet();
+    }
+
     /** Every value given. Asking for a parameter is what makes it one that the route knows. */
+    @Override
     public List<String> all(String name) {
         known.add(name);
         List<String> values = query.getOrDefault(name, List.of());

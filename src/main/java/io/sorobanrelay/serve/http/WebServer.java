@@ -23,6 +23,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import org.apache.camel.CamelContext;
@@ -103,8 +104,9 @@ public final class WebServer implements AutoCloseable {
     }
 
     /** A feed keeps its connections, which an exchange cannot. */
-    public void serveFeed(String path, Handler<RoutingContext> accept, Runnable endAll) {
-        router.get(path).handler(filter::limitRate).handler(accept);
+    public void serveFeeds(Map<String, Handler<RoutingContext>> byPath, Runnable endAll) {
+        byPath.forEach(
+                (path, accept) -> router.get(path).handler(filter::limitRate).handler(accept));
         endFeeds = endAll;
     }
 

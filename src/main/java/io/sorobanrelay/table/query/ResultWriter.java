@@ -16,6 +16,7 @@ import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import io.sorobanrelay.table.Cells;
 import io.sorobanrelay.table.Indexes;
 import io.sorobanrelay.table.Relation;
+import io.sorobanrelay.table.RowChanges;
 import io.sorobanrelay.table.Table;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
@@ -43,7 +44,10 @@ record ResultWriter(Writer writer, Track track, Table table) {
                 : writer.get(sql -> TableStates.beginResult(unedited(sql), track.id(), table, result.layout()));
         Relation relation = target.relation();
         try (SortedRuns changes = new SortedRuns(Comparator.naturalOrder())) {
-            int changed = compare(result, relation, changes);
+            // A run that was cut short may have changed rows that this one finds as they should be.
+            boolean cutShort = current.standing().inputs().isEmpty();
+            RowChanges log = cutShort ? RowChanges.unknown() : RowChanges.of(target, 0);
+            int changed = compare(result, relation, changes, log);
             writer.inParts(
                     (changed + ROWS_IN_A_PART - 1) / ROWS_IN_A_PART,
                     sql -> write(sql, relation, changes.take(ROWS_IN_A_PART)),
@@ -51,9 +55,9 @@ record ResultWriter(Writer writer, Track track, Table table) {
                             .write(current.standing().partly(standing).save(target.id())),
                     sql -> {
                         unedited(sql).write(standing.save(target.id()));
-                        // A run that was cut short may have changed rows that this one found as they should be.
-                        if (changed > 0 || current.standing().inputs().isEmpty()) {
+                        if (changed > 0 || cutShort) {
                             Indexes.grown(sql, target.id(), relation, 0);
+                            log.save(sql, target.id());
                         }
                         if (!fits) {
                             TableStates.finish(sql, target, Instant.EPOCH);
@@ -71,7 +75,7 @@ record ResultWriter(Writer writer, Track track, Table table) {
     }
 
     /** Gives how many rows differ. A change is a row's cells, or a list with the key of a row that is to go. */
-    private int compare(QueryResult result, Relation relation, SortedRuns changes) {
+    private int compare(QueryResult result, Relation relation, SortedRuns changes, RowChanges log) {
         Sql sql = writer.database();
         Set<UUID> kept = new HashSet<>();
         int changed = 0;
@@ -85,6 +89,7 @@ record ResultWriter(Writer writer, Track track, Table table) {
                 Cells old = stored.get(row.key());
                 if (old == null || !old.json().equals(row.json())) {
                     changes.add(row.json().toString());
+                    log.add(old, row);
                     changed++;
                 }
             }
@@ -96,6 +101,7 @@ record ResultWriter(Writer writer, Track track, Table table) {
             for (Cells row : rows) {
                 if (!kept.contains(QueryResult.digest(row.key()))) {
                     changes.add(Json.array().add(row.key()).toString());
+                    log.add(row, null);
                     changed++;
                 }
             }

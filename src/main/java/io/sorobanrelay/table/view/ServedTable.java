@@ -1,34 +1,40 @@
 package io.sorobanrelay.table.view;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.polled.Polled;
 import io.sorobanrelay.definition.schema.Facts;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.ingest.watch.ObservedParts;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.log.FailedEventTable;
 import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.log.WaitTable;
+import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.Layout;
 import io.sorobanrelay.table.Relation;
 import io.sorobanrelay.table.Table;
-import io.sorobanrelay.table.TableQuery;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.table.extent.Extent;
+import io.sorobanrelay.table.read.ColumnFilter;
+import io.sorobanrelay.table.read.TableQuery;
 import io.sorobanrelay.table.source.DueBalances;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -231,8 +237,37 @@ public record ServedTable(
     }
 
     /** @throws IllegalArgumentException naming the parameter */
-    public TableQuery query(Function<String, @Nullable String> parameters) {
-        return TableQuery.parse(new Relation(served == null ? "" : served.relationName(), layout, true), parameters);
+    public TableQuery query(Parameters parameters) {
+        return TableQuery.parse(relation(), parameters);
+    }
+
+    /** The same, for a reader that has no use for an order. */
+    public TableQuery inKeyOrder(Parameters parameters) {
+        return new TableQuery(relation(), ColumnFilter.parse(layout, parameters), null, false);
+    }
+
+    private Relation relation() {
+        return new Relation(served == null ? "" : served.relationName(), layout, true);
+    }
+
+    /** Whether the token of some of its amounts differs from row to row. */
+    public boolean hasUnitsByRow() {
+        return layout.columns().stream().anyMatch(Column::byAsset);
+    }
+
+    /** How to show those amounts of one row. A wallet's are all in the row's one asset. */
+    public ObjectNode units(JsonNode cells) {
+        Schema schema = watch.schema();
+        ObjectNode units = Json.object();
+        for (Column column : layout.columns().stream().filter(Column::byAsset).toList()) {
+            Token token = Layout.token(schema, column, cells);
+            if (!token.id().isEmpty() || schema.wallets() == null) {
+                (schema.wallets() == null ? units.putObject(column.name()) : units)
+                        .put("decimals", token.decimals())
+                        .put("symbol", token.label());
+            }
+        }
+        return units;
     }
 
     /** Says how far its rows can be trusted. */

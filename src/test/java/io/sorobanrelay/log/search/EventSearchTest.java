@@ -12,6 +12,7 @@ import io.sorobanrelay.log.Place;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.filter.Parameters;
 import io.sorobanrelay.platform.store.ControlTable;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Dialect;
@@ -37,12 +38,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
+@Tag("long")
 class EventSearchTest {
     private static final List<String> CONTRACTS =
             IntStream.range(0, 4).mapToObj(n -> Vals.contract("c" + n)).toList();
@@ -155,8 +158,7 @@ class EventSearchTest {
                 }
             }
             Map<String, List<String>> byAddress = Map.of("address", List.of(Vals.account("a0")));
-            EventFilter busy =
-                    EventFilter.parse(name -> byAddress.getOrDefault(name, List.of()), Viewer.operator(catalog));
+            EventFilter busy = EventFilter.parse(Parameters.of(byAddress), Viewer.operator(catalog));
             // As if another watch had stored so many, which retention has deleted.
             world.execute("update control set last_seq = last_seq + 30000");
             assertThat(new EventSearch(database, busy, true, false).unsearched())
@@ -261,8 +263,7 @@ class EventSearchTest {
                     .map(one -> one.raw().key() + " " + shownBy.apply(one))
                     .sorted(ascending ? Comparator.naturalOrder() : Comparator.reverseOrder())
                     .toList();
-            EventFilter filter =
-                    EventFilter.parse(name -> query.getOrDefault(name, List.of()), Viewer.operator(catalog));
+            EventFilter filter = EventFilter.parse(Parameters.of(query), Viewer.operator(catalog));
             int limit = 1 + random.nextInt(random.nextBoolean() ? 5 : 400);
             List<String> got = new ArrayList<>();
             EventSearch search = new EventSearch(database, filter, ascending, patient);

@@ -61,7 +61,8 @@ class IndexerTest {
                 null,
                 null,
                 null,
-                null);
+                null,
+                FieldFilters.NONE);
         return new EventSearch(database, filter, true, false)
                 .page(null, 10, 1 << 20).events().stream()
                         .map(one -> one.event().raw().id().index())
@@ -118,7 +119,18 @@ class IndexerTest {
             EventScope all = new EventScope(Set.of(), Set.of(), null, false);
             EventSearch search = new EventSearch(
                     database,
-                    new EventFilter(all, Set.of(), Set.of("paid"), Set.of(), null, null, null, null, null, null),
+                    new EventFilter(
+                            all,
+                            Set.of(),
+                            Set.of("paid"),
+                            Set.of(),
+                            null,
+                            null,
+                            null,
+                            null,
+                            null,
+                            null,
+                            FieldFilters.NONE),
                     true,
                     false);
 

@@ -44,6 +44,12 @@ public final class OpenApi {
         return body;
     }
 
+    public void checkSchema(String name, JsonNode value) {
+        JsonNode declared = document.at("/components/schemas").path(name);
+        assertThat(declared.isObject()).as(name).isTrue();
+        validate(declared, value, name);
+    }
+
     /** Swagger UI shows them as what a route gives. */
     public void checkExamples() {
         assertThat(document.at("/components/schemas").properties())

@@ -15,6 +15,7 @@ import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.search.EventFilter;
 import io.sorobanrelay.log.search.EventScope;
 import io.sorobanrelay.log.search.EventSearch;
+import io.sorobanrelay.log.search.FieldFilters;
 import io.sorobanrelay.log.search.Indexer;
 import io.sorobanrelay.log.search.KnownTerms;
 import io.sorobanrelay.log.search.StoredOpenings;
@@ -191,7 +192,8 @@ class QueryPlanTest {
                 null,
                 null,
                 null,
-                null);
+                null,
+                FieldFilters.NONE);
         assertThat(new EventSearch(sql, filter, ascending, false)
                         .page(after, 50, 1 << 20)
                         .events())

@@ -12,6 +12,7 @@ import io.sorobanrelay.support.World;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Tag;
@@ -31,7 +32,7 @@ class StalledServerTest {
                         world.config(), new HttpSettings.Binding("127.0.0.1", 0), Ops.of(world.config(), clock))) {
             world.set("LOG_FORMAT=json");
             Logs.forService(world.config(), new PrintStream(log, true, UTF_8));
-            server.serveFeed("/stall", request -> request.end("woke " + World.stall(wake)), () -> {});
+            server.serveFeeds(Map.of("/stall", request -> request.end("woke " + World.stall(wake))), () -> {});
             server.listen();
             CompletableFuture<String> reply = CompletableFuture.supplyAsync(
                     () -> world.request("GET", server.url() + "/stall").body());

@@ -81,7 +81,7 @@ class StrangersTest {
     private static List<String> everyRoute(Rig rig) {
         Stream<String> documented = rig.getJson("/docs/json").path("paths").properties().stream()
                 .map(Map.Entry::getKey)
-                .filter(path -> !path.equals("/events/stream"))
+                .filter(path -> !path.endsWith("/stream"))
                 .map(path -> path.replace("{contract}/{table}", "coin/sent")
                         .replace("{id}", "0")
                         .replace("{address}", PAYEE));

@@ -21,12 +21,16 @@ import io.sorobanrelay.serve.http.Downloads;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Reply;
 import io.sorobanrelay.serve.http.Request;
+import io.sorobanrelay.serve.http.ScanLane;
 import io.sorobanrelay.serve.http.UnsentReplies;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.camel.Body;
+import org.apache.camel.Exchange;
 
 /** The stored events of any contract. */
-public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent) {
+public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent, ScanLane scans) {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
 
@@ -35,17 +39,27 @@ public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent) 
     /** Of stored events. {@code Admission} lets only a few pages be built at once. */
     private static final int PAGE_BYTES = 2 << 20;
 
-    public Reply page(Request request) {
+    /** What a page may pass over in the lane for scans. It is about 250,000 events, or two seconds. */
+    private static final long SCAN_BYTES = 50 * EventSearch.QUICK_BYTES;
+
+    public Reply page(@Body Request request, Exchange exchange) throws InterruptedException {
         Viewer viewer = access.viewer(request);
         Catalog catalog = viewer.catalog();
-        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
+        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request, viewer));
         Place after = EventCursor.read(request);
         int limit = limit(request);
         EventSearch search = new EventSearch(sql(request), filter, isAscending(request), false);
-        EventSearch.Page found = search.page(after, limit, unsent.isCrowded() ? CROWDED_PAGE_BYTES : PAGE_BYTES);
+        int bytes = unsent.isCrowded() ? CROWDED_PAGE_BYTES : PAGE_BYTES;
+        EventSearch.Page quick = search.page(after, limit, bytes);
+        EventSearch.Page found = quick.gaveUp()
+                ? scans.run(
+                        exchange,
+                        () -> search.page(quick.next(), limit - quick.events().size(), bytes, SCAN_BYTES))
+                : quick;
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");
-        found.events().forEach(one -> all.addPOJO(one.toJson(catalog)));
+        (quick.gaveUp() ? Stream.concat(quick.events().stream(), found.events().stream()) : found.events().stream())
+                .forEach(one -> all.addPOJO(one.toJson(catalog)));
         page.put("nextCursor", found.next() == null ? null : EventCursor.write(found.next()));
         return Reply.live(
                 search.unsearched() == 0 ? page : page.put("incomplete", true).put("warning", unsearched(search)));
@@ -67,7 +81,7 @@ public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent) 
     /** A file has no place to say that it is incomplete. */
     public Downloads.Download export(Request request) {
         Viewer viewer = access.viewer(request);
-        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request::all, viewer));
+        EventFilter filter = HttpError.parsing(() -> EventFilter.parse(request, viewer));
         long limit = exportLimit(request);
         EventSearch search = new EventSearch(sql(request), filter, isAscending(request), false);
         if (search.unsearched() > 0) {

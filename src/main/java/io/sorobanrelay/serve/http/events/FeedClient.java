@@ -4,8 +4,6 @@ import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.log.search.EventFilter;
 import io.sorobanrelay.log.search.EventSearch;
-import io.sorobanrelay.platform.common.Moment;
-import io.sorobanrelay.serve.http.Connections;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Request;
 import io.vertx.core.buffer.Buffer;
@@ -13,8 +11,8 @@ import io.vertx.core.http.HttpServerRequest;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One open /events/stream. It has at most one chunk on its way, so a client that does not read costs no more than that. */
-final class FeedClient {
+/** One open /events/stream. */
+final class FeedClient extends Subscriber {
     /** It only moves forward. Each stage belongs to one of the feed's two threads, which alone touches the client then. */
     enum Stage {
         NEW,
@@ -24,8 +22,6 @@ final class FeedClient {
         LIVE
     }
 
-    final HttpServerRequest request;
-    final Viewer.Role role;
     volatile EventFilter filter;
     final @Nullable String resumeAfter;
 
@@ -42,22 +38,20 @@ final class FeedClient {
 
     private final Request asked;
     private Catalog selectedFrom;
-    private volatile Moment wroteAt = Moment.LONG_AGO;
-    private volatile boolean writing;
 
     /** @throws HttpError for a filter that is wrong */
     FeedClient(
             HttpServerRequest request, Request asked, Viewer.Role role, Catalog catalog, @Nullable String resumeAfter) {
-        this.request = request;
+        super(request, role);
         this.asked = asked;
-        this.role = role;
+
         this.selectedFrom = catalog;
         this.filter = select(catalog);
         this.resumeAfter = resumeAfter;
     }
 
     private EventFilter select(Catalog catalog) {
-        return HttpError.parsing(() -> EventFilter.parse(asked::all, Viewer.of(role, catalog)));
+        return HttpError.parsing(() -> EventFilter.parse(asked, Viewer.of(role, catalog)));
     }
 
     /**
@@ -99,32 +93,8 @@ final class FeedClient {
         position = slice.through();
     }
 
-    boolean isOpen() {
-        return stage == Stage.BEHIND || stage == Stage.LIVE;
-    }
-
-    boolean isWriting() {
-        return writing;
-    }
-
-    Moment wroteAt() {
-        return wroteAt;
-    }
-
-    void write(Buffer chunk, Moment now, Runnable whenWritten) {
-        wroteAt = now;
-        writing = true;
-        try {
-            request.response().write(chunk, done -> {
-                writing = false;
-                whenWritten.run();
-            });
-        } catch (IllegalStateException closed) {
-            drop();
-        }
-    }
-
-    void drop() {
-        Connections.cut(request.connection());
+    @Override
+    String lastId() {
+        return ids().write(position);
     }
 }

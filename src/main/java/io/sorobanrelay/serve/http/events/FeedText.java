@@ -2,6 +2,7 @@ package io.sorobanrelay.serve.http.events;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.log.search.EventSearch;
 import io.sorobanrelay.platform.common.Json;
@@ -15,11 +16,15 @@ final class FeedText {
     }
 
     /** A comment with an id but no data: it raises no event, yet lets a client that has had none resume from here. */
-    static String mark(String comment, FeedClient client) {
-        return ": " + comment + "\nid: " + client.ids().write(client.position) + "\n\n";
+    static String mark(String comment, Subscriber client) {
+        return ": " + comment + "\nid: " + client.lastId() + "\n\n";
+    }
+
+    static String message(String type, JsonNode data) {
+        return "event: " + type + "\ndata: " + data + "\n\n";
     }
 
     static String gap(String reason) {
-        return "event: gap\ndata: " + Json.object().put("error", "history_gone").put("reason", reason) + "\n\n";
+        return message("gap", Json.object().put("error", "history_gone").put("reason", reason));
     }
 }

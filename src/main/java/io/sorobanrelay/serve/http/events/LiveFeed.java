@@ -15,14 +15,10 @@ import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.StoreException;
 import io.sorobanrelay.serve.http.Access;
 import io.sorobanrelay.serve.http.HttpError;
-import io.sorobanrelay.serve.http.HttpSettings;
-import io.sorobanrelay.serve.http.Request;
-import io.sorobanrelay.serve.http.RequestFilter;
 import io.sorobanrelay.serve.http.events.FeedClient.Stage;
 import io.sorobanrelay.serve.http.events.FeedSource.Head;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -48,58 +43,38 @@ import org.slf4j.LoggerFactory;
  */
 public final class LiveFeed {
     private static final Logger LOG = LoggerFactory.getLogger(LiveFeed.class);
-    private static final Duration HEARTBEAT = Duration.ofSeconds(15);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final int NEAR_EVENTS = 500;
 
-    /** Shared among the clients' chunks. Each can be over its share by one event. */
-    private static final int UNSENT_BYTES = 4 << 20;
-
-    private final Set<FeedClient> clients = ConcurrentHashMap.newKeySet();
+    private final Subscribers clients;
     private final Worker live;
     private final Worker behind;
     private final UnplacedKeys unplacedKeys = new UnplacedKeys();
     private final Access access;
     private final Ops ops;
-    private final int maxClients;
+
     private final boolean mayLag;
 
     /** One thread's work: the clients that it opens the feed for, and those that it sends events to. */
     private record Worker(Stage opening, Stage following, FeedSource source, Wakeup wakeup) {}
 
-    public LiveFeed(Config config, Access access, Database database, Ops ops) {
+    public LiveFeed(Config config, Subscribers clients, Access access, Database database, Ops ops) {
+        this.clients = clients;
         this.live = new Worker(Stage.NEW, Stage.LIVE, new FeedSource(database), new Wakeup());
         this.behind = new Worker(Stage.SEEKING, Stage.BEHIND, new FeedSource(database.forApi()), new Wakeup());
         this.access = access;
         this.ops = ops;
-        this.maxClients = config.get(HttpSettings.FEED_CLIENTS);
+
         this.mayLag = OpsSettings.servesOnly(config);
-        ops.meters().gauge("relay_feed_clients", "Open connections to /events/stream", clients::size);
     }
 
-    /** On the server's own thread, so it reads nothing. */
     public void accept(RoutingContext context) {
-        Request request = new Request(context.request(), "", RequestFilter.arrivedNanos(context));
-        try {
-            String lastId = request.header("Last-Event-ID").strip();
-            String after = request.text("after");
-            String resumeAfter = lastId.isEmpty() ? after : lastId;
-            if (resumeAfter != null && !resumeAfter.matches(FeedIds.FORM)) {
-                throw HttpError.invalid(
-                        (lastId.isEmpty() ? "after" : "Last-Event-ID") + " must be the id of an event of this feed");
-            }
+        clients.accept(context, FeedIds.FORM, (request, resumeAfter) -> {
             FeedClient client =
                     new FeedClient(context.request(), request, access.role(request), access.catalog(), resumeAfter);
             request.nameIgnoredInHeader();
-            if (clients.size() >= maxClients) {
-                throw new HttpError(503, "the feed has its " + maxClients + " clients; try again");
-            }
-            clients.add(client);
-            context.addEndHandler(ended -> clients.remove(client));
-            live.wakeup().signal();
-        } catch (HttpError refusal) {
-            RequestFilter.send(context.response(), refusal.toReply(request.id()));
-        }
+            return client;
+        });
+        live.wakeup().signal();
     }
 
     public void pump() throws InterruptedException {
@@ -131,7 +106,7 @@ public final class LiveFeed {
             });
             Map<Boolean, List<FeedClient>> allowed =
                     following.stream().collect(Collectors.partitioningBy(client -> client.follow(catalog)));
-            requireNonNull(allowed.get(false)).forEach(this::end);
+            requireNonNull(allowed.get(false)).forEach(clients::end);
             requireNonNull(allowed.get(true)).stream()
                     .filter(client -> !client.isWriting() && client.position < head.seq())
                     .sorted(Comparator.comparingLong(client -> client.position))
@@ -140,17 +115,13 @@ public final class LiveFeed {
                             worker, scope, Viewer.of(group.get(0).role, catalog).catalog(), group, head));
         } catch (StoreException e) {
             ops.warnSampled(LOG, "feed", "the live feed cannot read the database: " + ops.describe(e));
-            at(worker.opening()).stream()
-                    .filter(clients::remove)
-                    .forEach(client -> RequestFilter.send(
-                            client.request.response(),
-                            HttpError.unread(e).toReply(RequestFilter.requestId(client.request))));
+            at(worker.opening()).forEach(client -> clients.refuse(client, HttpError.unread(e)));
         }
-        at(worker.following()).forEach(this::keepAlive);
+        at(worker.following()).forEach(client -> clients.keepAlive(client, () -> wake(client)));
     }
 
     private List<FeedClient> at(Stage stage) {
-        return clients.stream().filter(client -> client.stage == stage).toList();
+        return clients.of(FeedClient.class, client -> client.stage == stage);
     }
 
     private void join(FeedClient client, Head head) {
@@ -197,12 +168,7 @@ public final class LiveFeed {
     }
 
     private void open(FeedClient client, String notice, Head head) {
-        client.request
-                .response()
-                .setChunked(true)
-                .putHeader("Content-Type", "text/event-stream; charset=utf-8")
-                .putHeader("Cache-Control", "no-store")
-                .putHeader("X-Accel-Buffering", "no");
+
         write(client, Buffer.buffer(notice + FeedText.mark("connected", client)));
         place(client, head);
     }
@@ -224,7 +190,7 @@ public final class LiveFeed {
         }
         // A name that is gone for good.
         if (unplaced.stream().anyMatch(key -> catalog.watch(key).isEmpty())) {
-            group.forEach(this::end);
+            group.forEach(clients::end);
             return;
         }
         for (Deque<FeedClient> left = new ArrayDeque<>(group); !left.isEmpty(); ) {
@@ -252,20 +218,11 @@ public final class LiveFeed {
                 chunk.appendString(FeedText.gap("some events were deleted before they could be sent"));
             }
             client.told = head;
-            client.fill(chunk, UNSENT_BYTES / Math.max(1, clients.size()), slice, render);
+            client.fill(chunk, clients.chunkBytes(), slice, render);
             if (chunk.length() > 0) {
                 write(client, chunk);
             }
             place(client, head);
-        }
-    }
-
-    private void keepAlive(FeedClient client) {
-        Duration quiet = ops.moment().since(client.wroteAt());
-        if (client.isWriting() && quiet.compareTo(PATIENCE) > 0) {
-            client.drop();
-        } else if (!client.isWriting() && quiet.compareTo(HEARTBEAT) >= 0) {
-            write(client, Buffer.buffer(FeedText.mark("heartbeat", client)));
         }
     }
 
@@ -275,18 +232,5 @@ public final class LiveFeed {
 
     private void wake(FeedClient client) {
         (client.stage == Stage.LIVE ? live : behind).wakeup().signal();
-    }
-
-    /** Ends every feed, so that a stop need not wait for them. Clients resume elsewhere. */
-    public void endAll() {
-        List.copyOf(clients).forEach(this::end);
-    }
-
-    private void end(FeedClient client) {
-        if (!client.isOpen() || client.isWriting()) {
-            client.drop();
-        } else if (clients.remove(client)) {
-            client.request.response().end(done -> {});
-        }
     }
 }

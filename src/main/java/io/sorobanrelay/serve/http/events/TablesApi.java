@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.chain.Token;
 import io.sorobanrelay.definition.Viewer;
-import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.ingest.watch.WatchProgress;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.platform.common.Json;
@@ -20,32 +18,39 @@ import io.sorobanrelay.serve.http.Downloads;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Reply;
 import io.sorobanrelay.serve.http.Request;
-import io.sorobanrelay.table.Column;
-import io.sorobanrelay.table.Layout;
-import io.sorobanrelay.table.TableQuery;
+import io.sorobanrelay.serve.http.ScanLane;
 import io.sorobanrelay.table.TableStates;
+import io.sorobanrelay.table.read.TableQuery;
 import io.sorobanrelay.table.view.ServedTable;
 import io.sorobanrelay.table.view.Unchanged;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.camel.Body;
+import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that definitions declare. */
 public final class TablesApi {
     private static final String CSV = ".csv";
 
+    /** Of a {@link TableQuery}, in one request. They take a second or two. */
+    private static final int SCANNED_PAGES = 100;
+
     private final Access access;
     private final Sql sql;
     private final Clock clock;
+    private final ScanLane scans;
     private final SharedReads reads;
     private final Unchanged<List<Object>, Standing> standings = new Unchanged<>();
 
     /** @param coverage how far its sums can be trusted */
     private record Standing(ServedTable table, ObjectNode coverage) {}
 
-    public TablesApi(Access access, Sql sql, Clock clock) {
+    public TablesApi(Access access, Sql sql, ScanLane scans, Clock clock) {
+        this.scans = scans;
         this.access = access;
         this.clock = clock;
         this.sql = sql;
@@ -100,34 +105,45 @@ public final class TablesApi {
         Viewer viewer = access.viewer(request);
         String file = request.segment(2);
         String name = isExport(request) ? file.substring(0, file.length() - CSV.length()) : file;
-        ServedTable.Named named;
-        try {
-            named = ServedTable.named(viewer.catalog(), request.segment(1), name);
-        } catch (IllegalArgumentException e) {
-            throw new HttpError(404, String.valueOf(e.getMessage()));
-        }
+        ServedTable.Named named = named(viewer, request.segment(1), name);
         Standing standing = standings.get(
                 reads.since(request.arrivedNanos), List.of(named.watch().key(), named.table()), () -> {
                     Map<String, WatchProgress> progress = progress();
                     ServedTable table = named.served(sql);
                     return new Standing(table, table.coverage(Json.object(), progress, sql, clock.instant()));
                 });
-        if (!standing.table().isVisibleTo(viewer)) {
-            throw new HttpError(503, "the table is being built; try again");
-        }
+        visible(standing.table(), viewer);
         return standing;
     }
 
-    public Reply page(Request request) {
+    static ServedTable.Named named(Viewer viewer, String contract, String table) {
+        try {
+            return ServedTable.named(viewer.catalog(), contract, table);
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(404, String.valueOf(e.getMessage()));
+        }
+    }
+
+    static ServedTable visible(ServedTable table, Viewer viewer) {
+        if (!table.isVisibleTo(viewer)) {
+            throw new HttpError(503, "the table is being built; try again");
+        }
+        return table;
+    }
+
+    public Reply page(@Body Request request, Exchange exchange) throws InterruptedException {
         Standing standing = find(request);
         ServedTable table = standing.table();
         int limit = EventsApi.limit(request);
-        TableQuery.Page page =
-                HttpError.parsing(() -> table.query(name -> only(request, name)).page(sql, after(request), limit));
+        TableQuery query = HttpError.parsing(() -> table.query(request));
+        TableQuery.Page first = HttpError.parsing(() -> query.page(sql, after(request), limit));
+        TableQuery.Page page = isShort(first, limit) ? scans.run(exchange, () -> fill(query, first, limit)) : first;
         ObjectNode body = Json.object();
         ArrayNode rows = body.putArray("rows");
         page.rows().forEach(cells -> rows.add(table.layout().shown(cells)));
-        addUnits(body, table, page.rows());
+        if (table.hasUnitsByRow()) {
+            page.rows().stream().map(table::units).forEach(body.putArray("units")::add);
+        }
         body.put(
                 "nextCursor",
                 page.next() == null
@@ -138,34 +154,19 @@ public final class TablesApi {
         return Reply.live(body.setAll(standing.coverage()));
     }
 
-    /** For each row, how to show the amounts whose token differs from row to row. A wallet's are all in the row's one asset. */
-    private static void addUnits(ObjectNode body, ServedTable table, List<? extends JsonNode> rows) {
-        Schema schema = table.watch().schema();
-        List<Column> amounts =
-                table.layout().columns().stream().filter(Column::byAsset).toList();
-        if (amounts.isEmpty()) {
-            return;
-        }
-        ArrayNode all = body.putArray("units");
-        for (JsonNode cells : rows) {
-            ObjectNode units = all.addObject();
-            for (Column column : amounts) {
-                Token token = Layout.token(schema, column, cells);
-                if (!token.id().isEmpty() || schema.wallets() == null) {
-                    (schema.wallets() == null ? units.putObject(column.name()) : units)
-                            .put("decimals", token.decimals())
-                            .put("symbol", token.label());
-                }
-            }
-        }
+    private static boolean isShort(TableQuery.Page page, int limit) {
+        return page.rows().size() < limit && page.next() != null;
     }
 
-    /** To pass over one of two would silently answer another question. */
-    private static @Nullable String only(Request request, String name) {
-        if (request.all(name).stream().distinct().count() > 1) {
-            throw HttpError.invalid(name + " takes one value");
+    private TableQuery.Page fill(TableQuery query, TableQuery.Page first, int limit) {
+        TableQuery.Page page = first;
+        for (int pages = 0; pages < SCANNED_PAGES && isShort(page, limit); pages++) {
+            TableQuery.Page more =
+                    query.page(sql, page.next(), limit - page.rows().size());
+            page = new TableQuery.Page(
+                    Stream.concat(page.rows().stream(), more.rows().stream()).toList(), more.next());
         }
-        return request.text(name);
+        return page;
     }
 
     private static String order(Request request) {
@@ -197,7 +198,7 @@ public final class TablesApi {
         if (table.state().equals("stale")) {
             throw new HttpError(503, "the table's query fails, so its rows are out of date; /health says why");
         }
-        TableQuery query = HttpError.parsing(() -> table.query(name -> only(request, name)));
+        TableQuery query = HttpError.parsing(() -> table.query(request));
         long limit = EventsApi.exportLimit(request);
         return new Downloads.Download(
                 table.path().replace('/', '-'),

@@ -5,19 +5,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Resources;
 import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.serve.http.Access;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.HttpSettings;
 import io.sorobanrelay.serve.http.Reply;
 import io.sorobanrelay.serve.http.Request;
 import io.sorobanrelay.serve.http.WebServer;
+import io.sorobanrelay.table.TableStates;
+import io.sorobanrelay.table.view.ServedTable;
+import java.util.List;
+import java.util.function.Supplier;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 
 /** The service's index, its OpenAPI document and its dashboard. */
-public record DocsApi(String name, Config config, WebServer web) {
+public record DocsApi(String name, Config config, WebServer web, Supplier<Catalog> catalog, Sql sql) {
     private static final String DOCUMENT = "web/openapi.yaml";
 
     /** Parsed on first use, to keep it out of start-up. */
@@ -58,10 +70,34 @@ public record DocsApi(String name, Config config, WebServer web) {
         return Reply.json(200, index);
     }
 
+    /** With the tables and events that the caller may see. */
+    private ObjectNode document(Request request) {
+        Viewer viewer = new Access(config, catalog).viewer(request);
+        ObjectNode document = Parsed.OPEN_API.deepCopy();
+        OpenApiTypes types = new OpenApiTypes(document);
+        List<Watch> watches = List.copyOf(viewer.catalog().watches());
+        watches.forEach(watch -> types.add(watch.schema()));
+        // Only its result says what a query's columns are.
+        boolean hasQueries =
+                watches.stream().flatMap(watch -> watch.tables().stream()).anyMatch(table -> table.query() != null);
+        ServedTable.all(viewer.catalog(), hasQueries ? TableStates.declaredBy(sql, List.of()) : List.of()).stream()
+                .filter(table -> table.isVisibleTo(viewer))
+                .forEach(types::add);
+        return document;
+    }
+
     public Reply file(Request request) {
         return switch (request.pathValue()) {
-            case "json" -> Reply.json(200, Parsed.OPEN_API);
-            case "yaml" -> Reply.of("application/yaml; charset=utf-8", source().getBytes(UTF_8));
+            case "json" -> Reply.live(document(request));
+            case "yaml" ->
+                Reply.of(
+                                "application/yaml; charset=utf-8",
+                                new Dump(DumpSettings.builder()
+                                                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                                                .build())
+                                        .dumpToString(Json.MAPPER.convertValue(document(request), Object.class))
+                                        .getBytes(UTF_8))
+                        .with("Cache-Control", "no-store");
             default -> {
                 if (!config.get(HttpSettings.DOCS_UI)) {
                     throw new HttpError(404, "Swagger UI is off; the document is at /docs/json and /docs/yaml");

@@ -9,6 +9,7 @@ import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.search.EventFilter;
 import io.sorobanrelay.log.search.EventScope;
+import io.sorobanrelay.log.search.FieldFilters;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
@@ -47,7 +48,8 @@ class FeedSourceTest {
                 from,
                 to,
                 null,
-                null);
+                null,
+                FieldFilters.NONE);
     }
 
     private Database open(Dialect dialect) {

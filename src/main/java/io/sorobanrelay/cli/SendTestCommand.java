@@ -1,0 +1,102 @@
+package io.sorobanrelay.cli;
+
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.firing.TestMail;
+import io.sorobanrelay.app.CamelRuntime;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.OutboxRow;
+import io.sorobanrelay.delivery.Parcel;
+import io.sorobanrelay.delivery.SendException;
+import io.sorobanrelay.delivery.SendFailure;
+import io.sorobanrelay.delivery.Senders;
+import io.sorobanrelay.delivery.kafka.KafkaSender;
+import io.sorobanrelay.platform.common.OperatorError;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "send-test",
+        description =
+                "Send a message that is marked as a test to each destination of a definition or an alert, and say how each went.")
+public final class SendTestCommand extends RelayCommand {
+    @Parameters(
+            paramLabel = "CONTRACT[/ALERT]",
+            description = "A definition's name, with or without one of its alerts.")
+    private String target = "";
+
+    @Option(names = "--mock", description = "Same as MIMIR_PROFILE=mock.")
+    private boolean mock;
+
+    @Override
+    public Integer call() {
+        try (ToolContext tools = tools(mock);
+                CamelRuntime camel = new CamelRuntime()) {
+            TestMail mail = mail(tools);
+            if (mail.destinations().isEmpty()) {
+                throw new OperatorError(target + " has no destination; give its file some under `destinations`");
+            }
+            Senders senders = tools.definitions.senders();
+            camel.startForSending(tools.config, senders, mail.destinations());
+            try {
+                return mail.destinations().stream()
+                                        .filter(to -> !send(tools, to, mail.to(to)))
+                                        .count()
+                                == 0
+                        ? DONE
+                        : FAILED;
+            } finally {
+                senders.get(KafkaSender.class).close();
+            }
+        }
+    }
+
+    private TestMail mail(ToolContext tools) {
+        String[] names = target.strip().split("/", 2);
+        Catalog catalog = tools.catalog();
+        Watch watch = catalog.find(names[0])
+                .orElseThrow(() -> badUsage("there is no definition " + names[0] + "; there are "
+                        + listed(catalog.watches().stream().map(Watch::source))));
+        Alerting alerting = catalog.alerting(watch.key());
+        Alert alert = names.length == 1
+                ? null
+                : alerting.alerts().stream()
+                        .filter(one -> one.name().equalsIgnoreCase(names[1]))
+                        .findFirst()
+                        .orElseThrow(() -> badUsage(watch.source() + " has no alert " + names[1] + "; it has "
+                                + listed(alerting.alerts().stream().map(Alert::name))));
+        return new TestMail(new MessageRenderer(tools.config), alerting, alert, tools.ops.now());
+    }
+
+    private static String listed(Stream<String> names) {
+        return names.reduce((some, next) -> some + ", " + next).orElse("none");
+    }
+
+    /** It tries once, and says whether all arrived. */
+    private boolean send(ToolContext tools, Destination to, List<OutboxMessage> messages) {
+        try {
+            if (!to.isReached()) {
+                throw new SendException(
+                        SendFailure.DestinationFault.passing("its settings are missing; `relay doctor` names them"));
+            }
+            messages.forEach(message -> to.sender()
+                    .send(Parcel.of(
+                            to,
+                            to.address(),
+                            List.of(new OutboxRow(0, message, tools.ops.now(), 0, false, null, null)))));
+            out().println("ok    " + to
+                    + (to.sender().keepsIncidents() ? ": an incident is open; resolve it by hand" : ""));
+            return true;
+        } catch (SendException e) {
+            out().println("FAIL  " + to + ": " + tools.ops.describe(e));
+            return false;
+        }
+    }
+}

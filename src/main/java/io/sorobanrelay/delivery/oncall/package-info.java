@@ -1,0 +1,5 @@
+/** The destinations that wake a person: PagerDuty and e-mail. */
+@NullMarked
+package io.sorobanrelay.delivery.oncall;
+
+import org.jspecify.annotations.NullMarked;
