@@ -39,7 +39,7 @@ public record Envelope(
         MessageRenderer.Message whole = content.get();
         List<OutboxMessage> messages = new ArrayList<>();
         for (Destination to : destinations) {
-            List<String> parts = to.sender().format(new Notice(whole.text(), whole.link(), incident), watchId);
+            List<String> parts = to.sender().format(new Notice(whole.text(), incident));
             for (int i = 0; i < parts.size(); i++) {
                 String link = i == parts.size() - 1 ? whole.link() : null;
                 messages.add(new OutboxMessage(

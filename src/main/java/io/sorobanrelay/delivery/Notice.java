@@ -3,15 +3,14 @@ package io.sorobanrelay.delivery;
 import io.sorobanrelay.platform.config.Parsers;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a destination for people is told, before its sender gives that a form.
  *
  * @param text in Telegram HTML
- * @param link the page that has more
+ *
  */
-public record Notice(String text, @Nullable String link, Incident incident) {
+public record Notice(String text, Incident incident) {
     public enum Severity {
         CRITICAL,
         ERROR,
@@ -35,7 +34,7 @@ public record Notice(String text, @Nullable String link, Incident incident) {
      * What has gone wrong, for a destination that keeps track of that.
      *
      * @param source the definition's name
-     * @param key the same in the notice that ends it as in the one that began it, and in no other of its watch
+     * @param key the same in the notice that ends it as in the one that began it, and in no other of its definition
      */
     public record Incident(String source, String key, Severity severity, boolean ends) {}
 }

@@ -34,7 +34,7 @@ public interface Sender {
     }
 
     /** The same, for a sender that needs more than the text. */
-    default List<String> format(Notice notice, long watchId) {
+    default List<String> format(Notice notice) {
         return format(notice.text());
     }
 

@@ -26,6 +26,8 @@ public final class RowChanges {
     /** Null once there are too many. */
     private @Nullable StringBuilder pairs = new StringBuilder();
 
+    private int rows;
+
     /** Each is as {@link Cells#json} gives it, or a JSON null where there is no row. */
     public record Pair(JsonNode before, JsonNode after) {}
 
@@ -69,7 +71,7 @@ public final class RowChanges {
                     .append(Json.array()
                             .add(before == null ? null : before.json())
                             .add(after == null ? null : after.json()));
-            pairs = pairs.length() > MOST_CHARS ? null : pairs;
+            pairs = ++rows > MOST_ROWS || pairs.length() > MOST_CHARS ? null : pairs;
         }
     }
 

@@ -214,15 +214,15 @@ class InvestigationTest {
                             "[...document.querySelectorAll('[data-path]')].map(path => path.dataset.path).join()"))
                     .contains("/tables/{contract}/{table}")
                     .doesNotContain("/streams", "/accounts", "/tokens");
-            visitor.presses("#operations-events-get_events_stream .opblock-summary-control");
-            visitor.sees("#operations-events-get_events_stream", "curl -N", "Parameters");
-            assertThat(visitor.browser().text("#operations-events-get_events_stream"))
+            visitor.presses("#operations-events-followEvents .opblock-summary-control");
+            visitor.sees("#operations-events-followEvents", "curl -N", "Parameters");
+            assertThat(visitor.browser().text("#operations-events-followEvents"))
                     .doesNotContain("Try it out");
-            visitor.presses("#operations-events-get_events .opblock-summary-control");
-            visitor.sees("#operations-events-get_events", "Try it out", "\"name\": \"transfer\"");
-            visitor.presses("#operations-events-get_events .try-out__btn");
-            visitor.presses("#operations-events-get_events .execute");
-            visitor.sees("#operations-events-get_events .request-url", "/events?order=desc&limit=50");
+            visitor.presses("#operations-events-listEvents .opblock-summary-control");
+            visitor.sees("#operations-events-listEvents", "Try it out", "\"name\": \"transfer\"");
+            visitor.presses("#operations-events-listEvents .try-out__btn");
+            visitor.presses("#operations-events-listEvents .execute");
+            visitor.sees("#operations-events-listEvents .request-url", "/events?order=desc&limit=50");
 
             visitor.browser().emulate(1200, 900, "dark");
             rig.until(() -> assertThat(visitor.value("getComputedStyle(document.documentElement).backgroundColor"))

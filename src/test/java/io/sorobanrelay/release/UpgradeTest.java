@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Today's code on the databases that each release wrote, held to what that release answered. */
@@ -34,7 +35,7 @@ class UpgradeTest extends OnPinnedData {
     }
 
     @ParameterizedTest
-    @EachDialect
+    @EnumSource
     void releasedMigrationsAreUnchanged(Release release) throws Exception {
         assertThat(release.answers().get("migrations").properties())
                 .isNotEmpty()
@@ -48,7 +49,7 @@ class UpgradeTest extends OnPinnedData {
     }
 
     @ParameterizedTest
-    @EachDialect
+    @EnumSource
     void everySettingCommandAndFlagIsStillThere(Release release) throws Exception {
         rig = new Rig(dir, Dialect.SQLITE);
         Set<String> names = Names.ofCommands(

@@ -280,7 +280,7 @@ class TableLimitsTest {
                 ? "select name from sqlite_master"
                 : "select indexname as name from pg_indexes";
         return rig.rows(names).stream()
-                .filter(row -> row.text("name").matches("relay_rows_.*_[cs]\\d+"))
+                .filter(row -> row.text("name").matches("relay_rows_\\d+_\\p{XDigit}{8}_[cs]\\d+"))
                 .count();
     }
 

@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -126,14 +127,16 @@ public final class EmailSender implements Sender, Probed {
 
     /** The subject is its first line. */
     @Override
-    public List<String> format(Notice notice, long watchId) {
+    public List<String> format(Notice notice) {
         Notice.Incident incident = notice.incident();
         String text = TelegramHtml.visibleText(notice.text()).strip();
         // A mail program would decode =?…?= in a subject.
         String subject = Text.brief(text.lines().findFirst().orElse(incident.source()), SUBJECT_CHARS)
                 .replace("=?", "= ?");
         return List.of("[" + (incident.ends() ? "resolved" : incident.severity().word()) + "] " + subject + "\n" + text
-                + (notice.link() == null ? "" : "\n" + notice.link()));
+                + TelegramHtml.links(notice.text()).stream()
+                        .map(link -> "\n" + link)
+                        .collect(Collectors.joining()));
     }
 
     @Override

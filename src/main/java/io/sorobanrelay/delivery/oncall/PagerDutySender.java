@@ -44,6 +44,7 @@ public final class PagerDutySender implements SecretSender, Probed {
     /** Even if every character had to be escaped, an event would stay under PagerDuty's 512 KB. */
     private static final int DETAIL_CHARS = 50_000;
 
+    private static final int MOST_LINKS = 10;
     private static final int MAX_REPLY_BYTES = 64 << 10;
 
     private final SecretTargets<Service> services;
@@ -111,10 +112,10 @@ public final class PagerDutySender implements SecretSender, Probed {
 
     /** The whole event but for its routing key, which is not stored. */
     @Override
-    public List<String> format(Notice notice, long watchId) {
+    public List<String> format(Notice notice) {
         Notice.Incident incident = notice.incident();
         // With the network, since the relays of Testnet and Mainnet may page one service from the same files.
-        String key = network.get() + "/" + watchId + "/" + incident.key();
+        String key = network.get() + "/" + incident.source() + "/" + incident.key();
         ObjectNode event = Json.object()
                 .put("event_action", incident.ends() ? "resolve" : "trigger")
                 .put("dedup_key", DigestUtils.sha256Hex(key));
@@ -131,9 +132,10 @@ public final class PagerDutySender implements SecretSender, Probed {
                     .put("severity", incident.severity().word())
                     .putObject("custom_details")
                     .put("message", Text.clip(text, DETAIL_CHARS));
-            if (notice.link() != null) {
-                event.putArray("links").addObject().put("href", notice.link()).put("text", "The transaction");
-            }
+            TelegramHtml.links(notice.text()).stream()
+                    .limit(MOST_LINKS)
+                    .forEach(
+                            link -> event.withArrayProperty("links").addObject().put("href", link));
         }
         return List.of(event.toString());
     }

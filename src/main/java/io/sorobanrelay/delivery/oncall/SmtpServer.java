@@ -53,7 +53,7 @@ record SmtpServer(String host, int port, boolean beginsWithTls, String user, Str
         return password.isEmpty() ? List.of() : List.of(password);
     }
 
-    /** Nothing crosses a network in the clear, and the certificate must be the host's. */
+    /** Nothing crosses a network in the clear, and the certificate must be the host's. A server on this machine that gets no password may have any. */
     Session session(Duration timeout) {
         Properties properties = new Properties();
         Map.<String, Object>of(
@@ -78,6 +78,10 @@ record SmtpServer(String host, int port, boolean beginsWithTls, String user, Str
                         "writetimeout",
                         timeout.toMillis())
                 .forEach((name, value) -> properties.setProperty("mail.smtp." + name, value.toString()));
+        if (Urls.isLoopback(host) && user.isEmpty()) {
+            properties.setProperty("mail.smtp.ssl.trust", "*");
+            properties.setProperty("mail.smtp.ssl.checkserveridentity", "false");
+        }
         return Session.getInstance(properties, new Authenticator() {
             @Override
             protected PasswordAuthentication getPasswordAuthentication() {

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Telegram's HTML dialect: escaping it, measuring it against Telegram's limits, and cutting it to fit. */
@@ -243,6 +244,15 @@ public final class TelegramHtml {
         return ATOM.matcher(html)
                 .results()
                 .map(atom -> new Atom(atom.group(), atom.group(2), "/".equals(atom.group(1))))
+                .toList();
+    }
+
+    /** The web pages that it links to, for a reader who gets only its {@link #visibleText}. */
+    public static List<String> links(String html) {
+        return atoms(html).stream()
+                .flatMap(atom -> Stream.ofNullable(atom.href()))
+                .filter(href -> href.matches("(?i)https?://\\S{1,2000}"))
+                .distinct()
                 .toList();
     }
 }

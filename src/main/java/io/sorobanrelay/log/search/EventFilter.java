@@ -7,6 +7,8 @@ import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.log.AddressTable;
 import io.sorobanrelay.log.PrunedEvents;
 import io.sorobanrelay.log.StoredEvent;
@@ -201,6 +203,11 @@ public record EventFilter(
 
     /** For an event of its scope. */
     public boolean accepts(StoredEvent event) {
+        return accepts(event, event::decode);
+    }
+
+    /** @param decoded lets many filters share one decoding */
+    public boolean accepts(StoredEvent event, Function<Schema, DecodedEvent> decoded) {
         RawEvent raw = event.raw();
         Instant closed = raw.closedAt();
         return (contractIds.isEmpty() || contractIds.contains(raw.contractId()))
@@ -212,7 +219,7 @@ public record EventFilter(
                 && (since == null || (closed != null && !closed.isBefore(since)))
                 && (until == null || (closed != null && closed.isBefore(until)))
                 && (address == null || Addresses.names(raw, address))
-                && fields.accept(event);
+                && fields.accept(decoded);
     }
 
     /** All but its scope, ledgers and times, in a form that uses no index. It can let through an event that {@link #accepts} does not. */

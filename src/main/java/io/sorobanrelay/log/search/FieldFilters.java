@@ -16,7 +16,6 @@ import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.definition.schema.Observation;
 import io.sorobanrelay.definition.schema.Schema;
-import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.platform.filter.Filter;
 import io.sorobanrelay.platform.filter.Parameters;
 import java.math.BigInteger;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -158,11 +158,11 @@ public record FieldFilters(@Nullable Schema schema, List<Predicate<DecodedEvent>
                 && (path.origin().isEmpty() || path.origin().equals(Observation.CALL));
     }
 
-    boolean accept(StoredEvent event) {
+    boolean accept(Function<Schema, DecodedEvent> event) {
         if (schema == null) {
             return true;
         }
-        DecodedEvent decoded = event.decode(schema);
+        DecodedEvent decoded = event.apply(schema);
         return tests.stream().allMatch(test -> test.test(decoded));
     }
 }

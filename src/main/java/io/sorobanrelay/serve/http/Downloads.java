@@ -48,7 +48,10 @@ public final class Downloads {
                     .putHeader("Content-Disposition", "attachment; filename=\"" + download.name() + ".csv\"")
                     .putHeader("Cache-Control", "no-store");
             try {
-                for (; text != null; text = download.export().next()) {
+                // A scan can go on for long with nothing to write, so no write would show that its reader has left.
+                for (;
+                        text != null && !response.closed();
+                        text = download.export().next()) {
                     write(response, Buffer.buffer(text));
                 }
                 response.end(done -> {});

@@ -15,8 +15,6 @@ import io.sorobanrelay.support.Pager;
 import io.sorobanrelay.support.Receiver;
 import io.sorobanrelay.support.Rig;
 import jakarta.mail.internet.MimeMessage;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -58,7 +56,7 @@ class OnCallTest {
 
     @ParameterizedTest
     @EachDialect
-    void eachRowHasOneIncidentThroughFailuresRestartsAndARename(Dialect dialect) throws IOException {
+    void eachRowHasOneIncidentThroughFailuresARestartAndAnEdit(Dialect dialect) {
         try (Pager pager = new Pager();
                 Rig rig = rig(dialect, LOW + "destinations: [{chat: '@team'}, " + pager.destination(Pager.KEY) + "]")) {
             pager.faults.addAll(List.of(429, 500));
@@ -76,7 +74,9 @@ class OnCallTest {
             assertThat(rig.chat("@team")).singleElement().asString().contains("25 rows of tanks");
 
             rig.stop();
-            Files.move(dir.resolve("data/contracts/vault.yaml"), dir.resolve("data/contracts/safe.yaml"));
+            rig.write(
+                    "contracts/vault.yaml",
+                    FILE.replace("id: ", "ids: ") + LOW + "destinations: " + pager.destination(Pager.KEY));
             rig.chain.close(
                     IntStream.range(1, 25).mapToObj(tank -> level(tank, 50, "")).toList());
             rig.start()
@@ -131,7 +131,7 @@ class OnCallTest {
             assertThat(mail.getHeader("X-Relay-Message-Id")).hasSize(1);
             assertThat(mail.getContentType()).isEqualToIgnoringCase("text/plain; charset=UTF-8");
             assertThat(mail.getContent().toString().replace("\u2060", ""))
-                    .contains("é <b>${body}", "Bcc: x@example.com", "ledger ");
+                    .contains("é <b>${body}", "Bcc: x@example.com", "ledger ", "https://");
             assertThat(rig.log()).doesNotContain(MailServer.PASSWORD, "wrong-password", "oncall@");
         }
     }

@@ -2,12 +2,16 @@ package io.sorobanrelay.serve.http.events;
 
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.search.EventFilter;
 import io.sorobanrelay.log.search.EventSearch;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Request;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +80,12 @@ final class FeedClient extends Subscriber {
     }
 
     /** Adds the slice's events that the client wants and has not had, until the chunk is over so many bytes, and moves past them. */
-    void fill(Buffer chunk, int bytes, FeedSource.Next slice, Function<EventSearch.Found, byte[]> render) {
+    void fill(
+            Buffer chunk,
+            int bytes,
+            FeedSource.Next slice,
+            Function<EventSearch.Found, byte[]> render,
+            BiFunction<StoredEvent, Schema, DecodedEvent> decode) {
         long sent = position;
         for (EventSearch.Found found : slice.events()) {
             if (found.event().seq() <= sent) {
@@ -86,7 +95,7 @@ final class FeedClient extends Subscriber {
                 return;
             }
             position = found.event().seq();
-            if (filter.accepts(found.event())) {
+            if (filter.accepts(found.event(), schema -> decode.apply(found.event(), schema))) {
                 chunk.appendBytes(render.apply(found));
             }
         }

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
+import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.log.StoredEvent;
 import io.sorobanrelay.log.search.EventScope;
 import io.sorobanrelay.log.search.EventSearch;
 import io.sorobanrelay.platform.common.Wakeup;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -212,13 +216,17 @@ public final class LiveFeed {
         FeedIds ids = group.get(0).ids();
         Function<EventSearch.Found, byte[]> render =
                 found -> rendered.computeIfAbsent(found, any -> FeedText.event(catalog, ids, found));
+        IdentityHashMap<Schema, IdentityHashMap<StoredEvent, DecodedEvent>> decoded = new IdentityHashMap<>();
+        BiFunction<StoredEvent, Schema, DecodedEvent> decode =
+                (event, schema) -> decoded.computeIfAbsent(schema, any -> new IdentityHashMap<>())
+                        .computeIfAbsent(event, any -> event.decode(schema));
         for (FeedClient client : group) {
             Buffer chunk = Buffer.buffer();
             if (worker.source().lost(client.filter, client.position, client.told, head)) {
                 chunk.appendString(FeedText.gap("some events were deleted before they could be sent"));
             }
             client.told = head;
-            client.fill(chunk, clients.chunkBytes(), slice, render);
+            client.fill(chunk, clients.chunkBytes(), slice, render, decode);
             if (chunk.length() > 0) {
                 write(client, chunk);
             }

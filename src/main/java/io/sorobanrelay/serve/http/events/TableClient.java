@@ -15,37 +15,38 @@ import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.read.TableQuery;
 import io.sorobanrelay.table.view.ServedTable;
 import io.vertx.core.http.HttpServerRequest;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One open feed of a table. It gets the selected rows, and then every commit since before the first of them was read. A commit that
+ * One open feed of a table. It gets the selected rows, and every commit since before the first of them was read. A commit that
  * those rows had already is harmless, since the later ones follow it.
  */
 final class TableClient extends Subscriber {
     /** The id until it has had every row. Resuming from it begins again. */
     static final String UNFINISHED = "0";
 
-    private static final int ROWS_AT_ONCE = 200;
+    private static final int FEWEST_ROWS = 25;
+    private static final int MOST_ROWS = 200;
+    private static final int ROW_BYTES = 400;
 
     final Request asked;
 
-    /** Whether it is being sent rows. That and sending changes each have a thread, which alone touches the client then. */
-    volatile boolean listing = true;
-
-    /** Whether it has had every row as of its mark. */
-    private boolean listed;
-
-    /** How much of the commit after its mark it has had. */
-    private int sentPairs;
+    /** Which of the feed's two threads has it. That one alone touches it. */
+    volatile boolean withTheLister = true;
 
     private @Nullable String resumeAfter;
     private @Nullable TableQuery query;
+
+    /** The last commit that it has had. Null when it must begin again. */
     private RowChanges.@Nullable Mark mark;
+
+    /** How much of the next commit it has had. */
+    private int sentPairs;
+
     private @Nullable List<String> place;
+    private boolean hasEveryRow;
 
     /** The table's state as the client knows it. Null until it has been told that it is ready. */
     private @Nullable String toldState;
@@ -58,120 +59,116 @@ final class TableClient extends Subscriber {
 
     @Override
     String lastId() {
-        return !listed || mark == null ? UNFINISHED : mark.text();
+        return hasEveryRow && mark != null ? mark.text() : UNFINISHED;
     }
 
-    /** The next of its rows, or word that it can resume without them. */
-    String list(Sql sql, ServedTable table, int bytes) {
-        StringBuilder text = new StringBuilder();
+    boolean needsRows() {
+        return mark == null || !hasEveryRow;
+    }
+
+    /** Adds what it is to get next, until the text is over so many bytes. What has been added must be sent, even if this throws. */
+    void serve(StringBuilder text, Sql sql, ServedTable table, SharedCommits commits, int bytes) {
         TableState served = table.served();
-        long version = served == null ? 0 : served.id();
-        if (query == null || mark == null || mark.version() != version) {
-            query = select(table);
-            listed = false;
-            place = null;
-            sentPairs = 0;
-            toldState = null;
-            if (!isOpen()) {
-                asked.nameIgnoredInHeader();
-            }
-            boolean hadRows = isOpen() || resumeAfter != null;
-            if (resumes(sql, served)) {
-                listed = true;
-                return FeedText.mark("connected", this);
-            }
-            mark = RowChanges.mark(sql, version, served == null ? 0 : served.changes());
-            text.append(
-                    hadRows
-                            ? "id: " + UNFINISHED + "\n" + FeedText.message("reset", Json.object())
-                            : FeedText.mark("connected", this));
+        if (mark != null && mark.version() != (served == null ? 0 : served.id())) {
+            mark = null;
         }
-        // A chunk is about its share, at a few hundred bytes a row.
-        TableQuery.Page page = query.page(sql, place, Math.max(10, Math.min(ROWS_AT_ONCE, bytes / 400)));
-        page.rows().forEach(cells -> text.append(row(table, cells)));
-        place = page.next();
-        listed = place == null;
-        return text.toString();
+        if (mark == null && withTheLister) {
+            begin(text, sql, table);
+        }
+        // Between the pages too, or the commits of a long listing would be gone by its end.
+        if (!replay(text, table, commits, bytes)) {
+            return;
+        }
+        if (hasEveryRow) {
+            tell(text, table.state(), table.outdated());
+        } else {
+            TableQuery.Page page = requireNonNull(query)
+                    .page(sql, place, Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, bytes / ROW_BYTES)));
+            page.rows().forEach(cells -> text.append(row(table, cells)));
+            place = page.next();
+            hasEveryRow = place == null;
+        }
     }
 
-    private TableQuery select(ServedTable table) {
-        return HttpError.parsing(() -> table.inKeyOrder(asked));
-    }
-
-    private boolean resumes(Sql sql, @Nullable TableState served) {
-        String id = resumeAfter;
+    private void begin(StringBuilder text, Sql sql, ServedTable table) {
+        // `after` is the feed's own, even if a column has that name.
+        query = HttpError.parsing(() -> table.inKeyOrder(asked.without("after")));
+        TableState served = table.served();
+        RowChanges.Mark last =
+                resumeAfter == null || resumeAfter.equals(UNFINISHED) ? null : RowChanges.Mark.parse(resumeAfter);
+        hasEveryRow = last != null
+                && served != null
+                && last.number() <= served.changes()
+                && last.equals(RowChanges.mark(sql, served.id(), last.number()));
+        mark = hasEveryRow
+                ? last
+                : served == null ? new RowChanges.Mark(0, 0, 0) : RowChanges.mark(sql, served.id(), served.changes());
+        if (!isOpen()) {
+            asked.nameIgnoredInHeader();
+        }
+        text.append(
+                !hasEveryRow && (isOpen() || resumeAfter != null)
+                        ? "id: " + UNFINISHED + "\n" + FeedText.message("reset", Json.object())
+                        : FeedText.mark("connected", this));
         resumeAfter = null;
-        if (id == null || id.equals(UNFINISHED) || served == null) {
-            return false;
-        }
-        RowChanges.Mark last = RowChanges.Mark.parse(id);
-        mark = last;
-        return last.number() <= served.changes() && last.equals(RowChanges.mark(sql, served.id(), last.number()));
+        place = null;
+        sentPairs = 0;
+        toldState = null;
     }
 
-    /**
-     * What has changed since its mark, until the text is over so many bytes. If that is no longer known, the client is to be listed again.
-     *
-     * @param commits gives the one after a mark
-     * @param rendered each change's message, for the clients that are served together
-     */
-    String follow(
-            ServedTable table,
-            Function<RowChanges.Mark, Optional<RowChanges.Commit>> commits,
-            IdentityHashMap<JsonNode, String> rendered,
-            int bytes) {
-        StringBuilder text = new StringBuilder();
+    /** Says whether it has had every commit now. */
+    private boolean replay(StringBuilder text, ServedTable table, SharedCommits commits, int bytes) {
         TableState served = table.served();
-        TableQuery selected = requireNonNull(query);
-        RowChanges.Mark last = requireNonNull(mark);
-        if (last.version() != (served == null ? 0 : served.id())) {
-            return relist(text);
-        }
-        while (served != null && last.number() < served.changes()) {
-            RowChanges.Commit commit = commits.apply(last).orElse(null);
+        while (mark != null && served != null && mark.number() < served.changes()) {
+            RowChanges.Commit commit = commits.after(mark).orElse(null);
             List<RowChanges.Pair> pairs = commit == null ? null : commit.pairs();
             if (commit == null || pairs == null) {
-                return relist(text);
+                mark = null;
+                break;
             }
             int before = text.length();
             for (; sentPairs < pairs.size(); sentPairs++) {
                 if (text.length() > bytes) {
-                    return text.toString();
+                    return false;
                 }
                 RowChanges.Pair pair = pairs.get(sentPairs);
-                if (pair.after().isObject() && selected.accepts(pair.after())) {
-                    text.append(rendered.computeIfAbsent(pair.after(), cells -> row(table, cells)));
-                } else if (pair.before().isObject() && selected.accepts(pair.before())) {
-                    text.append(rendered.computeIfAbsent(pair.before(), cells -> removed(table, cells)));
+                if (selects(pair.after())) {
+                    text.append(commits.message(pair.after(), cells -> row(table, cells)));
+                } else if (selects(pair.before())) {
+                    text.append(commits.message(pair.before(), cells -> removed(table, cells)));
                 }
             }
             sentPairs = 0;
-            last = commit.mark();
-            mark = last;
+            mark = commit.mark();
             if (text.length() > before) {
                 // Within its last message, since some clients know no id without one.
-                text.insert(text.length() - 1, "id: " + last.text() + "\n");
+                text.insert(text.length() - 1, "id: " + lastId() + "\n");
             }
         }
-        if (!table.state().equals(toldState)) {
-            ObjectNode state = Json.object().put("state", table.state());
-            table.outdated().ifPresent(warning -> state.put("warning", warning));
+        return mark != null;
+    }
+
+    private boolean selects(JsonNode cells) {
+        return cells.isObject() && requireNonNull(query).accepts(cells);
+    }
+
+    /** So that it does not take a feed which stands still for a table that does. */
+    void tellOfOutage(StringBuilder text) {
+        if (toldState != null) {
+            tell(text, "stale", Optional.of("the relay cannot read its database, so these rows may be out of date"));
+        }
+    }
+
+    private void tell(StringBuilder text, String state, Optional<String> warning) {
+        if (!state.equals(toldState)) {
+            ObjectNode json = Json.object().put("state", state);
+            warning.ifPresent(words -> json.put("warning", words));
             text.append("id: ")
                     .append(lastId())
                     .append('\n')
-                    .append(FeedText.message(toldState == null ? "ready" : "state", state));
-            toldState = table.state();
+                    .append(FeedText.message(toldState == null ? "ready" : "state", json));
+            toldState = state;
         }
-        return text.toString();
-    }
-
-    private String relist(StringBuilder text) {
-        mark = null;
-        return text.toString();
-    }
-
-    boolean mustBeListed() {
-        return mark == null || !listed;
     }
 
     private static String row(ServedTable table, JsonNode cells) {

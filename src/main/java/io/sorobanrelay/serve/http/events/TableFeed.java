@@ -1,6 +1,5 @@
 package io.sorobanrelay.serve.http.events;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.platform.common.Wakeup;
 import io.sorobanrelay.platform.ops.Ops;
@@ -13,11 +12,8 @@ import io.sorobanrelay.table.RowChanges;
 import io.sorobanrelay.table.view.ServedTable;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,27 +35,6 @@ public final class TableFeed {
 
     /** What the clients that are served together have asked for. */
     private record Wanted(Viewer.Role role, String contract, String table) {}
-
-    /** The commits that one round has read. It keeps only a few, since each can be a megabyte. */
-    private static final class SharedCommits {
-        private static final int KEPT = 4;
-
-        final IdentityHashMap<JsonNode, String> rendered = new IdentityHashMap<>();
-        private final Map<RowChanges.Mark, Optional<RowChanges.Commit>> read = new HashMap<>();
-        private final Sql sql;
-
-        SharedCommits(Sql sql) {
-            this.sql = sql;
-        }
-
-        Optional<RowChanges.Commit> after(RowChanges.Mark mark) {
-            if (read.size() >= KEPT && !read.containsKey(mark)) {
-                read.clear();
-                rendered.clear();
-            }
-            return read.computeIfAbsent(mark, any -> RowChanges.after(sql, mark));
-        }
-    }
 
     public TableFeed(Subscribers clients, Access access, Database database, Ops ops) {
         this.clients = clients;
@@ -88,23 +63,28 @@ public final class TableFeed {
 
     private void work(Worker worker) throws InterruptedException {
         worker.wakeup().awaitBriefly();
-        List<TableClient> own = clients.of(TableClient.class, client -> client.listing == worker.lists());
+        List<TableClient> own = clients.of(TableClient.class, client -> client.withTheLister == worker.lists());
         own.forEach(client -> clients.keepAlive(client, worker.wakeup()::signal));
         own.stream()
                 .filter(client -> !client.isWriting())
                 .collect(Collectors.groupingBy(
                         client -> new Wanted(client.role, client.asked.segment(1), client.asked.segment(2))))
-                .forEach((wanted, group) -> {
-                    try {
-                        serve(worker, find(worker.sql(), wanted), group);
-                    } catch (HttpError gone) {
-                        group.forEach(client -> clients.refuse(client, gone));
-                    } catch (StoreException e) {
-                        ops.warnSampled(LOG, "feed", "a table's feed cannot read the database: " + ops.describe(e));
-                        // Each then asks again, and so cannot take a feed that stands still for a table that does.
-                        group.forEach(client -> clients.refuse(client, HttpError.unread(e)));
-                    }
-                });
+                .forEach((wanted, group) -> serve(worker, wanted, group));
+    }
+
+    private void serve(Worker worker, Wanted wanted, List<TableClient> group) {
+        ServedTable table;
+        try {
+            table = find(worker.sql(), wanted);
+        } catch (HttpError | StoreException e) {
+            group.forEach(client -> send(worker, client, text -> {
+                throw e;
+            }));
+            return;
+        }
+        SharedCommits commits = new SharedCommits(worker.sql());
+        int bytes = clients.chunkBytes();
+        group.forEach(client -> send(worker, client, text -> client.serve(text, worker.sql(), table, commits, bytes)));
     }
 
     private ServedTable find(Sql sql, Wanted wanted) {
@@ -113,26 +93,32 @@ public final class TableFeed {
                 TablesApi.named(viewer, wanted.contract(), wanted.table()).served(sql), viewer);
     }
 
-    private void serve(Worker worker, ServedTable table, List<TableClient> group) {
-        SharedCommits commits = new SharedCommits(worker.sql());
-        int bytes = clients.chunkBytes();
-        for (TableClient client : group) {
-            try {
-                String text = worker.lists()
-                        ? client.list(worker.sql(), table, bytes)
-                        : client.follow(table, commits::after, commits.rendered, bytes);
-                Wakeup next = (client.mustBeListed() ? lister : follower).wakeup();
-                if (!text.isEmpty()) {
-                    client.write(Buffer.buffer(text), ops.moment(), next::signal);
-                }
-                // Last, since it can hand the client to the other thread.
-                client.listing = client.mustBeListed();
-                if (worker.lists() || client.listing) {
-                    next.signal();
-                }
-            } catch (HttpError wrong) {
-                clients.refuse(client, wrong);
+    /** A feed that has begun is kept through an outage, since a browser does not reconnect after a 503. */
+    private void send(Worker worker, TableClient client, Consumer<StringBuilder> writer) {
+        StringBuilder text = new StringBuilder();
+        boolean hasMore = false;
+        try {
+            writer.accept(text);
+            hasMore = worker.lists() || client.needsRows();
+        } catch (HttpError wrong) {
+            clients.refuse(client, wrong);
+            return;
+        } catch (StoreException e) {
+            ops.warnSampled(LOG, "feed", "a table's feed cannot read the database: " + ops.describe(e));
+            if (!client.isOpen()) {
+                clients.refuse(client, HttpError.unread(e));
+                return;
             }
+            client.tellOfOutage(text);
+        }
+        Worker next = client.needsRows() ? lister : follower;
+        if (!text.isEmpty()) {
+            client.write(Buffer.buffer(text.toString()), ops.moment(), next.wakeup()::signal);
+        }
+        // Last, since it can hand the client to the other thread.
+        client.withTheLister = next.lists();
+        if (hasMore) {
+            next.wakeup().signal();
         }
     }
 }

@@ -114,6 +114,21 @@ class TableFeedTest {
     }
 
     @Test
+    void aClientIsKeptThroughAnOutageAndIsToldOfIt() throws IOException, InterruptedException {
+        try (Rig rig = Shop.rig(dir, Dialect.SQLITE).start();
+                Feed feed = new Feed(rig.url() + STREAM)) {
+            rig.until(() -> assertThat(feed.messages()).containsExactly(READY));
+            rig.execute("alter table table_versions rename to away");
+            rig.until(
+                    () -> assertThat(feed.messages()).last().asString().contains("stale", "cannot read its database"));
+            rig.execute("alter table away rename to table_versions");
+            rig.emit(placed(1, ALICE, 10));
+            rig.until(() -> assertThat(feed.messages().stream().skip(2))
+                    .containsExactlyInAnyOrder("state {\"state\":\"live\"}", row(1, ALICE, 10)));
+        }
+    }
+
+    @Test
     void itSharesTheEventFeedsLimitAndEndsWhenItsTableBecomesPrivate() throws IOException, InterruptedException {
         try (Rig rig = Shop.rig(dir, Dialect.SQLITE).start("SSE_MAX_CLIENTS=1", "OPS_TOKEN=the-operators-own-token");
                 Feed feed = new Feed(rig.url() + STREAM)) {
