@@ -110,6 +110,28 @@
         - to: direct:reply
 
 - route:
+    id: http-firings
+    description: A page of the firings that are kept, newest first
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/alerts/firings?traffic=EVENT_PAGE
+      steps:
+        - bean: {ref: access, method: requireOperator}
+        - bean: {ref: firingsApi, method: page}
+        - to: direct:reply
+
+- route:
+    id: http-firing
+    description: One firing
+    routeConfigurationId: http
+    from:
+      uri: platform-http:/alerts/firings/{id}?traffic=EVENT_PAGE
+      steps:
+        - bean: {ref: access, method: requireOperator}
+        - bean: {ref: firingsApi, method: one}
+        - to: direct:reply
+
+- route:
     id: http-destinations
     description: Every destination and sink, with its backlog and last error
     routeConfigurationId: http

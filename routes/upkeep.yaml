@@ -51,12 +51,13 @@
 
 - route:
     id: reload-definitions
-    description: Reads the definitions and their list files again when they have changed
+    description: Reads the definitions and their list files again when they have changed, and takes up the changes of managed lists
     routeConfigurationId: upkeep
     from:
       uri: "scheduler:reload-definitions?delay={{beat.half:500}}&initialDelay={{beat:1000}}"
       steps:
         - bean: {ref: definitionSteps, method: reload}
+        - bean: {ref: definitionSteps, method: relist}
 
 - route:
     id: follow-definitions
@@ -67,6 +68,7 @@
       uri: "scheduler:follow-definitions?delay={{beat.half:500}}&initialDelay=0"
       steps:
         - bean: {ref: definitionSteps, method: follow}
+        - bean: {ref: removals, method: release}
 
 - route:
     id: prune-events
@@ -80,13 +82,23 @@
 
 - route:
     id: sweep-alerts
-    description: Deletes the windows and cooldowns that have run out, and the state of alerts that have stayed away
+    description: Deletes the windows and cooldowns that have run out, old firings, and the state of alerts that have stayed away
     routeConfigurationId: upkeep
     routePolicy: leaderOnly
     from:
       uri: "scheduler:sweep-alerts?delay={{beat:1000}}&initialDelay={{beat:1000}}"
       steps:
         - bean: {ref: alertSweeper, method: sweep}
+
+- route:
+    id: keep-incidents
+    description: Ends silences and windows, tells what a silence held back and still holds, and resolves the incidents of alerts that are gone
+    routeConfigurationId: upkeep
+    routePolicy: leaderOnly
+    from:
+      uri: "scheduler:keep-incidents?delay={{beat:1000}}&initialDelay={{beat:1000}}"
+      steps:
+        - bean: {ref: incidentKeeper, method: keep}
 
 - route:
     id: follow-pause

@@ -1,5 +1,8 @@
 package io.sorobanrelay;
 
+import io.sorobanrelay.cli.cases.TestCommand;
+import io.sorobanrelay.cli.oncall.SendTestCommand;
+import io.sorobanrelay.cli.oncall.SilenceCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +17,6 @@ import io.sorobanrelay.cli.MigrateCommand;
 import io.sorobanrelay.cli.MockRpcCommand;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.RunCommand;
-import io.sorobanrelay.cli.SendTestCommand;
 import io.sorobanrelay.cli.Session;
 import io.sorobanrelay.cli.StatusCommand;
 import io.sorobanrelay.cli.inspect.AddCommand;
@@ -59,8 +61,10 @@ import picocli.CommandLine.Spec;
             DemoCommand.class,
             AddCommand.class,
             CheckCommand.class,
-            DoctorCommand.class,
+            TestCommand.class,
+ DoctorCommand.class,
             SendTestCommand.class,
+ SilenceCommand.class,
             BackfillCommand.class,
             StatusCommand.class,
             HealthcheckCommand.class,

@@ -90,6 +90,10 @@ public record Alerting(
                 key);
     }
 
+    public Alerting of(Schema other) {
+        return new Alerting(other, rules, alerts, configured, destinations, sinks, category, explainsSkips, watchKey);
+    }
+
     /** With fewer events in chats, and a log line for each that it passes over. */
     public Alerting narrowed(Category to) {
         return new Alerting(schema, rules, alerts, configured, destinations, sinks, to, true, watchKey);

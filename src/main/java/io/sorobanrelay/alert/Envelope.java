@@ -26,6 +26,38 @@ public record Envelope(
         boolean silent,
         String alert,
         Notice.Incident incident) {
+    /** Of an alert's message that is an incident of its own. */
+    public static Envelope of(long watchId, Alerting alerting, Alert alert, String id, long ledger, Instant at) {
+        return new Envelope(
+                watchId,
+                alerting.watchKey(),
+                id,
+                alert.name(),
+                ledger,
+                at,
+                alert.silent(),
+                alert.name(),
+                new Notice.Incident(alerting.schema().name(), id, alert.severity(), false));
+    }
+
+    /**
+     * As the beginning or the end of an incident that lasts. An edit of the alert begins other incidents, and resolves these.
+     *
+     * @param subject the key of the window or the row; empty for an absence
+     */
+    public Envelope lasting(Alert of, String subject, boolean ends) {
+        return about(new Notice.Incident(
+                incident.source(), of.name() + "/" + of.fingerprint() + "/" + subject, of.severity(), ends));
+    }
+
+    public Envelope about(Notice.Incident other) {
+        return new Envelope(watchId, watchKey, id, name, ledger, closedAt, silent, alert, other);
+    }
+
+    public Envelope silent(boolean quietly) {
+        return new Envelope(watchId, watchKey, id, name, ledger, closedAt, quietly, alert, incident);
+    }
+
     /**
      * Writes to the chats among the destinations, or to the rest. A text that is too long for one becomes several messages, and
      * the last carries the link.

@@ -1,5 +1,7 @@
 package io.sorobanrelay.alert;
 
+import io.sorobanrelay.platform.common.Urls;
+import java.net.URI;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.chain.RawEvent;
@@ -31,12 +33,36 @@ public record MessageRenderer(Config config) {
                     "CHANNEL_PREVIEW_MODE", Parsers::flag, "Adds a preview badge to every announcement.")
             .byDefault(false);
 
+    public static final Setting<URI> PUBLIC_URL = SETTINGS.declare(
+            "PUBLIC_URL",
+            MessageRenderer::publicUrl,
+            "The address at which people reach this service. With it, an alert's message links to its firing in the dashboard.");
+
     private static final String PREVIEW_BADGE = "🧪 <b>Channel preview</b>\n";
 
     private static final int MAX_GENERIC_LINES = 12;
 
     /** A message's text, and the page that its button opens. */
-    public record Message(String text, @Nullable String link) {}
+    public record Message(String text, @Nullable String link) {
+        public Message adding(String line) {
+            return new Message(text + "\n" + line, link);
+        }
+    }
+
+    /** It is shown in chats, so it may hold nothing secret. */
+    private static URI publicUrl(String text) {
+        URI url = Parsers.url(text.replaceFirst("(/+ui)?/*$", ""));
+        if (!Urls.userInfo(url).isEmpty() || url.getRawQuery() != null || url.getRawFragment() != null) {
+            throw new IllegalArgumentException("must be an address such as https://relay.example.com, with no password, ? or #");
+        }
+        return url;
+    }
+
+    /** A line that links to a firing's page, if the dashboard's address is known. */
+    public Optional<String> firingLink(long id) {
+        return config.find(PUBLIC_URL)
+                .map(url -> "<a href=\"" + TelegramHtml.escape(url + "/ui#/firings/" + id) + "\">Details</a>");
+    }
 
     /** In Telegram HTML, with what look-ups found under the names that templates use. */
     public Message render(Alerting alerting, DecodedEvent event, Map<String, ScVal> facts) {

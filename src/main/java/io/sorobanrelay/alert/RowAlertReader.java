@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.sorobanrelay.chain.ScVal.ScInt;
@@ -32,13 +33,13 @@ public final class RowAlertReader {
     private static final List<String> VARIABLES = List.of("alert.name", "alert.resolved");
 
     private final YamlNode node;
-    private final Function<YamlNode, Set<String>> lists;
+    private final Function<YamlNode, Predicate<String>> lists;
 
     /** @param columns null for a query, whose columns are not known until it has run */
     public record Watched(
             String name, List<String> keys, @Nullable Map<String, Field> columns) {}
 
-    RowAlertReader(YamlNode node, Function<YamlNode, Set<String>> lists) {
+    RowAlertReader(YamlNode node, Function<YamlNode, Predicate<String>> lists) {
         this.node = node.find("expires").isPresent()
                 ? node.allowing("expires", "template", "silent", "severity", "destinations")
                 : node.allowing("table", "when", "template", "silent", "severity", "destinations");

@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.definition.condition.Condition;
@@ -26,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class RuleReader {
     private final YamlNode file;
     private final Schema schema;
-    private final Function<YamlNode, Set<String>> lists;
+    private final Function<YamlNode, Predicate<String>> lists;
     private final List<Lookup> lookups;
     private final Map<String, Rule> own = new LinkedHashMap<>();
 
     /** @param lists gives the addresses that a list's name, a file or the node itself holds */
-    public RuleReader(YamlNode file, Schema schema, Function<YamlNode, Set<String>> lists) {
+    public RuleReader(YamlNode file, Schema schema, Function<YamlNode, Predicate<String>> lists) {
         this.file = file;
         this.schema = schema;
         this.lists = lists;
@@ -67,7 +68,7 @@ public final class RuleReader {
         return Field.byName(event(event).map(EventSchema::allFields).orElse(List.of()));
     }
 
-    Function<YamlNode, Set<String>> lists() {
+    Function<YamlNode, Predicate<String>> lists() {
         return lists;
     }
 

@@ -1,5 +1,6 @@
 package io.sorobanrelay.app;
 
+import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.chain.lake.LakeSettings;
 import io.sorobanrelay.chain.rpc.ContractReader;
@@ -98,6 +99,6 @@ public record Assembly(List<Plugin> plugins) {
     }
 
     public Definitions definitions(Config config, ServiceClock clock) {
-        return new Definitions(config, senders(config, clock), plugins, new KnownFacts());
+        return new Definitions(config, senders(config, clock), plugins, new KnownFacts(), new ManagedLists());
     }
 }

@@ -80,9 +80,7 @@ public final class BatchRoutes {
                                 projection,
                                 announcer.renderer(),
                                 recent,
-                                terms,
-                                wake,
-                                ops))
+                                terms, definitions.lists(), wake, ops))
                 .prepare(camel -> camel.addComponent("jdbc", transactions.jdbcComponent()));
         return new Loaded(recent, tokens);
     }

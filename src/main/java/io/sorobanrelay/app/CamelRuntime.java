@@ -1,5 +1,6 @@
 package io.sorobanrelay.app;
 
+import org.apache.camel.Exchange;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.delivery.route.RouteSender;
@@ -58,12 +59,16 @@ public final class CamelRuntime implements AutoCloseable {
         return this;
     }
 
-    /** Throws what the route throws. */
-    public void send(String endpoint, Object body) {
+    /** Gives the exchange as the route has left it, and throws what the route throws. */
+ public Exchange send(String endpoint, Object body) {
         try {
-            main.getCamelTemplate().sendBody(endpoint, body);
+            Exchange exchange = main.getCamelTemplate().send(endpoint, sent -> sent.getIn().setBody(body));
+            if (exchange.getException() != null) {
+                throw exchange.getException();
+            }
+            return exchange;
         } catch (Exception e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+            throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
         }
     }
 

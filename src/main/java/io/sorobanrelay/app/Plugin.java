@@ -1,5 +1,6 @@
 package io.sorobanrelay.app;
 
+import io.sorobanrelay.serve.http.Access;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.rpc.ContractReader;
@@ -78,7 +79,7 @@ public interface Plugin extends CatalogPart {
             ContractReader chain,
             TokenReader tokens,
             CamelRuntime routes,
-            @Nullable WebServer web,
+            @Nullable WebServer web, Access access,
             BooleanSupplier leading,
             List<LeaderStartup.Task> startup,
             Ops ops) {}

@@ -71,7 +71,9 @@ public final class RelayService implements AutoCloseable {
         closers.push(database::close);
         ControlTable.checkNetwork(database, config.get(RpcSettings.NETWORK));
 
-        ops = Ops.of(config, clock);
+        live.relist(database);
+
+ ops = Ops.of(config, clock);
         LogBuffer log = new LogBuffer(config, ops);
         closers.push(Logs.copyInto(log));
         web = HttpSettings.binding(config)
@@ -85,7 +87,7 @@ public final class RelayService implements AutoCloseable {
         closers.push(wired.bean().register());
         logStart(wiring.rpc, database, catalog);
         closers.push(wiring.routes::close);
-        closers.push(definitions.senders().get(KafkaSender.class)::close);
+        closers.push(definitions.senders()::close);
         closers.push(() -> stop(wiring.workers));
         UserRoutes own = new UserRoutes(config);
         own.start(

@@ -1,5 +1,11 @@
 package io.sorobanrelay.app;
 
+import io.sorobanrelay.serve.http.ops.ListsApi;
+import io.sorobanrelay.ingest.lists.Removals;
+import io.sorobanrelay.alert.upkeep.IncidentKeeper;
+import java.time.Duration;
+import io.sorobanrelay.serve.http.ops.AlertsApi;
+import io.sorobanrelay.serve.http.ops.FiringsApi;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.firing.AlertSweeper;
 import io.sorobanrelay.alert.rows.RowWatcher;
@@ -62,11 +68,11 @@ import io.sorobanrelay.serve.bot.ReplyBudget;
 import io.sorobanrelay.serve.http.Access;
 import io.sorobanrelay.serve.http.Downloads;
 import io.sorobanrelay.serve.http.Replies;
-import io.sorobanrelay.serve.http.ScanLane;
+import io.sorobanrelay.serve.http.Scans;
 import io.sorobanrelay.serve.http.UnsentReplies;
 import io.sorobanrelay.serve.http.WebServer;
 import io.sorobanrelay.serve.http.events.ActivityApi;
-import io.sorobanrelay.serve.http.events.AlertsApi;
+
 import io.sorobanrelay.serve.http.events.ContractsApi;
 import io.sorobanrelay.serve.http.events.EventsApi;
 import io.sorobanrelay.serve.http.events.LiveFeed;
@@ -125,6 +131,7 @@ final class Wiring {
     private final Definitions definitions;
     private final Projection projection;
     private final PollHistory polls;
+ private final Access access;
 
     Wiring(Assembly assembly, Definitions definitions, LiveCatalog catalog, Database database, Ops ops) {
         this.assembly = assembly;
@@ -139,6 +146,7 @@ final class Wiring {
         rpc = RpcSettings.rpc(config, ops.clock(), ops.meters()::rpcFailed);
         projection = assembly.projections(config, rpc, ops);
         polls = new PollHistory(ops.clock());
+ access = new Access(config, catalog);
         routes.bind("workers", workers)
                 .bind("leaderOnly", leaderOnly)
                 .bind("metricsRegistry", ops.meters().registry())
@@ -187,7 +195,7 @@ final class Wiring {
 
         Gauges gauges = new Gauges(health, controls::snapshot, progress, catalog, ops);
         gauges.register();
-        routes.bind("definitionSteps", new DefinitionSteps(catalog, progress, gauges, takeOver, lease::epoch, ops));
+        routes.bind("definitionSteps", new DefinitionSteps(catalog, progress, gauges, database, takeOver, lease::epoch, ops));
         upkeep(progress, statusFile, keeper, batches.tokens(), leading);
         routes.load("state")
                 .bind("entryPoller", new EntryPoller(rpc, leader, keeper::tracks, ops))
@@ -207,9 +215,7 @@ final class Wiring {
                 new ContractReader(rpc),
                 batches.tokens(),
                 routes,
-                web,
-                leading,
-                startup,
+                web, access, leading, startup,
                 ops);
         assembly.plugins().forEach(plugin -> plugin.install(service));
         return new Wired(leadership, statusFile, new RelayBean(health, controls), history(keeper, leading));
@@ -238,7 +244,8 @@ final class Wiring {
                 .bind("queryKeeper", new QueryKeeper(leader, keeper::catalog, keeper::tracks, ops))
                 .bind(
                         "rowWatcher",
-                        new RowWatcher(leader, keeper::tracks, new MessageRenderer(config), lanes::wake, ops));
+                        new RowWatcher(leader, keeper::tracks, new MessageRenderer(config), lanes::wake, ops))
+                .bind("incidentKeeper", new IncidentKeeper(leader, keeper::tracks, senders, new MessageRenderer(config), lanes::wake, ops));
         return batches;
     }
 
@@ -291,12 +298,12 @@ final class Wiring {
                 .bind("statusFile", statusFile)
                 .bind("setbacks", setbacks)
                 .bind("definitionCheck", new DefinitionCheck(catalog, progress, leading, ops))
-                .bind("retries", retries)
+                .bind("retries", retries).bind("removals", new Removals(leader, tracks, ops.clock()))
                 .bind("settler", new Settler(config, leader, tracks, tokens, ops))
                 .bind("rereader", new Rereader(database, tracks, retries, ops.clock()))
                 .bind("retention", new Retention(config, leader, ops))
                 .bind("protocolWatch", new ProtocolWatch(rpc, ops))
-                .bind("alertSweeper", new AlertSweeper(leader, ops.clock()))
+                .bind("alertSweeper", new AlertSweeper(leader, Duration.ofDays(config.get(Retention.RETENTION_DAYS)), ops.clock()))
                 .bind("upkeepFailed", failed);
     }
 
@@ -313,7 +320,6 @@ final class Wiring {
     }
 
     private void http(WebServer web, Diagnostics diagnostics, DestinationsApi destinations) {
-        Access access = new Access(config, catalog);
         Subscribers subscribers = new Subscribers(config, ops);
         LiveFeed feed = new LiveFeed(config, subscribers, access, database, ops);
         TableFeed tableFeed = new TableFeed(subscribers, access, database, ops);
@@ -321,9 +327,9 @@ final class Wiring {
                 Map.of("/events/stream", feed::accept, "/tables/:contract/:table/stream", tableFeed::accept),
                 subscribers::endAll);
         UnsentReplies unsent = new UnsentReplies();
-        ScanLane scans = new ScanLane();
+        Scans scans = new Scans(ops.clock(), "this filter needs a scan, and too many are waiting; try again, or narrow it");
         routes.load("http")
-                .load("events")
+                .load("events").load("lists")
                 .bind("access", access)
                 .bind("eventsApi", new EventsApi(access, new SharedReads(database.forApi()), unsent, scans))
                 .bind("failedEventsApi", new FailedEventsApi(catalog, database.forApi()))
@@ -331,14 +337,14 @@ final class Wiring {
                 .bind("destinationsApi", destinations)
                 .bind("tablesApi", new TablesApi(access, database.forApi(), scans, ops.clock()))
                 .bind("downloads", new Downloads(ops))
-                .bind("alertsApi", new AlertsApi(catalog))
-                .bind("liveFeed", feed)
+                .bind("alertsApi", new AlertsApi(catalog, database.forApi(), ops.clock())).bind("firingsApi", new FiringsApi(catalog, database.forApi()))
+                .bind("listsApi", new ListsApi(catalog, database, ops)).bind("liveFeed", feed)
                 .bind("tableFeed", tableFeed)
                 .bind("activityApi", new ActivityApi(access, ops.clock()))
                 .bind("replies", new Replies(unsent, ops))
                 .bind("statusApi", new StatusApi(access, projection, database))
-                .bind("docsApi", new DocsApi("soroban-relay", config, web, catalog, database.forApi()))
+                .bind("docsApi", new DocsApi("soroban-relay", config, web, access, database.forApi()))
                 .bind("healthApi", new HealthApi(config, access, diagnostics, ops))
-                .prepare(camel -> web.attachTo(camel, database.apiConnections()));
+                .prepare(camel -> web.attachTo(camel, database.apiConnections(), access));
     }
 }

@@ -35,7 +35,16 @@ public final class StrKeys {
     private StrKeys() {}
 
     /** What an M or a W address stands for: a G account or a C contract, and an id within it. */
-    public record Muxed(String holder, BigInteger id) {}
+    public record Muxed(String holder, BigInteger id) {
+        /** Empty unless the holder is a G or C address, and the id is a u64. */
+        public Optional<String> strkey() {
+            if (!SHAPE.matcher(holder).matches() || id.signum() < 0 || id.bitLength() > Long.SIZE) {
+                return Optional.empty();
+            }
+            return Optional.of(
+                    holder.startsWith("G") ? muxedAccount(id.longValue(), payload(holder)) : muxedContract(id.longValue(), payload(holder)));
+        }
+    }
 
     public static String account(byte[] key) {
         return remembered('G', key);

@@ -1,5 +1,7 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.definition.file.LiveCatalog;
+import java.util.function.Supplier;
 import io.sorobanrelay.app.BatchRoutes;
 import io.sorobanrelay.app.CamelRuntime;
 import io.sorobanrelay.app.InstanceLock;
@@ -83,16 +85,20 @@ public final class BackfillCommand extends RelayCommand {
         // Like a replica that only serves, it sends nothing, so it needs no token.
         Config config = toolConfig(mock).with(OpsSettings.ROLE, "api");
         try (ToolContext tools = tools(config)) {
-            Catalog catalog = tools.definitions.forService();
-            config.check(List.of(), catalog.problems());
+            LiveCatalog live = new LiveCatalog(tools.definitions);
+ config.check(List.of(), live.get().problems());
             ChainCheck chain = new ChainCheck(config, tools.rpc, new PollHistory(tools.ops.clock()), tools.ops);
             LedgerWindow held = chain.current(any -> true, () -> {});
             requireLake(tools, held);
             ExecutorService workers = Executors.newCachedThreadPool(Host.daemons("backfill"));
             try (Database database = open(tools);
                     CamelRuntime routes = tools.batchRoutes(database)) {
-                HistorySchedule history =
-                        new HistorySchedule(config, () -> Optional.of(catalog), database, tools.rpc, false, tools.ops);
+                Supplier<Optional<Catalog>> relisted = () -> {
+                    live.relist(database);
+                    return Optional.of(live.get());
+                };
+                Catalog catalog = relisted.get().orElseThrow();
+                HistorySchedule history = new HistorySchedule(config, relisted, database, tools.rpc, false, tools.ops);
                 BooleanSupplier sharesSqlite = () -> besideService && database.dialect() == Dialect.SQLITE;
                 routes.load("passes")
                         .bind("workers", workers)

@@ -1,5 +1,6 @@
 package io.sorobanrelay.cli;
 
+import io.sorobanrelay.table.read.ColumnFilter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -243,12 +244,8 @@ public final class ExportCommand extends RelayCommand {
             throw new OperatorError("the table has not been built yet; the service does that while it runs");
         }
         Map<String, List<String>> given = selections();
-        List<String> known =
-                served.layout().columns().stream().map(Column::name).toList();
-        if (!given.keySet().stream()
-                .allMatch(
-                        name -> name.contains(".") || (known.contains(name) && !TableReader.RESERVED.contains(name)))) {
-            throw badUsage("--filter must name one of: " + String.join(", ", known));
+        if (!given.keySet().stream().allMatch(name -> ColumnFilter.isMeantAsOne(served.layout(), name))) {
+            throw badUsage("--filter must name one of: " + served.layout().columns().stream().map(Column::name).collect(Collectors.joining(", ")));
         }
         given.put("order", Stream.ofNullable(order).toList());
         Optional.ofNullable(served.extent(

@@ -1,5 +1,6 @@
 package io.sorobanrelay.definition;
 
+import java.util.Set;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.definition.schema.Schema;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param notes what was left off and why, for the log
  * @param problems what stops the service from starting; tools that send nothing may ignore them
  * @param refusals the edits since the start that are not in force
+ * @param edition counts the edits of files since the start. A change of a managed list is none
  */
 public record Catalog(
         Map<String, Watch> byKey,
@@ -29,7 +31,7 @@ public record Catalog(
         List<Watch> leads,
         List<String> notes,
         List<String> problems,
-        List<Refusal> refusals) {
+        List<Refusal> refusals, long edition) {
     /** @param name of the definition whose last good version stays in force; null for a file that has had none */
     public record Refusal(@Nullable String name, String error) {}
 
@@ -109,11 +111,35 @@ public record Catalog(
             some.replaceAll((key, watch) -> watch.withOnly(table -> table.query() == null
                     || inputs.definitionsBehind(watch, table).allMatch(kept)));
         }
-        return new Catalog(some, alertings, leads, notes, problems, refusals);
+        return new Catalog(some, alertings, leads, notes, problems, refusals, edition); }
+
+    /** These watches alone, each starting near the tip, for a trial on a chain that has no history. */
+    public Catalog forTrial(Set<String> keys) {
+        Map<String, Watch> some = new LinkedHashMap<>(byKey);
+        some.keySet().retainAll(keys);
+        some.replaceAll((key, watch) -> watch.withoutStart());
+        return new Catalog(some, alertings, List.of(), notes, problems, refusals, edition);
     }
 
     public Catalog refusing(List<Refusal> refused) {
-        return new Catalog(byKey, alertings, leads, notes, problems, refused);
+        return new Catalog(byKey, alertings, leads, notes, problems, refused, edition);
+    }
+
+    /** In the place of an earlier one. */
+    public Catalog after(Catalog earlier, boolean edited) {
+        return new Catalog(byKey, alertings, leads, notes, problems, earlier.refusals, earlier.edition + (edited ? 1 : 0));
+    }
+
+    /** The definitions that have a managed list of this name, which is in lower case. */
+    public List<Watch> declaring(String list) {
+        return byKey.values().stream().filter(watch -> watch.lists().declared().contains(list)).toList();
+    }
+
+    /** Whether some managed list may have changed since it was built. */
+    public boolean isBehind(long listsVersion) {
+        return byKey.values().stream()
+                .map(Watch::lists)
+                .anyMatch(lists -> !lists.declared().isEmpty() && lists.version() != listsVersion);
     }
 
     /** Whether nothing but the refusals can differ. */

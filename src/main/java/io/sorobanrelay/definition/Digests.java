@@ -1,5 +1,8 @@
 package io.sorobanrelay.definition;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.definition.schema.Field;
 import java.math.BigInteger;
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param alerts what it announces, and to whom it is visible. Wording and destinations are no part of it
  */
 public record Digests(String definition, @Nullable String listed, String alerts) {
+
+    /** By identity, since a long list takes tens of milliseconds and is in every catalog until it changes. */
+    private static final Cache<Set<String>, String> OF_LISTS = Caffeine.newBuilder().weakKeys().build();
 
     static Digests of(Catalog catalog, Watch watch, List<Watch> discoverers) {
         Alerting alerting = catalog.alerting(watch.key());
@@ -50,6 +56,15 @@ public record Digests(String definition, @Nullable String listed, String alerts)
 
     /** The same in any order. */
     public static String ofList(Set<String> addresses) {
+        return OF_LISTS.get(addresses, Digests::digestOfList);
+    }
+
+    /** What two processes with the same files agree on. A managed list can change faster than they look at it. */
+    public Digests fixedPart(Watch watch) {
+        return watch.lists().followed().isEmpty() ? this : new Digests(definition, null, alerts);
+    }
+
+    private static String digestOfList(Set<String> addresses) {
         BigInteger sum = BigInteger.ZERO;
         for (String address : addresses) {
             sum = sum.xor(new BigInteger(1, DigestUtils.sha256(address)));

@@ -8,8 +8,9 @@ import java.util.function.Predicate;
  *
  * @param catalog without the definitions and the errors that are hidden from them
  * @param hidesDefinitions whether any definition in force was left out
+ * @param hears whether they are among those whom a definition alerts. Nobody else may learn that it is silenced
  */
-public record Viewer(Role role, Catalog catalog, boolean hidesDefinitions) {
+public record Viewer(Role role, Catalog catalog, boolean hidesDefinitions, Predicate<Watch> hears) {
     private static final String REFUSED = "an edit is refused; only the operator can read why";
 
     public enum Role {
@@ -21,21 +22,21 @@ public record Viewer(Role role, Catalog catalog, boolean hidesDefinitions) {
     }
 
     public static Viewer operator(Catalog whole) {
-        return new Viewer(Role.OPERATOR, whole, false);
+        return new Viewer(Role.OPERATOR, whole, false, watch -> true);
     }
 
     public static Viewer of(Role role, Catalog whole) {
         return role == Role.OPERATOR
                 ? operator(whole)
-                : seeing(role, whole, watch -> role == Role.READER || watch.isPublic());
+                : seeing(role, whole, watch -> role == Role.READER || watch.isPublic(), watch -> false);
     }
 
     /** A stranger who also knows of some private definitions, as a chat does of those that are announced in it. */
     public static Viewer strangerKnowing(Catalog whole, Predicate<Watch> known) {
-        return seeing(Role.STRANGER, whole, known.or(Watch::isPublic));
+        return seeing(Role.STRANGER, whole, known.or(Watch::isPublic), known);
     }
 
-    private static Viewer seeing(Role role, Catalog whole, Predicate<Watch> visible) {
+    private static Viewer seeing(Role role, Catalog whole, Predicate<Watch> visible, Predicate<Watch> hears) {
         Catalog part = whole.only(visible);
         // An error can quote any line of a file, and a file that was never in force may be meant as private.
         List<Catalog.Refusal> refusals = whole.refusals().stream()
@@ -46,7 +47,7 @@ public record Viewer(Role role, Catalog catalog, boolean hidesDefinitions) {
         return new Viewer(
                 role,
                 part.refusing(refusals),
-                part.byKey().size() < whole.byKey().size());
+                part.byKey().size() < whole.byKey().size(), hears);
     }
 
     public boolean isOperator() {

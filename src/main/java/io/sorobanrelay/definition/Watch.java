@@ -25,10 +25,10 @@ public record Watch(
         @Nullable Long startLedger,
         boolean startsAtTip,
         List<Table> tables,
-        boolean isPublic) {
+        boolean isPublic, ListUse lists) {
     /** A contract with no definition. */
     public static Watch storedOnly(String id) {
-        return new Watch(id, id, new Scope.Contract(id), Schema.none(id), null, false, List.of(), false);
+        return new Watch(id, id, new Scope.Contract(id), Schema.none(id), null, false, List.of(), false, ListUse.NONE);
     }
 
     /** Null unless its definition has an {@code id}. */
@@ -45,6 +45,10 @@ public record Watch(
                 .replace("*", "other");
     }
 
+    Watch withoutStart() {
+        return new Watch(key, source, scope, schema, null, false, tables, isPublic, lists);
+    }
+
     Watch withOnly(Predicate<Table> kept) {
         return tables.stream().allMatch(kept)
                 ? this
@@ -56,8 +60,7 @@ public record Watch(
                         startLedger,
                         startsAtTip,
                         tables.stream().filter(kept).toList(),
-                        isPublic);
-    }
+                        isPublic, lists); }
 
     /** Its declared tables, and the table behind each event's view. */
     public List<Table> allTables() {

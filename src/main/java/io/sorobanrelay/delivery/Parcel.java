@@ -1,5 +1,6 @@
 package io.sorobanrelay.delivery;
 
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 
@@ -16,6 +17,11 @@ public record Parcel(Destination destination, String address, List<OutboxRow> ro
         List<OutboxRow> rows =
                 inTurn.stream().sorted(Comparator.comparing(OutboxRow::id)).toList();
         return new Parcel(destination, address, rows, turns.get(turns.size() - 1));
+    }
+
+    /** For a command, which sends without the outbox. */
+    public static Parcel unqueued(Destination destination, String address, OutboxMessage message, boolean plain, Instant now) {
+        return of(destination, address, List.of(new OutboxRow(0, message, now, 0, plain, null, null)));
     }
 
     public List<Long> ids() {

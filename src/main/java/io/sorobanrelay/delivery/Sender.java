@@ -46,7 +46,10 @@ public interface Sender {
     /** Before anything is sent, for a sender that uses one of Camel's components. */
     default void open(CamelContext camel) {}
 
-    /** False for one that is switched off, and so gets no new mail. */
+    /** Once nothing more is to be sent. */
+ default void close() {}
+
+ /** False for one that is switched off, and so gets no new mail. */
     default boolean isOn(String address) {
         return true;
     }

@@ -17,7 +17,11 @@ public record Senders(List<Sender> all) {
         all.forEach(sender -> sender.open(camel));
     }
 
-    /** From its {@link Destination#key}. */
+    public void close() {
+ all.forEach(Sender::close);
+ }
+
+ /** From its {@link Destination#key}. */
     public Destination ofKey(String key) {
         String[] parts = key.split(":", 2);
         Stream<Sender> named = all.stream().filter(sender -> sender.scheme().equals(parts[0]));

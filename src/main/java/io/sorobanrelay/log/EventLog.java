@@ -101,27 +101,37 @@ public final class EventLog {
         if (events.isEmpty() || !mayHaveAny(sql, watchId, events)) {
             return found;
         }
+        for (Row row : rowsAt(sql, watchId, events.stream().map(StoredEvent::place).toList())) {
+            int n = (int) row.number("n");
+            found.set(n, events.get(n).at(row.number("seq")).with(row.text("direction")));
+        }
+        return found;
+    }
+
+    /** Those of them that are stored, in chain order. The caller bounds how many there are. */
+    public static List<StoredEvent> at(Sql sql, long watchId, List<Place> places) {
+        return read(sql, watchId, rowsAt(sql, watchId, places).stream().map(row -> row.number("seq")).toList());
+    }
+
+    /** For each place that has an event: its index {@code n} in the list, and the event's {@code seq} and {@code direction}. */
+    private static List<Row> rowsAt(Sql sql, long watchId, List<Place> places) {
         // As subqueries, since PostgreSQL may answer a join by reading all of the watch's rows.
         String its = " from events e where e.watch = " + watchId
                 + " and e.ledger = wanted.ledger and e.place = wanted.place)";
-        for (int from = 0; from < events.size(); from += KEYS_AT_ONCE) {
+        List<Row> rows = new ArrayList<>();
+        for (int from = 0; from < places.size(); from += KEYS_AT_ONCE) {
             List<Object> keys = new ArrayList<>();
-            for (int i = from; i < Math.min(events.size(), from + KEYS_AT_ONCE); i++) {
-                Place place = events.get(i).place();
-                keys.addAll(List.of(i, place.ledger(), place.inLedger()));
+            for (int i = from; i < Math.min(places.size(), from + KEYS_AT_ONCE); i++) {
+                keys.addAll(List.of(i, places.get(i).ledger(), places.get(i).inLedger()));
             }
             String wanted = String.join(", ", Collections.nCopies(keys.size() / 3, "(?, ?, ?)"));
-            for (Row row : sql.read(Query.with(
+            rows.addAll(sql.read(Query.with(
                     "with wanted (n, ledger, place) as (values " + wanted + ") select n, (select seq" + its
                             + " as seq, (select direction" + its + " as direction from wanted",
-                    keys))) {
-                int n = (int) row.number("n");
-                if (row.numberOrNull("seq") != null) {
-                    found.set(n, events.get(n).at(row.number("seq")).with(row.text("direction")));
-                }
-            }
+                    keys)));
         }
-        return found;
+        rows.removeIf(row -> row.numberOrNull("seq") == null);
+        return rows;
     }
 
     /** One step of an index, which at the tip and in a backfill shows that they are all new. */

@@ -1,5 +1,8 @@
 package io.sorobanrelay.log;
 
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.platform.store.Dialect;
@@ -24,6 +27,19 @@ public record Place(long ledger, String id, long inLedger) implements Comparable
 
     public static Place of(RawEvent event) {
         return new Place(event.ledger(), event.key(), inLedger(event.id(), event.key()));
+    }
+
+    /** Enough to find their events again. */
+    public static String toText(List<Place> places) {
+        return places.stream().map(place -> place.ledger + ":" + place.inLedger).collect(Collectors.joining(" "));
+    }
+
+    public static List<Place> fromText(String text) {
+        return Stream.of(text.split(" ", -1))
+                .filter(one -> !one.isEmpty())
+                .map(one -> one.split(":", 2))
+                .map(parts -> new Place(Long.parseLong(parts[0]), "stored", Long.parseLong(parts[1])))
+                .toList();
     }
 
     /** An id's lower 64 bits, shifted so that signed order is their order. */

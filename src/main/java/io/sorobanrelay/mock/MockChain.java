@@ -236,6 +236,12 @@ public final class MockChain {
         return placed;
     }
 
+    /** Gives the ledger that has just closed a transaction's fee, which comes before every transaction. */
+    public synchronized void alsoCharge(MockEvent fee) {
+        EventId id = EventId.of(tip, 0, 0, 0);
+        events.put(id, new Placed(id, tipClosedAt, fee));
+    }
+
     /** Forgets everything and starts again from the first ledger, as Testnet does a few times a year. */
     public synchronized void reset() {
         events.clear();

@@ -1,5 +1,6 @@
 package io.sorobanrelay.table;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.definition.condition.Condition;
@@ -200,11 +201,10 @@ final class RulesReader {
                                 .orElse(fields));
             }
         }
-        Function<YamlNode, Set<String>> noted = list -> {
+        Function<YamlNode, Predicate<String>> noted = list -> {
             Set<String> addresses = lists.apply(list);
             listed.add(addresses.hashCode());
-            return addresses;
-        };
+            return addresses::contains; };
         events.forEach((event, fields) -> {
             List<Condition> conditions = rule.find("when")
                     .map(new ConditionReader(fields, events.values(), noted)::read)

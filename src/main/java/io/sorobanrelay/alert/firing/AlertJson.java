@@ -27,7 +27,7 @@ public final class AlertJson {
         ObjectNode json = Json.object()
                 .put("contract", schema.name())
                 .put("name", alert.name())
-                .put("kind", alert.trigger().kind())
+                .put("kind", alert.trigger().kind()).put("severity", alert.severity().word())
                 .put(
                         "state",
                         waiting != null
@@ -68,7 +68,15 @@ public final class AlertJson {
                         .put("id", schema.name() + "/" + envelope.id())
                         .put("contract", schema.name())
                         .put("contractId", StrKeys.isContract(key) ? key : null);
-        json.put("alert", firing.alert().name());
+        json.put("alert", firing.alert().name())
+                .put("severity", firing.alert().severity().word())
+                .setAll(details(firing));
+        return firing instanceof Firing.Resumed resumed ? json.set("event", event(schema, resumed.event())) : json;
+    }
+
+    /** All that it has beside its event. */
+    static ObjectNode details(Firing firing) {
+        ObjectNode json = Json.object();
         if (firing instanceof Firing.OnEvent fired && fired.window() != null) {
             put(json.putObject("window"), fired.window());
         } else if (firing instanceof Firing.Absence absence) {
@@ -76,8 +84,7 @@ public final class AlertJson {
         } else if (firing instanceof Firing.Resumed resumed) {
             json.put("kind", "resumed")
                     .put("since", Text.iso(resumed.since()))
-                    .put("at", Text.iso(resumed.at()))
-                    .set("event", event(schema, resumed.event()));
+                    .put("at", Text.iso(resumed.at()));
         } else if (firing instanceof Firing.Digest digest) {
             json.put("kind", "digest")
                     .put("from", Text.iso(digest.from()))

@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert.firing;
 
+import io.sorobanrelay.alert.incident.Report;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Envelope;
@@ -23,37 +24,32 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, long watchI
      * @param ledger how far the chain had been read, for a firing that no event set off
      * @param facts what look-ups found for an event
      */
-    public List<OutboxMessage> of(Firing firing, long ledger, Function<DecodedEvent, Map<String, ScVal>> facts) {
+    public Report of(Firing firing, long ledger, Function<DecodedEvent, Map<String, ScVal>> facts) {
         Alert alert = firing.alert();
         DecodedEvent event = event(firing);
-        boolean single = firing instanceof Firing.OnEvent;
         String id = (event == null ? Text.iso(firing.at()) : event.raw().key()) + "/" + alert.name()
                 + (event == null || event.item() < 0 ? "" : "/" + event.item());
-        Envelope envelope = new Envelope(
-                watchId,
-                alerting.watchKey(),
-                id,
-                alert.name(),
-                event == null ? ledger : event.raw().ledger(),
-                firing.at(),
-                (event != null && single) ? alert.rule(event).orElseThrow().silent() : alert.silent(),
-                alert.name(),
-                new Notice.Incident(
-                        alerting.schema().name(),
-                        alert.trigger() instanceof Trigger.Absent ? alert.name() : id,
-                        alert.severity(),
-                        firing instanceof Firing.Resumed));
-        List<Destination> all = alerting.destinations(alert);
-        List<OutboxMessage> messages = new ArrayList<>();
-        if (event == null || !single || alerting.category().admits(event)) {
-            messages.addAll(envelope.to(all, true, () -> text(firing, event == null ? Map.of() : facts.apply(event))));
-        }
-        messages.addAll(envelope.to(
-                all,
-                false,
-                () -> new MessageRenderer.Message(
-                        AlertJson.of(alerting.schema(), envelope, firing).toString(), null)));
-        return messages;
+        Envelope once = Envelope.of(watchId, alerting, alert, id, event == null ? ledger : event.raw().ledger(), firing.at());
+        Firing.OnEvent single = firing instanceof Firing.OnEvent fired ? fired : null;
+        Report.Phase phase = firing instanceof Firing.Resumed
+                ? Report.Phase.ENDS
+                : firing instanceof Firing.Absence || alert.trigger() instanceof Trigger.Over
+                        ? Report.Phase.BEGINS
+                        : Report.Phase.ONCE;
+        String subject = single == null ? "" : single.windowKey();
+        Envelope envelope = (phase == Report.Phase.ONCE ? once : once.lasting(alert, subject, phase == Report.Phase.ENDS))
+                .silent(single == null ? alert.silent() : alert.rule(single.event()).orElseThrow().silent());
+        return new Report(
+                alert,
+                phase,
+                subject,
+                envelope,
+                AlertJson.details(firing).put("kind", alert.trigger().kind()),
+                single == null ? List.of() : single.causes(),
+                single == null || alerting.category().admits(single.event())
+                        ? () -> text(firing, event == null ? Map.of() : facts.apply(event))
+                        : null,
+                () -> AlertJson.of(alerting.schema(), envelope, firing).toString());
     }
 
     public MessageRenderer.Message text(Firing firing, Map<String, ScVal> facts) {

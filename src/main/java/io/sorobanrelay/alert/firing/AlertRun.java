@@ -1,5 +1,8 @@
 package io.sorobanrelay.alert.firing;
 
+import java.util.Set;
+import io.sorobanrelay.log.Place;
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -129,11 +132,38 @@ final class AlertRun {
             window.armed = !total(window, "").meets(over) || latest == null;
             if (latest != null && !window.armed) {
                 rest.held--;
-                firings.add(new Firing.OnEvent(
-                        alert, instant(end), latest, total(window, asset(EventValues.of(latest))), cool(rest, end)));
+                firings.add(breach(over, window, latest, end, cool(rest, end)));
             }
         }
         return firings;
+    }
+
+    private Firing breach(Trigger.Over over, Bucket window, DecodedEvent latest, long time, long held) {
+        return new Firing.OnEvent(
+                alert,
+                instant(time),
+                latest,
+                total(window, asset(EventValues.of(latest))),
+                window.key,
+                buckets.causes(window, time - over.window().toMillis()),
+                held);
+    }
+
+    /** Those of these windows that have fired, and still meet their test as far as the chain has been read. Do not save it after this. */
+    Set<String> stillFiring(Trigger.Over over, List<String> keys) {
+        long start = state.clock + 1 - over.window().toMillis();
+        past.load(keys, state.clock + 1);
+        buckets.load(keys, start);
+        Set<String> firing = new HashSet<>();
+        for (String key : keys) {
+            Bucket window = buckets.get(key);
+            window.dropThrough(start);
+            past.expire(key, state.clock + 1);
+            if (!window.armed && window.tally.count() > 0 && total(window, "").meets(over)) {
+                firing.add(key);
+            }
+        }
+        return firing;
     }
 
     /** One that falls in a cooldown is told at its end if it lasts, or a dead contract would never be heard of. */
@@ -184,20 +214,22 @@ final class AlertRun {
             return Optional.empty();
         }
         Bucket rest = alert.cooldown().isZero() ? new Bucket("") : buckets.get(restKey(tested));
-        Total window = null;
         if (alert.trigger() instanceof Trigger.Over over) {
             if (!crosses(over, tested, time)) {
                 buckets.owe(rest, rest.untold == null ? null : rest.untold.after(event));
                 return Optional.empty();
             }
-            window = window(tested);
             buckets.owe(rest, time < rest.coolUntil ? Untold.of(event) : null);
         }
         if (time < rest.coolUntil) {
             rest.held++;
             return Optional.empty();
         }
-        return Optional.of(new Firing.OnEvent(alert, instant(time), event, window, cool(rest, time)));
+        return Optional.of(
+                alert.trigger() instanceof Trigger.Over over
+                        ? breach(over, buckets.get(windowKey(tested)), event, time, cool(rest, time))
+                        : new Firing.OnEvent(
+                                alert, instant(time), event, null, "", List.of(Place.of(event.raw())), cool(rest, time)));
     }
 
     private Optional<Firing> arrival(Trigger.Absent absent, DecodedEvent event, long time, boolean first) {
@@ -238,6 +270,7 @@ final class AlertRun {
         bucket.armed |= !total(bucket, "").meets(over);
         past.add(bucket.key, event, time);
         bucket.added.merge(time, add(bucket, event), Tally::plus);
+        bucket.note(time, Place.of(requireNonNull(event.event()).raw()));
         bucket.keptUntil = Math.max(bucket.keptUntil, time + over.window().toMillis());
         // A small move that has been told must not hide a larger one that follows it.
         boolean fires = (bucket.armed || past.hasMovedAgain(bucket.key, time))

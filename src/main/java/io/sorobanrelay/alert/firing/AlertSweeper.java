@@ -1,5 +1,9 @@
 package io.sorobanrelay.alert.firing;
 
+import java.time.Instant;
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.alert.incident.Incidents;
+import java.time.Duration;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
@@ -8,14 +12,22 @@ import io.sorobanrelay.platform.store.Writer;
 import java.time.Clock;
 import java.util.List;
 
-/** Deletes the buckets that no longer make a difference, in short transactions, so that alerts' state stays bounded on disk too. */
-public record AlertSweeper(Writer writer, Clock clock) {
+/**
+ * Deletes the buckets that no longer make a difference, and old firings, in short transactions. So alerts' state stays bounded on disk too.
+ *
+ * @param retention of firings; zero keeps them
+ */
+public record AlertSweeper(Writer writer, Duration retention, Clock clock) {
     private static final int BATCH = 2000;
 
     /** More in a second than ingest can add. */
     private static final int BATCHES = 20;
 
     public void sweep() {
+        Instant cutOff = clock.instant().minus(retention);
+        if (!retention.isZero() && FiringTable.hasAnyBefore(writer.database(), cutOff)) {
+            writer.run(sql -> sql.write(FiringTable.deleteBefore(cutOff, BATCH)));
+        }
         String due = """
                 select id from alert_states s where kept_until < ?
                 or exists (select 1 from alert_buckets b where b.alert = s.id and b.expires <= s.clock)
@@ -54,10 +66,12 @@ public record AlertSweeper(Writer writer, Clock clock) {
                 delete from alert_values where alert = ? and (bucket, chain, place) in (select bucket, chain, place from alert_values
                 where alert = ? and expires <= (select clock from alert_states where id = ?) limit ?) returning 1""", alert, alert, alert, BATCH));
         boolean more = keys.length == BATCH || values.size() == BATCH;
-        if (!more
-                && !sql.write(Query.of("delete from alert_states where id = ? and fingerprint = '' returning 1", alert))
-                        .isEmpty()) {
-            sql.write(Query.of("delete from alert_rows where alert = ?", alert));
+        if (!more) {
+            for (Row gone : sql.write(Query.of("delete from alert_states where id = ? and fingerprint = '' returning watch, name", alert))) {
+                sql.write(Query.of("delete from alert_rows where alert = ?", alert));
+                sql.write(Incidents.forget(alert));
+                sql.write(FiringTable.forgetIfGone(gone.number("watch"), gone.text("name")));
+            }
         }
         return more;
     }

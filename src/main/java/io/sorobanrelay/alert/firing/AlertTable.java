@@ -1,5 +1,7 @@
 package io.sorobanrelay.alert.firing;
 
+import io.sorobanrelay.alert.incident.Silence;
+import io.sorobanrelay.alert.incident.FiringTable;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.platform.common.SetAside;
 import io.sorobanrelay.platform.store.Locked;
@@ -68,7 +70,9 @@ public final class AlertTable {
     }
 
     /** To a new watch that takes the place of one which has ended. */
-    public static Query handOn(long watchId, long heir) {
-        return Query.of("update alert_states set watch = ? where watch = ?", heir, watchId);
+    public static void handOn(Locked sql, long watchId, long heir) {
+        sql.write(Query.of("update alert_states set watch = ? where watch = ?", heir, watchId));
+        sql.write(FiringTable.handOn(watchId, heir));
+        sql.write(Silence.handOn(watchId, heir));
     }
 }

@@ -1,5 +1,8 @@
 package io.sorobanrelay.alert.firing;
 
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.log.Place;
+import java.util.ArrayList;
 import io.sorobanrelay.platform.store.Row;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +30,12 @@ final class Bucket {
 
     final NavigableMap<Long, Tally> added = new TreeMap<>();
 
+    /** The latest of the events in {@link #added}, by close time. */
+    final NavigableMap<Long, List<Place>> places = new TreeMap<>();
+
+    /** Whether the database may have entries of it. */
+    boolean isStored;
+
     /** The time of the last stored entry that was dropped, if any was. */
     @Nullable
     Long droppedThrough;
@@ -37,7 +46,8 @@ final class Bucket {
 
     static Bucket of(Row row) {
         Bucket bucket = new Bucket(row.text("bucket"));
-        bucket.tally = Tally.of(row);
+        bucket.isStored = true;
+ bucket.tally = Tally.of(row);
         bucket.symbol = row.text("symbol");
         bucket.armed = row.flag("armed");
         bucket.coolUntil = row.number("cool_until");
@@ -54,7 +64,16 @@ final class Bucket {
         return held > 0 ? Long.MAX_VALUE : Math.max(keptUntil, coolUntil);
     }
 
+    void note(long time, Place event) {
+        List<Place> same = places.computeIfAbsent(time, any -> new ArrayList<>());
+        same.add(event);
+        if (same.size() > FiringTable.MOST_CAUSES) {
+            same.remove(0);
+        }
+    }
+
     void dropThrough(long time) {
+        places.headMap(time, true).clear();
         Long last = stored.floorKey(time);
         droppedThrough = last == null ? droppedThrough : last;
         for (Map<Long, Tally> old : List.of(stored.headMap(time, true), added.headMap(time, true))) {

@@ -1,5 +1,8 @@
 package io.sorobanrelay.alert.firing;
 
+import java.util.stream.Stream;
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.log.Place;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.platform.common.Lists;
@@ -103,6 +106,27 @@ final class Buckets {
         return requireNonNull(touched.get(key));
     }
 
+    /** The latest events of a window that closed after this time, oldest first. */
+    List<Place> causes(Bucket window, long after) {
+        Stream<List<Place>> stored = sql == null || !window.isStored
+                ? Stream.empty()
+                : sql
+                        .read(Query.of(
+                                "select places from alert_entries where alert = ? and bucket = ? and closed_at > ? order by closed_at desc limit ?",
+                                alert,
+                                window.key,
+                                after,
+                                FiringTable.MOST_CAUSES))
+                        .stream()
+                        .map(row -> Place.fromText(row.text("places")));
+        List<Place> all = Stream.concat(stored, window.places.descendingMap().values().stream().limit(FiringTable.MOST_CAUSES))
+                .flatMap(List::stream)
+                .distinct()
+                .sorted()
+                .toList();
+        return all.subList(Math.max(0, all.size() - FiringTable.MOST_CAUSES), all.size());
+    }
+
     /** What the sweeper does in the database, for a rehearsal. */
     void forgetExpired(long clock) {
         if (sql == null && touched.size() > crowdedAt) {
@@ -127,7 +151,7 @@ final class Buckets {
 
     /** @param serial greater than that of any earlier page which added an entry */
     List<Query> writes(Dialect dialect, long serial) {
-        record Entry(String bucket, long time, Tally tally) {}
+        record Entry(String bucket, long time, Tally tally, List<Place> places) {}
         List<Bucket> buckets = touched.values().stream()
                 .filter(bucket -> bucket.expires() > 0)
                 .sorted(Comparator.comparing(bucket -> bucket.key))
@@ -135,7 +159,7 @@ final class Buckets {
         List<Entry> entries = new ArrayList<>();
         List<List<@Nullable Object>> dropped = new ArrayList<>();
         for (Bucket bucket : buckets) {
-            bucket.added.forEach((time, tally) -> entries.add(new Entry(bucket.key, time, tally)));
+            bucket.added.forEach((time, tally) -> entries.add(new Entry(bucket.key, time, tally, bucket.places.getOrDefault(time, List.of()))));
             if (bucket.droppedThrough != null) {
                 dropped.add(Arrays.asList(alert, bucket.key, bucket.droppedThrough));
             }
@@ -161,7 +185,7 @@ final class Buckets {
                         .column("closed_at", "bigint", Entry::time)
                         .column("serial", "bigint", entry -> serial)
                         .column("events", "bigint", entry -> entry.tally().count())
-                        .column("sums", "text", entry -> entry.tally().sumsText())
+                        .column("sums", "text", entry -> entry.tally().sumsText()).column("places", "text", entry -> Place.toText(entry.places()))
                         .query(dialect, entries, ""));
     }
 }

@@ -24,13 +24,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stored state of one alert on rows.
  *
+ * @param changes how many times a row has come to meet its conditions, or stopped
  * @param waiting what it waits for; null while it runs
  * @param clock when it last began to run or fired; 0 if it never has
  */
 public record FiredRows(
         Alert alert,
         long id,
-        long fired,
+        long changes,
         long clock,
         @Nullable String waiting) {
     /** Those of the alerts that the leader has put in force. */
@@ -42,7 +43,7 @@ public record FiredRows(
                         .map(row -> new FiredRows(
                                 alert,
                                 row.number("id"),
-                                row.number("fired"),
+                                row.number("heard"),
                                 row.number("clock"),
                                 row.textOrNull("waiting"))))
                 .toList();
@@ -95,11 +96,14 @@ public record FiredRows(
         sql.write(Query.each(
                 "delete from alert_rows where alert = ? and row_key = ?", ended, key -> Arrays.asList(id, key)));
         sql.write(Query.of(
-                "update alert_states set fired = fired + ?, fired_at = ?, fired_ledger = ?, clock = ? where id = ?",
-                begun.size() + ended.size(),
-                now,
-                ledger,
-                now,
-                id));
+                "update alert_states set heard = heard + ?, clock = ? where id = ?", begun.size() + ended.size(), now, id));
+        if (!begun.isEmpty()) {
+            sql.write(Query.of(
+                    "update alert_states set fired = fired + ?, fired_at = ?, fired_ledger = ? where id = ?",
+                    begun.size(),
+                    now,
+                    ledger,
+                    id));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert.firing;
 
+import io.sorobanrelay.log.Place;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import java.time.Instant;
@@ -18,13 +19,14 @@ public sealed interface Firing {
         return 0;
     }
 
-    /** @param window null unless the alert has one */
+    /**
+     * @param window null unless the alert has one
+     * @param windowKey tells its window from the alert's others; empty without one
+     * @param causes the event, or the latest events of its window
+     */
     record OnEvent(
-            Alert alert,
-            Instant at,
-            DecodedEvent event,
-            @Nullable Total window,
-            long held) implements Firing {}
+            Alert alert, Instant at, DecodedEvent event, @Nullable Total window, String windowKey, List<Place> causes, long held)
+            implements Firing {}
 
     record Absence(Alert alert, Instant at, Instant since, long held) implements Firing {}
 

@@ -28,9 +28,7 @@ public record TestMail(
         Alerting alerting,
         @Nullable Alert alert,
         Instant now) {
-    public List<Destination> destinations() {
-        return alert == null ? alerting.audience() : alerting.destinations(alert);
-    }
+    
 
     public List<OutboxMessage> to(Destination destination) {
         String id = "test/" + Text.iso(now);

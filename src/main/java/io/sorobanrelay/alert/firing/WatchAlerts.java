@@ -1,5 +1,7 @@
 package io.sorobanrelay.alert.firing;
 
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Trigger;
@@ -147,6 +149,9 @@ public final class WatchAlerts {
     }
 
     private static Firing counted(AlertRun run, Firing firing, long ledger) {
+        if (firing instanceof Firing.Resumed) {
+            return firing;
+        }
         run.state.fired++;
         run.state.firedAt = firing.at().toEpochMilli();
         run.state.firedLedger = ledger;
@@ -157,11 +162,24 @@ public final class WatchAlerts {
 
     /** The window that an alert has just put this event in. */
     public Total window(Alert alert, DecodedEvent event) {
-        return runs.stream()
-                .filter(run -> run.alert.name().equals(alert.name()))
-                .findFirst()
-                .orElseThrow()
-                .window(EventValues.of(event));
+        return run(alert).window(EventValues.of(event));
+    }
+
+    public long stateId(Alert alert) {
+        return run(alert).state.id;
+    }
+
+    private AlertRun run(Alert alert) {
+        return runs.stream().filter(run -> run.alert.name().equals(alert.name())).findFirst().orElseThrow();
+    }
+
+    /**
+     * Of an alert's windows that have fired, those that still meet their test.
+     *
+     * @param state the alert's stored row
+     */
+    public static Set<String> stillFiring(Sql sql, Schema schema, Alert alert, Row state, List<String> keys) {
+        return new AlertRun(schema, alert, AlertState.of(state), sql).stillFiring((Trigger.Over) alert.trigger(), keys);
     }
 
     public List<Query> writes(Dialect dialect) {

@@ -1,5 +1,10 @@
 package io.sorobanrelay.alert.rows;
 
+import java.util.stream.IntStream;
+import io.sorobanrelay.alert.incident.Reporter;
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.alert.incident.Report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -37,8 +42,7 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
     /** So many rows are told in one transaction. */
     static final int ROWS_AT_ONCE = 2000;
 
-    /** More rows at once make one summary in a chat. */
-    private static final int TOLD_APART = 20;
+    
 
     private static final int IN_A_SUMMARY = 5;
     private static final String MISSING = "\n⚠️ Some ledgers are missing from this table, so its figures may be wrong.";
@@ -47,34 +51,28 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
             "\n⚠️ Some events are not fully counted in this table, so its figures may be wrong.";
 
     /** @param continuing the alert's summaries that cover the next rows too, each by whether it is of resolved ones. This keeps it up to date */
-    List<OutboxMessage> of(List<RowChange> changes, Set<Boolean> continuing) {
+    List<OutboxMessage> of(Locked sql, List<RowChange> changes, Set<Boolean> continuing) {
         List<Destination> to = track.alerting().destinations(state.alert());
-        List<OutboxMessage> messages = new ArrayList<>();
-        Map<Boolean, List<RowChange>> resolving =
-                changes.stream().collect(Collectors.partitioningBy(RowChange::resolves));
-        long number = state.fired();
-        List<Destination> apart =
-                to.stream().filter(one -> one.sender().keepsIncidents()).toList();
         List<Destination> summarised =
-                to.stream().filter(one -> !apart.contains(one)).toList();
-        for (boolean resolved : List.of(false, true)) {
-            List<RowChange> alike = requireNonNull(resolving.get(resolved));
-            boolean covered = continuing.remove(resolved);
+                to.stream().filter(one -> one.isChat() && !one.sender().keepsIncidents()).toList();
+        List<Destination> apart = to.stream().filter(one -> !summarised.contains(one)).toList();
+        Map<String, RowChange> byKey = changes.stream().collect(Collectors.toMap(RowChange::key, change -> change));
+        List<Report> told = new Reporter(sql, renderer, track.alerting(), track.id(), any -> state.id(), now)
+                .file(IntStream.range(0, changes.size())
+                        .mapToObj(i -> report(state.changes() + i + 1, changes.get(i)))
+                        .toList());
+        List<OutboxMessage> messages = new ArrayList<>();
+        for (Report.Phase phase : List.of(Report.Phase.BEGINS, Report.Phase.ENDS)) {
+            List<Report> alike = told.stream().filter(report -> report.phase() == phase).toList();
+            boolean covered = continuing.remove(phase == Report.Phase.ENDS);
             if (alike.size() >= ROWS_AT_ONCE) {
-                continuing.add(resolved);
+                continuing.add(phase == Report.Phase.ENDS);
             }
-            if (!covered && alike.size() > TOLD_APART) {
-                messages.addAll(envelope(number + 1, alike.get(0)).to(summarised, true, () -> finish(summary(alike))));
+            if (!covered && alike.size() > Report.TOLD_APART) {
+                List<RowChange> rows = alike.stream().map(report -> requireNonNull(byKey.get(report.subject()))).toList();
+                messages.addAll(alike.get(0).envelope().to(summarised, true, () -> finish(summary(rows))));
             }
-            for (RowChange change : alike) {
-                Envelope envelope = envelope(++number, change);
-                messages.addAll(envelope.to(
-                        covered || alike.size() > TOLD_APART ? apart : to, true, () -> finish(text(change))));
-                messages.addAll(envelope.to(
-                        to,
-                        false,
-                        () -> new MessageRenderer.Message(json(envelope, change).toString(), null)));
-            }
+            alike.forEach(report -> messages.addAll(report.to(covered || alike.size() > Report.TOLD_APART ? apart : to)));
         }
         return messages;
     }
@@ -84,27 +82,31 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
     }
 
     /** The count begins again when the alert is edited, so the id has the time too. */
-    private Envelope envelope(long number, RowChange change) {
-        String name = state.alert().name();
-        return new Envelope(
-                track.id(),
-                track.key(),
-                Text.iso(now) + "/" + name + "/" + number,
-                name,
-                ledger(),
-                now,
-                state.alert().silent(),
-                name,
-                new Notice.Incident(
-                        contract(), name + "/" + change.key(), state.alert().severity(), change.resolves()));
+    private Report report(long number, RowChange change) {
+        Alert alert = state.alert();
+        Envelope envelope = Envelope.of(
+                        track.id(), track.alerting(), alert, Text.iso(now) + "/" + alert.name() + "/" + number, ledger(), now)
+                .lasting(alert, change.key(), change.resolves());
+        ObjectNode details = details(change);
+        return new Report(
+                alert,
+                change.resolves() ? Report.Phase.ENDS : Report.Phase.BEGINS,
+                change.key(),
+                envelope,
+                Json.object().put("table", values.table().name()).setAll(details),
+                List.of(),
+                () -> finish(text(change)),
+                () -> Json.object()
+                        .put("id", contract() + "/" + envelope.id())
+                        .put("contract", contract())
+                        .put("alert", alert.name())
+                        .put("severity", alert.severity().word())
+                        .setAll(details)
+                        .toString());
     }
 
-    private ObjectNode json(Envelope envelope, RowChange change) {
-        ObjectNode json = Json.object()
-                .put("id", contract() + "/" + envelope.id())
-                .put("contract", contract())
-                .put("alert", state.alert().name())
-                .put("kind", change.resolves() ? "resolved" : "row");
+    private ObjectNode details(RowChange change) {
+        ObjectNode json = Json.object().put("kind", change.resolves() ? "resolved" : "row");
         json.set("row", values.layout().shown(change.cells()));
         EventValues row = values.of(change.cells());
         for (Column column : values.layout().columns()) {

@@ -66,7 +66,7 @@ public record RowValues(Schema schema, Table table, Layout layout) {
                 : new ScText(false, text);
     }
 
-    FieldType type(Column column) {
+    public FieldType type(Column column) {
         return Optional.ofNullable(table.fields().get(column.name()))
                 .map(Field::type)
                 .orElse(FieldType.plain(FieldType.CELL));

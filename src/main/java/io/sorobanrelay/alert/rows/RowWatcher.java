@@ -74,7 +74,7 @@ public final class RowWatcher {
     private long idleIn = -1;
 
     /** What a list holds, and a token's decimals, can change what is true of a row that has not changed itself. */
-    private record Look(long epoch, String relation, long results, Trigger.Rows trigger, long tokens) {}
+    private record Look(long epoch, String relation, long results, Trigger.Rows trigger, long tokens, long lists) {}
 
     /**
      * A table with its alerts, as of one moment.
@@ -225,8 +225,7 @@ public final class RowWatcher {
                     epoch(),
                     version.relationName(),
                     table.query() == null ? 0 : version.changes(),
-                    alert.trigger(),
-                    tokens);
+                    alert.trigger(), tokens, track.watch().lists().tested() ? track.watch().lists().version() : 0);
             if (!now.equals(looked.get(alert.id())) && lookAtAll(track, table, sight, alert)) {
                 looked.put(alert.id(), now);
             }
@@ -293,7 +292,7 @@ public final class RowWatcher {
                 List<RowChange> changes = RowChange.among(sql, alert, sight.version(), sight.values(), keys);
                 if (!changes.isEmpty()) {
                     RowMail mail = new RowMail(renderer, track, alert, sight.values(), sight.extent(), ops.now());
-                    messages.addAll(mail.of(changes, summaries.computeIfAbsent(alert.id(), any -> new HashSet<>())));
+                    messages.addAll(mail.of(sql, changes, summaries.computeIfAbsent(alert.id(), any -> new HashSet<>())));
                     alert.record(
                             sql,
                             changes.stream()
@@ -305,7 +304,7 @@ public final class RowWatcher {
                                     .toList(),
                             mail.ledger(),
                             mail.now());
-                    fired.put(alert.alert().name(), changes.size());
+                    fired.put(alert.alert().name(), (int) changes.stream().filter(change -> !change.resolves()).count());
                 }
             }
             sql.write(OutboxTable.enqueue(sql.dialect(), messages, ops.now()));

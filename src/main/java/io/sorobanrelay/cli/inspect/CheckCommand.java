@@ -1,5 +1,18 @@
 package io.sorobanrelay.cli.inspect;
 
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.platform.store.StorageSettings;
+import java.util.Set;
+import java.io.OutputStream;
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.cli.Offline;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Logs;
+import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.definition.file.Definitions;
@@ -15,13 +28,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "check",
         description =
-                "Validate a definition file, and try its messages and alerts on real events. Sends and stores nothing.")
+                "Validate a definition file, and try its messages and alerts on real events. With no file, validate the whole folder, which needs no RPC and no secrets. Sends and stores nothing.")
 public final class CheckCommand extends RelayCommand {
 
     static final int SHOWN = 5;
 
-    @Parameters(paramLabel = "FILE", description = "The definition.")
-    private Path path = Path.of("");
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "The definition.")
+    private @Nullable Path file;
 
     @Option(
             names = "--show",
@@ -55,6 +68,13 @@ public final class CheckCommand extends RelayCommand {
                             ? "give --from or --tx, not both"
                             : "--tx must be a transaction's hash: 64 hex digits");
         }
+        Path path = file;
+        if (path == null) {
+            if (from != null || hash != null) {
+                throw badUsage("--from and --tx need a FILE to try");
+            }
+            return checkFolder();
+        }
         try (ToolContext tools = tools(mock)) {
             Definitions.Candidate candidate = tools.definitions.candidate(path);
             if (candidate.installed()) {
@@ -65,6 +85,32 @@ public final class CheckCommand extends RelayCommand {
             new Preview(tools, out(), err(), show, from, hash).of(candidate).ifPresent(failure -> {
                 throw new OperatorError(path + ": " + failure);
             });
+        }
+        return DONE;
+    }
+
+    private int checkFolder() {
+        Config config = Offline.of(session().assembly(), session().config(), List.of(StorageSettings.DATABASE_URL));
+        Logs.forTool(config);
+        try (ToolContext tools = tools(config);
+                PrintStream unseen = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8)) {
+            Catalog catalog = Offline.catalog(tools.definitions);
+            List<String> mistakes = new ArrayList<>();
+            for (Watch watch : catalog.watches()) {
+                Alerting alerting = catalog.alerting(watch.key());
+                String name = watch.schema().name();
+                new TableTrial(tools, catalog, watch)
+                        .report(alerting, unseen, err())
+                        .ifPresentOrElse(
+                                mistake -> mistakes.add(tools.definitions.fileNamed(name).map(Path::toString).orElse(name) + ": " + mistake),
+                                () -> out().println("ok    " + name + ": " + Text.count(alerting.alerts().size(), "alert") + ", "
+                                        + Text.count(watch.tables().size(), "table")));
+            }
+            config.check(List.of(), mistakes);
+            Set<String> unset = config.standIns().orElseThrow().used();
+            if (!unset.isEmpty()) {
+                out().println("The service will also need these variables, which are not set here: " + String.join(", ", unset));
+            }
         }
         return DONE;
     }

@@ -69,8 +69,7 @@ public record Preview(
                         alerting.schema(),
                         null,
                         false,
-                        file.tables(),
-                        false));
+                        file.tables(), false, file.lists()));
         out.println(file.name() + " is valid"
                 + watch.map(known -> ", for " + known.scope().describe()).orElse("") + ".");
         describe(alerting);

@@ -1,5 +1,6 @@
 package io.sorobanrelay.definition.condition;
 
+import java.util.function.Predicate;
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.StrKeys;
@@ -21,10 +22,10 @@ import java.util.stream.Collectors;
  * Reads a {@code when} for one kind of event.
  *
  * @param peers the fields of every event that it is read for. Where only others have a field, its tests fail
- * @param lists gives the addresses that a list's name, a file or the node itself holds
+ * @param lists tells whether an address is in a named list, a file or the node itself
  */
 public record ConditionReader(
-        Map<String, Field> fields, Collection<Map<String, Field>> peers, Function<YamlNode, Set<String>> lists) {
+        Map<String, Field> fields, Collection<Map<String, Field>> peers, Function<YamlNode, Predicate<String>> lists) {
     private static final String MUXED_ID = "to_muxed_id";
     private static final String[] OPERATORS = {"equals", "oneOf", "in", "atLeast", "atMost", "above", "below", "some"};
 
@@ -173,22 +174,20 @@ public record ConditionReader(
                 });
             }
         }
-        return among(path, wanted, "is " + String.join(" or ", wanted));
+        return among(path, wanted::contains, "is " + String.join(" or ", wanted));
     }
 
-    private Condition among(FieldPath path, Set<String> wanted, String words) {
-        Set<StrKeys.Muxed> muxed = wanted.stream()
-                .filter(text -> hasMuxedId(path))
-                .flatMap(text -> StrKeys.muxed(text).stream())
-                .collect(Collectors.toSet());
+    private Condition among(FieldPath path, Predicate<String> wanted, String words) {
+        boolean mayBeMuxed = hasMuxedId(path);
         return new Condition.Value(
                 path,
                 (value, event) -> {
                     String text = ScJson.text(value);
-                    return wanted.contains(text)
-                            || (path.type().wire().equals(FieldType.ASSET) && wanted.contains(event.contractId()))
-                            || (event.fields().get(MUXED_ID) instanceof ScInt id
-                                    && muxed.contains(new StrKeys.Muxed(text, id.value())));
+                    return wanted.test(text)
+                            || (path.type().wire().equals(FieldType.ASSET) && wanted.test(event.contractId()))
+                            || (mayBeMuxed
+                                    && event.fields().get(MUXED_ID) instanceof ScInt id
+                                    && new StrKeys.Muxed(text, id.value()).strkey().filter(wanted).isPresent());
                 },
                 words);
     }

@@ -10,14 +10,14 @@ import java.math.BigDecimal;
 import java.util.Locale;
 
 /** Reads the values that conditions compare fields with. */
-final class Literals {
+public final class Literals {
     /** A leading zero is most often the tail of "10,000" in a list. */
     private static final String NUMBER = "-?(0|[1-9][\\d_]{0,100})(\\.\\d{1,80})?";
 
     private Literals() {}
 
     /** As {@link ScJson#text} would give it. */
-    static String text(YamlNode node, FieldType type) {
+    public static String text(YamlNode node, FieldType type) {
         return switch (type.wire()) {
             case FieldType.DIRECTION -> node.as(Parsers.oneOf(Movement.DIRECTIONS.toArray(String[]::new)));
             case FieldType.ASSET -> asset(node);
@@ -58,7 +58,7 @@ final class Literals {
     }
 
     /** A label, or a number written as readers see it: with the type's decimals. */
-    static BigDecimal number(YamlNode node, FieldType type) {
+    public static BigDecimal number(YamlNode node, FieldType type) {
         for (var label : type.labels().entrySet()) {
             if (label.getValue().equalsIgnoreCase(node.text())) {
                 return new BigDecimal(label.getKey(), type.decimals());

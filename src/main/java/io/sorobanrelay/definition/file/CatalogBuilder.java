@@ -70,7 +70,7 @@ public final class CatalogBuilder {
         this.problems = new LinkedHashSet<>(mistakes);
         this.hasBadFiles = !mistakes.isEmpty();
         for (DefinitionFile file : all) {
-            DefinitionFile other = files.putIfAbsent(file.name().toLowerCase(Locale.ROOT), file);
+            DefinitionFile other = files.putIfAbsent(file.name().toLowerCase(Locale.ROOT), file.following(definitions.lists()));
             if (other != null) {
                 problems.add(file.path() + ": it and " + other.path() + " are both named " + file.name());
             }
@@ -103,7 +103,8 @@ public final class CatalogBuilder {
 
         definitions.senders().all().forEach(sender -> problems.addAll(sender.problems(usedOf(sender))));
         own.forEach(this::checkDiscovery);
-        Catalog known = new Catalog(watches, alertings, List.of(), List.of(), List.of(), List.of());
+ own.forEach(this::checkManagedContracts);
+        Catalog known = new Catalog(watches, alertings, List.of(), List.of(), List.of(), List.of(), 0);
         watches.values()
                 .forEach(watch -> new QueryInputs(known)
                         .problems(watch)
@@ -111,7 +112,7 @@ public final class CatalogBuilder {
                                         .map(file -> file.path() + ": ")
                                         .orElse("")
                                 + problem)));
-        return new Catalog(watches, alertings, leads, List.copyOf(notes), List.copyOf(problems), List.of());
+        return new Catalog(watches, alertings, leads, List.copyOf(notes), List.copyOf(problems), List.of(), 0);
     }
 
     /** Once what was built is to be in force. */
@@ -123,12 +124,22 @@ public final class CatalogBuilder {
         return used.stream().filter(one -> one.sender().equals(sender)).toList();
     }
 
+    private void checkManagedContracts(DefinitionFile file) {
+        if (file.scope() instanceof Scope.Contracts group && !file.lists().followed().isEmpty()) {
+            group.listed().stream()
+                    .filter(address -> !address.startsWith("C"))
+                    .findAny()
+                    .ifPresent(account -> problems.add(file.path() + ": a managed list under `ids` holds " + account
+                            + ", which is not a contract; follow accounts with `wallets`"));
+        }
+    }
+
     private void checkDiscovery(DefinitionFile file) {
         Scope.Discovery discovery = requireNonNull(file.scope()).discovery();
         if (discovery == null) {
             return;
         }
-        Catalog known = new Catalog(watches, alertings, List.of(), List.of(), List.of(), List.of());
+        Catalog known = new Catalog(watches, alertings, List.of(), List.of(), List.of(), List.of(), 0);
         Schema factory = known.find(discovery.contract()).map(Watch::schema).orElse(null);
         EventSchema event = factory == null ? null : factory.events().get(discovery.event());
         String start = file.path() + ": discover names ";
@@ -283,8 +294,7 @@ public final class CatalogBuilder {
                         alerting.schema(),
                         ledger,
                         start == Start.CONFIGURED_OR_TIP,
-                        file.tables(),
-                        isPublic));
+                        file.tables(), isPublic, file.lists()));
         bySource.putIfAbsent(source.toLowerCase(Locale.ROOT), watch);
         return watch;
     }

@@ -1,5 +1,9 @@
 package io.sorobanrelay.definition.file;
 
+import java.util.function.Predicate;
+import io.sorobanrelay.definition.ListUse;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.RuleReader;
 import io.sorobanrelay.definition.Scope;
@@ -25,19 +29,40 @@ public record DefinitionFile(
         @Nullable Long startLedger,
         Alerting alerting,
         List<Table> tables,
-        @Nullable Boolean isPublic) {
+        @Nullable Boolean isPublic, ListUse lists) {
     /** For a contract that has no file. */
     static DefinitionFile standingFor(Alerting alerting) {
-        return new DefinitionFile(Path.of(alerting.schema().name()), null, null, alerting, List.of(), null);
+        return new DefinitionFile(Path.of(alerting.schema().name()), null, null, alerting, List.of(), null, ListUse.NONE);
     }
 
     /** A definition's schema and rules, with no lists, alerts or destinations. */
     public static Alerting compile(String name, YamlNode file) {
         Schema schema = SchemaReader.read(name, file);
-        Function<YamlNode, Set<String>> noLists = list -> {
+        Function<YamlNode, Predicate<String>> noLists = list -> {
             throw list.error("there are no lists here");
         };
         return new Alerting(schema, new RuleReader(file, schema, noLists).ofEvents());
+    }
+
+    /** With what the managed lists that it follows hold now. */
+    DefinitionFile following(ManagedLists managed) {
+        if (lists.declared().isEmpty()) {
+            return this;
+        }
+        // First, since the addresses may be newer than the version says, but never older.
+        ListUse taken = lists.asOf(managed.version());
+        Scope own = scope;
+        if (own == null || lists.followed().isEmpty()) {
+            return new DefinitionFile(path, own, startLedger, alerting, tables, isPublic, taken);
+        }
+        Set<String> all = Stream.concat(Stream.of(own.listed()), lists.followed().stream().map(managed::followed))
+                .filter(some -> !some.isEmpty())
+                .reduce((some, more) -> Stream.concat(some.stream(), more.stream()).collect(Collectors.toUnmodifiableSet()))
+                .orElse(Set.of());
+        return own instanceof Scope.Movements
+                ? new DefinitionFile(
+                        path, new Scope.Movements(all), startLedger, alerting.of(alerting.schema().following(all)), tables, isPublic, taken)
+                : new DefinitionFile(path, new Scope.Contracts(all, own.discovery()), startLedger, alerting, tables, isPublic, taken);
     }
 
     public String name() {

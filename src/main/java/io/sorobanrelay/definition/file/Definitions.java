@@ -21,8 +21,9 @@ import java.util.stream.Stream;
  * Reads definition files, over the built-in ones.
  *
  * @param facts which their schemas decode events with
+ * @param lists which their catalogs take the addresses of managed lists from
  */
-public record Definitions(Config config, Senders senders, List<? extends CatalogPart> parts, KnownFacts facts) {
+public record Definitions(Config config, Senders senders, List<? extends CatalogPart> parts, KnownFacts facts, ManagedLists lists) {
     /**
      * A file as the service would read it in CONTRACTS_DIR, in place of any file of the same name there.
      *
@@ -105,7 +106,7 @@ public record Definitions(Config config, Senders senders, List<? extends Catalog
     }
 
     /** The file of CONTRACTS_DIR that has this name. One that cannot be parsed is taken to have its own. */
-    Optional<Path> fileNamed(String name) {
+    public Optional<Path> fileNamed(String name) {
         return WatchSettings.CONTRACTS_DIR.list(config).stream()
                 .filter(TextFiles::isYaml)
                 .sorted(Comparator.comparing(path -> !stem(path).equalsIgnoreCase(name)))

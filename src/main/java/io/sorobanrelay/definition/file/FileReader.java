@@ -63,7 +63,7 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
         boolean ofWallets = own.find("wallets").isPresent();
         YamlNode whole = whole(own, overridden, layers);
         Map<String, YamlNode> lists = whole.find("lists").map(YamlNode::entries).orElse(Map.of());
-        ScopeReader addresses = new ScopeReader(config, inputs, lists);
+        ScopeReader addresses = new ScopeReader(definitions, inputs, lists);
         Scope scope = addresses.read(own);
         if (scope != null && !ofWallets && whole.find("tokens").isPresent()) {
             throw whole.get("tokens").error("tokens go with `wallets`; a contract's decimals go in its `types`");
@@ -82,8 +82,8 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                         .orElse(List.of()),
                 definitions.facts());
         List<Table> tables =
-                new TableReader(schema, scope instanceof Scope.Contracts, addresses::addresses).read(whole);
-        RuleReader rules = new RuleReader(whole, schema, addresses::addresses);
+                new TableReader(schema, scope instanceof Scope.Contracts, addresses::fixed).read(whole);
+        RuleReader rules = new RuleReader(whole, schema, addresses::test);
         Alerting alerting = new Alerting(
                 schema,
                 rules.ofEvents(),
@@ -102,7 +102,7 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                 start.orElse(null),
                 alerting,
                 tables,
-                nearest(layers, "public").map(YamlNode::flag).orElse(null));
+                nearest(layers, "public").map(YamlNode::flag).orElse(null), addresses.use());
     }
 
     /** The file over all that it extends. */

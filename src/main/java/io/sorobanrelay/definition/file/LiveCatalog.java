@@ -1,5 +1,6 @@
 package io.sorobanrelay.definition.file;
 
+import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.WatchSettings;
 import io.sorobanrelay.platform.common.OperatorError;
@@ -53,6 +54,15 @@ public final class LiveCatalog implements Supplier<Catalog> {
     @Override
     public Catalog get() {
         return published;
+    }
+
+    /** Takes up the changes of managed lists. It reads no file, so a list goes on changing while an edit of its file is refused. */
+    public synchronized void relist(Sql database) {
+        definitions.lists().refresh(database);
+        if (catalog.isBehind(definitions.lists().version())) {
+            catalog = new CatalogBuilder(definitions, inForce.values(), List.of(), true).build().after(catalog, false);
+            published = catalog;
+        }
     }
 
     /**
@@ -139,7 +149,7 @@ public final class LiveCatalog implements Supplier<Catalog> {
         if (problems.isEmpty()) {
             builder.useDestinations();
             inForce = files;
-            catalog = built.refusing(catalog.refusals());
+            catalog = built.after(catalog, true);
         }
         return problems.stream().findFirst();
     }

@@ -46,6 +46,11 @@ public record Schema(
         return new Schema(name, limits, derived, wallets, known);
     }
 
+    /** The same definition of other wallets. */
+    public Schema following(Set<String> addresses) {
+        return new Schema(name, limits, events, requireNonNull(wallets).of(addresses), facts);
+    }
+
     /** It reads an event as it was read while these facts were not known. */
     public Schema lacking(Set<String> keys) {
         return with(events, facts.without(keys));

@@ -40,6 +40,7 @@ public final class KafkaSender implements SecretSender, Probed, Pace {
         camel = context;
     }
 
+    @Override
     public void close() {
         List.copyOf(producers.keySet()).forEach(this::close);
     }

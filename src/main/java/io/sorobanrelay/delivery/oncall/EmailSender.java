@@ -49,12 +49,12 @@ public final class EmailSender implements Sender, Probed {
     private static final Setting.Parser<String> ADDRESS = Parsers.matching(
             "[\\w+'-]+(\\.[\\w+'-]+)*@[A-Za-z0-9-]+(\\.[A-Za-z0-9-]+)*",
             "must be one e-mail address, such as oncall@example.com");
-    private static final Setting<SmtpServer> URL = SETTINGS.declare(
+    public static final Setting<SmtpServer> URL = SETTINGS.declare(
                     "SMTP_URL",
                     SmtpServer::parse,
                     "The server for `email` destinations: `smtp://user:password@host:587`, which must offer STARTTLS unless it is on this machine, or `smtps://…`.")
             .secret(SmtpServer::secrets);
-    private static final Setting<String> FROM =
+    public static final Setting<String> FROM =
             SETTINGS.declare("SMTP_FROM", ADDRESS, "The address that they come from.");
 
     private static final Duration GAP = Duration.ofSeconds(1);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param user empty if it needs no login
  */
-record SmtpServer(String host, int port, boolean beginsWithTls, String user, String password) {
+public record SmtpServer(String host, int port, boolean beginsWithTls, String user, String password) {
     private static final Pattern URL =
             Pattern.compile("(?i)(smtps?)://(?:([^:]*):(.*)@)?([\\w.-]+|\\[[\\p{XDigit}:]+])(?::(\\d{1,5}))?/?");
 

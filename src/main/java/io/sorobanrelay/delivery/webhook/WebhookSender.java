@@ -38,7 +38,7 @@ public final class WebhookSender implements SecretSender, Probed {
                     Parsers::url,
                     "Gets a signed POST for every contract's events; a contract with a definition sends those that it announces.")
             .secret();
-    private static final Setting<String> SECRET = SETTINGS.declare(
+    public static final Setting<String> SECRET = SETTINGS.declare(
                     "WEBHOOK_SECRET",
                     WebhookSender::secret,
                     "Signs them: `whsec_` and then base64. Also the default for webhooks in definitions.")

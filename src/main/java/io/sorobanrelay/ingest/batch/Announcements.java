@@ -1,5 +1,7 @@
 package io.sorobanrelay.ingest.batch;
 
+import io.sorobanrelay.alert.incident.Reporter;
+import io.sorobanrelay.alert.incident.Silences;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -43,15 +45,19 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
                 .filter(entry -> entry.news && isUntold(commit, entry))
                 .toList();
         int due = 0;
+        Silences silences = news.stream().anyMatch(Announcements::hasOwnMail) ? Silences.inForce(commit.sql, commit.now) : null;
         for (Entry entry : news) {
-            if (!entry.mail.forChats().isEmpty() && ++due <= allowance) {
-                messages.addAll(entry.mail.forChats());
+            if (hasOwnMail(entry) && !requireNonNull(silences).hold(entry.track.id(), "")) {
+                if (!entry.mail.forChats().isEmpty() && ++due <= allowance) {
+                    messages.addAll(entry.mail.forChats());
+                }
+                messages.addAll(entry.mail.forPrograms());
             }
-            messages.addAll(entry.mail.forPrograms());
             if (requireNonNull(commit.standing(entry)).fresh) {
                 entry.mail.forFollowers().forEach(commit.sql::write);
             }
         }
+        Optional.ofNullable(silences).ifPresent(some -> some.write(commit.sql));
         Map<Long, List<Entry>> heard = news.stream()
                 .filter(entry -> entry.mail.facts() != null)
                 .collect(Collectors.groupingBy(entry -> entry.track.id()));
@@ -59,13 +65,18 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
         for (Share share : commit.shares()) {
             List<Entry> its = heard.getOrDefault(share.row().id(), List.of());
             if (!share.track().alerting().alerts().isEmpty() && (share.span() != null || !its.isEmpty())) {
-                runAlerts(commit.sql, share, its, renderer, messages)
+                runAlerts(commit, share, its, renderer, messages).stream().filter(firing -> !(firing instanceof Firing.Resumed))
                         .forEach(firing -> fired.add(List.of(
                                 share.track().watch().source(), firing.alert().name())));
             }
         }
         commit.sql.write(OutboxTable.enqueue(commit.sql.dialect(), messages, commit.now));
         return new Announcements(messages, Math.min(due, allowance), Math.max(0, due - allowance), fired);
+    }
+
+    /** Whether it is announced by itself, in a definition that has no alerts. */
+    private static boolean hasOwnMail(Entry entry) {
+        return !entry.mail.forChats().isEmpty() || !entry.mail.forPrograms().isEmpty();
     }
 
     /** News that lacks some facts is looked at again once one of them is known. */
@@ -114,7 +125,8 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
 
     /** Only a live share moves the alerts' clock, since only it shows that nothing else happened meanwhile. */
     private static List<Firing> runAlerts(
-            Locked sql, Share share, List<Entry> heard, MessageRenderer renderer, List<OutboxMessage> messages) {
+            Commit commit, Share share, List<Entry> heard, MessageRenderer renderer, List<OutboxMessage> messages) {
+ Locked sql = commit.sql;
         Alerting alerting = share.track().alerting();
         Map<RawEvent, Map<String, ScVal>> facts = new HashMap<>();
         heard.forEach(entry -> facts.put(entry.raw, requireNonNull(entry.mail.facts())));
@@ -142,8 +154,11 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
         through.ifPresent(time -> firings.addAll(alerts.reach(time, ledger)));
 
         AlertMail mail = new AlertMail(renderer, alerting, share.row().id());
-        firings.forEach(firing ->
-                messages.addAll(mail.of(firing, ledger, event -> facts.getOrDefault(event.raw(), Map.of()))));
+        new Reporter(sql, renderer, alerting, share.row().id(), alerts::stateId, commit.now)
+                .file(firings.stream()
+                        .map(firing -> mail.of(firing, ledger, event -> facts.getOrDefault(event.raw(), Map.of())))
+                        .toList())
+                .forEach(report -> messages.addAll(report.to(alerting.destinations(report.alert()))));
         alerts.writes(sql.dialect()).forEach(sql::write);
         return firings;
     }

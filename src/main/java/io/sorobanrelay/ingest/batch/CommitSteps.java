@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest.batch;
 
+import io.sorobanrelay.definition.file.ManagedLists;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -62,8 +63,7 @@ public record CommitSteps(
         Projection projection,
         MessageRenderer renderer,
         RecentEvents recent,
-        KnownTerms terms,
-        Consumer<String> wake,
+        KnownTerms terms, ManagedLists lists, Consumer<String> wake,
         Ops ops) {
 
     public Query lock() {
@@ -80,12 +80,21 @@ public record CommitSteps(
         for (Track track : tracks) {
             StoredWatch row = commit.rows.get(track.id());
             Share share = row == null ? null : new Share(track, row, entries.getOrDefault(track.id(), List.of()));
-            if (share != null && batch.origin.admit(commit, share)) {
+            if (share != null && isMatchedRightly(share, commit.sql) && batch.origin.admit(commit, share)) {
                 share.compare(commit.sql, batch.origin);
                 commit.shares.put(track.id(), share);
             }
         }
         return commit;
+    }
+
+    /** A write to a managed list has promised every later ledger, so a batch whose conditions it changes is prepared again. */
+    private boolean isMatchedRightly(Share share, Sql sql) {
+        if (!share.track().watch().lists().tested()) {
+            return true;
+        }
+        lists.refresh(sql);
+        return share.entries.stream().allMatch(entry -> entry.matched == entry.isWanted());
     }
 
     /** History is not applied, since a projection follows the chain's present state. One that must ask the chain writes nothing. */

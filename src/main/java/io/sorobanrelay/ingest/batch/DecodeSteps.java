@@ -34,8 +34,7 @@ public record DecodeSteps(
                 "eventKey", value(entry -> entry.key),
                 "keepEvent", step(Batch::keep),
                 "matchesAlert",
-                        value(entry ->
-                                entry.mayAnnounce() && entry.track.alerting().reasonToSkip(entry.decoded()) == null),
+                        value(Entry::isWanted),
                 "selectEvent", step((batch, entry) -> entry.matched = true),
                 "isInCategory", value(entry -> entry.track.alerting().category().admits(entry.decoded())),
                 "selectForChats", step((batch, entry) -> entry.inCategory = true));

@@ -147,6 +147,11 @@ public final class Entry {
         return !mail.forChats().isEmpty() || !mail.forPrograms().isEmpty() || mail.facts() != null;
     }
 
+    /** Whether a rule or an alert wants it announced. */
+    boolean isWanted() {
+        return mayAnnounce() && track.alerting().reasonToSkip(decoded()) == null;
+    }
+
     boolean mayAnnounce() {
         Alerting alerting = track.alerting();
         return news && !(alerting.destinations().isEmpty() && alerting.alerts().isEmpty());

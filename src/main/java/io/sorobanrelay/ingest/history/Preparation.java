@@ -76,7 +76,7 @@ public record Preparation(Config config, Placement placement, Database database,
             if (placed.isEmpty()) {
                 beforeFirst.run();
             }
-            placement.apply(sql, window, true, ops.now());
+            placement.apply(sql, window, null, ops.now());
             MissingTable.expire(sql, late(sql), window.oldest());
             for (Track track : new Tracks(catalog).read(sql).values()) {
                 if (hasExpired(track.stored(), window)) {
@@ -105,7 +105,7 @@ public record Preparation(Config config, Placement placement, Database database,
         Map<String, StoredWatch> rows = WatchTable.all(database);
         return placement.catalog().watches().stream()
                 .filter(watch ->
-                        !placement.isInForce(watch, rows.get(watch.key()), its -> its.definition() + its.listed()))
+                        !placement.isInForce(watch, rows.get(watch.key()), its -> its.definition() + its.fixedPart(watch).listed()))
                 .toList();
     }
 

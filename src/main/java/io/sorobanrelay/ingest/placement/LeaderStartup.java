@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest.placement;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.alert.Alerting;
@@ -67,7 +68,7 @@ public record LeaderStartup(
             new Writer(database, lease::epoch).run(sql -> {
                 ControlTable.recordNetwork(sql, config.get(RpcSettings.NETWORK));
                 tasks.forEach(task -> afterwards.add(task.run(sql, window.latest())));
-                settle(sql, placement, window, true);
+                settle(sql, placement, window, null);
             });
             keeper.schedule().begin(window.latest());
         });
@@ -96,11 +97,11 @@ public record LeaderStartup(
             LedgerWindow window = window(catalog, () -> {});
             Placement placement = placement(catalog);
             keeper.change(
-                    catalog, () -> new Writer(database, () -> epoch).run(sql -> settle(sql, placement, window, false)));
+                    catalog, () -> new Writer(database, () -> epoch).run(sql -> settle(sql, placement, window, before)));
             ops.faults().clear(Fault.PLACEMENT);
-            LOG.info(
-                    "the edit is in force, with {}",
-                    Text.count(catalog.watches().size(), "definition"));
+            if (before == null || before.edition() != catalog.edition()) {
+                LOG.info("the edit is in force, with {}", Text.count(catalog.watches().size(), "definition"));
+            }
         } catch (RpcException | StoreException e) {
             String reason = "an edit of the definitions has to wait: " + ops.describe(e);
             ops.faults().raise(Fault.PLACEMENT, reason);
@@ -132,9 +133,9 @@ public record LeaderStartup(
                 config.isSet(LakeSettings.HISTORY_URL) ? coldStart.announceFrom(held) : 0);
     }
 
-    private void settle(Locked sql, Placement placement, LedgerWindow window, boolean all) {
+    private void settle(Locked sql, Placement placement, LedgerWindow window, @Nullable Catalog inForce) {
         Catalog catalog = placement.catalog();
-        placement.apply(sql, window, all, ops.now());
+        placement.apply(sql, window, inForce, ops.now());
         Map<Long, List<Destination>> sinks = new HashMap<>();
         for (StoredWatch row : WatchTable.all(sql).values()) {
             if (row.isFollowed()) {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest.placement;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.alert.firing.AlertTable;
@@ -38,9 +39,10 @@ public record Placement(ColdStart coldStart, Catalog catalog, Map<String, Digest
      * A watch whose definition has not changed is left alone, so the batches that are on their way for it still commit. They also do if
      * only its list has changed.
      *
-     * @param all whether to treat every definition as changed, as a new leader does
+     * @param inForce the catalog that this process last put in force. Without one, every definition is treated as changed
      */
-    public void apply(Locked sql, LedgerWindow window, boolean all, Instant now) {
+    public void apply(Locked sql, LedgerWindow window, @Nullable Catalog inForce, Instant now) {
+        boolean all = inForce == null;
         Succession succession = new Succession(sql, catalog, digests, now);
         Map<String, StoredWatch> before = WatchTable.all(sql);
         Predicate<Watch> edited = watch -> !isInForce(watch, before.get(watch.key()), digests -> digests);
@@ -52,7 +54,10 @@ public record Placement(ColdStart coldStart, Catalog catalog, Map<String, Digest
         changed.stream()
                 .filter(watch ->
                         before.containsKey(watch.key()) && !isInForce(watch, before.get(watch.key()), Digests::listed))
-                .forEach(watch -> succession.shorten(watch, requireNonNull(before.get(watch.key()))));
+                .forEach(watch -> succession.shorten(
+                        watch,
+                        requireNonNull(before.get(watch.key())),
+                        Optional.ofNullable(inForce).flatMap(old -> old.watch(watch.key())).map(old -> old.scope().listed())));
         changed.stream()
                 .filter(watch -> !before.containsKey(watch.key()))
                 .forEach(watch -> succession.begin(watch, () -> coldStart.start(watch, window)));

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest.watch;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -140,11 +141,13 @@ final class Absences {
             skipWhatWasHeard(cohorts.keySet());
         }
         cohorts.forEach((departure, addresses) -> {
-            long cohort = admit(departure, null);
-            Lists.batches(addresses, MemberTable.BATCH)
-                    .forEach(some -> present(
-                            MemberTable.of(watch.id(), MemberTable.LISTED).among(sql.dialect(), "address", some),
-                            cohort));
+            Promises.take(sql, watch.id(), addresses).forEach((promised, alike) -> {
+                long cohort = admit(departure, null, promised);
+                Lists.batches(alike, MemberTable.BATCH)
+                        .forEach(some -> present(
+                                MemberTable.of(watch.id(), MemberTable.LISTED).among(sql.dialect(), "address", some),
+                                cohort));
+            });
             noteMove(addresses, departure);
         });
     }
@@ -207,7 +210,7 @@ final class Absences {
                     absent.get()
                             .and("left_at = ? and lacked = ?", row.number("left_at"), row.text("lacked"))
                             .and("coalesce(left_after, '') = ?", requireNonNullElse(row.textOrNull("left_after"), "")),
-                    admit(Departure.of(row, watch), null));
+                    admit(Departure.of(row, watch), null, Optional.empty()));
         }
     }
 
@@ -228,7 +231,7 @@ final class Absences {
      */
     void join(Collection<String> listed, @Nullable Departure departure, @Nullable Long historyFrom) {
         if (!listed.isEmpty()) {
-            insert(listed, admit(departure, historyFrom));
+            Promises.take(sql, watch.id(), listed).forEach((promised, alike) -> insert(alike, admit(departure, historyFrom, promised)));
             noteMove(listed, departure);
         }
     }
@@ -246,8 +249,12 @@ final class Absences {
         }
     }
 
-    /** Gives some joining members a cohort, and lists what they lack. */
-    private long admit(@Nullable Departure departure, @Nullable Long historyFrom) {
+    /**
+     * Gives some joining members a cohort, and lists what they lack.
+     *
+     * @param promised the ledger from which they were promised news, when they were added to a managed list
+     */
+    private long admit(@Nullable Departure departure, @Nullable Long historyFrom, Optional<Long> promised) {
         Need.Cohorts cohort = Need.Cohorts.only(WatchTable.nextCohort(sql, watch.id()));
         EventId read = watch.readThrough();
         EventId heard = departure == null ? null : departure.after();
@@ -255,9 +262,11 @@ final class Absences {
         boolean resumes =
                 heard != null && SetAside.isRecent(requireNonNull(departure).at(), now);
         long recent = Math.max(watch.state().announceFrom(), read.ledger() - LOOK_BACK_LEDGERS);
-        long late = resumes
+        // A promise from before they were last read has been kept already.
+        Optional<Long> owed = promised.filter(ledger -> heard == null || ledger >= unread);
+        long late = owed.orElseGet(() -> resumes
                 ? Math.max(unread, requireNonNull(departure).newsFrom())
-                : heard == null ? recent : Math.max(recent, unread);
+                : heard == null ? recent : Math.max(recent, unread));
 
         long history = Math.min(unread, requireNonNullElse(historyFrom, Long.MAX_VALUE));
         Ranges lacked = departure == null ? Ranges.NONE : departure.lacked();
@@ -271,8 +280,7 @@ final class Absences {
                     Need.of(watch.id(), purpose, cohort, Ranges.of(late, read.ledger()))
                             .after(
                                     heard,
-                                    resumes
-                                            ? Instant.EPOCH
+                                    resumes || owed.isPresent() ? Instant.EPOCH
                                             : watch.state().present(now).minus(LOOK_BACK)));
         }
         return cohort.first();

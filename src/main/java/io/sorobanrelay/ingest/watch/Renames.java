@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest.watch;
 
+import io.sorobanrelay.platform.store.Sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -69,7 +70,8 @@ final class Renames {
                     && !watch.scope().listed().isEmpty()
                     && !Objects.equals(
                             requireNonNull(digests.get(watch.key())).listed(),
-                            row.digests().listed())) {
+                            row.digests().listed())
+                    && !plainlyKeepsSome(sql, row, watch)) {
                 List<String> last = lastListed(row, MemberTable.listed(sql, row.id()));
                 if (last.stream().noneMatch(watch.scope().listed()::contains)) {
                     strangers.add(watch);
@@ -84,6 +86,12 @@ final class Renames {
                 sql.write(WatchTable.giveUpKey(row.id()));
             }
         });
+    }
+
+    /** A few of its addresses nearly always show this, which spares reading a long list at each change. */
+    private static boolean plainlyKeepsSome(Sql sql, StoredWatch row, Watch watch) {
+        return MemberTable.listed(sql, row.id(), watch.scope().listed().stream().limit(20).toList())
+                .containsValue(Optional.empty());
     }
 
     /** Those that it lists now, or did when it was set aside. */

@@ -1,5 +1,6 @@
 package io.sorobanrelay.ingest.watch;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.alert.Followers;
@@ -109,23 +110,33 @@ public final class Succession {
         sql.write(WatchTable.set(id, "left_at = ?, revision = revision + 1", now));
     }
 
-    /** Has the addresses leave that a definition no longer lists. This comes before any join, so that each finds where it was. */
-    public void shorten(Watch watch, StoredWatch row) {
+    /**
+     * Has the addresses leave that a definition no longer lists. This comes before any join, so that each finds where it was.
+     *
+     * @param earlier what the definition listed before. If the watch still has just that, only the addresses that differ are read
+     */
+    public void shorten(Watch watch, StoredWatch row, Optional<Set<String>> earlier) {
         Set<String> listed = watch.scope().listed();
-        Map<String, Optional<Instant>> known = MemberTable.listed(sql, row.id());
+        Set<String> present = earlier.filter(list -> row.isFollowed() && Digests.ofList(list).equals(row.digests().listed()))
+                .orElse(null);
+        List<String> added = listed.stream().filter(address -> present == null || !present.contains(address)).toList();
+        Map<String, Optional<Instant>> known = present == null
+                ? MemberTable.listed(sql, row.id())
+                : MemberTable.listed(
+                        sql,
+                        row.id(),
+                        Stream.concat(added.stream(), present.stream().filter(address -> !listed.contains(address))).toList());
         new Absences(sql, row.id(), now)
                 .leave(known.keySet().stream()
                         .filter(address -> requireNonNull(known.get(address)).isEmpty() && !listed.contains(address))
                         .toList());
         joining.put(
                 row.id(),
-                new Joining(
-                        listed.stream()
+                new Joining(added.stream()
                                 .filter(address -> known.getOrDefault(address, Optional.empty())
                                         .isPresent())
                                 .toList(),
-                        listed.stream()
-                                .filter(address -> !known.containsKey(address))
+                        added.stream().filter(address -> !known.containsKey(address))
                                 .collect(Collectors.toSet())));
     }
 
@@ -144,7 +155,7 @@ public final class Succession {
             sql.write(WatchTable.set(
                     id, "default_start = ?, first_ledger = cast(? as bigint)", row.defaultStart(), row.firstLedger()));
             if (!row.isFollowed()) {
-                sql.write(AlertTable.handOn(row.id(), id));
+                AlertTable.handOn(sql, row.id(), id);
             }
         });
         if (furthest.isEmpty()) {
@@ -263,6 +274,7 @@ public final class Succession {
         WaitTable.forgetWatch(sql, id);
         sql.write(KnownValues.forgetWatch(id));
         sql.write(DueBalances.forget(id));
+ sql.write(Promises.forget(id));
         sql.write(Query.of("delete from members where watch = ?", id));
         sql.write(WatchTable.retire(id, now));
         return EventLog.retire(sql, id);

@@ -1,5 +1,7 @@
 package io.sorobanrelay.ingest.watch;
 
+import java.util.stream.Stream;
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param wholeFrom that, or the first that is still wanted, from which on whatever it lacks is listed as missing.
  *     Null if it began at a cursor that was handed to it, whose ledger is not recorded
  * @param gaps oldest first
+ * @param silences by the name of an alert, or by an empty name for the whole watch, when its silence ends
  * @param coverage with what its factory lacks, and that one's factory, since those ledgers may name contracts
  */
 public record WatchProgress(
@@ -34,8 +37,7 @@ public record WatchProgress(
         @Nullable Long wholeFrom,
         long failedEvents,
         long discovered,
-        List<Gap> gaps,
-        Coverage coverage) {
+        List<Gap> gaps, Map<String, Instant> silences, Coverage coverage) {
 
     private static final int NEAR_LEDGERS = 10;
 
@@ -75,9 +77,16 @@ public record WatchProgress(
                             own.numberOrNull("from_ledger") == null
                                     ? List.of()
                                     : its.stream().map(Gap::of).toList(),
-                            coverage.among(queued)));
+                            silences(own.textOrNull("silences")), coverage.among(queued)));
         }
         return all;
+    }
+
+    private static Map<String, Instant> silences(@Nullable String text) {
+        return Stream.ofNullable(text)
+                .flatMap(all -> Stream.of(all.split(",", -1)))
+                .map(one -> one.split(" ", 2))
+                .collect(Collectors.toMap(parts -> parts[1], parts -> Instant.ofEpochMilli(Long.parseLong(parts[0]))));
     }
 
     /** The one that gives the service's single figures of lag. */

@@ -80,6 +80,7 @@ public final class WatchTable {
         return Query.of(
                 "select watches.*, gaps.*, recent_ledgers, recent_millis, read_at, lake_read_at, lake_problem, rpc_floor, "
                         + Coverage.COLUMNS
+                        + ", (select string_agg(ends_at || ' ' || alert, ',') from alert_silences s where s.watch = watches.id) as silences"
                         + ", case when watches.id in (select factory from watches) then (select max(last_ledger) from pruned_events p where p.watch = watches.id) end as pruned"
                         + " from watches left join gaps on gaps.watch = watches.id cross join history where retired_at is null order by from_ledger");
     }

@@ -37,7 +37,7 @@ public final class EventSearch {
     /** Up to so many watches are each read by their own index, so that a quiet one is not searched for among the busy. */
     private static final int READ_APART = 8;
 
-    /** How much a page passes over before it gives up, as {@link EventSlice#bytes}. It is about 5,000 events, or a twentieth of a second. */
+    /** How much a page passes over before it gives up, as {@link EventSlice#bytes}.  */
     public static final long QUICK_BYTES = 8 << 20;
 
     private static final int LONGEST_RUN = 1000;
@@ -73,7 +73,11 @@ public final class EventSearch {
      * @param next null after the last
      * @param gaveUp whether it is short because it has passed over as many events as it may
      */
-    public record Page(List<Found> events, @Nullable Place next, boolean gaveUp) {}
+    public record Page(List<Found> events, @Nullable Place next, boolean gaveUp) {
+        public int bytes() {
+            return (int) events.stream().map(Found::event).mapToLong(EventSlice::bytes).sum();
+        }
+    }
 
     /** @param through how far there are no others; null for all the way */
     private record Run(List<StoredEvent> events, @Nullable Place through) {}

@@ -1,5 +1,9 @@
 package io.sorobanrelay.platform.config;
 
+import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.Collection;
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,7 +37,8 @@ public final class Config {
     private final Map<String, String> environment;
     private final DotEnv file;
     private final Supplier<List<SettingGroup>> groups;
-    private final Map<Setting<?>, Found> found = new ConcurrentHashMap<>();
+    private final @Nullable StandIns standIns;
+ private final Map<Setting<?>, Found> found = new ConcurrentHashMap<>();
 
     private final Map<Trait, Boolean> traits = new ConcurrentHashMap<>();
 
@@ -42,6 +47,11 @@ public final class Config {
 
     /** @param groups every setting there is; asked for only when needed, since that loads much of the service */
     public Config(Map<String, String> environment, DotEnv file, Supplier<List<SettingGroup>> groups) {
+        this(environment, file, groups, null);
+    }
+
+    private Config(Map<String, String> environment, DotEnv file, Supplier<List<SettingGroup>> groups, @Nullable StandIns standIns) {
+        this.standIns = standIns;
         this.environment = Map.copyOf(environment);
         this.file = file;
         this.groups = groups;
@@ -68,7 +78,24 @@ public final class Config {
         Map<String, String> changed = new HashMap<>(environment);
         setting.names().forEach(changed::remove);
         changed.put(setting.name(), value);
-        return new Config(changed, file, groups);
+        return new Config(changed, file, groups, standIns);
+    }
+
+    /** With these settings and no others. Definitions still see every variable, and get a stand-in for one that is not set. */
+    public Config keepingOnly(Collection<? extends Setting<?>> kept) {
+        Set<String> names = kept.stream().flatMap(setting -> setting.names().stream()).collect(Collectors.toSet());
+        UnaryOperator<Map<String, String>> few = all ->
+                names.stream().filter(all::containsKey).collect(Collectors.toMap(name -> name, name -> all.getOrDefault(name, "")));
+        return new Config(
+                few.apply(environment),
+                new DotEnv(file.present(), few.apply(file.values()), file.problems()),
+                groups,
+                new StandIns(this::variable));
+    }
+
+    /** Empty unless it comes from {@link #keepingOnly}. */
+    public Optional<StandIns> standIns() {
+        return Optional.ofNullable(standIns);
     }
 
     public boolean isMock() {

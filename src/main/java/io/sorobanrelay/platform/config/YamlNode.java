@@ -1,5 +1,7 @@
 package io.sorobanrelay.platform.config;
 
+import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Text;
 import java.math.BigInteger;
@@ -149,7 +151,12 @@ public final class YamlNode {
                 : cutFrom + " is cut short by a comma, which inside { } ends a value;"
                         + " write a number like 10000 or 2.5, and if it is text, put it in quotes";
         return new OperatorError(
-                file + ":" + line + ": " + Text.brief(SECRET.matcher(real).replaceAll("$1$2…"), 600));
+                place() + ": " + Text.brief(SECRET.matcher(real).replaceAll("$1$2…"), 600));
+    }
+
+    /** Its file and line. */
+    public String place() {
+        return file + ":" + line;
     }
 
     /** A path that is written here, which is relative to this node's own file. */
@@ -164,6 +171,13 @@ public final class YamlNode {
     /** The key that this node stands under. */
     public String name() {
         return name;
+    }
+
+    /** That key as a value of its own, for a map whose keys are data. */
+    public YamlNode key() {
+        YamlNode key = new YamlNode(file, line, "the key " + name);
+        key.scalar = name;
+        return key;
     }
 
     public boolean isScalar() {
@@ -249,9 +263,13 @@ public final class YamlNode {
 
     /** A literal, or {@code ${NAME}} from the environment or .env. Errors never quote the value. */
     public <T> T setting(Config config, Setting.Parser<T> parser) {
-        return as(text -> parser.parse(VARIABLE.matcher(text)
-                .replaceAll(variable -> Matcher.quoteReplacement(config.variable(variable.group(1))
-                        .orElseThrow(() ->
-                                new IllegalArgumentException("uses " + variable.group(1) + ", which is not set"))))));
+        return as(text -> {
+            Function<UnaryOperator<String>, T> reading = values -> parser.parse(
+                    VARIABLE.matcher(text).replaceAll(variable -> Matcher.quoteReplacement(values.apply(variable.group(1)))));
+            return config.standIns()
+                    .map(standIns -> standIns.tryEach(reading))
+                    .orElseGet(() -> reading.apply(name -> config.variable(name)
+                            .orElseThrow(() -> new IllegalArgumentException("uses " + name + ", which is not set"))));
+        });
     }
 }

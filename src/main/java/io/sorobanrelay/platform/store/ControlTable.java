@@ -31,6 +31,12 @@ public final class ControlTable {
         return transaction.write(more).get(0).number("last_seq") - count + 1;
     }
 
+    /** The same for the ids of firings. */
+    public static long reserveFirings(Locked transaction, long count) {
+        Query more = Query.of("update control set last_firing = last_firing + ? returning last_firing", count);
+        return transaction.write(more).get(0).number("last_firing") - count + 1;
+    }
+
     /** Changes with every transaction that locks the row. It is random, since a restored database would give a count out again. */
     public static long stamp(Sql sql) {
         return sql.readShared(Query.of("select stamp from control")).get(0).number("stamp");

@@ -81,8 +81,7 @@ public final class TricklePayPlugin implements Plugin {
                         new DocsApi(
                                 "tricklepay-backend",
                                 service.config(),
-                                web,
-                                service.catalog(),
+                                web, service.access(),
                                 service.database().forApi()))
                 .bind("streamsApi", new StreamsApi(table, ops.clock()))
                 .bind("totalsCache", new TotalsCache(table, ops.clock()))

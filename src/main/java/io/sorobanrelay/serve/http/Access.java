@@ -58,6 +58,17 @@ public final class Access {
         }
     }
 
+    /** For a write. Being on this machine is not enough, since any program or web page there could call. */
+    void requireToken(Request request) {
+        if (!hasOpsToken(request)) {
+            throw new HttpError(
+                    401,
+                    config.isSet(HttpSettings.OPS_TOKEN)
+                            ? "a write needs OPS_TOKEN as a bearer token"
+                            : "a write always needs a token: set OPS_TOKEN on the server, and send it as a bearer token");
+        }
+    }
+
     /** For the routes that are open to all until OPS_TOKEN is set. */
     public void requireTokenIfSet(Request request) {
         if (config.isSet(HttpSettings.OPS_TOKEN)) {

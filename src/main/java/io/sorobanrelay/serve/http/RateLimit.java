@@ -29,9 +29,18 @@ final class RateLimit {
     private record Window(Moment end, int requests) {}
 
     RateLimit(Config config, ServiceClock clock) {
-        this.max = config.find(HttpSettings.RATE_LIMIT_MAX).orElse(null);
-        this.length = config.get(HttpSettings.RATE_LIMIT_WINDOW);
-        this.allowed = config.list(HttpSettings.RATE_LIMIT_ALLOWLIST);
+        this(
+                config.find(HttpSettings.RATE_LIMIT_MAX).orElse(null),
+                config.get(HttpSettings.RATE_LIMIT_WINDOW),
+                config.list(HttpSettings.RATE_LIMIT_ALLOWLIST),
+                clock);
+    }
+
+    /** @param max null for no limit */
+    RateLimit(@Nullable Integer max, Duration length, List<AddressRange> allowed, ServiceClock clock) {
+        this.max = max;
+        this.length = length;
+        this.allowed = allowed;
         this.clock = clock;
     }
 

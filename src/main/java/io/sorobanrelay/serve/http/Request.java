@@ -24,6 +24,7 @@ public final class Request implements Parameters {
     public final long arrivedNanos;
 
     final HttpServerRequest raw;
+ byte[] body = {};
 
     private final Map<String, List<String>> query;
     private final String pathValue;
@@ -41,7 +42,12 @@ public final class Request implements Parameters {
         return new QueryStringDecoder(uri, UTF_8, true, MAX_PARAMETERS, true).parameters();
     }
 
-    /** The path's one variable part. */
+    /** Empty for any request but a write. */
+ public byte[] body() {
+ return body;
+ }
+
+ /** The path's one variable part. */
     public String pathValue() {
         return pathValue;
     }

@@ -32,7 +32,8 @@ public final class RouteConsumer extends VertxPlatformHttpConsumer {
     protected Future<Void> processHttpRequest(Exchange exchange, RoutingContext context) {
         exchange.setProperty(TURN, Admission.turn(context));
         exchange.setProperty(ARRIVED, RequestFilter.arrivedNanos(context));
-        return super.processHttpRequest(exchange, context);
+        exchange.setProperty(WriteGate.BODY, context.get(WriteGate.BODY, new byte[0]));
+ return super.processHttpRequest(exchange, context);
     }
 
     private static void run(Processor route, Exchange exchange) throws Exception {
@@ -42,7 +43,8 @@ public final class RouteConsumer extends VertxPlatformHttpConsumer {
         Object pathValue = named.filter(Objects::nonNull).findFirst().orElse("");
         Request request =
                 new Request(given.getRequest(), pathValue.toString(), exchange.getProperty(ARRIVED, Long.class));
-        exchange.setMessage(new DefaultMessage(exchange));
+        request.body = exchange.getProperty(WriteGate.BODY, byte[].class);
+ exchange.setMessage(new DefaultMessage(exchange));
         exchange.removeProperty(Exchange.CHARSET_NAME);
         if (!turn.begin()) {
             return;

@@ -14,6 +14,8 @@ enum Traffic {
     /** A long one takes several times more. */
     HISTORY,
     QUERY,
+    /** It waits for the lock that pages take, and uses one of their connections. */
+    WRITE,
     /** The dashboard's files, which are small, and so many that they would use up a client's rate limit. */
     FILE,
     /** The documents and the operator's own routes. */
@@ -24,7 +26,7 @@ enum Traffic {
         return switch (this) {
             case PROBE, OTHER -> 8;
             case FILE -> 2;
-            case READINESS, HISTORY -> 1;
+            case READINESS, HISTORY, WRITE -> 1;
             // Their filters can be slow, so they leave a connection to the other queries.
             case EVENT_PAGE -> Math.max(1, Math.min(connections - 1, 3));
             case QUERY -> Math.min(connections, 16);

@@ -121,12 +121,13 @@ public final class WebServer implements AutoCloseable {
         return router.getRoutes().stream().anyMatch(route -> (route.getPath() + "/").startsWith(first));
     }
 
-    public void attachTo(CamelContext camel, int apiConnections) {
+    public void attachTo(CamelContext camel, int apiConnections, Access access) {
+ WriteGate writes = new WriteGate(access, ops.clock());
         Admission admission = new Admission(apiConnections, ops.clock());
         vertx.setPeriodic(100, timer -> admission.refuseOverdue());
         String name = VertxPlatformHttpRouter.PLATFORM_HTTP_ROUTER_NAME_ZERO;
         camel.getRegistry().bind(name, new VertxPlatformHttpRouter(null, vertx, router, name));
-        ReadOnlyHttpComponent component = new ReadOnlyHttpComponent();
+        StrictHttpComponent component = new StrictHttpComponent();
         VertxPlatformHttpEngine engine = new VertxPlatformHttpEngine() {
             @Override
             public int getServerPort() {
@@ -135,10 +136,14 @@ public final class WebServer implements AutoCloseable {
 
             @Override
             public PlatformHttpConsumer createConsumer(PlatformHttpEndpoint endpoint, Processor route) {
-                Traffic kind = requireNonNull(component.traffic.get(endpoint.getPath()));
+                Traffic kind = requireNonNull(component.traffic.get(endpoint));
                 Handler<RoutingContext> admit = request -> admission.admit(kind, request);
                 return new RouteConsumer(
-                        endpoint, route, kind.isRateLimited() ? List.of(filter::limitRate, admit) : List.of(admit));
+                        endpoint,
+                        route,
+                        kind == Traffic.WRITE
+                                ? List.of(filter::limitRate, writes::admit, admit)
+                                : kind.isRateLimited() ? List.of(filter::limitRate, admit) : List.of(admit));
             }
         };
         engine.setCamelContext(camel);

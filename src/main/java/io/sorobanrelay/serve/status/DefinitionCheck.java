@@ -1,5 +1,6 @@
 package io.sorobanrelay.serve.status;
 
+import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Digests;
 import io.sorobanrelay.ingest.watch.StoredWatch;
@@ -66,7 +67,9 @@ public final class DefinitionCheck {
                 .collect(Collectors.toMap(StoredWatch::key, row -> row));
         Set<String> names = new TreeSet<>();
         inForce.forEach((key, row) -> {
-            if (!row.digests().equals(digests.get(key))) {
+            if (catalog.watch(key)
+                    .filter(watch -> row.digests().fixedPart(watch).equals(requireNonNull(digests.get(key)).fixedPart(watch)))
+                    .isEmpty()) {
                 names.add(row.name());
             }
         });

@@ -85,7 +85,15 @@ record Problems(
                         .flatMap(row ->
                                 Stream.concat(row.stored().untraced().stream(), tooManyToAsk(watch, row).stream()))
                         .map(warning -> watch.source() + ": " + warning));
-        return Stream.of(ops.faults().warnings().stream(), empty, unseen)
+        Stream<String> silenced = viewer.catalog().watches().stream()
+                .filter(viewer.hears())
+                .flatMap(watch -> Stream.ofNullable(progress.contracts().get(watch.key()))
+                        .flatMap(row -> row.silences().entrySet().stream())
+                        .filter(silence -> silence.getValue().isAfter(ops.now()))
+                        .map(silence -> watch.source() + (silence.getKey().isEmpty() ? "" : "/" + silence.getKey())
+                                + " is silenced until " + Text.readable(silence.getValue())))
+                .sorted();
+        return Stream.of(ops.faults().warnings().stream(), empty, unseen, silenced)
                 .flatMap(some -> some)
                 .toList();
     }

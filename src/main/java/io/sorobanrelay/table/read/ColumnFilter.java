@@ -36,10 +36,7 @@ public record ColumnFilter(Column column, Filter.Operator operator, List<String>
         Map<String, Column> columns =
                 layout.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
         List<ColumnFilter> filters = new ArrayList<>();
-        for (Filter filter : Filter.among(
-                given,
-                one -> one.parameter().contains(".")
-                        || (columns.containsKey(one.parameter()) && !TableReader.RESERVED.contains(one.parameter())))) {
+        for (Filter filter : Filter.among(given, one -> isMeantAsOne(layout, one.parameter()))) {
             Column column = columns.get(filter.subject());
             if (column == null) {
                 throw filter.refusal("is not a filter of this table. Its columns are "
@@ -59,6 +56,13 @@ public record ColumnFilter(Column column, Filter.Operator operator, List<String>
             }
         }
         return filters;
+    }
+
+    /** Any other parameter is not the filters' to read. */
+    public static boolean isMeantAsOne(Layout layout, String parameter) {
+        return parameter.contains(".")
+                || (!TableReader.RESERVED.contains(parameter)
+                        && layout.columns().stream().anyMatch(column -> column.name().equals(parameter)));
     }
 
     public static boolean hasRanges(Column column) {

@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert.firing;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -95,7 +96,7 @@ class AlertPropertyTest {
                         from = to;
                     }
                     if (random.nextBoolean()) {
-                        new AlertSweeper(writer, clock).sweep();
+                        new AlertSweeper(writer, Duration.ZERO, clock).sweep();
                     }
                 }
 
@@ -118,7 +119,7 @@ class AlertPropertyTest {
 
     private static List<JsonNode> bodies(AlertMail mail, List<Firing> firings) {
         return firings.stream()
-                .flatMap(firing -> mail.of(firing, 1, event -> Map.of()).stream())
+                .flatMap(firing -> mail.of(firing, 1, event -> Map.of()).to(mail.alerting().destinations(firing.alert())).stream())
                 .map(message -> World.json(message.body()))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package io.sorobanrelay.alert.firing;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.alert.Alerting;
@@ -70,7 +71,7 @@ class MovePropertyTest {
                     paged.addAll(commits ? fired : List.of());
                     from += commits ? page.size() : 0;
                     if (random.nextBoolean()) {
-                        new AlertSweeper(writer, new MovableClock()).sweep();
+                        new AlertSweeper(writer, Duration.ZERO, new MovableClock()).sweep();
                     }
                 }
 
@@ -105,7 +106,7 @@ class MovePropertyTest {
                             alerting, new MoveModel.Value(1_800_000_000 + 5L * i, "1", BigDecimal.valueOf(100 + i)), i))
                     .toList();
             Lists.batches(rising, 7).forEach(page -> take(writer, watch, alerting, page, true));
-            new AlertSweeper(writer, new MovableClock()).sweep();
+            new AlertSweeper(writer, Duration.ZERO, new MovableClock()).sweep();
             assertThat(database.read(Query.of("select 1 from alert_values"))).hasSizeBetween(10, 14);
 
             DecodedEvent aYearLater =

@@ -81,7 +81,7 @@ class PageCommitTest {
         Catalog catalog = definitions.forService();
         Stored.writer(database).run(sql -> {
             new Placement(new ColdStart(config, catalog, false), catalog)
-                    .apply(sql, world.chain.window(), true, clock.instant());
+                    .apply(sql, world.chain.window(), null, clock.instant());
             WatchTable.put(sql, WatchState.starting(MARKET, FROM, 0));
         });
         track = List.copyOf(new Tracks(catalog).read(database).values()).get(0);

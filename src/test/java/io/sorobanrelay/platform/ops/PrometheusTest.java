@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Prometheus's own linter judges what the relay gives it. */
 class PrometheusTest {
-    private static final Path RULES = Path.of("data/examples/prometheus-alerts.yml");
+    private static final Path RULES = Path.of("data/examples/prometheus/alerts.yml");
 
     @TempDir
     Path dir;

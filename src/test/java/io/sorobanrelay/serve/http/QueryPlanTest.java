@@ -1,5 +1,6 @@
 package io.sorobanrelay.serve.http;
 
+import io.sorobanrelay.definition.ListUse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.chain.EventId;
@@ -213,7 +214,7 @@ class QueryPlanTest {
                 null,
                 false,
                 List.of(),
-                false);
+                false, ListUse.NONE);
         return new StreamEventsApi(contract, sql).history(new Request(request, "7", System.nanoTime()));
     }
 

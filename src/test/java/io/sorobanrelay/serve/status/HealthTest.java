@@ -79,7 +79,7 @@ class HealthTest {
             String metrics = rig.get("/metrics").body();
             assertThat(metrics).contains("relay_delivery_seconds_count 2");
             assertThat(Pattern.compile("relay_\\w+")
-                            .matcher(Files.readString(Path.of("data/examples/prometheus-alerts.yml")))
+                            .matcher(Files.readString(Path.of("data/examples/prometheus/alerts.yml")))
                             .results())
                     .hasSizeGreaterThan(9)
                     .allSatisfy(name -> assertThat(metrics).containsPattern("\n" + name.group() + "[ {]"));

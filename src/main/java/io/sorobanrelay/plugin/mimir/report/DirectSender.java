@@ -48,7 +48,7 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
         List<OutboxMessage> messages = alerting.alerts().isEmpty()
                 ? announcer.forChats(0, alerting, alerting.destinations(), event, facts)
                 : firings.stream()
-                        .flatMap(firing -> mail.of(firing, event.raw().ledger(), any -> facts).stream())
+                        .flatMap(firing -> mail.of(firing, event.raw().ledger(), any -> facts).to(alerting.destinations(firing.alert())).stream())
                         .filter(message -> tools.definitions
                                 .senders()
                                 .ofKey(message.destination())
@@ -65,8 +65,7 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
         for (int tries = 1; ; tries++) {
             Moment due = tools.ops.moment().plus(retry.delay());
             Wakeup.awaitUntil(() -> !tools.ops.moment().isBefore(due) && pace.admit(to.address()), Duration.ofDays(30));
-            Parcel parcel = Parcel.of(
-                    to, retry.address(), List.of(new OutboxRow(0, message, tools.ops.now(), 0, plain, null, null)));
+            Parcel parcel = Parcel.unqueued(to, retry.address(), message, plain, tools.ops.now());
             try {
                 to.sender().send(parcel);
                 return true;

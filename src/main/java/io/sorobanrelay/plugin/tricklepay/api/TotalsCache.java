@@ -1,5 +1,6 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
+import io.sorobanrelay.serve.http.Scans;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.platform.common.ServiceClock;
@@ -43,7 +44,7 @@ public final class TotalsCache implements Policy {
     private final Clock clock;
 
     public TotalsCache(StreamTable table, ServiceClock clock) {
-        this.scans = new Scans(clock);
+        this.scans = new Scans(clock, "too many totals are being counted; try again");
         this.table = table;
         this.clock = clock;
     }

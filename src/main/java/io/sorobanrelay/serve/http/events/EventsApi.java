@@ -21,7 +21,7 @@ import io.sorobanrelay.serve.http.Downloads;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Reply;
 import io.sorobanrelay.serve.http.Request;
-import io.sorobanrelay.serve.http.ScanLane;
+import io.sorobanrelay.serve.http.Scans;
 import io.sorobanrelay.serve.http.UnsentReplies;
 import java.util.Set;
 import java.util.TreeSet;
@@ -30,7 +30,7 @@ import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 
 /** The stored events of any contract. */
-public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent, ScanLane scans) {
+public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent, Scans scans) {
     private static final long DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;
 
@@ -39,7 +39,7 @@ public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent, 
     /** Of stored events. {@code Admission} lets only a few pages be built at once. */
     private static final int PAGE_BYTES = 2 << 20;
 
-    /** What a page may pass over in the lane for scans. It is about 250,000 events, or two seconds. */
+    /** What a page may pass over in the lane for scans.  A small event counts as about 1.5 KiB. */
     private static final long SCAN_BYTES = 50 * EventSearch.QUICK_BYTES;
 
     public Reply page(@Body Request request, Exchange exchange) throws InterruptedException {
@@ -54,7 +54,7 @@ public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent, 
         EventSearch.Page found = quick.gaveUp()
                 ? scans.run(
                         exchange,
-                        () -> search.page(quick.next(), limit - quick.events().size(), bytes, SCAN_BYTES))
+                        () -> search.page(quick.next(), limit - quick.events().size(), bytes - quick.bytes(), SCAN_BYTES))
                 : quick;
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");

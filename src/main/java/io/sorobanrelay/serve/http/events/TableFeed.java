@@ -77,9 +77,7 @@ public final class TableFeed {
         try {
             table = find(worker.sql(), wanted);
         } catch (HttpError | StoreException e) {
-            group.forEach(client -> send(worker, client, text -> {
-                throw e;
-            }));
+            group.forEach(client -> failed(client, new StringBuilder(), e));
             return;
         }
         SharedCommits commits = new SharedCommits(worker.sql());
@@ -93,24 +91,33 @@ public final class TableFeed {
                 TablesApi.named(viewer, wanted.contract(), wanted.table()).served(sql), viewer);
     }
 
-    /** A feed that has begun is kept through an outage, since a browser does not reconnect after a 503. */
     private void send(Worker worker, TableClient client, Consumer<StringBuilder> writer) {
         StringBuilder text = new StringBuilder();
-        boolean hasMore = false;
         try {
             writer.accept(text);
-            hasMore = worker.lists() || client.needsRows();
-        } catch (HttpError wrong) {
+        } catch (HttpError | StoreException e) {
+            failed(client, text, e);
+            return;
+        }
+        write(client, text, worker.lists() || client.needsRows());
+    }
+
+    /** A feed that has begun is kept through an outage, since a browser does not reconnect after a 503. */
+    private void failed(TableClient client, StringBuilder text, RuntimeException failure) {
+        if (failure instanceof HttpError wrong) {
             clients.refuse(client, wrong);
             return;
-        } catch (StoreException e) {
-            ops.warnSampled(LOG, "feed", "a table's feed cannot read the database: " + ops.describe(e));
-            if (!client.isOpen()) {
-                clients.refuse(client, HttpError.unread(e));
-                return;
-            }
-            client.tellOfOutage(text);
         }
+        ops.warnSampled(LOG, "feed", "a table's feed cannot read the database: " + ops.describe(failure));
+        if (client.isOpen()) {
+            client.tellOfOutage(text);
+            write(client, text, false);
+        } else {
+            clients.refuse(client, HttpError.unread(failure));
+        }
+    }
+
+    private void write(TableClient client, StringBuilder text, boolean hasMore) {
         Worker next = client.needsRows() ? lister : follower;
         if (!text.isEmpty()) {
             client.write(Buffer.buffer(text.toString()), ops.moment(), next.wakeup()::signal);

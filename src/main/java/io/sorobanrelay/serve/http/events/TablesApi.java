@@ -18,7 +18,7 @@ import io.sorobanrelay.serve.http.Downloads;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Reply;
 import io.sorobanrelay.serve.http.Request;
-import io.sorobanrelay.serve.http.ScanLane;
+import io.sorobanrelay.serve.http.Scans;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.table.read.TableQuery;
 import io.sorobanrelay.table.view.ServedTable;
@@ -36,20 +36,20 @@ import org.jspecify.annotations.Nullable;
 public final class TablesApi {
     private static final String CSV = ".csv";
 
-    /** Of a {@link TableQuery}, in one request. They take a second or two. */
+    /** Of a {@link TableQuery}, in one request.  */
     private static final int SCANNED_PAGES = 100;
 
     private final Access access;
     private final Sql sql;
     private final Clock clock;
-    private final ScanLane scans;
+    private final Scans scans;
     private final SharedReads reads;
     private final Unchanged<List<Object>, Standing> standings = new Unchanged<>();
 
     /** @param coverage how far its sums can be trusted */
     private record Standing(ServedTable table, ObjectNode coverage) {}
 
-    public TablesApi(Access access, Sql sql, ScanLane scans, Clock clock) {
+    public TablesApi(Access access, Sql sql, Scans scans, Clock clock) {
         this.scans = scans;
         this.access = access;
         this.clock = clock;

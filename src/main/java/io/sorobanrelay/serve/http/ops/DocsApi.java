@@ -1,5 +1,8 @@
 package io.sorobanrelay.serve.http.ops;
 
+import io.sorobanrelay.table.TableState;
+import java.util.Locale;
+import io.sorobanrelay.platform.store.StoreException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -29,7 +32,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 
 /** The service's index, its OpenAPI document and its dashboard. */
-public record DocsApi(String name, Config config, WebServer web, Supplier<Catalog> catalog, Sql sql) {
+public record DocsApi(String name, Config config, WebServer web, Access access, Sql sql) {
     private static final String DOCUMENT = "web/openapi.yaml";
 
     /** Parsed on first use, to keep it out of start-up. */
@@ -60,11 +63,11 @@ public record DocsApi(String name, Config config, WebServer web, Supplier<Catalo
         ArrayNode endpoints = index.putArray("endpoints");
         Parsed.OPEN_API.path("paths").forEachEntry((path, item) -> {
             if (web.serves(path) && (config.get(HttpSettings.DOCS_UI) || !path.equals("/docs"))) {
-                endpoints
+                item.forEachEntry((method, operation) -> endpoints
                         .addObject()
-                        .put("method", "GET")
+                        .put("method", method.toUpperCase(Locale.ROOT))
                         .put("path", path.replaceAll("\\{(\\w+)}", ":$1"))
-                        .put("description", item.at("/get/summary").asText());
+                        .put("description", operation.path("summary").asText()));
             }
         });
         return Reply.json(200, index);
@@ -72,18 +75,26 @@ public record DocsApi(String name, Config config, WebServer web, Supplier<Catalo
 
     /** With the tables and events that the caller may see. */
     private ObjectNode document(Request request) {
-        Viewer viewer = new Access(config, catalog).viewer(request);
+        Viewer viewer = access.viewer(request);
         ObjectNode document = Parsed.OPEN_API.deepCopy();
         OpenApiTypes types = new OpenApiTypes(document);
         List<Watch> watches = List.copyOf(viewer.catalog().watches());
         watches.forEach(watch -> types.add(watch.schema()));
-        // Only its result says what a query's columns are.
-        boolean hasQueries =
-                watches.stream().flatMap(watch -> watch.tables().stream()).anyMatch(table -> table.query() != null);
-        ServedTable.all(viewer.catalog(), hasQueries ? TableStates.declaredBy(sql, List.of()) : List.of()).stream()
+        ServedTable.all(viewer.catalog(), results(watches)).stream()
                 .filter(table -> table.isVisibleTo(viewer))
                 .forEach(types::add);
         return document;
+    }
+
+    /** Only its result says what a query's columns are. While the database is down, the document has only their keys. */
+    private List<TableState> results(List<Watch> watches) {
+        try {
+            return watches.stream().flatMap(watch -> watch.tables().stream()).anyMatch(table -> table.query() != null)
+                    ? TableStates.declaredBy(sql, List.of())
+                    : List.of();
+        } catch (StoreException e) {
+            return List.of();
+        }
     }
 
     public Reply file(Request request) {

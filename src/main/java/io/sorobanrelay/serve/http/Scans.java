@@ -1,24 +1,28 @@
-package io.sorobanrelay.plugin.tricklepay.api;
+package io.sorobanrelay.serve.http;
 
+import org.apache.camel.Exchange;
+import java.util.function.Supplier;
 import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.platform.common.ServiceClock;
-import io.sorobanrelay.serve.http.HttpError;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Lets one scan of the table run at a time, and turns away in good time whoever would be answered late for having waited. */
-final class Scans {
+/** Lets one scan run at a time, and turns away in good time whoever would be answered late for having waited. */
+public final class Scans {
+ private static final Patience FOR_A_FILTER = new Patience(Turns.MAX_WAIT, 16);
+
     /**
      * @param limit how long a caller may wait for its answer
      * @param places how many may be waiting before it. Each holds a thread
      */
-    record Patience(Duration limit, int places) {}
+    public record Patience(Duration limit, int places) {}
 
     private final Semaphore free = new Semaphore(1, true);
 
     private final ServiceClock clock;
+ private final String refusal;
 
     /** These three are the holder's. */
     private Duration lastScan = Duration.ZERO;
@@ -26,16 +30,29 @@ final class Scans {
     private @Nullable Moment answerBy;
     private @Nullable Moment scanBegan;
 
-    Scans(ServiceClock clock) {
+    /** @param refusal what a caller who is turned away is told */
+ public Scans(ServiceClock clock, String refusal) {
+ this.refusal = refusal;
         this.clock = clock;
     }
 
-    int waiting() {
+    /** For a request whose filter has turned out to need a scan. It gives up its turn first, so that scans cannot crowd out quick requests. */
+    public <T> T run(Exchange exchange, Supplier<T> scan) throws InterruptedException {
+        RouteConsumer.giveUpTurn(exchange);
+        enter(FOR_A_FILTER);
+        try {
+            return scan.get();
+        } finally {
+            leave();
+        }
+    }
+
+    public int waiting() {
         return free.getQueueLength();
     }
 
     /** The caller must {@link #leave}, unless this throws. */
-    void enter(Patience patience) throws InterruptedException {
+    public void enter(Patience patience) throws InterruptedException {
         Moment asked = clock.moment();
         boolean atOnce = free.tryAcquire(0, TimeUnit.SECONDS);
         if (!atOnce
@@ -48,7 +65,7 @@ final class Scans {
     }
 
     /** One who has not waited always may, however long a scan takes. The next can take twice as long as the last. */
-    void beginScan() {
+    public void beginScan() {
         Moment now = clock.moment();
         if (answerBy != null && now.plus(lastScan.multipliedBy(2)).isAfter(answerBy)) {
             throw busy();
@@ -56,12 +73,12 @@ final class Scans {
         scanBegan = now;
     }
 
-    void leave() {
+    public void leave() {
         lastScan = scanBegan == null ? lastScan : clock.moment().since(scanBegan);
         free.release();
     }
 
-    private static HttpError busy() {
-        return new HttpError(503, "too many totals are being counted; try again");
-    }
+    private HttpError busy() {
+ return new HttpError(503, refusal);
+ }
 }

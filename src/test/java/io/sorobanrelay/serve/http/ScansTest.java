@@ -1,11 +1,10 @@
-package io.sorobanrelay.plugin.tricklepay.api;
+package io.sorobanrelay.serve.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.support.MovableClock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +14,7 @@ class ScansTest {
     private static final Scans.Patience PATIENCE = new Scans.Patience(Duration.ofMinutes(10), 1);
 
     private final MovableClock clock = new MovableClock();
-    private final Scans scans = new Scans(clock);
+    private final Scans scans = new Scans(clock, "too many totals are being counted; try again");
 
     /** What happens to a caller who waits through one scan of this length, and then needs its own. */
     private Throwable behindAScanOf(Duration length) throws InterruptedException {

@@ -1,5 +1,7 @@
-package io.sorobanrelay.cli;
+package io.sorobanrelay.cli.oncall;
 
+import io.sorobanrelay.cli.ToolContext;
+import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.MessageRenderer;
@@ -39,45 +41,23 @@ public final class SendTestCommand extends RelayCommand {
     public Integer call() {
         try (ToolContext tools = tools(mock);
                 CamelRuntime camel = new CamelRuntime()) {
-            TestMail mail = mail(tools);
-            if (mail.destinations().isEmpty()) {
+            Target named = Target.of(target, tools.catalog(), this);
+            TestMail mail = new TestMail(new MessageRenderer(tools.config), named.alerting(), named.alert(), tools.ops.now());
+            if (named.destinations().isEmpty()) {
                 throw new OperatorError(target + " has no destination; give its file some under `destinations`");
             }
             Senders senders = tools.definitions.senders();
-            camel.startForSending(tools.config, senders, mail.destinations());
+            camel.startForSending(tools.config, senders, named.destinations());
             try {
-                return mail.destinations().stream()
-                                        .filter(to -> !send(tools, to, mail.to(to)))
-                                        .count()
-                                == 0
-                        ? DONE
-                        : FAILED;
+                List<Destination> failed = named.destinations().stream().filter(to -> !send(tools, to, mail.to(to))).toList();
+                return failed.isEmpty() ? DONE : FAILED;
             } finally {
-                senders.get(KafkaSender.class).close();
+                senders.close();
             }
         }
     }
 
-    private TestMail mail(ToolContext tools) {
-        String[] names = target.strip().split("/", 2);
-        Catalog catalog = tools.catalog();
-        Watch watch = catalog.find(names[0])
-                .orElseThrow(() -> badUsage("there is no definition " + names[0] + "; there are "
-                        + listed(catalog.watches().stream().map(Watch::source))));
-        Alerting alerting = catalog.alerting(watch.key());
-        Alert alert = names.length == 1
-                ? null
-                : alerting.alerts().stream()
-                        .filter(one -> one.name().equalsIgnoreCase(names[1]))
-                        .findFirst()
-                        .orElseThrow(() -> badUsage(watch.source() + " has no alert " + names[1] + "; it has "
-                                + listed(alerting.alerts().stream().map(Alert::name))));
-        return new TestMail(new MessageRenderer(tools.config), alerting, alert, tools.ops.now());
-    }
-
-    private static String listed(Stream<String> names) {
-        return names.reduce((some, next) -> some + ", " + next).orElse("none");
-    }
+    
 
     /** It tries once, and says whether all arrived. */
     private boolean send(ToolContext tools, Destination to, List<OutboxMessage> messages) {
@@ -87,10 +67,7 @@ public final class SendTestCommand extends RelayCommand {
                         SendFailure.DestinationFault.passing("its settings are missing; `relay doctor` names them"));
             }
             messages.forEach(message -> to.sender()
-                    .send(Parcel.of(
-                            to,
-                            to.address(),
-                            List.of(new OutboxRow(0, message, tools.ops.now(), 0, false, null, null)))));
+                    .send(Parcel.unqueued(to, to.address(), message, false, tools.ops.now())));
             out().println("ok    " + to
                     + (to.sender().keepsIncidents() ? ": an incident is open; resolve it by hand" : ""));
             return true;

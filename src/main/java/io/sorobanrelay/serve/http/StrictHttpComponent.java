@@ -1,5 +1,7 @@
 package io.sorobanrelay.serve.http;
 
+import java.util.IdentityHashMap;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Endpoint;
@@ -9,17 +11,20 @@ import org.apache.camel.component.platform.http.PlatformHttpEndpoint;
 import org.apache.camel.spi.HeaderFilterStrategy;
 
 /**
- * platform-http, set up once for every route: GET and HEAD only, and no header or query parameter becomes a message
+ * platform-http, set up once for every route: GET and HEAD unless it is a write, and no header or query parameter becomes a message
  * header. By default they all do, and are echoed back, so a caller could steer the steps that read headers.
  */
-final class ReadOnlyHttpComponent extends PlatformHttpComponent {
-    final Map<String, Traffic> traffic = new ConcurrentHashMap<>();
+final class StrictHttpComponent extends PlatformHttpComponent {
+    final Map<PlatformHttpEndpoint, Traffic> traffic = Collections.synchronizedMap(new IdentityHashMap<>());
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
-        traffic.put(remaining, getAndRemoveParameter(parameters, "traffic", Traffic.class, Traffic.OTHER));
+        Traffic kind = getAndRemoveParameter(parameters, "traffic", Traffic.class, Traffic.OTHER);
         PlatformHttpEndpoint endpoint = (PlatformHttpEndpoint) super.createEndpoint(uri, remaining, parameters);
-        endpoint.setHttpMethodRestrict("GET,HEAD");
+        traffic.put(endpoint, kind);
+        if (kind != Traffic.WRITE) {
+            endpoint.setHttpMethodRestrict("GET,HEAD");
+        }
         endpoint.setUseBodyHandler(false);
         endpoint.setMuteException(true);
         endpoint.setHeaderFilterStrategy(new HeaderFilterStrategy() {

@@ -1,0 +1,137 @@
+package io.sorobanrelay.cli.cases;
+
+import static java.util.Objects.requireNonNull;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.table.Cells;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.table.Column;
+import io.sorobanrelay.definition.schema.FieldType;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.chain.ScVal.ScInt;
+import io.sorobanrelay.table.view.ServedTable;
+import io.sorobanrelay.alert.rows.RowValues;
+import java.util.Optional;
+import java.util.List;
+import io.sorobanrelay.platform.config.YamlNode;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import io.sorobanrelay.platform.ops.Fault;
+import java.util.Map;
+/**
+ * Compares one table with the rows that a case expects. They may be in any order, and need have only the columns that matter.
+ *
+ * @param expected its entry under {@code tables}
+ */
+record TableVerdict(Stage stage, Names names, YamlNode expected) {
+    private static final int ROWS_SHOWN = 10;
+    private static final String NUMBER = "-?\\d[\\d_]{0,100}(\\.\\d{1,80})?";
+
+    /** Why queries have failed, to be added to a sentence. */
+    static String failures(Stage stage) {
+        return Optional.ofNullable(stage.ops().faults().all().get(Fault.QUERIES))
+                .map(reason -> "; on SQLite, " + reason)
+                .orElse("");
+    }
+
+    List<String> differences() {
+        String[] path = expected.name().split("/", 2);
+        ServedTable table;
+        try {
+            table = ServedTable.named(stage.catalog(), path[0], path[path.length - 1]).served(stage.database());
+        } catch (IllegalArgumentException e) {
+            throw expected.error(String.valueOf(e.getMessage()));
+        }
+        if (!table.state().equals("live")) {
+            return List.of("the table " + table.path() + " is " + table.state() + failures(stage));
+        }
+        List<Map<String, String>> unmatched = rows(table);
+        List<YamlNode> missing = new ArrayList<>();
+        String[] columns = table.layout().columns().stream().map(Column::name).toArray(String[]::new);
+        List<YamlNode> wanted = expected.isBlank() ? List.of() : expected.items();
+        // A row that says little could otherwise take the match of one that says more.
+        for (YamlNode row : wanted.stream().sorted(Comparator.comparing(one -> -one.allowing(columns).entries().size())).toList()) {
+            unmatched.stream()
+                    .filter(cells -> mismatches(row, cells).isEmpty())
+                    .findFirst()
+                    .ifPresentOrElse(unmatched::remove, () -> missing.add(row));
+        }
+        List<String> keys = table.layout().keys().stream().map(Column::name).toList();
+        List<String> found = new ArrayList<>();
+        for (YamlNode row : missing) {
+            Optional<Map<String, String>> nearest = unmatched.stream()
+                    .filter(cells -> mismatches(row, cells).stream().noneMatch(cell -> keys.contains(cell.name())))
+                    .min(Comparator.comparing(cells -> mismatches(row, cells).size()));
+            nearest.ifPresent(unmatched::remove);
+            found.add(table.path() + nearest.map(cells -> " " + show(cells, keys) + ": " + difference(row, cells))
+                    .orElse(" lacks the row at " + row.place()));
+        }
+        unmatched.stream()
+                .limit(ROWS_SHOWN)
+                .forEach(cells -> found.add(table.path() + " has a row that was not expected: " + show(cells, List.of(columns))));
+        if (unmatched.size() > ROWS_SHOWN) {
+            found.add(table.path() + " has " + (unmatched.size() - ROWS_SHOWN) + " more that were not expected");
+        }
+        return found;
+    }
+
+    /** Each cell as a case would write it. */
+    private List<Map<String, String>> rows(ServedTable table) {
+        RowValues values = new RowValues(table.watch().schema(), table.table(), table.layout());
+        List<Map<String, String>> rows = new ArrayList<>();
+        for (List<Cells> page : requireNonNull(table.served()).relation().pages(stage.database(), 1000)) {
+            for (Cells cells : page) {
+                Map<String, ScVal> row = values.of(cells.json()).fields();
+                rows.add(table.layout().columns().stream()
+                        .collect(Collectors.toMap(
+                                Column::name, column -> text(values.type(column), row.getOrDefault(column.name(), ScVoid.VOID)))));
+            }
+        }
+        return rows;
+    }
+
+    private String text(FieldType declared, ScVal value) {
+        FieldType type = declared.of(value);
+        if (value instanceof ScInt number) {
+            return type.instant(number.value())
+                    .map(Text::iso)
+                    .orElseGet(() -> type.labels().getOrDefault(number.value(), plain(new BigDecimal(number.value(), type.decimals()))));
+        }
+        if (value instanceof ScVal.ScDecimal number) {
+            return plain(number.value());
+        }
+        return value instanceof ScVoid
+                ? "null"
+                : names.show(value instanceof ScVal.ScToken asset ? asset.token().id() : ScJson.text(value));
+    }
+
+    private static String plain(BigDecimal number) {
+        return number.stripTrailingZeros().toPlainString();
+    }
+
+    private List<YamlNode> mismatches(YamlNode row, Map<String, String> cells) {
+        return row.entries().values().stream().filter(cell -> !matches(cell, cells.getOrDefault(cell.name(), ""))).toList();
+    }
+
+    private boolean matches(YamlNode cell, String actual) {
+        String text = cell.isBlank() ? "null" : cell.text();
+        return actual.equals(names.show(text))
+                || (text.matches(NUMBER) && actual.equals(plain(new BigDecimal(text.replace("_", "")))))
+                || actual.replace(".000Z", "Z").equals(text);
+    }
+
+    private String difference(YamlNode row, Map<String, String> cells) {
+        return mismatches(row, cells).stream()
+                .map(cell -> cell.name() + " should be " + (cell.isBlank() ? "null" : cell.text()) + ", but is "
+                        + Text.brief(cells.getOrDefault(cell.name(), ""), 200))
+                .collect(Collectors.joining("; "));
+    }
+
+    private static String show(Map<String, String> cells, List<String> columns) {
+        return columns.stream()
+                .map(column -> column + ": " + Text.brief(cells.getOrDefault(column, ""), 200))
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
+}

@@ -1,0 +1,64 @@
+package io.sorobanrelay.definition.file;
+
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Row;
+import java.util.Map;
+import java.util.Set;
+import java.util.List;
+import java.util.HashMap;
+import java.util.concurrent.ConcurrentHashMap;
+/** This process's copy of the lists that programs keep in the database. It is empty until it has been refreshed. */
+public final class ManagedLists {
+    public static final int MAX_ADDRESSES = AddressFile.MAX_ADDRESSES;
+
+    private static final int ROWS_AT_ONCE = 5000;
+
+    /** The migration explains them. */
+    public enum State {
+        LISTED,
+        LEAVING,
+        GONE
+    }
+
+    private final Map<String, Map<String, State>> lists = new ConcurrentHashMap<>();
+
+    /** A list that has not changed keeps its set, so that nothing about it is worked out again. */
+    private final Map<String, Set<String>> followed = new HashMap<>();
+
+    private long version;
+    private String lastAddress = "";
+
+    /** Reads the changes since the last time. They are numbered with the control row locked, so none can commit out of turn. */
+    public synchronized void refresh(Sql sql) {
+        List<Row> rows;
+        do {
+            rows = sql.read(Query.of(
+                    "select * from list_entries where (version, address) > (?, ?) order by version, address limit ?",
+                    version,
+                    lastAddress,
+                    ROWS_AT_ONCE));
+            for (Row row : rows) {
+                State state = State.valueOf(row.text("state"));
+                version = row.number("version");
+                lastAddress = row.text("address");
+                lists.computeIfAbsent(row.text("list"), any -> new ConcurrentHashMap<>())
+                        .compute(lastAddress, (address, old) -> state == State.GONE ? null : state);
+                followed.remove(row.text("list"));
+            }
+        } while (rows.size() == ROWS_AT_ONCE);
+    }
+
+    public synchronized long version() {
+        return version;
+    }
+
+    /** With the addresses that are leaving, since their last ledgers have yet to be read. */
+    synchronized Set<String> followed(String list) {
+        return followed.computeIfAbsent(list, any -> Set.copyOf(lists.getOrDefault(list, Map.of()).keySet()));
+    }
+
+    boolean isListed(String list, String address) {
+        return lists.getOrDefault(list, Map.of()).get(address) == State.LISTED;
+    }
+}

@@ -1,0 +1,67 @@
+package io.sorobanrelay.ingest.lists;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.Collection;
+import io.sorobanrelay.platform.store.Writer;
+import io.sorobanrelay.definition.file.ManagedLists;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.ingest.missing.MissingTable;
+import java.util.List;
+import io.sorobanrelay.ingest.watch.Track;
+import java.util.function.Supplier;
+import io.sorobanrelay.ingest.watch.WatchState;
+import java.util.Objects;
+import java.time.Clock;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import java.time.Instant;
+import java.util.stream.Collectors;
+import io.sorobanrelay.ingest.watch.Promises;
+/**
+ * Lets go of the addresses that were removed from a managed list, once every watch that follows it has been read up to the removal. So a
+ * deposit is announced even if its address was added and removed again while the relay was behind.
+ */
+public record Removals(Writer writer, Supplier<Map<Long, Track>> tracks, Clock clock) {
+    private static final int AT_ONCE = 5000;
+
+    public void release() {
+        Collection<Track> inForce = tracks.get().values();
+        Set<String> lists = inForce.stream()
+                .flatMap(track -> track.watch().lists().declared().stream())
+                .collect(Collectors.toSet());
+        for (String list : lists) {
+            List<Track> following = inForce.stream()
+                    .filter(track -> track.watch().lists().followed().contains(list))
+                    .toList();
+            if (!due(writer.database(), list, following).isEmpty()) {
+                writer.run(sql -> {
+                    List<String> gone = due(sql, list, following);
+                    ListTable.set(
+                            sql,
+                            list,
+                            gone.stream().collect(Collectors.toMap(address -> address, any -> ManagedLists.State.GONE)),
+                            clock.instant());
+                    following.forEach(track -> sql.write(Promises.withdraw(track.id(), gone)));
+                });
+            }
+        }
+    }
+
+    private static List<String> due(Sql sql, String list, List<Track> following) {
+        long version = Long.MAX_VALUE;
+        Instant readAt = Instant.ofEpochMilli(Long.MAX_VALUE);
+        if (ListTable.leaving(sql, list, version, readAt, 1).isEmpty()) {
+            return List.of();
+        }
+        for (Track track : following) {
+            WatchState state = WatchTable.get(sql, track.id()).state();
+            Instant polledAt = state.polledAt();
+            if (polledAt == null || !Objects.equals(state.scanLag(), 0L) || MissingTable.hasLateNews(sql, track.id())) {
+                return List.of();
+            }
+            version = Math.min(version, track.watch().lists().version());
+            readAt = polledAt.isBefore(readAt) ? polledAt : readAt;
+        }
+        return ListTable.leaving(sql, list, version, readAt, AT_ONCE);
+    }
+}

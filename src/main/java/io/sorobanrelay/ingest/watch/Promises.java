@@ -1,0 +1,52 @@
+package io.sorobanrelay.ingest.watch;
+
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
+import io.sorobanrelay.platform.store.Query;
+import java.util.Optional;
+import io.sorobanrelay.platform.store.Dialect;
+import java.util.Collection;
+import io.sorobanrelay.platform.store.Locked;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import io.sorobanrelay.platform.common.Lists;
+import java.util.Map;
+import java.util.List;
+import java.util.HashMap;
+import io.sorobanrelay.platform.store.Where;
+/** The ledger from which the answer to a write has promised an address's news. It is kept until the address joins its watch. */
+public final class Promises {
+    private Promises() {}
+
+    /** An address that is added again before it has joined keeps its first promise. */
+    public static Query give(Dialect dialect, long watchId, List<String> addresses, long fromLedger) {
+        return new BulkWrite<String>("list_promises")
+                .column("watch", "integer", any -> (int) watchId)
+                .column("address", "text", address -> address)
+                .column("from_ledger", "bigint", any -> fromLedger)
+                .query(dialect, addresses, "on conflict do nothing");
+    }
+
+    /** By the promised ledger, these addresses as they join. */
+    static Map<Optional<Long>, List<String>> take(Locked sql, long watchId, Collection<String> joining) {
+        Map<String, Long> promised = new HashMap<>();
+        if (sql.exists(Query.of("select 1 from list_promises where watch = ? limit 1", watchId))) {
+            Lists.batches(List.copyOf(joining), MemberTable.BATCH)
+                    .forEach(some -> sql.read(new Where()
+                                    .and("watch = ?", watchId)
+                                    .byKey(sql.dialect(), "select * from list_promises", "address", some))
+                            .forEach(row -> promised.put(row.text("address"), row.number("from_ledger"))));
+            sql.write(withdraw(watchId, promised.keySet()));
+        }
+        return joining.stream().collect(Collectors.groupingBy(address -> Optional.ofNullable(promised.get(address))));
+    }
+
+    /** An address that was a member already has never taken its promise. */
+    public static Query withdraw(long watchId, Collection<String> addresses) {
+        return Query.each(
+                "delete from list_promises where watch = ? and address = ?", addresses, address -> Arrays.asList(watchId, address));
+    }
+
+    static Query forget(long watchId) {
+        return Query.of("delete from list_promises where watch = ?", watchId);
+    }
+}

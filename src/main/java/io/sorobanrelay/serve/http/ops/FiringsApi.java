@@ -1,0 +1,101 @@
+package io.sorobanrelay.serve.http.ops;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import io.sorobanrelay.serve.http.Request;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.sorobanrelay.platform.common.Json;
+import java.util.function.Supplier;
+import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.serve.http.Reply;
+import java.util.stream.Collectors;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.log.EventSlice;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.log.EventJson;
+import java.util.List;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.platform.store.Where;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+/** The firings that are kept, each with the events that caused it. */
+public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
+    private static final long DEFAULT_LIMIT = 20;
+    private static final int MAX_LIMIT = 200;
+
+    /** A page ends with the firing whose events reach this, as {@link EventSlice#bytes}. */
+    private static final int PAGE_BYTES = 2 << 20;
+
+    public Reply page(Request request) {
+        Map<Long, Watch> watches = watches(request.text("contract"));
+        int limit = (int) Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
+        Where which = new Where()
+                .oneOf(sql.dialect(), "watch", watches.keySet())
+                .ifGiven("lower(alert) = lower(?)", request.text("alert"))
+                .ifGiven("id < ?", request.number("cursor", 1, Long.MAX_VALUE));
+        List<FiringTable.Kept> found = FiringTable.read(sql, which, limit + 1);
+        ObjectNode body = Json.object();
+        ArrayNode page = body.putArray("firings");
+        for (long bytes = 0; page.size() < Math.min(limit, found.size()) && bytes < PAGE_BYTES; ) {
+            FiringTable.Kept firing = found.get(page.size());
+            List<StoredEvent> events = EventLog.at(sql, firing.watchId(), firing.causes());
+            bytes += firing.details().length() + events.stream().mapToLong(EventSlice::bytes).sum();
+            page.add(json(firing, requireNonNull(watches.get(firing.watchId())), events));
+        }
+        return Reply.live(body.put(
+                "nextCursor", page.size() < found.size() ? Long.toString(found.get(page.size() - 1).id()) : null));
+    }
+
+    public Reply one(Request request) {
+        if (!request.pathValue().matches("\\d{1,18}")) {
+            throw HttpError.invalid("a firing's id is a number");
+        }
+        Map<Long, Watch> watches = watches(null);
+        return FiringTable.read(sql, new Where().and("id = ?", Long.parseLong(request.pathValue())), 1).stream()
+                .filter(firing -> watches.containsKey(firing.watchId()))
+                .map(firing -> json(
+                        firing, requireNonNull(watches.get(firing.watchId())), EventLog.at(sql, firing.watchId(), firing.causes())))
+                .map(Reply::live)
+                .findFirst()
+                .orElseThrow(() -> new HttpError(
+                        404,
+                        "there is no such firing; each alert keeps its latest " + FiringTable.KEPT_FOR_AN_ALERT
+                                + ", for as long as events are kept"));
+    }
+
+    /** By id: the one of this name, or without a name all. */
+    private Map<Long, Watch> watches(@Nullable String name) {
+        Catalog catalog = catalogs.get();
+        Map<String, Long> ids = WatchTable.ids(sql);
+        List<Watch> wanted = name == null
+                ? catalog.watches()
+                : List.of(catalog.find(name)
+                        .orElseThrow(() -> HttpError.invalid("contract must be one of: "
+                                + catalog.watches().stream().map(Watch::source).collect(Collectors.joining(", ")))));
+        return wanted.stream()
+                .filter(watch -> ids.containsKey(watch.key()))
+                .collect(Collectors.toMap(watch -> requireNonNull(ids.get(watch.key())), watch -> watch));
+    }
+
+    private static ObjectNode json(FiringTable.Kept firing, Watch watch, List<StoredEvent> events) {
+        ObjectNode json = Json.object()
+                .put("id", firing.id())
+                .put("contract", watch.schema().name())
+                .put("alert", firing.alert())
+                .put("at", Text.iso(firing.at()))
+                .put("ledger", firing.ledger())
+                .put("endedAt", Text.isoOrNull(firing.endedAt()))
+                .put("silenced", firing.silenced())
+                .setAll((ObjectNode) Json.parseOrMissing(firing.details().getBytes(UTF_8)));
+        ArrayNode causes = json.putArray("events");
+        events.forEach(event -> causes.addPOJO(EventJson.of(watch.schema(), event)));
+        return json;
+    }
+}
