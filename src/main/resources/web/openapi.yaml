@@ -306,6 +306,88 @@ paths:
       responses:
         "200": {description: The alerts, content: {application/json: {schema: {$ref: "#/components/schemas/Alerts"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /alerts/firings:
+    get:
+      operationId: listFirings
+      tags: [events]
+      summary: The firings that are kept, newest first
+      description: Each alert keeps its latest 1,000, for as long as events are kept.
+      security: [{opsToken: []}]
+      parameters:
+        - {name: contract, in: query, description: A definition's name, schema: {type: string}}
+        - {name: alert, in: query, description: An alert's name, schema: {type: string}}
+        - {name: limit, in: query, description: A larger value gives 200, schema: {type: integer, default: 20}}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/FiringPage"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /alerts/firings/{id}:
+    get:
+      operationId: getFiring
+      tags: [events]
+      summary: One firing
+      security: [{opsToken: []}]
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: integer}}
+      responses:
+        "200": {description: The firing, content: {application/json: {schema: {$ref: "#/components/schemas/Firing"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /lists/{list}:
+    get:
+      operationId: getList
+      tags: [lists]
+      summary: The addresses of a managed list, in order
+      security: [{opsToken: []}]
+      parameters:
+        - {$ref: "#/components/parameters/List"}
+        - {name: limit, in: query, description: A larger value gives 1000, schema: {type: integer, default: 1000}}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/ListPage"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: changeList
+      tags: [lists]
+      summary: Adds and removes up to 1,000 addresses, all or none
+      security: [{opsToken: []}]
+      parameters:
+        - {$ref: "#/components/parameters/List"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                add: {type: array, items: {$ref: "#/components/schemas/Address"}}
+                remove: {type: array, items: {$ref: "#/components/schemas/Address"}}
+      responses:
+        "200": {$ref: "#/components/responses/ListChange"}
+        default: {$ref: "#/components/responses/Error"}
+  /lists/{list}/{address}:
+    put:
+      operationId: addToList
+      tags: [lists]
+      summary: Adds one address
+      security: [{opsToken: []}]
+      parameters:
+        - {$ref: "#/components/parameters/List"}
+        - {name: address, in: path, required: true, schema: {$ref: "#/components/schemas/Address"}}
+      responses:
+        "200": {$ref: "#/components/responses/ListChange"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: removeFromList
+      tags: [lists]
+      summary: Removes one address
+      security: [{opsToken: []}]
+      parameters:
+        - {$ref: "#/components/parameters/List"}
+        - {name: address, in: path, required: true, schema: {$ref: "#/components/schemas/Address"}}
+      responses:
+        "200": {$ref: "#/components/responses/ListChange"}
+        default: {$ref: "#/components/responses/Error"}
   /destinations:
     get:
       operationId: listDestinations
@@ -415,8 +497,20 @@ components:
     Subject: {name: subject, in: query, description: The value of the field that the definition names as subject, schema: {type: string}}
     FromLedger: {name: fromLedger, in: query, description: Inclusive, schema: {type: integer}}
     ToLedger: {name: toLedger, in: query, description: Inclusive, schema: {type: integer}}
+    List: {name: list, in: path, required: true, description: "The name that a definition gives it under `lists`", schema: {type: string}}
     Cursor: {name: cursor, in: query, description: From the previous page, schema: {type: string}}
   responses:
+    ListChange:
+      description: The change is stored
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [fromLedger, added, removed]
+            properties:
+              fromLedger: {type: integer, description: Every movement of an added address from this ledger on is stored and announced}
+              added: {type: integer, description: How many were not in the list before}
+              removed: {type: integer}
     Error:
       description: A bad request (400), too many from one address (429), or a database that is unavailable, busy or too slow (503)
       content: {application/json: {schema: {$ref: "#/components/schemas/ApiError"}}}
@@ -753,19 +847,63 @@ components:
               throughLedger: 63092990
               missing: []
               state: live
+    ListPage:
+      type: object
+      required: [addresses, total, nextCursor]
+      properties:
+        addresses: {type: array, items: {$ref: "#/components/schemas/Address"}}
+        total: {type: integer}
+        nextCursor: {$ref: "#/components/schemas/MaybeText"}
+    Severity: {type: string, enum: [critical, error, warning, info]}
+    AlertKind: {type: string, enum: [event, over, absent, digest, row]}
+    Firing:
+      type: object
+      description: Its totals or its row have the keys that a webhook gets for the same firing.
+      required: [id, contract, alert, kind, severity, at, ledger, endedAt, silenced, events]
+      additionalProperties: true
+      properties:
+        id: {type: integer}
+        contract: {type: string}
+        alert: {type: string}
+        kind: {$ref: "#/components/schemas/AlertKind"}
+        severity: {$ref: "#/components/schemas/Severity"}
+        at: {type: string}
+        ledger: {type: integer}
+        endedAt: {type: [string, "null"], description: "When a window, an absence or a row ended"}
+        silenced: {type: boolean, description: Whether a silence held it back}
+        events: {type: array, description: "The event that caused it, or the latest 100 of its window", items: {$ref: "#/components/schemas/Event"}}
+    FiringPage:
+      type: object
+      required: [firings, nextCursor]
+      properties:
+        firings: {type: array, items: {$ref: "#/components/schemas/Firing"}}
+        nextCursor: {$ref: "#/components/schemas/MaybeText"}
     Alerts:
       type: object
-      required: [alerts]
+      required: [alerts, silences]
       properties:
+        silences:
+          type: array
+          items:
+            type: object
+            required: [contract, alert, from, until, held]
+            properties:
+              contract: {type: string}
+              alert: {type: [string, "null"], description: Null for the whole definition}
+              from: {type: string}
+              until: {type: string}
+              held: {type: integer}
         alerts:
           type: array
           items:
             type: object
-            required: [contract, name, kind, state, since, firedCount, lastFiredAt, lastFiredLedger, lastFiredEventId, heardCount, readThrough, description]
+            required: [contract, name, kind, severity, silencedUntil, state, since, firedCount, lastFiredAt, lastFiredLedger, lastFiredEventId, heardCount, readThrough, description]
             properties:
               contract: {type: string}
               name: {type: string}
-              kind: {type: string, enum: [event, over, absent, digest, row]}
+              kind: {$ref: "#/components/schemas/AlertKind"}
+              severity: {$ref: "#/components/schemas/Severity"}
+              silencedUntil: {$ref: "#/components/schemas/MaybeText"}
               state:
                 type: string
                 enum: [starting, armed, firing, cooldown, collecting, waiting]
@@ -776,14 +914,17 @@ components:
               lastFiredAt: {type: [string, "null"], description: In ledger time}
               lastFiredLedger: {type: [integer, "null"]}
               lastFiredEventId: {type: [string, "null"], description: Null unless an event set it off}
-              heardCount: {type: integer, description: Events that met its conditions}
+              heardCount: {type: integer, description: "Events that met its conditions, or for rows, how often one began or ceased to"}
               readThrough: {type: [string, "null"], description: The ledger time that it has come to}
               description: {type: array, items: {type: string}}
       examples:
-        - alerts:
+        - silences: []
+          alerts:
             - contract: usdc
               name: whale
               kind: event
+              severity: warning
+              silencedUntil: null
               state: armed
               since: null
               firedCount: 3

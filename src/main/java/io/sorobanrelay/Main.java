@@ -1,8 +1,5 @@
 package io.sorobanrelay;
 
-import io.sorobanrelay.cli.cases.TestCommand;
-import io.sorobanrelay.cli.oncall.SendTestCommand;
-import io.sorobanrelay.cli.oncall.SilenceCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -19,9 +16,12 @@ import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.RunCommand;
 import io.sorobanrelay.cli.Session;
 import io.sorobanrelay.cli.StatusCommand;
+import io.sorobanrelay.cli.cases.TestCommand;
 import io.sorobanrelay.cli.inspect.AddCommand;
 import io.sorobanrelay.cli.inspect.AuditCommand;
 import io.sorobanrelay.cli.inspect.CheckCommand;
+import io.sorobanrelay.cli.oncall.SendTestCommand;
+import io.sorobanrelay.cli.oncall.SilenceCommand;
 import io.sorobanrelay.cli.repair.BackupCommand;
 import io.sorobanrelay.cli.repair.CursorCommand;
 import io.sorobanrelay.cli.repair.DeadLettersCommand;
@@ -62,9 +62,9 @@ import picocli.CommandLine.Spec;
             AddCommand.class,
             CheckCommand.class,
             TestCommand.class,
- DoctorCommand.class,
+            DoctorCommand.class,
             SendTestCommand.class,
- SilenceCommand.class,
+            SilenceCommand.class,
             BackfillCommand.class,
             StatusCommand.class,
             HealthcheckCommand.class,

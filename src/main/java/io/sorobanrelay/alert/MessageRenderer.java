@@ -1,7 +1,5 @@
 package io.sorobanrelay.alert;
 
-import io.sorobanrelay.platform.common.Urls;
-import java.net.URI;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.chain.RawEvent;
@@ -16,10 +14,12 @@ import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.delivery.telegram.Inert;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.common.Urls;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.config.Parsers;
 import io.sorobanrelay.platform.config.Setting;
 import io.sorobanrelay.platform.config.SettingGroup;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,8 @@ public record MessageRenderer(Config config) {
     private static URI publicUrl(String text) {
         URI url = Parsers.url(text.replaceFirst("(/+ui)?/*$", ""));
         if (!Urls.userInfo(url).isEmpty() || url.getRawQuery() != null || url.getRawFragment() != null) {
-            throw new IllegalArgumentException("must be an address such as https://relay.example.com, with no password, ? or #");
+            throw new IllegalArgumentException(
+                    "must be an address such as https://relay.example.com, with no password, ? or #");
         }
         return url;
     }

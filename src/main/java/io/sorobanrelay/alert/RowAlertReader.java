@@ -1,6 +1,5 @@
 package io.sorobanrelay.alert;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.sorobanrelay.chain.ScVal.ScInt;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,6 +1,5 @@
 package io.sorobanrelay.alert;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.definition.condition.Condition;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rules of a definition's events, and those that its alerts lay over them. */

@@ -1,6 +1,5 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.chain.lake.LakeSettings;
 import io.sorobanrelay.chain.rpc.ContractReader;
@@ -8,6 +7,7 @@ import io.sorobanrelay.chain.rpc.RpcPool;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.WatchSettings;
 import io.sorobanrelay.definition.file.Definitions;
+import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.delivery.chat.ChatSender;

@@ -80,7 +80,10 @@ public final class BatchRoutes {
                                 projection,
                                 announcer.renderer(),
                                 recent,
-                                terms, definitions.lists(), wake, ops))
+                                terms,
+                                definitions.lists(),
+                                wake,
+                                ops))
                 .prepare(camel -> camel.addComponent("jdbc", transactions.jdbcComponent()));
         return new Loaded(recent, tokens);
     }

@@ -1,6 +1,5 @@
 package io.sorobanrelay.app;
 
-import org.apache.camel.Exchange;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.delivery.route.RouteSender;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
 import org.apache.camel.Route;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
@@ -60,9 +60,10 @@ public final class CamelRuntime implements AutoCloseable {
     }
 
     /** Gives the exchange as the route has left it, and throws what the route throws. */
- public Exchange send(String endpoint, Object body) {
+    public Exchange send(String endpoint, Object body) {
         try {
-            Exchange exchange = main.getCamelTemplate().send(endpoint, sent -> sent.getIn().setBody(body));
+            Exchange exchange =
+                    main.getCamelTemplate().send(endpoint, sent -> sent.getIn().setBody(body));
             if (exchange.getException() != null) {
                 throw exchange.getException();
             }

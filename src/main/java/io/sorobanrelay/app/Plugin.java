@@ -1,6 +1,5 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.serve.http.Access;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.chain.rpc.ContractReader;
@@ -16,6 +15,7 @@ import io.sorobanrelay.platform.config.SettingGroup;
 import io.sorobanrelay.platform.ops.Ops;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.serve.http.Access;
 import io.sorobanrelay.serve.http.WebServer;
 import java.time.Instant;
 import java.util.List;
@@ -79,7 +79,8 @@ public interface Plugin extends CatalogPart {
             ContractReader chain,
             TokenReader tokens,
             CamelRuntime routes,
-            @Nullable WebServer web, Access access,
+            @Nullable WebServer web,
+            Access access,
             BooleanSupplier leading,
             List<LeaderStartup.Task> startup,
             Ops ops) {}

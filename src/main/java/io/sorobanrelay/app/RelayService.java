@@ -5,7 +5,6 @@ import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.definition.file.LiveCatalog;
-import io.sorobanrelay.delivery.kafka.KafkaSender;
 import io.sorobanrelay.delivery.route.RouteSender;
 import io.sorobanrelay.delivery.route.UserRoutes;
 import io.sorobanrelay.log.upgrade.LogUpgrade;
@@ -73,7 +72,7 @@ public final class RelayService implements AutoCloseable {
 
         live.relist(database);
 
- ops = Ops.of(config, clock);
+        ops = Ops.of(config, clock);
         LogBuffer log = new LogBuffer(config, ops);
         closers.push(Logs.copyInto(log));
         web = HttpSettings.binding(config)

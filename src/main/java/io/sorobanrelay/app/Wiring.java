@@ -1,14 +1,9 @@
 package io.sorobanrelay.app;
 
-import io.sorobanrelay.serve.http.ops.ListsApi;
-import io.sorobanrelay.ingest.lists.Removals;
-import io.sorobanrelay.alert.upkeep.IncidentKeeper;
-import java.time.Duration;
-import io.sorobanrelay.serve.http.ops.AlertsApi;
-import io.sorobanrelay.serve.http.ops.FiringsApi;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.firing.AlertSweeper;
 import io.sorobanrelay.alert.rows.RowWatcher;
+import io.sorobanrelay.alert.upkeep.IncidentKeeper;
 import io.sorobanrelay.chain.rpc.ContractReader;
 import io.sorobanrelay.chain.rpc.FloorEvidence;
 import io.sorobanrelay.chain.rpc.Pager;
@@ -33,6 +28,7 @@ import io.sorobanrelay.delivery.telegram.UpdateFeed;
 import io.sorobanrelay.ingest.facts.TokenReader;
 import io.sorobanrelay.ingest.history.HistorySchedule;
 import io.sorobanrelay.ingest.history.PassSteps;
+import io.sorobanrelay.ingest.lists.Removals;
 import io.sorobanrelay.ingest.placement.ChainCheck;
 import io.sorobanrelay.ingest.placement.LeaderStartup;
 import io.sorobanrelay.ingest.placement.TrackKeeper;
@@ -72,7 +68,6 @@ import io.sorobanrelay.serve.http.Scans;
 import io.sorobanrelay.serve.http.UnsentReplies;
 import io.sorobanrelay.serve.http.WebServer;
 import io.sorobanrelay.serve.http.events.ActivityApi;
-
 import io.sorobanrelay.serve.http.events.ContractsApi;
 import io.sorobanrelay.serve.http.events.EventsApi;
 import io.sorobanrelay.serve.http.events.LiveFeed;
@@ -80,10 +75,13 @@ import io.sorobanrelay.serve.http.events.SharedReads;
 import io.sorobanrelay.serve.http.events.Subscribers;
 import io.sorobanrelay.serve.http.events.TableFeed;
 import io.sorobanrelay.serve.http.events.TablesApi;
+import io.sorobanrelay.serve.http.ops.AlertsApi;
 import io.sorobanrelay.serve.http.ops.DestinationsApi;
 import io.sorobanrelay.serve.http.ops.DocsApi;
 import io.sorobanrelay.serve.http.ops.FailedEventsApi;
+import io.sorobanrelay.serve.http.ops.FiringsApi;
 import io.sorobanrelay.serve.http.ops.HealthApi;
+import io.sorobanrelay.serve.http.ops.ListsApi;
 import io.sorobanrelay.serve.http.ops.StatusApi;
 import io.sorobanrelay.serve.status.Controls;
 import io.sorobanrelay.serve.status.DefinitionCheck;
@@ -100,6 +98,7 @@ import io.sorobanrelay.serve.status.StatusText;
 import io.sorobanrelay.table.Indexes;
 import io.sorobanrelay.table.query.QueryKeeper;
 import io.sorobanrelay.table.view.ViewKeeper;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +130,7 @@ final class Wiring {
     private final Definitions definitions;
     private final Projection projection;
     private final PollHistory polls;
- private final Access access;
+    private final Access access;
 
     Wiring(Assembly assembly, Definitions definitions, LiveCatalog catalog, Database database, Ops ops) {
         this.assembly = assembly;
@@ -146,7 +145,7 @@ final class Wiring {
         rpc = RpcSettings.rpc(config, ops.clock(), ops.meters()::rpcFailed);
         projection = assembly.projections(config, rpc, ops);
         polls = new PollHistory(ops.clock());
- access = new Access(config, catalog);
+        access = new Access(config, catalog);
         routes.bind("workers", workers)
                 .bind("leaderOnly", leaderOnly)
                 .bind("metricsRegistry", ops.meters().registry())
@@ -195,7 +194,9 @@ final class Wiring {
 
         Gauges gauges = new Gauges(health, controls::snapshot, progress, catalog, ops);
         gauges.register();
-        routes.bind("definitionSteps", new DefinitionSteps(catalog, progress, gauges, database, takeOver, lease::epoch, ops));
+        routes.bind(
+                "definitionSteps",
+                new DefinitionSteps(catalog, progress, gauges, database, takeOver, lease::epoch, ops));
         upkeep(progress, statusFile, keeper, batches.tokens(), leading);
         routes.load("state")
                 .bind("entryPoller", new EntryPoller(rpc, leader, keeper::tracks, ops))
@@ -215,7 +216,10 @@ final class Wiring {
                 new ContractReader(rpc),
                 batches.tokens(),
                 routes,
-                web, access, leading, startup,
+                web,
+                access,
+                leading,
+                startup,
                 ops);
         assembly.plugins().forEach(plugin -> plugin.install(service));
         return new Wired(leadership, statusFile, new RelayBean(health, controls), history(keeper, leading));
@@ -245,7 +249,10 @@ final class Wiring {
                 .bind(
                         "rowWatcher",
                         new RowWatcher(leader, keeper::tracks, new MessageRenderer(config), lanes::wake, ops))
-                .bind("incidentKeeper", new IncidentKeeper(leader, keeper::tracks, senders, new MessageRenderer(config), lanes::wake, ops));
+                .bind(
+                        "incidentKeeper",
+                        new IncidentKeeper(
+                                leader, keeper::tracks, senders, new MessageRenderer(config), lanes::wake, ops));
         return batches;
     }
 
@@ -298,12 +305,15 @@ final class Wiring {
                 .bind("statusFile", statusFile)
                 .bind("setbacks", setbacks)
                 .bind("definitionCheck", new DefinitionCheck(catalog, progress, leading, ops))
-                .bind("retries", retries).bind("removals", new Removals(leader, tracks, ops.clock()))
+                .bind("retries", retries)
+                .bind("removals", new Removals(leader, tracks, ops.clock()))
                 .bind("settler", new Settler(config, leader, tracks, tokens, ops))
                 .bind("rereader", new Rereader(database, tracks, retries, ops.clock()))
                 .bind("retention", new Retention(config, leader, ops))
                 .bind("protocolWatch", new ProtocolWatch(rpc, ops))
-                .bind("alertSweeper", new AlertSweeper(leader, Duration.ofDays(config.get(Retention.RETENTION_DAYS)), ops.clock()))
+                .bind(
+                        "alertSweeper",
+                        new AlertSweeper(leader, Duration.ofDays(config.get(Retention.RETENTION_DAYS)), ops.clock()))
                 .bind("upkeepFailed", failed);
     }
 
@@ -327,9 +337,11 @@ final class Wiring {
                 Map.of("/events/stream", feed::accept, "/tables/:contract/:table/stream", tableFeed::accept),
                 subscribers::endAll);
         UnsentReplies unsent = new UnsentReplies();
-        Scans scans = new Scans(ops.clock(), "this filter needs a scan, and too many are waiting; try again, or narrow it");
+        Scans scans =
+                new Scans(ops.clock(), "this filter needs a scan, and too many are waiting; try again, or narrow it");
         routes.load("http")
-                .load("events").load("lists")
+                .load("events")
+                .load("lists")
                 .bind("access", access)
                 .bind("eventsApi", new EventsApi(access, new SharedReads(database.forApi()), unsent, scans))
                 .bind("failedEventsApi", new FailedEventsApi(catalog, database.forApi()))
@@ -337,8 +349,10 @@ final class Wiring {
                 .bind("destinationsApi", destinations)
                 .bind("tablesApi", new TablesApi(access, database.forApi(), scans, ops.clock()))
                 .bind("downloads", new Downloads(ops))
-                .bind("alertsApi", new AlertsApi(catalog, database.forApi(), ops.clock())).bind("firingsApi", new FiringsApi(catalog, database.forApi()))
-                .bind("listsApi", new ListsApi(catalog, database, ops)).bind("liveFeed", feed)
+                .bind("alertsApi", new AlertsApi(catalog, database.forApi(), ops.clock()))
+                .bind("firingsApi", new FiringsApi(catalog, database.forApi()))
+                .bind("listsApi", new ListsApi(catalog, database, ops))
+                .bind("liveFeed", feed)
                 .bind("tableFeed", tableFeed)
                 .bind("activityApi", new ActivityApi(access, ops.clock()))
                 .bind("replies", new Replies(unsent, ops))

@@ -42,7 +42,9 @@ public final class StrKeys {
                 return Optional.empty();
             }
             return Optional.of(
-                    holder.startsWith("G") ? muxedAccount(id.longValue(), payload(holder)) : muxedContract(id.longValue(), payload(holder)));
+                    holder.startsWith("G")
+                            ? muxedAccount(id.longValue(), payload(holder))
+                            : muxedContract(id.longValue(), payload(holder)));
         }
     }
 

@@ -1,7 +1,5 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.definition.file.LiveCatalog;
-import java.util.function.Supplier;
 import io.sorobanrelay.app.BatchRoutes;
 import io.sorobanrelay.app.CamelRuntime;
 import io.sorobanrelay.app.InstanceLock;
@@ -11,6 +9,7 @@ import io.sorobanrelay.chain.lake.walk.LakeException;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.file.LiveCatalog;
 import io.sorobanrelay.ingest.history.HistorySchedule;
 import io.sorobanrelay.ingest.history.LakeCheck;
 import io.sorobanrelay.ingest.history.PassSteps;
@@ -54,6 +53,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -86,7 +86,7 @@ public final class BackfillCommand extends RelayCommand {
         Config config = toolConfig(mock).with(OpsSettings.ROLE, "api");
         try (ToolContext tools = tools(config)) {
             LiveCatalog live = new LiveCatalog(tools.definitions);
- config.check(List.of(), live.get().problems());
+            config.check(List.of(), live.get().problems());
             ChainCheck chain = new ChainCheck(config, tools.rpc, new PollHistory(tools.ops.clock()), tools.ops);
             LedgerWindow held = chain.current(any -> true, () -> {});
             requireLake(tools, held);

@@ -1,6 +1,5 @@
 package io.sorobanrelay.cli;
 
-import io.sorobanrelay.table.read.ColumnFilter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,7 +18,7 @@ import io.sorobanrelay.serve.export.EventExport;
 import io.sorobanrelay.serve.export.Export;
 import io.sorobanrelay.serve.export.TableExport;
 import io.sorobanrelay.table.Column;
-import io.sorobanrelay.table.TableReader;
+import io.sorobanrelay.table.read.ColumnFilter;
 import io.sorobanrelay.table.view.ServedTable;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -245,7 +244,8 @@ public final class ExportCommand extends RelayCommand {
         }
         Map<String, List<String>> given = selections();
         if (!given.keySet().stream().allMatch(name -> ColumnFilter.isMeantAsOne(served.layout(), name))) {
-            throw badUsage("--filter must name one of: " + served.layout().columns().stream().map(Column::name).collect(Collectors.joining(", ")));
+            throw badUsage("--filter must name one of: "
+                    + served.layout().columns().stream().map(Column::name).collect(Collectors.joining(", ")));
         }
         given.put("order", Stream.ofNullable(order).toList());
         Optional.ofNullable(served.extent(

@@ -1,23 +1,24 @@
 package io.sorobanrelay.cli;
 
-import java.util.ArrayList;
-import io.sorobanrelay.definition.file.BuiltIn;
-import java.nio.file.Path;
-import java.util.Optional;
+import io.sorobanrelay.app.Assembly;
 import io.sorobanrelay.chain.rpc.RpcSettings;
-import io.sorobanrelay.platform.config.StandIns;
 import io.sorobanrelay.definition.Catalog;
-import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.definition.WatchSettings;
-import io.sorobanrelay.delivery.telegram.TelegramSettings;
+import io.sorobanrelay.definition.file.BuiltIn;
+import io.sorobanrelay.definition.file.Definitions;
 import io.sorobanrelay.delivery.oncall.EmailSender;
-import java.util.List;
-import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.delivery.telegram.TelegramSettings;
 import io.sorobanrelay.delivery.webhook.WebhookSender;
 import io.sorobanrelay.platform.common.OperatorError;
-import io.sorobanrelay.app.Assembly;
-import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.common.ServiceClock;
 import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.Setting;
+import io.sorobanrelay.platform.config.StandIns;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
 /** The settings of a command that tries definitions, and must work on a machine that has none of the service's secrets. */
 public final class Offline {
     private Offline() {}
@@ -27,15 +28,20 @@ public final class Offline {
         Definitions definitions = assembly.definitions(given, ServiceClock.system());
         List<Setting<?>> kept = new ArrayList<>(also);
         kept.addAll(List.of(Config.DATA_DIR, WatchSettings.CONTRACTS_DIR.setting(), RpcSettings.NETWORK));
-        definitions.builtIns().forEach(builtIn -> Optional.ofNullable(builtIn.id()).ifPresent(kept::add));
+        definitions
+                .builtIns()
+                .forEach(builtIn -> Optional.ofNullable(builtIn.id()).ifPresent(kept::add));
         Config config = given.keepingOnly(kept)
                 .with(TelegramSettings.BOT_TOKEN, TelegramSettings.MOCK_TOKEN)
-                .with(TelegramSettings.CHATS, "1").with(WebhookSender.SECRET, StandIns.secret(WebhookSender.SECRET.name()))
+                .with(TelegramSettings.CHATS, "1")
+                .with(WebhookSender.SECRET, StandIns.secret(WebhookSender.SECRET.name()))
                 .with(EmailSender.URL, "smtp://stand-in.invalid")
                 .with(EmailSender.FROM, "relay@stand-in.invalid");
         for (BuiltIn builtIn : definitions.builtIns()) {
             Setting<String> id = builtIn.id();
-            if (id != null && !config.isSet(id) && definitions.fileNamed(builtIn.name()).isPresent()) {
+            if (id != null
+                    && !config.isSet(id)
+                    && definitions.fileNamed(builtIn.name()).isPresent()) {
                 config = config.with(id, StandIns.contractId(id.name()));
             }
         }

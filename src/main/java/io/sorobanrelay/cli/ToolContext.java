@@ -47,7 +47,9 @@ public final class ToolContext implements AutoCloseable {
     public Catalog catalog() {
         if (catalog == null) {
             catalog = definitions.forTool();
-            if (catalog.watches().stream().anyMatch(watch -> !watch.lists().declared().isEmpty()) && !Databases.awaitsMigration(config)) {
+            if (catalog.watches().stream()
+                            .anyMatch(watch -> !watch.lists().declared().isEmpty())
+                    && !Databases.awaitsMigration(config)) {
                 definitions.lists().refresh(database());
                 catalog = definitions.forTool();
             }

@@ -1,6 +1,5 @@
 package io.sorobanrelay.definition;
 
-import java.util.Set;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.definition.schema.Schema;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,7 +31,8 @@ public record Catalog(
         List<Watch> leads,
         List<String> notes,
         List<String> problems,
-        List<Refusal> refusals, long edition) {
+        List<Refusal> refusals,
+        long edition) {
     /** @param name of the definition whose last good version stays in force; null for a file that has had none */
     public record Refusal(@Nullable String name, String error) {}
 
@@ -111,7 +112,8 @@ public record Catalog(
             some.replaceAll((key, watch) -> watch.withOnly(table -> table.query() == null
                     || inputs.definitionsBehind(watch, table).allMatch(kept)));
         }
-        return new Catalog(some, alertings, leads, notes, problems, refusals, edition); }
+        return new Catalog(some, alertings, leads, notes, problems, refusals, edition);
+    }
 
     /** These watches alone, each starting near the tip, for a trial on a chain that has no history. */
     public Catalog forTrial(Set<String> keys) {
@@ -127,12 +129,15 @@ public record Catalog(
 
     /** In the place of an earlier one. */
     public Catalog after(Catalog earlier, boolean edited) {
-        return new Catalog(byKey, alertings, leads, notes, problems, earlier.refusals, earlier.edition + (edited ? 1 : 0));
+        return new Catalog(
+                byKey, alertings, leads, notes, problems, earlier.refusals, earlier.edition + (edited ? 1 : 0));
     }
 
     /** The definitions that have a managed list of this name, which is in lower case. */
     public List<Watch> declaring(String list) {
-        return byKey.values().stream().filter(watch -> watch.lists().declared().contains(list)).toList();
+        return byKey.values().stream()
+                .filter(watch -> watch.lists().declared().contains(list))
+                .toList();
     }
 
     /** Whether some managed list may have changed since it was built. */

@@ -2,7 +2,6 @@ package io.sorobanrelay.definition;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.definition.schema.Field;
 import java.math.BigInteger;
@@ -22,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Digests(String definition, @Nullable String listed, String alerts) {
 
     /** By identity, since a long list takes tens of milliseconds and is in every catalog until it changes. */
-    private static final Cache<Set<String>, String> OF_LISTS = Caffeine.newBuilder().weakKeys().build();
+    private static final Cache<Set<String>, String> OF_LISTS =
+            Caffeine.newBuilder().weakKeys().build();
 
     static Digests of(Catalog catalog, Watch watch, List<Watch> discoverers) {
         Alerting alerting = catalog.alerting(watch.key());

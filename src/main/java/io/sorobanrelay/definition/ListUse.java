@@ -1,6 +1,7 @@
 package io.sorobanrelay.definition;
 
 import java.util.Set;
+
 /**
  * The managed lists of one definition, by their names in lower case.
  *

@@ -47,7 +47,8 @@ public record Viewer(Role role, Catalog catalog, boolean hidesDefinitions, Predi
         return new Viewer(
                 role,
                 part.refusing(refusals),
-                part.byKey().size() < whole.byKey().size(), hears);
+                part.byKey().size() < whole.byKey().size(),
+                hears);
     }
 
     public boolean isOperator() {

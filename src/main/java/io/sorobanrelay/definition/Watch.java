@@ -25,7 +25,8 @@ public record Watch(
         @Nullable Long startLedger,
         boolean startsAtTip,
         List<Table> tables,
-        boolean isPublic, ListUse lists) {
+        boolean isPublic,
+        ListUse lists) {
     /** A contract with no definition. */
     public static Watch storedOnly(String id) {
         return new Watch(id, id, new Scope.Contract(id), Schema.none(id), null, false, List.of(), false, ListUse.NONE);
@@ -60,7 +61,9 @@ public record Watch(
                         startLedger,
                         startsAtTip,
                         tables.stream().filter(kept).toList(),
-                        isPublic, lists); }
+                        isPublic,
+                        lists);
+    }
 
     /** Its declared tables, and the table behind each event's view. */
     public List<Table> allTables() {

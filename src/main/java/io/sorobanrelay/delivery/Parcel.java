@@ -20,7 +20,8 @@ public record Parcel(Destination destination, String address, List<OutboxRow> ro
     }
 
     /** For a command, which sends without the outbox. */
-    public static Parcel unqueued(Destination destination, String address, OutboxMessage message, boolean plain, Instant now) {
+    public static Parcel unqueued(
+            Destination destination, String address, OutboxMessage message, boolean plain, Instant now) {
         return of(destination, address, List.of(new OutboxRow(0, message, now, 0, plain, null, null)));
     }
 

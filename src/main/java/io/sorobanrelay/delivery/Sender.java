@@ -47,9 +47,9 @@ public interface Sender {
     default void open(CamelContext camel) {}
 
     /** Once nothing more is to be sent. */
- default void close() {}
+    default void close() {}
 
- /** False for one that is switched off, and so gets no new mail. */
+    /** False for one that is switched off, and so gets no new mail. */
     default boolean isOn(String address) {
         return true;
     }

@@ -18,10 +18,10 @@ public record Senders(List<Sender> all) {
     }
 
     public void close() {
- all.forEach(Sender::close);
- }
+        all.forEach(Sender::close);
+    }
 
- /** From its {@link Destination#key}. */
+    /** From its {@link Destination#key}. */
     public Destination ofKey(String key) {
         String[] parts = key.split(":", 2);
         Stream<Sender> named = all.stream().filter(sender -> sender.scheme().equals(parts[0]));

@@ -101,7 +101,8 @@ public final class EventLog {
         if (events.isEmpty() || !mayHaveAny(sql, watchId, events)) {
             return found;
         }
-        for (Row row : rowsAt(sql, watchId, events.stream().map(StoredEvent::place).toList())) {
+        for (Row row :
+                rowsAt(sql, watchId, events.stream().map(StoredEvent::place).toList())) {
             int n = (int) row.number("n");
             found.set(n, events.get(n).at(row.number("seq")).with(row.text("direction")));
         }
@@ -110,7 +111,12 @@ public final class EventLog {
 
     /** Those of them that are stored, in chain order. The caller bounds how many there are. */
     public static List<StoredEvent> at(Sql sql, long watchId, List<Place> places) {
-        return read(sql, watchId, rowsAt(sql, watchId, places).stream().map(row -> row.number("seq")).toList());
+        return read(
+                sql,
+                watchId,
+                rowsAt(sql, watchId, places).stream()
+                        .map(row -> row.number("seq"))
+                        .toList());
     }
 
     /** For each place that has an event: its index {@code n} in the list, and the event's {@code seq} and {@code direction}. */

@@ -1,13 +1,13 @@
 package io.sorobanrelay.log;
 
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Where;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.sorobanrelay.table;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.definition.condition.Condition;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -204,7 +204,8 @@ final class RulesReader {
         Function<YamlNode, Predicate<String>> noted = list -> {
             Set<String> addresses = lists.apply(list);
             listed.add(addresses.hashCode());
-            return addresses::contains; };
+            return addresses::contains;
+        };
         events.forEach((event, fields) -> {
             List<Condition> conditions = rule.find("when")
                     .map(new ConditionReader(fields, events.values(), noted)::read)

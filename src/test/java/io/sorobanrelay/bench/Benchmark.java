@@ -103,6 +103,9 @@ public final class Benchmark {
         for (Dialect dialect : wanted.test("table-feed") ? DIALECTS : List.<Dialect>of()) {
             in(dialect, world -> TableFeeds.measure(world, dialect.name()));
         }
+        for (Dialect dialect : wanted.test("lists") ? DIALECTS : List.<Dialect>of()) {
+            in(dialect, world -> ListChanges.measure(world, dialect.name()));
+        }
         if (wanted.test("balances")) {
             ManyBalances.measure(folder());
         }

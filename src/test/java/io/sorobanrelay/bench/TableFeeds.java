@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -33,10 +34,15 @@ final class TableFeeds {
 
     private final World world;
     private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
+    private final AtomicLong askedAt = new AtomicLong();
     private long ledgers;
 
     private TableFeeds(World world) {
         this.world = world;
+        world.rpc.intercept((method, request, exchange) -> {
+            askedAt.compareAndSet(0, System.nanoTime());
+            return false;
+        });
     }
 
     static void measure(World world, String label) throws Exception {
@@ -61,7 +67,7 @@ final class TableFeeds {
             feeds.awaitAll(clients, "event: ready", 1);
             List<long[]> followed = feeds.play(clients);
             Benchmark.report(
-                    "%s: %d rows change in each of %d ledgers. From the RPC to the commit, median ms: %d with no client and %d with %,d. From the commit to the last client: median %d ms, slowest %d ms; peak %d MB",
+                    "%s: %d rows change in each of %d ledgers. From the request for the page to its commit, median ms: %d with no client and %d with %,d. From the commit to the last client: median %d ms, slowest %d ms; peak %d MB",
                     label,
                     ROWS,
                     LEDGERS,
@@ -81,7 +87,7 @@ final class TableFeeds {
         return times.stream().mapToLong(pair -> pair[which]).sorted().toArray();
     }
 
-    /** For each ledger, the milliseconds until its commit, and from then until every client has every row. */
+    /** For each ledger, the milliseconds from the request for it to its commit, and from then until every client has every row. */
     private List<long[]> play(Selector clients) throws IOException, InterruptedException {
         List<long[]> times = new ArrayList<>();
         for (int n = 0; n < LEDGERS; n++) {
@@ -94,12 +100,14 @@ final class TableFeeds {
                             List.of(Vals.address(Calls.SENDER), Vals.address(Vals.account("holder" + row))),
                             Vals.i128(amount)))
                     .toList());
+            askedAt.set(0);
             await().pollDelay(Duration.ZERO)
-                    .pollInterval(Duration.ofMillis(10))
+                    .pollInterval(Duration.ofMillis(2))
                     .until(() -> world.count("control where last_seq >= " + amount * ROWS) == 1);
             long committed = System.nanoTime();
             awaitAll(clients, "\"paid\":\"" + amount + "\"", ROWS);
-            times.add(new long[] {(committed - closed) / 1_000_000, (System.nanoTime() - committed) / 1_000_000});
+            times.add(
+                    new long[] {(committed - askedAt.get()) / 1_000_000, (System.nanoTime() - committed) / 1_000_000});
             TimeUnit.NANOSECONDS.sleep(closed + TimeUnit.SECONDS.toNanos(5) - System.nanoTime());
         }
         return times;

@@ -17,6 +17,8 @@ import java.util.function.Supplier;
 
 /** The relay's HTTP API, asked of whichever instance answers. */
 record Api(Supplier<List<String>> urls) {
+    static final String OPS_TOKEN = "the-operators-own-token";
+
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -30,10 +32,16 @@ record Api(Supplier<List<String>> urls) {
     }
 
     String text(String path) {
+        return text("GET", path);
+    }
+
+    String text(String method, String path) {
         for (String url : urls.get()) {
             try {
                 HttpResponse<String> reply = HTTP.send(
                         HttpRequest.newBuilder(URI.create(url + path))
+                                .method(method, HttpRequest.BodyPublishers.noBody())
+                                .header("Authorization", "Bearer " + OPS_TOKEN)
                                 .timeout(Duration.ofSeconds(8))
                                 .build(),
                         HttpResponse.BodyHandlers.ofString());

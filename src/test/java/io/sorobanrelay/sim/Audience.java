@@ -33,6 +33,7 @@ record Audience(Stage stage, Traffic traffic, Onlooker onlooker) {
                                 Stage.HOOK,
                                 name -> !name.equals(Payments.NAME)
                                         && !name.equals(Safe.NAME)
+                                        && !name.equals(Customers.NAME)
                                         && !traffic.isEdited(name))
                         .stream()
                         .map(call -> List.of(call.event().path("txHash").asText()))
@@ -66,7 +67,8 @@ record Audience(Stage stage, Traffic traffic, Onlooker onlooker) {
                 "events",
                 api.events("").stream()
                         .filter(event -> !ofTheEdited.contains(event.path("id").asText())
-                                && !event.path("contract").asText().equals(Safe.NAME))
+                                && !Set.of(Safe.NAME, Customers.NAME)
+                                        .contains(event.path("contract").asText()))
                         .toList(),
                 traffic.emitted);
         checks.that(
@@ -83,6 +85,7 @@ record Audience(Stage stage, Traffic traffic, Onlooker onlooker) {
                 stage.repeatsAllowed(Stage.HOOK));
         traffic.payments.check(checks);
         traffic.safe.check(checks);
+        traffic.customers.check(checks);
         onlooker.check(checks, traffic);
         checkOutput(checks);
     }
@@ -128,7 +131,7 @@ record Audience(Stage stage, Traffic traffic, Onlooker onlooker) {
                 output.append(new String(Files.readAllBytes(file), UTF_8));
             }
         }
-        Stream.of(World.TOKEN, World.RPC_KEY, TestPostgres.PASSWORD, Receiver.KEY)
+        Stream.of(World.TOKEN, World.RPC_KEY, TestPostgres.PASSWORD, Receiver.KEY, Api.OPS_TOKEN)
                 .forEach(secret -> checks.that(output.indexOf(secret) < 0, "output: it shows the secret " + secret));
         checks.that(output.indexOf("\\tat ") < 0 && output.indexOf("\tat ") < 0, "output: it has a stack trace");
     }

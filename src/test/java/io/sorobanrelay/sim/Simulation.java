@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 
 /**
  * One seed: the packaged jar follows 200 contracts, Mimir's and streams among them, and backfills one. It has chats, a webhook, named
- * alerts, sinks, tables, storage, calls, a balance and a reader. Its definitions are edited, its old events are pruned, and everything around it fails.
+ * alerts, sinks, tables, storage, calls, a balance, a managed list and a reader. Its definitions are edited, its old events are pruned, and everything around it fails.
  */
 final class Simulation implements AutoCloseable {
     /** The last ledger that is past retention. */
@@ -70,6 +70,7 @@ final class Simulation implements AutoCloseable {
                 "WATCH_CONTRACT_IDS=" + String.join(",", Traffic.QUIET) + "," + Purse.TOKEN,
                 "START_LOOKBACK_LEDGERS=5000",
                 "EVENT_RETENTION_DAYS=1",
+                "OPS_TOKEN=" + Api.OPS_TOKEN,
                 "INDEXER_BACKOFF_MAX_MS=1000",
                 "STARTUP_HEALTH_RETRY_MS=100",
                 "RPC_TIMEOUT_MS=3000",
@@ -99,6 +100,7 @@ final class Simulation implements AutoCloseable {
         weather.stuck.add(traffic.vault.sinkPath());
         IntStream.range(0, stage.folder().copies().size()).forEach(instances::launch);
         audience.onlooker().follow();
+        traffic.customers.begin();
         List<String> plan = new ArrayList<>(Collections.nCopies(kills - 1, "kill"));
         if (upsets) {
             plan.addAll(List.of("database", "clock"));
@@ -181,8 +183,10 @@ final class Simulation implements AutoCloseable {
 
     private void settle() throws Exception {
         weather.calm = true;
+        traffic.customers.end();
         traffic.end();
         instances.untilAllHaveStarted();
+        instances.until("the managed list is followed", traffic.customers::areFollowed);
         Api api = stage.api();
         String tip = EventId.endOf(instances.tip()).toString();
         instances.until(

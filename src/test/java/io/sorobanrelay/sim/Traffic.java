@@ -39,6 +39,7 @@ final class Traffic implements AutoCloseable {
     final Vault vault;
     final Factory factory;
     final Safe safe;
+    final Customers customers;
     final List<Edited> edited;
 
     private final Stage stage;
@@ -61,6 +62,7 @@ final class Traffic implements AutoCloseable {
         streams = new StreamHistory(chain, seed);
         payments = new Payments(stage);
         safe = new Safe(stage);
+        customers = new Customers(stage);
         purse = new Purse(stage, seed);
         vault = new Vault(stage, seed);
         factory = new Factory(stage, seed);
@@ -108,7 +110,8 @@ final class Traffic implements AutoCloseable {
             if (owner != null) {
                 owner.emitted.add(one);
             }
-            if (owner == null || (owner.equals(purse) && one.id().ledger() > Simulation.LIVE)) {
+            if ((owner == null && !Customers.owns(one))
+                    || (purse.equals(owner) && one.id().ledger() > Simulation.LIVE)) {
                 others.add(one);
             }
         }
@@ -130,6 +133,7 @@ final class Traffic implements AutoCloseable {
                             streams.calls(random.nextInt(4), time).stream(),
                             payments.at(time, random),
                             safe.payment(random),
+                            customers.deposits(chain.window().latest() + 1, random),
                             Stream.generate(() -> ping(QUIET.get(random.nextInt(QUIET.size()))))
                                     .limit(random.nextInt(3)),
                             ofEdited(false)))));
@@ -170,6 +174,7 @@ final class Traffic implements AutoCloseable {
 
     @Override
     public void close() {
+        customers.close();
         ledgers.shutdownNow();
     }
 }

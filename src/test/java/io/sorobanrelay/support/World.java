@@ -205,9 +205,17 @@ public class World implements AutoCloseable {
 
     /** @param headers names and values in turn */
     public HttpResponse<String> request(String method, String url, String... headers) {
+        return send(method, url, "", headers);
+    }
+
+    public HttpResponse<String> send(String method, String url, String body, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url))
                 .timeout(PATIENCE)
-                .method(method, HttpRequest.BodyPublishers.noBody());
+                .method(
+                        method,
+                        body.isEmpty()
+                                ? HttpRequest.BodyPublishers.noBody()
+                                : HttpRequest.BodyPublishers.ofString(body));
         try {
             return http.send(
                     (headers.length == 0 ? request : request.headers(headers)).build(),

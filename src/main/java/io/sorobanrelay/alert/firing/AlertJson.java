@@ -27,7 +27,8 @@ public final class AlertJson {
         ObjectNode json = Json.object()
                 .put("contract", schema.name())
                 .put("name", alert.name())
-                .put("kind", alert.trigger().kind()).put("severity", alert.severity().word())
+                .put("kind", alert.trigger().kind())
+                .put("severity", alert.severity().word())
                 .put(
                         "state",
                         waiting != null
@@ -82,9 +83,7 @@ public final class AlertJson {
         } else if (firing instanceof Firing.Absence absence) {
             json.put("kind", "absent").put("since", Text.iso(absence.since())).put("at", Text.iso(absence.at()));
         } else if (firing instanceof Firing.Resumed resumed) {
-            json.put("kind", "resumed")
-                    .put("since", Text.iso(resumed.since()))
-                    .put("at", Text.iso(resumed.at()));
+            json.put("kind", "resumed").put("since", Text.iso(resumed.since())).put("at", Text.iso(resumed.at()));
         } else if (firing instanceof Firing.Digest digest) {
             json.put("kind", "digest")
                     .put("from", Text.iso(digest.from()))

@@ -1,18 +1,14 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.alert.incident.Report;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Envelope;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.Trigger;
+import io.sorobanrelay.alert.incident.Report;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
-import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.delivery.Notice;
-import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.platform.common.Text;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -29,7 +25,13 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, long watchI
         DecodedEvent event = event(firing);
         String id = (event == null ? Text.iso(firing.at()) : event.raw().key()) + "/" + alert.name()
                 + (event == null || event.item() < 0 ? "" : "/" + event.item());
-        Envelope once = Envelope.of(watchId, alerting, alert, id, event == null ? ledger : event.raw().ledger(), firing.at());
+        Envelope once = Envelope.of(
+                watchId,
+                alerting,
+                alert,
+                id,
+                event == null ? ledger : event.raw().ledger(),
+                firing.at());
         Firing.OnEvent single = firing instanceof Firing.OnEvent fired ? fired : null;
         Report.Phase phase = firing instanceof Firing.Resumed
                 ? Report.Phase.ENDS
@@ -37,8 +39,13 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, long watchI
                         ? Report.Phase.BEGINS
                         : Report.Phase.ONCE;
         String subject = single == null ? "" : single.windowKey();
-        Envelope envelope = (phase == Report.Phase.ONCE ? once : once.lasting(alert, subject, phase == Report.Phase.ENDS))
-                .silent(single == null ? alert.silent() : alert.rule(single.event()).orElseThrow().silent());
+        Envelope envelope = (phase == Report.Phase.ONCE
+                        ? once
+                        : once.lasting(alert, subject, phase == Report.Phase.ENDS))
+                .silent(
+                        single == null
+                                ? alert.silent()
+                                : alert.rule(single.event()).orElseThrow().silent());
         return new Report(
                 alert,
                 phase,

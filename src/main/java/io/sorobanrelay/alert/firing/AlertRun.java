@@ -1,8 +1,5 @@
 package io.sorobanrelay.alert.firing;
 
-import java.util.Set;
-import io.sorobanrelay.log.Place;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +10,7 @@ import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.condition.FieldPath;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.log.Place;
 import io.sorobanrelay.platform.common.Spans;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.store.Sql;
@@ -20,8 +18,10 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -229,7 +229,13 @@ final class AlertRun {
                 alert.trigger() instanceof Trigger.Over over
                         ? breach(over, buckets.get(windowKey(tested)), event, time, cool(rest, time))
                         : new Firing.OnEvent(
-                                alert, instant(time), event, null, "", List.of(Place.of(event.raw())), cool(rest, time)));
+                                alert,
+                                instant(time),
+                                event,
+                                null,
+                                "",
+                                List.of(Place.of(event.raw())),
+                                cool(rest, time)));
     }
 
     private Optional<Firing> arrival(Trigger.Absent absent, DecodedEvent event, long time, boolean first) {

@@ -1,15 +1,15 @@
 package io.sorobanrelay.alert.firing;
 
-import java.time.Instant;
 import io.sorobanrelay.alert.incident.FiringTable;
 import io.sorobanrelay.alert.incident.Incidents;
-import java.time.Duration;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.Writer;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -67,7 +67,8 @@ public record AlertSweeper(Writer writer, Duration retention, Clock clock) {
                 where alert = ? and expires <= (select clock from alert_states where id = ?) limit ?) returning 1""", alert, alert, alert, BATCH));
         boolean more = keys.length == BATCH || values.size() == BATCH;
         if (!more) {
-            for (Row gone : sql.write(Query.of("delete from alert_states where id = ? and fingerprint = '' returning watch, name", alert))) {
+            for (Row gone : sql.write(Query.of(
+                    "delete from alert_states where id = ? and fingerprint = '' returning watch, name", alert))) {
                 sql.write(Query.of("delete from alert_rows where alert = ?", alert));
                 sql.write(Incidents.forget(alert));
                 sql.write(FiringTable.forgetIfGone(gone.number("watch"), gone.text("name")));

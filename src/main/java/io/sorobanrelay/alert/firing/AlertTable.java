@@ -1,8 +1,8 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.alert.incident.Silence;
-import io.sorobanrelay.alert.incident.FiringTable;
 import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.alert.incident.Silence;
 import io.sorobanrelay.platform.common.SetAside;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;

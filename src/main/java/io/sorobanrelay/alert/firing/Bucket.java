@@ -2,8 +2,8 @@ package io.sorobanrelay.alert.firing;
 
 import io.sorobanrelay.alert.incident.FiringTable;
 import io.sorobanrelay.log.Place;
-import java.util.ArrayList;
 import io.sorobanrelay.platform.store.Row;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -47,7 +47,7 @@ final class Bucket {
     static Bucket of(Row row) {
         Bucket bucket = new Bucket(row.text("bucket"));
         bucket.isStored = true;
- bucket.tally = Tally.of(row);
+        bucket.tally = Tally.of(row);
         bucket.symbol = row.text("symbol");
         bucket.armed = row.flag("armed");
         bucket.coolUntil = row.number("cool_until");

@@ -1,10 +1,9 @@
 package io.sorobanrelay.alert.firing;
 
-import java.util.stream.Stream;
-import io.sorobanrelay.alert.incident.FiringTable;
-import io.sorobanrelay.log.Place;
 import static java.util.Objects.requireNonNull;
 
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.log.Place;
 import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Query;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The buckets of one alert that a page touches. No others are in memory, however many the database has. */
@@ -119,7 +119,8 @@ final class Buckets {
                                 FiringTable.MOST_CAUSES))
                         .stream()
                         .map(row -> Place.fromText(row.text("places")));
-        List<Place> all = Stream.concat(stored, window.places.descendingMap().values().stream().limit(FiringTable.MOST_CAUSES))
+        List<Place> all = Stream.concat(
+                        stored, window.places.descendingMap().values().stream().limit(FiringTable.MOST_CAUSES))
                 .flatMap(List::stream)
                 .distinct()
                 .sorted()
@@ -159,7 +160,8 @@ final class Buckets {
         List<Entry> entries = new ArrayList<>();
         List<List<@Nullable Object>> dropped = new ArrayList<>();
         for (Bucket bucket : buckets) {
-            bucket.added.forEach((time, tally) -> entries.add(new Entry(bucket.key, time, tally, bucket.places.getOrDefault(time, List.of()))));
+            bucket.added.forEach((time, tally) ->
+                    entries.add(new Entry(bucket.key, time, tally, bucket.places.getOrDefault(time, List.of()))));
             if (bucket.droppedThrough != null) {
                 dropped.add(Arrays.asList(alert, bucket.key, bucket.droppedThrough));
             }
@@ -185,7 +187,8 @@ final class Buckets {
                         .column("closed_at", "bigint", Entry::time)
                         .column("serial", "bigint", entry -> serial)
                         .column("events", "bigint", entry -> entry.tally().count())
-                        .column("sums", "text", entry -> entry.tally().sumsText()).column("places", "text", entry -> Place.toText(entry.places()))
+                        .column("sums", "text", entry -> entry.tally().sumsText())
+                        .column("places", "text", entry -> Place.toText(entry.places()))
                         .query(dialect, entries, ""));
     }
 }

@@ -96,7 +96,10 @@ public record FiredRows(
         sql.write(Query.each(
                 "delete from alert_rows where alert = ? and row_key = ?", ended, key -> Arrays.asList(id, key)));
         sql.write(Query.of(
-                "update alert_states set heard = heard + ?, clock = ? where id = ?", begun.size() + ended.size(), now, id));
+                "update alert_states set heard = heard + ?, clock = ? where id = ?",
+                begun.size() + ended.size(),
+                now,
+                id));
         if (!begun.isEmpty()) {
             sql.write(Query.of(
                     "update alert_states set fired = fired + ?, fired_at = ?, fired_ledger = ? where id = ?",

@@ -1,8 +1,8 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.log.Place;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.log.Place;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,13 @@ public sealed interface Firing {
      * @param causes the event, or the latest events of its window
      */
     record OnEvent(
-            Alert alert, Instant at, DecodedEvent event, @Nullable Total window, String windowKey, List<Place> causes, long held)
+            Alert alert,
+            Instant at,
+            DecodedEvent event,
+            @Nullable Total window,
+            String windowKey,
+            List<Place> causes,
+            long held)
             implements Firing {}
 
     record Absence(Alert alert, Instant at, Instant since, long held) implements Firing {}

@@ -28,7 +28,6 @@ public record TestMail(
         Alerting alerting,
         @Nullable Alert alert,
         Instant now) {
-    
 
     public List<OutboxMessage> to(Destination destination) {
         String id = "test/" + Text.iso(now);

@@ -1,7 +1,5 @@
 package io.sorobanrelay.alert.firing;
 
-import io.sorobanrelay.platform.store.Sql;
-import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Trigger;
@@ -10,10 +8,12 @@ import io.sorobanrelay.chain.Position;
 import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
+import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -170,7 +170,10 @@ public final class WatchAlerts {
     }
 
     private AlertRun run(Alert alert) {
-        return runs.stream().filter(run -> run.alert.name().equals(alert.name())).findFirst().orElseThrow();
+        return runs.stream()
+                .filter(run -> run.alert.name().equals(alert.name()))
+                .findFirst()
+                .orElseThrow();
     }
 
     /**

@@ -1,21 +1,23 @@
 package io.sorobanrelay.alert.incident;
 
 import static java.util.Objects.requireNonNull;
+
+import io.sorobanrelay.log.Place;
+import io.sorobanrelay.platform.store.ControlTable;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.time.Instant;
 import java.util.ArrayList;
-import io.sorobanrelay.platform.store.Sql;
-import io.sorobanrelay.platform.store.Locked;
-import io.sorobanrelay.log.Place;
-import java.util.List;
-import io.sorobanrelay.platform.store.Where;
 import java.util.Arrays;
-import java.util.Map;
-import io.sorobanrelay.platform.store.bulk.BulkWrite;
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
-import io.sorobanrelay.platform.store.Query;
-import io.sorobanrelay.platform.store.ControlTable;
+import org.jspecify.annotations.Nullable;
+
 /** The latest firings of each alert. */
 public final class FiringTable {
     public static final int KEPT_FOR_AN_ALERT = 1000;
@@ -49,7 +51,10 @@ public final class FiringTable {
             this.sql = sql;
             this.watchId = watchId;
             this.nextId = ControlTable.reserveFirings(
-                    sql, reports.stream().filter(report -> report.phase() != Report.Phase.ENDS).count());
+                    sql,
+                    reports.stream()
+                            .filter(report -> report.phase() != Report.Phase.ENDS)
+                            .count());
         }
 
         /** Gives its id. */
@@ -60,7 +65,9 @@ public final class FiringTable {
                     report.alert().name(),
                     requireNonNull(report.envelope().closedAt()),
                     report.envelope().ledger(),
-                    report.details().put("severity", report.alert().severity().word()).toString(),
+                    report.details()
+                            .put("severity", report.alert().severity().word())
+                            .toString(),
                     report.causes(),
                     silenced,
                     null));
@@ -92,9 +99,7 @@ public final class FiringTable {
             sql.write(Query.each(
                     """
                     delete from alert_firings where watch = ? and alert = ?
-                    and id <= (select id from alert_firings where watch = ? and alert = ? order by id desc limit 1 offset ?)""",
-                    byAlert.keySet(),
-                    alert -> Arrays.asList(watchId, alert, watchId, alert, KEPT_FOR_AN_ALERT)));
+                    and id <= (select id from alert_firings where watch = ? and alert = ? order by id desc limit 1 offset ?)""", byAlert.keySet(), alert -> Arrays.asList(watchId, alert, watchId, alert, KEPT_FOR_AN_ALERT)));
         }
     }
 

@@ -1,21 +1,23 @@
 package io.sorobanrelay.alert.incident;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.Envelope;
+import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.Trigger;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.store.Row;
 import java.time.Instant;
-import io.sorobanrelay.alert.Alerting;
-import io.sorobanrelay.delivery.Destination;
 import java.util.List;
-import io.sorobanrelay.delivery.Notice;
-import io.sorobanrelay.platform.common.Text;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.sorobanrelay.alert.Envelope;
-import io.sorobanrelay.platform.common.Json;
-import io.sorobanrelay.alert.Trigger;
-import io.sorobanrelay.alert.Alert;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.alert.MessageRenderer;
+
 /**
  * A firing that lasts and has not ended. The migration explains its columns.
  *
@@ -54,7 +56,8 @@ public record Incident(
     }
 
     private static JsonNode mail(Report report) {
-        MessageRenderer.Message text = report.text() == null ? null : report.text().get();
+        MessageRenderer.Message text =
+                report.text() == null ? null : report.text().get();
         return Json.object()
                 .put("id", report.envelope().id())
                 .put("ledger", report.envelope().ledger())
@@ -80,7 +83,10 @@ public record Incident(
 
     /** The keys of those that keep incidents. */
     public static List<String> pagers(List<Destination> all) {
-        return all.stream().filter(one -> one.sender().keepsIncidents()).map(Destination::key).toList();
+        return all.stream()
+                .filter(one -> one.sender().keepsIncidents())
+                .map(Destination::key)
+                .toList();
     }
 
     public Notice.Incident knownAs(Notice.Severity severity, boolean ends) {
@@ -103,14 +109,23 @@ public record Incident(
                         its,
                         Report.Phase.BEGINS,
                         subject,
-                        Envelope.of(watchId, alerting, its, kept.get("id").asText(), kept.get("ledger").asLong(), at)
+                        Envelope.of(
+                                        watchId,
+                                        alerting,
+                                        its,
+                                        kept.get("id").asText(),
+                                        kept.get("ledger").asLong(),
+                                        at)
                                 .about(knownAs(its.severity(), false)),
                         Json.object(),
                         List.of(),
                         kept.hasNonNull("text")
-                                ? () -> new MessageRenderer.Message(kept.get("text").asText(), kept.get("link").textValue())
+                                ? () -> new MessageRenderer.Message(
+                                        kept.get("text").asText(),
+                                        kept.get("link").textValue())
                                 : null,
                         kept.get("json")::asText)
-                .adding("<i>This fired at " + Text.readable(at) + ", and has not ended. Its figures are from then.</i>");
+                .adding("<i>This fired at " + Text.readable(at)
+                        + ", and has not ended. Its figures are from then.</i>");
     }
 }

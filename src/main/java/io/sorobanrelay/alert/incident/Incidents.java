@@ -1,21 +1,22 @@
 package io.sorobanrelay.alert.incident;
 
-import io.sorobanrelay.platform.store.Query;
-import java.util.ArrayList;
-import io.sorobanrelay.platform.store.Row;
-import java.util.Optional;
-import io.sorobanrelay.platform.store.bulk.BulkWrite;
-import io.sorobanrelay.platform.store.Sql;
-import io.sorobanrelay.platform.store.Locked;
-import java.util.Objects;
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.sorobanrelay.platform.store.Where;
-import java.util.function.ToLongFunction;
-import java.util.Arrays;
-import java.util.Map;
 import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+
 /** The stored incidents, and those of them that one transaction's reports open or end. */
 public final class Incidents {
     private final Locked sql;
@@ -31,8 +32,8 @@ public final class Incidents {
                 .collect(Collectors.groupingBy(
                         report -> stateIds.applyAsLong(report.alert()),
                         Collectors.mapping(Report::subject, Collectors.toSet())))
-                .forEach((alert, subjects) -> stored.addAll(all(
-                        sql.read(of(alert).byKey(sql.dialect(), "select * from alert_incidents", "subject", subjects)))));
+                .forEach((alert, subjects) -> stored.addAll(all(sql.read(
+                        of(alert).byKey(sql.dialect(), "select * from alert_incidents", "subject", subjects)))));
         stored.forEach(this::put);
     }
 
@@ -50,7 +51,9 @@ public final class Incidents {
 
     public static void replace(Locked sql, List<Incident> old, List<Incident> added) {
         sql.write(Query.each(
-                "delete from alert_incidents where alert = ? and subject = ?", old, one -> Arrays.asList(one.alert(), one.subject())));
+                "delete from alert_incidents where alert = ? and subject = ?",
+                old,
+                one -> Arrays.asList(one.alert(), one.subject())));
         sql.write(new BulkWrite<Incident>("alert_incidents")
                 .column("alert", "bigint", Incident::alert)
                 .column("subject", "text", Incident::subject)

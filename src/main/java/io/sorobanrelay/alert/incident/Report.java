@@ -1,17 +1,18 @@
 package io.sorobanrelay.alert.incident;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Envelope;
+import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.log.Place;
 import java.util.List;
-import io.sorobanrelay.alert.Envelope;
-import io.sorobanrelay.delivery.Notice;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import io.sorobanrelay.alert.Alert;
-import io.sorobanrelay.alert.MessageRenderer;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.delivery.Destination;
+
 /**
  * One thing that an alert has to say, whatever kind of alert it is.
  *
@@ -30,9 +31,9 @@ public record Report(
         @Nullable Supplier<MessageRenderer.Message> text,
         Supplier<String> json) {
     /** More reports of one alert at once make one summary in a chat. */
- public static final int TOLD_APART = 20;
+    public static final int TOLD_APART = 20;
 
- public enum Phase {
+    public enum Phase {
         /** An event or a digest, which is over as soon as it has been told. */
         ONCE,
         BEGINS,
@@ -50,7 +51,14 @@ public record Report(
     Report adding(String line) {
         Supplier<MessageRenderer.Message> own = text;
         return new Report(
-                alert, phase, subject, envelope, details, causes, own == null ? null : () -> own.get().adding(line), json);
+                alert,
+                phase,
+                subject,
+                envelope,
+                details,
+                causes,
+                own == null ? null : () -> own.get().adding(line),
+                json);
     }
 
     Report about(Notice.Incident incident) {

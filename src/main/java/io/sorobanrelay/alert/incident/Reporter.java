@@ -1,14 +1,15 @@
 package io.sorobanrelay.alert.incident;
 
-import java.util.function.ToLongFunction;
-import io.sorobanrelay.alert.MessageRenderer;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.ArrayList;
-import io.sorobanrelay.platform.store.Locked;
-import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Alert;
+import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.platform.store.Locked;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+
 /** Decides, within one transaction, what becomes of the reports of one watch's alerts. */
 public final class Reporter {
     private final Locked sql;
@@ -20,7 +21,12 @@ public final class Reporter {
 
     /** @param stateIds gives the id of each alert's stored state */
     public Reporter(
-            Locked sql, MessageRenderer renderer, Alerting alerting, long watchId, ToLongFunction<Alert> stateIds, Instant now) {
+            Locked sql,
+            MessageRenderer renderer,
+            Alerting alerting,
+            long watchId,
+            ToLongFunction<Alert> stateIds,
+            Instant now) {
         this.sql = sql;
         this.renderer = renderer;
         this.alerting = alerting;
@@ -60,16 +66,21 @@ public final class Reporter {
     }
 
     /** A window can fire again before it is seen to have ended. Pagers then keep the one incident. */
-    private Report begin(Report report, long firing, boolean silenced, Incidents incidents, FiringTable.Additions firings) {
+    private Report begin(
+            Report report, long firing, boolean silenced, Incidents incidents, FiringTable.Additions firings) {
         Optional<Incident> earlier = incidents.take(report);
         earlier.ifPresent(open -> firings.end(open.firing(), report));
-        Report known = earlier.map(open -> report.about(open.knownAs(report.alert().severity(), false))).orElse(report);
+        Report known = earlier.map(
+                        open -> report.about(open.knownAs(report.alert().severity(), false)))
+                .orElse(report);
         Incident.Owed before = earlier.map(Incident::owed).orElse(Incident.Owed.ALL);
         incidents.put(Incident.of(
                 stateIds.applyAsLong(report.alert()),
                 known,
                 firing,
-                silenced ? earlier.map(Incident::pagers).orElse(List.of()) : Incident.pagers(alerting.destinations(report.alert())),
+                silenced
+                        ? earlier.map(Incident::pagers).orElse(List.of())
+                        : Incident.pagers(alerting.destinations(report.alert())),
                 silenced ? before : Incident.Owed.NOBODY));
         return known;
     }

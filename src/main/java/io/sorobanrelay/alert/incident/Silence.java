@@ -1,10 +1,11 @@
 package io.sorobanrelay.alert.incident;
 
-import java.time.Duration;
-import java.time.Instant;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Sql;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+
 /**
  * A time in which an operator wants no messages of a definition, or of one of its alerts.
  *
@@ -19,20 +20,19 @@ public record Silence(long watchId, String alert, Instant beganAt, Instant endsA
     public static List<Silence> all(Sql sql) {
         return sql.read(Query.of("select * from alert_silences order by ends_at, watch, alert")).stream()
                 .map(row -> new Silence(
-                        row.number("watch"), row.text("alert"), row.instant("began_at"), row.instant("ends_at"), row.number("held")))
+                        row.number("watch"),
+                        row.text("alert"),
+                        row.instant("began_at"),
+                        row.instant("ends_at"),
+                        row.number("held")))
                 .toList();
     }
 
     /** Begins one, or gives another end to the one that there is. */
     public static Query set(long watchId, String alert, Instant now, Instant end) {
-        return Query.of(
-                """
+        return Query.of("""
                 insert into alert_silences (watch, alert, began_at, ends_at) values (?, ?, ?, ?)
-                on conflict (watch, alert) do update set ends_at = excluded.ends_at""",
-                watchId,
-                alert,
-                now,
-                end);
+                on conflict (watch, alert) do update set ends_at = excluded.ends_at""", watchId, alert, now, end);
     }
 
     public static Query handOn(long watchId, long heir) {
@@ -54,7 +54,8 @@ public record Silence(long watchId, String alert, Instant beganAt, Instant endsA
     }
 
     public Query holdMore(long count) {
-        return Query.of("update alert_silences set held = held + ? where watch = ? and alert = ?", count, watchId, alert);
+        return Query.of(
+                "update alert_silences set held = held + ? where watch = ? and alert = ?", count, watchId, alert);
     }
 
     public Query delete() {

@@ -1,13 +1,14 @@
 package io.sorobanrelay.alert.incident;
 
-import java.time.Instant;
-import java.util.Optional;
 import io.sorobanrelay.platform.store.Locked;
-import java.util.Comparator;
-import java.util.Map;
 import io.sorobanrelay.platform.store.Sql;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** The silences that are in force at one moment, and what one transaction has them hold back. */
 public final class Silences {
     private final List<Silence> inForce;
@@ -18,7 +19,8 @@ public final class Silences {
     }
 
     public static Silences inForce(Sql sql, Instant now) {
-        return new Silences(Silence.all(sql).stream().filter(one -> !one.isOver(now)).toList());
+        return new Silences(
+                Silence.all(sql).stream().filter(one -> !one.isOver(now)).toList());
     }
 
     public List<Silence> all() {

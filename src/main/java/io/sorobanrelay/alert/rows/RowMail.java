@@ -1,32 +1,30 @@
 package io.sorobanrelay.alert.rows;
 
-import java.util.stream.IntStream;
-import io.sorobanrelay.alert.incident.Reporter;
-import io.sorobanrelay.alert.Alert;
-import io.sorobanrelay.platform.store.Locked;
-import io.sorobanrelay.alert.incident.Report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Envelope;
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.MessageTemplate;
 import io.sorobanrelay.alert.TemplateValues;
 import io.sorobanrelay.alert.firing.FiredRows;
+import io.sorobanrelay.alert.incident.Report;
+import io.sorobanrelay.alert.incident.Reporter;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.chain.ScVal.ScVoid;
 import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.table.Column;
 import io.sorobanrelay.table.extent.Extent;
 import java.time.Instant;
@@ -35,14 +33,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes the messages of one alert on rows. */
 record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues values, Extent extent, Instant now) {
     /** So many rows are told in one transaction. */
     static final int ROWS_AT_ONCE = 2000;
-
-    
 
     private static final int IN_A_SUMMARY = 5;
     private static final String MISSING = "\n⚠️ Some ledgers are missing from this table, so its figures may be wrong.";
@@ -53,9 +50,11 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
     /** @param continuing the alert's summaries that cover the next rows too, each by whether it is of resolved ones. This keeps it up to date */
     List<OutboxMessage> of(Locked sql, List<RowChange> changes, Set<Boolean> continuing) {
         List<Destination> to = track.alerting().destinations(state.alert());
-        List<Destination> summarised =
-                to.stream().filter(one -> one.isChat() && !one.sender().keepsIncidents()).toList();
-        List<Destination> apart = to.stream().filter(one -> !summarised.contains(one)).toList();
+        List<Destination> summarised = to.stream()
+                .filter(one -> one.isChat() && !one.sender().keepsIncidents())
+                .toList();
+        List<Destination> apart =
+                to.stream().filter(one -> !summarised.contains(one)).toList();
         Map<String, RowChange> byKey = changes.stream().collect(Collectors.toMap(RowChange::key, change -> change));
         List<Report> told = new Reporter(sql, renderer, track.alerting(), track.id(), any -> state.id(), now)
                 .file(IntStream.range(0, changes.size())
@@ -63,16 +62,20 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
                         .toList());
         List<OutboxMessage> messages = new ArrayList<>();
         for (Report.Phase phase : List.of(Report.Phase.BEGINS, Report.Phase.ENDS)) {
-            List<Report> alike = told.stream().filter(report -> report.phase() == phase).toList();
+            List<Report> alike =
+                    told.stream().filter(report -> report.phase() == phase).toList();
             boolean covered = continuing.remove(phase == Report.Phase.ENDS);
             if (alike.size() >= ROWS_AT_ONCE) {
                 continuing.add(phase == Report.Phase.ENDS);
             }
             if (!covered && alike.size() > Report.TOLD_APART) {
-                List<RowChange> rows = alike.stream().map(report -> requireNonNull(byKey.get(report.subject()))).toList();
+                List<RowChange> rows = alike.stream()
+                        .map(report -> requireNonNull(byKey.get(report.subject())))
+                        .toList();
                 messages.addAll(alike.get(0).envelope().to(summarised, true, () -> finish(summary(rows))));
             }
-            alike.forEach(report -> messages.addAll(report.to(covered || alike.size() > Report.TOLD_APART ? apart : to)));
+            alike.forEach(
+                    report -> messages.addAll(report.to(covered || alike.size() > Report.TOLD_APART ? apart : to)));
         }
         return messages;
     }
@@ -85,7 +88,12 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
     private Report report(long number, RowChange change) {
         Alert alert = state.alert();
         Envelope envelope = Envelope.of(
-                        track.id(), track.alerting(), alert, Text.iso(now) + "/" + alert.name() + "/" + number, ledger(), now)
+                        track.id(),
+                        track.alerting(),
+                        alert,
+                        Text.iso(now) + "/" + alert.name() + "/" + number,
+                        ledger(),
+                        now)
                 .lasting(alert, change.key(), change.resolves());
         ObjectNode details = details(change);
         return new Report(

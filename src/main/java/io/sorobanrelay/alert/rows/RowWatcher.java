@@ -225,7 +225,9 @@ public final class RowWatcher {
                     epoch(),
                     version.relationName(),
                     table.query() == null ? 0 : version.changes(),
-                    alert.trigger(), tokens, track.watch().lists().tested() ? track.watch().lists().version() : 0);
+                    alert.trigger(),
+                    tokens,
+                    track.watch().lists().tested() ? track.watch().lists().version() : 0);
             if (!now.equals(looked.get(alert.id())) && lookAtAll(track, table, sight, alert)) {
                 looked.put(alert.id(), now);
             }
@@ -292,7 +294,8 @@ public final class RowWatcher {
                 List<RowChange> changes = RowChange.among(sql, alert, sight.version(), sight.values(), keys);
                 if (!changes.isEmpty()) {
                     RowMail mail = new RowMail(renderer, track, alert, sight.values(), sight.extent(), ops.now());
-                    messages.addAll(mail.of(sql, changes, summaries.computeIfAbsent(alert.id(), any -> new HashSet<>())));
+                    messages.addAll(
+                            mail.of(sql, changes, summaries.computeIfAbsent(alert.id(), any -> new HashSet<>())));
                     alert.record(
                             sql,
                             changes.stream()
@@ -304,7 +307,9 @@ public final class RowWatcher {
                                     .toList(),
                             mail.ledger(),
                             mail.now());
-                    fired.put(alert.alert().name(), (int) changes.stream().filter(change -> !change.resolves()).count());
+                    fired.put(alert.alert().name(), (int) changes.stream()
+                            .filter(change -> !change.resolves())
+                            .count());
                 }
             }
             sql.write(OutboxTable.enqueue(sql.dialect(), messages, ops.now()));

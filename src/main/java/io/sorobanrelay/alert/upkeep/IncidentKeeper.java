@@ -1,43 +1,44 @@
 package io.sorobanrelay.alert.upkeep;
 
-import java.util.function.Consumer;
-import java.util.Optional;
-import io.sorobanrelay.platform.store.Query;
-import java.util.ArrayList;
-import io.sorobanrelay.platform.store.Writer;
-import java.util.function.Function;
-import io.sorobanrelay.platform.store.Row;
-import io.sorobanrelay.platform.store.Locked;
-import org.slf4j.LoggerFactory;
-import io.sorobanrelay.ingest.watch.Track;
-import io.sorobanrelay.alert.incident.Report;
-import io.sorobanrelay.alert.incident.FiringTable;
-import io.sorobanrelay.delivery.Destination;
-import java.util.Set;
-import io.sorobanrelay.alert.incident.Incidents;
-import io.sorobanrelay.delivery.OutboxMessage;
-import java.util.Map;
-import io.sorobanrelay.alert.Envelope;
-import java.util.List;
-import io.sorobanrelay.alert.Trigger;
-import io.sorobanrelay.platform.ops.Ops;
-import io.sorobanrelay.alert.firing.AlertTable;
-import org.slf4j.Logger;
-import io.sorobanrelay.delivery.outbox.OutboxTable;
-import io.sorobanrelay.alert.firing.WatchAlerts;
-import io.sorobanrelay.delivery.Notice;
-import java.util.stream.Stream;
-import io.sorobanrelay.alert.incident.Silence;
-import io.sorobanrelay.delivery.Senders;
-import org.jspecify.annotations.Nullable;
-import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.alert.incident.Silences;
-import java.util.function.Supplier;
 import io.sorobanrelay.alert.Alert;
-import io.sorobanrelay.alert.incident.Incident;
+import io.sorobanrelay.alert.Envelope;
 import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.Trigger;
+import io.sorobanrelay.alert.firing.AlertTable;
+import io.sorobanrelay.alert.firing.WatchAlerts;
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.alert.incident.Incident;
+import io.sorobanrelay.alert.incident.Incidents;
+import io.sorobanrelay.alert.incident.Report;
+import io.sorobanrelay.alert.incident.Silence;
+import io.sorobanrelay.alert.incident.Silences;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.Senders;
+import io.sorobanrelay.delivery.outbox.OutboxTable;
+import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Writer;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Ends the silences and the windows whose time is up, resolves the incidents of alerts that an edit has taken away, and tells what a
  * silence has held back and still holds.
@@ -45,14 +46,17 @@ import java.util.stream.Collectors;
  * @param wake is told of each destination that has new mail
  */
 public record IncidentKeeper(
-        Writer writer, Supplier<Map<Long, Track>> tracks, Senders senders, MessageRenderer renderer, Consumer<String> wake, Ops ops) {
+        Writer writer,
+        Supplier<Map<Long, Track>> tracks,
+        Senders senders,
+        MessageRenderer renderer,
+        Consumer<String> wake,
+        Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(IncidentKeeper.class);
     private static final int AT_ONCE = 2000;
 
     /** A window is tested so many times in its length. */
     private static final int LOOKS = 20;
-
-    
 
     public void keep() {
         Map<Long, Track> inForce = tracks.get();
@@ -67,7 +71,8 @@ public record IncidentKeeper(
             if (state.instantOrNull("kept_until") != null) {
                 queue(sql -> abandon(sql, state, track, now));
             } else if (track != null
-                    && (state.flag("due") || holding.covering(track.id(), state.text("name")).isEmpty())) {
+                    && (state.flag("due")
+                            || holding.covering(track.id(), state.text("name")).isEmpty())) {
                 queue(sql -> tend(sql, track, state.text("name"), now));
             }
         }
@@ -86,7 +91,8 @@ public record IncidentKeeper(
     private List<OutboxMessage> endSilences(Locked sql, Map<Long, Track> inForce, Instant now) {
         Silences remaining = Silences.inForce(sql, now);
         List<OutboxMessage> messages = new ArrayList<>();
-        for (Silence ended : Silence.all(sql).stream().filter(one -> one.isOver(now)).toList()) {
+        for (Silence ended :
+                Silence.all(sql).stream().filter(one -> one.isOver(now)).toList()) {
             Track track = inForce.get(ended.watchId());
             Optional<Silence> wider = remaining.covering(ended.watchId(), ended.alert());
             wider.ifPresent(silence -> sql.write(silence.holdMore(ended.held())));
@@ -103,11 +109,17 @@ public record IncidentKeeper(
 
     /** If the edit is undone, the pagers are told again. */
     private List<OutboxMessage> abandon(Locked sql, Row state, @Nullable Track track, Instant now) {
-        if (!sql.exists(Query.of("select 1 from alert_states where id = ? and kept_until is not null", state.number("id")))) {
+        if (!sql.exists(
+                Query.of("select 1 from alert_states where id = ? and kept_until is not null", state.number("id")))) {
             return List.of();
         }
         List<Incident> open = Incidents.paged(sql, state.number("id"), AT_ONCE);
-        Incidents.replace(sql, open, open.stream().map(one -> one.with(List.of(), Incident.Owed.PAGERS)).toList());
+        Incidents.replace(
+                sql,
+                open,
+                open.stream()
+                        .map(one -> one.with(List.of(), Incident.Owed.PAGERS))
+                        .toList());
         return resolve(open, state, track == null ? List.of() : track.alerting().audience(), now);
     }
 
@@ -132,7 +144,15 @@ public record IncidentKeeper(
             }
             String name = state.text("name");
             messages.addAll(new Envelope(
-                            state.number("watch"), known.source(), "ended/" + incident.firing(), name, 0, now, true, name, known)
+                            state.number("watch"),
+                            known.source(),
+                            "ended/" + incident.firing(),
+                            name,
+                            0,
+                            now,
+                            true,
+                            name,
+                            known)
                     .to(pagers, true, () -> new MessageRenderer.Message("", null)));
         }
         return messages;
@@ -141,7 +161,9 @@ public record IncidentKeeper(
     private List<OutboxMessage> tend(Locked sql, Track track, String name, Instant now) {
         Row state = AlertTable.rows(sql, track.id()).get(name);
         Alert alert = track.alerting().alerts().stream()
-                .filter(one -> state != null && one.name().equals(name) && one.fingerprint().equals(state.text("fingerprint")))
+                .filter(one -> state != null
+                        && one.name().equals(name)
+                        && one.fingerprint().equals(state.text("fingerprint")))
                 .findFirst()
                 .orElse(null);
         if (state == null || alert == null) {
@@ -164,9 +186,14 @@ public record IncidentKeeper(
             return some;
         }
         Set<String> firing = WatchAlerts.stillFiring(
-                sql, track.watch().schema(), alert, state, some.stream().map(Incident::subject).toList());
+                sql,
+                track.watch().schema(),
+                alert,
+                state,
+                some.stream().map(Incident::subject).toList());
         long clock = state.number("clock");
-        List<Incident> ended = some.stream().filter(one -> !firing.contains(one.subject())).toList();
+        List<Incident> ended =
+                some.stream().filter(one -> !firing.contains(one.subject())).toList();
         List<Incident> lasting = some.stream()
                 .filter(one -> firing.contains(one.subject()))
                 .map(one -> one.lookedAtAgain(clock + over.window().toMillis() / LOOKS))
@@ -180,16 +207,20 @@ public record IncidentKeeper(
 
     private List<OutboxMessage> retell(Locked sql, Track track, Alert alert, List<Incident> owed) {
         List<Destination> all = track.alerting().destinations(alert);
-        List<Destination> pagers = all.stream().filter(one -> one.sender().keepsIncidents()).toList();
-        List<Incident> unheard = owed.stream().filter(one -> one.owed() == Incident.Owed.ALL).toList();
+        List<Destination> pagers =
+                all.stream().filter(one -> one.sender().keepsIncidents()).toList();
+        List<Incident> unheard =
+                owed.stream().filter(one -> one.owed() == Incident.Owed.ALL).toList();
         List<Destination> summarised = all.stream()
                 .filter(one -> unheard.size() > Report.TOLD_APART && one.isChat() && !pagers.contains(one))
                 .toList();
-        List<Destination> apart = all.stream().filter(one -> !summarised.contains(one)).toList();
+        List<Destination> apart =
+                all.stream().filter(one -> !summarised.contains(one)).toList();
         List<OutboxMessage> messages = new ArrayList<>();
         if (!summarised.isEmpty()) {
-            String summary = "🚨 <b>" + alert.name() + "</b> on " + TelegramHtml.escape(track.watch().schema().name()) + ": "
-                    + unheard.size() + " firings that a silence held back have not ended";
+            String summary = "🚨 <b>" + alert.name() + "</b> on "
+                    + TelegramHtml.escape(track.watch().schema().name()) + ": " + unheard.size()
+                    + " firings that a silence held back have not ended";
             messages.addAll(unheard.get(0)
                     .retold(track.id(), track.alerting(), alert)
                     .envelope()
@@ -198,7 +229,11 @@ public record IncidentKeeper(
         owed.forEach(one -> messages.addAll(
                 one.retold(track.id(), track.alerting(), alert).to(one.owed() == Incident.Owed.ALL ? apart : pagers)));
         Incidents.replace(
-                sql, owed, owed.stream().map(one -> one.with(Incident.pagers(pagers), Incident.Owed.NOBODY)).toList());
+                sql,
+                owed,
+                owed.stream()
+                        .map(one -> one.with(Incident.pagers(pagers), Incident.Owed.NOBODY))
+                        .toList());
         return messages;
     }
 }

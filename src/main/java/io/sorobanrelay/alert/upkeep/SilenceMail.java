@@ -2,18 +2,19 @@ package io.sorobanrelay.alert.upkeep;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sorobanrelay.alert.Alerting;
-import io.sorobanrelay.ingest.watch.Track;
-import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.platform.common.Text;
-import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.alert.Envelope;
-import java.util.List;
-import io.sorobanrelay.delivery.Notice;
-import java.util.stream.Stream;
-import io.sorobanrelay.alert.incident.Silence;
-import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.alert.incident.Silence;
+import io.sorobanrelay.delivery.Destination;
+import io.sorobanrelay.delivery.Notice;
+import io.sorobanrelay.delivery.OutboxMessage;
+import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** The message that ends a silence. Pagers do not get it, since it would open an incident. */
 record SilenceMail(MessageRenderer renderer, Track track, Silence silence) {
     List<OutboxMessage> messages() {

@@ -1,18 +1,19 @@
 package io.sorobanrelay.cli.cases;
 
-import io.sorobanrelay.definition.QueryInputs;
-import java.util.HashSet;
-import java.util.stream.Collectors;
-import java.util.ArrayDeque;
 import io.sorobanrelay.definition.Catalog;
-import java.util.Set;
-import java.util.List;
-import io.sorobanrelay.platform.config.YamlNode;
-import java.util.Locale;
-import io.sorobanrelay.platform.common.Text;
-import java.util.Deque;
-import java.util.stream.Stream;
+import io.sorobanrelay.definition.QueryInputs;
 import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.config.YamlNode;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** One entry of a file of cases. Its values are read as it is played, since their types come from the definitions. */
 record Case(YamlNode node, String name, List<YamlNode> steps, YamlNode expect) {
     private static final int MOST_STEPS = 1000;
@@ -35,7 +36,10 @@ record Case(YamlNode node, String name, List<YamlNode> steps, YamlNode expect) {
 
     /** A key that is absent, or has nothing after it, has none. */
     static List<YamlNode> items(YamlNode parent, String key) {
-        return parent.find(key).filter(given -> !given.isBlank()).map(YamlNode::items).orElse(List.of());
+        return parent.find(key)
+                .filter(given -> !given.isBlank())
+                .map(YamlNode::items)
+                .orElse(List.of());
     }
 
     /** The keys of the definitions that take part: those that it names, their factories, and what their queries use. */
@@ -45,8 +49,10 @@ record Case(YamlNode node, String name, List<YamlNode> steps, YamlNode expect) {
         Stream.of("alerts", "resolved")
                 .flatMap(key -> items(expect, key).stream())
                 .forEach(named -> open.add(watch(catalog, named, named.text().split("/", 2)[0])));
-        expect.children("tables").forEach(named -> open.add(watch(catalog, named, named.name().split("/", 2)[0])));
-        node.children("lists").forEach(list -> open.addAll(catalog.declaring(list.name().toLowerCase(Locale.ROOT))));
+        expect.children("tables")
+                .forEach(named -> open.add(watch(catalog, named, named.name().split("/", 2)[0])));
+        node.children("lists")
+                .forEach(list -> open.addAll(catalog.declaring(list.name().toLowerCase(Locale.ROOT))));
         Set<String> keys = new HashSet<>();
         while (!open.isEmpty()) {
             Watch next = open.remove();
@@ -67,6 +73,8 @@ record Case(YamlNode node, String name, List<YamlNode> steps, YamlNode expect) {
     static Watch watch(Catalog catalog, YamlNode where, String name) {
         return catalog.find(name)
                 .orElseThrow(() -> where.error("there is no definition `" + name + "`; there are "
-                        + catalog.watches().stream().map(watch -> watch.schema().name()).collect(Collectors.joining(", "))));
+                        + catalog.watches().stream()
+                                .map(watch -> watch.schema().name())
+                                .collect(Collectors.joining(", "))));
     }
 }

@@ -1,9 +1,10 @@
 package io.sorobanrelay.cli.cases;
 
-import io.sorobanrelay.platform.common.ServiceClock;
 import io.sorobanrelay.platform.common.Moment;
-import java.time.Instant;
+import io.sorobanrelay.platform.common.ServiceClock;
 import java.time.Duration;
+import java.time.Instant;
+
 /** It stands still until it is moved. Waits can be made to end without any time passing on the chain. */
 final class CaseClock extends ServiceClock {
     /** A Monday, so that every kind of period begins with a case. */

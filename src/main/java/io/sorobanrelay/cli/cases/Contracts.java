@@ -1,24 +1,26 @@
 package io.sorobanrelay.cli.cases;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import org.stellar.sdk.xdr.SCVal;
-import io.sorobanrelay.mock.Vals;
+
 import io.sorobanrelay.chain.Asset;
-import java.util.stream.Stream;
-import org.stellar.sdk.scval.Scv;
+import io.sorobanrelay.chain.ScEncoder;
+import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.definition.condition.Literals;
 import io.sorobanrelay.definition.schema.FieldType;
-import org.jspecify.annotations.Nullable;
-import java.math.BigInteger;
 import io.sorobanrelay.definition.schema.FieldTypes;
 import io.sorobanrelay.mock.MockStorage;
-import java.util.HashMap;
-import java.util.concurrent.ConcurrentHashMap;
-import io.sorobanrelay.definition.condition.Literals;
-import io.sorobanrelay.chain.ScEncoder;
-import java.util.List;
-import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.config.YamlNode;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.stellar.sdk.scval.Scv;
+import org.stellar.sdk.xdr.SCVal;
+
 /** What the contracts on a case's chain answer: tokens their decimals, symbols and balances, and getters what the case has given. */
 final class Contracts {
     private static final int USUAL_DECIMALS = Asset.DECIMALS;
@@ -43,7 +45,8 @@ final class Contracts {
 
             @Override
             public @Nullable SCVal call(String function, List<SCVal> arguments) {
-                return answers.getOrDefault(question(id, function, arguments), function.equals("balance") ? Vals.i128(0) : null);
+                return answers.getOrDefault(
+                        question(id, function, arguments), function.equals("balance") ? Vals.i128(0) : null);
             }
         });
     }
@@ -57,13 +60,15 @@ final class Contracts {
         answers.put(question(id, function, arguments), value);
     }
 
-    /** From an entry of a case's {@code tokens}. */
+    /** From its entry in a case. */
     void declare(YamlNode token) {
         token.allowing("decimals", "symbol");
         String id = names.address(token.key());
         declare(
                 id,
-                token.find("decimals").map(given -> given.count(FieldTypes.MAX_DECIMALS)).orElse(USUAL_DECIMALS),
+                token.find("decimals")
+                        .map(given -> given.count(FieldTypes.MAX_DECIMALS))
+                        .orElse(USUAL_DECIMALS),
                 token.find("symbol").map(YamlNode::text).orElse(names.show(id)));
     }
 
@@ -93,7 +98,9 @@ final class Contracts {
     FieldType units(String asset) {
         int places = stage.catalog().watches().stream()
                 .flatMap(watch -> Stream.ofNullable(watch.schema().wallets()))
-                .mapToInt(wallets -> wallets.asksDecimalsOf(asset) ? decimals(asset) : wallets.token(asset).decimals())
+                .mapToInt(wallets -> wallets.asksDecimalsOf(asset)
+                        ? decimals(asset)
+                        : wallets.token(asset).decimals())
                 .max()
                 .orElse(USUAL_DECIMALS);
         return FieldType.inUnits("i128", places, "");
@@ -101,7 +108,9 @@ final class Contracts {
 
     /** A balance does not fall below zero, so a case need not fund a wallet whose balance it does not care about. */
     void credit(YamlNode where, String wallet, String asset, BigInteger amount) {
-        BigInteger balance = balances.getOrDefault(List.of(wallet, asset), BigInteger.ZERO).add(amount).max(BigInteger.ZERO);
+        BigInteger balance = balances.getOrDefault(List.of(wallet, asset), BigInteger.ZERO)
+                .add(amount)
+                .max(BigInteger.ZERO);
         balances.put(List.of(wallet, asset), balance);
         Asset stellar = Asset.parse(asset).orElse(null);
         if (stellar == null) {

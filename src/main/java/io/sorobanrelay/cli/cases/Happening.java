@@ -1,26 +1,28 @@
 package io.sorobanrelay.cli.cases;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Comparator;
-import org.stellar.sdk.xdr.SCVal;
-import io.sorobanrelay.definition.schema.Upgrade;
-import io.sorobanrelay.mock.Vals;
-import org.apache.commons.codec.digest.DigestUtils;
-import java.util.stream.Stream;
-import org.stellar.sdk.scval.Scv;
-import java.util.function.Function;
+
+import io.sorobanrelay.chain.ScEncoder;
+import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.Observation;
-import io.sorobanrelay.mock.state.MockCall;
-import io.sorobanrelay.definition.schema.EventSchema;
-import org.jspecify.annotations.Nullable;
-import io.sorobanrelay.chain.ScEncoder;
-import java.util.Set;
+import io.sorobanrelay.definition.schema.Upgrade;
 import io.sorobanrelay.mock.MockEvent;
-import java.util.Optional;
-import java.util.List;
+import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.mock.state.MockCall;
 import io.sorobanrelay.platform.config.Parsers;
 import io.sorobanrelay.platform.config.YamlNode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+import org.stellar.sdk.scval.Scv;
+import org.stellar.sdk.xdr.SCVal;
+
 /**
  * Closes the ledger of one step in which a contract emits an event, writes to its storage, is called, or has a getter answer anew.
  *
@@ -43,7 +45,9 @@ record Happening(
             step.allowing("after", "contract", "id", "event", "fields", "removed");
             SCVal value = step.find("removed").filter(YamlNode::flag).isPresent() ? null : value();
             MockCall.Write write = new MockCall.Write(contractId, entry.durability(), key(entry), value);
-            run(Vals.account("stagehand"), new MockCall(STAGEHAND, "write", List.of(), List.of(write), List.of(), null));
+            run(
+                    Vals.account("stagehand"),
+                    new MockCall(STAGEHAND, "write", List.of(), List.of(write), List.of(), null));
             return;
         }
         if (event.observation() instanceof Observation.Call) {
@@ -83,10 +87,14 @@ record Happening(
     /** In the form of its topics that has the most of those given, and the fewest others. */
     private MockEvent emitted() {
         List<Field> form = event.topics().forms().stream()
-                .min(Comparator.comparingLong((List<Field> one) -> -one.stream().map(Field::name).filter(given()::contains).count())
+                .min(Comparator.comparingLong((List<Field> one) -> -one.stream()
+                                .map(Field::name)
+                                .filter(given()::contains)
+                                .count())
                         .thenComparing(List::size))
                 .orElseThrow();
-        List<String> topics = Stream.concat(event.match().stream().map(Values::text), values.of(form, fields(), tokens).stream())
+        List<String> topics = Stream.concat(
+                        event.match().stream().map(Values::text), values.of(form, fields(), tokens).stream())
                 .map(ScEncoder::base64)
                 .toList();
         return new MockEvent(contractId, topics, ScEncoder.base64(value()), null, true);
@@ -100,7 +108,8 @@ record Happening(
                         .orElseGet(() -> Scv.toBytes(DigestUtils.sha256(name))))
                 .map(hash -> Scv.toVec(List.of(Scv.toSymbol("Wasm"), hash)))
                 .toList();
-        return MockEvent.of(contractId, Upgrade.NAME, codes, Scv.toVec(List.of())).ofType("system");
+        return MockEvent.of(contractId, Upgrade.NAME, codes, Scv.toVec(List.of()))
+                .ofType("system");
     }
 
     private SCVal key(Observation.Entry entry) {
@@ -114,20 +123,30 @@ record Happening(
 
     private void call() {
         step.allowing("after", "contract", "id", "event", "fields", "call");
-        Function<String, Optional<YamlNode>> context =
-                key -> step.find("call").flatMap(call -> call.allowing("source", "caller", "failed").find(key));
-        String function = step.get("event").as(Parsers.matching("call\\.\\w{1,32}", "must name one function, as in call.swap"))
+        Function<String, Optional<YamlNode>> context = key -> step.find("call")
+                .flatMap(call -> call.allowing("source", "caller", "failed").find(key));
+        String function = step.get("event")
+                .as(Parsers.matching("call\\.\\w{1,32}", "must name one function, as in call.swap"))
                 .substring("call.".length());
         List<SCVal> arguments = values.of(event.fields(), fields(), tokens);
         MockCall call = MockCall.of(
                 contractId,
                 function,
-                event.name().equals(Observation.OTHER_CALLS) ? arguments.get(0).getVec().getSCVec() : arguments.toArray(SCVal[]::new));
+                event.name().equals(Observation.OTHER_CALLS)
+                        ? arguments.get(0).getVec().getSCVec()
+                        : arguments.toArray(SCVal[]::new));
         MockCall made = context.apply("failed").filter(YamlNode::flag).isPresent() ? call.failing(1) : call;
-        String source = context.apply("source").map(given -> names.address(given, given.text(), true)).orElse(Vals.account("somebody"));
+        String source = context.apply("source")
+                .map(given -> names.address(given, given.text(), true))
+                .orElse(Vals.account("somebody"));
         if (!source.startsWith("G")) {
-            throw step.error("a call's source is an account: give a G address, or a name that the case has not used for a contract");
+            throw step.error(
+                    "a call's source is an account: give a G address, or a name that the case has not used for a contract");
         }
-        run(source, context.apply("caller").map(caller -> MockCall.of(names.address(caller), "act").calling(made)).orElse(made));
+        run(
+                source,
+                context.apply("caller")
+                        .map(caller -> MockCall.of(names.address(caller), "act").calling(made))
+                        .orElse(made));
     }
 }

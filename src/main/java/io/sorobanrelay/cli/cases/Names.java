@@ -1,14 +1,15 @@
 package io.sorobanrelay.cli.cases;
 
-import java.util.Optional;
 import io.sorobanrelay.chain.StrKeys;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.util.Comparator;
-import io.sorobanrelay.mock.Vals;
-import java.util.Map;
-import java.util.Locale;
 import java.util.HashMap;
-import io.sorobanrelay.definition.Catalog;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
 /** The addresses of a case. One that no definition spells out can be given a name, such as {@code alice}, and gets a made-up address. */
 final class Names {
     private static final String NAME = "[A-Za-z][\\w.-]{0,38}";
@@ -17,8 +18,9 @@ final class Names {
 
     /** A definition of one contract lends that contract its name. */
     Names(Catalog catalog) {
-        catalog.watches().forEach(watch ->
-                Optional.ofNullable(watch.contractId()).ifPresent(id -> addresses.put(watch.schema().name(), id)));
+        catalog.watches()
+                .forEach(watch -> Optional.ofNullable(watch.contractId())
+                        .ifPresent(id -> addresses.put(watch.schema().name(), id)));
     }
 
     /** @param account whether a name that is new must stand for an account. Otherwise it is a contract, which can be anything */
@@ -28,8 +30,11 @@ final class Names {
             return upper;
         }
         if (!text.matches(NAME)) {
-            throw where.error(where.name() + " must be a G or C address with a right checksum, or a short name such as alice"
-                    + (StrKeys.muxed(upper).isPresent() ? ". Write a muxed address as its account and `to_muxed_id`" : ""));
+            throw where.error(
+                    where.name() + " must be a G or C address with a right checksum, or a short name such as alice"
+                            + (StrKeys.muxed(upper).isPresent()
+                                    ? ". Write a muxed address as its account and `to_muxed_id`"
+                                    : ""));
         }
         return addresses.computeIfAbsent(text, account ? Vals::account : Vals::contract);
     }

@@ -1,29 +1,31 @@
 package io.sorobanrelay.cli.cases;
 
 import static java.util.Objects.requireNonNull;
-import io.sorobanrelay.chain.state.LedgerKeys;
-import java.util.Optional;
-import io.sorobanrelay.platform.common.Spans;
-import java.util.List;
+
 import io.sorobanrelay.chain.StrKeys;
-import io.sorobanrelay.platform.config.YamlNode;
-import io.sorobanrelay.definition.schema.Wallets;
+import io.sorobanrelay.chain.state.LedgerKeys;
 import io.sorobanrelay.definition.Scope;
-import java.util.Set;
-import java.util.LinkedHashMap;
-import io.sorobanrelay.definition.schema.Observation;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.Map;
-import io.sorobanrelay.definition.schema.Upgrade;
-import java.time.Duration;
-import java.util.Locale;
-import java.util.HashMap;
-import java.util.stream.Stream;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.EventSchema;
 import io.sorobanrelay.definition.schema.Field;
+import io.sorobanrelay.definition.schema.Observation;
 import io.sorobanrelay.definition.schema.Schema;
+import io.sorobanrelay.definition.schema.Upgrade;
+import io.sorobanrelay.definition.schema.Wallets;
+import io.sorobanrelay.platform.common.Spans;
+import io.sorobanrelay.platform.config.YamlNode;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Plays a case: each step is one ledger, and the relay has dealt with it before the next closes. */
 final class Script {
     private static final Duration A_LEDGER = Duration.ofSeconds(5);
@@ -66,14 +68,18 @@ final class Script {
             }
         }
         stage.begin(played.node().children("lists").stream()
-                .collect(Collectors.toMap(list -> list.name().toLowerCase(Locale.ROOT), this::members, (first, again) -> first)));
+                .collect(Collectors.toMap(
+                        list -> list.name().toLowerCase(Locale.ROOT), this::members, (first, again) -> first)));
         for (YamlNode step : played.steps()) {
             step.allowing("after", "contract", "id", "event", "fields", "call", "removed", "expiresIn");
-            stage.clock.pass(step.find("after").map(span -> span.as(Spans::parse)).orElse(A_LEDGER));
+            stage.clock.pass(
+                    step.find("after").map(span -> span.as(Spans::parse)).orElse(A_LEDGER));
             if (Set.of("after").containsAll(step.entries().keySet())) {
                 stage.chain.close(List.of());
             } else {
-                play(step, Case.watch(stage.catalog(), step, step.get("contract").text()));
+                play(
+                        step,
+                        Case.watch(stage.catalog(), step, step.get("contract").text()));
             }
             stage.settle();
         }
@@ -98,12 +104,17 @@ final class Script {
         if (step.find("expiresIn").isPresent()) {
             stage.chain.close(List.of());
             long ledgers = step.get("expiresIn").as(Spans::parse).dividedBy(A_LEDGER);
-            stage.chain.storage().entries().liveUntil(LedgerKeys.instance(id), stage.chain.window().latest() + ledgers);
+            stage.chain
+                    .storage()
+                    .entries()
+                    .liveUntil(LedgerKeys.instance(id), stage.chain.window().latest() + ledgers);
             return;
         }
         EventSchema event = event(step.get("event"), watch.schema());
         if (fields != null) {
-            fields.allowing(Stream.concat(event.topics().fields().stream(), event.fields().stream()).map(Field::name).toArray(String[]::new));
+            fields.allowing(Stream.concat(event.topics().fields().stream(), event.fields().stream())
+                    .map(Field::name)
+                    .toArray(String[]::new));
         }
         Values.Tokens tokens = values.within(
                 discovered.getOrDefault(watch.key(), Map.of()).get(id),
@@ -112,9 +123,10 @@ final class Script {
         for (Watch group : stage.catalog().discoverers().getOrDefault(watch.key(), List.of())) {
             Scope.Discovery rule = requireNonNull(group.scope().discovery());
             if (fields != null && rule.event().equals(event.name())) {
-                Case.items(fields, rule.field()).forEach(named -> discovered
-                        .computeIfAbsent(group.key(), any -> new LinkedHashMap<>())
-                        .put(names.address(named), fields));
+                Case.items(fields, rule.field())
+                        .forEach(named -> discovered
+                                .computeIfAbsent(group.key(), any -> new LinkedHashMap<>())
+                                .put(names.address(named), fields));
             }
         }
     }
@@ -123,9 +135,12 @@ final class Script {
         String name = named.text();
         return Optional.ofNullable(schema.events().get(name))
                 .or(() -> Optional.of(Upgrade.SCHEMA).filter(any -> name.equals(Upgrade.NAME)))
-                .or(() -> Optional.ofNullable(schema.events().get(Observation.OTHER_CALLS)).filter(any -> name.startsWith("call.")))
+                .or(() -> Optional.ofNullable(schema.events().get(Observation.OTHER_CALLS))
+                        .filter(any -> name.startsWith("call.")))
                 .orElseThrow(() -> named.error(schema.name() + " has no event `" + name + "`; it has "
-                        + (schema.events().isEmpty() ? "none" : String.join(", ", schema.events().keySet()))));
+                        + (schema.events().isEmpty()
+                                ? "none"
+                                : String.join(", ", schema.events().keySet()))));
     }
 
     /** By default the contract that was discovered last, or else the first that is listed. */
@@ -134,13 +149,16 @@ final class Script {
                         watch.scope().listed().stream().sorted(Comparator.reverseOrder()),
                         discovered.getOrDefault(watch.key(), Map.of()).keySet().stream())
                 .toList();
-        String id = step.find("id").map(names::address).orElse(followed.isEmpty() ? "" : followed.get(followed.size() - 1));
+        String id =
+                step.find("id").map(names::address).orElse(followed.isEmpty() ? "" : followed.get(followed.size() - 1));
         if (!followed.contains(id)) {
             Scope.Discovery rule = watch.scope().discovery();
-            throw step.error(watch.schema().name() + " does not follow " + (id.isEmpty() ? "any contract" : names.show(id))
-                    + (rule == null
-                            ? ""
-                            : " yet; give the event " + rule.event() + " of " + rule.contract() + " first, with `" + rule.field() + "`"));
+            throw step.error(
+                    watch.schema().name() + " does not follow " + (id.isEmpty() ? "any contract" : names.show(id))
+                            + (rule == null
+                                    ? ""
+                                    : " yet; give the event " + rule.event() + " of " + rule.contract()
+                                            + " first, with `" + rule.field() + "`"));
         }
         return id;
     }

@@ -1,77 +1,77 @@
 package io.sorobanrelay.cli.cases;
 
-import io.sorobanrelay.ingest.schedule.Schedule;
-import io.sorobanrelay.definition.file.Definitions;
-import java.util.Map;
-import io.sorobanrelay.ingest.poll.PageReport;
-import io.sorobanrelay.ingest.watch.Track;
-import io.sorobanrelay.ingest.lists.ListChange;
-import io.sorobanrelay.ingest.batch.Batch;
-import io.sorobanrelay.ingest.poll.CursorRecovery;
-import io.sorobanrelay.ingest.reread.Rereader;
-import io.sorobanrelay.ingest.projection.Projection;
-import io.sorobanrelay.chain.rpc.RpcTransport;
-import io.sorobanrelay.alert.rows.RowWatcher;
-import io.sorobanrelay.ingest.state.LifetimePoller;
-import io.sorobanrelay.platform.store.Database;
-import io.sorobanrelay.ingest.placement.ChainCheck;
-import java.util.Deque;
-import io.sorobanrelay.ingest.poll.Poller;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import io.sorobanrelay.ingest.state.BalancePoller;
-import io.sorobanrelay.ingest.reread.Settler;
 import io.sorobanrelay.alert.MessageRenderer;
-import io.sorobanrelay.app.Assembly;
-import io.sorobanrelay.chain.rpc.FloorEvidence;
-import io.sorobanrelay.ingest.placement.TrackKeeper;
-import io.sorobanrelay.chain.rpc.RpcPool;
-import io.sorobanrelay.ingest.batch.Commit;
-import java.util.function.Supplier;
-import io.sorobanrelay.chain.observed.Observed;
-import java.time.Duration;
-import io.sorobanrelay.ingest.reread.Retries;
-import java.util.concurrent.Semaphore;
-import io.sorobanrelay.chain.EventId;
-import io.sorobanrelay.platform.store.Databases;
+import io.sorobanrelay.alert.rows.RowWatcher;
 import io.sorobanrelay.alert.upkeep.IncidentKeeper;
-import io.sorobanrelay.platform.ops.Ops;
-import io.sorobanrelay.ingest.state.EntryPoller;
-import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.app.Assembly;
+import io.sorobanrelay.app.BatchRoutes;
 import io.sorobanrelay.app.CamelRuntime;
-import io.sorobanrelay.ingest.projection.Projections;
-import io.sorobanrelay.platform.store.Lease;
+import io.sorobanrelay.chain.EventId;
+import io.sorobanrelay.chain.observed.Observed;
+import io.sorobanrelay.chain.rpc.ContractReader;
+import io.sorobanrelay.chain.rpc.FloorEvidence;
+import io.sorobanrelay.chain.rpc.Pager;
+import io.sorobanrelay.chain.rpc.RpcPool;
+import io.sorobanrelay.chain.rpc.RpcSettings;
+import io.sorobanrelay.chain.rpc.RpcTransport;
+import io.sorobanrelay.chain.state.Pages;
 import io.sorobanrelay.definition.Catalog;
-import io.sorobanrelay.ingest.facts.TokenReader;
-import io.sorobanrelay.platform.store.Writer;
+import io.sorobanrelay.definition.file.Definitions;
+import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.delivery.Senders;
 import io.sorobanrelay.delivery.outbox.DestinationChanges;
-import io.sorobanrelay.ingest.reread.TableUpkeep;
+import io.sorobanrelay.ingest.batch.Batch;
+import io.sorobanrelay.ingest.batch.Commit;
+import io.sorobanrelay.ingest.facts.TokenReader;
+import io.sorobanrelay.ingest.lists.ListChange;
+import io.sorobanrelay.ingest.placement.ChainCheck;
 import io.sorobanrelay.ingest.placement.LeaderStartup;
-import io.sorobanrelay.platform.store.Query;
-import io.sorobanrelay.mock.MockRpc;
-import java.util.stream.LongStream;
-import io.sorobanrelay.app.BatchRoutes;
-import java.util.Set;
-import io.sorobanrelay.log.WaitTable;
-import io.sorobanrelay.log.KnownFacts;
+import io.sorobanrelay.ingest.placement.TrackKeeper;
+import io.sorobanrelay.ingest.poll.CursorRecovery;
+import io.sorobanrelay.ingest.poll.PageReport;
+import io.sorobanrelay.ingest.poll.Poller;
+import io.sorobanrelay.ingest.projection.Projection;
+import io.sorobanrelay.ingest.projection.Projections;
+import io.sorobanrelay.ingest.reread.Rereader;
+import io.sorobanrelay.ingest.reread.Retries;
+import io.sorobanrelay.ingest.reread.Settler;
+import io.sorobanrelay.ingest.reread.TableUpkeep;
 import io.sorobanrelay.ingest.schedule.Poll;
-import io.sorobanrelay.chain.rpc.ContractReader;
-import java.util.concurrent.CancellationException;
-import io.sorobanrelay.platform.common.Wakeup;
-import java.util.Optional;
-import io.sorobanrelay.ingest.state.GetterPoller;
-import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.ingest.schedule.PollHistory;
-import io.sorobanrelay.table.view.ViewKeeper;
+import io.sorobanrelay.ingest.schedule.Schedule;
+import io.sorobanrelay.ingest.state.BalancePoller;
+import io.sorobanrelay.ingest.state.EntryPoller;
+import io.sorobanrelay.ingest.state.GetterPoller;
+import io.sorobanrelay.ingest.state.LifetimePoller;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.log.KnownFacts;
+import io.sorobanrelay.log.WaitTable;
 import io.sorobanrelay.log.search.KnownTerms;
-import java.util.List;
-import io.sorobanrelay.chain.rpc.RpcSettings;
 import io.sorobanrelay.mock.MockChain;
-import java.util.ArrayDeque;
+import io.sorobanrelay.mock.MockRpc;
+import io.sorobanrelay.platform.common.Wakeup;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Databases;
+import io.sorobanrelay.platform.store.Lease;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Writer;
 import io.sorobanrelay.table.query.QueryKeeper;
-import io.sorobanrelay.chain.rpc.Pager;
-import io.sorobanrelay.chain.state.Pages;
+import io.sorobanrelay.table.view.ViewKeeper;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The service's own steps for one case, on an empty database and a mock chain. The service runs them on many threads by the clock. Here
@@ -117,7 +117,8 @@ final class Stage implements AutoCloseable {
             closers.push(server::close);
             Config config = settings.with(RpcSettings.RPC_URL, server.url());
             Senders senders = new Senders(
-                    Stream.concat(assembly.senders(config, clock).all().stream(), Stream.of(new Transcript())).toList());
+                    Stream.concat(assembly.senders(config, clock).all().stream(), Stream.of(new Transcript()))
+                            .toList());
             definitions = new Definitions(config, senders, assembly.plugins(), new KnownFacts(), new ManagedLists());
             Catalog whole = definitions.forTool();
             cast = played.cast(whole);
@@ -130,7 +131,8 @@ final class Stage implements AutoCloseable {
             Writer writer = new Writer(database, lease::epoch);
             RpcPool rpc = RpcSettings.rpc(config, clock, method -> {});
             Projection none = new Projections(List.of());
-            tokens = BatchRoutes.load(routes, definitions, writer, rpc, none, new KnownTerms(), any -> {}, ops).tokens();
+            tokens = BatchRoutes.load(routes, definitions, writer, rpc, none, new KnownTerms(), any -> {}, ops)
+                    .tokens();
             closers.push(routes::close);
             routes.startForCommand();
             schedule = new Schedule(config, clock);
@@ -170,9 +172,13 @@ final class Stage implements AutoCloseable {
         LifetimePoller lifetimes = new LifetimePoller(rpc, writer, tracks, ops);
         MessageRenderer renderer = new MessageRenderer(config);
         return List.of(
-                () -> Stream.generate(rereader::next).takeWhile(Optional::isPresent).forEach(batch -> take(batch.orElseThrow())),
+                () -> Stream.generate(rereader::next)
+                        .takeWhile(Optional::isPresent)
+                        .forEach(batch -> take(batch.orElseThrow())),
                 () -> {
-                    WaitTable.wanted(database, false, "", 1000).keySet().stream().filter(KnownFacts::isAsked).forEach(this::learn);
+                    WaitTable.wanted(database, false, "", 1000).keySet().stream()
+                            .filter(KnownFacts::isAsked)
+                            .forEach(this::learn);
                     for (settler.look(); settler.hasNext(); ) {
                         take(settler.next());
                     }
@@ -181,7 +187,8 @@ final class Stage implements AutoCloseable {
                 // These two do only a few in a turn.
                 () -> tracks.get().values().forEach(track -> {
                     lifetimes.poll();
-                    long count = (long) track.members().size() * track.watch().schema().observed(Observed.READING).size();
+                    long count = (long) track.members().size()
+                            * track.watch().schema().observed(Observed.READING).size();
                     LongStream.range(0, count).forEach(turn -> getters.poll().forEach(this::take));
                 }),
                 new BalancePoller(rpc, writer, tracks, tokens, ops)::poll,
@@ -193,11 +200,11 @@ final class Stage implements AutoCloseable {
     }
 
     /** Counted from 1. */
- static long stepOf(long ledger) {
- return ledger - FIRST_LEDGER;
- }
+    static long stepOf(long ledger) {
+        return ledger - FIRST_LEDGER;
+    }
 
- Catalog catalog() {
+    Catalog catalog() {
         return catalog;
     }
 
@@ -215,7 +222,8 @@ final class Stage implements AutoCloseable {
         schedule.setOpen(true);
         if (!lists.isEmpty()) {
             lists.forEach((name, addresses) -> new Writer(database, null)
-                    .run(sql -> new ListChange(name, catalog.declaring(name), addresses, Set.of()).apply(sql, clock.instant())));
+                    .run(sql -> new ListChange(name, catalog.declaring(name), addresses, Set.of())
+                            .apply(sql, clock.instant())));
             definitions.lists().refresh(database);
             catalog = definitions.forTool().forTrial(cast);
             startup.followEdits(lease.epoch());
@@ -231,7 +239,9 @@ final class Stage implements AutoCloseable {
     /** Reads the chain to its tip, and does all that follows from that. */
     void settle() {
         String tip = EventId.endOf(chain.window().latest()).toString();
-        for (int tries = 0; database.exists(Query.of("select 1 from watches where coalesce(rpc_cursor, '') <> ?", tip)); tries++) {
+        for (int tries = 0;
+                database.exists(Query.of("select 1 from watches where coalesce(rpc_cursor, '') <> ?", tip));
+                tries++) {
             if (tries == MOST_ROUNDS) {
                 throw new IllegalStateException("a case's definitions do not come to the end of its chain");
             }

@@ -1,25 +1,27 @@
 package io.sorobanrelay.cli.cases;
 
 import static java.util.Objects.requireNonNull;
-import io.sorobanrelay.chain.ScVal;
-import io.sorobanrelay.chain.ScJson;
-import io.sorobanrelay.table.Cells;
-import io.sorobanrelay.chain.ScVal.ScVoid;
-import io.sorobanrelay.table.Column;
-import io.sorobanrelay.definition.schema.FieldType;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.sorobanrelay.platform.common.Text;
-import io.sorobanrelay.chain.ScVal.ScInt;
-import io.sorobanrelay.table.view.ServedTable;
+
 import io.sorobanrelay.alert.rows.RowValues;
-import java.util.Optional;
-import java.util.List;
+import io.sorobanrelay.chain.ScJson;
+import io.sorobanrelay.chain.ScVal;
+import io.sorobanrelay.chain.ScVal.ScInt;
+import io.sorobanrelay.chain.ScVal.ScVoid;
+import io.sorobanrelay.definition.schema.FieldType;
+import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.YamlNode;
-import java.math.BigDecimal;
-import java.util.Comparator;
 import io.sorobanrelay.platform.ops.Fault;
+import io.sorobanrelay.table.Cells;
+import io.sorobanrelay.table.Column;
+import io.sorobanrelay.table.view.ServedTable;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
 /**
  * Compares one table with the rows that a case expects. They may be in any order, and need have only the columns that matter.
  *
@@ -40,7 +42,8 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
         String[] path = expected.name().split("/", 2);
         ServedTable table;
         try {
-            table = ServedTable.named(stage.catalog(), path[0], path[path.length - 1]).served(stage.database());
+            table = ServedTable.named(stage.catalog(), path[0], path[path.length - 1])
+                    .served(stage.database());
         } catch (IllegalArgumentException e) {
             throw expected.error(String.valueOf(e.getMessage()));
         }
@@ -52,7 +55,10 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
         String[] columns = table.layout().columns().stream().map(Column::name).toArray(String[]::new);
         List<YamlNode> wanted = expected.isBlank() ? List.of() : expected.items();
         // A row that says little could otherwise take the match of one that says more.
-        for (YamlNode row : wanted.stream().sorted(Comparator.comparing(one -> -one.allowing(columns).entries().size())).toList()) {
+        for (YamlNode row : wanted.stream()
+                .sorted(Comparator.comparing(
+                        one -> -one.allowing(columns).entries().size()))
+                .toList()) {
             unmatched.stream()
                     .filter(cells -> mismatches(row, cells).isEmpty())
                     .findFirst()
@@ -65,12 +71,14 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
                     .filter(cells -> mismatches(row, cells).stream().noneMatch(cell -> keys.contains(cell.name())))
                     .min(Comparator.comparing(cells -> mismatches(row, cells).size()));
             nearest.ifPresent(unmatched::remove);
-            found.add(table.path() + nearest.map(cells -> " " + show(cells, keys) + ": " + difference(row, cells))
-                    .orElse(" lacks the row at " + row.place()));
+            found.add(table.path()
+                    + nearest.map(cells -> " " + show(cells, keys) + ": " + difference(row, cells))
+                            .orElse(" lacks the row at " + row.place()));
         }
         unmatched.stream()
                 .limit(ROWS_SHOWN)
-                .forEach(cells -> found.add(table.path() + " has a row that was not expected: " + show(cells, List.of(columns))));
+                .forEach(cells ->
+                        found.add(table.path() + " has a row that was not expected: " + show(cells, List.of(columns))));
         if (unmatched.size() > ROWS_SHOWN) {
             found.add(table.path() + " has " + (unmatched.size() - ROWS_SHOWN) + " more that were not expected");
         }
@@ -86,7 +94,8 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
                 Map<String, ScVal> row = values.of(cells.json()).fields();
                 rows.add(table.layout().columns().stream()
                         .collect(Collectors.toMap(
-                                Column::name, column -> text(values.type(column), row.getOrDefault(column.name(), ScVoid.VOID)))));
+                                Column::name,
+                                column -> text(values.type(column), row.getOrDefault(column.name(), ScVoid.VOID)))));
             }
         }
         return rows;
@@ -97,14 +106,16 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
         if (value instanceof ScInt number) {
             return type.instant(number.value())
                     .map(Text::iso)
-                    .orElseGet(() -> type.labels().getOrDefault(number.value(), plain(new BigDecimal(number.value(), type.decimals()))));
+                    .orElseGet(() -> type.labels()
+                            .getOrDefault(number.value(), plain(new BigDecimal(number.value(), type.decimals()))));
         }
         if (value instanceof ScVal.ScDecimal number) {
             return plain(number.value());
         }
         return value instanceof ScVoid
                 ? "null"
-                : names.show(value instanceof ScVal.ScToken asset ? asset.token().id() : ScJson.text(value));
+                : names.show(
+                        value instanceof ScVal.ScToken asset ? asset.token().id() : ScJson.text(value));
     }
 
     private static String plain(BigDecimal number) {
@@ -112,7 +123,9 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
     }
 
     private List<YamlNode> mismatches(YamlNode row, Map<String, String> cells) {
-        return row.entries().values().stream().filter(cell -> !matches(cell, cells.getOrDefault(cell.name(), ""))).toList();
+        return row.entries().values().stream()
+                .filter(cell -> !matches(cell, cells.getOrDefault(cell.name(), "")))
+                .toList();
     }
 
     private boolean matches(YamlNode cell, String actual) {

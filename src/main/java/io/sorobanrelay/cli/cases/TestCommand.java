@@ -1,30 +1,31 @@
 package io.sorobanrelay.cli.cases;
 
-import io.sorobanrelay.platform.common.Text;
-import java.nio.file.Files;
-import io.sorobanrelay.cli.RelayCommand;
-import java.io.IOException;
-import io.sorobanrelay.platform.store.Databases;
-import io.sorobanrelay.platform.config.Config;
-import io.sorobanrelay.platform.ops.Logs;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import picocli.CommandLine.Option;
-import io.sorobanrelay.platform.ops.OpsSettings;
-import picocli.CommandLine.Command;
-import java.util.List;
-import io.sorobanrelay.platform.common.ServiceClock;
-import io.sorobanrelay.platform.common.TextFiles;
-import io.sorobanrelay.platform.config.YamlNode;
-import io.sorobanrelay.platform.common.OperatorError;
-import io.sorobanrelay.definition.WatchSettings;
 import io.sorobanrelay.cli.Offline;
+import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.definition.WatchSettings;
 import io.sorobanrelay.log.upgrade.LogUpgrade;
+import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.common.ServiceClock;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.common.TextFiles;
+import io.sorobanrelay.platform.config.Config;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.ops.Logs;
+import io.sorobanrelay.platform.ops.OpsSettings;
+import io.sorobanrelay.platform.store.Databases;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "test",
-        description = "Run the cases in CONTRACTS_DIR/tests through the real steps. It needs no network and no secrets.")
+        description =
+                "Run the cases in CONTRACTS_DIR/tests through the real steps. It needs no network and no secrets.")
 public final class TestCommand extends RelayCommand {
     private static final int MAX_FILE_BYTES = 256 << 10;
 
@@ -50,7 +51,8 @@ public final class TestCommand extends RelayCommand {
             Databases.migrate(config, new LogUpgrade(ServiceClock.system())).close();
             int failed = 0;
             for (int i = 0; i < cases.size(); i++) {
-                Config own = config.with(Config.DATA_DIR, scratch.resolve("case-" + i).toString());
+                Config own = config.with(
+                        Config.DATA_DIR, scratch.resolve("case-" + i).toString());
                 TextFiles.createParent(Databases.sqliteFile(own));
                 Files.copy(Databases.sqliteFile(config), Databases.sqliteFile(own));
                 failed += passes(cases.get(i), own) ? 0 : 1;
@@ -64,7 +66,11 @@ public final class TestCommand extends RelayCommand {
     }
 
     private List<Case> read(Path folder) {
-        List<Path> paths = files.isEmpty() ? TextFiles.list(folder, null).stream().filter(TextFiles::isYaml).toList() : files;
+        List<Path> paths = files.isEmpty()
+                ? TextFiles.list(folder, null).stream()
+                        .filter(TextFiles::isYaml)
+                        .toList()
+                : files;
         List<Case> cases = paths.stream()
                 .flatMap(path -> YamlNode.parse(path.toString(), TextFiles.read(path, MAX_FILE_BYTES)).items().stream())
                 .map(Case::read)
@@ -86,7 +92,11 @@ public final class TestCommand extends RelayCommand {
         } catch (OperatorError e) {
             differences = List.of(String.valueOf(e.getMessage()));
         }
-        out().println(differences.isEmpty() ? "ok    " + played.name() : "FAIL  " + played.name() + " (" + played.node().place() + ")");
+        out().println(
+                        differences.isEmpty()
+                                ? "ok    " + played.name()
+                                : "FAIL  " + played.name() + " ("
+                                        + played.node().place() + ")");
         differences.forEach(difference -> out().print(difference.indent(6)));
         if (messages) {
             said.forEach(text -> out().print("\n" + text.indent(6)));

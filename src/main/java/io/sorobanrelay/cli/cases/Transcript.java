@@ -1,14 +1,15 @@
 package io.sorobanrelay.cli.cases;
 
-import java.util.List;
-import io.sorobanrelay.delivery.Parcel;
-import io.sorobanrelay.platform.store.Query;
-import io.sorobanrelay.delivery.telegram.TelegramHtml;
-import io.sorobanrelay.platform.store.Row;
-import io.sorobanrelay.platform.config.YamlNode;
 import io.sorobanrelay.delivery.Destination;
-import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Sender;
+import io.sorobanrelay.delivery.telegram.TelegramHtml;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import java.util.List;
+
 /** A chat that hears every definition and every alert. Nothing is ever sent, so its messages stay in the outbox to be read. */
 final class Transcript implements Sender {
     private static final String KEY = "transcript:all";
@@ -20,7 +21,9 @@ final class Transcript implements Sender {
 
     /** As a reader sees them. */
     static List<String> texts(Sql sql) {
-        return messages(sql).stream().map(row -> TelegramHtml.visibleText(row.text("body")).replace("\u2060", "")).toList();
+        return messages(sql).stream()
+                .map(row -> TelegramHtml.visibleText(row.text("body")).replace("\u2060", ""))
+                .toList();
     }
 
     @Override

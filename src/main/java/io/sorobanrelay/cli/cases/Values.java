@@ -1,33 +1,35 @@
 package io.sorobanrelay.cli.cases;
 
 import static java.util.Objects.requireNonNullElse;
-import io.sorobanrelay.chain.ScVal.ScInt;
-import java.util.stream.Stream;
-import io.sorobanrelay.definition.schema.Structure;
-import io.sorobanrelay.definition.schema.Field;
-import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
-import java.math.BigInteger;
-import io.sorobanrelay.chain.ScEncoder;
-import java.util.Optional;
+
 import io.sorobanrelay.chain.IntType;
-import java.util.List;
-import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.chain.ScEncoder;
+import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.StrKeys;
-import io.sorobanrelay.platform.config.YamlNode;
-import java.time.format.DateTimeParseException;
-import java.math.BigDecimal;
-import java.util.function.ToIntFunction;
 import io.sorobanrelay.definition.condition.Literals;
-import io.sorobanrelay.mock.Vals;
-import org.stellar.sdk.scval.Scv;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.function.Function;
+import io.sorobanrelay.definition.schema.Field;
 import io.sorobanrelay.definition.schema.FieldType;
+import io.sorobanrelay.definition.schema.Structure;
+import io.sorobanrelay.mock.Vals;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.config.YamlNode;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
+
 /**
  * Turns values that are written as readers see them into what a contract would emit.
  *
@@ -72,9 +74,13 @@ record Values(Names names, ToIntFunction<String> decimals) {
         return switch (type.wire()) {
             case "address" ->
                 StrKeys.toValue(names.address(
-                        value, value.text(), !type.addressPrefixes().isEmpty() && !type.addressPrefixes().contains("C")));
+                        value,
+                        value.text(),
+                        !type.addressPrefixes().isEmpty()
+                                && !type.addressPrefixes().contains("C")));
             case "bool" -> Scv.toBoolean(value.flag());
-            case "symbol" -> Scv.toSymbol(value.as(Parsers.matching("\\w{1,32}", "must be up to 32 letters, digits and _")));
+            case "symbol" ->
+                Scv.toSymbol(value.as(Parsers.matching("\\w{1,32}", "must be up to 32 letters, digits and _")));
             case "string", "text" -> Vals.text(value.text());
             case "bytes" -> bytes(value);
             case "vec" -> Scv.toVec(value.items().stream().map(this::guessed).toList());
@@ -85,12 +91,15 @@ record Values(Names names, ToIntFunction<String> decimals) {
     private static String blank(Field field) {
         FieldType type = field.type();
         return switch (type.isInteger() ? "integer" : type.wire()) {
-            case "integer" -> new BigDecimal(BigInteger.ZERO.max(requireNonNullElse(type.min(), BigInteger.ZERO)), type.decimals()).toPlainString();
+            case "integer" ->
+                new BigDecimal(BigInteger.ZERO.max(requireNonNullElse(type.min(), BigInteger.ZERO)), type.decimals())
+                        .toPlainString();
             case "bool" -> "false";
             case "bytes" -> "00";
             case "vec" -> "[]";
             case "map" -> "{}";
-            case "address" -> type.addressPrefixes().isEmpty() || type.addressPrefixes().contains("C") ? "somebody" : "some-account";
+            case "address" ->
+                type.addressPrefixes().isEmpty() || type.addressPrefixes().contains("C") ? "somebody" : "some-account";
             default -> "unnamed";
         };
     }
@@ -125,7 +134,10 @@ record Values(Names names, ToIntFunction<String> decimals) {
 
     static SCVal integer(YamlNode node, FieldType type, FieldType units) {
         BigInteger number = amount(node, units);
-        IntType width = Stream.of(IntType.values()).filter(one -> one.label().equals(type.wire())).findFirst().orElse(IntType.I128);
+        IntType width = Stream.of(IntType.values())
+                .filter(one -> one.label().equals(type.wire()))
+                .findFirst()
+                .orElse(IntType.I128);
         try {
             return ScEncoder.encode(new ScInt(width, number)).orElseThrow();
         } catch (IllegalArgumentException | ArithmeticException e) {
@@ -142,12 +154,16 @@ record Values(Names names, ToIntFunction<String> decimals) {
         }
         if (structure instanceof Structure.Entries entries) {
             LinkedHashMap<SCVal, SCVal> map = new LinkedHashMap<>();
-            Stream.ofNullable(node).flatMap(given -> given.entries().values().stream()).forEach(entry -> map.put(
-                    of(entry.key(), new Field(name, entries.key()), tokens),
-                    of(
-                            entry,
-                            new Field(name, entries.value()),
-                            path -> path.equals("key") ? Optional.of(names.address(entry.key())) : tokens.apply(path))));
+            Stream.ofNullable(node)
+                    .flatMap(given -> given.entries().values().stream())
+                    .forEach(entry -> map.put(
+                            of(entry.key(), new Field(name, entries.key()), tokens),
+                            of(
+                                    entry,
+                                    new Field(name, entries.value()),
+                                    path -> path.equals("key")
+                                            ? Optional.of(names.address(entry.key()))
+                                            : tokens.apply(path))));
             return Scv.toMap(map);
         }
         if (node != null) {
@@ -158,7 +174,9 @@ record Values(Names names, ToIntFunction<String> decimals) {
     }
 
     static SCVal struct(List<Field> fields, List<SCVal> values) {
-        return Vals.struct(IntStream.range(0, fields.size()).boxed().collect(Collectors.toMap(i -> fields.get(i).name(), values::get)));
+        return Vals.struct(IntStream.range(0, fields.size())
+                .boxed()
+                .collect(Collectors.toMap(i -> fields.get(i).name(), values::get)));
     }
 
     /** For a value whose type the definition leaves open. A name is an address there only if the case has used it as one before. */
@@ -174,7 +192,9 @@ record Values(Names names, ToIntFunction<String> decimals) {
         String text = node.isBlank() ? "" : node.text();
         if (text.matches("-?\\d{1,38}")) {
             BigInteger number = new BigInteger(text);
-            return number.signum() >= 0 && number.bitLength() <= Long.SIZE ? Scv.toUint64(number) : Scv.toInt128(number);
+            return number.signum() >= 0 && number.bitLength() <= Long.SIZE
+                    ? Scv.toUint64(number)
+                    : Scv.toInt128(number);
         }
         if (names.has(text) || StrKeys.isAccountOrContract(text)) {
             return StrKeys.toValue(names.address(node));

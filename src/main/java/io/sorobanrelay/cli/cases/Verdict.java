@@ -2,28 +2,31 @@ package io.sorobanrelay.cli.cases;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import io.sorobanrelay.alert.Trigger;
-import io.sorobanrelay.alert.Rule;
-import io.sorobanrelay.alert.incident.FiringTable;
-import java.util.Optional;
-import java.util.List;
-import io.sorobanrelay.ingest.watch.WatchTable;
-import java.util.TreeSet;
-import io.sorobanrelay.platform.config.YamlNode;
+
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
-import io.sorobanrelay.platform.store.Query;
-import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.alert.Rule;
+import io.sorobanrelay.alert.Trigger;
+import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
-import java.util.stream.Collectors;
-import java.util.Map;
-import io.sorobanrelay.alert.Alert;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.platform.config.YamlNode;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Where;
 import java.util.ArrayList;
-import io.sorobanrelay.log.EventLog;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Compares what a case has led to with what it expects. */
 final class Verdict {
     private static final int EVENTS_EXPLAINED = 5;
@@ -39,7 +42,8 @@ final class Verdict {
         this.names = names;
         this.expect = played.expect();
         this.database = stage.database();
-        WatchTable.ids(database).forEach((key, id) -> stage.catalog().watch(key).ifPresent(watch -> watches.put(id, watch)));
+        WatchTable.ids(database)
+                .forEach((key, id) -> stage.catalog().watch(key).ifPresent(watch -> watches.put(id, watch)));
     }
 
     /** Each is a line or a few, for a person. */
@@ -64,9 +68,11 @@ final class Verdict {
     /** A file that has neither alerts nor destinations announces to nobody, so its events count only if the case asks about them. */
     private boolean counts(Row announcement) {
         Watch watch = requireNonNull(watches.get(announcement.number("watch")));
-        return stage.catalog().alerting(watch.key()).configured().stream().anyMatch(to -> !(to.sender() instanceof Transcript))
+        return stage.catalog().alerting(watch.key()).configured().stream()
+                        .anyMatch(to -> !(to.sender() instanceof Transcript))
                 || Case.items(expect, "alerts").stream()
-                        .anyMatch(item -> checked(item).startsWith(watch.schema().name() + "/"));
+                        .anyMatch(
+                                item -> checked(item).startsWith(watch.schema().name() + "/"));
     }
 
     private String name(long watchId, String part) {
@@ -76,11 +82,14 @@ final class Verdict {
     /** What would make a case pass for the wrong reason. */
     private List<String> obstacles() {
         Stream<String> unfit = database.read(Query.of("select * from failed_events order by seq")).stream()
-                .map(row -> "a step does not fit " + requireNonNull(watches.get(row.number("watch"))).schema().name() + ": "
-                        + row.text("reason"));
-        Stream<String> waiting = database.read(Query.of("select * from alert_states where waiting is not null")).stream()
-                .map(row -> name(row.number("watch"), row.text("name")) + " did not run, because " + row.text("waiting")
-                        + TableVerdict.failures(stage));
+                .map(row -> "a step does not fit "
+                        + requireNonNull(watches.get(row.number("watch")))
+                                .schema()
+                                .name() + ": " + row.text("reason"));
+        Stream<String> waiting =
+                database.read(Query.of("select * from alert_states where waiting is not null")).stream()
+                        .map(row -> name(row.number("watch"), row.text("name")) + " did not run, because "
+                                + row.text("waiting") + TableVerdict.failures(stage));
         return Stream.concat(unfit, waiting).toList();
     }
 
@@ -91,7 +100,8 @@ final class Verdict {
         Map<String, Long> actual = happened.collect(Collectors.groupingBy(name -> name, Collectors.counting()));
         Map<String, Long> expected =
                 Case.items(expect, key).stream().collect(Collectors.groupingBy(this::checked, Collectors.counting()));
-        for (String name : new TreeSet<>(Stream.concat(actual.keySet().stream(), expected.keySet().stream()).toList())) {
+        for (String name : new TreeSet<>(Stream.concat(actual.keySet().stream(), expected.keySet().stream())
+                .toList())) {
             long wanted = expected.getOrDefault(name, 0L);
             long got = actual.getOrDefault(name, 0L);
             if (wanted != got) {
@@ -119,7 +129,9 @@ final class Verdict {
                         .filter(name -> parts.length == 2 && name.equalsIgnoreCase(parts[1]))
                         .findFirst()
                         .orElseThrow(() -> item.error("`" + item.text() + "` is not one of: "
-                                + known.stream().map(name -> watch.schema().name() + "/" + name).collect(Collectors.joining(", "))));
+                                + known.stream()
+                                        .map(name -> watch.schema().name() + "/" + name)
+                                        .collect(Collectors.joining(", "))));
     }
 
     /** What the alert watches for, and why it passed over each event that it did. */
@@ -127,22 +139,29 @@ final class Verdict {
         String[] parts = name.split("/", 2);
         Watch watch = stage.catalog().find(parts[0]).orElseThrow();
         Alerting alerting = stage.catalog().alerting(watch.key());
-        Optional<Alert> alert = alerting.alerts().stream().filter(one -> one.name().equals(parts[1])).findFirst();
+        Optional<Alert> alert = alerting.alerts().stream()
+                .filter(one -> one.name().equals(parts[1]))
+                .findFirst();
         List<String> lines = new ArrayList<>();
-        alert.ifPresent(one -> lines.add("its rule: " + String.join(", ", one.description()).strip()));
+        alert.ifPresent(one ->
+                lines.add("its rule: " + String.join(", ", one.description()).strip()));
         long watchId = WatchTable.find(database, watch.key()).orElseThrow().id();
         List<DecodedEvent> events = EventLog.after(database, watchId, 0, 1000, Integer.MAX_VALUE).events().stream()
                 .map(stored -> stored.decode(watch.schema()))
-                .flatMap(event -> alert.map(one -> one.occurrences(event))
+                .flatMap(event -> alert
+                        .map(one -> one.occurrences(event))
                         .orElse(event.kind().equals(parts[1]) ? List.of(event) : List.of())
                         .stream())
                 .toList();
-        if (events.isEmpty() && alert.filter(one -> one.trigger() instanceof Trigger.Rows).isEmpty()) {
+        if (events.isEmpty()
+                && alert.filter(one -> one.trigger() instanceof Trigger.Rows).isEmpty()) {
             lines.add(watch.schema().name() + " stored no event of that kind"
                     + (watch.schema().wallets() == null ? "" : "; is `from` or `to` one of its wallets?"));
         }
         events.stream().limit(EVENTS_EXPLAINED).forEach(event -> {
-            Rule rule = alert.map(one -> one.rule(event)).orElse(alerting.rule(event)).orElseThrow();
+            Rule rule = alert.map(one -> one.rule(event))
+                    .orElse(alerting.rule(event))
+                    .orElseThrow();
             lines.add("step " + Stage.stepOf(event.raw().ledger()) + ": " + fate(rule, event));
         });
         return lines.stream().map(line -> "\n  " + line).collect(Collectors.joining());
@@ -153,7 +172,10 @@ final class Verdict {
         return rule.conditions().stream()
                 .filter(condition -> !condition.holds(values))
                 .map(condition -> "it fails `" + condition.description() + "`"
-                        + condition.miss(values).map(miss -> ", since " + miss.found()).orElse(""))
+                        + condition
+                                .miss(values)
+                                .map(miss -> ", since " + miss.found())
+                                .orElse(""))
                 .findFirst()
                 .orElseGet(() -> requireNonNullElse(rule.reasonToSkip(event), "it meets the conditions"));
     }
@@ -164,12 +186,20 @@ final class Verdict {
             return;
         }
         List<String> texts = Transcript.texts(database);
-        List<String> wanted = Case.items(expect, "messages").stream().map(YamlNode::text).toList();
-        List<String> absent = wanted.stream().filter(part -> texts.stream().noneMatch(text -> text.contains(part))).toList();
+        List<String> wanted =
+                Case.items(expect, "messages").stream().map(YamlNode::text).toList();
+        List<String> absent = wanted.stream()
+                .filter(part -> texts.stream().noneMatch(text -> text.contains(part)))
+                .toList();
         if (wanted.isEmpty() ? !texts.isEmpty() : !absent.isEmpty()) {
-            found.add((wanted.isEmpty() ? "there should be no message" : "no message has `" + String.join("` or `", absent) + "`")
+            found.add((wanted.isEmpty()
+                            ? "there should be no message"
+                            : "no message has `" + String.join("` or `", absent) + "`")
                     + (texts.isEmpty() ? "; none was sent" : "; these were sent:")
-                    + texts.stream().limit(10).map(text -> "\n  " + text.replace("\n", "\n    ")).collect(Collectors.joining()));
+                    + texts.stream()
+                            .limit(10)
+                            .map(text -> "\n  " + text.replace("\n", "\n    "))
+                            .collect(Collectors.joining()));
         }
     }
 }

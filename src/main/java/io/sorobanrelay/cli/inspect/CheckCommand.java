@@ -1,25 +1,26 @@
 package io.sorobanrelay.cli.inspect;
 
-import io.sorobanrelay.definition.Watch;
-import io.sorobanrelay.platform.store.StorageSettings;
-import java.util.Set;
-import java.io.OutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.cli.Offline;
-import java.io.PrintStream;
-import java.util.ArrayList;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.cli.ToolContext;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.file.Definitions;
+import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.ops.Logs;
-import io.sorobanrelay.definition.Catalog;
-import io.sorobanrelay.cli.RelayCommand;
-import io.sorobanrelay.cli.ToolContext;
-import io.sorobanrelay.definition.file.Definitions;
-import io.sorobanrelay.platform.common.OperatorError;
+import io.sorobanrelay.platform.store.StorageSettings;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -102,14 +103,20 @@ public final class CheckCommand extends RelayCommand {
                 new TableTrial(tools, catalog, watch)
                         .report(alerting, unseen, err())
                         .ifPresentOrElse(
-                                mistake -> mistakes.add(tools.definitions.fileNamed(name).map(Path::toString).orElse(name) + ": " + mistake),
-                                () -> out().println("ok    " + name + ": " + Text.count(alerting.alerts().size(), "alert") + ", "
+                                mistake ->
+                                        mistakes.add(tools.definitions
+                                                        .fileNamed(name)
+                                                        .map(Path::toString)
+                                                        .orElse(name) + ": " + mistake),
+                                () -> out().println("ok    " + name + ": "
+                                        + Text.count(alerting.alerts().size(), "alert") + ", "
                                         + Text.count(watch.tables().size(), "table")));
             }
             config.check(List.of(), mistakes);
             Set<String> unset = config.standIns().orElseThrow().used();
             if (!unset.isEmpty()) {
-                out().println("The service will also need these variables, which are not set here: " + String.join(", ", unset));
+                out().println("The service will also need these variables, which are not set here: "
+                        + String.join(", ", unset));
             }
         }
         return DONE;

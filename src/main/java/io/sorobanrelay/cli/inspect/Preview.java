@@ -69,7 +69,9 @@ public record Preview(
                         alerting.schema(),
                         null,
                         false,
-                        file.tables(), false, file.lists()));
+                        file.tables(),
+                        false,
+                        file.lists()));
         out.println(file.name() + " is valid"
                 + watch.map(known -> ", for " + known.scope().describe()).orElse("") + ".");
         describe(alerting);

@@ -1,14 +1,15 @@
 package io.sorobanrelay.cli.oncall;
 
-import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.cli.RelayCommand;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.delivery.Destination;
 import java.util.List;
-import io.sorobanrelay.definition.Watch;
-import org.jspecify.annotations.Nullable;
-import io.sorobanrelay.alert.Alert;
 import java.util.stream.Stream;
-import io.sorobanrelay.cli.RelayCommand;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What {@code CONTRACT[/ALERT]} names.
  *
@@ -29,7 +30,8 @@ record Target(Watch watch, Alerting alerting, @Nullable Alert alert) {
                         : alerting.alerts().stream()
                                 .filter(one -> one.name().equalsIgnoreCase(names[1]))
                                 .findFirst()
-                                .orElseThrow(() -> command.badUsage(watch.source() + " has no alert " + names[1] + "; it has "
+                                .orElseThrow(() -> command.badUsage(watch.source() + " has no alert " + names[1]
+                                        + "; it has "
                                         + listed(alerting.alerts().stream().map(Alert::name)))));
     }
 

@@ -1,6 +1,5 @@
 package io.sorobanrelay.definition.condition;
 
-import java.util.function.Predicate;
 import io.sorobanrelay.chain.ScJson;
 import io.sorobanrelay.chain.ScVal.ScInt;
 import io.sorobanrelay.chain.StrKeys;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -187,7 +187,10 @@ public record ConditionReader(
                             || (path.type().wire().equals(FieldType.ASSET) && wanted.test(event.contractId()))
                             || (mayBeMuxed
                                     && event.fields().get(MUXED_ID) instanceof ScInt id
-                                    && new StrKeys.Muxed(text, id.value()).strkey().filter(wanted).isPresent());
+                                    && new StrKeys.Muxed(text, id.value())
+                                            .strkey()
+                                            .filter(wanted)
+                                            .isPresent());
                 },
                 words);
     }

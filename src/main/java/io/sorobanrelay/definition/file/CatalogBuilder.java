@@ -70,7 +70,8 @@ public final class CatalogBuilder {
         this.problems = new LinkedHashSet<>(mistakes);
         this.hasBadFiles = !mistakes.isEmpty();
         for (DefinitionFile file : all) {
-            DefinitionFile other = files.putIfAbsent(file.name().toLowerCase(Locale.ROOT), file.following(definitions.lists()));
+            DefinitionFile other =
+                    files.putIfAbsent(file.name().toLowerCase(Locale.ROOT), file.following(definitions.lists()));
             if (other != null) {
                 problems.add(file.path() + ": it and " + other.path() + " are both named " + file.name());
             }
@@ -103,7 +104,7 @@ public final class CatalogBuilder {
 
         definitions.senders().all().forEach(sender -> problems.addAll(sender.problems(usedOf(sender))));
         own.forEach(this::checkDiscovery);
- own.forEach(this::checkManagedContracts);
+        own.forEach(this::checkManagedContracts);
         Catalog known = new Catalog(watches, alertings, List.of(), List.of(), List.of(), List.of(), 0);
         watches.values()
                 .forEach(watch -> new QueryInputs(known)
@@ -125,7 +126,8 @@ public final class CatalogBuilder {
     }
 
     private void checkManagedContracts(DefinitionFile file) {
-        if (file.scope() instanceof Scope.Contracts group && !file.lists().followed().isEmpty()) {
+        if (file.scope() instanceof Scope.Contracts group
+                && !file.lists().followed().isEmpty()) {
             group.listed().stream()
                     .filter(address -> !address.startsWith("C"))
                     .findAny()
@@ -294,7 +296,9 @@ public final class CatalogBuilder {
                         alerting.schema(),
                         ledger,
                         start == Start.CONFIGURED_OR_TIP,
-                        file.tables(), isPublic, file.lists()));
+                        file.tables(),
+                        isPublic,
+                        file.lists()));
         bySource.putIfAbsent(source.toLowerCase(Locale.ROOT), watch);
         return watch;
     }

@@ -1,11 +1,8 @@
 package io.sorobanrelay.definition.file;
 
-import java.util.function.Predicate;
-import io.sorobanrelay.definition.ListUse;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.RuleReader;
+import io.sorobanrelay.definition.ListUse;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.schema.Schema;
 import io.sorobanrelay.definition.schema.SchemaReader;
@@ -15,6 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +29,12 @@ public record DefinitionFile(
         @Nullable Long startLedger,
         Alerting alerting,
         List<Table> tables,
-        @Nullable Boolean isPublic, ListUse lists) {
+        @Nullable Boolean isPublic,
+        ListUse lists) {
     /** For a contract that has no file. */
     static DefinitionFile standingFor(Alerting alerting) {
-        return new DefinitionFile(Path.of(alerting.schema().name()), null, null, alerting, List.of(), null, ListUse.NONE);
+        return new DefinitionFile(
+                Path.of(alerting.schema().name()), null, null, alerting, List.of(), null, ListUse.NONE);
     }
 
     /** A definition's schema and rules, with no lists, alerts or destinations. */
@@ -55,14 +57,29 @@ public record DefinitionFile(
         if (own == null || lists.followed().isEmpty()) {
             return new DefinitionFile(path, own, startLedger, alerting, tables, isPublic, taken);
         }
-        Set<String> all = Stream.concat(Stream.of(own.listed()), lists.followed().stream().map(managed::followed))
+        Set<String> all = Stream.concat(
+                        Stream.of(own.listed()), lists.followed().stream().map(managed::followed))
                 .filter(some -> !some.isEmpty())
-                .reduce((some, more) -> Stream.concat(some.stream(), more.stream()).collect(Collectors.toUnmodifiableSet()))
+                .reduce((some, more) ->
+                        Stream.concat(some.stream(), more.stream()).collect(Collectors.toUnmodifiableSet()))
                 .orElse(Set.of());
         return own instanceof Scope.Movements
                 ? new DefinitionFile(
-                        path, new Scope.Movements(all), startLedger, alerting.of(alerting.schema().following(all)), tables, isPublic, taken)
-                : new DefinitionFile(path, new Scope.Contracts(all, own.discovery()), startLedger, alerting, tables, isPublic, taken);
+                        path,
+                        new Scope.Movements(all),
+                        startLedger,
+                        alerting.of(alerting.schema().following(all)),
+                        tables,
+                        isPublic,
+                        taken)
+                : new DefinitionFile(
+                        path,
+                        new Scope.Contracts(all, own.discovery()),
+                        startLedger,
+                        alerting,
+                        tables,
+                        isPublic,
+                        taken);
     }
 
     public String name() {

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
  * @param facts which their schemas decode events with
  * @param lists which their catalogs take the addresses of managed lists from
  */
-public record Definitions(Config config, Senders senders, List<? extends CatalogPart> parts, KnownFacts facts, ManagedLists lists) {
+public record Definitions(
+        Config config, Senders senders, List<? extends CatalogPart> parts, KnownFacts facts, ManagedLists lists) {
     /**
      * A file as the service would read it in CONTRACTS_DIR, in place of any file of the same name there.
      *

@@ -81,8 +81,7 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                         .map(this::kept)
                         .orElse(List.of()),
                 definitions.facts());
-        List<Table> tables =
-                new TableReader(schema, scope instanceof Scope.Contracts, addresses::fixed).read(whole);
+        List<Table> tables = new TableReader(schema, scope instanceof Scope.Contracts, addresses::fixed).read(whole);
         RuleReader rules = new RuleReader(whole, schema, addresses::test);
         Alerting alerting = new Alerting(
                 schema,
@@ -102,7 +101,8 @@ record FileReader(Definitions definitions, Inputs inputs, Map<String, Path> over
                 start.orElse(null),
                 alerting,
                 tables,
-                nearest(layers, "public").map(YamlNode::flag).orElse(null), addresses.use());
+                nearest(layers, "public").map(YamlNode::flag).orElse(null),
+                addresses.use());
     }
 
     /** The file over all that it extends. */

@@ -1,6 +1,5 @@
 package io.sorobanrelay.definition.file;
 
-import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.WatchSettings;
 import io.sorobanrelay.platform.common.OperatorError;
@@ -8,6 +7,7 @@ import io.sorobanrelay.platform.common.TextFiles;
 import io.sorobanrelay.platform.ops.AuditKind;
 import io.sorobanrelay.platform.ops.Fault;
 import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +60,9 @@ public final class LiveCatalog implements Supplier<Catalog> {
     public synchronized void relist(Sql database) {
         definitions.lists().refresh(database);
         if (catalog.isBehind(definitions.lists().version())) {
-            catalog = new CatalogBuilder(definitions, inForce.values(), List.of(), true).build().after(catalog, false);
+            catalog = new CatalogBuilder(definitions, inForce.values(), List.of(), true)
+                    .build()
+                    .after(catalog, false);
             published = catalog;
         }
     }

@@ -1,13 +1,14 @@
 package io.sorobanrelay.definition.file;
 
 import io.sorobanrelay.platform.store.Query;
-import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Row;
+import io.sorobanrelay.platform.store.Sql;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.List;
-import java.util.HashMap;
 import java.util.concurrent.ConcurrentHashMap;
+
 /** This process's copy of the lists that programs keep in the database. It is empty until it has been refreshed. */
 public final class ManagedLists {
     public static final int MAX_ADDRESSES = AddressFile.MAX_ADDRESSES;
@@ -55,7 +56,8 @@ public final class ManagedLists {
 
     /** With the addresses that are leaving, since their last ledgers have yet to be read. */
     synchronized Set<String> followed(String list) {
-        return followed.computeIfAbsent(list, any -> Set.copyOf(lists.getOrDefault(list, Map.of()).keySet()));
+        return followed.computeIfAbsent(
+                list, any -> Set.copyOf(lists.getOrDefault(list, Map.of()).keySet()));
     }
 
     boolean isListed(String list, String address) {

@@ -1,8 +1,6 @@
 package io.sorobanrelay.definition.file;
 
-import java.util.function.Predicate;
 import io.sorobanrelay.definition.ListUse;
-import java.util.Locale;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.config.Config;
@@ -13,9 +11,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ final class ScopeReader {
 
     private static final String LIST_NAME = "[\\w-]{1,39}";
 
- private final Config config;
+    private final Config config;
     private final Inputs inputs;
     private final ManagedLists managed;
     private final Map<String, Addresses> named = new HashMap<>();
@@ -90,7 +90,9 @@ final class ScopeReader {
     /** Once the whole file has been read. */
     ListUse use() {
         return new ListUse(
-                named.values().stream().flatMap(list -> list.managed().stream()).collect(Collectors.toUnmodifiableSet()),
+                named.values().stream()
+                        .flatMap(list -> list.managed().stream())
+                        .collect(Collectors.toUnmodifiableSet()),
                 followed,
                 tested,
                 0);
@@ -146,11 +148,14 @@ final class ScopeReader {
                 .map(item -> part(item, named))
                 .toList();
         Set<String> all = parts.size() == 1
-                ? parts.get(0).fixed() : parts.stream().flatMap(part -> part.fixed().stream()).collect(Collectors.toUnmodifiableSet());
+                ? parts.get(0).fixed()
+                : parts.stream().flatMap(part -> part.fixed().stream()).collect(Collectors.toUnmodifiableSet());
         if (all.size() > AddressFile.MAX_ADDRESSES) {
             throw node.error(node.name() + " can hold at most " + AddressFile.MAX_ADDRESSES + " addresses");
         }
-        return new Addresses(all, parts.stream().flatMap(part -> part.managed().stream()).collect(Collectors.toUnmodifiableSet())); }
+        return new Addresses(
+                all, parts.stream().flatMap(part -> part.managed().stream()).collect(Collectors.toUnmodifiableSet()));
+    }
 
     /** Addresses, a list's name or a file. */
     private Addresses part(YamlNode item, Map<String, Addresses> named) {

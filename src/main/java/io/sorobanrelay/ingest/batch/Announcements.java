@@ -1,7 +1,5 @@
 package io.sorobanrelay.ingest.batch;
 
-import io.sorobanrelay.alert.incident.Reporter;
-import io.sorobanrelay.alert.incident.Silences;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +9,8 @@ import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.alert.firing.AlertMail;
 import io.sorobanrelay.alert.firing.Firing;
 import io.sorobanrelay.alert.firing.WatchAlerts;
+import io.sorobanrelay.alert.incident.Reporter;
+import io.sorobanrelay.alert.incident.Silences;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.chain.ScVal;
 import io.sorobanrelay.definition.schema.DecodedEvent;
@@ -45,7 +45,8 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
                 .filter(entry -> entry.news && isUntold(commit, entry))
                 .toList();
         int due = 0;
-        Silences silences = news.stream().anyMatch(Announcements::hasOwnMail) ? Silences.inForce(commit.sql, commit.now) : null;
+        Silences silences =
+                news.stream().anyMatch(Announcements::hasOwnMail) ? Silences.inForce(commit.sql, commit.now) : null;
         for (Entry entry : news) {
             if (hasOwnMail(entry) && !requireNonNull(silences).hold(entry.track.id(), "")) {
                 if (!entry.mail.forChats().isEmpty() && ++due <= allowance) {
@@ -65,7 +66,8 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
         for (Share share : commit.shares()) {
             List<Entry> its = heard.getOrDefault(share.row().id(), List.of());
             if (!share.track().alerting().alerts().isEmpty() && (share.span() != null || !its.isEmpty())) {
-                runAlerts(commit, share, its, renderer, messages).stream().filter(firing -> !(firing instanceof Firing.Resumed))
+                runAlerts(commit, share, its, renderer, messages).stream()
+                        .filter(firing -> !(firing instanceof Firing.Resumed))
                         .forEach(firing -> fired.add(List.of(
                                 share.track().watch().source(), firing.alert().name())));
             }
@@ -126,7 +128,7 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
     /** Only a live share moves the alerts' clock, since only it shows that nothing else happened meanwhile. */
     private static List<Firing> runAlerts(
             Commit commit, Share share, List<Entry> heard, MessageRenderer renderer, List<OutboxMessage> messages) {
- Locked sql = commit.sql;
+        Locked sql = commit.sql;
         Alerting alerting = share.track().alerting();
         Map<RawEvent, Map<String, ScVal>> facts = new HashMap<>();
         heard.forEach(entry -> facts.put(entry.raw, requireNonNull(entry.mail.facts())));

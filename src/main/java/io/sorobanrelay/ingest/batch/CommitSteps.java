@@ -1,12 +1,12 @@
 package io.sorobanrelay.ingest.batch;
 
-import io.sorobanrelay.definition.file.ManagedLists;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.alert.MessageRenderer;
 import io.sorobanrelay.chain.RawEvent;
 import io.sorobanrelay.definition.WatchSettings;
+import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.definition.schema.Wallets;
 import io.sorobanrelay.delivery.DeliverySettings;
 import io.sorobanrelay.delivery.OutboxMessage;
@@ -63,7 +63,9 @@ public record CommitSteps(
         Projection projection,
         MessageRenderer renderer,
         RecentEvents recent,
-        KnownTerms terms, ManagedLists lists, Consumer<String> wake,
+        KnownTerms terms,
+        ManagedLists lists,
+        Consumer<String> wake,
         Ops ops) {
 
     public Query lock() {

@@ -33,8 +33,7 @@ public record DecodeSteps(
                 "decodeEvent", step((batch, entry) -> entry.decode(projection)),
                 "eventKey", value(entry -> entry.key),
                 "keepEvent", step(Batch::keep),
-                "matchesAlert",
-                        value(Entry::isWanted),
+                "matchesAlert", value(Entry::isWanted),
                 "selectEvent", step((batch, entry) -> entry.matched = true),
                 "isInCategory", value(entry -> entry.track.alerting().category().admits(entry.decoded())),
                 "selectForChats", step((batch, entry) -> entry.inCategory = true));

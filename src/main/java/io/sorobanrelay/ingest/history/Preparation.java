@@ -104,8 +104,10 @@ public record Preparation(Config config, Placement placement, Database database,
     public List<Watch> outOfForce() {
         Map<String, StoredWatch> rows = WatchTable.all(database);
         return placement.catalog().watches().stream()
-                .filter(watch ->
-                        !placement.isInForce(watch, rows.get(watch.key()), its -> its.definition() + its.fixedPart(watch).listed()))
+                .filter(watch -> !placement.isInForce(
+                        watch,
+                        rows.get(watch.key()),
+                        its -> its.definition() + its.fixedPart(watch).listed()))
                 .toList();
     }
 

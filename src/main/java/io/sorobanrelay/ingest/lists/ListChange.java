@@ -1,20 +1,22 @@
 package io.sorobanrelay.ingest.lists;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
-import io.sorobanrelay.ingest.watch.WatchTable;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.ingest.watch.Promises;
 import io.sorobanrelay.ingest.watch.StoredWatch;
-import io.sorobanrelay.definition.file.ManagedLists;
+import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.platform.store.Locked;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.List;
-import java.util.HashMap;
-import java.util.stream.Stream;
 import java.util.function.Function;
-import io.sorobanrelay.definition.Watch;
+import java.util.stream.Stream;
+
 /**
  * One write to a managed list. Any instance can make it, since the leader finds it in the database.
  *
@@ -42,13 +44,18 @@ public record ListChange(String list, List<Watch> users, Set<String> add, Set<St
             if (row == null) {
                 return new NotBegun(user);
             }
-            long seen = Math.max(row.readThrough().ledger(), requireNonNullElse(row.state().chainLedger(), 0L));
+            long seen = Math.max(
+                    row.readThrough().ledger(), requireNonNullElse(row.state().chainLedger(), 0L));
             fromLedger = Math.max(fromLedger, Math.max(seen + 1, row.state().announceFrom()));
         }
-        Function<String, ManagedLists.State> before =
-                ListTable.states(sql, list, Stream.concat(add.stream(), remove.stream()).toList());
-        List<String> added = add.stream().filter(address -> before.apply(address) != ManagedLists.State.LISTED).toList();
-        List<String> removed = remove.stream().filter(address -> before.apply(address) == ManagedLists.State.LISTED).toList();
+        Function<String, ManagedLists.State> before = ListTable.states(
+                sql, list, Stream.concat(add.stream(), remove.stream()).toList());
+        List<String> added = add.stream()
+                .filter(address -> before.apply(address) != ManagedLists.State.LISTED)
+                .toList();
+        List<String> removed = remove.stream()
+                .filter(address -> before.apply(address) == ManagedLists.State.LISTED)
+                .toList();
         long size = ListTable.size(sql, list) + added.size() - removed.size();
         if (size > ManagedLists.MAX_ADDRESSES) {
             return new Full();
@@ -60,7 +67,8 @@ public record ListChange(String list, List<Watch> users, Set<String> add, Set<St
         sql.write(ListTable.resize(list, size));
         for (Watch user : users) {
             if (user.lists().followed().contains(list)) {
-                sql.write(Promises.give(sql.dialect(), requireNonNull(rows.get(user.key())).id(), added, fromLedger));
+                sql.write(Promises.give(
+                        sql.dialect(), requireNonNull(rows.get(user.key())).id(), added, fromLedger));
             }
         }
         return new Made(fromLedger, added.size(), removed.size());

@@ -2,17 +2,18 @@ package io.sorobanrelay.ingest.lists;
 
 import io.sorobanrelay.definition.file.ManagedLists;
 import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
-import java.time.Instant;
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.List;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.bulk.BulkWrite;
-import java.util.function.Function;
-import io.sorobanrelay.platform.store.Row;
-import io.sorobanrelay.platform.store.Query;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
 /** The rows of the managed lists. */
 public final class ListTable {
     private ListTable() {}
@@ -27,7 +28,8 @@ public final class ListTable {
     }
 
     public static long size(Sql sql, String list) {
-        return sql.one(Query.of("select coalesce((select addresses from lists where name = ?), 0) as size", list)).number("size");
+        return sql.one(Query.of("select coalesce((select addresses from lists where name = ?), 0) as size", list))
+                .number("size");
     }
 
     static Query resize(String list, long size) {
@@ -40,16 +42,21 @@ public final class ListTable {
     /** An address that the list has never had is gone. */
     static Function<String, ManagedLists.State> states(Sql sql, String list, Collection<String> addresses) {
         Map<String, ManagedLists.State> known = sql
-                .read(new Where().and("list = ?", list).byKey(sql.dialect(), "select * from list_entries", "address", addresses))
+                .read(new Where()
+                        .and("list = ?", list)
+                        .byKey(sql.dialect(), "select * from list_entries", "address", addresses))
                 .stream()
-                .collect(Collectors.toMap(row -> row.text("address"), row -> ManagedLists.State.valueOf(row.text("state"))));
+                .collect(Collectors.toMap(
+                        row -> row.text("address"), row -> ManagedLists.State.valueOf(row.text("state"))));
         return address -> known.getOrDefault(address, ManagedLists.State.GONE);
     }
 
     /** As one change. */
     static void set(Locked sql, String list, Map<String, ManagedLists.State> states, Instant now) {
-        long version = sql.one(Query.of("select coalesce(max(version), 0) + 1 as next from list_entries")).number("next");
-        BulkWrite<Map.Entry<String, ManagedLists.State>> save = new BulkWrite<Map.Entry<String, ManagedLists.State>>("list_entries")
+        long version = sql.one(Query.of("select coalesce(max(version), 0) + 1 as next from list_entries"))
+                .number("next");
+        BulkWrite<Map.Entry<String, ManagedLists.State>> save = new BulkWrite<Map.Entry<String, ManagedLists.State>>(
+                        "list_entries")
                 .column("list", "text", any -> list)
                 .column("address", "text", Map.Entry::getKey)
                 .column("state", "text", entry -> entry.getValue().name())

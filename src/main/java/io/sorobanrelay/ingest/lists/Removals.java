@@ -1,22 +1,23 @@
 package io.sorobanrelay.ingest.lists;
 
-import java.util.Map;
-import java.util.Set;
-import java.util.Collection;
-import io.sorobanrelay.platform.store.Writer;
 import io.sorobanrelay.definition.file.ManagedLists;
-import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.ingest.missing.MissingTable;
-import java.util.List;
-import io.sorobanrelay.ingest.watch.Track;
-import java.util.function.Supplier;
-import io.sorobanrelay.ingest.watch.WatchState;
-import java.util.Objects;
-import java.time.Clock;
-import io.sorobanrelay.ingest.watch.WatchTable;
-import java.time.Instant;
-import java.util.stream.Collectors;
 import io.sorobanrelay.ingest.watch.Promises;
+import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.ingest.watch.WatchState;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.Writer;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
 /**
  * Lets go of the addresses that were removed from a managed list, once every watch that follows it has been read up to the removal. So a
  * deposit is announced even if its address was added and removed again while the relay was behind.

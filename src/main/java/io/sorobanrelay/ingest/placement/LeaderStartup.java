@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest.placement;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.alert.Alerting;
@@ -34,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -97,10 +97,13 @@ public record LeaderStartup(
             LedgerWindow window = window(catalog, () -> {});
             Placement placement = placement(catalog);
             keeper.change(
-                    catalog, () -> new Writer(database, () -> epoch).run(sql -> settle(sql, placement, window, before)));
+                    catalog,
+                    () -> new Writer(database, () -> epoch).run(sql -> settle(sql, placement, window, before)));
             ops.faults().clear(Fault.PLACEMENT);
             if (before == null || before.edition() != catalog.edition()) {
-                LOG.info("the edit is in force, with {}", Text.count(catalog.watches().size(), "definition"));
+                LOG.info(
+                        "the edit is in force, with {}",
+                        Text.count(catalog.watches().size(), "definition"));
             }
         } catch (RpcException | StoreException e) {
             String reason = "an edit of the definitions has to wait: " + ops.describe(e);

@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest.placement;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.alert.firing.AlertTable;
@@ -24,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,9 @@ public record Placement(ColdStart coldStart, Catalog catalog, Map<String, Digest
                 .forEach(watch -> succession.shorten(
                         watch,
                         requireNonNull(before.get(watch.key())),
-                        Optional.ofNullable(inForce).flatMap(old -> old.watch(watch.key())).map(old -> old.scope().listed())));
+                        Optional.ofNullable(inForce)
+                                .flatMap(old -> old.watch(watch.key()))
+                                .map(old -> old.scope().listed())));
         changed.stream()
                 .filter(watch -> !before.containsKey(watch.key()))
                 .forEach(watch -> succession.begin(watch, () -> coldStart.start(watch, window)));

@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest.watch;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
@@ -231,7 +231,8 @@ final class Absences {
      */
     void join(Collection<String> listed, @Nullable Departure departure, @Nullable Long historyFrom) {
         if (!listed.isEmpty()) {
-            Promises.take(sql, watch.id(), listed).forEach((promised, alike) -> insert(alike, admit(departure, historyFrom, promised)));
+            Promises.take(sql, watch.id(), listed)
+                    .forEach((promised, alike) -> insert(alike, admit(departure, historyFrom, promised)));
             noteMove(listed, departure);
         }
     }
@@ -280,7 +281,8 @@ final class Absences {
                     Need.of(watch.id(), purpose, cohort, Ranges.of(late, read.ledger()))
                             .after(
                                     heard,
-                                    resumes || owed.isPresent() ? Instant.EPOCH
+                                    resumes || owed.isPresent()
+                                            ? Instant.EPOCH
                                             : watch.state().present(now).minus(LOOK_BACK)));
         }
         return cohort.first();

@@ -122,7 +122,8 @@ public final class MemberTable {
     /** The same, for these addresses alone. */
     static Map<String, Optional<Instant>> listed(Sql sql, long watchId, List<String> addresses) {
         return find(sql, watchId, LISTED, addresses).stream()
-                .collect(Collectors.toMap(row -> row.text("address"), row -> Optional.ofNullable(row.instantOrNull("left_at"))));
+                .collect(Collectors.toMap(
+                        row -> row.text("address"), row -> Optional.ofNullable(row.instantOrNull("left_at"))));
     }
 
     /** @param from each address with the first ledger that is read for it */

@@ -1,18 +1,19 @@
 package io.sorobanrelay.ingest.watch;
 
-import io.sorobanrelay.platform.store.bulk.BulkWrite;
-import io.sorobanrelay.platform.store.Query;
-import java.util.Optional;
-import io.sorobanrelay.platform.store.Dialect;
-import java.util.Collection;
-import io.sorobanrelay.platform.store.Locked;
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import io.sorobanrelay.platform.common.Lists;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
+import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Where;
+import io.sorobanrelay.platform.store.bulk.BulkWrite;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
 /** The ledger from which the answer to a write has promised an address's news. It is kept until the address joins its watch. */
 public final class Promises {
     private Promises() {}
@@ -43,7 +44,9 @@ public final class Promises {
     /** An address that was a member already has never taken its promise. */
     public static Query withdraw(long watchId, Collection<String> addresses) {
         return Query.each(
-                "delete from list_promises where watch = ? and address = ?", addresses, address -> Arrays.asList(watchId, address));
+                "delete from list_promises where watch = ? and address = ?",
+                addresses,
+                address -> Arrays.asList(watchId, address));
     }
 
     static Query forget(long watchId) {

@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest.watch;
 
-import io.sorobanrelay.platform.store.Sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +9,7 @@ import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.platform.common.SetAside;
 import io.sorobanrelay.platform.store.Locked;
+import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
 import java.time.Instant;
@@ -90,7 +90,8 @@ final class Renames {
 
     /** A few of its addresses nearly always show this, which spares reading a long list at each change. */
     private static boolean plainlyKeepsSome(Sql sql, StoredWatch row, Watch watch) {
-        return MemberTable.listed(sql, row.id(), watch.scope().listed().stream().limit(20).toList())
+        return MemberTable.listed(
+                        sql, row.id(), watch.scope().listed().stream().limit(20).toList())
                 .containsValue(Optional.empty());
     }
 

@@ -1,6 +1,5 @@
 package io.sorobanrelay.ingest.watch;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.sorobanrelay.alert.Followers;
@@ -36,6 +35,7 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Brings the stored watches and their members up to a catalog. An address that an edit moves from one definition to another goes on
@@ -117,26 +117,32 @@ public final class Succession {
      */
     public void shorten(Watch watch, StoredWatch row, Optional<Set<String>> earlier) {
         Set<String> listed = watch.scope().listed();
-        Set<String> present = earlier.filter(list -> row.isFollowed() && Digests.ofList(list).equals(row.digests().listed()))
+        Set<String> present = earlier.filter(list -> row.isFollowed()
+                        && Digests.ofList(list).equals(row.digests().listed()))
                 .orElse(null);
-        List<String> added = listed.stream().filter(address -> present == null || !present.contains(address)).toList();
+        List<String> added = listed.stream()
+                .filter(address -> present == null || !present.contains(address))
+                .toList();
         Map<String, Optional<Instant>> known = present == null
                 ? MemberTable.listed(sql, row.id())
                 : MemberTable.listed(
                         sql,
                         row.id(),
-                        Stream.concat(added.stream(), present.stream().filter(address -> !listed.contains(address))).toList());
+                        Stream.concat(added.stream(), present.stream().filter(address -> !listed.contains(address)))
+                                .toList());
         new Absences(sql, row.id(), now)
                 .leave(known.keySet().stream()
                         .filter(address -> requireNonNull(known.get(address)).isEmpty() && !listed.contains(address))
                         .toList());
         joining.put(
                 row.id(),
-                new Joining(added.stream()
+                new Joining(
+                        added.stream()
                                 .filter(address -> known.getOrDefault(address, Optional.empty())
                                         .isPresent())
                                 .toList(),
-                        added.stream().filter(address -> !known.containsKey(address))
+                        added.stream()
+                                .filter(address -> !known.containsKey(address))
                                 .collect(Collectors.toSet())));
     }
 
@@ -274,7 +280,7 @@ public final class Succession {
         WaitTable.forgetWatch(sql, id);
         sql.write(KnownValues.forgetWatch(id));
         sql.write(DueBalances.forget(id));
- sql.write(Promises.forget(id));
+        sql.write(Promises.forget(id));
         sql.write(Query.of("delete from members where watch = ?", id));
         sql.write(WatchTable.retire(id, now));
         return EventLog.retire(sql, id);

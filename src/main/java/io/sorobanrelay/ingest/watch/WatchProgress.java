@@ -1,7 +1,5 @@
 package io.sorobanrelay.ingest.watch;
 
-import java.util.stream.Stream;
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +8,7 @@ import io.sorobanrelay.definition.Digests;
 import io.sorobanrelay.ingest.missing.Coverage;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.store.Row;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,9 @@ public record WatchProgress(
         @Nullable Long wholeFrom,
         long failedEvents,
         long discovered,
-        List<Gap> gaps, Map<String, Instant> silences, Coverage coverage) {
+        List<Gap> gaps,
+        Map<String, Instant> silences,
+        Coverage coverage) {
 
     private static final int NEAR_LEDGERS = 10;
 
@@ -77,7 +79,8 @@ public record WatchProgress(
                             own.numberOrNull("from_ledger") == null
                                     ? List.of()
                                     : its.stream().map(Gap::of).toList(),
-                            silences(own.textOrNull("silences")), coverage.among(queued)));
+                            silences(own.textOrNull("silences")),
+                            coverage.among(queued)));
         }
         return all;
     }

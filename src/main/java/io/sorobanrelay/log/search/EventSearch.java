@@ -75,7 +75,10 @@ public final class EventSearch {
      */
     public record Page(List<Found> events, @Nullable Place next, boolean gaveUp) {
         public int bytes() {
-            return (int) events.stream().map(Found::event).mapToLong(EventSlice::bytes).sum();
+            return (int) events.stream()
+                    .map(Found::event)
+                    .mapToLong(EventSlice::bytes)
+                    .sum();
         }
     }
 

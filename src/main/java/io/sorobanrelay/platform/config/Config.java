@@ -1,9 +1,5 @@
 package io.sorobanrelay.platform.config;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import java.util.Collection;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +7,7 @@ import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +15,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ public final class Config {
     private final DotEnv file;
     private final Supplier<List<SettingGroup>> groups;
     private final @Nullable StandIns standIns;
- private final Map<Setting<?>, Found> found = new ConcurrentHashMap<>();
+    private final Map<Setting<?>, Found> found = new ConcurrentHashMap<>();
 
     private final Map<Trait, Boolean> traits = new ConcurrentHashMap<>();
 
@@ -50,7 +50,11 @@ public final class Config {
         this(environment, file, groups, null);
     }
 
-    private Config(Map<String, String> environment, DotEnv file, Supplier<List<SettingGroup>> groups, @Nullable StandIns standIns) {
+    private Config(
+            Map<String, String> environment,
+            DotEnv file,
+            Supplier<List<SettingGroup>> groups,
+            @Nullable StandIns standIns) {
         this.standIns = standIns;
         this.environment = Map.copyOf(environment);
         this.file = file;
@@ -83,9 +87,11 @@ public final class Config {
 
     /** With these settings and no others. Definitions still see every variable, and get a stand-in for one that is not set. */
     public Config keepingOnly(Collection<? extends Setting<?>> kept) {
-        Set<String> names = kept.stream().flatMap(setting -> setting.names().stream()).collect(Collectors.toSet());
-        UnaryOperator<Map<String, String>> few = all ->
-                names.stream().filter(all::containsKey).collect(Collectors.toMap(name -> name, name -> all.getOrDefault(name, "")));
+        Set<String> names =
+                kept.stream().flatMap(setting -> setting.names().stream()).collect(Collectors.toSet());
+        UnaryOperator<Map<String, String>> few = all -> names.stream()
+                .filter(all::containsKey)
+                .collect(Collectors.toMap(name -> name, name -> all.getOrDefault(name, "")));
         return new Config(
                 few.apply(environment),
                 new DotEnv(file.present(), few.apply(file.values()), file.problems()),

@@ -1,17 +1,18 @@
 package io.sorobanrelay.platform.config;
 
-import java.util.concurrent.ConcurrentSkipListSet;
+import static java.util.Objects.requireNonNull;
 
-import java.util.Optional;
 import io.sorobanrelay.chain.StrKeys;
-import java.util.Set;
-import org.apache.commons.codec.digest.DigestUtils;
 import java.util.Base64;
 import java.util.List;
-import java.util.function.Function;
 import java.util.Locale;
-import static java.util.Objects.requireNonNull;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.apache.commons.codec.digest.DigestUtils;
+
 /** Made-up values for the variables that definitions name and that are not set, so that a file can be tried without its secrets. */
 public final class StandIns {
     /** Nothing can be sent to it, since the name is reserved. */

@@ -1,7 +1,5 @@
 package io.sorobanrelay.platform.config;
 
-import java.util.function.UnaryOperator;
-import java.util.function.Function;
 import io.sorobanrelay.platform.common.OperatorError;
 import io.sorobanrelay.platform.common.Text;
 import java.math.BigInteger;
@@ -12,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -264,8 +264,8 @@ public final class YamlNode {
     /** A literal, or {@code ${NAME}} from the environment or .env. Errors never quote the value. */
     public <T> T setting(Config config, Setting.Parser<T> parser) {
         return as(text -> {
-            Function<UnaryOperator<String>, T> reading = values -> parser.parse(
-                    VARIABLE.matcher(text).replaceAll(variable -> Matcher.quoteReplacement(values.apply(variable.group(1)))));
+            Function<UnaryOperator<String>, T> reading = values -> parser.parse(VARIABLE.matcher(text)
+                    .replaceAll(variable -> Matcher.quoteReplacement(values.apply(variable.group(1)))));
             return config.standIns()
                     .map(standIns -> standIns.tryEach(reading))
                     .orElseGet(() -> reading.apply(name -> config.variable(name)

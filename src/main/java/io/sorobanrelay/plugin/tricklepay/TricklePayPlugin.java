@@ -81,7 +81,8 @@ public final class TricklePayPlugin implements Plugin {
                         new DocsApi(
                                 "tricklepay-backend",
                                 service.config(),
-                                web, service.access(),
+                                web,
+                                service.access(),
                                 service.database().forApi()))
                 .bind("streamsApi", new StreamsApi(table, ops.clock()))
                 .bind("totalsCache", new TotalsCache(table, ops.clock()))

@@ -24,7 +24,7 @@ public final class Request implements Parameters {
     public final long arrivedNanos;
 
     final HttpServerRequest raw;
- byte[] body = {};
+    byte[] body = {};
 
     private final Map<String, List<String>> query;
     private final String pathValue;
@@ -43,11 +43,11 @@ public final class Request implements Parameters {
     }
 
     /** Empty for any request but a write. */
- public byte[] body() {
- return body;
- }
+    public byte[] body() {
+        return body;
+    }
 
- /** The path's one variable part. */
+    /** The path's one variable part. */
     public String pathValue() {
         return pathValue;
     }

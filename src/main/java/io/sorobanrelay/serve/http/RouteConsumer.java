@@ -33,7 +33,7 @@ public final class RouteConsumer extends VertxPlatformHttpConsumer {
         exchange.setProperty(TURN, Admission.turn(context));
         exchange.setProperty(ARRIVED, RequestFilter.arrivedNanos(context));
         exchange.setProperty(WriteGate.BODY, context.get(WriteGate.BODY, new byte[0]));
- return super.processHttpRequest(exchange, context);
+        return super.processHttpRequest(exchange, context);
     }
 
     private static void run(Processor route, Exchange exchange) throws Exception {
@@ -44,7 +44,7 @@ public final class RouteConsumer extends VertxPlatformHttpConsumer {
         Request request =
                 new Request(given.getRequest(), pathValue.toString(), exchange.getProperty(ARRIVED, Long.class));
         request.body = exchange.getProperty(WriteGate.BODY, byte[].class);
- exchange.setMessage(new DefaultMessage(exchange));
+        exchange.setMessage(new DefaultMessage(exchange));
         exchange.removeProperty(Exchange.CHARSET_NAME);
         if (!turn.begin()) {
             return;

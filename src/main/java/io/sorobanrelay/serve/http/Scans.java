@@ -1,17 +1,17 @@
 package io.sorobanrelay.serve.http;
 
-import org.apache.camel.Exchange;
-import java.util.function.Supplier;
 import io.sorobanrelay.platform.common.Moment;
 import io.sorobanrelay.platform.common.ServiceClock;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** Lets one scan run at a time, and turns away in good time whoever would be answered late for having waited. */
 public final class Scans {
- private static final Patience FOR_A_FILTER = new Patience(Turns.MAX_WAIT, 16);
+    private static final Patience FOR_A_FILTER = new Patience(Turns.MAX_WAIT, 16);
 
     /**
      * @param limit how long a caller may wait for its answer
@@ -22,7 +22,7 @@ public final class Scans {
     private final Semaphore free = new Semaphore(1, true);
 
     private final ServiceClock clock;
- private final String refusal;
+    private final String refusal;
 
     /** These three are the holder's. */
     private Duration lastScan = Duration.ZERO;
@@ -31,8 +31,8 @@ public final class Scans {
     private @Nullable Moment scanBegan;
 
     /** @param refusal what a caller who is turned away is told */
- public Scans(ServiceClock clock, String refusal) {
- this.refusal = refusal;
+    public Scans(ServiceClock clock, String refusal) {
+        this.refusal = refusal;
         this.clock = clock;
     }
 
@@ -79,6 +79,6 @@ public final class Scans {
     }
 
     private HttpError busy() {
- return new HttpError(503, refusal);
- }
+        return new HttpError(503, refusal);
+    }
 }

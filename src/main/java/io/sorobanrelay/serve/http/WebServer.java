@@ -122,7 +122,7 @@ public final class WebServer implements AutoCloseable {
     }
 
     public void attachTo(CamelContext camel, int apiConnections, Access access) {
- WriteGate writes = new WriteGate(access, ops.clock());
+        WriteGate writes = new WriteGate(access, ops.clock());
         Admission admission = new Admission(apiConnections, ops.clock());
         vertx.setPeriodic(100, timer -> admission.refuseOverdue());
         String name = VertxPlatformHttpRouter.PLATFORM_HTTP_ROUTER_NAME_ZERO;

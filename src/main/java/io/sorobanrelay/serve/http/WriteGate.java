@@ -1,11 +1,12 @@
 package io.sorobanrelay.serve.http;
 
-import java.util.Optional;
-import java.util.List;
-import java.time.Duration;
-import io.vertx.core.http.HttpServerRequest;
 import io.sorobanrelay.platform.common.ServiceClock;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /** What a write passes before its route: the operator's token, the rate limit, and only then the reading of its body. */
 final class WriteGate {
     static final String BODY = "body";
@@ -32,8 +33,11 @@ final class WriteGate {
         Optional<Duration> wait = rate.count("");
         if (wait.isPresent()) {
             HttpError error = new HttpError(
-                    429, "an instance takes " + WRITES_IN_A_SECOND + " writes a second; send many addresses in one POST");
-            RequestFilter.send(request.response(), error.toReply(RequestFilter.requestId(request)).retryAfter(wait.get()));
+                    429,
+                    "an instance takes " + WRITES_IN_A_SECOND + " writes a second; send many addresses in one POST");
+            RequestFilter.send(
+                    request.response(),
+                    error.toReply(RequestFilter.requestId(request)).retryAfter(wait.get()));
             return;
         }
         long timer = context.vertx().setTimer(BODY_DEADLINE.toMillis(), late -> Connections.cut(request.connection()));

@@ -1,6 +1,7 @@
 package io.sorobanrelay.serve.status;
 
 import static java.util.Objects.requireNonNull;
+
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Digests;
 import io.sorobanrelay.ingest.watch.StoredWatch;
@@ -68,7 +69,9 @@ public final class DefinitionCheck {
         Set<String> names = new TreeSet<>();
         inForce.forEach((key, row) -> {
             if (catalog.watch(key)
-                    .filter(watch -> row.digests().fixedPart(watch).equals(requireNonNull(digests.get(key)).fixedPart(watch)))
+                    .filter(watch -> row.digests()
+                            .fixedPart(watch)
+                            .equals(requireNonNull(digests.get(key)).fixedPart(watch)))
                     .isEmpty()) {
                 names.add(row.name());
             }

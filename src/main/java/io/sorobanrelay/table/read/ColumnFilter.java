@@ -62,7 +62,8 @@ public record ColumnFilter(Column column, Filter.Operator operator, List<String>
     public static boolean isMeantAsOne(Layout layout, String parameter) {
         return parameter.contains(".")
                 || (!TableReader.RESERVED.contains(parameter)
-                        && layout.columns().stream().anyMatch(column -> column.name().equals(parameter)));
+                        && layout.columns().stream()
+                                .anyMatch(column -> column.name().equals(parameter)));
     }
 
     public static boolean hasRanges(Column column) {

@@ -1,6 +1,5 @@
 package io.sorobanrelay.alert.firing;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,6 +20,7 @@ import io.sorobanrelay.support.Stored;
 import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,7 +119,8 @@ class AlertPropertyTest {
 
     private static List<JsonNode> bodies(AlertMail mail, List<Firing> firings) {
         return firings.stream()
-                .flatMap(firing -> mail.of(firing, 1, event -> Map.of()).to(mail.alerting().destinations(firing.alert())).stream())
+                .flatMap(firing ->
+                        mail.of(firing, 1, event -> Map.of()).to(mail.alerting().destinations(firing.alert())).stream())
                 .map(message -> World.json(message.body()))
                 .toList();
     }

@@ -1,6 +1,5 @@
 package io.sorobanrelay.alert.firing;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.alert.Alerting;
@@ -23,6 +22,7 @@ import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

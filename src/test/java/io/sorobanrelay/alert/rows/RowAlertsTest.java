@@ -133,7 +133,7 @@ class RowAlertsTest {
                             + RISKY,
                     "bank");
 
-            rig.until(() -> assertThat(alert(rig).path("firedCount").asInt()).isEqualTo(4010));
+            rig.until(() -> assertThat(alert(rig).path("heardCount").asInt()).isEqualTo(4010));
             rig.settle();
             assertThat(rig.chat("@risk"))
                     .singleElement()

@@ -1,10 +1,10 @@
 package io.sorobanrelay.serve.http;
 
-import io.sorobanrelay.definition.ListUse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.chain.EventId;
 import io.sorobanrelay.chain.RawEvent;
+import io.sorobanrelay.definition.ListUse;
 import io.sorobanrelay.definition.Scope;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.definition.schema.Schema;
@@ -214,7 +214,8 @@ class QueryPlanTest {
                 null,
                 false,
                 List.of(),
-                false, ListUse.NONE);
+                false,
+                ListUse.NONE);
         return new StreamEventsApi(contract, sql).history(new Request(request, "7", System.nanoTime()));
     }
 

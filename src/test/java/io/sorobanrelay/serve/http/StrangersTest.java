@@ -84,6 +84,7 @@ class StrangersTest {
                 .filter(path -> !path.endsWith("/stream"))
                 .map(path -> path.replace("{contract}/{table}", "coin/sent")
                         .replace("{id}", "0")
+                        .replace("{list}", "customers")
                         .replace("{address}", PAYEE));
         Stream<String> searches = Stream.of(
                         "address=" + WALLET,

@@ -12,7 +12,6 @@ import io.sorobanrelay.cli.ToolContext;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
-import io.sorobanrelay.delivery.OutboxRow;
 import io.sorobanrelay.delivery.Pace;
 import io.sorobanrelay.delivery.Parcel;
 import io.sorobanrelay.delivery.Retry;
@@ -48,7 +47,10 @@ record DirectSender(ToolContext tools, Lookups lookups, PrintStream warnings) {
         List<OutboxMessage> messages = alerting.alerts().isEmpty()
                 ? announcer.forChats(0, alerting, alerting.destinations(), event, facts)
                 : firings.stream()
-                        .flatMap(firing -> mail.of(firing, event.raw().ledger(), any -> facts).to(alerting.destinations(firing.alert())).stream())
+                        .flatMap(firing -> mail
+                                .of(firing, event.raw().ledger(), any -> facts)
+                                .to(alerting.destinations(firing.alert()))
+                                .stream())
                         .filter(message -> tools.definitions
                                 .senders()
                                 .ofKey(message.destination())

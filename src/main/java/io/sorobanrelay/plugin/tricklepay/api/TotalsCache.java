@@ -1,6 +1,5 @@
 package io.sorobanrelay.plugin.tricklepay.api;
 
-import io.sorobanrelay.serve.http.Scans;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.platform.common.ServiceClock;
@@ -9,6 +8,7 @@ import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.plugin.tricklepay.mirror.MirrorTable;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamTable;
 import io.sorobanrelay.serve.http.RouteConsumer;
+import io.sorobanrelay.serve.http.Scans;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

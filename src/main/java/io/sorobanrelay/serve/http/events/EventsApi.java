@@ -54,7 +54,8 @@ public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent, 
         EventSearch.Page found = quick.gaveUp()
                 ? scans.run(
                         exchange,
-                        () -> search.page(quick.next(), limit - quick.events().size(), bytes - quick.bytes(), SCAN_BYTES))
+                        () -> search.page(
+                                quick.next(), limit - quick.events().size(), bytes - quick.bytes(), SCAN_BYTES))
                 : quick;
         ObjectNode page = Json.object();
         ArrayNode all = page.putArray("events");

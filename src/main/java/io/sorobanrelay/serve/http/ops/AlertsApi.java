@@ -1,25 +1,26 @@
 package io.sorobanrelay.serve.http.ops;
 
-import java.util.List;
-import io.sorobanrelay.definition.Watch;
-import io.sorobanrelay.platform.common.Text;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Map;
-import io.sorobanrelay.platform.common.Json;
-import java.util.function.Supplier;
-import io.sorobanrelay.alert.firing.AlertTable;
-import io.sorobanrelay.alert.Alert;
-import java.time.Clock;
-import io.sorobanrelay.serve.http.Reply;
-import java.util.stream.Collectors;
-import io.sorobanrelay.alert.incident.Silences;
-import io.sorobanrelay.platform.store.Query;
-import io.sorobanrelay.ingest.watch.WatchTable;
-import io.sorobanrelay.platform.store.Row;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.firing.AlertJson;
+import io.sorobanrelay.alert.firing.AlertTable;
+import io.sorobanrelay.alert.incident.Silences;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
+import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.serve.http.Reply;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
 /** Every named alert with its state, and every silence. They come from the database, so that every replica gives the same answer. */
 public record AlertsApi(Supplier<Catalog> catalogs, Sql sql, Clock clock) {
     public Query read() {
@@ -39,7 +40,11 @@ public record AlertsApi(Supplier<Catalog> catalogs, Sql sql, Clock clock) {
             long id = ids.getOrDefault(watch.key(), -1L);
             for (Alert alert : catalog.alerting(watch.key()).alerts()) {
                 alerts.add(AlertJson.status(watch.schema(), alert, rows.get(List.of(watch.key(), alert.name())))
-                        .put("silencedUntil", silences.covering(id, alert.name()).map(one -> Text.iso(one.endsAt())).orElse(null)));
+                        .put(
+                                "silencedUntil",
+                                silences.covering(id, alert.name())
+                                        .map(one -> Text.iso(one.endsAt()))
+                                        .orElse(null)));
             }
             silences.all().stream()
                     .filter(one -> one.watchId() == id)

@@ -1,30 +1,28 @@
 package io.sorobanrelay.serve.http.ops;
 
-import io.sorobanrelay.table.TableState;
-import java.util.Locale;
-import io.sorobanrelay.platform.store.StoreException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Viewer;
 import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Resources;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.StoreException;
 import io.sorobanrelay.serve.http.Access;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.HttpSettings;
 import io.sorobanrelay.serve.http.Reply;
 import io.sorobanrelay.serve.http.Request;
 import io.sorobanrelay.serve.http.WebServer;
+import io.sorobanrelay.table.TableState;
 import io.sorobanrelay.table.TableStates;
 import io.sorobanrelay.table.view.ServedTable;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Locale;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.Load;

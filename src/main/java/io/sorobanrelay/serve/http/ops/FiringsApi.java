@@ -1,30 +1,32 @@
 package io.sorobanrelay.serve.http.ops;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
-import io.sorobanrelay.serve.http.Request;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.sorobanrelay.platform.common.Json;
-import java.util.function.Supplier;
-import io.sorobanrelay.log.EventLog;
-import io.sorobanrelay.serve.http.Reply;
-import java.util.stream.Collectors;
-import io.sorobanrelay.ingest.watch.WatchTable;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sorobanrelay.log.StoredEvent;
-import io.sorobanrelay.definition.Catalog;
-import io.sorobanrelay.log.EventSlice;
-import io.sorobanrelay.definition.Watch;
 import io.sorobanrelay.alert.incident.FiringTable;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.ingest.watch.WatchTable;
+import io.sorobanrelay.log.EventJson;
+import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.log.EventSlice;
+import io.sorobanrelay.log.StoredEvent;
+import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.store.Sql;
-import io.sorobanrelay.log.EventJson;
-import java.util.List;
-import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.platform.store.Where;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.Reply;
+import io.sorobanrelay.serve.http.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The firings that are kept, each with the events that caused it. */
 public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
     private static final long DEFAULT_LIMIT = 20;
@@ -35,7 +37,8 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
 
     public Reply page(Request request) {
         Map<Long, Watch> watches = watches(request.text("contract"));
-        int limit = (int) Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
+        int limit = (int)
+                Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
         Where which = new Where()
                 .oneOf(sql.dialect(), "watch", watches.keySet())
                 .ifGiven("lower(alert) = lower(?)", request.text("alert"))
@@ -46,11 +49,15 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
         for (long bytes = 0; page.size() < Math.min(limit, found.size()) && bytes < PAGE_BYTES; ) {
             FiringTable.Kept firing = found.get(page.size());
             List<StoredEvent> events = EventLog.at(sql, firing.watchId(), firing.causes());
-            bytes += firing.details().length() + events.stream().mapToLong(EventSlice::bytes).sum();
+            bytes += firing.details().length()
+                    + events.stream().mapToLong(EventSlice::bytes).sum();
             page.add(json(firing, requireNonNull(watches.get(firing.watchId())), events));
         }
         return Reply.live(body.put(
-                "nextCursor", page.size() < found.size() ? Long.toString(found.get(page.size() - 1).id()) : null));
+                "nextCursor",
+                page.size() < found.size()
+                        ? Long.toString(found.get(page.size() - 1).id())
+                        : null));
     }
 
     public Reply one(Request request) {
@@ -61,7 +68,9 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
         return FiringTable.read(sql, new Where().and("id = ?", Long.parseLong(request.pathValue())), 1).stream()
                 .filter(firing -> watches.containsKey(firing.watchId()))
                 .map(firing -> json(
-                        firing, requireNonNull(watches.get(firing.watchId())), EventLog.at(sql, firing.watchId(), firing.causes())))
+                        firing,
+                        requireNonNull(watches.get(firing.watchId())),
+                        EventLog.at(sql, firing.watchId(), firing.causes())))
                 .map(Reply::live)
                 .findFirst()
                 .orElseThrow(() -> new HttpError(

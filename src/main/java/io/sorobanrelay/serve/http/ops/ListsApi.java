@@ -1,36 +1,38 @@
 package io.sorobanrelay.serve.http.ops;
 
-import io.sorobanrelay.platform.store.StoreException;
-import java.sql.SQLException;
-import io.sorobanrelay.platform.common.Causes;
 import static java.util.Objects.requireNonNullElse;
-import io.sorobanrelay.platform.config.Parsers;
-import java.util.function.Supplier;
-import io.sorobanrelay.ingest.lists.ListTable;
-import java.util.TreeSet;
-import io.sorobanrelay.platform.store.Sql;
-import java.util.stream.IntStream;
-import io.sorobanrelay.serve.http.Reply;
-import io.sorobanrelay.definition.Scope;
-import java.util.stream.Collectors;
-import io.sorobanrelay.serve.http.HttpError;
-import java.util.LinkedHashSet;
-import io.sorobanrelay.platform.ops.Ops;
-import java.util.Set;
-import java.util.List;
-import io.sorobanrelay.platform.ops.AuditKind;
-import io.sorobanrelay.platform.store.Writer;
-import java.util.Locale;
-import io.sorobanrelay.definition.file.ManagedLists;
-import io.sorobanrelay.definition.Catalog;
-import io.sorobanrelay.serve.http.Request;
-import java.util.stream.Stream;
-import io.sorobanrelay.platform.store.Database;
-import io.sorobanrelay.platform.common.Json;
-import io.sorobanrelay.ingest.lists.ListChange;
-import io.sorobanrelay.definition.Watch;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.definition.Catalog;
+import io.sorobanrelay.definition.Scope;
+import io.sorobanrelay.definition.Watch;
+import io.sorobanrelay.definition.file.ManagedLists;
+import io.sorobanrelay.ingest.lists.ListChange;
+import io.sorobanrelay.ingest.lists.ListTable;
+import io.sorobanrelay.platform.common.Causes;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.config.Parsers;
+import io.sorobanrelay.platform.ops.AuditKind;
+import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.store.Database;
+import io.sorobanrelay.platform.store.Sql;
+import io.sorobanrelay.platform.store.StoreException;
+import io.sorobanrelay.platform.store.Writer;
+import io.sorobanrelay.serve.http.HttpError;
+import io.sorobanrelay.serve.http.Reply;
+import io.sorobanrelay.serve.http.Request;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** The managed lists. */
 public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
     private static final int MOST_IN_A_WRITE = 1000;
@@ -39,12 +41,14 @@ public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
 
     public Reply page(Request request) {
         String list = name(request);
-        int limit = (int) Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), (long) MAX_LIMIT));
+        int limit = (int) Math.min(
+                MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), (long) MAX_LIMIT));
         Sql sql = database.forApi();
         List<String> found = ListTable.page(sql, list, requireNonNullElse(request.text("cursor"), ""), limit + 1);
         ObjectNode body = Json.object();
         found.stream().limit(limit).forEach(body.putArray("addresses")::add);
-        return Reply.live(body.put("total", ListTable.size(sql, list)).put("nextCursor", found.size() > limit ? found.get(limit - 1) : null));
+        return Reply.live(body.put("total", ListTable.size(sql, list))
+                .put("nextCursor", found.size() > limit ? found.get(limit - 1) : null));
     }
 
     public Reply add(Request request) {
@@ -57,11 +61,14 @@ public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
 
     public Reply change(Request request) {
         JsonNode body = Json.parseOrMissing(request.body());
-        if (!body.isObject() || body.isEmpty() || body.propertyStream().anyMatch(entry -> !entry.getKey().matches("add|remove"))) {
+        if (!body.isObject()
+                || body.isEmpty()
+                || body.propertyStream().anyMatch(entry -> !entry.getKey().matches("add|remove"))) {
             throw HttpError.invalid(BODY);
         }
         if (body.path("add").size() + body.path("remove").size() > MOST_IN_A_WRITE) {
-            throw new HttpError(413, "one request may change at most " + MOST_IN_A_WRITE + " addresses; send the rest in another");
+            throw new HttpError(
+                    413, "one request may change at most " + MOST_IN_A_WRITE + " addresses; send the rest in another");
         }
         Set<String> add = addresses(body, "add");
         Set<String> remove = addresses(body, "remove");
@@ -99,7 +106,9 @@ public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
             throw new HttpError(
                     404,
                     "there is no such managed list; "
-                            + (all.isEmpty() ? "declare one with `lists: {NAME: managed}`" : "there are " + String.join(", ", all)));
+                            + (all.isEmpty()
+                                    ? "declare one with `lists: {NAME: managed}`"
+                                    : "there are " + String.join(", ", all)));
         }
         return list;
     }
@@ -109,7 +118,10 @@ public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
             return new Writer(database, null).get(sql -> change.apply(sql, ops.now()));
         } catch (StoreException e) {
             // PostgreSQL's codes for a read-only server, and for a user who may not write.
-            if (Causes.find(e, SQLException.class).map(SQLException::getSQLState).filter(Set.of("25006", "42501")::contains).isPresent()) {
+            if (Causes.find(e, SQLException.class)
+                    .map(SQLException::getSQLState)
+                    .filter(Set.of("25006", "42501")::contains)
+                    .isPresent()) {
                 throw new HttpError(403, "this instance cannot write to its database; send the change to one that can");
             }
             throw e;
@@ -120,27 +132,37 @@ public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
         String list = name(request);
         List<Watch> users = catalogs.get().declaring(list);
         for (Watch user : users) {
-            if (user.scope() instanceof Scope.Contracts && user.lists().followed().contains(list)) {
-                add.stream().filter(address -> !address.startsWith("C")).findFirst().ifPresent(account -> {
-                    throw HttpError.invalid(account + " is not a contract, and " + user.source() + " has this list under `ids`");
-                });
+            if (user.scope() instanceof Scope.Contracts
+                    && user.lists().followed().contains(list)) {
+                add.stream()
+                        .filter(address -> !address.startsWith("C"))
+                        .findFirst()
+                        .ifPresent(account -> {
+                            throw HttpError.invalid(account + " is not a contract, and " + user.source()
+                                    + " has this list under `ids`");
+                        });
             }
         }
         ListChange.Outcome outcome = write(new ListChange(list, users, add, remove));
         if (outcome instanceof ListChange.NotBegun waiting) {
-            throw new HttpError(503, "the leader has not begun to follow " + waiting.watch().source() + "; try again");
+            throw new HttpError(
+                    503, "the leader has not begun to follow " + waiting.watch().source() + "; try again");
         }
         if (!(outcome instanceof ListChange.Made made)) {
-            throw new HttpError(409, "a list can hold at most " + ManagedLists.MAX_ADDRESSES + " addresses; nothing was changed");
+            throw new HttpError(
+                    409, "a list can hold at most " + ManagedLists.MAX_ADDRESSES + " addresses; nothing was changed");
         }
         if (made.added() + made.removed() > 0) {
             ops.audit()
                     .record(
                             AuditKind.OPERATOR_ACTION,
                             null,
-                            "the list " + list + " gained " + made.added() + " and lost " + made.removed() + " from ledger "
+                            "the list " + list + " gained " + made.added() + " and lost " + made.removed()
+                                    + " from ledger "
                                     + made.fromLedger() + ": "
-                                    + Stream.concat(add.stream(), remove.stream()).limit(2).collect(Collectors.joining(", ")));
+                                    + Stream.concat(add.stream(), remove.stream())
+                                            .limit(2)
+                                            .collect(Collectors.joining(", ")));
         }
         return Reply.live(Json.object()
                 .put("fromLedger", made.fromLedger())
