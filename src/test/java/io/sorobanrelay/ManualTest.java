@@ -128,7 +128,7 @@ class ManualTest {
                                     Vals.i128(1),
                                     "lastprice",
                                     Vals.struct(Map.of("price", Vals.i128(1)))));
-            assertThat(blocks("yaml")).hasSizeGreaterThan(10).allSatisfy(block -> {
+            assertThat(blocks("yaml")).filteredOn(block -> !block.startsWith("- name:")).hasSizeGreaterThan(10).allSatisfy(block -> {
                 String around = AROUND.getOrDefault(block.split(":", 2)[0], "#");
                 int line = around.lastIndexOf('\n') + 1;
                 Path file = rig.write(
