@@ -128,13 +128,17 @@ class ManualTest {
                                     Vals.i128(1),
                                     "lastprice",
                                     Vals.struct(Map.of("price", Vals.i128(1)))));
-            assertThat(blocks("yaml")).filteredOn(block -> !block.startsWith("- name:")).hasSizeGreaterThan(10).allSatisfy(block -> {
-                String around = AROUND.getOrDefault(block.split(":", 2)[0], "#");
-                int line = around.lastIndexOf('\n') + 1;
-                Path file = rig.write(
-                        "contracts/example.yaml", around.substring(0, line) + block.indent(around.length() - line - 1));
-                Cli.run(rig, "check", file.toString()).succeeded();
-            });
+            assertThat(blocks("yaml"))
+                    .filteredOn(block -> !block.startsWith("- name:"))
+                    .hasSizeGreaterThan(10)
+                    .allSatisfy(block -> {
+                        String around = AROUND.getOrDefault(block.split(":", 2)[0], "#");
+                        int line = around.lastIndexOf('\n') + 1;
+                        Path file = rig.write(
+                                "contracts/example.yaml",
+                                around.substring(0, line) + block.indent(around.length() - line - 1));
+                        Cli.run(rig, "check", file.toString()).succeeded();
+                    });
         }
     }
 

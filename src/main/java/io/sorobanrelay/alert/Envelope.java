@@ -40,16 +40,6 @@ public record Envelope(
                 new Notice.Incident(alerting.schema().name(), id, alert.severity(), false));
     }
 
-    /**
-     * As the beginning or the end of an incident that lasts. An edit of the alert begins other incidents, and resolves these.
-     *
-     * @param subject the key of the window or the row; empty for an absence
-     */
-    public Envelope lasting(Alert of, String subject, boolean ends) {
-        return about(new Notice.Incident(
-                incident.source(), of.name() + "/" + of.fingerprint() + "/" + subject, of.severity(), ends));
-    }
-
     public Envelope about(Notice.Incident other) {
         return new Envelope(watchId, watchKey, id, name, ledger, closedAt, silent, alert, other);
     }

@@ -47,14 +47,22 @@ public final class ToolContext implements AutoCloseable {
     public Catalog catalog() {
         if (catalog == null) {
             catalog = definitions.forTool();
-            if (catalog.watches().stream()
-                            .anyMatch(watch -> !watch.lists().declared().isEmpty())
-                    && !Databases.awaitsMigration(config)) {
-                definitions.lists().refresh(database());
+            if (readLists(catalog)) {
                 catalog = definitions.forTool();
             }
         }
         return catalog;
+    }
+
+    /** Says whether the catalog has managed lists that the database has now filled, so that it must be made again. */
+    public boolean readLists(Catalog of) {
+        boolean has = of.watches().stream()
+                        .anyMatch(watch -> !watch.lists().declared().isEmpty())
+                && !Databases.awaitsMigration(config);
+        if (has) {
+            definitions.lists().refresh(database());
+        }
+        return has;
     }
 
     public Projection projections() {

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whose events a watch takes.  */
+/** Whose events a watch takes. */
 public sealed interface Scope {
     String WALLETS = "wallets:";
 

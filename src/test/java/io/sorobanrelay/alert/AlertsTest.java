@@ -256,7 +256,7 @@ class AlertsTest {
             rig.settle();
             assertThat(rig.posts).extracting(ChatPost::chat).containsExactlyInAnyOrder("5", World.CHAT);
             assertThat(receiver.calls).extracting(Receiver.Call::id).hasSize(2).doesNotHaveDuplicates();
-            ObjectNode event = (ObjectNode) rig.events("").get(0);
+            ObjectNode event = ((ObjectNode) rig.events("").get(0)).put("severity", "warning");
             assertThat(receiver.calls)
                     .extracting(Receiver.Call::event)
                     .containsExactly(

@@ -86,6 +86,11 @@ class CasesTest {
                     - {contract: usdc, event: read.supply, fields: {supply: 10}}
                     - {contract: usdc, event: read.supply, fields: {supply: 12.5}}
                   expect: {alerts: [usdc/minted], tables: {usdc/supply: [{supply: 12.5}]}}
+                - name: a row that could match either leaves the other its only match
+                  given:
+                    - {contract: usdc, event: transfer, fields: {amount: 1}}
+                    - {after: 1d, contract: usdc, event: transfer, fields: {amount: 1}}
+                  expect: {tables: {usdc/daily: [{volume: 1}, {day: 2026-06-01}]}}
                 """);
         assertThat(result.exitCode()).isOne();
         assertThat(result.out())
@@ -103,7 +108,7 @@ class CasesTest {
                         "usdc/whale should not fire, but it did once",
                         "there should be no message",
                         "ok    a getter's first answer",
-                        "1 of 4 cases passed.");
+                        "2 of 5 cases passed.");
     }
 
     @Test
@@ -122,7 +127,7 @@ class CasesTest {
         assertThat(run(folder, "check").succeeded().out())
                 .contains(
                         "ok    usdc: 2 alerts, 2 tables",
-                        "not set here: BROKERS, CHAT, HOOK, MAIL, PAGER, SLACK, TOPIC, USDC_ID");
+                        "made-up values: BROKERS, CHAT, HOOK, MAIL, PAGER, SLACK, TOPIC, USDC_ID");
         TextFiles.replace(
                 dir.resolve("own/query.yaml"),
                 "id: ${OTHER}\ntables: {sums: {key: [day], uses: [usdc], sql: 'select day, nothing from usdc_daily'}}");

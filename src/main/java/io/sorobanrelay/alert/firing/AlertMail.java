@@ -39,13 +39,10 @@ public record AlertMail(MessageRenderer renderer, Alerting alerting, long watchI
                         ? Report.Phase.BEGINS
                         : Report.Phase.ONCE;
         String subject = single == null ? "" : single.windowKey();
-        Envelope envelope = (phase == Report.Phase.ONCE
-                        ? once
-                        : once.lasting(alert, subject, phase == Report.Phase.ENDS))
-                .silent(
-                        single == null
-                                ? alert.silent()
-                                : alert.rule(single.event()).orElseThrow().silent());
+        Envelope envelope = once.silent(
+                single == null
+                        ? alert.silent()
+                        : alert.rule(single.event()).orElseThrow().silent());
         return new Report(
                 alert,
                 phase,

@@ -50,9 +50,13 @@ public final class AlertTable {
         for (Row row : sql.read(Query.of("select * from alert_states where watch = ? order by id desc", watchId))) {
             Instant until = row.instantOrNull("kept_until");
             if ((until == null || until.isAfter(now)) && wanted.remove(row.text("name"), row.text("fingerprint"))) {
-                sql.write(until == null ? Query.NOTHING : Query.of(keep, null, row.number("id")));
+                if (until != null) {
+                    sql.write(Query.of(keep, null, row.number("id")));
+                    sql.write(FiringTable.endOpen(row.number("id"), null));
+                }
             } else if (until == null) {
                 sql.write(Query.of(keep, now.plus(SetAside.TERM), row.number("id")));
+                sql.write(FiringTable.endOpen(row.number("id"), now));
                 if (!source.isEmpty()) {
                     LOG.info(
                             "the alert {} of {} has been changed or removed. Its state is kept for a day, in case the edit is undone",

@@ -111,6 +111,14 @@ public final class FiringTable {
                 one -> Arrays.asList(one.getValue(), one.getKey()));
     }
 
+    /** Those of an alert that an edit has taken away, or with no time, of one that has come back. */
+    public static Query endOpen(long stateId, @Nullable Instant time) {
+        return Query.of(
+                "update alert_firings set ended_at = cast(? as bigint) where id in (select firing from alert_incidents where alert = ?)",
+                time,
+                stateId);
+    }
+
     /** Newest first. */
     public static List<Kept> read(Sql sql, Where which, int limit) {
         return sql.read(which.query("select * from alert_firings", "order by id desc limit ?", limit)).stream()

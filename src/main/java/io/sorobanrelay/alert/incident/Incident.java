@@ -97,6 +97,11 @@ public record Incident(
         return new Incident(alert, subject, firing, knownAs, others, stillOwed, mail, lookAt);
     }
 
+    /** One that has ended, and is still to be resolved at pagers which its alert no longer has. No window or row has its subject. */
+    Incident leftTo(List<String> former) {
+        return new Incident(alert, "ended/" + firing, firing, knownAs, former, Owed.NOBODY, null, 0L);
+    }
+
     public Incident lookedAtAgain(long time) {
         return new Incident(alert, subject, firing, knownAs, pagers, owed, mail, time);
     }

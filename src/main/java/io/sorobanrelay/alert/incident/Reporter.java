@@ -3,12 +3,14 @@ package io.sorobanrelay.alert.incident;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.MessageRenderer;
+import io.sorobanrelay.delivery.Notice;
 import io.sorobanrelay.platform.store.Locked;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Decides, within one transaction, what becomes of the reports of one watch's alerts. */
 public final class Reporter {
@@ -70,28 +72,48 @@ public final class Reporter {
             Report report, long firing, boolean silenced, Incidents incidents, FiringTable.Additions firings) {
         Optional<Incident> earlier = incidents.take(report);
         earlier.ifPresent(open -> firings.end(open.firing(), report));
-        Report known = earlier.map(
-                        open -> report.about(open.knownAs(report.alert().severity(), false)))
-                .orElse(report);
-        Incident.Owed before = earlier.map(Incident::owed).orElse(Incident.Owed.ALL);
+        Report known =
+                report.about(earlier.map(open -> open.knownAs(report.alert().severity(), false))
+                        .orElse(incident(report, Long.toString(firing))));
+        List<String> pagers = Stream.concat(
+                        earlier.stream().flatMap(open -> open.pagers().stream()),
+                        silenced ? Stream.empty() : pagers(report).stream())
+                .distinct()
+                .toList();
         incidents.put(Incident.of(
                 stateIds.applyAsLong(report.alert()),
                 known,
                 firing,
-                silenced
-                        ? earlier.map(Incident::pagers).orElse(List.of())
-                        : Incident.pagers(alerting.destinations(report.alert())),
-                silenced ? before : Incident.Owed.NOBODY));
+                pagers,
+                silenced ? Incident.Owed.ALL : Incident.Owed.NOBODY));
         return known;
     }
 
+    private Notice.Incident incident(Report report, String id) {
+        return new Notice.Incident(
+                alerting.schema().name(),
+                report.alert().name() + "/" + id,
+                report.alert().severity(),
+                report.phase() == Report.Phase.ENDS);
+    }
+
+    private List<String> pagers(Report report) {
+        return Incident.pagers(alerting.destinations(report.alert()));
+    }
+
     /** The end of what was told is told in a silence too, and the end of what nobody has heard of is not told at all. */
-    private static Optional<Report> end(Report report, Incidents incidents, FiringTable.Additions firings) {
+    private Optional<Report> end(Report report, Incidents incidents, FiringTable.Additions firings) {
         Incident open = incidents.take(report).orElse(null);
         if (open == null) {
-            return Optional.of(report);
+            return Optional.of(report.about(incident(report, report.subject())));
         }
         firings.end(open.firing(), report);
+        List<String> former = open.pagers().stream()
+                .filter(pager -> !pagers(report).contains(pager))
+                .toList();
+        if (!former.isEmpty()) {
+            incidents.put(open.leftTo(former));
+        }
         return Optional.of(report.about(open.knownAs(report.alert().severity(), true)))
                 .filter(any -> open.owed() != Incident.Owed.ALL);
     }

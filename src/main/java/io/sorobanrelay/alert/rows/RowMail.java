@@ -88,13 +88,7 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
     private Report report(long number, RowChange change) {
         Alert alert = state.alert();
         Envelope envelope = Envelope.of(
-                        track.id(),
-                        track.alerting(),
-                        alert,
-                        Text.iso(now) + "/" + alert.name() + "/" + number,
-                        ledger(),
-                        now)
-                .lasting(alert, change.key(), change.resolves());
+                track.id(), track.alerting(), alert, Text.iso(now) + "/" + alert.name() + "/" + number, ledger(), now);
         ObjectNode details = details(change);
         return new Report(
                 alert,

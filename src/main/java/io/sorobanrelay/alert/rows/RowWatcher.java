@@ -227,7 +227,7 @@ public final class RowWatcher {
                     table.query() == null ? 0 : version.changes(),
                     alert.trigger(),
                     tokens,
-                    track.watch().lists().tested() ? track.watch().lists().version() : 0);
+                    track.watch().lists().testedVersion());
             if (!now.equals(looked.get(alert.id())) && lookAtAll(track, table, sight, alert)) {
                 looked.put(alert.id(), now);
             }

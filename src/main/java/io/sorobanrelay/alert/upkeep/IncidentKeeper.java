@@ -171,7 +171,13 @@ public record IncidentKeeper(
         }
         List<OutboxMessage> messages = new ArrayList<>();
         long id = state.number("id");
-        endWindows(sql, track, alert, state, Incidents.due(sql, id, state.number("clock"), AT_ONCE), messages);
+        List<Incident> due = Incidents.due(sql, id, state.number("clock"), AT_ONCE);
+        if (alert.trigger() instanceof Trigger.Over) {
+            endWindows(sql, track, alert, state, due, messages);
+        } else {
+            Incidents.replace(sql, due, List.of());
+            messages.addAll(resolve(due, state, track.alerting().destinations(alert), now));
+        }
         if (Silences.inForce(sql, now).covering(track.id(), name).isEmpty()) {
             List<Incident> owed = endWindows(sql, track, alert, state, Incidents.owed(sql, id, AT_ONCE), messages);
             messages.addAll(retell(sql, track, alert, owed));

@@ -102,6 +102,7 @@ final class Script {
         }
         String id = contractId(step, watch);
         if (step.find("expiresIn").isPresent()) {
+            step.allowing("after", "contract", "id", "expiresIn");
             stage.chain.close(List.of());
             long ledgers = step.get("expiresIn").as(Spans::parse).dividedBy(A_LEDGER);
             stage.chain
@@ -143,7 +144,7 @@ final class Script {
                                 : String.join(", ", schema.events().keySet()))));
     }
 
-    /** By default the contract that was discovered last, or else the first that is listed. */
+    /** By default the contract that was discovered last, or else the listed one that sorts first. */
     private String contractId(YamlNode step, Watch watch) {
         List<String> followed = Stream.concat(
                         watch.scope().listed().stream().sorted(Comparator.reverseOrder()),

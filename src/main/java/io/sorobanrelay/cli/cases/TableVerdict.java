@@ -17,9 +17,12 @@ import io.sorobanrelay.table.view.ServedTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -50,20 +53,18 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
         if (!table.state().equals("live")) {
             return List.of("the table " + table.path() + " is " + table.state() + failures(stage));
         }
-        List<Map<String, String>> unmatched = rows(table);
+        List<Map<String, String>> rows = rows(table);
+        Map<Map<String, String>, YamlNode> matched = new HashMap<>();
         List<YamlNode> missing = new ArrayList<>();
         String[] columns = table.layout().columns().stream().map(Column::name).toArray(String[]::new);
         List<YamlNode> wanted = expected.isBlank() ? List.of() : expected.items();
-        // A row that says little could otherwise take the match of one that says more.
-        for (YamlNode row : wanted.stream()
-                .sorted(Comparator.comparing(
-                        one -> -one.allowing(columns).entries().size()))
-                .toList()) {
-            unmatched.stream()
-                    .filter(cells -> mismatches(row, cells).isEmpty())
-                    .findFirst()
-                    .ifPresentOrElse(unmatched::remove, () -> missing.add(row));
+        for (YamlNode row : wanted) {
+            if (!place(row.allowing(columns), rows, matched, new HashSet<>())) {
+                missing.add(row);
+            }
         }
+        List<Map<String, String>> unmatched = new ArrayList<>(rows);
+        unmatched.removeIf(matched::containsKey);
         List<String> keys = table.layout().keys().stream().map(Column::name).toList();
         List<String> found = new ArrayList<>();
         for (YamlNode row : missing) {
@@ -83,6 +84,24 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
             found.add(table.path() + " has " + (unmatched.size() - ROWS_SHOWN) + " more that were not expected");
         }
         return found;
+    }
+
+    /** Finds an expected row its match. If another has taken that and could match elsewhere, the other moves. */
+    private boolean place(
+            YamlNode row,
+            List<Map<String, String>> rows,
+            Map<Map<String, String>, YamlNode> matched,
+            Set<Map<String, String>> tried) {
+        for (Map<String, String> cells : rows) {
+            if (mismatches(row, cells).isEmpty() && tried.add(cells)) {
+                YamlNode holder = matched.get(cells);
+                if (holder == null || place(holder, rows, matched, tried)) {
+                    matched.put(cells, row);
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Each cell as a case would write it. */

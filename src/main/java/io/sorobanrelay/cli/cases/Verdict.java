@@ -58,11 +58,21 @@ final class Verdict {
         compare(
                 "resolved",
                 "resolve",
-                firings.stream().filter(one -> one.endedAt() != null).map(one -> name(one.watchId(), one.alert())),
+                firings.stream().filter(one -> isResolved(one, firings)).map(one -> name(one.watchId(), one.alert())),
                 found);
         compareMessages(found);
         expect.children("tables").forEach(table -> found.addAll(new TableVerdict(stage, names, table).differences()));
         return found;
+    }
+
+    /** A window that moves further fires again, which ends its earlier firing and resolves nothing. */
+    private static boolean isResolved(FiringTable.Kept firing, List<FiringTable.Kept> all) {
+        return firing.endedAt() != null
+                && all.stream()
+                        .noneMatch(next -> next.watchId() == firing.watchId()
+                                && next.alert().equals(firing.alert())
+                                && !next.causes().isEmpty()
+                                && next.at().equals(firing.endedAt()));
     }
 
     /** A file that has neither alerts nor destinations announces to nobody, so its events count only if the case asks about them. */

@@ -78,6 +78,9 @@ public final class CheckCommand extends RelayCommand {
         }
         try (ToolContext tools = tools(mock)) {
             Definitions.Candidate candidate = tools.definitions.candidate(path);
+            if (tools.readLists(candidate.catalog())) {
+                candidate = tools.definitions.candidate(path);
+            }
             if (candidate.installed()) {
                 tools.config.check(List.of(), candidate.clashes());
             }
@@ -115,7 +118,7 @@ public final class CheckCommand extends RelayCommand {
             config.check(List.of(), mistakes);
             Set<String> unset = config.standIns().orElseThrow().used();
             if (!unset.isEmpty()) {
-                out().println("The service will also need these variables, which are not set here: "
+                out().println("These variables are not set here, so they were given made-up values: "
                         + String.join(", ", unset));
             }
         }

@@ -51,7 +51,7 @@ public record Preview(
 
     /** Gives why the real events did not bear the definition out, if they did not. */
     public Optional<String> of(Definitions.Candidate candidate) {
-        DefinitionFile file = candidate.file();
+        DefinitionFile file = candidate.file().following(tools.definitions.lists());
         Alerting alerting = file.alerting();
         new UserRoutes(tools.config)
                 .rehearse(Stream.concat(alerting.configured().stream(), alerting.sinks().stream())
@@ -74,6 +74,10 @@ public record Preview(
                         file.lists()));
         out.println(file.name() + " is valid"
                 + watch.map(known -> ", for " + known.scope().describe()).orElse("") + ".");
+        file.lists().declared().stream()
+                .sorted()
+                .forEach(list -> out.println("  managed list " + list + ": it holds "
+                        + tools.definitions.lists().followed(list).size() + " in this machine's database"));
         describe(alerting);
         if (alerting.schema().readsLedgers()) {
             out.println("  it reads whole ledgers, which is " + Pages.A_DAY_OF_LEDGERS);

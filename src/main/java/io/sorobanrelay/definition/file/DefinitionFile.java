@@ -47,12 +47,12 @@ public record DefinitionFile(
     }
 
     /** With what the managed lists that it follows hold now. */
-    DefinitionFile following(ManagedLists managed) {
+    public DefinitionFile following(ManagedLists managed) {
         if (lists.declared().isEmpty()) {
             return this;
         }
         // First, since the addresses may be newer than the version says, but never older.
-        ListUse taken = lists.asOf(managed.version());
+        ListUse taken = lists.asOf(managed.version(), managed.version(lists.tested()));
         Scope own = scope;
         if (own == null || lists.followed().isEmpty()) {
             return new DefinitionFile(path, own, startLedger, alerting, tables, isPublic, taken);

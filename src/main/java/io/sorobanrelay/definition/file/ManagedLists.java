@@ -22,7 +22,10 @@ public final class ManagedLists {
         GONE
     }
 
-    private final Map<String, Map<String, State>> lists = new ConcurrentHashMap<>();
+    /** An address that is leaving still counts, since its last ledgers have yet to be read. */
+    private final Map<String, Set<String>> lists = new ConcurrentHashMap<>();
+
+    private final Map<String, Long> versions = new HashMap<>();
 
     /** A list that has not changed keeps its set, so that nothing about it is worked out again. */
     private final Map<String, Set<String>> followed = new HashMap<>();
@@ -40,12 +43,16 @@ public final class ManagedLists {
                     lastAddress,
                     ROWS_AT_ONCE));
             for (Row row : rows) {
-                State state = State.valueOf(row.text("state"));
+                String list = row.text("list");
                 version = row.number("version");
                 lastAddress = row.text("address");
-                lists.computeIfAbsent(row.text("list"), any -> new ConcurrentHashMap<>())
-                        .compute(lastAddress, (address, old) -> state == State.GONE ? null : state);
-                followed.remove(row.text("list"));
+                Set<String> addresses = lists.computeIfAbsent(list, any -> ConcurrentHashMap.newKeySet());
+                if (State.valueOf(row.text("state")) == State.GONE
+                        ? addresses.remove(lastAddress)
+                        : addresses.add(lastAddress)) {
+                    followed.remove(list);
+                    versions.put(list, version);
+                }
             }
         } while (rows.size() == ROWS_AT_ONCE);
     }
@@ -54,13 +61,19 @@ public final class ManagedLists {
         return version;
     }
 
-    /** With the addresses that are leaving, since their last ledgers have yet to be read. */
-    synchronized Set<String> followed(String list) {
-        return followed.computeIfAbsent(
-                list, any -> Set.copyOf(lists.getOrDefault(list, Map.of()).keySet()));
+    /** The last change to what any of these holds. */
+    synchronized long version(Set<String> some) {
+        return some.stream()
+                .mapToLong(list -> versions.getOrDefault(list, 0L))
+                .max()
+                .orElse(0);
     }
 
-    boolean isListed(String list, String address) {
-        return lists.getOrDefault(list, Map.of()).get(address) == State.LISTED;
+    public synchronized Set<String> followed(String list) {
+        return followed.computeIfAbsent(list, any -> Set.copyOf(lists.getOrDefault(list, Set.of())));
+    }
+
+    boolean has(String list, String address) {
+        return lists.getOrDefault(list, Set.of()).contains(address);
     }
 }

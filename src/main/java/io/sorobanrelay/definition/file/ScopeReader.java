@@ -9,6 +9,7 @@ import io.sorobanrelay.platform.config.YamlNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +35,7 @@ final class ScopeReader {
     private final IdentityHashMap<YamlNode, Addresses> read = new IdentityHashMap<>();
 
     private Set<String> followed = Set.of();
-    private boolean tested;
+    private final Set<String> tested = new HashSet<>();
 
     /** @param managed the names of the managed lists that hold the rest */
     private record Addresses(Set<String> fixed, Set<String> managed) {}
@@ -66,11 +67,11 @@ final class ScopeReader {
     /** For a condition of an alert or an event. A managed list counts as it is at each moment. */
     Predicate<String> test(YamlNode node) {
         Addresses given = addresses(node);
-        tested |= !given.managed().isEmpty();
+        tested.addAll(given.managed());
         return given.managed().isEmpty()
                 ? given.fixed()::contains
                 : address -> given.fixed().contains(address)
-                        || given.managed().stream().anyMatch(list -> managed.isListed(list, address));
+                        || given.managed().stream().anyMatch(list -> managed.has(list, address));
     }
 
     /** For a table's rule. */
@@ -94,7 +95,8 @@ final class ScopeReader {
                         .flatMap(list -> list.managed().stream())
                         .collect(Collectors.toUnmodifiableSet()),
                 followed,
-                tested,
+                Set.copyOf(tested),
+                0,
                 0);
     }
 

@@ -92,7 +92,7 @@ public record CommitSteps(
 
     /** A write to a managed list has promised every later ledger, so a batch whose conditions it changes is prepared again. */
     private boolean isMatchedRightly(Share share, Sql sql) {
-        if (!share.track().watch().lists().tested()) {
+        if (share.track().watch().lists().tested().isEmpty()) {
             return true;
         }
         lists.refresh(sql);

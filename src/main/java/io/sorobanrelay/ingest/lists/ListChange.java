@@ -27,9 +27,9 @@ public record ListChange(String list, List<Watch> users, Set<String> add, Set<St
 
     /**
      * @param fromLedger every movement of the added addresses from this ledger on is stored and announced
-     * @param added how many were not in the list before
+     * @param added those that were not in the list before
      */
-    public record Made(long fromLedger, int added, int removed) implements Outcome {}
+    public record Made(long fromLedger, List<String> added, List<String> removed) implements Outcome {}
 
     /** A watch that has no position cannot promise a ledger. */
     public record NotBegun(Watch watch) implements Outcome {}
@@ -71,6 +71,6 @@ public record ListChange(String list, List<Watch> users, Set<String> add, Set<St
                         sql.dialect(), requireNonNull(rows.get(user.key())).id(), added, fromLedger));
             }
         }
-        return new Made(fromLedger, added.size(), removed.size());
+        return new Made(fromLedger, added, removed);
     }
 }

@@ -11,6 +11,7 @@ import io.sorobanrelay.platform.store.Writer;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,7 +20,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * Lets go of the addresses that were removed from a managed list, once every watch that follows it has been read up to the removal. So a
+ * Lets go of the addresses that were removed from a managed list, once every watch that uses it has been read up to the removal. So a
  * deposit is announced even if its address was added and removed again while the relay was behind.
  */
 public record Removals(Writer writer, Supplier<Map<Long, Track>> tracks, Clock clock) {
@@ -32,7 +33,7 @@ public record Removals(Writer writer, Supplier<Map<Long, Track>> tracks, Clock c
                 .collect(Collectors.toSet());
         for (String list : lists) {
             List<Track> following = inForce.stream()
-                    .filter(track -> track.watch().lists().followed().contains(list))
+                    .filter(track -> track.watch().lists().uses(list))
                     .toList();
             if (!due(writer.database(), list, following).isEmpty()) {
                 writer.run(sql -> {
@@ -57,11 +58,16 @@ public record Removals(Writer writer, Supplier<Map<Long, Track>> tracks, Clock c
         for (Track track : following) {
             WatchState state = WatchTable.get(sql, track.id()).state();
             Instant polledAt = state.polledAt();
-            if (polledAt == null || !Objects.equals(state.scanLag(), 0L) || MissingTable.hasLateNews(sql, track.id())) {
+            Instant chainTime = state.chainTime();
+            if (polledAt == null
+                    || chainTime == null
+                    || !Objects.equals(state.scanLag(), 0L)
+                    || MissingTable.hasLateNews(sql, track.id())) {
                 return List.of();
             }
             version = Math.min(version, track.watch().lists().version());
-            readAt = polledAt.isBefore(readAt) ? polledAt : readAt;
+            // An RPC that lags answers at once, but without the ledgers that closed before the removal.
+            readAt = Collections.min(List.of(readAt, polledAt, chainTime));
         }
         return ListTable.leaving(sql, list, version, readAt, AT_ONCE);
     }

@@ -4,6 +4,7 @@ import io.sorobanrelay.platform.common.Lists;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.platform.store.Locked;
 import io.sorobanrelay.platform.store.Query;
+import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.platform.store.Where;
 import io.sorobanrelay.platform.store.bulk.BulkWrite;
 import java.util.Arrays;
@@ -29,16 +30,22 @@ public final class Promises {
 
     /** By the promised ledger, these addresses as they join. */
     static Map<Optional<Long>, List<String>> take(Locked sql, long watchId, Collection<String> joining) {
+        Map<String, Long> promised = among(sql, watchId, joining);
+        sql.write(withdraw(watchId, promised.keySet()));
+        return joining.stream().collect(Collectors.groupingBy(address -> Optional.ofNullable(promised.get(address))));
+    }
+
+    /** By address, for those that have one. */
+    static Map<String, Long> among(Sql sql, long watchId, Collection<String> addresses) {
         Map<String, Long> promised = new HashMap<>();
         if (sql.exists(Query.of("select 1 from list_promises where watch = ? limit 1", watchId))) {
-            Lists.batches(List.copyOf(joining), MemberTable.BATCH)
+            Lists.batches(List.copyOf(addresses), MemberTable.BATCH)
                     .forEach(some -> sql.read(new Where()
                                     .and("watch = ?", watchId)
                                     .byKey(sql.dialect(), "select * from list_promises", "address", some))
                             .forEach(row -> promised.put(row.text("address"), row.number("from_ledger"))));
-            sql.write(withdraw(watchId, promised.keySet()));
         }
-        return joining.stream().collect(Collectors.groupingBy(address -> Optional.ofNullable(promised.get(address))));
+        return promised;
     }
 
     /** An address that was a member already has never taken its promise. */

@@ -188,7 +188,11 @@ public final class Succession {
             new Absences(sql, row.id(), now).begin(its.strangers());
         } else if (its != null) {
             new Absences(sql, row.id(), now).rejoin(its.returning());
-            join(watch, row.id(), its.strangers(), new Origins(watch, its.strangers()), renamed.contains(row.id()));
+            // What a program adds begins at its promised ledger. Taking over its past would cost a reading of another
+            // log.
+            Set<String> moved = new HashSet<>(its.strangers());
+            moved.removeAll(Promises.among(sql, row.id(), moved).keySet());
+            join(watch, row.id(), its.strangers(), new Origins(watch, moved), renamed.contains(row.id()));
         }
     }
 

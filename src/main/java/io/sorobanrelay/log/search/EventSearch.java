@@ -37,7 +37,7 @@ public final class EventSearch {
     /** Up to so many watches are each read by their own index, so that a quiet one is not searched for among the busy. */
     private static final int READ_APART = 8;
 
-    /** How much a page passes over before it gives up, as {@link EventSlice#bytes}.  */
+    /** How much a page passes over before it gives up, as {@link EventSlice#bytes}. */
     public static final long QUICK_BYTES = 8 << 20;
 
     private static final int LONGEST_RUN = 1000;

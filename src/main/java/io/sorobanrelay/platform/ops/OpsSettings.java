@@ -16,7 +16,7 @@ public final class OpsSettings {
     public static final Setting<String> ROLE = GROUP.declare(
                     "RELAY_ROLE",
                     Parsers.oneOf("all", "api"),
-                    "`api` only serves HTTP: it never leads or migrates, and writes only what is sent to `/lists`, so it works on a read-only replica.")
+                    "`api` only serves HTTP: it never leads or migrates. It also works on a read-only replica, where a write to `/lists` gets a 403.")
             .byDefault("all");
     public static final Setting<String> LOG_LEVEL = GROUP.declare(
                     "LOG_LEVEL",

@@ -31,14 +31,19 @@ public final class Redactor {
 
     private static final String ANY_BOT_TOKEN = "\\d{5,20}:[\\w-]{30,}";
 
+    private static final Pattern SECRET_KEY = Pattern.compile("(?i)\\bS[A-Z2-7]{55}\\b");
+    private static final String KEY_MARK = "[redacted:secret key]";
+
     /** What may be a secret by its form alone. They would garble ordinary lines, so only {@link #redactStrictly} uses them. */
     private static final List<Map.Entry<Pattern, String>> SUSPECT = List.of(
-            Map.entry(Pattern.compile("\\bS[A-Z2-7]{55}\\b"), "[redacted:secret key]"),
+            Map.entry(SECRET_KEY, KEY_MARK),
             Map.entry(Pattern.compile("(?i)\\b[a-z]{2,12}://\\S+"), "[redacted:url]"),
             Map.entry(
                     Pattern.compile("(?i)(token|secret|password|authorization) ?[=:] ?(bearer )?\\S+"),
                     "$1=[redacted]"),
-            Map.entry(Pattern.compile("(?<!\\S)(?![GC][A-Z2-7]{55}[:,.]?(?!\\S))\\S{40,}"), "[redacted:long token]"));
+            Map.entry(
+                    Pattern.compile("(?<!\\S)(?!(?:[GC][A-Z2-7]{55}|[MW][A-Z2-7]{68})[:,.;]?(?!\\S))\\S{40,}"),
+                    "[redacted:long token]"));
 
     private static final Pattern WORD = Pattern.compile("\\S+");
     private static final Pattern PART_OF_URL = Pattern.compile("[/@=&]|\\?.");
@@ -101,6 +106,11 @@ public final class Redactor {
         Matcher url = URL.matcher(word.replaceFirst("^\\W+", ""));
         Matcher option = OPTION.matcher(word);
         return url.matches() ? url.group(1) + url.group(2) : (option.lookingAt() ? option.group(1) : "") + MARK;
+    }
+
+    /** For a request, in which someone may have pasted one where an address belongs. */
+    public static String withoutSecretKeys(String text) {
+        return text.length() < 56 ? text : SECRET_KEY.matcher(text).replaceAll(KEY_MARK);
     }
 
     /** For anyone but the operator. */

@@ -39,7 +39,7 @@ public final class HttpSettings {
             Parsers.listOf(HttpSettings::origin),
             "Comma list of the browser origins that may call the API. Unset allows any, except on a loopback server without the mirror.");
     public static final Setting<Integer> BODY_LIMIT = GROUP.declare(
-                    "BODY_LIMIT", Parsers.count(0), "Largest request body, in bytes. ")
+                    "BODY_LIMIT", Parsers.count(0), "Largest request body, in bytes.")
             .byDefault(1_048_576);
     public static final Setting<Integer> QUERY_LIMIT = GROUP.declare(
                     "QUERY_STRING_LIMIT",

@@ -8,6 +8,7 @@ import io.sorobanrelay.platform.config.AddressRange;
 import io.sorobanrelay.platform.config.Config;
 import io.sorobanrelay.platform.config.Trait;
 import io.sorobanrelay.platform.ops.Ops;
+import io.sorobanrelay.platform.ops.Redactor;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
@@ -202,7 +203,7 @@ public final class RequestFilter implements Handler<RoutingContext> {
                     .addKeyValue("remoteAddress", client(request))
                     .addKeyValue("statusCode", status)
                     .addKeyValue("responseTime", Math.round(millis))
-                    .log("{} {} {}", method, request.uri(), status);
+                    .log("{} {} {}", method, Redactor.withoutSecretKeys(request.uri()), status);
         }
     }
 

@@ -91,7 +91,7 @@ public record View(String name, String owner, String query, String relation) {
         return select + from;
     }
 
-    /** In lower case, which is how PostgreSQL reads a name that is not quoted.  */
+    /** In lower case, which is how PostgreSQL reads a name that is not quoted. */
     private static void add(Map<String, String> columns, String field, String expression) {
         String name = field.toLowerCase(Locale.ROOT).substring(0, Math.min(field.length(), MAX_NAME_BYTES));
         for (int n = 2; columns.putIfAbsent(name, expression) != null; n++) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FiringsTest {
@@ -112,14 +113,33 @@ class FiringsTest {
 
             rig.edit("guard.yaml", "name: keeper\n" + guard.file(50), "guard");
             rig.until(() -> assertThat(guard.openIncidents()).isEmpty());
+            assertThat(guard.firings("")).allMatch(firing -> firing.hasNonNull("endedAt"));
 
             // The edit is undone, and the row is still low. The chat has heard of it already.
             int told = guard.chat().size();
             rig.edit("guard.yaml", "name: keeper\n" + guard.file(100), "guard");
             rig.until(() -> assertThat(guard.openIncidents()).containsExactly("low 2 60"));
             assertThat(guard.chat()).hasSize(told);
+            assertThat(guard.firings("")).anyMatch(firing -> !firing.hasNonNull("endedAt"));
             guard.emit(Guard.level(2, 500));
             assertThat(guard.openIncidents()).isEmpty();
+            assertThat(guard.firings("")).allMatch(firing -> firing.hasNonNull("endedAt"));
+        }
+    }
+
+    @Test
+    void anIncidentIsResolvedAtAPagerThatItsAlertNoLongerHas() {
+        try (Guard guard = new Guard(dir, Dialect.SQLITE)) {
+            Rig rig = guard.rig.start();
+            guard.emit(Guard.level(1, 5));
+            rig.edit(
+                    "guard.yaml",
+                    guard.file(100).replace("severity: critical", "destinations: {chat: '@team'}"),
+                    "guard");
+            assertThat(guard.openIncidents()).containsExactly("low 1 5");
+            guard.emit(Guard.level(1, 500));
+            rig.until(() -> assertThat(guard.openIncidents()).isEmpty());
+            assertThat(rig.count("alert_incidents")).isZero();
         }
     }
 }

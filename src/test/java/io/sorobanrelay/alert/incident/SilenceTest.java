@@ -95,6 +95,24 @@ class SilenceTest {
     }
 
     @Test
+    void aMoveThatGoesFurtherInASilenceIsToldAtItsEnd() {
+        try (Guard guard = new Guard(dir, Dialect.SQLITE)) {
+            guard.rig.write(
+                    "contracts/guard.yaml",
+                    guard.file(0)
+                            + "  fall: {events: level, over: {window: 1d, fall: {left: {atLeast: 5%}}}, template: 'fell to {{alert.to}}'}");
+            Rig rig = started(guard);
+            guard.emit(Guard.level(1, 1000), Guard.level(1, 940));
+            silence(rig, "guard/fall", "--for", "1h").succeeded();
+            guard.emit(Guard.level(1, 700));
+            assertThat(guard.chat()).containsExactly("fell to 940");
+            silence(rig, "guard/fall", "--end").succeeded();
+            rig.until(() -> assertThat(guard.chat()).endsWith("fell to 700"));
+            assertThat(guard.openIncidents()).hasSize(1);
+        }
+    }
+
+    @Test
     void aFileWithNoAlertsIsSilencedTooButItsSinkIsNot() {
         try (Guard guard = new Guard(dir, Dialect.SQLITE)) {
             guard.rig.write(

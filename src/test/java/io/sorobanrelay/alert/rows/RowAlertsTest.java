@@ -88,7 +88,7 @@ class RowAlertsTest {
                     .containsExactly("row 1 \"-5\"", "row 2 \"-2\"", "resolved 1 \"0\"");
             assertThat(hook.calls).extracting(Receiver.Call::id).doesNotHaveDuplicates();
             assertThat(hook.calls.get(0).event().propertyStream().map(Map.Entry::getKey))
-                    .containsExactly("id", "contract", "alert", "kind", "row", "units");
+                    .containsExactly("id", "contract", "alert", "severity", "kind", "row", "units");
         }
     }
 

@@ -17,6 +17,7 @@ import io.sorobanrelay.support.World;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,6 +28,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManagedListTest {
     private static final String OPS = "ops-token-0123456789";
@@ -67,9 +70,11 @@ class ManagedListTest {
     }
 
     private static void untilGone(Rig rig) {
-        rig.until(() -> assertThat(
-                        rig.count("members where left_at is null") + rig.count("list_entries where state <> 'GONE'"))
-                .isZero());
+        rig.until(() -> {
+            rig.emit();
+            assertThat(rig.count("members where left_at is null") + rig.count("list_entries where state <> 'GONE'"))
+                    .isZero();
+        });
     }
 
     @EachDialect
@@ -97,7 +102,7 @@ class ManagedListTest {
             assertThat(rig.count("list_promises")).isZero();
             assertThat(dir.resolve("data/audit.jsonl"))
                     .content()
-                    .contains("the list customers gained 1 and lost 0", ALICE);
+                    .contains("the list customers gained " + ALICE, "the list customers lost " + ALICE);
         }
     }
 
@@ -126,6 +131,27 @@ class ManagedListTest {
             untilGone(rig);
             rig.settle();
             assertThat(rig.claims()).containsExactlyInAnyOrder(1L, 2L);
+        }
+    }
+
+    /** The RPC answers promptly, but does not yet have the ledger with the deposit. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRemovalWaitsForTheLedgersThatClosedBeforeIt(boolean followed) {
+        String tested = "extends: sep41-token\nid: "
+                + Edits.payment(ALICE, BOB, 1).contractId() + "\nlists: {customers: managed}" + Edits.CHAT
+                + "\nalerts: {paid: {events: transfer, when: {to: {in: customers}}, template: 'claim #4'}}";
+        try (Rig rig = rig(Dialect.SQLITE, followed ? CUSTOMERS : tested)) {
+            rig.chain.keepTipFresh(false);
+            change(rig, "PUT", ALICE);
+            Instant paid = rig.clock.instant().plusSeconds(10);
+            rig.clock.advance(Duration.ofSeconds(20));
+            change(rig, "DELETE", ALICE);
+            long later = rig.clock.instant().plusSeconds(30).toEpochMilli();
+            rig.until(() ->
+                    assertThat(rig.count("watches where polled_at > " + later)).isOne());
+            rig.closeAt(paid, Edits.payment(Edits.STRANGER, ALICE, 4));
+            Edits.untilTold(rig, List.of(4L));
         }
     }
 
@@ -183,6 +209,10 @@ class ManagedListTest {
                             .body())
                     .contains("add[1]")
                     .doesNotContain(secret);
+            assertThat(write(rig, "PUT", "customers/" + secret, "").body()).doesNotContain(secret);
+            rig.untilStill(() -> assertThat(rig.log())
+                    .contains("PUT /lists/customers/[redacted:secret key] 400")
+                    .doesNotContain(secret));
             assertThat(write(rig, "POST", "customers", adding.apply(many)).statusCode())
                     .isEqualTo(413);
             assertThat(List.of(
@@ -250,6 +280,15 @@ class ManagedListTest {
             rig.emit(Edits.ping(1, 6), Edits.ping(2, 7));
             rig.until(
                     () -> assertThat(rig.events("")).singleElement().asString().contains(Edits.pool(1)));
+            assertThat(Cli.run(
+                                    rig,
+                                    "check",
+                                    dir.resolve("data/contracts/customers.yaml").toString(),
+                                    "--show",
+                                    "0")
+                            .succeeded()
+                            .out())
+                    .contains("for 1 contract", "managed list customers: it holds 1 ");
             Path file = rig.write("other.yaml", CUSTOMERS.replace("direction: in", "to: {in: Customers}"));
             Cli.run(rig, "check", file.toString(), "--show", "0").assertFailed(1, "cannot name a managed list");
         }

@@ -175,6 +175,8 @@ class DefinitionFileTest {
                 "BLEND_START_LEDGER=1",
                 "GUARDED_POOL_ID=" + Vals.contract("guarded pool"),
                 "SLACK_WEBHOOK_URL=http://127.0.0.1:9/",
+                "DEPOSITS_URL=http://127.0.0.1:9/",
+                "PAGERDUTY_KEY=" + "a".repeat(32),
                 "DISCORD_WEBHOOK_URL=http://127.0.0.1:9/",
                 "CONTRACTS_DIR=" + dir);
         for (Path file : TextFiles.list(Path.of("data/examples"), null)) {
@@ -191,6 +193,7 @@ class DefinitionFileTest {
                         "auction",
                         "blend",
                         "daily-digest",
+                        "deposits",
                         "exchange-prices",
                         "exchange",
                         "guard",

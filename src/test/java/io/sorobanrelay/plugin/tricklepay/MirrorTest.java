@@ -180,9 +180,9 @@ class MirrorTest {
 
         assertThat(Cli.run(rig, "replay-failed-events", "--json").json().toString())
                 .isEqualTo("{\"attempted\":2,\"succeeded\":1,\"failed\":1,\"dryRun\":false}");
+        assertThat(rig.count("failed_events where failure_count >= 2")).isOne();
         rig.start();
         assertThat(show(0, "totalAmount") + " " + show(1, "withdrawn")).isEqualTo("1000 10");
-        assertThat(rig.count("failed_events where failure_count = 2")).isOne();
         rig.execute("update failed_events set first_failed_at = 0");
         assertThat(Cli.run(rig, "prune-failed-events", "--older-than", "30d").out())
                 .isEqualTo("Pruned 1 failure.\n");

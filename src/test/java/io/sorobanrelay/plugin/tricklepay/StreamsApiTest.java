@@ -80,6 +80,9 @@ class StreamsApiTest {
                 .isSorted()
                 .doesNotHaveDuplicates();
         api.check("/tokens/{address}", "/tokens/" + StreamHistory.CONTRACT, 404);
+        api.check("/alerts/firings", "/alerts/firings", 200);
+        api.check("/alerts/firings/{id}", "/alerts/firings/1", 404);
+        api.check("/lists/{list}", "/lists/none", 404);
         api.checkExamples();
         api.check("/tables/{contract}/{table}", "/tables/stream/none", 404);
         assertThat(api.check("/streams", "/streams?sendr=x&offset=1", 200).path("ignoredParameters"))

@@ -3,6 +3,7 @@ package io.sorobanrelay.serve.bot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.ChatPost;
 import io.sorobanrelay.mock.Interceptor;
 import io.sorobanrelay.mock.MockTelegram;
@@ -13,6 +14,7 @@ import io.sorobanrelay.support.Rig;
 import io.sorobanrelay.support.World;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -81,6 +83,11 @@ class BotTest {
 
             assertThat(ask(rig, -77, STRANGER, "/contracts")).contains("hush");
             assertThat(ask(rig, OPERATOR, OPERATOR, "/status")).contains("hush");
+
+            rig.clock.advance(Duration.between(rig.clock.instant(), Instant.now()));
+            Cli.run(rig, "silence", "hush", "--for", "1d").succeeded();
+            rig.until(() -> assertThat(ask(rig, -77, STRANGER, "/status")).contains("hush is silenced until"));
+            assertThat(ask(rig, STRANGER, STRANGER, "/status")).isNotBlank().doesNotContain("silenced");
         }
     }
 

@@ -2,9 +2,9 @@ package io.sorobanrelay.plugin.tricklepay.api;
 
 import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.plugin.tricklepay.mirror.StreamStatus;
-import io.sorobanrelay.serve.http.Cursors;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Request;
+import io.sorobanrelay.serve.http.events.Cursors;
 import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.List;

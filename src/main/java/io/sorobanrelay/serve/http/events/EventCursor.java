@@ -3,7 +3,6 @@ package io.sorobanrelay.serve.http.events;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.log.Place;
 import io.sorobanrelay.platform.common.Json;
-import io.sorobanrelay.serve.http.Cursors;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Request;
 import org.jspecify.annotations.Nullable;

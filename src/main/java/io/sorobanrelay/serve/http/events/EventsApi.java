@@ -39,7 +39,7 @@ public record EventsApi(Access access, SharedReads reads, UnsentReplies unsent, 
     /** Of stored events. {@code Admission} lets only a few pages be built at once. */
     private static final int PAGE_BYTES = 2 << 20;
 
-    /** What a page may pass over in the lane for scans.  A small event counts as about 1.5 KiB. */
+    /** What a page may pass over in the lane for scans. A small event counts as about 1.5 KiB. */
     private static final long SCAN_BYTES = 50 * EventSearch.QUICK_BYTES;
 
     public Reply page(@Body Request request, Exchange exchange) throws InterruptedException {

@@ -13,7 +13,6 @@ import io.sorobanrelay.platform.store.Sql;
 import io.sorobanrelay.serve.export.Export;
 import io.sorobanrelay.serve.export.TableExport;
 import io.sorobanrelay.serve.http.Access;
-import io.sorobanrelay.serve.http.Cursors;
 import io.sorobanrelay.serve.http.Downloads;
 import io.sorobanrelay.serve.http.HttpError;
 import io.sorobanrelay.serve.http.Reply;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class TablesApi {
     private static final String CSV = ".csv";
 
-    /** Of a {@link TableQuery}, in one request.  */
+    /** A filter that scans reads at most so many pages of its table in one request. */
     private static final int SCANNED_PAGES = 100;
 
     private final Access access;

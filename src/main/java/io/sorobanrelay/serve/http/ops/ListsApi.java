@@ -31,7 +31,6 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The managed lists. */
 public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
@@ -152,21 +151,24 @@ public record ListsApi(Supplier<Catalog> catalogs, Database database, Ops ops) {
             throw new HttpError(
                     409, "a list can hold at most " + ManagedLists.MAX_ADDRESSES + " addresses; nothing was changed");
         }
-        if (made.added() + made.removed() > 0) {
+        audit(list + " gained", made.added(), made);
+        audit(list + " lost", made.removed(), made);
+        return Reply.live(Json.object()
+                .put("fromLedger", made.fromLedger())
+                .put("added", made.added().size())
+                .put("removed", made.removed().size()));
+    }
+
+    /** A line of the trail has room for two addresses. */
+    private void audit(String change, List<String> addresses, ListChange.Made made) {
+        if (!addresses.isEmpty()) {
             ops.audit()
                     .record(
                             AuditKind.OPERATOR_ACTION,
                             null,
-                            "the list " + list + " gained " + made.added() + " and lost " + made.removed()
-                                    + " from ledger "
-                                    + made.fromLedger() + ": "
-                                    + Stream.concat(add.stream(), remove.stream())
-                                            .limit(2)
-                                            .collect(Collectors.joining(", ")));
+                            "from ledger " + made.fromLedger() + " the list " + change + " "
+                                    + addresses.stream().limit(2).collect(Collectors.joining(", "))
+                                    + (addresses.size() > 2 ? " and " + (addresses.size() - 2) + " more" : ""));
         }
-        return Reply.live(Json.object()
-                .put("fromLedger", made.fromLedger())
-                .put("added", made.added())
-                .put("removed", made.removed()));
     }
 }

@@ -6,6 +6,7 @@ import static io.sorobanrelay.serve.http.events.Shop.closed;
 import static io.sorobanrelay.serve.http.events.Shop.placed;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.platform.store.Dialect;
 import io.sorobanrelay.serve.http.OpenApi;
 import io.sorobanrelay.support.Rig;
@@ -57,8 +58,12 @@ class GeneratedClientTest {
                     .hasSize(3)
                     .allSatisfy(
                             event -> api.checkSchema("shop." + event.get("name").asText() + ".Event", event));
-            assertThat(rig.getJson("/docs/json").get("paths"))
-                    .map(path -> path.at("/get/operationId").textValue())
+            assertThat(rig.getJson("/docs/json")
+                            .get("paths")
+                            .valueStream()
+                            .flatMap(JsonNode::valueStream)
+                            .filter(JsonNode::isObject))
+                    .map(operation -> operation.path("operationId").textValue())
                     .doesNotContainNull()
                     .doesNotHaveDuplicates();
         }

@@ -1,7 +1,8 @@
-package io.sorobanrelay.serve.http;
+package io.sorobanrelay.serve.http.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.serve.http.HttpError;
 import java.util.Base64;
 
 /** Page cursors: JSON in unpadded base64url. */

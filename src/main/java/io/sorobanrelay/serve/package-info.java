@@ -1,0 +1,5 @@
+/**  */
+@NullMarked
+package io.sorobanrelay.serve;
+
+import org.jspecify.annotations.NullMarked;
