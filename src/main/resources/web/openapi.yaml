@@ -493,7 +493,7 @@ components:
     Table: {name: table, in: path, required: true, schema: {type: string}, example: holders}
     TableFilters: {name: filters, in: query, description: "Each a parameter of its own: a column, as in owner, or a column and an operator, as in balance.atLeast", style: form, explode: true, schema: {type: object, additionalProperties: {type: string}}, example: {}}
     FieldFilters: {name: filters, in: query, description: "With one contract. Each a parameter of its own, as in fields.to or fields.amount.atLeast", style: form, explode: true, schema: {type: object, additionalProperties: {type: string}}, example: {}}
-    TableOrder: {name: order, in: query, description: "A column, with - for the greatest first, as in -balance. By default, the key", schema: {type: string}}
+    TableOrder: {name: order, in: query, description: "The name of one of the table's columns, with - before it for the greatest first. By default, the key", schema: {type: string}}
     Subject: {name: subject, in: query, description: The value of the field that the definition names as subject, schema: {type: string}}
     FromLedger: {name: fromLedger, in: query, description: Inclusive, schema: {type: integer}}
     ToLedger: {name: toLedger, in: query, description: Inclusive, schema: {type: integer}}
@@ -933,7 +933,7 @@ components:
               lastFiredEventId: 0270982320067575808-0000000000
               heardCount: 3
               readThrough: "2026-06-19T12:00:05.000Z"
-              description: [amount atLeast 100000.0000000 USDC]
+              description: [Fires on each transfer where amount is at least 100000 USDC.]
     Contracts:
       type: object
       required: [contracts, explorer]
@@ -954,6 +954,7 @@ components:
               discovered: {type: integer, description: How many it has discovered}
               tokens: {type: object, description: "The tokens that a wallets' definition lists, each with its `decimals` and `symbol`"}
               wallets: {type: integer, description: How many wallets it lists}
+              hasBalances: {type: boolean, description: "Whether its wallets have the table `balances`"}
               definitionError: {type: string, description: Present while an edit of its file is refused}
               cursor: {$ref: "#/components/schemas/MaybeText"}
               ledger: {$ref: "#/components/schemas/MaybeCount", description: The cursor's ledger}

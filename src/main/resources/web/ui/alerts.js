@@ -1,19 +1,27 @@
 import {get} from "./api.js";
 import {csvLink} from "./csv.js";
 import {el, heading, note, table, tag} from "./dom.js";
-import {eventLink} from "./events.js";
 import {contractLink, link, time, whole} from "./format.js";
-import {polled} from "./list.js";
+import {polled} from "./live.js";
 
 const COLUMNS = ["Alert", "Contract", "State", "Last fired", "Times fired", "Rule"];
 const SAVED = ["name", "contract", "kind", "state", "since", "lastFiredAt", "lastFiredLedger", "firedCount"];
-const TONES = {firing: "bad", armed: "good"};
+
+/** For each state that the API names: the word that is shown, its tone and what it means. */
+const STATES = {
+  starting: ["starting", "", "It has not seen a ledger yet"],
+  armed: ["watching", "good", "Nothing is wrong now"],
+  firing: ["firing", "bad", "What it watches for still holds"],
+  cooldown: ["resting", "", "It fired, and its cooldown is not over"],
+  collecting: ["collecting", "", "It has events for its next report"],
+  waiting: ["waiting", "bad", "It cannot run"],
+};
 
 export function alertsPage(view) {
   view.title = "Alerts";
   let alerts = [];
-  const csv = csvLink("alerts", () => [[...SAVED, "rule"], ...alerts.map(alert => [...SAVED.map(key => alert[key]), alert.description.join("; ")])]);
-  return [el("div", {class: "bar"}, heading("Alerts"), csv), polled(view, "the alerts", 2000, async () => {
+  const csv = csvLink("alerts", () => [[...SAVED, "rule"], ...alerts.map(alert => [...SAVED.map(key => alert[key]), alert.description.join(" ")])]);
+  return [el("div", {class: "bar"}, heading("Alerts"), el("div", {class: "bar"}, link(["firings"], {}, "All firings"), csv)), polled(view, "the alerts", async () => {
     ({alerts} = await get("/alerts"));
     return el("section", {class: "card"}, alerts.length
       ? [table(COLUMNS, alerts.map(cells)), note("Times are those at which ledgers closed.")]
@@ -21,18 +29,20 @@ export function alertsPage(view) {
   })];
 }
 
-function lastFiring({contract, kind, lastFiredAt, lastFiredLedger: ledger, lastFiredEventId: id}) {
-  if (!lastFiredAt) return "never";
-  const upToThen = text => link(["events"], {contract, upToLedger: ledger}, text);
-  if (!id) return upToThen(time(lastFiredAt));
-  return [eventLink({contract, ledger, id}, time(lastFiredAt)), kind === "over" && el("div", {class: "soft"}, upToThen("and the events before it"))];
+function standing({state, since, waitingFor, silencedUntil}) {
+  const [word, tone, meaning] = STATES[state];
+  return [
+    tag(word, tone),
+    el("div", {class: "text soft"}, meaning, waitingFor && `, because ${waitingFor}`, since && [", since ", time(since)]),
+    silencedUntil && el("div", {class: "soft warn"}, "Silenced until ", time(silencedUntil)),
+  ];
 }
 
-const cells = ({name, state, since, firedCount, description, ...alert}) => [
+const cells = ({name, contract, firedCount, lastFiredAt, description, ...alert}) => [
   el("strong", {}, el("bdi", {class: "name"}, name)),
-  contractLink(alert.contract),
-  [tag(state, TONES[state]), since && el("div", {class: "soft"}, "since ", time(since)), alert.waitingFor && el("div", {class: "text soft"}, alert.waitingFor)],
-  lastFiring(alert),
-  whole(firedCount),
-  description.map(line => el("div", {class: "text soft"}, line)),
+  contractLink(contract),
+  standing(alert),
+  lastFiredAt ? link(["firings", "latest"], {contract, alert: name}, time(lastFiredAt)) : "never",
+  link(["firings"], {contract, alert: name}, whole(firedCount)),
+  el("div", {class: "text soft"}, description.join(" ")),
 ];

@@ -14,7 +14,7 @@ export const tokenNeeded = new EventTarget();
 export const unreachable = () => new Error(navigator.onLine ? "the relay does not answer" : "this browser is offline");
 
 /** The relay's own reason for a refusal. */
-export const refusal = (response, body) =>
+const refusal = (response, body) =>
   Object.assign(new Error(body?.error ?? `the answer was HTTP ${response.status}`), {status: response.status});
 
 /** Parameters that have a value. A list repeats its name. */
@@ -32,15 +32,25 @@ export async function get(path, values = {}, {timeoutMs = TIMEOUT_MS, bearer} = 
   return body;
 }
 
-/** A reader of a route's pages, for a list. `items` picks a page's. */
-export function pages(path, values, items) {
-  let cursor;
-  return async () => {
-    const page = await get(path, {...values, cursor});
-    cursor = page.nextCursor;
-    return {items: items(page), more: Boolean(cursor), warning: page.warning};
-  };
-}
+/** A page can end early, when the relay has passed over many rows that do not match. */
+const MOST_PAGES = 20;
+
+/**
+ * A source for a list: it gives the first so many items of a route, in one request where the route allows.
+ *
+ * @param most the route's greatest `limit`
+ * @param pick gives a page's items
+ */
+export const rowsOf = (path, values, most, pick) => async wanted => {
+  const items = [];
+  let page, pages = 0;
+  do {
+    page = await get(path, {...values, limit: Math.min(most, wanted - items.length), cursor: page?.nextCursor});
+    items.push(...pick(page));
+  } while (page.nextCursor && items.length < wanted && ++pages < MOST_PAGES);
+  const cut = page.nextCursor && items.length < wanted && "the search ended early; narrow the filters to search the rest";
+  return {items: items.slice(0, wanted), more: items.length > wanted || (Boolean(page.nextCursor) && !cut), partial: Boolean(cut), warning: cut || page.warning};
+};
 
 export const pause = millis => new Promise(resolve => setTimeout(resolve, millis));
 

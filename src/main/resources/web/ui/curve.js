@@ -41,7 +41,9 @@ function withdrawing(stream, withdrawals, start, now) {
 export function curve(stream, {changes, withdrawals}, now) {
   const [start, cliff, stop, top] = [BigInt(stream.startTime), BigInt(stream.cliffTime), BigInt(stream.endTime), deposit(stream)];
   if (stream.cancelled && stream.refund === undefined) return note("How far it had come is not known without the event of its cancel, so there is no curve.");
-  if (stop <= start || top === 0n) return note("Nothing vested over time, so there is no curve.");
+  // A cancel overwrites the end and the cliff. With nothing vested, only the `created` event still tells them.
+  const unknown = stream.cancelled && BigInt(stream.vested) === 0n && !changes.some(({name}) => name === "created");
+  if (unknown || stop <= start || top === 0n) return note("Nothing vested over time, so there is no curve.");
   const all = terms(stream, changes);
   const last = greatest([stop, all.at(-1).end, ...withdrawals.map(secondOf)]);
   const line = (name, points) => svg("polyline", {class: name, points: points.map(([at, value]) => `${share(at - start, last - start)},${100 - share(value, top)}`).join(" ")});
@@ -55,7 +57,7 @@ export function curve(stream, {changes, withdrawals}, now) {
   return [
     note(legend("vested", "── vested"), legend("withdrawn", "╌╌ withdrawn"), planned && legend("planned", "┄┄ as it was planned"),
       running && legend("now", "┊ now"), "the top is ", amount(top, stream.unit)),
-    chart({kind: "tall", label: `${percent(stream.vested, top)} has vested`, from: unixTime(start), to: unixTime(last)},
+    chart({label: `${percent(stream.vested, top)} has vested`, from: unixTime(start), to: unixTime(last)},
       planned && line("planned", vesting(all, start, cliff, last)), line("vested", vested), line("withdrawn", taken), running && line("now", [[now, 0n], [now, top]])),
     taken[0][1] > 0n && note(amount(taken[0][1], stream.unit), " was withdrawn before the line begins."),
   ];

@@ -2,7 +2,7 @@ import {get} from "./api.js";
 import {csvLink} from "./csv.js";
 import {card, el, heading, note, table, tag} from "./dom.js";
 import {contractLink, span, whole} from "./format.js";
-import {polled} from "./list.js";
+import {polled} from "./live.js";
 import {relay} from "./relay.js";
 
 const QUEUES = ["Destination", "State", "Waiting", "Dead letters", "Last error", "Contracts"];
@@ -16,7 +16,7 @@ export function destinationsPage(view) {
     ...destinations.map(one => [one.name, "messages", stateOfQueue(one), one.contracts.join(" "), one.waiting, one.oldestAt, one.dead, null, one.lastError]),
     ...sinks.map(one => [one.name, "sink", stateOfSink(one), one.contract, null, null, null, one.behind, one.lastError]),
   ]);
-  return [el("div", {class: "bar"}, heading("Destinations"), csv), polled(view, "the destinations", 2000, async () => {
+  return [el("div", {class: "bar"}, heading("Destinations"), csv), polled(view, "the destinations", async () => {
     ({destinations, sinks} = await get("/destinations"));
     return [
       card("Messages",

@@ -1,13 +1,10 @@
-import {pages} from "./api.js";
+import {get} from "./api.js";
 import {card, el, facts, heading, note, show, warning} from "./dom.js";
 import {addFormats, EventList, hasFields, isMovement, marks, streamOf} from "./events.js";
 import {address, contractLink, isHash, link, outward, time, transaction} from "./format.js";
-import {polled} from "./list.js";
+import {polled} from "./live.js";
 import {relay} from "./relay.js";
 import {inFull} from "./values.js";
-
-/** A stored event does not change, so this only matters after a failure, or until its token's units are known. */
-const RETRY_MS = 5000;
 
 /** One event, in full. Its contract is part of its address, since two definitions can read it differently. */
 export function eventPage(view, ledger, id) {
@@ -15,13 +12,13 @@ export function eventPage(view, ledger, id) {
   const title = heading("Event");
   const others = el("div");
   let event;
-  const body = polled(view, "this event", RETRY_MS, async () => {
+  const body = polled(view, "this event", async () => {
     event ??= await find(ledger, id, view.params);
     if (!event) return note("The relay has no such event. It may not have been read yet, or retention may have deleted it.");
     await addFormats([event]);
     show(title, el("bdi", {}, event.name || "An event with no name"), marks(event));
     if (isHash(event.txHash) && !others.firstChild) {
-      const list = new EventList().load({txHash: event.txHash}, "None is stored.");
+      const list = new EventList(view).load({txHash: event.txHash}, "None is stored.");
       others.append(card(["All stored events of its transaction", list.csv], list.node));
     }
     return parts(event);
@@ -30,13 +27,12 @@ export function eventPage(view, ledger, id) {
 }
 
 async function find(ledger, id, {contract, contractId}) {
-  const next = pages("/events", {contract: relay.contract(contract)?.name, contractId, fromLedger: ledger, toLedger: ledger, limit: 1000}, page => page.events);
-  for (let page = {more: true}; page.more;) {
-    page = await next();
-    const event = page.items.find(one => one.id === id);
-    if (event) return event;
-  }
-  return undefined;
+  const filter = {contract: relay.contract(contract)?.name, contractId, fromLedger: ledger, toLedger: ledger, limit: 1000};
+  let page;
+  do {
+    page = await get("/events", {...filter, cursor: page?.nextCursor});
+  } while (page.nextCursor && !page.events.some(one => one.id === id));
+  return page.events.find(one => one.id === id);
 }
 
 const parts = event => [

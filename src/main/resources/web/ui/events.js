@@ -1,7 +1,7 @@
-import {get, pages, query} from "./api.js";
-import {el, tag} from "./dom.js";
+import {query, rowsOf} from "./api.js";
+import {el, table, tag} from "./dom.js";
 import {contractLink, link, time, transaction} from "./format.js";
-import {PagedList} from "./list.js";
+import {LiveList, MOST, narrowed} from "./list.js";
 import {askContracts, relay, STREAM_CONTRACT} from "./relay.js";
 import {BASE_UNITS, unitsOfStreams} from "./tokens.js";
 import {inBrief, own} from "./values.js";
@@ -11,12 +11,11 @@ const COLUMNS = ["Time", "Contract", "Event", "Details", "Transaction"];
 /** In full, since on the page of the other party a bare "out" reads backwards. */
 const DIRECTIONS = {in: "into a watched wallet", out: "out of a watched wallet", internal: "between watched wallets"};
 
-/** Sorts as the chain does. */
-export const eventKey = event => `${String(event.ledger).padStart(10, "0")} ${event.id} ${event.contractId}`;
+const eventKey = event => `${event.id} ${event.contractId}`;
 
 export const streamOf = event => (event.contract === STREAM_CONTRACT ? event.fields?.id ?? event.fields?.stream_id : undefined);
 
-/** Gives each event its `format`: its definition's, with the units of its own token where it has one. Says whether either is not known yet. */
+/** Gives each event its `format`: its definition's, with the units of its own token where it has one. */
 export async function addFormats(events) {
   // A new definition's first events can come before the next look at the contracts. One with no definition is named by its contract's id.
   const isNew = ({contract, contractId}) => contract !== contractId && !relay.contract(contract);
@@ -31,7 +30,6 @@ export async function addFormats(events) {
     if (isMovement(event)) fields.direction = {show: direction => DIRECTIONS[direction]};
     event.format = {fields};
   }
-  return events.some(isNew) || [...units.values()].includes(BASE_UNITS);
 }
 
 export const eventLink = ({ledger, id, contract, contractId}, text) => link(["events", ledger, id], {contract, contractId}, text);
@@ -63,48 +61,32 @@ const cells = event => [
   transaction(event.txHash),
 ];
 
+export const eventTable = events => table(COLUMNS, events.map(cells));
+
 /** The stored events that a filter selects, newest first. */
 export class EventList {
-  #list = new PagedList({noun: "event", columns: COLUMNS, key: eventKey, cells, prepare: events => this.#prepare(events)});
-  #filter; #empty;
-  node = this.#list.node;
-  csv = el("a", {download: "", title: "All that this filter selects, for a spreadsheet"}, "CSV");
+  #list;
+  csv = el("a", {download: "", hidden: "", title: "All that this filter selects, for a spreadsheet"}, "CSV");
 
-  get room() {
-    return this.#list.room;
+  /** @param shape what differs from the usual list, as a {@link LiveList} takes it */
+  constructor(view, shape = {}) {
+    this.#list = new LiveList(view, {noun: "event", columns: COLUMNS, key: eventKey, cells, ...shape, drawn: ({items, asked}) =>
+      Object.assign(this.csv, {hidden: !asked, href: `/events.csv?${query(asked ?? {})}`, textContent: items.some(streamOf) ? "CSV (streams in base units)" : "CSV"})});
+    this.node = this.#list.node;
   }
 
-  #prepare(events) {
-    if (events.some(streamOf)) this.csv.textContent = "CSV (streams in base units)";
-    return addFormats(events);
-  }
-
-  #reader = extra => pages("/events", {...this.#filter, ...extra}, page => page.events);
-
-  /** @param filter parameters of /events */
-  load(filter, empty) {
-    [this.#filter, this.#empty] = [filter, empty];
-    this.csv.textContent = "CSV";
-    this.csv.href = `/events.csv?${query(filter)}`;
-    this.#list.load(this.#reader(), empty);
+  /**
+   * @param filter parameters of /events, or a function that gives them
+   * @param passes a test that the relay cannot make. Its CSV could not either, so then there is none
+   */
+  load(filter, empty, passes) {
+    const stored = async wanted => {
+      const asked = typeof filter === "function" ? await filter() : filter;
+      const found = await rowsOf("/events", asked, MOST, page => page.events)(wanted);
+      await addFormats(found.items);
+      return {...found, asked};
+    };
+    this.#list.load(passes ? narrowed(stored, passes) : stored, empty);
     return this;
-  }
-
-  reload() {
-    this.load(this.#filter, this.#empty);
-  }
-
-  merge(events, cutTo) {
-    return this.#list.merge(events, last => this.#reader({toLedger: last.ledger}), cutTo);
-  }
-
-  /** Adds the newest, or starts again if they do not end among those that are shown. */
-  async catchUp() {
-    const filter = this.#filter;
-    const {events} = await get("/events", filter);
-    const reaches = !events.length || await this.#list.shows(events.at(-1));
-    if (filter !== this.#filter) return;
-    if (reaches) await this.merge(events);
-    else this.reload();
   }
 }

@@ -1,9 +1,9 @@
-import {pages} from "./api.js";
+import {rowsOf} from "./api.js";
 import {csvLink} from "./csv.js";
 import {card, el, heading, note, show} from "./dom.js";
 import {eventLink} from "./events.js";
 import {contractLink, count, time, whole} from "./format.js";
-import {PagedList} from "./list.js";
+import {LiveList} from "./list.js";
 import {onChange, relay} from "./relay.js";
 
 const COLUMNS = ["Time", "Event", "Reason", "Attempts"];
@@ -20,16 +20,15 @@ export function failuresPage(view) {
       if (!counts.has(name) && shown.delete(name)) list.node.remove();
     }
     for (const [name, failed] of counts) {
-      if (!shown.has(name)) cards.append(shown.set(name, failures(name)).get(name).node);
-      shown.get(name).counts(failed);
+      if (!shown.has(name)) cards.append(shown.set(name, failures(view, name)).get(name).node);
+      show(shown.get(name).total, `${count(failed, "event")}, oldest first`);
     }
   }));
   return [heading("Failed events"), about, cards];
 }
 
-/** One contract's. When their number changes it offers to load them again, and leaves the reader's place until then. */
-function failures(contract) {
-  const list = new PagedList({
+function failures(view, contract) {
+  const list = new LiveList(view, {
     noun: "failed event",
     columns: COLUMNS,
     key: ({id, contractId}) => `${id} ${contractId}`,
@@ -39,28 +38,8 @@ function failures(contract) {
       el("bdi", {class: "text"}, failure.reason),
       whole(failure.attempts),
     ],
-  });
-  const total = el("span", {class: "soft", tabindex: -1});
+  }).load(rowsOf("/events/failed", {contract}, 50, page => page.failures), "They have all been mended.");
+  const total = el("span", {class: "soft"});
   const csv = csvLink(`${contract}-failed-events`, () => [SAVED, ...list.items.map(failure => SAVED.map(key => failure[key]))]);
-  const again = el("button", {type: "button", onclick: loadAgain}, "Load again");
-  let now, loaded;
-
-  function loadAgain() {
-    loaded = undefined;
-    // The button is about to be hidden, which would drop the focus.
-    total.focus();
-    counts(now);
-  }
-
-  function counts(failed) {
-    now = failed;
-    if (loaded === undefined) {
-      loaded = now;
-      list.load(pages("/events/failed", {contract}, page => page.failures), "They have all been mended.");
-    }
-    again.hidden = now === loaded;
-    show(total, now === loaded ? `${count(now, "event")}, oldest first` : `There are ${whole(now)} now`);
-  }
-
-  return {node: card([contractLink(contract), el("div", {class: "bar"}, total, again, csv)], list.node), counts};
+  return {node: card([contractLink(contract), el("div", {class: "bar"}, total, csv)], list.node), total};
 }

@@ -1,178 +1,109 @@
-import {repeat} from "./api.js";
 import {el, row, show, table} from "./dom.js";
-import {count} from "./format.js";
+import {count, whole} from "./format.js";
+import {Live} from "./live.js";
 
-/** A live list keeps this many rows more than were asked for. */
-const SPARE = 500;
+/** The most rows that a list shows, and the most that the relay gives in one answer. */
+export const MOST = 1000;
 
-const ASK_AGAIN_MS = [2500, 10000, 70000];
+/** A source of only those items that pass a test which the relay cannot make. It looks at the first {@link MOST}. */
+export const narrowed = (source, passes) => async wanted => {
+  const {items, more, warning} = await source(MOST);
+  const found = items.filter(passes);
+  const unseen = more && found.length <= wanted && `only the first ${whole(items.length)} were searched, so narrow the other filters to search the rest`;
+  return {items: found.slice(0, wanted), more: found.length > wanted, partial: more, warning: unseen || warning};
+};
 
-/** A line that says why there is nothing, or no more, to show. */
-function stateLine() {
-  const node = el("p", {class: "soft", role: "status"});
-  const say = (text, bad = false) => {
-    node.classList.toggle("warn", bad);
-    show(node, text);
-  };
-  return {node, say, failed: (what, failure) => say(`Cannot load ${what}: ${failure.message}.`, true)};
-}
-
-/** A part that is asked for again and again while its page is shown. After a failure it keeps what it had, and says so. */
-export function polled(view, what, pauseMs, render) {
-  const state = stateLine();
-  const body = el("div", {class: "stack"});
-  let latest = 0;
-  const refresh = async () => {
-    const mine = ++latest;
-    try {
-      const parts = await render();
-      if (mine !== latest) return;
-      show(body, parts);
-      state.say("");
-    } catch (failure) {
-      if (mine === latest) state.failed(what, failure);
-    }
-  };
-  state.say("Loading…");
-  view.whileShown(signal => repeat(signal, pauseMs, refresh));
-  return Object.assign(el("div", {}, state.node, body), {refresh});
-}
-
-/** Rows that come a page at a time. They are added and never rebuilt, so the focus and a selection stay where they are. */
-export class PagedList {
-  #shape; #body; #table; #reader; #empty;
-
-  /** A page that has been read, until it is shown. */
-  #page = null;
-  #state = stateLine();
-  #button = el("button", {type: "button", class: "more", hidden: "", onclick: () => this.#next(true)});
+/**
+ * Rows that stay live. All that are shown are read again together, from the first, so a row that moves is neither lost nor shown twice.
+ * A row that is still there keeps its node, and with that the focus and a selection.
+ */
+export class LiveList {
+  #shape; #live; #table; #body;
+  #source = null;
+  #empty; #wanted;
   #rows = new Map();
-  #work = Promise.resolve();
-  #asked = 0;
-  #more = true;
-  #warning = "";
+  #extent = el("p", {class: "soft"});
+  #more = el("button", {type: "button", class: "more", hidden: "", onclick: () => this.#showMore()}, "Show more");
+  #hold = el("button", {type: "button", class: "hold", title: "Stop the rows from changing while you read", onclick: () => this.#toggle()}, "Hold");
 
   /**
-   * @param shape `noun`, `columns`, and for an item its `key` and `cells`. `prepare` fetches what the cells of some items need,
-   *     and says whether some of that may come later. `header` makes a column's heading
+   * @param shape `noun`, `columns`, and for an item its `key` and `cells`. It can also have `step`, the rows that Show more adds;
+   *     `header`, which makes a column's heading; and `drawn`, which is given all that the source gave
    */
-  constructor(shape) {
-    this.#shape = {prepare: () => {}, ...shape};
-    this.#table = table(shape.columns, [], shape.header);
+  constructor(view, shape) {
+    this.#shape = {step: 50, ...shape};
+    this.#table = Object.assign(table(shape.columns, [], shape.header), {hidden: true});
     this.#body = this.#table.querySelector("tbody");
-    this.node = el("div", {}, this.#table, el("div", {class: "bar"}, this.#state.node, this.#button));
+    const rows = el("div", {}, this.#table, el("div", {class: "bar"}, this.#extent, this.#more));
+    this.#live = new Live(view, `${shape.noun}s`, rows, () => this.#source(this.#wanted), found => this.#draw(found));
+    this.node = el("div", {}, el("div", {class: "bar liveness"}, this.#live.status, this.#hold), rows);
   }
 
   get items() {
     return [...this.#body.children].map(tr => tr.item);
   }
 
-  /** How many arrivals are worth keeping for {@link merge}. */
-  get room() {
-    return this.#asked + SPARE;
+  /** Starts again. @param source is given how many are wanted, and gives {items, more, warning} */
+  load(source, empty) {
+    const first = !this.#source;
+    [this.#source, this.#empty, this.#wanted] = [source, empty, this.#shape.step];
+    if (first) return this;
+    // The headings stay, since one may have the focus.
+    this.#place([]);
+    this.#more.hidden = true;
+    show(this.#extent);
+    this.#live.restart();
+    return this;
   }
 
-  /** Starts again. @param reader gives the next {items, more, warning} each time that it is called */
-  load(reader, empty) {
-    [this.#reader, this.#empty, this.#asked, this.#more, this.#work] = [reader, empty, 0, true, Promise.resolve()];
-    [this.#rows, this.#page] = [new Map(), null];
-    this.#body.replaceChildren();
-    this.#table.hidden = this.#button.hidden = true;
-    this.#state.say("Loading…");
-    return this.#next(false);
+  #toggle() {
+    this.#live.held = !this.#live.held;
+    show(this.#hold, this.#live.held ? "Go on" : "Hold");
   }
 
-  /** One change at a time, and none that an earlier {@link load} began. */
-  #inTurn(change) {
-    const rows = this.#rows;
-    return (this.#work = this.#work.then(() => change(() => rows !== this.#rows)));
+  async #showMore() {
+    const last = this.#body.lastChild;
+    this.#wanted = Math.min(MOST, this.#wanted + this.#shape.step);
+    await this.#live.refresh();
+    const next = last?.nextSibling ?? this.#body.lastChild;
+    if (next) Object.assign(next, {tabIndex: -1}).focus();
   }
 
-  #next(takeFocus) {
-    return this.#inTurn(async isStale => {
-      const before = this.#rows.size;
-      try {
-        while (!isStale() && this.#more && this.#rows.size === before) {
-          this.#state.say("Loading…");
-          const page = this.#page ?? await this.#reader();
-          if (isStale()) return;
-          this.#page = page;
-          await this.#prepare(page.items);
-          if (isStale()) return;
-          this.#page = null;
-          page.items.forEach(item => this.#add(item, null));
-          [this.#more, this.#warning, this.#asked] = [page.more, page.warning, this.#rows.size];
-        }
-        if (isStale()) return;
-        if (takeFocus) this.#focus(this.#body.children[before] ?? this.#body.lastChild);
-        this.#describe();
-      } catch (failure) {
-        if (isStale()) return;
-        this.#state.failed(`${this.#shape.noun}s`, failure);
-        [this.#button.textContent, this.#button.hidden] = ["Try again", failure.status === 400];
-      }
-    });
+  #draw(found) {
+    const {items, more, partial, warning} = found;
+    this.#place(items);
+    const shown = count(items.length, this.#shape.noun);
+    const full = more && this.#wanted === MOST;
+    const extent = full ? `${shown} shown, which is the most. A filter leads to the rest.`
+      : more || partial ? `${shown} shown.` : items.length ? `${shown}, and no more.` : this.#empty;
+    show(this.#extent, warning ? `${extent} Note that ${warning}.` : extent);
+    this.#extent.classList.toggle("warn", Boolean(warning));
+    this.#table.hidden = !items.length;
+    this.#more.hidden = !more || full;
+    this.#shape.drawn?.(found);
   }
 
-  async #prepare(items, waits = ASK_AGAIN_MS) {
-    if (!await this.#shape.prepare(items) || !waits.length) return;
-    setTimeout(async () => {
-      const rows = items.map(item => this.#rows.get(this.#shape.key(item))).filter(Boolean);
-      // The rows stay as they are if this fails.
-      await this.#prepare(rows.map(tr => tr.item), waits.slice(1)).catch(() => {});
-      rows.forEach(tr => show(tr, [...row(this.#shape.columns, this.#shape.cells(tr.item)).children]));
-    }, waits[0]);
+  #place(items) {
+    const focused = document.activeElement;
+    const rows = new Map(items.map(item => [this.#shape.key(item), item]).map(([key, item]) => [key, this.#row(this.#rows.get(key), item)]));
+    for (const [key, tr] of this.#rows) {
+      if (!rows.has(key)) tr.remove();
+    }
+    let next = this.#body.firstChild;
+    for (const tr of rows.values()) {
+      if (tr === next) next = tr.nextSibling;
+      else this.#body.insertBefore(tr, next);
+    }
+    this.#rows = rows;
+    // A row that is moved loses the focus, and one that is gone hands it to the button beside the list.
+    if (focused !== document.activeElement) (focused.isConnected ? focused : this.#hold).focus({preventScroll: true});
   }
 
-  #focus(tr) {
-    this.#table.hidden = !tr;
-    if (tr) Object.assign(tr, {tabIndex: -1}).focus();
-  }
-
-  #add(item, before) {
-    const key = this.#shape.key(item);
-    if (this.#rows.has(key)) return;
-    const tr = Object.assign(row(this.#shape.columns, this.#shape.cells(item)), {item, key});
-    this.#rows.set(key, this.#body.insertBefore(tr, before));
-  }
-
-  async shows(item) {
-    await this.#work;
-    return this.#rows.has(this.#shape.key(item));
-  }
-
-  /**
-   * Puts items in their places in a list whose keys descend. One that belongs on a page not yet shown is left for that page.
-   *
-   * @param readerAfter for what follows an item, once the rows below it have been let go
-   * @param cutTo how many items there were left, if older ones have been dropped. No more rows than that are sure to have no hole
-   */
-  merge(items, readerAfter, cutTo = Infinity) {
-    return this.#inTurn(async isStale => {
-      await this.#prepare(items);
-      if (isStale() || (this.#more && !this.#rows.size)) return;
-      for (const item of items) {
-        const key = this.#shape.key(item);
-        const below = [...this.#body.children].find(tr => tr.key < key) ?? null;
-        if (below || !this.#more) this.#add(item, below);
-      }
-      const kept = Math.min(this.room, cutTo);
-      if (this.#rows.size >= kept) {
-        for (const tr of [...this.#body.children].slice(kept)) {
-          this.#rows.delete(tr.key);
-          tr.remove();
-        }
-        [this.#reader, this.#more, this.#page] = [readerAfter(this.#body.lastChild.item), true, null];
-      }
-      this.#describe();
-    });
-  }
-
-  #describe() {
-    const shown = count(this.#rows.size, this.#shape.noun);
-    const extent = this.#more ? `${shown} shown.` : this.#rows.size ? `${shown}, and no more.` : this.#empty;
-    this.#state.say(this.#warning ? `${extent} Note that ${this.#warning}.` : extent, Boolean(this.#warning));
-    this.#table.hidden = !this.#rows.size;
-    [this.#button.textContent, this.#button.hidden] = ["Show more", !this.#more];
+  #row(old, item) {
+    const text = JSON.stringify(item);
+    if (old?.text === text) return old;
+    const fresh = row(this.#shape.columns, this.#shape.cells(item));
+    if (old) show(old, [...fresh.children]);
+    return Object.assign(old ?? fresh, {item, text});
   }
 }

@@ -1,99 +1,108 @@
-import {pause, query, refusal, token, unreachable} from "./api.js";
+// The one way that a part of a page stays up to date: it is read again and again, and it says so whenever it is not.
+
+import {el, show} from "./dom.js";
+import {time} from "./format.js";
 import {onChange, relay} from "./relay.js";
 
-const RETRY_MS = 2000;
-const OPEN_WITHIN_MS = 5000;
+const PAUSE_MS = 2000;
 
-/** The relay sends a heartbeat every 15 s. */
-const SILENT_FOR_MS = 20000;
+/** A part that is slow to read pauses for so many times as long, so that an open page cannot keep the relay busy. */
+const PAUSE_PER_READ = 4;
 
-/** After longer, loading the newest is quicker than hearing of all that came between. */
-const RESUME_WITHIN_MS = 15 * 60000;
+/** An answer that is so much overdue makes what is shown out of date. */
+const OVERDUE_MS = 6000;
 
-/** A browser has six connections to a host for all of its tabs, and a feed holds one. The rest are needed for pages. */
-const MAX_FEEDS = 4;
+export class Live {
+  /** Says "Live", or why not. */
+  status = el("span", {class: "soft state", role: "status"});
+  #what; #read; #draw; #body;
+  #turn = 0;
+  #shownAt = null;
+  #dueAt = 0;
+  #failure = null;
+  #held = false;
+  #timer; #signal;
 
-/**
- * Follows /events/stream until the signal aborts. It reads with fetch, since EventSource hides why it was refused.
- *
- * @param feed its `filter`; `position`, which is kept there so that a later call resumes with no gap; and the callbacks
- *     `state(text, isLive)`, `event(event)` and `began(promptly)`. The last says that earlier events may be missing, of a moment or of
- *     longer, and can fail
- */
-export async function followEvents(feed, signal) {
-  const tabs = countTabs(signal);
-  let connection = new AbortController();
-  const obstacle = () => relay.silence ?? (document.hidden ? "this tab is hidden" : tabs.crowded()
-    && `${MAX_FEEDS} newer tabs have feeds open, and a browser has few connections to share. Close one, or click here`);
-  const check = () => (signal.aborted || obstacle()) && connection.abort();
-  signal.addEventListener("abort", check);
-  onChange(signal, check);
-  tabs.onchange = check;
-  feed.state("Connecting…", false);
-  feed.heardAt ??= Date.now();
-  while (!signal.aborted) {
-    connection = new AbortController();
-    if (Date.now() - feed.heardAt > RESUME_WITHIN_MS) feed.position = undefined;
-    const failure = obstacle() ? null : await read(feed, connection).catch(thrown => thrown);
-    connection.abort();
-    if (signal.aborted) return;
-    feed.state(`Not live: ${obstacle() || (failure?.status ? failure : unreachable()).message}`, false);
-    if (failure?.status === 400) return;
-    await pause(failure ? RETRY_MS : 250);
+  /**
+   * @param what names the part in a message, as in "this table"
+   * @param body is dimmed while it is out of date
+   * @param read asks the relay, and changes nothing on the page
+   * @param draw shows what `read` gave
+   */
+  constructor(view, what, body, read, draw) {
+    [this.#what, this.#body, this.#read, this.#draw] = [what, body, read, draw];
+    view.whileShown(signal => {
+      this.#signal = signal;
+      onChange(signal, () => this.#describe());
+      document.addEventListener("visibilitychange", () => this.#tick(), {signal});
+      // By then its caller has put it on the page.
+      this.#timer = setTimeout(() => this.#tick(true));
+    });
   }
-}
 
-async function read(feed, connection) {
-  let watchdog;
-  const expect = millis => {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(() => connection.abort(), millis);
-  };
-  expect(OPEN_WITHIN_MS);
-  const response = await fetch(`/events/stream?${query({...feed.filter, after: feed.position})}`, {headers: token.header(), signal: connection.signal, cache: "no-store"});
-  if (!response.ok) throw refusal(response, await response.json().catch(() => null));
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  expect(SILENT_FOR_MS);
-  if (feed.position === undefined) await feed.began(Date.now() - feed.heardAt < RETRY_MS);
-  connection.signal.throwIfAborted();
-  feed.state("Live", true);
-  for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
-    expect(SILENT_FOR_MS);
-    feed.heardAt = Date.now();
-    const messages = (rest + chunk.value).split("\n\n");
-    rest = messages.pop();
-    for (const message of messages) {
-      const {id, event, data} = Object.fromEntries(message.split("\n").map(line => line.split(/: (.*)/s)));
-      if (event === "gap") await feed.began(false);
-      else if (data) feed.event(JSON.parse(data));
-      feed.position = id ?? feed.position;
+  get held() {
+    return this.#held;
+  }
+
+  set held(value) {
+    this.#held = value;
+    this.#describe();
+    this.#tick();
+  }
+
+  /** What is shown no longer answers the question, as after a change of a filter. */
+  restart() {
+    [this.#shownAt, this.#failure] = [null, null];
+    this.#describe();
+    return this.refresh();
+  }
+
+  /** Reads now, even while it is held. An earlier read that is still on its way is dropped. */
+  async refresh() {
+    if (!this.#signal || this.#signal.aborted) return;
+    clearTimeout(this.#timer);
+    const [turn, began, askedAt] = [++this.#turn, performance.now(), relay.now()];
+    try {
+      const found = await this.#read();
+      if (turn !== this.#turn) return;
+      this.#draw(found);
+      [this.#shownAt, this.#failure] = [askedAt, null];
+    } catch (failure) {
+      if (turn !== this.#turn) return;
+      this.#failure = failure.message;
     }
+    const took = this.#failure ? 0 : performance.now() - began;
+    const pause = Math.max(PAUSE_MS, PAUSE_PER_READ * took);
+    // By the time of day, since a timer stands still while a device sleeps.
+    this.#dueAt = Date.now() + pause + took;
+    this.#timer = setTimeout(() => this.#tick(), pause);
+    this.#describe();
   }
-  throw unreachable();
+
+  #tick(first = false) {
+    const wanted = this.#shownAt === null || !this.#held;
+    this.#describe();
+    if (wanted && this.#body.isConnected && (first || !document.hidden)) this.refresh();
+  }
+
+  #describe() {
+    const problem = this.#held ? null : this.#failure ?? relay.silence ?? (Date.now() > this.#dueAt + OVERDUE_MS ? "waiting for the relay" : null);
+    const since = () => [" What is shown is from ", time(this.#shownAt), "."];
+    const caveat = relay.caveat();
+    if (this.#shownAt === null) show(this.status, this.#failure ? `Cannot load ${this.#what}: ${this.#failure}.` : "Loading…");
+    else if (problem) show(this.status, `Not live: ${problem}.`, since());
+    else if (this.#held) show(this.status, "Held.", since());
+    else show(this.status, caveat ? `May be out of date: ${caveat}.` : "Live");
+    const bad = Boolean(this.#shownAt === null ? this.#failure : problem ?? (!this.#held && caveat));
+    this.status.classList.toggle("warn", bad);
+    this.status.classList.toggle("fine", !problem && this.#shownAt !== null);
+    this.#body.classList.toggle("stale", Boolean(problem));
+  }
 }
 
-/** Tabs tell each other when they want a feed and when they no longer do. The ones that were used last have them. */
-function countTabs(signal) {
-  const channel = new BroadcastChannel("feeds");
-  const id = Math.random();
-  const newer = new Set();
-  const tabs = {crowded: () => newer.size >= MAX_FEEDS, onchange: () => {}};
-  const tell = wants => {
-    newer.clear();
-    channel.postMessage({id, wants});
-    tabs.onchange();
-  };
-  channel.onmessage = ({data}) => {
-    newer[data.wants ? "add" : "delete"](data.id);
-    tabs.onchange();
-  };
-  document.addEventListener("visibilitychange", () => tell(!document.hidden), {signal});
-  addEventListener("pagehide", () => tell(false), {signal});
-  addEventListener("click", () => tabs.crowded() && tell(true), {signal});
-  signal.addEventListener("abort", () => {
-    tell(false);
-    channel.close();
-  });
-  tell(!document.hidden);
-  return tabs;
+/** A part that is drawn whole each time. It says nothing of itself while the relay answers, and leaves the rest to the banner. */
+export function polled(view, what, render) {
+  const body = el("div", {class: "stack"});
+  const live = new Live(view, what, body, render, parts => show(body, parts));
+  return el("div", {class: "part"}, live.status, body);
 }

@@ -11,9 +11,9 @@ const KINDS = {G: "Account", C: "Contract", M: "Muxed account", W: "Muxed contra
 
 const section = (id, title, list) => Object.assign(card([title, list.csv], list.node), {id});
 
-const events = (id, title, filter, empty) => section(id, title, new EventList().load(filter, empty));
+const events = (view, id, title, filter, empty) => section(id, title, new EventList(view).load(filter, empty));
 
-const streams = (title, filter, empty) => relay.contract(STREAM_CONTRACT) && section("streams", title, new StreamList().load(filter, empty));
+const streams = (view, title, filter, empty) => relay.contract(STREAM_CONTRACT) && section("streams", title, new StreamList(view).load(filter, empty));
 
 const head = (title, id, ...notes) => el("div", {}, heading(title), el("p", {class: "key"}, id), note(notes));
 
@@ -26,10 +26,10 @@ export function addressPage(view, given) {
   return [
     head(kind, id, watch && ["It is followed as ", contractLink(watch.name), ". "], "Only what this relay has stored is shown. ",
       /^[GC]/.test(id) && outward(`${relay.explorer}/${id[0] === "C" ? "contract" : "account"}/${encodeURIComponent(id)}`, "explorer")),
-    id[0] === "C" && events("emitted", "Events that it emitted", {contractId: id}, "None is stored."),
-    wallets.length > 0 && events("movements", "Wallet movements", {contract: wallets, address: id}, "It has none with a watched wallet."),
-    /^[GC]/.test(id) && streams("Streams from it and to it", {address: id}, "It has no streams."),
-    events("named", "Events that name it", {address: id}, "No stored event names it."),
+    id[0] === "C" && events(view, "emitted", "Events that it emitted", {contractId: id}, "None is stored."),
+    wallets.length > 0 && events(view, "movements", "Wallet movements", {contract: wallets, address: id}, "It has none with a watched wallet."),
+    /^[GC]/.test(id) && streams(view, "Streams from it and to it", {address: id}, "It has no streams."),
+    events(view, "named", "Events that name it", {address: id}, "No stored event names it."),
   ];
 }
 
@@ -37,7 +37,7 @@ export function transactionPage(view, hash) {
   view.title = `Transaction ${short(hash)}`;
   return [
     head("Transaction", hash, outward(`${relay.explorer}/tx/${encodeURIComponent(hash)}`, "explorer")),
-    events("named", "Its events", {txHash: hash}, "None is stored. The relay keeps only the events of what it follows."),
+    events(view, "named", "Its events", {txHash: hash}, "None is stored. The relay keeps only the events of what it follows."),
   ];
 }
 
@@ -45,7 +45,7 @@ export function ledgerPage(view, ledger) {
   view.title = `Ledger ${ledger}`;
   return [
     heading(view.title),
-    events("ledger", "Its events", {fromLedger: ledger, toLedger: ledger}, "None is stored. The overview shows which ledgers have been read."),
+    events(view, "ledger", "Its events", {fromLedger: ledger, toLedger: ledger}, "None is stored. The overview shows which ledgers have been read."),
   ];
 }
 
@@ -53,17 +53,17 @@ export function subjectPage(view, subject) {
   view.title = `#${subject}`;
   return [
     heading(`#${subject}`),
-    /^\d{1,19}$/.test(subject) && streams("The stream of that number", {ids: subject}, "There is none."),
-    events("named", "Events about it, in any contract", {subject}, "No stored event has that subject."),
-    /^\d{1,10}$/.test(subject) && inLedger(subject),
+    /^\d{1,19}$/.test(subject) && streams(view, "The stream of that number", {ids: subject}, "There is none."),
+    events(view, "named", "Events about it, in any contract", {subject}, "No stored event has that subject."),
+    /^\d{1,10}$/.test(subject) && inLedger(view, subject),
   ];
 }
 
 /** Nothing, if the number is no ledger with stored events. */
-function inLedger(ledger) {
+function inLedger(view, ledger) {
   const [place, filter] = [el("div"), {fromLedger: ledger, toLedger: ledger}];
   get("/events", {...filter, limit: 1})
     .then(found => found.events.length, failure => failure.status !== 400)
-    .then(maybe => maybe && place.append(events("ledger", "Events in the ledger of that number", filter, "None is stored.")));
+    .then(maybe => maybe && place.append(events(view, "ledger", "Events in the ledger of that number", filter, "None is stored.")));
   return place;
 }

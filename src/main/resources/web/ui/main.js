@@ -6,10 +6,12 @@ import {destinationsPage} from "./destinations.js";
 import {eventPage} from "./event.js";
 import {failuresPage} from "./failures.js";
 import {eventsPage} from "./feed.js";
+import {firingPage, firingsPage} from "./firings.js";
 import {overview} from "./overview.js";
 import {follow, relay, STREAM_CONTRACT} from "./relay.js";
 import {rebuild, startRouter} from "./router.js";
 import {startSearch} from "./search.js";
+import {STATE_PAGES, statePage} from "./state.js";
 import {streamPage} from "./stream.js";
 import {mirrorOffPage, streamsPage} from "./streams.js";
 import {tablePage, tablesPage} from "./tables.js";
@@ -29,6 +31,9 @@ const routes = () => [
   [["ledger", DIGITS], ledgerPage],
   [["failures"], failuresPage],
   [["alerts"], alertsPage],
+  [["firings"], firingsPage],
+  [["firings", /^(\d+|latest)$/], firingPage],
+  ...Object.keys(STATE_PAGES).flatMap(path => [[[path], statePage], [[path, ANY], statePage]]),
   [["destinations"], destinationsPage],
   [["tables"], tablesPage],
   [["tables", ANY, ANY], tablePage],
@@ -45,12 +50,14 @@ function followDefinitions() {
   const mirrorOff = !relay.contract(STREAM_CONTRACT);
   // A name that has gone is kept, since its events are still shown and it may come back.
   const now = new Map([...drawnBy?.keys() ?? []].map(name => [name, null]));
-  relay.contracts.forEach(({name, formats, tokens}) => now.set(name, JSON.stringify([formats, tokens])));
-  const isOutdated = () => streams.hidden !== mirrorOff
+  relay.contracts.forEach(({name, formats, tokens, hasBalances}) => now.set(name, JSON.stringify([formats, tokens, hasBalances])));
+  const tabs = Object.entries(STATE_PAGES).map(([path, [, isFor]]) => [document.querySelector(`nav a[href="#/${path}"]`), !relay.contracts.some(isFor)]);
+  const isOutdated = () => streams.hidden !== mirrorOff || tabs.some(([tab, hidden]) => tab.hidden !== hidden && location.hash.startsWith(tab.hash))
     || [...drawnBy].some(([name, its]) => now.get(name) !== its)
     || [...now.keys()].some(name => !drawnBy.has(name) && location.hash.split(/[/?&=]/).includes(encodeURIComponent(name)));
   if (!drawnBy) startRouter(routes);
   else if (isOutdated()) rebuild();
+  tabs.forEach(([tab, hidden]) => (tab.hidden = hidden));
   [streams.hidden, drawnBy] = [mirrorOff, now];
 }
 

@@ -1,16 +1,14 @@
 import {get} from "./api.js";
-import {bars} from "./chart.js";
 import {coverage} from "./coverage.js";
 import {card, el, figures, heading, note, show, table, tag} from "./dom.js";
 import {feed} from "./feed.js";
 import {address, contractLink, count, link, span, whole} from "./format.js";
-import {polled} from "./list.js";
+import {Live} from "./live.js";
+import {Plot} from "./plot.js";
 import {onChange, relay} from "./relay.js";
 
 const COLUMNS = ["Contract", "At the tip", "Read to ledger", "Last event", "Last poll", "History"];
 const PERIODS = [120, 720, 17280].map(ledgers => [ledgers, count(ledgers, "ledger")]);
-const FAR_BEHIND = 12;
-const STALE_MS = 120000;
 
 export function overview(view) {
   view.title = "Overview";
@@ -20,7 +18,7 @@ export function overview(view) {
     const failed = relay.contracts.reduce((sum, contract) => sum + contract.failedEventCount, 0);
     show(counts, figures([
       ["Chain tip", String(poller?.latestLedger ?? "–")],
-      ["Waiting in the outbox", link(["destinations"], {}, whole(poller?.outbox.depth))],
+      ["Messages waiting", link(["destinations"], {}, whole(poller?.outbox.depth))],
       ["Dead letters", link(["destinations"], {}, whole(poller?.deadLetter.depth)), poller?.deadLetter.depth > 0],
       ["Failed events", link(["failures"], {}, whole(failed)), failed > 0],
     ]));
@@ -47,26 +45,23 @@ function cells(contract) {
 }
 
 /** The lag is as of the last good poll, so it says "caught up" only while polls are going well. */
-function standing({name, contractId, scanLagLedgers: lag, updatedAt}) {
-  if (relay.failing().some(target => target.source === name || (contractId && target.contractId === contractId))) return tag("polls fail", "bad");
+function standing({name, scanLagLedgers: lag}) {
+  const target = relay.health?.poller.targets.find(one => one.name === name);
+  if (target?.hasError) return tag("polls fail", "bad");
   if (lag === null) return "–";
-  if (lag > 0) return tag(`${count(lag, "ledger")} behind`, lag > FAR_BEHIND ? "bad" : "");
-  const sound = !relay.silence && relay.health?.status === "ok" && !relay.health.poller.paused && relay.now() - Date.parse(updatedAt) < STALE_MS;
-  return sound ? tag("caught up", "good") : tag("no lag at the last poll");
+  if (target?.late) return tag(target.scanLagLedgers ? `${count(lag, "ledger")} behind` : "not being read", "bad");
+  if (lag > 0) return tag(`${count(lag, "ledger")} behind`);
+  return !relay.silence && relay.health?.status === "ok" && !relay.health.poller.paused ? tag("caught up", "good") : tag("no lag at the last poll");
 }
 
 function activity(view) {
-  const period = el("select", {"aria-label": "Ledgers shown", onchange: () => plot.refresh()}, PERIODS.map(([value, text]) => el("option", {value}, text)));
-  const plot = polled(view, "the plot", 5000, async () => {
-    const {text, value} = period.selectedOptions[0];
-    const {fromLedger, bucketLedgers, counts} = await get("/events/activity", {ledgers: value});
-    const total = counts.reduce((sum, one) => sum + one, 0);
-    if (!total) return note(`No events in the last ${text}.`);
-    return bars(counts.map((one, i) => ({value: BigInt(one), title: `${whole(one)} from ledger ${fromLedger + i * bucketLedgers}`})), {
-      label: `${whole(total)} in the last ${text}; the tallest bar is ${whole(Math.max(...counts))} in ${bucketLedgers} ledgers`,
-      from: `${text} ago`,
-      to: "the tip",
-    });
+  const period = el("select", {"aria-label": "Ledgers shown", onchange: () => live.restart()}, PERIODS.map(([value, text]) => el("option", {value}, text)));
+  const plot = new Plot(view);
+  const live = new Live(view, "the plot", plot.node, () => get("/events/activity", {ledgers: period.value}), ({fromLedger, bucketLedgers, counts}) => {
+    const [total, {text}] = [counts.reduce((sum, one) => sum + one, 0), period.selectedOptions[0]];
+    if (!total) return plot.draw(`No events in the last ${text}.`);
+    return plot.draw(`${whole(total)} in the last ${text}.`, "bars", counts.map((events, i) =>
+      ({label: `ledger ${fromLedger + i * bucketLedgers}`, text: `${count(events, "event")} in the ${count(bucketLedgers, "ledger")} from there`, values: [events]})));
   });
-  return card(["Events over time", period], Object.assign(plot, {id: "activity"}));
+  return card(["Events over time", period], el("div", {id: "activity", class: "part"}, live.status, plot.node));
 }

@@ -29,6 +29,14 @@ export const relay = Object.assign(new EventTarget(), {
   now: () => (relay.health ? Date.parse(relay.health.checkedAt) : Date.now()),
   /** The watches whose last poll failed. /health tolerates that for a while; a reader should see it at once. */
   failing: () => relay.health?.poller.targets.filter(target => target.hasError) ?? [],
+  /** Why even a fresh answer from the relay is older than the chain, if it is. */
+  caveat() {
+    const poller = relay.health?.poller;
+    if (poller?.paused) return "polling is paused";
+    if (relay.failing().length) return "the relay cannot read the chain";
+    const late = poller?.targets.filter(target => target.late).map(({name}) => name) ?? [];
+    return late.length ? `the relay is behind the chain for ${late.length > 2 ? `${late.length} definitions` : late.join(" and ")}` : null;
+  },
 });
 
 const update = changes => Object.assign(relay, changes).dispatchEvent(new Event("change"));

@@ -5,6 +5,7 @@ import {href, isAddress, isHash} from "./format.js";
 import {allNames} from "./names.js";
 import {relay} from "./relay.js";
 import {go} from "./router.js";
+import {isShortened} from "./typed.js";
 
 /** An address is base32, and ends in the CRC-16/XMODEM of the rest, low byte first. */
 function hasRightChecksum(address) {
@@ -32,7 +33,7 @@ async function destination(typed) {
   const [, number] = lower.match(/^(?:ledger|stream|claim|market|[a-z]*#)?(\d+|\d{1,3}(?:,\d{3})+)(?:·.*)?$/) ?? [];
   if (number) return href([lower.startsWith("ledger") ? "ledger" : "subject", String(BigInt(number.replaceAll(",", "")))]);
   if (/^S[A-Z2-7]{55}$/.test(upper)) throw new Error("That looks like a secret key. It has not left this page; search for its G… address.");
-  if (/\w\.{3}\w/.test(term)) throw new Error("That is shortened. Paste all of it, or the link to the transaction that the message has.");
+  if (isShortened(term)) return href(["events"], {value: term.replace("...", "…")});
   const event = named(await allNames());
   if (event) return href(["events"], {name: event});
   if (named((await get("/alerts")).alerts.map(({name}) => name))) return href(["alerts"]);

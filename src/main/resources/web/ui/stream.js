@@ -3,12 +3,13 @@ import {curve} from "./curve.js";
 import {card, el, facts, figures, heading, note} from "./dom.js";
 import {EventList} from "./events.js";
 import {address, amount, percent, unixTime} from "./format.js";
-import {polled} from "./list.js";
+import {polled} from "./live.js";
 import {relay, STREAM_CONTRACT} from "./relay.js";
 import {deposit, refundOf, statusTag} from "./streams.js";
 import {unitOf} from "./tokens.js";
 
 const PLOTTED = 1000;
+const NOT_KNOWN = "Not known. The cancel overwrote it, and the event that created the stream is not stored.";
 
 /** History may bring the event of a cancel later. */
 const HISTORY_AGAIN_MS = 60000;
@@ -17,22 +18,24 @@ const HISTORY_AGAIN_MS = 60000;
 export function streamPage(view, id) {
   view.title = `Stream #${id}`;
   const filter = {contract: STREAM_CONTRACT, subject: String(BigInt(id))};
-  const events = new EventList().load(filter, "None of its events is stored.");
+  const events = new EventList(view).load(filter, "None of its events is stored.");
   const newest = async name => (await get("/events", {...filter, name, limit: PLOTTED})).events
     .filter(event => event.fields && event.closedAt && event.inSuccessfulContractCall !== false).reverse();
   let past, pastOf;
-  const body = polled(view, "this stream", 2000, async () => {
+  const body = polled(view, "this stream", async () => {
     const stream = await get(`/streams/${id}`);
     const version = [stream.withdrawn, stream.totalAmount, stream.cancelled, stream.recipient].join();
     const lacksCancel = stream.cancelled && past?.refund === undefined;
     if (version !== pastOf || (lacksCancel && relay.now() - past.askedAt > HISTORY_AGAIN_MS)) {
-      const [changes, withdrawals, refund] = await Promise.all([newest(["created", "topped_up"]), newest("withdrawn"), refundOf(stream), pastOf && events.catchUp()]);
+      const [changes, withdrawals, refund] = await Promise.all([newest(["created", "topped_up"]), newest("withdrawn"), refundOf(stream)]);
       [past, pastOf] = [{changes, withdrawals, refund, askedAt: relay.now()}, version];
     }
     // A cancel pulls a later start or cliff back to its own time.
     const {start_time: startTime, cliff_time: cliffTime} = past.changes.find(({name}) => name === "created")?.fields ?? {};
     const agreed = {startTime: startTime ?? stream.startTime, cliffTime: cliffTime ?? stream.cliffTime};
-    return parts({...stream, ...agreed, refund: past.refund, unit: await unitOf(stream.token)}, past, BigInt(Math.floor(relay.now() / 1000)));
+    const isLost = (told, stored) => told === undefined && stream.cancelled && stored === stream.endTime;
+    const lost = {start: isLost(startTime, stream.startTime), cliff: isLost(cliffTime, stream.cliffTime)};
+    return parts({...stream, ...agreed, lost, refund: past.refund, unit: await unitOf(stream.token)}, past, BigInt(Math.floor(relay.now() / 1000)));
   });
   return [heading(`Stream #${id}`), body, Object.assign(card(["Withdrawals and other events", events.csv], events.node), {id: "history"})];
 }
@@ -62,8 +65,8 @@ function parts(stream, past, now) {
       ["Recipient", address(stream.recipient, true)],
       ["Token", [address(stream.token, true), stream.unit.unverified && note("It is no Stellar asset, so its symbol and decimals are only its own word.")]],
       [stream.cancelled && stream.refund === undefined ? "Total after the cancel" : "Total", money(deposit(stream))],
-      ["Start", unixTime(stream.startTime)],
-      ["Cliff", unixTime(stream.cliffTime)],
+      ["Start", stream.lost.start ? NOT_KNOWN : unixTime(stream.startTime)],
+      ["Cliff", stream.lost.cliff ? NOT_KNOWN : unixTime(stream.cliffTime)],
       [stream.cancelled ? "Cancelled" : "End", unixTime(stream.endTime)],
     ])),
   ];

@@ -1,18 +1,24 @@
-import {get, pages} from "./api.js";
+import {get, rowsOf} from "./api.js";
 import {csvLink} from "./csv.js";
 import {card, el, heading, note, tag} from "./dom.js";
 import {bare, filterForm, input, select} from "./filters.js";
 import {address, amount, decimal, link, percent} from "./format.js";
-import {PagedList} from "./list.js";
-import {BASE_UNITS, unitOf} from "./tokens.js";
+import {LiveList, narrowed} from "./list.js";
+import {unitOf} from "./tokens.js";
+import {isShortened, isShownAs} from "./typed.js";
 
 const COLUMNS = ["Stream", "Status", "Sender", "Recipient", "Total", "Withdrawn", "Vested"];
 const STATUSES = ["pending", "streaming", "completed", "cancelled"];
-const PAGE = 25;
+
+/** History may bring the event of a cancel later. */
+const REFUND_AGAIN_MS = 10000;
+
+/** By a cancelled stream's id, its refund and when that was asked for. */
+const refunds = new Map();
 
 export function streamsPage(view) {
   view.title = "Streams";
-  const list = new StreamList();
+  const list = new StreamList(view);
   const form = filterForm(view, [
     input("Sender or recipient", "address", {placeholder: "G… or C…"}),
     select("Status", "status", [["", "Any"], ...STATUSES.map(status => [status, status])]),
@@ -29,48 +35,48 @@ export const statusTag = ({status}) => tag(status, {streaming: "good", cancelled
 
 /** A cancel cuts a stream's total down to what had vested, so only its event tells what went back. Undefined if that is not stored. */
 export async function refundOf({id, cancelled}) {
-  return cancelled ? (await get(`/streams/${id}/events`, {kind: "cancelled"})).at(-1)?.senderRefund ?? undefined : undefined;
+  const known = refunds.get(id);
+  if (cancelled && (!known || (known.refund === undefined && Date.now() - known.at > REFUND_AGAIN_MS))) {
+    refunds.set(id, {refund: (await get(`/streams/${id}/events`, {kind: "cancelled"})).at(-1)?.senderRefund ?? undefined, at: Date.now()});
+  }
+  return refunds.get(id)?.refund;
 }
 
 /** What was put in, as far as that is known. */
 export const deposit = ({totalAmount, refund = 0}) => BigInt(totalAmount) + BigInt(refund);
 
 export class StreamList {
-  #list = new PagedList({noun: "stream", columns: COLUMNS, key: ({id}) => id, cells, prepare});
-  node = this.#list.node;
+  #list;
   csv = csvLink("streams", () => [HEADINGS, ...this.#list.items.map(line)]);
 
-  /** @param filter parameters of /streams, and an `address` that may be on either side */
-  load({address: party, ...filter}, empty) {
-    const sides = party ? [{sender: party}, {recipient: party}] : [{}];
-    this.#list.load(merged(sides.map(side => pages("/streams", {...filter, ...side, limit: PAGE}, page => page.streams))), empty);
+  constructor(view) {
+    this.#list = new LiveList(view, {noun: "stream", step: 25, columns: COLUMNS, key: ({id}) => id, cells});
+    this.node = this.#list.node;
+  }
+
+  /** @param filter parameters of /streams, and an `address` that may be on either side, and may be shortened */
+  load({address: party = "", ...filter}, empty) {
+    const sides = party && !isShortened(party) ? [{sender: party}, {recipient: party}] : [{}];
+    const all = merged(sides.map(side => rowsOf("/streams", {...filter, ...side}, 100, page => page.streams)));
+    const source = isShortened(party) ? narrowed(all, ({sender, recipient}) => isShownAs([sender, recipient], {}, party)) : all;
+    this.#list.load(wanted => source(wanted).then(prepare), empty);
     return this;
   }
 }
 
-/** One reader from several, each of which gives the highest ids first. */
-function merged(readers) {
-  const sides = readers.map(next => ({next, held: [], more: true}));
-  return async () => {
-    await Promise.all(sides.filter(side => side.more && side.held.length < PAGE).map(async side => {
-      const page = await side.next().catch(failure => {
-        throw /^invalid \w+ address/.test(failure.message) ? Object.assign(failure, {message: "that is not a G… or C… address with a valid checksum"}) : failure;
-      });
-      side.held.push(...page.items);
-      side.more = page.more;
-    }));
-    const byId = new Map(sides.flatMap(side => side.held).map(stream => [stream.id, stream]));
-    const items = [...byId.values()].sort((a, b) => (BigInt(a.id) < BigInt(b.id) ? 1 : -1)).slice(0, PAGE);
-    sides.forEach(side => (side.held = side.held.filter(stream => !items.some(({id}) => id === stream.id))));
-    return {items, more: sides.some(side => side.more || side.held.length)};
-  };
-}
+/** One source from several, each of which gives the highest ids first. */
+const merged = sources => async wanted => {
+  const sides = await Promise.all(sources.map(source => source(wanted))).catch(failure => {
+    throw /^invalid \w+ address/.test(failure.message) ? new Error("that is not a G… or C… address with a valid checksum") : failure;
+  });
+  const streams = [...new Map(sides.flatMap(side => side.items).map(stream => [stream.id, stream])).values()];
+  return {items: streams.sort((a, b) => (BigInt(a.id) < BigInt(b.id) ? 1 : -1)).slice(0, wanted), more: streams.length > wanted || sides.some(side => side.more)};
+};
 
 /** One at a time, as the relay serves streams' events. */
-async function prepare(streams) {
-  const units = await Promise.all(streams.map(({token}) => unitOf(token)));
-  for (const [i, stream] of streams.entries()) Object.assign(stream, {unit: units[i], refund: stream.refund ?? await refundOf(stream)});
-  return units.includes(BASE_UNITS);
+async function prepare(found) {
+  for (const stream of found.items) Object.assign(stream, {unit: await unitOf(stream.token), refund: await refundOf(stream)});
+  return found;
 }
 
 function vested(stream) {

@@ -1,27 +1,28 @@
-import {get, pages, query} from "./api.js";
-import {bars, greatest} from "./chart.js";
+import {get, query} from "./api.js";
 import {coverage} from "./coverage.js";
 import {card, el, heading, note, table, tag, warning} from "./dom.js";
 import {filterForm, input, select} from "./filters.js";
-import {contractLink, decimal, link} from "./format.js";
-import {PagedList, polled} from "./list.js";
+import {contractLink, link} from "./format.js";
+import {LiveList} from "./list.js";
+import {polled} from "./live.js";
+import {Plot} from "./plot.js";
 import {go} from "./router.js";
+import {filteredRows, tableRows} from "./rows.js";
+import {choices, isPeriod, periodShown, PLOTTED, series} from "./series.js";
 import {inBrief} from "./values.js";
 
-const COLUMNS = ["Table", "Contract", "State", "Columns", "Ledgers in its sums"];
-const PERIOD_MS = {day: 86400000, hour: 3600000};
-const PLOTTED = 90;
+const COLUMNS = ["Table", "Contract", "State", "Columns", "Ledgers that it covers"];
+const ABOUT_SUMS = "A sum adds up what moved in these ledgers. It is a balance only if they go back to the contract's first, with none missing.";
+const ABOUT_FILTERS = "Type a value as it is shown. A number can have > or < before it.";
 
-/** Between an hour as a row has it and as a reader does. */
-const hourShown = hour => `${hour.slice(0, 16).replace("T", " ")} UTC`;
-const hourOf = typed => typed.replace(/^(\S{10})\s+(\d\d:00)(\s*UTC)?$/i, "$1T$2:00Z");
+const extent = ({fromLedger, throughLedger, missing}) => coverage(fromLedger, throughLedger, missing);
 
-const extent = ({fromLedger, throughLedger, missing}) => coverage(fromLedger, fromLedger && throughLedger, missing);
+export const allTables = async () => (await get("/tables")).tables;
 
 export function tablesPage(view) {
   view.title = "Tables";
-  return [heading("Tables"), polled(view, "the tables", 3000, async () => {
-    const {tables} = await get("/tables");
+  return [heading("Tables"), polled(view, "the tables", async () => {
+    const tables = await allTables();
     return el("section", {class: "card"}, !tables.length ? note("No definition has tables. Add `tables` to one for balances, volumes and counts.")
       : table(COLUMNS, tables.map(one => [
         link(["tables", one.contract, one.name], {}, one.name),
@@ -35,92 +36,82 @@ export function tablesPage(view) {
 
 export function tablePage(view, contract, name) {
   view.title = `${name} of ${contract}`;
+  return [heading(`${name} of `, contractLink(contract)), ...tableParts(view, contract, name)];
+}
+
+/** How far a table can be trusted, and its rows. */
+export function tableParts(view, contract, name) {
   const body = el("div", {class: "stack"});
-  let columns, wasSettled;
-  const summary = polled(view, "this table", 3000, async () => {
-    const found = (await get("/tables")).tables.find(one => one.contract === contract && one.name === name);
-    const settled = found?.state === "live" && !found.missing.length;
+  let columns;
+  const summary = polled(view, "this table", async () => {
+    const found = (await allTables()).find(one => one.contract === contract && one.name === name);
     if (found && !columns) body.append(...browser(view, found));
     else if (columns !== JSON.stringify(found?.columns) && body.isConnected) go(location.hash);
-    // Sums that were loaded while some history was missing must not stand under a bar that says it is whole.
-    else if (settled && !wasSettled) body.querySelector("form").dispatchEvent(new Event("submit"));
-    [columns, wasSettled] = [JSON.stringify(found?.columns), settled];
+    columns = JSON.stringify(found?.columns);
     if (!found) return note("There is no such table. See ", link(["tables"], {}, "those that there are"), ".");
-    return el("div", {}, extent(found), found.warning && warning(`Note that ${found.warning}.`),
-      note("A sum is a balance only if it begins at the contract's first ledger and nothing is missing. For a Stellar asset it is a net flow. Apply loads the rows afresh."));
+    return el("div", {}, extent(found), found.warning && warning(`Note that ${found.warning}.`), found.columns.some(({role}) => role === "sum") && note(ABOUT_SUMS));
   });
-  return [heading(`${name} of `, contractLink(contract)), summary, body];
+  return [summary, body];
 }
 
-/** A page's rows, each with how its columns are shown. */
-const withFormats = page => page.rows.map((row, i) => ({row, format: column => formatOf(column, page.units?.[i])}));
-
-function formatOf(column, unitOfRow = {}) {
-  const time = {seconds: "s", milliseconds: "ms"}[column.meaning];
-  if (time) return {time};
-  // A wallet's amounts are all in the row's one asset.
-  if (column.decimals === null) return "decimals" in unitOfRow ? unitOfRow : unitOfRow[column.name] ?? {};
-  return column.type === "integer" && (column.role === "sum" || column.decimals || column.symbol) ? column : {};
+export function cell({row, formats}, {name, type}) {
+  if (row[name] === null) return "–";
+  return ["hour", "time"].includes(type) ? el("span", {class: "brief"}, `${periodShown(row[name])} UTC`) : inBrief(row[name], formats[name]);
 }
 
-function browser(view, {path, columns}) {
+function browser(view, served) {
+  const {path, columns} = served;
   const keys = columns.filter(({role}) => role === "key");
-  const period = keys.find(({type}) => PERIOD_MS[type]);
-  const numbers = columns.filter(({role, type, meaning}) => role !== "key" && type === "integer" && !meaning);
-  const csv = el("a", {download: "", title: "All of these rows, for a spreadsheet"}, "CSV");
+  const plottable = choices(columns);
+  const plot = new Plot(view);
+  const plotCard = Object.assign(card("Over time", plot.node), {id: "plot", hidden: true});
+  const csv = el("a", {download: "", title: "All the rows that these filters select, for a spreadsheet"}, "CSV");
   const order = select("Order", "order", [["", "By key"], ...columns.flatMap(({name}) => [[`-${name}`, `${name}, greatest first`], [name, `${name}, least first`]])]);
   const sortBy = name => {
     const choice = order.querySelector("select");
     choice.value = choice.value === `-${name}` ? name : `-${name}`;
     form.requestSubmit();
   };
-  const list = new PagedList({
+  const list = new LiveList(view, {
     noun: "row",
     columns: columns.map(({name}) => name),
     header: name => el("th", {scope: "col"}, el("button", {type: "button", onclick: () => sortBy(name)}, name)),
     key: ({row}) => JSON.stringify(keys.map(({name}) => row[name])),
-    cells: ({row, format}) => columns.map(column => (row[column.name] === null ? "–" : column.type === "hour" ? hourShown(row[column.name]) : inBrief(row[column.name], format(column)))),
+    cells: item => columns.map(column => cell(item, column)),
+    drawn: ({asked, plotted}) => {
+      Object.assign(csv, {hidden: !asked, href: `${path}.csv?${query(asked ?? {})}`});
+      plotCard.hidden = !plotted;
+      if (plotted) plot.draw(...plotted);
+    },
   });
-  let chosen, plot;
+
+  /** It is read with the rows, and the rows that are shown have the last word, so the two always agree. */
+  async function withPlot(found, choice) {
+    const first = found.items[0]?.row;
+    const period = first && choice && keys.find(({name}) => isPeriod(first[name]));
+    if (!period) return found;
+    const others = keys.filter(column => column !== period).map(({name}) => name);
+    const same = Object.fromEntries(others.map(name => [`${name}.equals`, String(first[name])]));
+    const {items} = await tableRows(served, {...same, order: `-${period.name}`})(PLOTTED);
+    const alike = [...items, ...found.items].filter(({row}) => others.every(name => row[name] === first[name]));
+    return {...found, plotted: series(alike, period, columns, choice)};
+  }
+
   // The form's own names must not be taken for a column's.
   const field = column => `key.${column.name}`;
-  const filter = () => Object.fromEntries(keys.map(column => [column.name, column.type === "hour" ? hourOf(chosen[field(column)]) : chosen[field(column)]]));
+  const mayHavePeriod = keys.some(({type}) => !["address", "integer", "bool", "decimal"].includes(type) && !keys.every(({meaning}) => meaning === "asset"));
   const form = filterForm(view, [
-    keys.map(column => input(column.name + (PERIOD_MS[column.type] ? " (UTC)" : ""), field(column))),
+    columns.filter(({type}) => type !== "json").map(column => input(column.name, field(column), {size: 11})),
     order,
-    period && numbers.length > 1 && select("Plot", "plot", numbers.map(({name}, i) => [i ? name : "", name])),
+    mayHavePeriod && plottable.length > 1 && select("Plot", "plot", plottable),
   ], values => {
-    chosen = values;
-    const asked = {...filter(), order: values.order};
-    csv.href = `${path}.csv?${query(asked)}`;
-    list.load(pages(path, asked, withFormats), Object.values(filter()).some(Boolean) ? "No row has that key." : "It has no rows yet.");
+    const typed = columns.map(column => [column, values[field(column)]]).filter(([, text]) => text);
+    const source = filteredRows(served, typed, values.order);
+    const [, choice] = plottable.find(([value]) => value === values.plot) ?? plottable[0] ?? [];
+    plotCard.hidden = true;
+    list.load(async wanted => withPlot(await source(wanted), choice), typed.length ? "No row matches these filters." : "It has no rows yet.");
     list.node.querySelectorAll("th").forEach((th, i) =>
       (th.ariaSort = {[columns[i].name]: "ascending", [`-${columns[i].name}`]: "descending"}[values.order] ?? null));
-    plot?.refresh();
   });
-  if (period && numbers.length) {
-    plot = polled(view, "the plot", 5000, async () => {
-      const open = keys.filter(column => column !== period && !chosen[field(column)]);
-      if (open.length) return note(`Fill in ${open.map(({name}) => name).join(" and ")} below to plot it. Amounts of different keys may be in different tokens.`);
-      const page = await get(path, {...filter(), [period.name]: null, order: `-${period.name}`, limit: PLOTTED});
-      return overTime(withFormats(page), period, numbers.find(({name}) => name === chosen.plot) ?? numbers[0]);
-    });
-  }
-  return [plot && card("Over time", Object.assign(plot, {id: "plot"})), card(["Rows", csv], form, list.node)].filter(Boolean);
-}
-
-/** A bar for each of the last periods. One with no row has an empty place. */
-function overTime(items, period, column) {
-  const step = PERIOD_MS[period.type];
-  const timed = items.map(({row}) => [Date.parse(`${row[period.name]}`.replace(/^(.{10})[T ](\d\d).*/, "$1T$2:00Z")), BigInt(row[column.name] ?? 0)]);
-  const values = new Map(timed.filter(([at]) => !Number.isNaN(at)));
-  if (!values.size) return note("There is nothing to plot yet.");
-  const last = Math.max(...values.keys());
-  const first = Math.max(Math.min(...values.keys()), last - (PLOTTED - 1) * step);
-  const name = at => new Date(at).toISOString().slice(0, period.type === "day" ? 10 : 16).replace("T", " ");
-  const unit = items[0].format(column);
-  const shown = value => `${decimal(value, unit.decimals ?? 0)} ${unit.symbol ?? ""}`.trim();
-  const all = Array.from({length: (last - first) / step + 1}, (_, i) => first + i * step)
-    .map(at => ({value: values.get(at) ?? 0n, title: `${name(at)}: ${values.has(at) ? shown(values.get(at)) : "no row"}`}));
-  return bars(all, {label: `${column.name} by ${period.type} (UTC); the greatest is ${shown(greatest(all.map(({value}) => value)))}`, from: name(first), to: name(last)});
+  return [plotCard, card(["Rows", csv], form, note(ABOUT_FILTERS), list.node)];
 }

@@ -24,6 +24,7 @@ function plain(value, format, full) {
     if (format.time) return unixTime(text, format.time);
     return "decimals" in format ? amount(text, format) : el("span", {class: text.length > 20 ? "key" : "number"}, text);
   }
+  if (/^-?\d+\.\d+$/.test(text) && text.length <= 40) return el("span", {class: "number"}, text);
   if (isAddress(text)) return address(text, full);
   const points = [...text];
   return el("bdi", {class: "text"}, !full && points.length > BRIEF_CHARS ? `${points.slice(0, BRIEF_CHARS).join("")}…` : text);

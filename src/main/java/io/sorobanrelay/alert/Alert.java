@@ -123,24 +123,23 @@ public record Alert(
         return rules.containsKey(ANY_EVENT) ? "event" : String.join(" or ", rules.keySet());
     }
 
-    /** All that decides when it fires, a line for each part. */
-    public List<String> description() {
-        Map<String, String> eventsByConditions = new LinkedHashMap<>();
-        rules.forEach((event, rule) -> eventsByConditions.merge(
-                rule.description(),
-                event.equals(ANY_EVENT) ? "any event" : event,
-                (some, next) -> some + " or " + next));
-        List<String> lines = new ArrayList<>();
-        eventsByConditions.forEach((conditions, events) -> lines.add(events + conditions));
-        String each = by.isEmpty()
-                ? ""
-                : by.stream().map(FieldPath::name).collect(Collectors.joining(" and ", ", for each ", ""));
-        lines.add(trigger.description(sums) + each);
-        if (!cooldown.isZero()) {
-            lines.add("then rests for " + Spans.show(cooldown));
-        }
-        return lines;
-    }
+    /** All that decides when it fires, in whole sentences. */
+public List<String> description() {
+Map<String, String> eventsByConditions = new LinkedHashMap<>();
+rules.forEach((event, rule) -> eventsByConditions.merge(
+rule.description(), event.equals(ANY_EVENT) ? "event" : event, (some, next) -> some + " or " + next));
+String events = eventsByConditions.entrySet().stream()
+.map(some -> some.getValue() + some.getKey())
+.collect(Collectors.joining(", or "));
+List<String> sentences = new ArrayList<>(List.of(trigger.description(events, sums)));
+if (!cooldown.isZero()) {
+sentences.add("After it fires, it stays quiet for " + Spans.inWords(cooldown) + ".");
+}
+if (!by.isEmpty()) {
+sentences.add(by.stream().map(FieldPath::name).collect(Collectors.joining(" and ", "It keeps track of each ", " separately.")));
+}
+return sentences;
+}
 
     /** Its state is kept while this stays the same, so a change of words or destinations loses no window or digest. */
     public String fingerprint() {

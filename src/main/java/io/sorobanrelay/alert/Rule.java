@@ -61,10 +61,12 @@ public record Rule(
                 each);
     }
 
-    /** Its conditions, each after a semicolon. */
-    public String description() {
-        return (each == null ? "" : "; each item of " + each.path().name())
-                + (announced && !hearsUnverified ? "; its token is verified" : "")
-                + conditions.stream().map(test -> "; " + test.description()).collect(Collectors.joining());
-    }
+    /** What follows an event's name, as in " where amount is at least 5". Empty if it takes them all. */
+public String description() {
+List<String> tests = Stream.concat(
+conditions.stream().map(Condition::description),
+Stream.of("its token is verified").filter(any -> announced && !hearsUnverified)).toList();
+return (each == null ? "" : ", once for every item of " + each.path().name())
++ (tests.isEmpty() ? "" : " where " + String.join(" and ", tests));
+}
 }

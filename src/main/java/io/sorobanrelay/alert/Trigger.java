@@ -18,12 +18,11 @@ public sealed interface Trigger {
     /** As the API names it. */
     String kind();
 
-    String description(List<FieldPath> sums);
+    /** @param events those that its alert counts, as in "transfer where amount is above 5" */
+String description(String events, List<FieldPath> sums);
 
-    /** The same for as long as it fires at the same moments, however it is shown. */
-    default String identity() {
-        return description(List.of());
-    }
+/** The same for as long as it fires at the same moments. Stored states are found by it, so its wording must never change. */
+String identity();
 
     record Each() implements Trigger {
         @Override
@@ -32,9 +31,10 @@ public sealed interface Trigger {
         }
 
         @Override
-        public String description(List<FieldPath> sums) {
-            return "fires on each";
-        }
+        public String identity() { return "fires on each"; }
+
+@Override
+public String description(String events, List<FieldPath> sums) { return "Fires on each " + events + "."; }
     }
 
     /** Its thresholds and its moves must all hold. */
@@ -55,18 +55,12 @@ public sealed interface Trigger {
         }
 
         @Override
-        public String description(List<FieldPath> sums) {
-            return Stream.concat(
-                            moves.stream().map(Move::description),
-                            thresholds.stream()
-                                    .map(one -> (one.sum() == null
-                                                    ? "their count "
-                                                    : "the sum of "
-                                                            + sums.get(one.sum())
-                                                                    .name() + " ")
-                                            + one.test().words()))
-                    .collect(Collectors.joining(" and ", "fires on ", " within " + Spans.show(window)));
-        }
+        public String description(String events, List<FieldPath> sums) {
+return Stream.concat(
+moves.stream().map(move -> "there is " + move.description()),
+thresholds.stream().map(one -> (one.sum() == null ? "the number of events" : "the total " + sums.get(one.sum()).name()) + " " + one.test().words()))
+.collect(Collectors.joining(" and ", "Fires when ", " within " + Spans.inWords(window) + ". It looks at each " + events + "."));
+}
     }
 
     /** @param sum the place of a field among its alert's sums; null to test the count */
@@ -79,9 +73,12 @@ public sealed interface Trigger {
         }
 
         @Override
-        public String description(List<FieldPath> sums) {
-            return "fires when there is none for " + Spans.show(span) + ", and at the next one";
-        }
+        public String identity() { return "fires when there is none for " + Spans.show(span) + ", and at the next one"; }
+
+@Override
+public String description(String events, List<FieldPath> sums) {
+return "Fires after " + Spans.inWords(span) + " with no " + events + ", and says when the next one comes.";
+}
     }
 
     record Digest(Duration period) implements Trigger {
@@ -92,11 +89,13 @@ public sealed interface Trigger {
         }
 
         @Override
-        public String description(List<FieldPath> sums) {
-            return "gives their count"
-                    + sums.stream().map(sum -> " and the sum of " + sum.name()).collect(Collectors.joining())
-                    + " every " + Spans.show(period);
-        }
+        public String identity() { return "gives their count every " + Spans.show(period); }
+
+@Override
+public String description(String events, List<FieldPath> sums) {
+return "Reports the number of events" + sums.stream().map(sum -> " and the total " + sum.name()).collect(Collectors.joining())
++ " every " + Spans.inWords(period).replaceFirst("^1 (\\w+)$", "$1") + ". It looks at each " + events + ".";
+}
     }
 
     /**
@@ -120,14 +119,13 @@ public sealed interface Trigger {
         }
 
         @Override
-        public String description(List<FieldPath> sums) {
-            return "fires for each row of " + table
+        public String description(String events, List<FieldPath> sums) { return "Fires for each row of " + table
                     + (conditions.isEmpty()
                             ? ""
                             : conditions.stream()
                                     .map(Condition::description)
                                     .collect(Collectors.joining(" and ", " where ", "")))
-                    + ", and when that ends";
+                    + ", and says when that ends.";
         }
     }
 }

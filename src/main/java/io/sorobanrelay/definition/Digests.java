@@ -1,5 +1,6 @@
 package io.sorobanrelay.definition;
 
+import io.sorobanrelay.definition.condition.Condition;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.alert.Alerting;
@@ -37,7 +38,7 @@ public record Digests(String definition, @Nullable String listed, String alerts)
                         alerting.rules().entrySet().stream()
                                 .map(rule -> rule.getKey()
                                         + rule.getValue().announced()
-                                        + rule.getValue().description()),
+                                        + new Condition.Joined(Condition.Join.ALL, rule.getValue().conditions()).identity()),
                         alerting.alerts().stream().map(alert -> alert.name() + alert.fingerprint()))));
     }
 

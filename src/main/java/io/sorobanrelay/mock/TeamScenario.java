@@ -29,6 +29,7 @@ public final class TeamScenario {
 
     private static final String TREASURY_FILE = """
             wallets: %s
+            balances: ["%s"]
             destinations: {chat: "@demo_treasury"}
             alerts:
               large: {when: {direction: in, amount: {atLeast: 10000}}}
@@ -65,6 +66,9 @@ public final class TeamScenario {
             extends: soroswap-pair
             discover: {contract: factory, event: new_pair, field: pair}
             types: {token0: {decimals: 7, symbol: USDC}, token1: {decimals: 7, symbol: XLM}}
+            events: {swap: {computed: {price: {formula: amount_1_out / amount_0_in, decimals: 4}}}}
+            tables:
+              candles: {event: swap, key: {at: event.1m}, first: {open: price}, max: {high: price}, min: {low: price}, last: {close: price}}
             destinations: {chat: "@demo_swaps"}
             """;
 
@@ -89,6 +93,7 @@ public final class TeamScenario {
     private TeamScenario(MockChain chain) {
         usdc = chain.storage().deploy(TokenScenario.USDC, chain.network());
         lumen = chain.storage().deploy(Asset.NATIVE, chain.network());
+chain.storage().entries().hold(TREASURY, TokenScenario.USDC, chain.network(), 26_000 * UNIT);
         chain.storage()
                 .deploy(
                         VAULT,
@@ -109,7 +114,7 @@ public final class TeamScenario {
                 Map.of(),
                 team.definitions(),
                 team.ledgers(),
-                Map.of(Collections.max(team.ledgers().keySet()), List.of(takeover)),
+                Map.of(Collections.max(team.ledgers().keySet()), List.of(MockCall.of(VAULT, "set_admin", stranger).failing(4), takeover)),
                 ANNOUNCEMENTS,
                 (step, time) -> team.later(step));
     }
@@ -117,7 +122,7 @@ public final class TeamScenario {
     private Map<String, String> definitions() {
         return Map.of(
                 "treasury",
-                TREASURY_FILE.formatted(TREASURY),
+                TREASURY_FILE.formatted(TREASURY, TokenScenario.USDC.name()),
                 "usdc",
                 USDC_FILE.formatted(usdc, TokenScenario.PAST_FROM),
                 "factory",
@@ -185,7 +190,7 @@ public final class TeamScenario {
     /** One transaction: the payment into the pool, and the swap. */
     private List<MockEvent> swap(int number) {
         long paid = 250 + 10L * (number % 40);
-        MockEvent swap = swap(POOL, CUSTOMER, paid * UNIT, paid * UNIT * 4);
+        MockEvent swap = swap(POOL, CUSTOMER, paid * UNIT, paid * UNIT * (400 + number * 7L % 23) / 100);
         return Stream.of(payment(usdc, CUSTOMER, POOL, paid), swap)
                 .map(event -> event.inTransaction(DigestUtils.sha256Hex("swap " + number)))
                 .toList();

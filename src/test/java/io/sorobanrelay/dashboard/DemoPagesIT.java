@@ -31,12 +31,12 @@ class DemoPagesIT {
             String ui = demo.awaitOut("Try: (\\S+)");
             browser.open(ui);
             sees(browser, "#contracts", "ledgers missing");
-            sees(browser, "#feed-state", "Live");
+            sees(browser, "#feed .state", "Live");
 
             demo.signal("STOP");
             sees(browser, "main", "Disconnected", "Not live: the relay does not answer");
             demo.signal("CONT");
-            sees(browser, "#feed-state", "Live");
+            sees(browser, "#feed .state", "Live");
 
             browser.open(ui + "#/streams/3");
             sees(browser, "#story", "% of the way in", "USDC");

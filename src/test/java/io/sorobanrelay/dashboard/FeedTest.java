@@ -1,5 +1,6 @@
 package io.sorobanrelay.dashboard;
 
+import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.MockEvent;
@@ -31,7 +32,7 @@ class FeedTest {
 
     @Test
     void theOverviewSaysWhenItIsLiveAndWhyWhenItIsNot() throws IOException {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("PORT=" + World.freePort(), "SSE_MAX_CLIENTS=1");
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("PORT=" + World.freePort());
                 Visitor visitor = new Visitor(rig)) {
             Browser browser = visitor.browser();
             assertThat(rig.get("/ui")
@@ -73,12 +74,12 @@ class FeedTest {
 
             rig.refuseTelegram("sendMessage", 403, "Forbidden: bot was kicked from the channel chat");
             rig.emitClaims(3, 4);
-            visitor.sees("main", "Degraded", "bot was kicked", "Waiting in the outbox\n2");
+            visitor.sees("main", "Degraded", "bot was kicked", "Messages waiting\n2");
             assertThat(browser.text("#contracts")).doesNotContain("caught up");
             visitor.looksRight("degraded");
 
             browser.setOffline(true);
-            visitor.sees("#feed-state", "Not live: this browser is offline");
+            visitor.sees("#feed .state", "Not live: this browser is offline");
             visitor.value("scrollTo(0, 9999)");
             assertThat(visitor.value("scrollY > 0 && document.querySelector('.headline').getBoundingClientRect().top"))
                     .isEqualTo("0");
@@ -88,15 +89,10 @@ class FeedTest {
             visitor.sees("main", "Disconnected · the relay does not answer", "Not live: the relay does not answer");
             rig.emitClaims(5, 70);
             rig.start();
-            visitor.sees("#feed-state", "Live");
-            visitor.seesRows("#feed", 72);
-
-            browser.newWindow();
-            visitor.opens("#/events");
-            visitor.sees("#feed-state", "Not live: the feed has its 1 clients");
-            visitor.seesRows("#feed", 50);
+            visitor.sees("#feed .state", "Live");
+            visitor.sees("#feed tbody tr", "claim_id 70");
             visitor.opens("#/events?contract=gone");
-            visitor.sees("#feed", "Not live: contract must be a name", "Cannot load events: contract must be a name");
+            visitor.sees("#feed",  "Cannot load events: contract must be a name");
         }
     }
 
@@ -125,14 +121,12 @@ class FeedTest {
             visitor.presses("tbody a");
             visitor.sees("#page", "claim_cancelled", "does not fit its definition");
             visitor.opens("#/events");
-            visitor.presses("#hold");
+            visitor.presses(".hold");
             visitor.chooses("[name=contract]", "mimir-market");
             visitor.enters("[name=name]", " FEE_Accrued ");
             visitor.seesRows("#feed", 1);
             visitor.sees("#feed", "fee_accrued", "amount 0.0400000 USDC", "1 event, and no more");
-            visitor.sees("#feed-state", "Held");
-            rig.until(() -> assertThat(
-                            visitor.value("[...document.querySelector('datalist').options].map(o => o.value).join()"))
+            visitor.sees("#feed .state", "Held"); rig.until(() -> assertThat( visitor.value("[...document.querySelector('datalist').options].map(o => o.value).join()"))
                     .contains("claim_created")
                     .doesNotContain("deposited"));
 
@@ -141,7 +135,7 @@ class FeedTest {
             browser.reload();
             visitor.sees("#feed", "Live", "50 events shown");
             assertThat(visitor.value("[...document.querySelectorAll('#feed [name]')].map(f => f.value).join()"))
-                    .isEqualTo("mimir-market,claim_created,,,");
+                    .isEqualTo("mimir-market,claim_created,,,,,");
             assertThat(visitor.downloads("#feed a[download]")).hasLineCount(111);
             visitor.presses(".more");
             visitor.seesRows("#feed", 100);
@@ -169,43 +163,61 @@ class FeedTest {
                     .isEqualTo(before.split(",", -1)[1]);
             visitor.seesRows("#feed", 112);
 
-            rig.emitClaims(113, 1500);
-            visitor.sees("#feed", "610 events shown");
-            visitor.sees("#feed tr:nth-child(610)", "claim_id 891");
-            visitor.presses(".more");
-            visitor.sees("#feed tr:nth-child(611)", "claim_id 890");
-
-            browser.reload();
-            visitor.sees("#feed", "Live", "50 events shown");
-            visitor.presses("#hold");
-            rig.emitClaims(1501, 2601);
-            visitor.sees("#feed-state", "1,101 new events");
-            visitor.presses(".more");
-            visitor.seesRows("#feed", 100);
-            visitor.presses("#hold");
-            visitor.sees("#feed tbody tr", "claim_id 2601");
-            visitor.presses(".more");
-            visitor.sees("#feed tr:nth-child(551)", "claim_id 2051");
+            visitor.presses(".hold");
+rig.emitClaims(113, 1500);
+rig.untilCaughtUp();
+visitor.sees("#feed .state", "Held. What is shown is from");
+visitor.sees("#feed tbody tr", "claim_id 112");
+visitor.presses(".hold");
+visitor.sees("#feed", "Live", "150 events shown");
+visitor.sees("#feed tr:nth-child(150)", "claim_id 1351");
+visitor.enters("[name=subject]", "Claim #7");
+visitor.sees("#feed", "claim_id 7 ", "1 event, and no more");
+visitor.enters("[name=subject]", "");
+visitor.enters("[name=value]", "7");
+visitor.sees("#feed", "only the first 1,000 were searched");
         }
     }
 
     @Test
-    void oneWindowTooManySaysSoAndTheOthersStayUsable() throws IOException {
-        try (Rig rig = new Rig(dir, Dialect.SQLITE).start();
-                Visitor visitor = new Visitor(rig)) {
-            List<String> windows = new ArrayList<>();
-            for (int i = 0; i < 6; i++) {
-                windows.add(visitor.browser().newWindow());
-                visitor.opens("#/events");
-                visitor.sees("main", "Healthy", "Live", "No events yet");
-            }
-            visitor.browser().turnTo(windows.get(0));
-            visitor.sees("main", "Healthy", "Not live: 4 newer tabs have feeds open");
-            rig.emitClaims(1, 2);
-            visitor.value("document.body.click()");
-            visitor.seesRows("#feed", 2);
-        }
-    }
+void aPageThatWasOpenedWhileTheServiceWasDownRecovers() throws IOException {
+try (Rig rig = new Rig(dir, Dialect.SQLITE).start("PORT=" + World.freePort(), "NOTIFY_ENABLED=false");
+Visitor visitor = new Visitor(rig)) {
+visitor.opens("#/events");
+visitor.sees("#feed", "Live");
+rig.stop();
+visitor.searches(World.MARKET);
+visitor.sees("#emitted", "Cannot load events: the relay does not answer");
+rig.start().emitClaims(1, 2);
+visitor.sees("#emitted", "Live", "2 events, and no more");
+rig.emitClaims(3, 3);
+visitor.seesRows("#emitted", 3);
+
+// The relay is well, and only this list's requests fail.
+visitor.value("window.real = fetch, window.fetch = (url, ...rest) => url.startsWith('/events?') ? Promise.reject() : real(url, ...rest)");
+visitor.sees("#emitted", "Not live: the relay does not answer. What is shown is from");
+visitor.sees("#health", "Healthy");
+rig.emitClaims(4, 4);
+visitor.value("window.fetch = real");
+visitor.seesRows("#emitted", 4);
+}
+}
+
+@Test
+void anRpcThatHangsIsAWarningOnceForAllContracts() throws IOException {
+try (Rig rig = new Rig(dir, Dialect.SQLITE).start();
+Visitor visitor = new Visitor(rig)) {
+visitor.opens("");
+visitor.sees("main", "Healthy", "caught up", "Live");
+CountDownLatch answers = new CountDownLatch(1);
+rig.rpc.intercept((method, params, exchange) -> !World.stall(answers));
+visitor.sees("#health", "Warning", "mimir-market, mimir-squad: no good poll for");
+visitor.sees("#feed .state", "May be out of date");
+assertThat(visitor.browser().text("main")).doesNotContain("caught up").containsOnlyOnce("no good poll");
+answers.countDown();
+visitor.sees("main", "Healthy", "caught up");
+}
+}
 
     @Test
     void anAddedDefinitionsEarlierEventTakesItsPlaceWithItsDecimals() throws IOException {
@@ -239,11 +251,7 @@ class FeedTest {
             visitor.sees("#feed tbody", "raw");
             rig.edit("coin.yaml", coin, "coin");
             visitor.sees("#feed tbody", "250.0000000 USDC");
-            // A replica that answers for /contracts may not have read a new file yet.
-            String asksAgain =
-                    "import('/ui/events.js').then(({addFormats}) => addFormats([{contract: '%s', contractId: 'C'}]))";
-            assertThat(visitor.value(asksAgain.formatted("unknown"))).isEqualTo("true");
-            assertThat(visitor.value(asksAgain.formatted("C"))).isEqualTo("false");
+            
 
             visitor.opens("#/events?contract=other");
             visitor.sees("#feed", "Cannot load events");
@@ -269,13 +277,13 @@ class FeedTest {
             visitor.sees("#feed tbody", "raw");
             rig.edit("coin.yaml", file.formatted("{decimals: 7, symbol: USDC}"), "coin");
             visitor.sees("#feed tbody", "250.0000000 USDC");
-            visitor.presses("#hold");
+            visitor.presses(".hold");
             // Its name is a part of the page's address, which does not name it.
             rig.edit("vent.yaml", "id: " + Market.FACTORY, "vent");
             rig.until(
                     () -> assertThat(visitor.value("import('/ui/relay.js').then(({relay}) => relay.contracts.length)"))
                             .isEqualTo("3"));
-            visitor.sees("#feed-state", "Held");
+            visitor.sees("#feed .state", "Held");
             visitor.focuses("#search input");
             rig.edit("coin.yaml", file.formatted("{decimals: 6, symbol: USDC}"), "coin");
             visitor.sees("#feed tbody", "2,500.000000 USDC");
@@ -286,10 +294,7 @@ class FeedTest {
             rig.emit(MockEvent.of(Market.TOKEN, "burn", List.of(Vals.address(Market.PAYEE)), Vals.text("all")));
             visitor.sees("#page", "1 failed event, and no more");
             rig.emit(MockEvent.of(Market.TOKEN, "burn", List.of(Vals.address(Market.PAYEE)), Vals.text("all")));
-            visitor.sees("#page", "There are 2 now");
-            visitor.presses(".card button");
-            visitor.sees("#page", "2 failed events, and no more");
-            assertThat(visitor.value("document.activeElement.textContent")).isEqualTo("2 events, oldest first");
+            visitor.sees("#page", "2 failed events, and no more", "2 events, oldest first");
             assertThat(visitor.saves("a[download]")).hasLineCount(3).contains(Market.TOKEN, "amount");
             rig.edit(
                     "coin.yaml",

@@ -180,8 +180,11 @@ class StreamPagesTest {
             visitor.sees("#story", "before anything had vested. The sender got back 100.00");
             assertThat(line(visitor, "planned")).startsWith("0,100 50,100 50,50 100,0");
 
-            visitor.opens("#/streams/3");
-            visitor.sees("#history tbody tr", "amount 7.77");
+            rig.execute("update events set name = 'hidden' where name = 'created'");
+visitor.browser().reload();
+visitor.sees("#page", "The sender got back 100.00", "there is no curve", "Cliff\nNot known");
+
+visitor.opens("#/streams/3"); visitor.sees("#history tbody tr", "amount 7.77");
             visitor.sees("#page", "Withdrawn\n58.76", "41.00 =GOLD", "withdrawn before the line begins");
         }
     }

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** Headless Chromium, driven over WebDriver. It can resolve no host name, so it reaches only loopback. */
 public final class Browser implements AutoCloseable {
     public static final String TAB = "\uE004";
+    public static final String LEFT = "\uE012";
     public static final String ENTER = "\uE007";
 
     private final HttpClient http =
@@ -95,18 +96,6 @@ public final class Browser implements AutoCloseable {
 
     public void reload() {
         post("/refresh", Map.of());
-    }
-
-    /** Opens another window, which is visible too, and turns to it. Gives its handle. */
-    public String newWindow() {
-        String handle =
-                post("/window/new", Map.of("type", "window")).path("handle").asText();
-        turnTo(handle);
-        return handle;
-    }
-
-    public void turnTo(String handle) {
-        post("/window", Map.of("handle", handle));
     }
 
     public void setOffline(boolean offline) {

@@ -66,8 +66,7 @@ public record TestMail(
                 + TelegramHtml.escape(alerting.schema().name());
         String title = "🧪 <b>Test</b> of " + subject + ". Nothing has happened.";
         if (alert != null && !(alert.trigger() instanceof Trigger.Each)) {
-            return title + "\nIt watches for: "
-                    + TelegramHtml.escape(String.join(", ", alert.description()).strip());
+            return title + "\n" + TelegramHtml.escape(String.join(" ", alert.description()));
         }
         return title
                 + sample().map(event -> "\nWith made-up values:\n\n"

@@ -71,7 +71,9 @@ final class Script {
                 .collect(Collectors.toMap(
                         list -> list.name().toLowerCase(Locale.ROOT), this::members, (first, again) -> first)));
         for (YamlNode step : played.steps()) {
-            step.allowing("after", "contract", "id", "event", "fields", "call", "removed", "expiresIn");
+            if (step.find("contract").isEmpty()) {
+step.allowing("after", "contract", "id", "event", "fields", "call", "removed", "expiresIn");
+}
             stage.clock.pass(
                     step.find("after").map(span -> span.as(Spans::parse)).orElse(A_LEDGER));
             if (Set.of("after").containsAll(step.entries().keySet())) {

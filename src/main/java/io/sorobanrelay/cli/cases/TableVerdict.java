@@ -59,7 +59,10 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
         String[] columns = table.layout().columns().stream().map(Column::name).toArray(String[]::new);
         List<YamlNode> wanted = expected.isBlank() ? List.of() : expected.items();
         for (YamlNode row : wanted) {
-            if (!place(row.allowing(columns), rows, matched, new HashSet<>())) {
+row.entries().keySet().stream().filter(name -> !List.of(columns).contains(name)).findFirst().ifPresent(name -> {
+throw row.error(table.path() + " has no column `" + name + "`; it has " + String.join(", ", columns));
+});
+            if (!place(row, rows, matched, new HashSet<>())) {
                 missing.add(row);
             }
         }
@@ -74,7 +77,7 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
             nearest.ifPresent(unmatched::remove);
             found.add(table.path()
                     + nearest.map(cells -> " " + show(cells, keys) + ": " + difference(row, cells))
-                            .orElse(" lacks the row at " + row.place()));
+                            .orElse(" lacks the row " + show(row)));
         }
         unmatched.stream()
                 .limit(ROWS_SHOWN)
@@ -148,7 +151,7 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
     }
 
     private boolean matches(YamlNode cell, String actual) {
-        String text = cell.isBlank() ? "null" : cell.text();
+        String text = written(cell);
         return actual.equals(names.show(text))
                 || (text.matches(NUMBER) && actual.equals(plain(new BigDecimal(text.replace("_", "")))))
                 || actual.replace(".000Z", "Z").equals(text);
@@ -156,12 +159,20 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
 
     private String difference(YamlNode row, Map<String, String> cells) {
         return mismatches(row, cells).stream()
-                .map(cell -> cell.name() + " should be " + (cell.isBlank() ? "null" : cell.text()) + ", but is "
+                .map(cell -> cell.name() + " should be " + written(cell) + ", but is "
                         + Text.brief(cells.getOrDefault(cell.name(), ""), 200))
                 .collect(Collectors.joining("; "));
     }
 
-    private static String show(Map<String, String> cells, List<String> columns) {
+    private static String show(YamlNode row) {
+return row.entries().values().stream().map(cell -> cell.name() + ": " + written(cell)).collect(Collectors.joining(", ", "{", "}"));
+}
+
+private static String written(YamlNode cell) {
+return cell.isBlank() ? "null" : cell.text();
+}
+
+private static String show(Map<String, String> cells, List<String> columns) {
         return columns.stream()
                 .map(column -> column + ": " + Text.brief(cells.getOrDefault(column, ""), 200))
                 .collect(Collectors.joining(", ", "{", "}"));

@@ -1,5 +1,6 @@
 package io.sorobanrelay.cli.cases;
 
+import java.util.stream.Stream;
 import io.sorobanrelay.cli.Offline;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.definition.WatchSettings;
@@ -84,11 +85,14 @@ public final class TestCommand extends RelayCommand {
     private boolean passes(Case played, Config config) {
         List<String> differences;
         List<String> said = List.of();
+List<String> notes = List.of();
         try (Stage stage = new Stage(session().assembly(), config, played)) {
             Script script = new Script(stage, played);
             script.play();
             said = Transcript.texts(stage.database());
-            differences = new Verdict(stage, script.names(), played).differences();
+            Verdict verdict = new Verdict(stage, script.names(), played);
+differences = verdict.differences();
+notes = verdict.notes(played.steps());
         } catch (OperatorError e) {
             differences = List.of(String.valueOf(e.getMessage()));
         }
@@ -97,7 +101,7 @@ public final class TestCommand extends RelayCommand {
                                 ? "ok    " + played.name()
                                 : "FAIL  " + played.name() + " ("
                                         + played.node().place() + ")");
-        differences.forEach(difference -> out().print(difference.indent(6)));
+        Stream.concat(differences.stream(), notes.stream()).forEach(line -> out().print(line.indent(6)));
         if (messages) {
             said.forEach(text -> out().print("\n" + text.indent(6)));
             out().print(said.isEmpty() ? "" : "\n");

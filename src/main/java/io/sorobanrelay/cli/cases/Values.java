@@ -64,8 +64,10 @@ record Values(Names names, ToIntFunction<String> decimals) {
         if (node == null && (type.optional() || type.wire().equals("any"))) {
             return Scv.toVoid();
         }
-        if (type.structure() != null) {
-            return structured(node, field.name(), type.structure(), tokens);
+        if (given != null && node == null) {
+throw given.error(field.name() + " has no value; give it one, or leave it out");
+}
+if (type.structure() != null) { return structured(node, field.name(), type.structure(), tokens);
         }
         YamlNode value = node != null ? node : YamlNode.parse("", blank(field));
         if (type.isInteger()) {

@@ -136,7 +136,8 @@ public record Preview(
 
     private void describe(Alerting alerting) {
         alerting.rules().forEach((name, rule) -> {
-            String fate = (rule.announced() ? "announced" : "stored only") + rule.description();
+            String fate = !rule.announced() ? "stored only"
+: (alerting.audience().isEmpty() ? "stored, and announced once there is a destination" : "stored and announced") + rule.description();
             out.println("  " + Text.brief(name, 64) + (alerting.alerts().isEmpty() ? ": " + fate : ""));
             String fields = requireNonNull(alerting.schema().events().get(name)).allFields().stream()
                     .map(Field::name)

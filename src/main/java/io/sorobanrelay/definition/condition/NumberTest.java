@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 /**
  * A test of a number as readers see it, with its decimals.
  *
- * @param words with amounts both as shown and in base units
+ * @param words what follows the name of what is tested, as in "is at least 5 USDC"
  */
 public record NumberTest(List<BigDecimal> bounds, Set<Integer> accepts, String words) {
     /** Each with the results of {@code compareTo} that it accepts. */
@@ -28,7 +28,7 @@ public record NumberTest(List<BigDecimal> bounds, Set<Integer> accepts, String w
         return new NumberTest(
                 List.of(bound),
                 requireNonNull(COMPARISONS.get(node.name())),
-                node.name() + " " + describe(bound, type));
+                "is " + node.name().replace("atLeast", "at least").replace("atMost", "at most") + " " + describe(bound, type));
     }
 
     static NumberTest oneOf(YamlNode node, FieldType type) {
@@ -44,12 +44,14 @@ public record NumberTest(List<BigDecimal> bounds, Set<Integer> accepts, String w
     }
 
     private static String describe(BigDecimal number, FieldType type) {
-        if (type.isTokenAmount() || type.wire().equals(FieldType.CELL)) {
-            return number.toPlainString() + (type.isTokenAmount() ? " of its token" : "");
-        }
-        BigInteger units = number.movePointRight(type.decimals()).toBigIntegerExact();
-        return type.show(units) + (type.decimals() > 0 ? " (" + units + " base units)" : "");
-    }
+if (type.isTokenAmount() || type.wire().equals(FieldType.CELL)) {
+return number.toPlainString();
+}
+return type.decimals() > 0
+? (number.stripTrailingZeros().toPlainString() + " " + type.symbol()).strip()
+: type.show(number.toBigIntegerExact());
+}
+        
 
     /** Without the symbols and labels of its {@code words}. */
     public String identity() {

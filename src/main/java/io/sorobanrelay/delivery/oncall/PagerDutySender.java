@@ -127,7 +127,7 @@ public final class PagerDutySender implements SecretSender, Probed {
                             "summary",
                             text.isBlank()
                                     ? incident.source()
-                                    : Text.brief(text.strip().replace("\n", " · "), SUMMARY_CHARS))
+                                    : Text.brief(text.strip().replaceAll("\n+", " · "), SUMMARY_CHARS))
                     .put("source", incident.source())
                     .put("severity", incident.severity().word())
                     .putObject("custom_details")

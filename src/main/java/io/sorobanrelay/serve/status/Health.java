@@ -79,7 +79,7 @@ public final class Health {
         List<String> found = problems.of(now, uptime, viewer);
         String status = now.phase() == ServiceSnapshot.Phase.STOPPED ? "stopped" : found.isEmpty() ? "ok" : "degraded";
         return new Checkup(
-                now.seenBy(viewer), status, found, problems.warnings(viewer), uptime, !viewer.hidesDefinitions());
+                now.seenBy(viewer), status, found, problems.warnings(now, viewer), uptime, !viewer.hidesDefinitions());
     }
 
     public ObjectNode liveness() {

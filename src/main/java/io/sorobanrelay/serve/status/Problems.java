@@ -1,5 +1,8 @@
 package io.sorobanrelay.serve.status;
 
+import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.definition.Catalog;
@@ -31,7 +34,10 @@ record Problems(
     /** A single dead letter is more often the message's own fault. */
     private static final int DEAD_IN_A_ROW = 2;
 
-    private static final String ASK = "; only the operator can read why";
+    /** A line about more definitions counts the rest. */
+private static final int NAMED = 3;
+
+private static final String ASK = "; only the operator can read why";
 
     List<String> of(ServiceSnapshot now, Duration uptime, Viewer viewer) {
         List<String> problems = new ArrayList<>();
@@ -58,14 +64,20 @@ record Problems(
         if (!leads && now.contracts().isEmpty() && isStale(uptime)) {
             problems.add("no leader has begun to read these definitions");
         }
-        for (WatchStatus contract : now.contracts()) {
-            Optional<String> reading = now.paused() ? Optional.empty() : leads ? ofPolls(contract) : ofLeader(contract);
-            Stream.concat(reading.stream(), failingEvents.of(contract.watch(), viewer).stream())
-                    .forEach(problem -> problems.add(
-                            viewer.sees(contract.watch())
-                                    ? contract.source() + ": " + problem
-                                    : "some events are late or missing" + ASK));
-        }
+        BiConsumer<List<WatchStatus>, String> about = (some, problem) -> {
+List<WatchStatus> seen = some.stream().filter(one -> viewer.sees(one.watch())).toList();
+if (!seen.isEmpty()) { problems.add(names(seen) + ": " + problem); }
+if (seen.size() < some.size()) { problems.add("some events are late or missing" + ASK); }
+};
+for (WatchStatus contract : now.contracts()) {
+Stream.concat(ofCursor(contract).filter(any -> !now.paused()).stream(), failingEvents.of(contract.watch(), viewer).stream())
+.forEach(problem -> about.accept(List.of(contract), problem));
+}
+// One RPC serves them all, so its error is told once.
+now.contracts().stream()
+.filter(contract -> !now.paused() && ofCursor(contract).isEmpty() && isUnsound(contract))
+.collect(Collectors.groupingBy(WatchStatus::errorText, LinkedHashMap::new, Collectors.toList()))
+.forEach((error, some) -> about.accept(some, silence(some, leads) + error.map(text -> ": " + text).orElse("")));
         for (DestinationStatus destination : now.destinations()) {
             of(destination, leads)
                     .ifPresent(problem -> operators.accept(
@@ -75,25 +87,25 @@ record Problems(
     }
 
     /** What needs attention, and degrades nothing. An empty list is valid, but may be a file that was cut short. */
-    List<String> warnings(Viewer viewer) {
+    List<String> warnings(ServiceSnapshot now, Viewer viewer) {
         Stream<String> empty = viewer.catalog().watches().stream()
                 .filter(watch ->
                         watch.scope().listed().isEmpty() && watch.scope().discovery() == null)
-                .map(watch -> watch.source() + " follows nothing, since its list is empty");
+                .map(watch -> watch.schema().name() + " follows nothing, since its list is empty");
         Stream<String> unseen = viewer.catalog().watches().stream()
                 .flatMap(watch -> Stream.ofNullable(progress.contracts().get(watch.key()))
                         .flatMap(row ->
                                 Stream.concat(row.stored().untraced().stream(), tooManyToAsk(watch, row).stream()))
-                        .map(warning -> watch.source() + ": " + warning));
+                        .map(warning -> watch.schema().name() + ": " + warning));
         Stream<String> silenced = viewer.catalog().watches().stream()
                 .filter(viewer.hears())
                 .flatMap(watch -> Stream.ofNullable(progress.contracts().get(watch.key()))
                         .flatMap(row -> row.silences().entrySet().stream())
                         .filter(silence -> silence.getValue().isAfter(ops.now()))
-                        .map(silence -> watch.source() + (silence.getKey().isEmpty() ? "" : "/" + silence.getKey())
+                        .map(silence -> watch.schema().name() + (silence.getKey().isEmpty() ? "" : "/" + silence.getKey())
                                 + " is silenced until " + Text.readable(silence.getValue())))
                 .sorted();
-        return Stream.of(ops.faults().warnings().stream(), empty, unseen, silenced)
+        return Stream.of(delays(now.seenBy(viewer)), ops.faults().warnings().stream(), empty, unseen, silenced)
                 .flatMap(some -> some)
                 .toList();
     }
@@ -111,27 +123,45 @@ record Problems(
         return !stale.isZero() && time.compareTo(stale) > 0;
     }
 
-    private Optional<String> ofLeader(WatchStatus contract) {
-        return Optional.of("the leader has read nothing new for " + Text.span(contract.unsound())
-                        + "; see that an instance is leading, and read its /health")
-                .filter(any -> isStale(contract.unsound()));
-    }
+    private static String names(List<WatchStatus> some) {
+String first = some.stream().limit(NAMED).map(one -> one.watch().schema().name()).collect(Collectors.joining(", "));
+return some.size() > NAMED ? first + " and " + (some.size() - NAMED) + " more" : first;
+}
 
-    private Optional<String> ofPolls(WatchStatus contract) {
-        if (contract.cursor().isStale()) {
-            return Optional.ofNullable(contract.cursor().refusal());
-        }
-        if (contract.cursor().isStalled()) {
-            return Optional.of(
-                    "the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls");
-        }
-        long tolerated = Math.max(3, (long) Math.ceil(
-                60_000.0 / (double) config.get(PollSettings.POLL_INTERVAL).toMillis()));
-        return contract.failures() >= tolerated || isStale(contract.unsound())
-                ? Optional.of("no good poll for " + Text.span(contract.unsound())
-                        + contract.errorText().map(error -> ": " + error).orElse(""))
-                : Optional.empty();
-    }
+private static String silence(List<WatchStatus> some, boolean leads) {
+String span = Text.span(some.stream().map(WatchStatus::unsound).min(Comparator.naturalOrder()).orElseThrow());
+return leads ? "no good poll for " + span
+: "the leader has read nothing new for " + span + "; see that an instance is leading, and read its /health";
+}
+
+private static Optional<String> ofCursor(WatchStatus contract) {
+if (contract.cursor().isStale()) {
+return Optional.ofNullable(contract.cursor().refusal());
+}
+return Optional.of("the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls")
+.filter(any -> contract.cursor().isStalled());
+}
+
+private boolean isUnsound(WatchStatus contract) {
+long tolerated = Math.max(3, (long) Math.ceil(
+60_000.0 / (double) config.get(PollSettings.POLL_INTERVAL).toMillis()));
+return contract.failures() >= tolerated || isStale(contract.unsound());
+}
+
+/** Of those that are late, and not yet a problem. */
+private Stream<String> delays(ServiceSnapshot now) {
+Lateness lateness = new Lateness(config);
+List<WatchStatus> read = now.contracts().stream()
+.filter(one -> now.phase() == ServiceSnapshot.Phase.RUNNING && !now.paused() && !isUnsound(one)).toList();
+List<WatchStatus> silent = read.stream().filter(lateness::isSilent).toList();
+List<WatchStatus> behind = read.stream().filter(one -> lateness.behind(one) > 0).toList();
+return Stream.of(
+silent.isEmpty() ? "" : names(silent) + ": " + silence(silent, now.role() == ServiceSnapshot.Role.LEADER)
++ silent.get(0).errorText().map(text -> ": " + text).orElse(""),
+behind.isEmpty() ? "" : names(behind) + ": " + (behind.size() > 1 ? "up to " : "")
++ behind.stream().mapToLong(lateness::behind).max().orElseThrow() + " ledgers behind the chain, so events and alerts are late")
+.filter(line -> !line.isEmpty());
+}
 
     private boolean isInUse(DestinationStatus destination) {
         return catalog.get().alertings().values().stream()

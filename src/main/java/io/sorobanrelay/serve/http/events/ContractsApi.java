@@ -76,7 +76,8 @@ public record ContractsApi(Config config, Access access, Clock clock) {
             }
             Wallets wallets = contract.schema().wallets();
             if (wallets != null) {
-                ObjectNode tokens = json.putObject("tokens");
+                json.put("hasBalances", !wallets.balances().isEmpty());
+ObjectNode tokens = json.putObject("tokens");
                 new TreeMap<>(wallets.listed())
                         .forEach((id, token) -> tokens.putObject(id)
                                 .put("decimals", token.decimals())
