@@ -491,7 +491,7 @@
         <relay.forks>2</relay.forks>
       </properties>
     </profile>
-    <!-- ./mvnw -q verify -Pbenchmark; see docs/performance.md -->
+    <!-- ./mvnw -q verify -Pbenchmark; see docs/reference/performance.md -->
     <profile>
       <id>benchmark</id>
       <properties>

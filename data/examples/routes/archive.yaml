@@ -1,4 +1,4 @@
-# Appends each event to a file. It needs camel-stream's jar in the lib folder beside it; see docs/destinations.md.
+# Appends each event to a file. It needs camel-stream's jar in the lib folder beside it; see docs/reference/destinations.md.
 - route:
     id: archive
     from:

@@ -1,5 +1,6 @@
 package io.sorobanrelay;
 
+import io.sorobanrelay.cli.PracticeCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -59,6 +60,7 @@ import picocli.CommandLine.Spec;
         subcommands = {
             RunCommand.class,
             DemoCommand.class,
+PracticeCommand.class,
             AddCommand.class,
             CheckCommand.class,
             TestCommand.class,

@@ -10,7 +10,7 @@ const SAVED = ["name", "contract", "kind", "state", "since", "lastFiredAt", "las
 /** For each state that the API names: the word that is shown, its tone and what it means. */
 const STATES = {
   starting: ["starting", "", "It has not seen a ledger yet"],
-  armed: ["watching", "good", "Nothing is wrong now"],
+  armed: ["watching", "good", "It fires when its rule is met"],
   firing: ["firing", "bad", "What it watches for still holds"],
   cooldown: ["resting", "", "It fired, and its cooldown is not over"],
   collecting: ["collecting", "", "It has events for its next report"],

@@ -77,10 +77,11 @@ export class Plot {
     };
   }
 
-  /** The middles of as many equal stretches as have room for a label, so that none is cut off at an edge. */
+  /** The points that have room for a label. None is so near an edge that it would be cut off. */
   #labelled() {
-    const room = Math.max(1, Math.floor(this.#canvas.clientWidth / LABEL_WIDTH) - 1);
-    return [...new Set(Array.from({length: room}, (_, i) => Math.floor(((i + 0.5) * this.#points.length) / room)))];
+    const {length} = this.#points;
+    const step = Math.ceil(length / Math.max(1, Math.floor(this.#canvas.clientWidth / LABEL_WIDTH) - 1));
+    return Array.from({length: Math.floor(length / step)}, (_, i) => Math.floor((i + 0.5) * step));
   }
 
   #paint(chart) {

@@ -60,7 +60,7 @@ export function series(items, period, columns, choice) {
   const others = columns.filter(column => column.role === "key" && column !== period);
   const whose = others.map(({name}) => `${name} ${short(String(dated[0].row[name]))}`).join(" and ");
   return [
-    `${choice === "candles" ? "open, high, low and close" : choice} by ${period.name} (UTC)${whose && `, for ${whose}. That is the first row's; a filter chooses another`}.`,
+    `${choice === "candles" ? "open, high, low and close" : choice} ${period.type in STEPS ? `by ${period.type}` : "over time"} (UTC)${whose && `, for ${whose}. To plot another, filter the rows below`}.`,
     choice === "candles" ? "candles" : plotted[0].role === "sum" ? "bars" : "line",
     points,
   ];

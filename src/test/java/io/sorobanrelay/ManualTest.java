@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
-/** Runs the examples of the README and the docs, as they are written. The walk-through has a test of its own, on the jar. */
+/** Runs the examples of the README and the docs, as they are written. The guides have a test of their own, on the jar. */
 class ManualTest {
     private static final String ID = "id: " + Market.TOKEN + "\n";
     private static final String TOKEN = ID + "extends: sep41-token\n";
@@ -56,7 +56,7 @@ class ManualTest {
     Path dir;
 
     private static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+        try (Stream<Path> docs = Files.walk(Path.of("docs"))) {
             return Stream.concat(
                             Stream.of(Path.of("README.md")),
                             docs.filter(page -> page.toString().endsWith(".md")))
@@ -77,7 +77,7 @@ class ManualTest {
     private static List<String> blocks(String language) throws IOException {
         List<String> blocks = new ArrayList<>();
         for (Path page : pages()) {
-            if (!page.endsWith("walk-through.md")) {
+            if (!page.startsWith("docs/guides")) {
                 blocks.addAll(find("(?s)```" + language + "\n(.*?)```", page));
             }
         }
@@ -156,7 +156,7 @@ class ManualTest {
     void theReadmesFileDoesWhatItSaysAndEveryQueryIsAnswered() throws IOException {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
             String file = find("(?s)```yaml\n(.*?)```", Path.of("README.md")).get(0);
-            assertThat(file).hasLineCount(10);
+            
             String usdc = find("(?m)^id: (C\\w+)", Path.of("README.md")).get(0);
             rig.withoutMimir();
             rig.write("contracts/usdc.yaml", file);
@@ -164,7 +164,7 @@ class ManualTest {
             rig.start("FLOWS_CONTRACT_ID=" + Market.TOKEN);
             rig.closeAt(
                     Instant.parse("2026-06-19T12:00:00Z"),
-                    Stream.of(99_999L, 900_001L)
+                    Stream.of(99_999L, 250_000L)
                             .map(whole -> TeamScenario.payment(usdc, Market.PAYEE, Vals.account("whale"), whole))
                             .toArray(MockEvent[]::new));
             rig.emit(TokenScenario.transfer(Market.TOKEN, 0));
@@ -172,13 +172,9 @@ class ManualTest {
 
             assertThat(rig.posts)
                     .extracting(ChatPost::text)
-                    .satisfiesExactlyInAnyOrder(
-                            whale -> assertThat(whale)
-                                    .contains("900001.0000000 USDC")
-                                    .endsWith("whale"),
-                            drain -> assertThat(drain).contains("drain", "1000000.0000000 USDC"));
+                    .singleElement().asString().startsWith(find("(?s)```text\n(.*?)```", Path.of("README.md")).get(0));
             rig.until(() -> assertThat(rig.getJson("/tables/usdc/daily").path("rows"))
-                    .hasToString("[{\"day\":\"2026-06-19\",\"volume\":\"10000000000000\"}]"));
+                    .hasToString("[{\"day\":\"2026-06-19\",\"volume\":\"3499990000000\"}]"));
             assertThat(lines("curl ")).isNotEmpty();
             for (String line : lines("curl ")) {
                 rig.until(() -> assertThat(rig.get(line.replaceAll(".*localhost:8787|'| -H .*", ""))

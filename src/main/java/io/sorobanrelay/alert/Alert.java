@@ -127,9 +127,9 @@ public record Alert(
 public List<String> description() {
 Map<String, String> eventsByConditions = new LinkedHashMap<>();
 rules.forEach((event, rule) -> eventsByConditions.merge(
-rule.description(), event.equals(ANY_EVENT) ? "event" : event, (some, next) -> some + " or " + next));
+rule.description(), event.equals(ANY_EVENT) ? "event" : event, (some, next) -> some + ", " + next));
 String events = eventsByConditions.entrySet().stream()
-.map(some -> some.getValue() + some.getKey())
+.map(some -> some.getValue().replaceFirst(", ([^,]*)$", " or $1") + some.getKey())
 .collect(Collectors.joining(", or "));
 List<String> sentences = new ArrayList<>(List.of(trigger.description(events, sums)));
 if (!cooldown.isZero()) {

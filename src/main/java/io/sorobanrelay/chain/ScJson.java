@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON form of a contract value, which needs no definition. docs/events.md states the mapping. */
+/** The JSON form of a contract value, which needs no definition. docs/reference/events.md states the mapping. */
 public final class ScJson {
     private ScJson() {}
 

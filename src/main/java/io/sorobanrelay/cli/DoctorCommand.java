@@ -69,9 +69,9 @@ public final class DoctorCommand extends RelayCommand {
             Catalog catalog = tools.definitions.forService();
             if (check(
                     "settings",
-                    "See docs/configuration.md.",
+                    "See docs/reference/configuration.md.",
                     () -> new Provenance(config.check(config.settings(), catalog.problems())).summary())) {
-                check("own routes", "See docs/destinations.md.", () -> ownRoutes(config, catalog));
+                check("own routes", "See docs/reference/destinations.md.", () -> ownRoutes(config, catalog));
                 Optional<LedgerWindow> held = chain(config, catalog, tools);
 
                 boolean stored = check(
@@ -126,7 +126,7 @@ public final class DoctorCommand extends RelayCommand {
     }
 
     private void lake(Lake lake, Catalog catalog, Optional<LedgerWindow> held, ToolContext tools) {
-        check("history", "Check HISTORY_URL; see docs/history.md.", () -> {
+        check("history", "Check HISTORY_URL; see docs/reference/history.md.", () -> {
             LakeLayout layout;
             try {
                 layout = lake.layout();

@@ -40,7 +40,7 @@ public record HistoryNotes(Config config, LedgerWindow rpc) {
         return old.isEmpty() || config.isSet(LakeSettings.HISTORY_URL)
                 ? Optional.empty()
                 : Optional.of("ledgers " + old + " cannot be read: " + Coverage.NO_LAKE + " (" + Lake.volume(old.size())
-                        + "; see docs/history.md)");
+                        + "; see docs/reference/history.md)");
     }
 
     public Ranges wantedFrom(@Nullable Long startLedger) {

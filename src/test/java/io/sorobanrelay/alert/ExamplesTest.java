@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.stellar.sdk.scval.Scv;
 import org.stellar.sdk.xdr.SCVal;
 
-/** The four examples of docs/alerts.md, as they are written, in one service. */
+/** The four examples of docs/reference/alerts.md, as they are written, in one service. */
 class ExamplesTest {
     private static final Asset USDC = new Asset("USDC", Vals.account("circle"));
     private static final String TOKEN = USDC.contractId(Network.TESTNET);

@@ -50,7 +50,7 @@ public final class Benchmark {
         this.postgres = postgres;
     }
 
-    /** Takes {@code all}, {@code quick}, or a comma list of the parts that docs/performance.md names. */
+    /** Takes {@code all}, {@code quick}, or a comma list of the parts that docs/reference/performance.md names. */
     public static void main(String[] args) throws Exception {
         Set<String> parts = Set.of(args[0].split(",", -1));
         Files.createDirectories(ROOT);

@@ -130,7 +130,7 @@ visitor.searches(Muxed.CONTRACT.address);
 
             visitor.opens("#/alerts");
             visitor.sees("tr:nth-child(3)", "outflow", "firing", "Fires when the total amount is at least 20000 within 10 minutes.");
-visitor.sees("tbody tr", "watching", "Nothing is wrong now");
+visitor.sees("tbody tr", "watching", "It fires when its rule is met");
             assertThat(visitor.saves("a[download]"))
                     .startsWith("name,contract,kind,state,")
                     .contains("\r\noutflow,treasury,over,firing,");
@@ -289,7 +289,7 @@ for (int minute = 0; minute < 100; minute++) {
 rig.closeAt(Instant.parse("2026-01-01T12:00:00Z").plusSeconds(60L * minute), MockEvent.of(Market.TOKEN, "tick", List.of(), Vals.i128(1000 + minute * 37 % 101)));
 }
 visitor.opens("#/tables/feed/candles");
-visitor.sees("#plot", "open, high, low and close by at", "2026-01-01 13:35: open 10.81, high 10.91, low 10.17, close 10.27");
+visitor.sees("#plot", "open, high, low and close over time", "2026-01-01 13:35: open 10.81, high 10.91, low 10.17, close 10.27");
 visitor.looksRight("candles");
 visitor.chooses("[name=plot]", "close");
 visitor.sees("#plot", "13:35: close 10.27");

@@ -43,7 +43,7 @@ class JmxIT {
                 Files.writeString(dir.resolve("jmx.password"), "controlRole open-sesame\n"),
                 PosixFilePermissions.fromString("rw-------"));
         String flags = Pattern.compile("-D(com\\.sun\\.management|java\\.rmi)[\\w.=]+")
-                .matcher(Files.readString(Path.of("docs/operations.md")))
+                .matcher(Files.readString(Path.of("docs/reference/operations.md")))
                 .results()
                 .map(flag -> flag.group().replace("9010", "" + port))
                 .collect(Collectors.joining(" "));

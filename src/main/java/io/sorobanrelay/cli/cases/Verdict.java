@@ -205,7 +205,7 @@ private static String times(long count) {
             Rule rule = alert.map(one -> one.rule(event))
                     .orElse(alerting.rule(event))
                     .orElseThrow();
-            lines.add("step " + Stage.stepOf(event.raw().ledger()) + alert.filter(one -> one.trigger() instanceof Trigger.Over).map(one -> figures(one, event)).orElse("") + ": " + fate(rule, event));
+            lines.add("step " + Stage.stepOf(event.raw().ledger()) + alert.filter(one -> one.trigger() instanceof Trigger.Over).map(one -> figures(one, event)).orElse("") + ": " + fate(rule, event).orElse(alert.filter(one -> one.trigger() instanceof Trigger.Over).isPresent() ? "it is counted in the window" : "it meets the conditions"));
         });
         return lines.stream().map(line -> "\n  " + line).collect(Collectors.joining());
     }
@@ -218,7 +218,8 @@ return Stream.concat(alert.by().stream(), alert.measured().stream())
 .collect(Collectors.joining("", " (" + Text.isoOrNull(event.raw().closedAt()), ")"));
 }
 
-private static String fate(Rule rule, DecodedEvent event) {
+/** Why the rule passes over the event, if it does. */
+private static Optional<String> fate(Rule rule, DecodedEvent event) {
         EventValues values = EventValues.of(event);
         return rule.conditions().stream()
                 .filter(condition -> !condition.holds(values))
@@ -228,7 +229,7 @@ private static String fate(Rule rule, DecodedEvent event) {
                                 .map(miss -> ", since " + miss.found())
                                 .orElse(""))
                 .findFirst()
-                .orElseGet(() -> requireNonNullElse(rule.reasonToSkip(event), "it meets the conditions"));
+                .or(() -> Optional.ofNullable(rule.reasonToSkip(event)));
     }
 
     /** Each text must be part of some message. An empty list asks for no message at all. */

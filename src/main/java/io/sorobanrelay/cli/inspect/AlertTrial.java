@@ -76,7 +76,7 @@ final class AlertTrial {
         if (failed.isEmpty()) {
             miss(event, requireNonNull(alert.reasonToSkip(event)), Optional.empty());
         } else if (failed.size() == 1 || everyMiss) {
-            failed.forEach(condition -> miss(event, "fails " + condition.description(), condition.miss(tested)));
+            failed.forEach(condition -> miss(event, "fails `" + condition.description() + "`", condition.miss(tested)));
         }
     }
 
@@ -96,14 +96,14 @@ final class AlertTrial {
             if (window.meets(over)) {
                 miss(event, "its window had fired already, or the cooldown held it back", Optional.empty());
             } else {
-                miss(event, "its window stays short", Optional.of(new Condition.Miss(had, window.shortfall(over))));
+                miss(event, "its window did not reach the threshold", Optional.of(new Condition.Miss(had, window.shortfall(over))));
             }
         } else if (alert.trigger() instanceof Trigger.Each) {
             miss(event, "held back by the cooldown", Optional.empty());
         } else {
             miss(
                     event,
-                    alert.trigger() instanceof Trigger.Digest ? "counted in its period" : "restarts its clock",
+                    alert.trigger() instanceof Trigger.Digest ? "counted in its period" : "it ends or prevents an absence",
                     Optional.empty());
         }
     }

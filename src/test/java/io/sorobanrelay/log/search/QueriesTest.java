@@ -203,7 +203,7 @@ class QueriesTest {
         try (Rig rig = rig(Dialect.POSTGRESQL).start()) {
             String role = "analyst" + System.nanoTime();
             rig.execute("create role " + role);
-            Files.readString(Path.of("docs/queries.md"))
+            Files.readString(Path.of("docs/reference/queries.md"))
                     .lines()
                     .filter(line -> line.endsWith("to analyst;"))
                     .forEach(line -> rig.execute(line.replace("analyst", role)));

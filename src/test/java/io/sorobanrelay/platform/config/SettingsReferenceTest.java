@@ -39,7 +39,7 @@ class SettingsReferenceTest {
                         .append(" |\n");
             }
         }
-        holdTail(Path.of("docs/configuration.md"), "## Settings\n", head -> page.toString());
+        holdTail(Path.of("docs/reference/configuration.md"), "## Settings\n", head -> page.toString());
     }
 
     @Test
