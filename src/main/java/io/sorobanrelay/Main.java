@@ -1,6 +1,5 @@
 package io.sorobanrelay;
 
-import io.sorobanrelay.cli.PracticeCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import io.sorobanrelay.cli.ExportCommand;
 import io.sorobanrelay.cli.HealthcheckCommand;
 import io.sorobanrelay.cli.MigrateCommand;
 import io.sorobanrelay.cli.MockRpcCommand;
+import io.sorobanrelay.cli.PracticeCommand;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.cli.RunCommand;
 import io.sorobanrelay.cli.Session;
@@ -60,7 +60,7 @@ import picocli.CommandLine.Spec;
         subcommands = {
             RunCommand.class,
             DemoCommand.class,
-PracticeCommand.class,
+            PracticeCommand.class,
             AddCommand.class,
             CheckCommand.class,
             TestCommand.class,

@@ -156,7 +156,7 @@ class ManualTest {
     void theReadmesFileDoesWhatItSaysAndEveryQueryIsAnswered() throws IOException {
         try (Rig rig = new Rig(dir, Dialect.SQLITE)) {
             String file = find("(?s)```yaml\n(.*?)```", Path.of("README.md")).get(0);
-            
+
             String usdc = find("(?m)^id: (C\\w+)", Path.of("README.md")).get(0);
             rig.withoutMimir();
             rig.write("contracts/usdc.yaml", file);
@@ -172,7 +172,10 @@ class ManualTest {
 
             assertThat(rig.posts)
                     .extracting(ChatPost::text)
-                    .singleElement().asString().startsWith(find("(?s)```text\n(.*?)```", Path.of("README.md")).get(0));
+                    .singleElement()
+                    .asString()
+                    .startsWith(
+                            find("(?s)```text\n(.*?)```", Path.of("README.md")).get(0));
             rig.until(() -> assertThat(rig.getJson("/tables/usdc/daily").path("rows"))
                     .hasToString("[{\"day\":\"2026-06-19\",\"volume\":\"3499990000000\"}]"));
             assertThat(lines("curl ")).isNotEmpty();

@@ -92,7 +92,7 @@ class ReplicasTest {
                     return down.get();
                 });
                 rig.until(() -> assertThat(health(rig, replica).path("problems").toString())
-                        .contains("market: the leader has read nothing new for"));
+                        .contains("mimir-market, mimir-squad: the leader has read nothing new for"));
                 down.set(false);
                 rig.until(() ->
                         assertThat(health(rig, replica).path("status").asText()).isEqualTo("ok"));

@@ -124,22 +124,24 @@ public record Alert(
     }
 
     /** All that decides when it fires, in whole sentences. */
-public List<String> description() {
-Map<String, String> eventsByConditions = new LinkedHashMap<>();
-rules.forEach((event, rule) -> eventsByConditions.merge(
-rule.description(), event.equals(ANY_EVENT) ? "event" : event, (some, next) -> some + ", " + next));
-String events = eventsByConditions.entrySet().stream()
-.map(some -> some.getValue().replaceFirst(", ([^,]*)$", " or $1") + some.getKey())
-.collect(Collectors.joining(", or "));
-List<String> sentences = new ArrayList<>(List.of(trigger.description(events, sums)));
-if (!cooldown.isZero()) {
-sentences.add("After it fires, it stays quiet for " + Spans.inWords(cooldown) + ".");
-}
-if (!by.isEmpty()) {
-sentences.add(by.stream().map(FieldPath::name).collect(Collectors.joining(" and ", "It keeps track of each ", " separately.")));
-}
-return sentences;
-}
+    public List<String> description() {
+        Map<String, String> eventsByConditions = new LinkedHashMap<>();
+        rules.forEach((event, rule) -> eventsByConditions.merge(
+                rule.description(), event.equals(ANY_EVENT) ? "event" : event, (some, next) -> some + ", " + next));
+        String events = eventsByConditions.entrySet().stream()
+                .map(some -> some.getValue().replaceFirst(", ([^,]*)$", " or $1") + some.getKey())
+                .collect(Collectors.joining(", or "));
+        List<String> sentences = new ArrayList<>(List.of(trigger.description(events, sums)));
+        if (!cooldown.isZero()) {
+            sentences.add("After it fires, it stays quiet for " + Spans.inWords(cooldown) + ".");
+        }
+        if (!by.isEmpty()) {
+            sentences.add(by.stream()
+                    .map(FieldPath::name)
+                    .collect(Collectors.joining(" and ", "It keeps track of each ", " separately.")));
+        }
+        return sentences;
+    }
 
     /** Its state is kept while this stays the same, so a change of words or destinations loses no window or digest. */
     public String fingerprint() {

@@ -145,7 +145,11 @@ public record Alerting(
             return "its call failed";
         }
         if (!alerts.isEmpty()) {
-            return alerts.stream().anyMatch(alert -> alert.hears(event)) ? null : alerts.stream().anyMatch(alert -> alert.rule(event).isPresent()) ? "it meets no alert's conditions" : "no alert is about this kind of event";
+            return alerts.stream().anyMatch(alert -> alert.hears(event))
+                    ? null
+                    : alerts.stream().anyMatch(alert -> alert.rule(event).isPresent())
+                            ? "it meets no alert's conditions"
+                            : "no alert is about this kind of event";
         }
         Rule rule = rule(event).orElse(null);
         if (rule == null) {

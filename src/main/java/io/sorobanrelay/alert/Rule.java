@@ -5,7 +5,6 @@ import io.sorobanrelay.definition.condition.Each;
 import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,11 +61,12 @@ public record Rule(
     }
 
     /** What follows an event's name, as in " where amount is at least 5". Empty if it takes them all. */
-public String description() {
-List<String> tests = Stream.concat(
-conditions.stream().map(Condition::description),
-Stream.of("its token is verified").filter(any -> announced && !hearsUnverified)).toList();
-return (each == null ? "" : ", once for every item of " + each.path().name())
-+ (tests.isEmpty() ? "" : " where " + String.join(" and ", tests));
-}
+    public String description() {
+        List<String> tests = Stream.concat(
+                        conditions.stream().map(Condition::description),
+                        Stream.of("its token is verified").filter(any -> announced && !hearsUnverified))
+                .toList();
+        return (each == null ? "" : ", once for every item of " + each.path().name())
+                + (tests.isEmpty() ? "" : " where " + String.join(" and ", tests));
+    }
 }

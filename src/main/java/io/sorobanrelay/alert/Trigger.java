@@ -19,10 +19,10 @@ public sealed interface Trigger {
     String kind();
 
     /** @param events those that its alert counts, as in "transfer where amount is above 5" */
-String description(String events, List<FieldPath> sums);
+    String description(String events, List<FieldPath> sums);
 
-/** The same for as long as it fires at the same moments. Stored states are found by it, so its wording must never change. */
-String identity();
+    /** The same for as long as it fires at the same moments. Stored states are found by it, so its wording must never change. */
+    String identity();
 
     record Each() implements Trigger {
         @Override
@@ -31,10 +31,14 @@ String identity();
         }
 
         @Override
-        public String identity() { return "fires on each"; }
+        public String identity() {
+            return "fires on each";
+        }
 
-@Override
-public String description(String events, List<FieldPath> sums) { return "Fires on each " + events + "."; }
+        @Override
+        public String description(String events, List<FieldPath> sums) {
+            return "Fires on each " + events + ".";
+        }
     }
 
     /** Its thresholds and its moves must all hold. */
@@ -56,11 +60,20 @@ public String description(String events, List<FieldPath> sums) { return "Fires o
 
         @Override
         public String description(String events, List<FieldPath> sums) {
-return Stream.concat(
-moves.stream().map(move -> "there is " + move.description()),
-thresholds.stream().map(one -> (one.sum() == null ? "the number of events" : "the total " + sums.get(one.sum()).name()) + " " + one.test().words()))
-.collect(Collectors.joining(" and ", "Fires when ", " within " + Spans.inWords(window) + ". It looks at each " + events + "."));
-}
+            return Stream.concat(
+                            moves.stream().map(move -> "there is " + move.description()),
+                            thresholds.stream()
+                                    .map(one -> (one.sum() == null
+                                                    ? "the number of events"
+                                                    : "the total "
+                                                            + sums.get(one.sum())
+                                                                    .name())
+                                            + " " + one.test().words()))
+                    .collect(Collectors.joining(
+                            " and ",
+                            "Fires when ",
+                            " within " + Spans.inWords(window) + ". It looks at each " + events + "."));
+        }
     }
 
     /** @param sum the place of a field among its alert's sums; null to test the count */
@@ -73,12 +86,14 @@ thresholds.stream().map(one -> (one.sum() == null ? "the number of events" : "th
         }
 
         @Override
-        public String identity() { return "fires when there is none for " + Spans.show(span) + ", and at the next one"; }
+        public String identity() {
+            return "fires when there is none for " + Spans.show(span) + ", and at the next one";
+        }
 
-@Override
-public String description(String events, List<FieldPath> sums) {
-return "Fires after " + Spans.inWords(span) + " with no " + events + ", and says when the next one comes.";
-}
+        @Override
+        public String description(String events, List<FieldPath> sums) {
+            return "Fires after " + Spans.inWords(span) + " with no " + events + ", and says when the next one comes.";
+        }
     }
 
     record Digest(Duration period) implements Trigger {
@@ -89,13 +104,16 @@ return "Fires after " + Spans.inWords(span) + " with no " + events + ", and says
         }
 
         @Override
-        public String identity() { return "gives their count every " + Spans.show(period); }
+        public String identity() {
+            return "gives their count every " + Spans.show(period);
+        }
 
-@Override
-public String description(String events, List<FieldPath> sums) {
-return "Reports the number of events" + sums.stream().map(sum -> " and the total " + sum.name()).collect(Collectors.joining())
-+ " every " + Spans.inWords(period).replaceFirst("^1 (\\w+)$", "$1") + ". It looks at each " + events + ".";
-}
+        @Override
+        public String description(String events, List<FieldPath> sums) {
+            return "Reports the number of events"
+                    + sums.stream().map(sum -> " and the total " + sum.name()).collect(Collectors.joining()) + " every "
+                    + Spans.inWords(period).replaceFirst("^1 (\\w+)$", "$1") + ". It looks at each " + events + ".";
+        }
     }
 
     /**
@@ -119,7 +137,8 @@ return "Reports the number of events" + sums.stream().map(sum -> " and the total
         }
 
         @Override
-        public String description(String events, List<FieldPath> sums) { return "Fires for each row of " + table
+        public String description(String events, List<FieldPath> sums) {
+            return "Fires for each row of " + table
                     + (conditions.isEmpty()
                             ? ""
                             : conditions.stream()

@@ -1,9 +1,9 @@
 package io.sorobanrelay.definition;
 
-import io.sorobanrelay.definition.condition.Condition;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sorobanrelay.alert.Alerting;
+import io.sorobanrelay.definition.condition.Condition;
 import io.sorobanrelay.definition.schema.Field;
 import java.math.BigInteger;
 import java.util.List;
@@ -38,7 +38,10 @@ public record Digests(String definition, @Nullable String listed, String alerts)
                         alerting.rules().entrySet().stream()
                                 .map(rule -> rule.getKey()
                                         + rule.getValue().announced()
-                                        + new Condition.Joined(Condition.Join.ALL, rule.getValue().conditions()).identity()),
+                                        + new Condition.Joined(
+                                                        Condition.Join.ALL,
+                                                        rule.getValue().conditions())
+                                                .identity()),
                         alerting.alerts().stream().map(alert -> alert.name() + alert.fingerprint()))));
     }
 

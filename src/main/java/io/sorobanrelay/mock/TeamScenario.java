@@ -93,7 +93,7 @@ public final class TeamScenario {
     private TeamScenario(MockChain chain) {
         usdc = chain.storage().deploy(TokenScenario.USDC, chain.network());
         lumen = chain.storage().deploy(Asset.NATIVE, chain.network());
-chain.storage().entries().hold(TREASURY, TokenScenario.USDC, chain.network(), 26_000 * UNIT);
+        chain.storage().entries().hold(TREASURY, TokenScenario.USDC, chain.network(), 26_000 * UNIT);
         chain.storage()
                 .deploy(
                         VAULT,
@@ -114,7 +114,9 @@ chain.storage().entries().hold(TREASURY, TokenScenario.USDC, chain.network(), 26
                 Map.of(),
                 team.definitions(),
                 team.ledgers(),
-                Map.of(Collections.max(team.ledgers().keySet()), List.of(MockCall.of(VAULT, "set_admin", stranger).failing(4), takeover)),
+                Map.of(
+                        Collections.max(team.ledgers().keySet()),
+                        List.of(MockCall.of(VAULT, "set_admin", stranger).failing(4), takeover)),
                 ANNOUNCEMENTS,
                 (step, time) -> team.later(step));
     }

@@ -83,7 +83,7 @@ class AlertsTest {
                     .map(text -> text.lines().findFirst().orElseThrow())
                     .containsExactly("of 150", "of 2.50 TIP");
             assertThat(rig.getJson("/alerts").at("/alerts/0/description/0").asText())
-                    .isEqualTo("pay or tip");
+                    .isEqualTo("Fires on each pay or tip.");
         }
     }
 
@@ -280,9 +280,9 @@ class AlertsTest {
             assertThat(since.out())
                     .contains(
                             "Of 5 recent events, the alerts make 6 messages.",
-                            "whale would have fired 1 time\n  2 × pay: fails amount atLeast 100\n      nearest: amount was 99, in ledger 200001",
-                            "1 × pay: fails who is 1",
-                            "drain would not have fired\n  5 × pay: its window stays short\n      nearest: it had 2 events, amount 405",
+                            "whale would have fired 1 time\n  2 × pay: fails `amount is at least 100`\n      nearest: amount was 99, in ledger 200001",
+                            "1 × pay: fails `who is 1`",
+                            "drain would not have fired\n  5 × pay: its window did not reach the threshold\n      nearest: it had 2 events, amount 405",
                             "are about 10s, so that is 2160 messages an hour");
             assertThat(since.err())
                     .contains("would get 1800 messages an hour, and takes 1200")

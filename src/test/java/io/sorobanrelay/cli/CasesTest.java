@@ -98,7 +98,7 @@ class CasesTest {
                         "FAIL  wrong (",
                         "usdc.yaml:1)",
                         "usdc/whale should fire once, but it never did",
-                        "step 1: it fails `amount atLeast 100000.0000000 USDC (1000000000000 base units)`, since amount was 99999.5000000 USDC",
+                        "step 1: it fails `amount is at least 100000 USDC`, since amount was 99999.5000000 USDC",
                         "no message has `hello`; none was sent",
                         "usdc/daily {day: 2026-06-01}: volume should be 100000, but is 99999.5",
                         "usdc/daily has a row that was not expected: {day: 2026-06-02, volume: 1}",
@@ -106,6 +106,7 @@ class CasesTest {
                         "usdc.yaml:10: unknown key `amont`; the keys here are from, to, amount",
                         "FAIL  unexpected",
                         "usdc/whale should not fire, but it did once",
+                        "at step 1",
                         "there should be no message",
                         "ok    a getter's first answer",
                         "2 of 5 cases passed.");
@@ -114,6 +115,17 @@ class CasesTest {
     @Test
     void aCaseThatCouldNotFailIsRefusedAndSoIsHavingNone() throws IOException {
         test("- {name: idle, given: [], expect: {}}").assertFailed(1, "could not fail");
+        test("- {name: idle, given: [], expect: {tables: {}}}").assertFailed(1, "could not fail");
+        assertThat(test("""
+        - {name: blank, given: [{contract: usdc, event: transfer, fields: {amount: }}], expect: {alerts: []}}
+        - {name: column, given: [], expect: {tables: {usdc/daily: [{volum: }]}}}
+        - {name: both, given: [{contract: usdc, event: transfer, expiresIn: 1d}], expect: {alerts: []}}
+        - name: named
+          given: [{contract: usdc, event: transfer, fields: {to: bob, amount: 100000}}]
+          expect: {messages: [to bob]}
+        """).out())
+                .containsSubsequence(
+                        "amount has no value", "has no column `volum`", "unknown key `event`", "ok    named");
         test("[]").assertFailed(1, "there are no cases");
         assertThat(test("- {name: typo, given: [], expect: {alerts: [usdc/wale]}}")
                         .out())

@@ -1,6 +1,5 @@
 package io.sorobanrelay.dashboard;
 
-import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sorobanrelay.mock.MockEvent;
@@ -16,8 +15,9 @@ import io.sorobanrelay.support.World;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,7 +92,7 @@ class FeedTest {
             visitor.sees("#feed .state", "Live");
             visitor.sees("#feed tbody tr", "claim_id 70");
             visitor.opens("#/events?contract=gone");
-            visitor.sees("#feed",  "Cannot load events: contract must be a name");
+            visitor.sees("#feed", "Cannot load events: contract must be a name");
         }
     }
 
@@ -126,7 +126,9 @@ class FeedTest {
             visitor.enters("[name=name]", " FEE_Accrued ");
             visitor.seesRows("#feed", 1);
             visitor.sees("#feed", "fee_accrued", "amount 0.0400000 USDC", "1 event, and no more");
-            visitor.sees("#feed .state", "Held"); rig.until(() -> assertThat( visitor.value("[...document.querySelector('datalist').options].map(o => o.value).join()"))
+            visitor.sees("#feed .state", "Held");
+            rig.until(() -> assertThat(
+                            visitor.value("[...document.querySelector('datalist').options].map(o => o.value).join()"))
                     .contains("claim_created")
                     .doesNotContain("deposited"));
 
@@ -164,60 +166,77 @@ class FeedTest {
             visitor.seesRows("#feed", 112);
 
             visitor.presses(".hold");
-rig.emitClaims(113, 1500);
-rig.untilCaughtUp();
-visitor.sees("#feed .state", "Held. What is shown is from");
-visitor.sees("#feed tbody tr", "claim_id 112");
-visitor.presses(".hold");
-visitor.sees("#feed", "Live", "150 events shown");
-visitor.sees("#feed tr:nth-child(150)", "claim_id 1351");
-visitor.enters("[name=subject]", "Claim #7");
-visitor.sees("#feed", "claim_id 7 ", "1 event, and no more");
-visitor.enters("[name=subject]", "");
-visitor.enters("[name=value]", "7");
-visitor.sees("#feed", "only the first 1,000 were searched");
+            rig.emitClaims(113, 1500);
+            rig.untilCaughtUp();
+            visitor.sees("#feed .state", "Held. What is shown is from");
+            visitor.sees("#feed tbody tr", "claim_id 112");
+            visitor.presses(".hold");
+            visitor.sees("#feed", "Live", "150 events shown");
+            visitor.sees("#feed tr:nth-child(150)", "claim_id 1351");
+            visitor.enters("[name=subject]", "Claim #7");
+            visitor.sees("#feed", "claim_id 7 ", "1 event, and no more");
+            visitor.enters("[name=subject]", "");
+            visitor.enters("[name=value]", "7");
+            visitor.sees("#feed", "only the first 1,000 were searched");
         }
     }
 
     @Test
-void aPageThatWasOpenedWhileTheServiceWasDownRecovers() throws IOException {
-try (Rig rig = new Rig(dir, Dialect.SQLITE).start("PORT=" + World.freePort(), "NOTIFY_ENABLED=false");
-Visitor visitor = new Visitor(rig)) {
-visitor.opens("#/events");
-visitor.sees("#feed", "Live");
-rig.stop();
-visitor.searches(World.MARKET);
-visitor.sees("#emitted", "Cannot load events: the relay does not answer");
-rig.start().emitClaims(1, 2);
-visitor.sees("#emitted", "Live", "2 events, and no more");
-rig.emitClaims(3, 3);
-visitor.seesRows("#emitted", 3);
+    void aPageThatWasOpenedWhileTheServiceWasDownRecovers() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("PORT=" + World.freePort(), "NOTIFY_ENABLED=false");
+                Visitor visitor = new Visitor(rig)) {
+            visitor.opens("#/events");
+            visitor.sees("#feed", "Live");
+            rig.stop();
+            visitor.searches(World.MARKET);
+            visitor.sees("#emitted", "Cannot load events: the relay does not answer");
+            rig.start().emitClaims(1, 2);
+            visitor.sees("#emitted", "Live", "2 events, and no more");
+            rig.emitClaims(3, 3);
+            visitor.seesRows("#emitted", 3);
 
-// The relay is well, and only this list's requests fail.
-visitor.value("window.real = fetch, window.fetch = (url, ...rest) => url.startsWith('/events?') ? Promise.reject() : real(url, ...rest)");
-visitor.sees("#emitted", "Not live: the relay does not answer. What is shown is from");
-visitor.sees("#health", "Healthy");
-rig.emitClaims(4, 4);
-visitor.value("window.fetch = real");
-visitor.seesRows("#emitted", 4);
-}
-}
+            // The relay is well, and only this list's requests fail.
+            visitor.value(
+                    "window.real = fetch, window.fetch = (url, ...rest) => url.startsWith('/events?') ? Promise.reject() : real(url, ...rest)");
+            visitor.sees("#emitted", "Not live: the relay does not answer. What is shown is from");
+            visitor.sees("#health", "Healthy");
+            rig.emitClaims(4, 4);
+            visitor.value("window.fetch = real");
+            visitor.seesRows("#emitted", 4);
+        }
+    }
 
-@Test
-void anRpcThatHangsIsAWarningOnceForAllContracts() throws IOException {
-try (Rig rig = new Rig(dir, Dialect.SQLITE).start();
-Visitor visitor = new Visitor(rig)) {
-visitor.opens("");
-visitor.sees("main", "Healthy", "caught up", "Live");
-CountDownLatch answers = new CountDownLatch(1);
-rig.rpc.intercept((method, params, exchange) -> !World.stall(answers));
-visitor.sees("#health", "Warning", "mimir-market, mimir-squad: no good poll for");
-visitor.sees("#feed .state", "May be out of date");
-assertThat(visitor.browser().text("main")).doesNotContain("caught up").containsOnlyOnce("no good poll");
-answers.countDown();
-visitor.sees("main", "Healthy", "caught up");
-}
-}
+    @Test
+    void anRpcThatHangsOrIsFarAheadIsAWarningOnceForAllContracts() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE).start("PORT=" + World.freePort());
+                Visitor visitor = new Visitor(rig)) {
+            visitor.opens("");
+            visitor.sees("main", "Healthy", "caught up", "Live");
+            CountDownLatch answers = new CountDownLatch(1);
+            rig.rpc.intercept((method, params, exchange) -> !World.stall(answers));
+            visitor.sees("#health", "Warning", "mimir-market, mimir-squad: no good poll for");
+            visitor.sees("#feed .state", "May be out of date");
+            assertThat(visitor.browser().text("main"))
+                    .doesNotContain("caught up")
+                    .containsOnlyOnce("no good poll");
+            answers.countDown();
+            visitor.sees("main", "Healthy", "caught up");
+
+            // One page tells it how far the tip is, and the next never comes.
+            CountDownLatch catchesUp = new CountDownLatch(1);
+            AtomicInteger pages = new AtomicInteger();
+            rig.stop();
+            rig.rpc.intercept((method, params, exchange) ->
+                    method.equals("getEvents") && pages.incrementAndGet() > 1 && !World.stall(catchesUp));
+            rig.chain.close(World.START + 60_000, List.of());
+            rig.start();
+            rig.untilStill(() -> assertThat(visitor.browser().text("main"))
+                    .contains("Warning", "ledgers behind the chain", "May be out of date")
+                    .doesNotContain("Healthy"));
+            catchesUp.countDown();
+            visitor.sees("main", "Healthy", "caught up");
+        }
+    }
 
     @Test
     void anAddedDefinitionsEarlierEventTakesItsPlaceWithItsDecimals() throws IOException {
@@ -251,7 +270,6 @@ visitor.sees("main", "Healthy", "caught up");
             visitor.sees("#feed tbody", "raw");
             rig.edit("coin.yaml", coin, "coin");
             visitor.sees("#feed tbody", "250.0000000 USDC");
-            
 
             visitor.opens("#/events?contract=other");
             visitor.sees("#feed", "Cannot load events");

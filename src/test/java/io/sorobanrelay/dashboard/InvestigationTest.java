@@ -1,10 +1,9 @@
 package io.sorobanrelay.dashboard;
 
-import io.sorobanrelay.support.Browser;
-import io.sorobanrelay.chain.Asset;
-import io.sorobanrelay.chain.Network;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sorobanrelay.chain.Asset;
+import io.sorobanrelay.chain.Network;
 import io.sorobanrelay.chain.StrKeys;
 import io.sorobanrelay.mock.MockEvent;
 import io.sorobanrelay.mock.Scenario;
@@ -12,6 +11,7 @@ import io.sorobanrelay.mock.TeamScenario;
 import io.sorobanrelay.mock.TokenScenario;
 import io.sorobanrelay.mock.Vals;
 import io.sorobanrelay.platform.store.Dialect;
+import io.sorobanrelay.support.Browser;
 import io.sorobanrelay.support.Market;
 import io.sorobanrelay.support.Muxed;
 import io.sorobanrelay.support.Rig;
@@ -105,18 +105,18 @@ class InvestigationTest {
             visitor.sees("#ledger", "the ledger of that number", "2 events");
             visitor.searches("Claim # 7");
             visitor.sees("#named", "claim_created", "art");
-            
+
             visitor.searches("S" + "A".repeat(55));
             visitor.sees("#search", "secret key");
             assertThat(visitor.value("location.hash")).isEqualTo("#/subject/7");
             visitor.searches(StrKeys.shorten(Vals.account("payee1")));
-visitor.sees("#feed", "7,000.0000000 USDC");
-visitor.opens("#/events?contract=treasury&address=" + Vals.account("payee2"));
-visitor.sees("#feed", "9,000.0000000 USDC", "1 event, and no more");
-visitor.enters("[name=address]", "");
-visitor.enters("[name=value]", "8000");
-visitor.sees("#feed", "8,000.0000000 USDC", "1 event, and no more");
-visitor.searches(Muxed.CONTRACT.address);
+            visitor.sees("#feed", "7,000.0000000 USDC");
+            visitor.opens("#/events?contract=treasury&address=" + Vals.account("payee2"));
+            visitor.sees("#feed", "9,000.0000000 USDC", "1 event, and no more");
+            visitor.enters("[name=address]", "");
+            visitor.enters("[name=value]", "8000");
+            visitor.sees("#feed", "8,000.0000000 USDC", "1 event, and no more");
+            visitor.searches(Muxed.CONTRACT.address);
             visitor.sees("main", "Muxed contract", "No stored event names it");
             visitor.searches("G" + "A".repeat(55));
             visitor.sees("#search", "wrong checksum");
@@ -129,40 +129,44 @@ visitor.searches(Muxed.CONTRACT.address);
             visitor.sees("tbody", "Jun 19, 2026");
 
             visitor.opens("#/alerts");
-            visitor.sees("tr:nth-child(3)", "outflow", "firing", "Fires when the total amount is at least 20000 within 10 minutes.");
-visitor.sees("tbody tr", "watching", "It fires when its rule is met");
+            visitor.sees(
+                    "tr:nth-child(3)",
+                    "outflow",
+                    "firing",
+                    "Fires when the total amount is at least 20000 within 10 minutes.");
+            visitor.sees("tbody tr", "watching", "It fires when its rule is met");
             assertThat(visitor.saves("a[download]"))
                     .startsWith("name,contract,kind,state,")
                     .contains("\r\noutflow,treasury,over,firing,");
             visitor.looksRight("alerts");
             visitor.presses("tr:nth-child(3) td:nth-child(4) a");
             visitor.sees("#page", "outflow on treasury", "still holds", "Total amount\n24,000.0000000");
-visitor.seesRows("#causes", 3);
-visitor.sees("#causes", "9,000.0000000 USDC", "8,000.0000000 USDC", "7,000.0000000 USDC");
-visitor.looksRight("firing");
-visitor.presses(".facts [href*=firings]");
-visitor.sees("#page", "24,000.0000000", "1 firing, and no more");
-visitor.enters("[name=alert]", "");
-visitor.seesRows("#page", 3);
-visitor.looksRight("firings");
-visitor.opens("#/firings/999");
-visitor.sees("#page", "there is no such firing");
+            visitor.seesRows("#causes", 3);
+            visitor.sees("#causes", "9,000.0000000 USDC", "8,000.0000000 USDC", "7,000.0000000 USDC");
+            visitor.looksRight("firing");
+            visitor.presses(".facts [href*=firings]");
+            visitor.sees("#page", "24,000.0000000", "1 firing, and no more");
+            visitor.enters("[name=alert]", "");
+            visitor.seesRows("#page", 3);
+            visitor.looksRight("firings");
+            visitor.opens("#/firings/999");
+            visitor.sees("#page", "there is no such firing");
 
-team.calls().values().forEach(calls -> rig.chain.call(Scenario.CALLER, calls, List.of()));
-visitor.presses("nav [href$=storage]");
-visitor.sees("#now", "admin", StrKeys.shorten(Scenario.CALLER));
-visitor.sees("#changes tbody tr", "updated", StrKeys.shorten(TREASURY), StrKeys.shorten(Scenario.CALLER));
-visitor.looksRight("storage");
-visitor.presses("nav [href$=calls]");
-visitor.seesRows("#calls", 2);
-visitor.looksRight("calls");
-visitor.chooses("[name=failed]", "true");
-visitor.sees("#calls", "set_admin", "failed", "#4", "1 call, and no more");
-visitor.presses("nav [href$=balances]");
-visitor.sees("tbody", StrKeys.shorten(TREASURY), "26,000.0000000 USDC");
-visitor.looksRight("balances");
+            team.calls().values().forEach(calls -> rig.chain.call(Scenario.CALLER, calls, List.of()));
+            visitor.presses("nav [href$=storage]");
+            visitor.sees("#now", "admin", StrKeys.shorten(Scenario.CALLER));
+            visitor.sees("#changes tbody tr", "updated", StrKeys.shorten(TREASURY), StrKeys.shorten(Scenario.CALLER));
+            visitor.looksRight("storage");
+            visitor.presses("nav [href$=calls]");
+            visitor.seesRows("#calls", 2);
+            visitor.looksRight("calls");
+            visitor.chooses("[name=failed]", "true");
+            visitor.sees("#calls", "set_admin", "failed", "#4", "1 call, and no more");
+            visitor.presses("nav [href$=balances]");
+            visitor.sees("tbody", StrKeys.shorten(TREASURY), "26,000.0000000 USDC");
+            visitor.looksRight("balances");
 
-visitor.opens("#/destinations");
+            visitor.opens("#/destinations");
             visitor.sees("#page", "failing", "bot was kicked", "the oldest for");
             assertThat(visitor.saves("a[download]"))
                     .containsPattern(",messages,failing,.*,[1-9]\\d*,2.*bot was kicked");
@@ -208,16 +212,19 @@ visitor.opens("#/destinations");
                     "#page",
                     "50 rows shown",
                     "Whole since ledger",
-                    "volume by day (UTC)", "2026-03-03: volume 250.0000000 USDC");
-visitor.focuses("#plot input");
-visitor.browser().type(Browser.LEFT);
-visitor.sees(".reading", "2026-03-02: no row");
-visitor.value("(box => document.querySelector('.plot').dispatchEvent(new PointerEvent('pointerdown', {clientX: box.left + box.width * 1.5 / 62})))(document.querySelector('.u-over').getBoundingClientRect())");
-visitor.sees(".reading", "2026-01-02: volume 25,000.0000000 USDC");
+                    "volume by day (UTC)",
+                    "2026-03-03: volume 250.0000000 USDC");
+            visitor.focuses("#plot input");
+            visitor.browser().type(Browser.LEFT);
+            visitor.sees(".reading", "2026-03-02: no row");
+            visitor.value(
+                    "(box => document.querySelector('.plot').dispatchEvent(new PointerEvent('pointerdown', {clientX: box.left + box.width * 1.5 / 62})))(document.querySelector('.u-over').getBoundingClientRect())");
+            visitor.sees(".reading", "2026-01-02: volume 25,000.0000000 USDC");
             visitor.presses("th:nth-child(2) button");
             visitor.sees("tbody tr", "2026-01-02", "25,000.0000000 USDC");
             assertThat(visitor.value("document.activeElement.textContent")).isEqualTo("volume");
-visitor.presses(".more"); visitor.seesRows("#page", 60);
+            visitor.presses(".more");
+            visitor.seesRows("#page", 60);
             visitor.looksRight("table");
             assertThat(visitor.downloads("a[download]"))
                     .contains("transfers\r\n2026-01-02,25000.0000000,1\r\n")
@@ -226,21 +233,21 @@ visitor.presses(".more"); visitor.seesRows("#page", 60);
             visitor.sees("tbody tr", "2026-01-02");
             visitor.enters("input[name$=day]", "2026-01-05");
             visitor.seesRows("#page", 1);
-visitor.enters("input[name$=day]", "");
-visitor.enters("input[name$=volume]", "> 9,000");
-visitor.sees("#page", "2026-01-02", "1 row, and no more");
+            visitor.enters("input[name$=day]", "");
+            visitor.enters("input[name$=volume]", "> 9,000");
+            visitor.sees("#page", "2026-01-02", "1 row, and no more");
 
-// A row from the second page moves to the first, and the rows, the plot and the CSV follow.
-visitor.opens("#/tables/coin/daily?order=-transfers");
-visitor.seesRows("#page", 50);
-rig.closeAt(first.plus(Duration.ofDays(61)), TokenScenario.transfer(Market.TOKEN, 0));
-visitor.sees("tbody tr", "2026-03-03", "500.0000000 USDC");
-assertThat(visitor.browser().text(".reading")).contains("500.0000000 USDC");
-assertThat(visitor.downloads("a[download]")).contains("2026-03-03,500.0000000,2");
-visitor.presses(".more");
-visitor.sees("#page", "60 rows, and no more");
+            // A row from the second page moves to the first, and the rows, the plot and the CSV follow.
+            visitor.opens("#/tables/coin/daily?order=-transfers");
+            visitor.seesRows("#page", 50);
+            rig.closeAt(first.plus(Duration.ofDays(61)), TokenScenario.transfer(Market.TOKEN, 0));
+            visitor.sees("tbody tr", "2026-03-03", "500.0000000 USDC");
+            assertThat(visitor.browser().text(".reading")).contains("500.0000000 USDC");
+            assertThat(visitor.downloads("a[download]")).contains("2026-03-03,500.0000000,2");
+            visitor.presses(".more");
+            visitor.sees("#page", "60 rows, and no more");
 
-visitor.opens("#/tables/purse/got");
+            visitor.opens("#/tables/purse/got");
             visitor.sees("tbody", "2,500,000,000.00 OWN");
             visitor.opens("#/tables/purse/none");
             visitor.sees("#page", "There is no such table");
@@ -248,55 +255,81 @@ visitor.opens("#/tables/purse/got");
     }
 
     @Test
-void aFilterTakesWhatThePageShowsAndTokensSortByTheirShownAmounts() throws IOException {
-try (Rig rig = new Rig(dir, Dialect.SQLITE); Visitor visitor = new Visitor(rig)) {
-rig.withoutMimir();
-String fine = Vals.contract("fine");
-rig.write("contracts/purse.yaml", "wallets: " + TREASURY + "\ntokens: {" + fine + ": {decimals: 18, symbol: FINE}}\n"
-+ "tables: {got: {event: transfer, key: {asset: asset, from: from}, add: {total: amount}}}");
-String payer = Vals.account("payer");
-rig.start().emit(
-TeamScenario.payment(TokenScenario.USDC.contractId(Network.TESTNET), payer, TREASURY, 39_111),
-MockEvent.of(Asset.NATIVE.contractId(Network.TESTNET), "transfer", List.of(Vals.address(Market.PAYEE), Vals.address(TREASURY), Vals.text("native")), Vals.i128(90_000_000_000L)),
-MockEvent.of(fine, "transfer", List.of(Vals.address(Market.PAYEE), Vals.address(TREASURY)), Vals.i128(5_000_000_000_000_000_000L)));
-visitor.opens("#/tables/purse/got?order=-total");
-visitor.sees("tr:nth-child(3)", "5.000000000000000000 FINE");
-visitor.sees("tbody tr", "39,111.0000000 USDC");
-for (List<String> typed : List.of(
-List.of("asset", "usdc", "39,111"), List.of("asset", "XLM", "9,000"), List.of("asset", "FINE", "5.000"),
-List.of("total", "9000", "9,000"), List.of("total", "< 6", "5.000"), List.of("from", StrKeys.shorten(payer), "39,111"))) {
-String field = "input[name$=" + typed.get(0) + "]";
-visitor.enters(field, typed.get(1));
-visitor.sees("#page", "1 row, and no more", typed.get(2));
-assertThat(visitor.downloads("a[download]")).as(typed.toString()).hasLineCount(2);
-visitor.enters(field, "");
-visitor.seesRows("#page", 3);
-}
-}
-}
+    void aFilterTakesWhatThePageShowsAndTokensSortByTheirShownAmounts() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE);
+                Visitor visitor = new Visitor(rig)) {
+            rig.withoutMimir();
+            String fine = Vals.contract("fine");
+            rig.write(
+                    "contracts/purse.yaml",
+                    "wallets: " + TREASURY + "\ntokens: {" + fine + ": {decimals: 18, symbol: FINE}}\n"
+                            + "tables: {got: {event: transfer, key: {asset: asset, from: from}, add: {total: amount}}}");
+            String payer = Vals.account("payer");
+            rig.start()
+                    .emit(
+                            TeamScenario.payment(
+                                    TokenScenario.USDC.contractId(Network.TESTNET), payer, TREASURY, 39_111),
+                            MockEvent.of(
+                                    Asset.NATIVE.contractId(Network.TESTNET),
+                                    "transfer",
+                                    List.of(Vals.address(Market.PAYEE), Vals.address(TREASURY), Vals.text("native")),
+                                    Vals.i128(90_000_000_000L)),
+                            MockEvent.of(
+                                    fine,
+                                    "transfer",
+                                    List.of(Vals.address(Market.PAYEE), Vals.address(TREASURY)),
+                                    Vals.i128(5_000_000_000_000_000_000L)));
+            visitor.opens("#/tables/purse/got?order=-total");
+            visitor.sees("tr:nth-child(3)", "5.000000000000000000 FINE");
+            visitor.sees("tbody tr", "39,111.0000000 USDC");
+            for (List<String> typed : List.of(
+                    List.of("asset", "usdc", "39,111"),
+                    List.of("asset", "XLM", "9,000"),
+                    List.of("asset", "FINE", "5.000"),
+                    List.of("total", "9000", "9,000"),
+                    List.of("total", "< 6", "5.000"),
+                    List.of("from", StrKeys.shorten(payer), "39,111"))) {
+                String field = "input[name$=" + typed.get(0) + "]";
+                visitor.enters(field, typed.get(1));
+                visitor.sees("#page", "1 row, and no more", typed.get(2));
+                assertThat(visitor.downloads("a[download]"))
+                        .as(typed.toString())
+                        .hasLineCount(2);
+                visitor.enters(field, "");
+                visitor.seesRows("#page", 3);
+            }
+        }
+    }
 
-@Test
-void openHighLowAndCloseAreDrawnAsCandles() throws IOException {
-try (Rig rig = new Rig(dir, Dialect.SQLITE); Visitor visitor = new Visitor(rig)) {
-rig.withoutMimir();
-rig.write("contracts/feed.yaml", "id: " + Market.TOKEN + """
+    @Test
+    void openHighLowAndCloseAreDrawnAsCandles() throws IOException {
+        try (Rig rig = new Rig(dir, Dialect.SQLITE);
+                Visitor visitor = new Visitor(rig)) {
+            rig.withoutMimir();
+            rig.write("contracts/feed.yaml", "id: " + Market.TOKEN + """
 
 events: {tick: {value: bare, fields: {price: {type: i128, decimals: 2}}}}
 tables: {candles: {event: tick, key: {feed: event.contractId, at: event.5m}, first: {open: price}, max: {high: price}, min: {low: price}, last: {close: price}}}
 """);
-rig.start();
-for (int minute = 0; minute < 100; minute++) {
-rig.closeAt(Instant.parse("2026-01-01T12:00:00Z").plusSeconds(60L * minute), MockEvent.of(Market.TOKEN, "tick", List.of(), Vals.i128(1000 + minute * 37 % 101)));
-}
-visitor.opens("#/tables/feed/candles");
-visitor.sees("#plot", "open, high, low and close over time", "2026-01-01 13:35: open 10.81, high 10.91, low 10.17, close 10.27");
-visitor.looksRight("candles");
-visitor.chooses("[name=plot]", "close");
-visitor.sees("#plot", "13:35: close 10.27");
-}
-}
+            rig.start();
+            for (int minute = 0; minute < 100; minute++) {
+                rig.closeAt(
+                        Instant.parse("2026-01-01T12:00:00Z").plusSeconds(60L * minute),
+                        MockEvent.of(Market.TOKEN, "tick", List.of(), Vals.i128(1000 + minute * 37 % 101)));
+            }
+            visitor.opens("#/tables/feed/candles");
+            visitor.sees(
+                    "#plot",
+                    "open, high, low and close over time",
+                    "2026-01-01 13:35: open 10.81, high 10.91, low 10.17, close 10.27");
+            visitor.looksRight("candles");
+            visitor.chooses("[name=plot]", "close");
+            visitor.sees("#plot", "13:35: close 10.27");
+        }
+    }
 
-@Test void theApiPageOffersOnlyWhatCanBeTried() throws IOException {
+    @Test
+    void theApiPageOffersOnlyWhatCanBeTried() throws IOException {
         try (Rig rig = new Rig(dir, Dialect.SQLITE).start();
                 Visitor visitor = new Visitor(rig)) {
             visitor.browser().open(rig.url() + "/docs");
@@ -307,7 +340,8 @@ visitor.sees("#plot", "13:35: close 10.27");
                     .doesNotContain("/streams", "/accounts", "/tokens");
             visitor.presses("#operations-events-followEvents .opblock-summary-control");
             visitor.sees("#operations-events-followEvents", "curl -N", "Parameters");
-assertThat(visitor.value("getComputedStyle(document.activeElement).outlineStyle")).isEqualTo("solid");
+            assertThat(visitor.value("getComputedStyle(document.activeElement).outlineStyle"))
+                    .isEqualTo("solid");
             assertThat(visitor.browser().text("#operations-events-followEvents"))
                     .doesNotContain("Try it out");
             visitor.presses("#operations-events-listEvents .opblock-summary-control");

@@ -181,10 +181,11 @@ class StreamPagesTest {
             assertThat(line(visitor, "planned")).startsWith("0,100 50,100 50,50 100,0");
 
             rig.execute("update events set name = 'hidden' where name = 'created'");
-visitor.browser().reload();
-visitor.sees("#page", "The sender got back 100.00", "there is no curve", "Cliff\nNot known");
+            visitor.browser().reload();
+            visitor.sees("#page", "The sender got back 100.00", "there is no curve", "Cliff\nNot known");
 
-visitor.opens("#/streams/3"); visitor.sees("#history tbody tr", "amount 7.77");
+            visitor.opens("#/streams/3");
+            visitor.sees("#history tbody tr", "amount 7.77");
             visitor.sees("#page", "Withdrawn\n58.76", "41.00 =GOLD", "withdrawn before the line begins");
         }
     }

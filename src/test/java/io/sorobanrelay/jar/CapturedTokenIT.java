@@ -1,34 +1,36 @@
 package io.sorobanrelay.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.sorobanrelay.support.Captures;
-import io.sorobanrelay.support.World;
-import io.sorobanrelay.support.JarProcess;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.TreeMap;
-import org.junit.jupiter.api.Test;
-import io.sorobanrelay.support.Configs;
 import io.sorobanrelay.chain.Network;
-import java.nio.file.StandardOpenOption;
+import io.sorobanrelay.support.Captures;
+import io.sorobanrelay.support.Configs;
+import io.sorobanrelay.support.JarProcess;
 import io.sorobanrelay.support.Receiver;
+import io.sorobanrelay.support.World;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Function;
-import static org.awaitility.Awaitility.await;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
-import org.junit.jupiter.api.Tag;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+
 /** From a token's id to its alerts, on events that Mainnet really had. */
 @Tag("long")
 class CapturedTokenIT {
-@TempDir
-Path dir;
+    @TempDir
+    Path dir;
 
-@Test
-void addDescribesTheTokenAndEachLargeTransferReachesAWebhook() throws Exception {
+    @Test
+    void addDescribesTheTokenAndEachLargeTransferReachesAWebhook() throws Exception {
         List<JsonNode> captures = Captures.events().stream()
                 .filter(capture -> capture.path("network").asText().equals("mainnet"))
                 .toList();
@@ -57,17 +59,25 @@ void addDescribesTheTokenAndEachLargeTransferReachesAWebhook() throws Exception 
                 "--passphrase",
                 Network.MAINNET.passphrase())) {
             rpc.awaitOut("WATCH_CONTRACT_IDS=.*\n");
-Files.writeString(dir.resolve(".env"), rpc.out().replaceAll("WATCH_CONTRACT_IDS=.*", "MIMIR_PROFILE=mock"));
-try (JarProcess added = JarProcess.jar(dir, Map.of(), "add", token)) {
-assertThat(added.exitCode()).as(added.err()).isZero();
-}
-Files.writeString(dir.resolve("data/contracts/yxrp.yaml"), "events: {transfer: {when: {amount: {atLeast: 10000}}}}\n", StandardOpenOption.APPEND);
-try (Receiver receiver = new Receiver();
-JarProcess relay = JarProcess.jar(dir, Configs.map("PORT=0", "WEBHOOK_URL=" + receiver.url(), "WEBHOOK_SECRET=" + Receiver.SECRET), "run")) {
-await().atMost(World.PATIENCE).until(() -> receiver.calls.size() >= large.get(token));
-assertThat(receiver.calls).allMatch(call -> call.event().at("/fields/amount").asText().matches("\\d{12,}"));
-assertThat(relay.out()).doesNotContain("malformed");
-}
-}
-}
+            Files.writeString(dir.resolve(".env"), rpc.out().replaceAll("WATCH_CONTRACT_IDS=.*", "MIMIR_PROFILE=mock"));
+            try (JarProcess added = JarProcess.jar(dir, Map.of(), "add", token)) {
+                assertThat(added.exitCode()).as(added.err()).isZero();
+            }
+            Files.writeString(
+                    dir.resolve("data/contracts/yxrp.yaml"),
+                    "events: {transfer: {when: {amount: {atLeast: 10000}}}}\n",
+                    StandardOpenOption.APPEND);
+            try (Receiver receiver = new Receiver();
+                    JarProcess relay = JarProcess.jar(
+                            dir,
+                            Configs.map("PORT=0", "WEBHOOK_URL=" + receiver.url(), "WEBHOOK_SECRET=" + Receiver.SECRET),
+                            "run")) {
+                await().atMost(World.PATIENCE).until(() -> receiver.calls.size() >= large.get(token));
+                assertThat(receiver.calls)
+                        .allMatch(call ->
+                                call.event().at("/fields/amount").asText().matches("\\d{12,}"));
+                assertThat(relay.out()).doesNotContain("malformed");
+            }
+        }
+    }
 }

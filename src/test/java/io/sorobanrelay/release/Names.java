@@ -72,7 +72,8 @@ final class Names {
     /** The service reports only each setting's first name. The page has them all, and a test holds it to the code. */
     static Set<String> ofSettings() throws IOException {
         Set<String> names = new TreeSet<>();
-        for (String cell : find("(?m)^\\| (`[A-Z][^|]*)\\|", Files.readString(Path.of("docs/reference/configuration.md")))) {
+        for (String cell :
+                find("(?m)^\\| (`[A-Z][^|]*)\\|", Files.readString(Path.of("docs/reference/configuration.md")))) {
             find("`(\\w+)`", cell).forEach(name -> names.add("setting " + name));
         }
         return names;

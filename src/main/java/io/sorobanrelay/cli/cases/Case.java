@@ -24,7 +24,8 @@ record Case(YamlNode node, String name, List<YamlNode> steps, YamlNode expect) {
         }
         node.allowing("name", "tokens", "lists", "balances", "given", "expect");
         YamlNode expect = node.get("expect").allowing("alerts", "resolved", "messages", "tables");
-        if (expect.children("tables").isEmpty() && Set.of("tables").containsAll(expect.entries().keySet())) {
+        if (expect.children("tables").isEmpty()
+                && Set.of("tables").containsAll(expect.entries().keySet())) {
             throw expect.error("expect is empty, so the case could not fail; for no alerts, write `alerts: []`");
         }
         List<YamlNode> steps = items(node, "given");

@@ -48,15 +48,15 @@ final class Names {
     }
 
     /** A message, with a name in the place of each address that has one, whether that is whole or shortened. */
-String inText(String message) {
-String text = message;
-for (String address : addresses.values()) {
-text = text.replace(address, show(address)).replace(StrKeys.shorten(address), show(address));
-}
-return text;
-}
+    String inText(String message) {
+        String text = message;
+        for (String address : addresses.values()) {
+            text = text.replace(address, show(address)).replace(StrKeys.shorten(address), show(address));
+        }
+        return text;
+    }
 
-/** Its name, if it has one. */
+    /** Its name, if it has one. */
     String show(String address) {
         return addresses.keySet().stream()
                 .filter(name -> address.equals(addresses.get(name)))

@@ -72,8 +72,8 @@ final class Script {
                         list -> list.name().toLowerCase(Locale.ROOT), this::members, (first, again) -> first)));
         for (YamlNode step : played.steps()) {
             if (step.find("contract").isEmpty()) {
-step.allowing("after", "contract", "id", "event", "fields", "call", "removed", "expiresIn");
-}
+                step.allowing("after", "contract", "id", "event", "fields", "call", "removed", "expiresIn");
+            }
             stage.clock.pass(
                     step.find("after").map(span -> span.as(Spans::parse)).orElse(A_LEDGER));
             if (Set.of("after").containsAll(step.entries().keySet())) {

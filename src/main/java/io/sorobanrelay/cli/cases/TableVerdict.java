@@ -59,9 +59,13 @@ record TableVerdict(Stage stage, Names names, YamlNode expected) {
         String[] columns = table.layout().columns().stream().map(Column::name).toArray(String[]::new);
         List<YamlNode> wanted = expected.isBlank() ? List.of() : expected.items();
         for (YamlNode row : wanted) {
-row.entries().keySet().stream().filter(name -> !List.of(columns).contains(name)).findFirst().ifPresent(name -> {
-throw row.error(table.path() + " has no column `" + name + "`; it has " + String.join(", ", columns));
-});
+            row.entries().keySet().stream()
+                    .filter(name -> !List.of(columns).contains(name))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw row.error(
+                                table.path() + " has no column `" + name + "`; it has " + String.join(", ", columns));
+                    });
             if (!place(row, rows, matched, new HashSet<>())) {
                 missing.add(row);
             }
@@ -165,14 +169,16 @@ throw row.error(table.path() + " has no column `" + name + "`; it has " + String
     }
 
     private static String show(YamlNode row) {
-return row.entries().values().stream().map(cell -> cell.name() + ": " + written(cell)).collect(Collectors.joining(", ", "{", "}"));
-}
+        return row.entries().values().stream()
+                .map(cell -> cell.name() + ": " + written(cell))
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
 
-private static String written(YamlNode cell) {
-return cell.isBlank() ? "null" : cell.text();
-}
+    private static String written(YamlNode cell) {
+        return cell.isBlank() ? "null" : cell.text();
+    }
 
-private static String show(Map<String, String> cells, List<String> columns) {
+    private static String show(Map<String, String> cells, List<String> columns) {
         return columns.stream()
                 .map(column -> column + ": " + Text.brief(cells.getOrDefault(column, ""), 200))
                 .collect(Collectors.joining(", ", "{", "}"));

@@ -1,6 +1,5 @@
 package io.sorobanrelay.cli.cases;
 
-import java.util.stream.Stream;
 import io.sorobanrelay.cli.Offline;
 import io.sorobanrelay.cli.RelayCommand;
 import io.sorobanrelay.definition.WatchSettings;
@@ -19,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -85,14 +85,14 @@ public final class TestCommand extends RelayCommand {
     private boolean passes(Case played, Config config) {
         List<String> differences;
         List<String> said = List.of();
-List<String> notes = List.of();
+        List<String> notes = List.of();
         try (Stage stage = new Stage(session().assembly(), config, played)) {
             Script script = new Script(stage, played);
             script.play();
             said = Transcript.texts(stage.database());
             Verdict verdict = new Verdict(stage, script.names(), played);
-differences = verdict.differences();
-notes = verdict.notes(played.steps());
+            differences = verdict.differences();
+            notes = verdict.notes(played.steps());
         } catch (OperatorError e) {
             differences = List.of(String.valueOf(e.getMessage()));
         }

@@ -65,9 +65,10 @@ record Values(Names names, ToIntFunction<String> decimals) {
             return Scv.toVoid();
         }
         if (given != null && node == null) {
-throw given.error(field.name() + " has no value; give it one, or leave it out");
-}
-if (type.structure() != null) { return structured(node, field.name(), type.structure(), tokens);
+            throw given.error(field.name() + " has no value; give it one, or leave it out");
+        }
+        if (type.structure() != null) {
+            return structured(node, field.name(), type.structure(), tokens);
         }
         YamlNode value = node != null ? node : YamlNode.parse("", blank(field));
         if (type.isInteger()) {

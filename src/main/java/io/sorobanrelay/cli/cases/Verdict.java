@@ -1,15 +1,9 @@
 package io.sorobanrelay.cli.cases;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.sorobanrelay.platform.common.Json;
-import io.sorobanrelay.platform.common.Text;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.IntStream;
-import java.util.Comparator;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.Alerting;
 import io.sorobanrelay.alert.Rule;
@@ -20,18 +14,23 @@ import io.sorobanrelay.definition.condition.EventValues;
 import io.sorobanrelay.definition.schema.DecodedEvent;
 import io.sorobanrelay.ingest.watch.WatchTable;
 import io.sorobanrelay.log.EventLog;
+import io.sorobanrelay.platform.common.Json;
+import io.sorobanrelay.platform.common.Text;
 import io.sorobanrelay.platform.config.YamlNode;
 import io.sorobanrelay.platform.store.Database;
 import io.sorobanrelay.platform.store.Query;
 import io.sorobanrelay.platform.store.Row;
 import io.sorobanrelay.platform.store.Where;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Compares what a case has led to with what it expects. */
@@ -130,32 +129,34 @@ final class Verdict {
     }
 
     /** When an alert fired, and for which row. */
-private String occasions(String name) {
-return FiringTable.read(database, new Where(), Integer.MAX_VALUE).stream()
-.filter(one -> name(one.watchId(), one.alert()).equals(name))
-.sorted(Comparator.comparing(FiringTable.Kept::id))
-.limit(EVENTS_EXPLAINED)
-.map(one -> {
-JsonNode row = Json.parseOrMissing(one.details().getBytes(UTF_8)).path("row");
-int step = (int) Stage.stepOf(one.ledger());
-return "\n  " + (step < 1 ? "before the first step" : "at step " + step) + (row.isMissingNode() ? "" : ", for the row " + names.inText(row.toString()));
-})
-.collect(Collectors.joining());
-}
+    private String occasions(String name) {
+        return FiringTable.read(database, new Where(), Integer.MAX_VALUE).stream()
+                .filter(one -> name(one.watchId(), one.alert()).equals(name))
+                .sorted(Comparator.comparing(FiringTable.Kept::id))
+                .limit(EVENTS_EXPLAINED)
+                .map(one -> {
+                    JsonNode row =
+                            Json.parseOrMissing(one.details().getBytes(UTF_8)).path("row");
+                    int step = (int) Stage.stepOf(one.ledger());
+                    return "\n  " + (step < 1 ? "before the first step" : "at step " + step)
+                            + (row.isMissingNode() ? "" : ", for the row " + names.inText(row.toString()));
+                })
+                .collect(Collectors.joining());
+    }
 
-/** A step that leaves no trace is often a mistyped name, and lets a case pass for the wrong reason. */
-List<String> notes(List<YamlNode> steps) {
-Set<Long> stored = watches.keySet().stream()
-.flatMap(id -> EventLog.after(database, id, 0, 10_000, Integer.MAX_VALUE).events().stream())
-.map(event -> (long) Stage.stepOf(event.raw().ledger()))
-.collect(Collectors.toSet());
-return IntStream.rangeClosed(1, steps.size())
-.filter(step -> steps.get(step - 1).find("event").isPresent() && !stored.contains((long) step))
-.mapToObj(step -> "note: step " + step + " stored no event")
-.toList();
-}
+    /** A step that leaves no trace is often a mistyped name, and lets a case pass for the wrong reason. */
+    List<String> notes(List<YamlNode> steps) {
+        Set<Long> stored = watches.keySet().stream()
+                .flatMap(id -> EventLog.after(database, id, 0, 10_000, Integer.MAX_VALUE).events().stream())
+                .map(event -> (long) Stage.stepOf(event.raw().ledger()))
+                .collect(Collectors.toSet());
+        return IntStream.rangeClosed(1, steps.size())
+                .filter(step -> steps.get(step - 1).find("event").isPresent() && !stored.contains((long) step))
+                .mapToObj(step -> "note: step " + step + " stored no event")
+                .toList();
+    }
 
-private static String times(long count) {
+    private static String times(long count) {
         return count == 1 ? "once" : count == 2 ? "twice" : count + " times";
     }
 
@@ -186,8 +187,7 @@ private static String times(long count) {
                 .filter(one -> one.name().equals(parts[1]))
                 .findFirst();
         List<String> lines = new ArrayList<>();
-        alert.ifPresent(one ->
-                lines.addAll(one.description()));
+        alert.ifPresent(one -> lines.addAll(one.description()));
         long watchId = WatchTable.find(database, watch.key()).orElseThrow().id();
         List<DecodedEvent> events = EventLog.after(database, watchId, 0, 1000, Integer.MAX_VALUE).events().stream()
                 .map(stored -> stored.decode(watch.schema()))
@@ -205,21 +205,33 @@ private static String times(long count) {
             Rule rule = alert.map(one -> one.rule(event))
                     .orElse(alerting.rule(event))
                     .orElseThrow();
-            lines.add("step " + Stage.stepOf(event.raw().ledger()) + alert.filter(one -> one.trigger() instanceof Trigger.Over).map(one -> figures(one, event)).orElse("") + ": " + fate(rule, event).orElse(alert.filter(one -> one.trigger() instanceof Trigger.Over).isPresent() ? "it is counted in the window" : "it meets the conditions"));
+            lines.add("step " + Stage.stepOf(event.raw().ledger())
+                    + alert.filter(one -> one.trigger() instanceof Trigger.Over)
+                            .map(one -> figures(one, event))
+                            .orElse("")
+                    + ": "
+                    + fate(rule, event)
+                            .orElse(
+                                    alert.filter(one -> one.trigger() instanceof Trigger.Over)
+                                                    .isPresent()
+                                            ? "it is counted in the window"
+                                            : "it meets the conditions"));
         });
         return lines.stream().map(line -> "\n  " + line).collect(Collectors.joining());
     }
 
     /** What decides whether a window fires: the event's time, its key and its amounts. */
-private String figures(Alert alert, DecodedEvent event) {
-EventValues values = EventValues.of(event);
-return Stream.concat(alert.by().stream(), alert.measured().stream())
-.map(path -> ", " + path.name() + " " + names.inText(path.typeIn(values).show(path.in(values))))
-.collect(Collectors.joining("", " (" + Text.isoOrNull(event.raw().closedAt()), ")"));
-}
+    private String figures(Alert alert, DecodedEvent event) {
+        EventValues values = EventValues.of(event);
+        return Stream.concat(alert.by().stream(), alert.measured().stream())
+                .map(path -> ", " + path.name() + " "
+                        + names.inText(path.typeIn(values).show(path.in(values))))
+                .collect(
+                        Collectors.joining("", " (" + Text.isoOrNull(event.raw().closedAt()), ")"));
+    }
 
-/** Why the rule passes over the event, if it does. */
-private static Optional<String> fate(Rule rule, DecodedEvent event) {
+    /** Why the rule passes over the event, if it does. */
+    private static Optional<String> fate(Rule rule, DecodedEvent event) {
         EventValues values = EventValues.of(event);
         return rule.conditions().stream()
                 .filter(condition -> !condition.holds(values))
@@ -241,7 +253,9 @@ private static Optional<String> fate(Rule rule, DecodedEvent event) {
         List<String> wanted =
                 Case.items(expect, "messages").stream().map(YamlNode::text).toList();
         List<String> absent = wanted.stream()
-                .filter(part -> texts.stream().noneMatch(text -> text.contains(part) || names.inText(text).contains(part)))
+                .filter(part -> texts.stream()
+                        .noneMatch(text ->
+                                text.contains(part) || names.inText(text).contains(part)))
                 .toList();
         if (wanted.isEmpty() ? !texts.isEmpty() : !absent.isEmpty()) {
             found.add((wanted.isEmpty()

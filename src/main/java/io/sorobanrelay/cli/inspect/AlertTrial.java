@@ -96,14 +96,19 @@ final class AlertTrial {
             if (window.meets(over)) {
                 miss(event, "its window had fired already, or the cooldown held it back", Optional.empty());
             } else {
-                miss(event, "its window did not reach the threshold", Optional.of(new Condition.Miss(had, window.shortfall(over))));
+                miss(
+                        event,
+                        "its window did not reach the threshold",
+                        Optional.of(new Condition.Miss(had, window.shortfall(over))));
             }
         } else if (alert.trigger() instanceof Trigger.Each) {
             miss(event, "held back by the cooldown", Optional.empty());
         } else {
             miss(
                     event,
-                    alert.trigger() instanceof Trigger.Digest ? "counted in its period" : "it ends or prevents an absence",
+                    alert.trigger() instanceof Trigger.Digest
+                            ? "counted in its period"
+                            : "it ends or prevents an absence",
                     Optional.empty());
         }
     }

@@ -136,8 +136,12 @@ public record Preview(
 
     private void describe(Alerting alerting) {
         alerting.rules().forEach((name, rule) -> {
-            String fate = !rule.announced() ? "stored only"
-: (alerting.audience().isEmpty() ? "stored, and announced once there is a destination" : "stored and announced") + rule.description();
+            String fate = !rule.announced()
+                    ? "stored only"
+                    : (alerting.audience().isEmpty()
+                                    ? "stored, and announced once there is a destination"
+                                    : "stored and announced")
+                            + rule.description();
             out.println("  " + Text.brief(name, 64) + (alerting.alerts().isEmpty() ? ": " + fate : ""));
             String fields = requireNonNull(alerting.schema().events().get(name)).allFields().stream()
                     .map(Field::name)
@@ -145,7 +149,10 @@ public record Preview(
             out.println("    " + (fields.isEmpty() ? "no fields" : "fields: " + fields));
         });
         for (Alert alert : alerting.alerts()) {
-            out.println("  alert " + alert.name() + (alerting.destinations(alert).isEmpty() ? ", with no destination yet" : ", to " + names(alerting.destinations(alert), "")));
+            out.println("  alert " + alert.name()
+                    + (alerting.destinations(alert).isEmpty()
+                            ? ", with no destination yet"
+                            : ", to " + names(alerting.destinations(alert), "")));
             alert.description().forEach(line -> out.println("    " + Text.brief(line, 1000)));
         }
         out.println("  destinations in this file: " + names(alerting.configured(), "none"));
@@ -197,7 +204,8 @@ public record Preview(
             return new Outcome(false, Optional.of("it could not be tried on real events: " + tools.ops.describe(e)));
         }
         if (from != null && walk.startClamped()) {
-            err.println("warning: the RPC no longer has the ledger of --from, so this starts at ledger  " + walk.startLedger());
+            err.println("warning: the RPC no longer has the ledger of --from, so this starts at ledger  "
+                    + walk.startLedger());
         }
         if (walk.truncated() && (from != null || !alerting.alerts().isEmpty())) {
             err.println("warning: there are too many events to read to the tip; give a later --from for the rest");

@@ -23,7 +23,8 @@ public final class BackupCommand extends RelayCommand {
     public Integer call() throws IOException {
         Config config = toolConfig(false);
         if (StorageSettings.postgres(config).isPresent()) {
-            throw new OperatorError("for PostgreSQL use `pg_dump -Fc -n soroban_relay`; see docs/reference/operations.md");
+            throw new OperatorError(
+                    "for PostgreSQL use `pg_dump -Fc -n soroban_relay`; see docs/reference/operations.md");
         }
         if (Files.exists(file)) {
             throw new OperatorError(file + " exists already");

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.sorobanrelay.definition.schema.FieldType;
 import io.sorobanrelay.platform.config.YamlNode;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +27,8 @@ public record NumberTest(List<BigDecimal> bounds, Set<Integer> accepts, String w
         return new NumberTest(
                 List.of(bound),
                 requireNonNull(COMPARISONS.get(node.name())),
-                "is " + node.name().replace("atLeast", "at least").replace("atMost", "at most") + " " + describe(bound, type));
+                "is " + node.name().replace("atLeast", "at least").replace("atMost", "at most") + " "
+                        + describe(bound, type));
     }
 
     static NumberTest oneOf(YamlNode node, FieldType type) {
@@ -44,14 +44,13 @@ public record NumberTest(List<BigDecimal> bounds, Set<Integer> accepts, String w
     }
 
     private static String describe(BigDecimal number, FieldType type) {
-if (type.isTokenAmount() || type.wire().equals(FieldType.CELL)) {
-return number.toPlainString();
-}
-return type.decimals() > 0
-? (number.stripTrailingZeros().toPlainString() + " " + type.symbol()).strip()
-: type.show(number.toBigIntegerExact());
-}
-        
+        if (type.isTokenAmount() || type.wire().equals(FieldType.CELL)) {
+            return number.toPlainString();
+        }
+        return type.decimals() > 0
+                ? (number.stripTrailingZeros().toPlainString() + " " + type.symbol()).strip()
+                : type.show(number.toBigIntegerExact());
+    }
 
     /** Without the symbols and labels of its {@code words}. */
     public String identity() {

@@ -71,8 +71,9 @@ public record TelegramSender(Config config, BotApi api, FloodLimits pace) implem
     @Override
     public String label(String address) {
         // A chat with a name is public, and the ends of two names are often the same.
-String chat = chatId(address);
-return "chat " + (chat.startsWith("@") ? chat : Text.maskChat(chat)) + (topic(address) == null ? "" : " topic " + topic(address));
+        String chat = chatId(address);
+        return "chat " + (chat.startsWith("@") ? chat : Text.maskChat(chat))
+                + (topic(address) == null ? "" : " topic " + topic(address));
     }
 
     @Override

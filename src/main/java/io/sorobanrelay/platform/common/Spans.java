@@ -52,13 +52,15 @@ public final class Spans {
     }
 
     /** The same for a sentence, as in "1 hour 30 minutes". */
-public static String inWords(Duration span) {
-Map<String, String> units = Map.of("d", "day", "h", "hour", "m", "minute", "s", "second");
-return Pattern.compile("(\\d+)(\\w)").matcher(show(span))
-.replaceAll(part -> Text.count(Long.parseLong(part.group(1)), requireNonNull(units.get(part.group(2)))));
-}
+    public static String inWords(Duration span) {
+        Map<String, String> units = Map.of("d", "day", "h", "hour", "m", "minute", "s", "second");
+        return Pattern.compile("(\\d+)(\\w)")
+                .matcher(show(span))
+                .replaceAll(
+                        part -> Text.count(Long.parseLong(part.group(1)), requireNonNull(units.get(part.group(2)))));
+    }
 
-private static String part(long count, String unit) {
+    private static String part(long count, String unit) {
         return count == 0 ? "" : count + unit + " ";
     }
 }

@@ -85,7 +85,10 @@ final class PollerReport {
         poller.set("rpc", Json.MAPPER.valueToTree(snapshot.rpc()));
         ArrayNode targets = poller.putArray("targets");
         snapshot.contracts()
-                .forEach(contract -> targets.add(Coverage.describe(contract.coverage(), target(contract).put("late", new Lateness(config).isLate(contract)), ops.now())));
+                .forEach(contract -> targets.add(Coverage.describe(
+                        contract.coverage(),
+                        target(contract).put("late", new Lateness(config).isLate(contract)),
+                        ops.now())));
         if (!checkup.hasTotals()) {
             TOTALS.forEach(poller::putNull);
             Stream.of("outbox", "deadLetter")
@@ -138,7 +141,9 @@ final class PollerReport {
     private static ObjectNode target(WatchStatus contract) {
         String cursor = contract.state().position().cursor();
         Gap gap = contract.lastGap();
-        return position(contract).put("name", contract.watch().schema().name()).put("cursorPreview", cursor == null ? null : Text.brief(cursor, CURSOR_PREVIEW_CHARS))
+        return position(contract)
+                .put("name", contract.watch().schema().name())
+                .put("cursorPreview", cursor == null ? null : Text.brief(cursor, CURSOR_PREVIEW_CHARS))
                 .put("gapLedgers", gap == null ? 0 : gap.ledgers())
                 .put("cursorResetAt", gap == null ? null : Text.iso(gap.foundAt()))
                 .put("cyclesWithoutAdvance", contract.cursor().pollsWithoutAdvance())

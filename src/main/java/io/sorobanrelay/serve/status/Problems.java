@@ -1,8 +1,5 @@
 package io.sorobanrelay.serve.status;
 
-import java.util.LinkedHashMap;
-import java.util.Comparator;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sorobanrelay.definition.Catalog;
@@ -19,10 +16,13 @@ import io.sorobanrelay.platform.config.Trait;
 import io.sorobanrelay.platform.ops.Ops;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What keeps the service from doing its job, in the words that one viewer may read. Every viewer gets at least a line for each. */
@@ -35,9 +35,9 @@ record Problems(
     private static final int DEAD_IN_A_ROW = 2;
 
     /** A line about more definitions counts the rest. */
-private static final int NAMED = 3;
+    private static final int NAMED = 3;
 
-private static final String ASK = "; only the operator can read why";
+    private static final String ASK = "; only the operator can read why";
 
     List<String> of(ServiceSnapshot now, Duration uptime, Viewer viewer) {
         List<String> problems = new ArrayList<>();
@@ -65,19 +65,28 @@ private static final String ASK = "; only the operator can read why";
             problems.add("no leader has begun to read these definitions");
         }
         BiConsumer<List<WatchStatus>, String> about = (some, problem) -> {
-List<WatchStatus> seen = some.stream().filter(one -> viewer.sees(one.watch())).toList();
-if (!seen.isEmpty()) { problems.add(names(seen) + ": " + problem); }
-if (seen.size() < some.size()) { problems.add("some events are late or missing" + ASK); }
-};
-for (WatchStatus contract : now.contracts()) {
-Stream.concat(ofCursor(contract).filter(any -> !now.paused()).stream(), failingEvents.of(contract.watch(), viewer).stream())
-.forEach(problem -> about.accept(List.of(contract), problem));
-}
-// One RPC serves them all, so its error is told once.
-now.contracts().stream()
-.filter(contract -> !now.paused() && ofCursor(contract).isEmpty() && isUnsound(contract))
-.collect(Collectors.groupingBy(WatchStatus::errorText, LinkedHashMap::new, Collectors.toList()))
-.forEach((error, some) -> about.accept(some, silence(some, leads) + error.map(text -> ": " + text).orElse("")));
+            List<WatchStatus> seen =
+                    some.stream().filter(one -> viewer.sees(one.watch())).toList();
+            if (!seen.isEmpty()) {
+                problems.add(names(seen) + ": " + problem);
+            }
+            if (seen.size() < some.size()) {
+                problems.add("some events are late or missing" + ASK);
+            }
+        };
+        for (WatchStatus contract : now.contracts()) {
+            Stream.concat(
+                            ofCursor(contract).filter(any -> !now.paused()).stream(),
+                            failingEvents.of(contract.watch(), viewer).stream())
+                    .forEach(problem -> about.accept(List.of(contract), problem));
+        }
+        // One RPC serves them all, so its error is told once.
+        now.contracts().stream()
+                .filter(contract -> !now.paused() && ofCursor(contract).isEmpty() && isUnsound(contract))
+                .collect(Collectors.groupingBy(WatchStatus::errorText, LinkedHashMap::new, Collectors.toList()))
+                .forEach((error, some) -> about.accept(
+                        some,
+                        silence(some, leads) + error.map(text -> ": " + text).orElse("")));
         for (DestinationStatus destination : now.destinations()) {
             of(destination, leads)
                     .ifPresent(problem -> operators.accept(
@@ -102,8 +111,9 @@ now.contracts().stream()
                 .flatMap(watch -> Stream.ofNullable(progress.contracts().get(watch.key()))
                         .flatMap(row -> row.silences().entrySet().stream())
                         .filter(silence -> silence.getValue().isAfter(ops.now()))
-                        .map(silence -> watch.schema().name() + (silence.getKey().isEmpty() ? "" : "/" + silence.getKey())
-                                + " is silenced until " + Text.readable(silence.getValue())))
+                        .map(silence ->
+                                watch.schema().name() + (silence.getKey().isEmpty() ? "" : "/" + silence.getKey())
+                                        + " is silenced until " + Text.readable(silence.getValue())))
                 .sorted();
         return Stream.of(delays(now.seenBy(viewer)), ops.faults().warnings().stream(), empty, unseen, silenced)
                 .flatMap(some -> some)
@@ -124,44 +134,65 @@ now.contracts().stream()
     }
 
     private static String names(List<WatchStatus> some) {
-String first = some.stream().limit(NAMED).map(one -> one.watch().schema().name()).collect(Collectors.joining(", "));
-return some.size() > NAMED ? first + " and " + (some.size() - NAMED) + " more" : first;
-}
+        String first = some.stream()
+                .limit(NAMED)
+                .map(one -> one.watch().schema().name())
+                .collect(Collectors.joining(", "));
+        return some.size() > NAMED ? first + " and " + (some.size() - NAMED) + " more" : first;
+    }
 
-private static String silence(List<WatchStatus> some, boolean leads) {
-String span = Text.span(some.stream().map(WatchStatus::unsound).min(Comparator.naturalOrder()).orElseThrow());
-return leads ? "no good poll for " + span
-: "the leader has read nothing new for " + span + "; see that an instance is leading, and read its /health";
-}
+    private static String silence(List<WatchStatus> some, boolean leads) {
+        String span = Text.span(some.stream()
+                .map(WatchStatus::unsound)
+                .min(Comparator.naturalOrder())
+                .orElseThrow());
+        return leads
+                ? "no good poll for " + span
+                : "the leader has read nothing new for " + span
+                        + "; see that an instance is leading, and read its /health";
+    }
 
-private static Optional<String> ofCursor(WatchStatus contract) {
-if (contract.cursor().isStale()) {
-return Optional.ofNullable(contract.cursor().refusal());
-}
-return Optional.of("the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls")
-.filter(any -> contract.cursor().isStalled());
-}
+    private static Optional<String> ofCursor(WatchStatus contract) {
+        if (contract.cursor().isStale()) {
+            return Optional.ofNullable(contract.cursor().refusal());
+        }
+        return Optional.of("the cursor has not moved for " + contract.cursor().pollsWithoutAdvance() + " polls")
+                .filter(any -> contract.cursor().isStalled());
+    }
 
-private boolean isUnsound(WatchStatus contract) {
-long tolerated = Math.max(3, (long) Math.ceil(
-60_000.0 / (double) config.get(PollSettings.POLL_INTERVAL).toMillis()));
-return contract.failures() >= tolerated || isStale(contract.unsound());
-}
+    private boolean isUnsound(WatchStatus contract) {
+        long tolerated = Math.max(3, (long) Math.ceil(
+                60_000.0 / (double) config.get(PollSettings.POLL_INTERVAL).toMillis()));
+        return contract.failures() >= tolerated || isStale(contract.unsound());
+    }
 
-/** Of those that are late, and not yet a problem. */
-private Stream<String> delays(ServiceSnapshot now) {
-Lateness lateness = new Lateness(config);
-List<WatchStatus> read = now.contracts().stream()
-.filter(one -> now.phase() == ServiceSnapshot.Phase.RUNNING && !now.paused() && !isUnsound(one)).toList();
-List<WatchStatus> silent = read.stream().filter(lateness::isSilent).toList();
-List<WatchStatus> behind = read.stream().filter(one -> lateness.behind(one) > 0).toList();
-return Stream.of(
-silent.isEmpty() ? "" : names(silent) + ": " + silence(silent, now.role() == ServiceSnapshot.Role.LEADER)
-+ silent.get(0).errorText().map(text -> ": " + text).orElse(""),
-behind.isEmpty() ? "" : names(behind) + ": " + (behind.size() > 1 ? "up to " : "")
-+ behind.stream().mapToLong(lateness::behind).max().orElseThrow() + " ledgers behind the chain, so events and alerts are late")
-.filter(line -> !line.isEmpty());
-}
+    /** Of those that are late, and not yet a problem. */
+    private Stream<String> delays(ServiceSnapshot now) {
+        Lateness lateness = new Lateness(config);
+        List<WatchStatus> read = now.contracts().stream()
+                .filter(one -> now.phase() == ServiceSnapshot.Phase.RUNNING && !now.paused() && !isUnsound(one))
+                .toList();
+        List<WatchStatus> silent = read.stream().filter(lateness::isSilent).toList();
+        List<WatchStatus> behind =
+                read.stream().filter(one -> lateness.behind(one) > 0).toList();
+        return Stream.of(
+                        silent.isEmpty()
+                                ? ""
+                                : names(silent) + ": " + silence(silent, now.role() == ServiceSnapshot.Role.LEADER)
+                                        + silent.get(0)
+                                                .errorText()
+                                                .map(text -> ": " + text)
+                                                .orElse(""),
+                        behind.isEmpty()
+                                ? ""
+                                : names(behind) + ": " + (behind.size() > 1 ? "up to " : "")
+                                        + behind.stream()
+                                                .mapToLong(lateness::behind)
+                                                .max()
+                                                .orElseThrow()
+                                        + " ledgers behind the chain, so events and alerts are late")
+                .filter(line -> !line.isEmpty());
+    }
 
     private boolean isInUse(DestinationStatus destination) {
         return catalog.get().alertings().values().stream()

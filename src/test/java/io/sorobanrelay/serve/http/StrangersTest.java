@@ -161,7 +161,7 @@ class StrangersTest {
                             "pools.yaml",
                             "planted_event events keep failing",
                             "did not take its last",
-                            "planted-purse: no good poll"));
+                            " more: no good poll"));
 
             for (String path : everyRoute(rig)) {
                 HttpResponse<String> reply = rig.get(path, stranger);

@@ -77,7 +77,7 @@ public record ContractsApi(Config config, Access access, Clock clock) {
             Wallets wallets = contract.schema().wallets();
             if (wallets != null) {
                 json.put("hasBalances", !wallets.balances().isEmpty());
-ObjectNode tokens = json.putObject("tokens");
+                ObjectNode tokens = json.putObject("tokens");
                 new TreeMap<>(wallets.listed())
                         .forEach((id, token) -> tokens.putObject(id)
                                 .put("decimals", token.decimals())

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Assets {
     private static final String SWAGGER = "META-INF/resources/webjars/swagger-ui/5.35.1/";
     private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/dist/";
-private static final Map<String, String> PLOTTING = Map.of("uplot.js", UPLOT + "uPlot.iife.min.js", "uplot.css", UPLOT + "uPlot.min.css");
-private static final String DASHBOARD = "[a-z]{1,20}\\.(css|js)";
+    private static final Map<String, String> PLOTTING =
+            Map.of("uplot.js", UPLOT + "uPlot.iife.min.js", "uplot.css", UPLOT + "uPlot.min.css");
+    private static final String DASHBOARD = "[a-z]{1,20}\\.(css|js)";
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "js", "text/javascript", "css", "text/css");
     private static final String POLICY =
@@ -29,7 +30,9 @@ private static final String DASHBOARD = "[a-z]{1,20}\\.(css|js)";
     }
 
     static Reply dashboard(String name) {
-        String resource = name.isEmpty() ? "web/ui/index.html" : name.matches(DASHBOARD) ? PLOTTING.getOrDefault(name, "web/ui/" + name) : null;
+        String resource = name.isEmpty()
+                ? "web/ui/index.html"
+                : name.matches(DASHBOARD) ? PLOTTING.getOrDefault(name, "web/ui/" + name) : null;
         return file(resource, "style-src 'self'; img-src data:");
     }
 

@@ -129,12 +129,14 @@ final class OpenApiTypes {
                             .filter(field -> !event.context().contains(field))
                             .toList()));
             if (schema.wallets() != null) {
-// A wallet can be sent any token, and an NFT has no amount.
-ObjectNode fields = properties.withObjectProperty("fields");
-fields.withObject("/properties/amount").put("description", "An integer; `units` has the decimals and the symbol of its token");
-fields.withArrayProperty("required").removeIf(name -> name.asText().equals("amount"));
-}
-ArrayNode required = typed.withArrayProperty("required").add("fields");
+                // A wallet can be sent any token, and an NFT has no amount.
+                ObjectNode fields = properties.withObjectProperty("fields");
+                fields.withObject("/properties/amount")
+                        .put("description", "An integer; `units` has the decimals and the symbol of its token");
+                fields.withArrayProperty("required")
+                        .removeIf(name -> name.asText().equals("amount"));
+            }
+            ArrayNode required = typed.withArrayProperty("required").add("fields");
             properties.remove(List.of(Observation.ENTRY, Observation.PREVIOUS, Observation.CALL, "malformed"));
             for (Field field : event.context()) {
                 properties.set(field.name(), value(field.type(), false));

@@ -1,5 +1,0 @@
-/**  */
-@NullMarked
-package io.sorobanrelay.serve;
-
-import org.jspecify.annotations.NullMarked;
