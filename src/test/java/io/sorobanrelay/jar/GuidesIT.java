@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Follows each guide as a reader would, on the packaged jar. The sentence before a block says which file it goes in. A `text` block is what
- * must then be printed, in which … stands for anything.
+ * must then be printed, in which … stands for anything. After "something like", its numbers may differ too.
  */
 @Tag("long")
 class GuidesIT {
@@ -177,6 +177,7 @@ class GuidesIT {
         Matcher page = PAGE.matcher(sentence);
         if (!page.find()) {
             untilShown(
+                    sentence,
                     text,
                     () -> printed.call() + "\n"
                             + running.values().stream().map(JarProcess::out).collect(Collectors.joining("\n")));
@@ -187,19 +188,27 @@ class GuidesIT {
                 browser.open(page.group(1));
                 return !browser.text("#state").isEmpty();
             });
-            untilShown(text, () -> browser.text("body"));
+            untilShown(sentence, text, () -> browser.text("body"));
         }
     }
 
-    private static void untilShown(String expected, Callable<String> output) {
+    private static String pattern(String line, boolean anyNumbers) {
+        return Pattern.compile("\\d+| +|.")
+                .matcher(line)
+                .results()
+                .map(MatchResult::group)
+                .map(part -> part.equals("…")
+                        ? ".*"
+                        : part.isBlank() ? " +" : anyNumbers && part.matches("\\d+") ? "\\d+" : Pattern.quote(part))
+                .collect(Collectors.joining("", "(?m)^ *", " *$"));
+    }
+
+    private static void untilShown(String sentence, String expected, Callable<String> output) {
         await().pollInSameThread().atMost(World.PATIENCE).untilAsserted(() -> {
             // A reader sees neither a byte order mark nor the word joiners that keep text from becoming a link.
             String seen = output.call().replaceAll("[\\uFEFF\\u2060\\r]", "");
             for (String line : expected.lines().filter(one -> !one.isEmpty()).toList()) {
-                assertThat(seen)
-                        .containsPattern(Stream.of(line.strip().split("…", -1))
-                                .map(Pattern::quote)
-                                .collect(Collectors.joining(".*", "(?m)^ *", " *$")));
+                assertThat(seen).containsPattern(pattern(line.strip(), sentence.contains("something like")));
             }
         });
     }

@@ -144,7 +144,7 @@ public final class Parsers {
     public static String chat(String text) {
         return matching(
                         "-?\\d{1,19}|@[A-Za-z0-9_]{4,64}",
-                        "must be a numeric chat id such as -1001234567890, or an @channelname")
+                        "must be a numeric chat id such as -1001234567890, or an @channelname of at least four characters")
                 .parse(text);
     }
 
