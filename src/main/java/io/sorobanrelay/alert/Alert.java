@@ -75,7 +75,7 @@ public record Alert(
         return occurrences(event).stream().anyMatch(one -> reasonToSkip(one) == null);
     }
 
-    /** Why it passes over one of its {@link #occurrences}, or null. */
+    /** Why this alert skips one of the {@link #occurrences}, or null if it does not. */
     public @Nullable String reasonToSkip(DecodedEvent occurrence) {
         String reason = rule(occurrence).orElseThrow().reasonToSkip(occurrence);
         EventValues tested = EventValues.of(occurrence);

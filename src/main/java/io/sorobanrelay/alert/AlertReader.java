@@ -171,7 +171,7 @@ public record AlertReader(
         }
     }
 
-    /** The fields of each event that it hears. A file that defines no events can name any, by its first topic. */
+    /** By event name, the fields of each event that the alert looks at. If the file defines no events, the alert can name any first topic. */
     private Map<String, Map<String, Field>> events(YamlNode node) {
         Map<String, EventSchema> defined = rules.schema().events();
         Map<String, Map<String, Field>> events = new LinkedHashMap<>();
@@ -195,12 +195,12 @@ public record AlertReader(
                     .forEach(name -> events.put(name, rules.fields(name)));
         }
         if (events.isEmpty()) {
-            throw node.error(node.name() + " hears no event; name one in its `events`");
+            throw node.error(node.name() + " has no event to look at; name one in its `events`");
         }
         return node.find("each").map(path -> withItems(path, events)).orElse(events);
     }
 
-    /** Those of the events that have the list or the map, each with its item as one more field. */
+    /** Keeps the events that have the list or the map, and gives each the item as one more field. */
     private static Map<String, Map<String, Field>> withItems(YamlNode path, Map<String, Map<String, Field>> events) {
         Map<String, Map<String, Field>> having = new LinkedHashMap<>();
         events.forEach(
@@ -211,7 +211,7 @@ public record AlertReader(
         return having;
     }
 
-    /** In each of the events that has it, of which there must be one. */
+    /** The field's path in each event that has the field. At least one event must have it. */
     private static List<FieldPath> paths(YamlNode where, String name, Map<String, Map<String, Field>> events) {
         List<FieldPath> found = events.values().stream()
                 .flatMap(fields -> FieldPath.find(name, fields).stream())

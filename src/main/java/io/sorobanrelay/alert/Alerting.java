@@ -113,7 +113,7 @@ public record Alerting(
         return Optional.ofNullable(event.reading() instanceof DecodedEvent.Matched ? rules.get(event.kind()) : null);
     }
 
-    /** Those of its own template and of its alerts'. */
+    /** The look-ups that the event's template and its alerts' templates use. */
     List<Lookup> lookups(DecodedEvent event) {
         return Stream.concat(rule(event).stream(), alerts.stream().flatMap(alert -> alert.rule(event).stream()))
                 .flatMap(rule -> rule.lookups().stream())

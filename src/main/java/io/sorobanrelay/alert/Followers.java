@@ -103,12 +103,12 @@ public record Followers(FollowerSender kind, boolean vetted, Announcer announcer
         }
     }
 
-    /** Those of them that any chat follows. */
+    /** The targets that at least one chat follows. */
     public Set<String> followed(List<String> targets) {
         return FollowTable.followed(sql, targets);
     }
 
-    /** What queues the event's message for the chats that follow any of these, unless they are sure to hear of it anyway. */
+    /** Statements that queue the event's message for the followers of these targets. A chat that gets the message anyway is left out. */
     public List<Query> tell(
             long watchId, List<String> targets, Alerting alerting, DecodedEvent event, Map<String, ScVal> facts) {
         Stream<Destination> hearing = alerting.alerts().isEmpty()

@@ -47,7 +47,7 @@ public final class Lookups {
     private static final Logger LOG = LoggerFactory.getLogger(Lookups.class);
     private static final Duration DEADLINE = Duration.ofMillis(1900);
     private static final Duration KEPT = Duration.ofMinutes(10);
-    /** For what is remembered, and again for what one page's messages may show. */
+    /** Limits the cache, and separately limits the results for one page's messages. */
     private static final int MAX_BYTES = RpcTransport.MAX_REPLY_BYTES;
 
     private static final int OPENINGS_AT_ONCE = 50;

@@ -104,7 +104,7 @@ public final class RowAlertReader {
                 "is under " + Spans.show(span));
     }
 
-    /** All that its conditions and its template take for columns. */
+    /** The column names that the alert's conditions and template use. */
     private Set<String> names() {
         return Stream.concat(
                         node.find("when").stream()

@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rules of a definition's events, and those that its alerts lay over them. */
+/** Reads how each of a definition's events is announced, and what each alert changes about that. */
 public final class RuleReader {
     private final YamlNode file;
     private final Schema schema;

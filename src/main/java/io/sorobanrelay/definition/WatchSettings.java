@@ -24,7 +24,7 @@ public final class WatchSettings {
     public static final Setting<Integer> LOOKBACK_LEDGERS = GROUP.declare(
                     "START_LOOKBACK_LEDGERS",
                     Parsers.count(0),
-                    "How far behind the tip a cold start begins announcing.")
+                    "How many ledgers before its first start a definition announces.")
             .byDefault(60);
     public static final Setting<List<String>> API_TOKENS = GROUP.declare(
                     "API_TOKENS",

@@ -10,7 +10,7 @@ import java.util.List;
  * @param lastTurn the last to have a message in it
  */
 public record Parcel(Destination destination, String address, List<OutboxRow> rows, Turn lastTurn) {
-    /** From messages in the order of their turns. They are shown in the order that they were queued. */
+    /** The messages arrive in the order of their turns, and the parcel shows them in the order in which they were queued. */
     public static Parcel of(Destination destination, String address, List<OutboxRow> inTurn) {
         List<Turn> turns =
                 inTurn.stream().map(row -> row.message().turn()).distinct().toList();

@@ -2,7 +2,7 @@ package io.sorobanrelay.delivery;
 
 import java.util.List;
 
-/** A kind of destination that can be reached only with what its definition or setting gave. */
+/** A sender whose destinations need a secret, such as a URL or a key. The secret comes from a definition or a setting, and is never stored. */
 public interface SecretSender extends Sender {
     SecretTargets<?> targets();
 

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class SecretTargets<T> {
     private static final Logger LOG = LoggerFactory.getLogger(SecretTargets.class);
 
-    /** All that have been read, by identity. Two entries can give one address different secrets, and one of them go unused. */
+    /** Every target that has been parsed, by identity. Two entries can give the same address different secrets, and only one entry may be in use. */
     private final Map<Destination, T> read =
             Caffeine.newBuilder().weakKeys().<Destination, T>build().asMap();
 

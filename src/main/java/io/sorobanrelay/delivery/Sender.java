@@ -9,7 +9,7 @@ public interface Sender {
     /** Begins its destinations' keys in the outbox, so it never changes. */
     String scheme();
 
-    /** The keys that an entry of a definition's {@code destinations} may have. The first says that it has one of this kind. */
+    /** The keys that an entry under {@code destinations} may have. An entry that has the first key belongs to this sender. */
     List<String> keys();
 
     /** Reads such an entry. An address is stored and logged, so the sender keeps to itself whatever is secret. */
@@ -28,7 +28,7 @@ public interface Sender {
         return false;
     }
 
-    /** The bodies of the messages that carry that text. They are queued, so waiting mail keeps its wording. */
+    /** The message bodies for a text. The bodies are what is queued, so a later edit does not reword a waiting message. */
     default List<String> format(String text) {
         return List.of(text);
     }
@@ -54,7 +54,7 @@ public interface Sender {
         return true;
     }
 
-    /** False for one that cannot be sent to as things are configured. Its mail waits. */
+    /** False if the present settings lack what this address needs. Its messages then wait. */
     default boolean reaches(String address) {
         return isOn(address);
     }
@@ -64,7 +64,7 @@ public interface Sender {
         return scheme() + " " + address;
     }
 
-    /** What keeps the service from sending to those of its destinations that the watches name. */
+    /** Mistakes in the settings that would stop messages to these destinations. */
     default List<String> problems(List<Destination> used) {
         return List.of();
     }

@@ -24,7 +24,7 @@ public final class AddressTable {
 
     private AddressTable() {}
 
-    /** Those that have no number are given one. */
+    /** Each address's number. A new address is given the next number. */
     public static Map<String, Integer> ids(Locked sql, Set<String> addresses) {
         Map<String, Integer> ids = new HashMap<>();
         for (List<String> some : Lists.batches(List.copyOf(addresses), AT_ONCE)) {

@@ -109,7 +109,7 @@ public final class EventLog {
         return found;
     }
 
-    /** Those of them that are stored, in chain order. The caller bounds how many there are. */
+    /** The stored events at these places, in chain order. The caller limits the number of places. */
     public static List<StoredEvent> at(Sql sql, long watchId, List<Place> places) {
         return read(
                 sql,

@@ -39,7 +39,7 @@ public record EventSlice(List<StoredEvent> events, boolean more) {
     private static final String SELECT_FEW = SELECT.replace("#", "(select address from addresses where id = contract)");
     private static final String SELECT_MANY = SELECT.replace("#", "null");
 
-    /** The slice ends with the event that reaches the bytes, so it has one however large that is. */
+    /** The slice ends with the event that reaches the limit of bytes. So it always has an event, however large. */
     public static EventSlice read(Sql sql, Where where, String order, int limit, int bytes) {
         // With the limit in its text, PostgreSQL keeps one plan for a statement.
         Query select = where.query(

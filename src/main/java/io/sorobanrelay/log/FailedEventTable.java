@@ -27,7 +27,7 @@ public final class FailedEventTable {
 
     private FailedEventTable() {}
 
-    /** By seq, those of one watch's events that have failed. */
+    /** By seq, the failure of each of these events that has failed. */
     public static Map<Long, Failure> among(Sql sql, long watchId, Collection<Long> seqs) {
         return seqs.isEmpty()
                 ? Map.of()
@@ -143,7 +143,7 @@ public final class FailedEventTable {
                 .number("n");
     }
 
-    /** Makes due those that failed by a clock which has since been set back, as that would add to their wait. */
+    /** If the clock has been set back, a retry can lie far in the future. This makes such retries due now. */
     public static Query dueIfAhead(Instant now) {
         return Query.of(
                 "update failed_events set retry_at = ? where retry_at > ? and last_failed_at > ?", now, now, now);

@@ -110,7 +110,7 @@ public final class KnownFacts implements Facts {
                 asset == null ? null : asset.name());
     }
 
-    /** The first event that is read to name a contract gives it its fields for good. */
+    /** A contract's kept fields come from the first event read that names it, and never change. */
     public static Query addKept(Map<String, ScVal> byKey) {
         return Query.each(
                 "insert into kept_fields (fact, xdr) values (?, ?) on conflict do nothing", byKey.entrySet(), fact -> {

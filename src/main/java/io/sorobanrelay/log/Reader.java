@@ -19,7 +19,10 @@ public record Reader(
         String version,
         long seq,
         @Nullable Instant keptUntil) {
-    /** The position of a reader that has each event in the commit that stores it. It costs such a commit no write. */
+    /**
+     * The position of a reader that is up to date, and gets each event in the commit that stores it. The position never moves, so it
+     * costs no write.
+     */
     public static final long LIVE = Long.MAX_VALUE;
 
     public enum Kind {
@@ -33,7 +36,7 @@ public record Reader(
         QUERY,
         /** The same, for a table whose rows are asked of the chain. */
         POLLED,
-        /** Finds the contracts that a factory has named. Its name is the id of the watch that they join. */
+        /** Finds the contracts that a factory has named. The reader's name is the id of the watch that those contracts join. */
         DISCOVERY,
         /** Offers the events to another watch, whose id is its name, and is then deleted. */
         ADOPTION,

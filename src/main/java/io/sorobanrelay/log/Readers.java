@@ -36,7 +36,7 @@ public final class Readers {
         return select(sql, new Where().and("kind = ? and name = ?", kind.name(), Long.toString(watchId)));
     }
 
-    /** Those that the commit route has to take through stored events, of one watch or of all. */
+    /** The readers that have stored events to catch up on, for one watch or for all. */
     public static List<Reader> behind(Sql sql, @Nullable Long watchId) {
         return select(
                 sql,
@@ -91,7 +91,7 @@ public final class Readers {
                 .query("update readers set seq = " + Reader.LIVE, "");
     }
 
-    /** Stops readers where they are. One that is set aside already is kept no longer than it was. */
+    /** Stops the readers at their positions, and keeps them until the given time. A reader that is already stopped keeps its earlier deadline. */
     public static void setAside(Locked sql, Where readers, Instant until) {
         sql.write(readers.and("(kept_until is null or kept_until > ?)", until)
                 .query(

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The events that a reader has had while they lacked some {@link Facts}. It has them again once one of those is known. */
+/** Events that a reader got while they lacked some {@link Facts}. The reader gets them again when one of those facts arrives. */
 public final class WaitTable {
     /** Stands for whatever announces a watch's events, which has no row among the readers. */
     public static final long ANNOUNCER = 0;

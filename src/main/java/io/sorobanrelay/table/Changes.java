@@ -19,12 +19,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What some events make of some tables. It needs no database, so it can be worked out before the transaction that stores them. */
+/** The changes that some events make to tables. Working them out needs no database, so it happens before the transaction. */
 public final class Changes {
     private final List<Table> tables;
     private final IdentityHashMap<Table, Map<String, Cells>> cells = new IdentityHashMap<>();
     private final IdentityHashMap<Table, List<Fields>> fields = new IdentityHashMap<>();
-    /** By table, the events that it may do more with once the facts that they lack are known. Each is its number among the events. */
+    /** By table, the events that may change the table further once their missing facts arrive. Each event is given by its index. */
     private final IdentityHashMap<Table, Map<Integer, Set<String>>> unsettled = new IdentityHashMap<>();
 
     /** By table and then by key, the facts that the rows of those events wait for. */
@@ -75,7 +75,7 @@ public final class Changes {
         tables.forEach(table -> merge(table, event, Cells::retract));
     }
 
-    /** Takes out what an event added to the sums while it lacked some facts. Whatever else it did then, it does now too. */
+    /** Subtracts what the event added to sums while it lacked some facts. Its other effects are the same now, so they need no undoing. */
     void undo(DecodedEvent event) {
         tables.forEach(table -> merge(table, event, Cells::negate));
     }

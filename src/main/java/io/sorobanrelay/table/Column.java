@@ -24,7 +24,7 @@ public record Column(
         @Nullable Meaning meaning) {
     public static final String NAME = "[A-Za-z_]\\w{0,59}";
 
-    /** What its values stand for, where their type does not say. */
+    /** What a column's values stand for, where their type does not say. */
     public enum Meaning {
         SECONDS,
         MILLISECONDS,

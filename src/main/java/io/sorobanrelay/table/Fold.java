@@ -98,7 +98,7 @@ public final class Fold {
         save(state, table, changes, events);
     }
 
-    /** For events that could never be decoded until now. The versions that have passed them got nothing from them then. */
+    /** Applies events that could not be decoded until now. Table versions that have already passed these events got nothing from them. */
     public void addMended(List<StoredEvent> mended) {
         current.forEach((state, table) -> add(
                 state,

@@ -54,7 +54,7 @@ final class RulesReader {
     /** What each rule can read, in the same order. */
     private final List<Map<String, Field>> scopes = new ArrayList<>();
 
-    /** What the lists that its conditions name hold. */
+    /** Digests of the lists that the table's conditions name, so that a change of a list rebuilds the table. */
     private final Set<Integer> listed = new TreeSet<>();
 
     RulesReader(Schema schema, Function<YamlNode, Set<String>> lists, YamlNode node) {

@@ -213,7 +213,7 @@ public final class Table {
         return kind == Reader.Kind.POLLED && name.equals(source.table());
     }
 
-    /** Whether one of its events may do more to it once the facts that the event lacks are known. */
+    /** Whether the event may change this table further once its missing facts arrive. */
     boolean isUnsettled(DecodedEvent event) {
         Map<String, ScVal> values = EventValues.of(event).fields();
         return isDeclared()

@@ -51,7 +51,7 @@ public record TableState(
         return new Relation(relationName, Layout.parse(layoutJson), reader.kind() != Reader.Kind.EVENT_TABLE);
     }
 
-    /** Whether it has every event that its watch has stored. */
+    /** Whether this version has been given every event that its watch has stored. */
     public boolean isCaughtUp() {
         return reader.seq() >= lastSeq || !reader.kind().readsEvents();
     }

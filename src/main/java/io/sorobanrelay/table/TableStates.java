@@ -49,7 +49,7 @@ public final class TableStates {
         return select(sql, new Where().and("(not ready or blocked or kept_until is not null)"));
     }
 
-    /** Those that lack their {@link Indexes}, and have more rows than this. */
+    /** The table versions that have more than this many rows and no {@link Indexes} yet. */
     public static List<TableState> unindexed(Sql sql, int rows) {
         return select(sql, new Where().and("unindexed_rows > ?", rows));
     }
@@ -195,7 +195,7 @@ public final class TableStates {
         return select(sql, new Where().and("t.id = ?", id));
     }
 
-    /** Builds the same version again, beside this one, unless that is under way or retention has deleted what it needs. */
+    /** Starts building a fresh copy of this version, unless a build is under way or retention has deleted events that it needs. */
     static void rebuildIfPossible(Locked sql, TableState state, Table table) {
         long watchId = state.reader().watchId();
         if (of(sql, watchId).stream().noneMatch(other -> other.isOf(table) && !other.ready())
@@ -204,7 +204,7 @@ public final class TableStates {
         }
     }
 
-    /** Makes its SQL table if need be. That is put off until it is needed, since one transaction can make only so many. */
+    /** Creates the version's SQL table if it has none. That waits until the table is needed, because one transaction can create only so many. */
     public static Relation made(Locked sql, TableState state) {
         Relation known = state.relation();
         if (known.isMade()) {

@@ -75,7 +75,7 @@ public final class AlertJson {
         return firing instanceof Firing.Resumed resumed ? json.set("event", event(schema, resumed.event())) : json;
     }
 
-    /** All that it has beside its event. */
+    /** A firing's JSON, without its event. */
     static ObjectNode details(Firing firing) {
         ObjectNode json = Json.object();
         if (firing instanceof Firing.OnEvent fired && fired.window() != null) {

@@ -166,7 +166,7 @@ final class AlertRun {
         return firing;
     }
 
-    /** One that falls in a cooldown is told at its end if it lasts, or a dead contract would never be heard of. */
+    /** An absence that begins in a cooldown is told when the cooldown ends, if it still lasts. Otherwise a dead contract would go unreported. */
     private Optional<Firing> absence(Trigger.Absent absent) {
         long due = due(absent);
         if (state.clock < due) {
@@ -239,7 +239,7 @@ final class AlertRun {
     }
 
     private Optional<Firing> arrival(Trigger.Absent absent, DecodedEvent event, long time, boolean first) {
-        // One that is heard late, and was itself too long ago, ends no absence.
+        // An event that arrives late may be a whole window older than the window's latest event.
         if (state.pending && time + absent.span().toMillis() <= state.clock) {
             return Optional.empty();
         }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What an alert keeps for one value of its {@code by}, or for one asset, as a page changes it. */
+/** An alert's window and cooldown for one value of {@code by}, or for one asset. It changes as a page is processed. */
 final class Bucket {
     final String key;
     Tally tally = Tally.NONE;
@@ -21,7 +21,7 @@ final class Bucket {
     long held;
     long keptUntil;
 
-    /** Of a cooldown, which has then counted that breach among those that it has held. */
+    /** A breach that began during the cooldown. The cooldown's count of held firings includes it. */
     @Nullable
     Untold untold;
 
@@ -59,7 +59,7 @@ final class Bucket {
         return bucket;
     }
 
-    /** One that has held alerts back stays until it has said how many. */
+    /** A bucket whose cooldown has held back firings is kept until a message has given their number. */
     long expires() {
         return held > 0 ? Long.MAX_VALUE : Math.max(keptUntil, coolUntil);
     }

@@ -53,7 +53,7 @@ public record FiredRows(
         return (Trigger.Rows) alert.trigger();
     }
 
-    /** By key, those of these rows that it has fired for, as they were then. */
+    /** By key, each of these rows that the alert has fired for, with the cells that it had then. */
     public Map<String, JsonNode> among(Sql sql, Collection<String> keys) {
         return sql
                 .read(new Where()

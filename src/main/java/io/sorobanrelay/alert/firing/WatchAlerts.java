@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The alerts of one watch, taken through its events together, so that what they say comes in the order of ledger time. */
+/** Runs all of a watch's alerts together, event by event, so that their messages come in the order of ledger time. */
 public final class WatchAlerts {
     private final List<AlertRun> runs;
 
@@ -114,7 +114,7 @@ public final class WatchAlerts {
         return due;
     }
 
-    /** What fell due before the event, and then what it sets off. One with no close time has that of the last. */
+    /** The firings that fell due before the event, and then the event's own. An event with no close time takes that of the event before it. */
     public List<Firing> hear(DecodedEvent event) {
         return hear(event, null);
     }
@@ -123,8 +123,8 @@ public final class WatchAlerts {
     public List<Firing> hear(DecodedEvent event, @Nullable DecodedEvent before) {
         long ledger = event.raw().ledger();
         Instant closed = event.raw().closedAt();
-        // A reading does not show that the ledgers before it have been read, so it moves only the clocks of the alerts
-        // that hear it.
+        // A getter's result does not prove that earlier ledgers have been read. So it advances the clock only of
+        // alerts that look at that getter.
         List<AlertRun> reached = Observed.isAsked(event.raw())
                 ? runs.stream()
                         .filter(run -> heard(run.alert, event).findAny().isPresent())

@@ -111,7 +111,7 @@ public final class FiringTable {
                 one -> Arrays.asList(one.getValue(), one.getKey()));
     }
 
-    /** Those of an alert that an edit has taken away, or with no time, of one that has come back. */
+    /** Ends the open firings of an alert that an edit has removed. A null time opens them again, for when the edit is undone. */
     public static Query endOpen(long stateId, @Nullable Instant time) {
         return Query.of(
                 "update alert_firings set ended_at = cast(? as bigint) where id in (select firing from alert_incidents where alert = ?)",

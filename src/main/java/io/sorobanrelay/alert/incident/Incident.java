@@ -106,7 +106,7 @@ public record Incident(
         return new Incident(alert, subject, firing, knownAs, pagers, owed, mail, time);
     }
 
-    /** Its report as it was written, with a line that says how old its figures are. */
+    /** The report that opened this incident, with a line added that says how old its figures are. */
     public Report retold(long watchId, Alerting alerting, Alert its) {
         JsonNode kept = requireNonNull(mail);
         Instant at = Instant.ofEpochMilli(kept.get("at").asLong());

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
-/** The stored incidents, and those of them that one transaction's reports open or end. */
+/** Reads and writes stored incidents. An instance holds the incidents that one transaction opens or ends. */
 public final class Incidents {
     private final Locked sql;
     private final ToLongFunction<Alert> stateIds;

@@ -16,7 +16,7 @@ public record Silence(long watchId, String alert, Instant beganAt, Instant endsA
     /** So that a slip of the hand cannot silence an alert for a year. */
     public static final Duration LONGEST = Duration.ofDays(30);
 
-    /** Those that have ended are among them until that has been announced. */
+    /** A silence that has ended stays in this list until its end has been announced. */
     public static List<Silence> all(Sql sql) {
         return sql.read(Query.of("select * from alert_silences order by ends_at, watch, alert")).stream()
                 .map(row -> new Silence(
@@ -28,7 +28,7 @@ public record Silence(long watchId, String alert, Instant beganAt, Instant endsA
                 .toList();
     }
 
-    /** Begins one, or gives another end to the one that there is. */
+    /** Begins a silence, or changes the end of the existing silence. */
     public static Query set(long watchId, String alert, Instant now, Instant end) {
         return Query.of("""
                 insert into alert_silences (watch, alert, began_at, ends_at) values (?, ?, ?, ?)

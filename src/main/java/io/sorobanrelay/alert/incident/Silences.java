@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The silences that are in force at one moment, and what one transaction has them hold back. */
+/** The silences in force at one moment. It counts the firings that they hold back in one transaction. */
 public final class Silences {
     private final List<Silence> inForce;
     private final Map<Silence, Long> held = new HashMap<>();
@@ -27,7 +27,7 @@ public final class Silences {
         return inForce;
     }
 
-    /** Of the silences of an alert and of its definition, the one that ends later. */
+    /** If both the alert and its whole definition are silenced, this gives the silence that ends later. */
     public Optional<Silence> covering(long watchId, String alert) {
         return inForce.stream().filter(one -> one.covers(watchId, alert)).max(Comparator.comparing(Silence::endsAt));
     }

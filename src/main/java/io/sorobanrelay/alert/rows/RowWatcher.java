@@ -239,7 +239,10 @@ public final class RowWatcher {
         }
     }
 
-    /** It finds the rows that differ with no lock held, and then reads those again to tell of them. Says whether it came to the end. */
+    /**
+     * Compares the whole table with what the alert has said, holding no lock. Rows that differ are read again under the lock. False if it
+     * was cut short.
+     */
     private boolean lookAtAll(Track track, Table table, Sight sight, FiredRows alert) {
         Relation relation = sight.version().relation();
         RowValues values = sight.values();

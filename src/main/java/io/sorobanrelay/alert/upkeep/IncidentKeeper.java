@@ -87,7 +87,7 @@ public record IncidentKeeper(
         queued.stream().map(OutboxMessage::destination).distinct().forEach(wake);
     }
 
-    /** An alert's silence that ends within its definition's hands its count on to that. */
+    /** If an alert's silence ends while its definition is still silenced, its count of held firings moves to the definition's silence. */
     private List<OutboxMessage> endSilences(Locked sql, Map<Long, Track> inForce, Instant now) {
         Silences remaining = Silences.inForce(sql, now);
         List<OutboxMessage> messages = new ArrayList<>();
@@ -185,7 +185,7 @@ public record IncidentKeeper(
         return messages;
     }
 
-    /** Ends those of the incidents that are windows and no longer meet their test. Gives the others. */
+    /** Resolves each incident whose window has fallen below its threshold. Returns the incidents that go on. */
     private List<Incident> endWindows(
             Locked sql, Track track, Alert alert, Row state, List<Incident> some, List<OutboxMessage> messages) {
         if (!(alert.trigger() instanceof Trigger.Over over)) {

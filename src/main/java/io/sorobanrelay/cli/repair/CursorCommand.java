@@ -25,7 +25,7 @@ public final class CursorCommand {
     @Command(
             name = "reset",
             description =
-                    "After a network reset: set aside a contract's position, events and streams, so that it starts cold.")
+                    "After a network reset: set aside a contract's position, events and streams, so that it starts afresh.")
     static final class Reset extends RelayCommand {
         @Mixin
         private final ContractFlag contract = new ContractFlag();

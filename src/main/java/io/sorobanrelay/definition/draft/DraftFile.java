@@ -51,7 +51,7 @@ public record DraftFile(
                 .append("# startLedger: " + oldest + "\n\n")
                 .append(
                         muted && state.guards()
-                                ? "# The settings give every file a destination, which hears the alerts below. To add another:\n"
+                                ? "# The settings give every file a destination, which gets the alerts below. To add another:\n"
                                 : muted
                                         ? "# The settings give every file a destination, so nothing is announced until you remove an `announce: false`.\n"
                                         : "# Nothing is announced until you give a destination.\n")

@@ -42,7 +42,7 @@ public sealed interface ChatService permits Slack, Discord {
     /** Empty if the message was taken. */
     Optional<SendFailure> failure(BoundedHttp.Reply reply, Duration retryAfter);
 
-    /** How long it asks to be left alone after a message that it took. */
+    /** How long the chat service asks us to wait after it has accepted a message. */
     default Duration rest(BoundedHttp.Reply reply) {
         return Duration.ZERO;
     }

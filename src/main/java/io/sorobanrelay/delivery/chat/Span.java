@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param link an http or https address
  */
 record Span(String text, Set<Style> styles, @Nullable String link) {
-    /** With its marks, its escapes and a link, it still fits in one message of either service. */
+    /** A span of this length still fits in one Slack or Discord message, even with its markup, its escapes and a link. */
     private static final int MAX_CHARS = 300;
 
     private static final int MAX_LINK_CHARS = 900;

@@ -29,7 +29,7 @@ record ClientProperties(Map<String, String> given) {
     private static final Set<String> NOT_GIVEN =
             Set.of("bootstrap.servers", "key.serializer", "value.serializer", "transactional.id");
 
-    /** It keeps one send in one request for each partition. */
+    /** Large enough that each of our sends becomes a single request for each partition. */
     private static final int LARGE_BATCH = 256 << 10;
 
     /** Kafka's own default, which every broker in use has to take. */

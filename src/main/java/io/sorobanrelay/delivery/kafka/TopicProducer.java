@@ -56,8 +56,8 @@ final class TopicProducer {
     }
 
     /**
-     * Whether the record can share a send. One that may be too large goes alone, so that its refusal is put down to it, and no
-     * other record overtakes it or is repeated with it.
+     * Whether the record can be sent with others. A record that may be too large is sent alone, so that a refusal clearly belongs to it
+     * and affects no other record.
      */
     boolean fitsInBatch(OutboxMessage message) {
         return bytes(message) + FRAMING_BYTES <= batchBytes;
@@ -147,7 +147,7 @@ final class TopicProducer {
                         .asText(message.contractId());
     }
 
-    /** On a thread of its own, since it waits for any send that is under way. */
+    /** Closes the producer on another thread, because closing waits for any send that is under way. */
     void close() {
         Host.daemons("kafka-close").newThread(producer::stop).start();
     }

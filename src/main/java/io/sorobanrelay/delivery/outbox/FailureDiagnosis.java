@@ -35,7 +35,7 @@ final class FailureDiagnosis {
         DOWN
     }
 
-    /** What follows a failure that does not say whose fault it is. */
+    /** The next step after a failure that could be either the message's fault or the destination's. */
     enum Next {
         WAIT,
         TRY_ANOTHER,

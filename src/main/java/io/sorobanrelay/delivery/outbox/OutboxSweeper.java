@@ -38,7 +38,7 @@ public final class OutboxSweeper {
     /** A few late followers only follow more than a chat can take. This many are the bot's limit, or an outage. */
     private static final int MANY_LATE_FOLLOWERS = 100;
 
-    /** In one statement, so that no page waits long behind it. */
+    /** The most rows in one statement, so that a sweep never holds up a page's commit for long. */
     private static final int BATCH = 5000;
 
     private final Sql sql;

@@ -93,7 +93,7 @@ public final class OutboxTable {
         return Query.of(sql, key, key, key, since, crowdedAbove, key, key, key, key, since, epoch, limit);
     }
 
-    /** The messages that were queued next after this one. Told the limit, PostgreSQL may sort a queue that it believes to be shorter. */
+    /** The messages queued just after {@code sent}. If PostgreSQL is told the limit, it may underestimate the queue and sort all of it. */
     static Query after(long epoch, OutboxRow sent, Instant since, int limit) {
         String sql = "select * from outbox where dead_at is null and (destination, id) > (?, ?) and destination <= ?"
                 + " and queued_at >= ? and " + HOLDS_EPOCH + IN_ORDER + " limit (select " + limit + ")";
@@ -200,7 +200,7 @@ public final class OutboxTable {
         return Query.of(sql + " and " + WAITS + " returning id", now, reason, watchId, destination);
     }
 
-    /** To a watch that takes the place of one which has ended, so that their messages stay in one order. */
+    /** Moves queued messages to the watch that replaces an ended watch, so that old and new messages stay in order. */
     public static Query handOn(long watchId, long heir) {
         return Query.of("update outbox set watch = ? where watch = ?", heir, watchId);
     }

@@ -86,7 +86,7 @@ public final class UserRoutes {
         }
     }
 
-    /** Starts them, and hands the sender those that the destinations name. */
+    /** Starts the user's routes, and gives the sender each route that a destination names. */
     public void start(CamelContext camel, RouteSender sender, Collection<Destination> destinations) {
         if (!files.isEmpty()) {
             UserRouteLog.attachTo(camel);

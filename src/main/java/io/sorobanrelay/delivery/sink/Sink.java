@@ -63,7 +63,7 @@ final class Sink extends Lane {
 
     private long target;
 
-    /** The least that it has been behind by since it last had everything, and when that was. */
+    /** The sink's smallest backlog since it was last up to date, and the time of that. */
     private long leastLag;
 
     private Moment gainedAt = Moment.LONG_AGO;

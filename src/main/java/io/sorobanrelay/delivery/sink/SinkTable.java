@@ -58,7 +58,7 @@ public final class SinkTable {
         return Query.of(SELECT);
     }
 
-    /** Those that events may be waiting for. None comes back to a leader that another has replaced. */
+    /** The sinks that may have events to send. A leader that has been replaced gets no rows. */
     static Query behind(long epoch) {
         return Query.of(SELECT + " and r.seq < w.last_seq and epoch = ?", epoch);
     }

@@ -37,7 +37,7 @@ public final class TelegramHtml {
 
     private static final Pattern LINK = Pattern.compile("<a href=\"([^\"]*)\">");
 
-    /** One that Telegram reads to its end when it is written out, so that no other link can hide in it. */
+    /** A URL that Telegram links as a whole when it appears in plain text, so that no second link can hide inside it. */
     private static final Pattern WHOLE_URL = Pattern.compile("https?://[!-~&&[^<>\"()\\[\\]{}]]{1,1000}");
 
     private static final Pattern OPENING_TAG = Pattern.compile(
@@ -247,7 +247,7 @@ public final class TelegramHtml {
                 .toList();
     }
 
-    /** The web pages that it links to, for a reader who gets only its {@link #visibleText}. */
+    /** The URLs of a message's links, for a destination that gets only the {@link #visibleText}. */
     public static List<String> links(String html) {
         return atoms(html).stream()
                 .flatMap(atom -> Stream.ofNullable(atom.href()))

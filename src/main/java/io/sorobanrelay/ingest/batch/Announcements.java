@@ -81,7 +81,7 @@ public record Announcements(List<OutboxMessage> messages, int announced, int cap
         return !entry.mail.forChats().isEmpty() || !entry.mail.forPrograms().isEmpty();
     }
 
-    /** News that lacks some facts is looked at again once one of them is known. */
+    /** Notes each new event that lacks a token's decimals or a kept field. The event is tested again when that fact arrives. */
     private static void noteWaits(Commit commit) {
         for (Share share : commit.shares()) {
             if (commit.batch.origin.settles()) {

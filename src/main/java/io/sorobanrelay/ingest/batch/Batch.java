@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
-/** Events that go into the database together, with what the steps before the transaction have made of them. It lives on one thread. */
+/** Events that are committed together, with the results of the steps that run before the transaction. Only one thread uses a batch. */
 public final class Batch {
     final Origin origin;
 
@@ -22,7 +22,7 @@ public final class Batch {
     /** Those that are no repeats, by key. */
     final Map<String, Entry> kept = new LinkedHashMap<>();
 
-    /** What they make of their tables, by watch. */
+    /** By watch id, the changes that the events make to tables. */
     final Map<Long, Changes> changes = new HashMap<>();
 
     /** With whatever it has had to ask the chain for this batch. Null until it has had to. */

@@ -20,13 +20,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One try at a batch's transaction, and what it amounts to. */
+/** One attempt at a batch's transaction, and its results. */
 public final class Commit {
     final Batch batch;
     final Locked sql;
     final Instant now;
 
-    /** By watch id, those that it takes. A factory comes before the watches that it names contracts for. */
+    /** By watch id, the shares that this commit accepts. A factory comes before the watches of the contracts that it names. */
     final Map<Long, Share> shares = new LinkedHashMap<>();
 
     /** The rows of all the batch's watches, as they were when it began. */
@@ -91,7 +91,7 @@ public final class Commit {
         return entries;
     }
 
-    /** Those of them that it has applied and announced. */
+    /** The entries that this commit has applied and announced. */
     public List<Entry> fresh() {
         if (fresh == null) {
             fresh = entries().stream()
@@ -101,7 +101,7 @@ public final class Commit {
         return fresh;
     }
 
-    /** The rows that it has added to the log, each with its terms. Empty unless all of those are known. */
+    /** The events that this commit has stored, each with its search terms. Empty unless the terms of every event are known. */
     List<Map.Entry<StoredEvent, long[]>> addedTerms() {
         List<Map.Entry<StoredEvent, long[]>> added = new ArrayList<>();
         for (Entry entry : entries()) {

@@ -183,7 +183,7 @@ public record CommitSteps(
         commit.failures.addAll(failures);
     }
 
-    /** Takes the tables that its events touch through them. */
+    /** Applies the batch's events to tables. */
     public void fold(@ExchangeProperty("commit") Commit commit) {
         Origin origin = commit.batch.origin;
         for (Share share : commit.shares()) {
@@ -218,7 +218,7 @@ public record CommitSteps(
         }
     }
 
-    /** Adds the contracts that its events name to the watches that discover them, and keeps the fields that those ask for. */
+    /** Adds each contract that a factory's event names to the watches that discover it, and stores the fields that they {@code keep}. */
     public void discover(@ExchangeProperty("commit") Commit commit) {
         for (Share share : commit.shares()) {
             share.track()

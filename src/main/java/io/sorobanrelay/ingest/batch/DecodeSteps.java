@@ -43,7 +43,7 @@ public record DecodeSteps(
         return batch.offered;
     }
 
-    /** Looks for the facts that its events lacked. If it finds any, it says so, and the events are to be decoded again. */
+    /** Looks for the decimals and kept fields that the batch's events lacked. True if it found any, and the events must then be decoded again. */
     public boolean learn(@ExchangeProperty("batch") Batch batch) {
         boolean learnt = tokens.learn(batch.lacking());
         if (learnt) {
@@ -82,7 +82,7 @@ public record DecodeSteps(
         }
     }
 
-    /** By entry, what it names that some chat follows. */
+    /** For each entry, the addresses and subjects in it that some chat follows. */
     private Map<Entry, List<String>> followed(Batch batch) {
         Map<Entry, List<String>> named = new HashMap<>();
         if (followers.isOn()) {

@@ -19,16 +19,16 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One event of a batch, as one watch takes it. */
+/** One event of a batch, for one watch. An event that two watches want is two entries. */
 public final class Entry {
     final Track track;
     final RawEvent raw;
     final String key;
 
-    /** Whether it is to be announced, if it turns out to be new to its watch. */
+    /** True if the event is to be announced, provided that its watch has not stored it before. */
     final boolean news;
 
-    /** Whether it is read only for the contracts that it names, and is not stored. */
+    /** True for a factory's event that is too old to store, and is read only to discover the contracts that it names. */
     final boolean onlyNames;
 
     /** Its row, if it was read from the log. */
@@ -45,10 +45,10 @@ public final class Entry {
 
     Projection.@Nullable Input input;
 
-    /** What the search index is to find it by. Null if it was read from the log. */
+    /** The event's terms for the search index. Null for an event that was stored earlier. */
     long @Nullable [] terms;
 
-    /** Whether a rule or an alert has chosen it, and whether its category lets it into chats. */
+    /** Whether a rule or an alert has selected the event, and whether its category is allowed in chats. */
     boolean matched;
 
     boolean inCategory;

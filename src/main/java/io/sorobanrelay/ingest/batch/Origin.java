@@ -26,7 +26,7 @@ public interface Origin {
     /** Each watch once. */
     List<Track> tracks();
 
-    /** Those of a watch's tables that its events are for. */
+    /** The tables to which this origin's events are applied. */
     default List<Table> tables(Track track) {
         return track.tables();
     }
@@ -48,7 +48,7 @@ public interface Origin {
      */
     boolean admit(Commit commit, Share share);
 
-    /** The events of a share that one of its watch's readers is to have now. */
+    /** The share's events that this reader has yet to get. */
     default List<StoredEvent> unread(Share share, Reader reader) {
         return reader.isLive() ? share.added() : List.of();
     }
@@ -63,7 +63,7 @@ public interface Origin {
         return false;
     }
 
-    /** Whether its events come again because some facts that they had lacked are known now. */
+    /** True if the events are being processed again because facts that they lacked have arrived. */
     default boolean settles() {
         return false;
     }

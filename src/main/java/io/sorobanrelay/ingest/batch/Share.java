@@ -39,20 +39,20 @@ public final class Share {
     private final StoredWatch row;
     final List<Entry> entries;
 
-    /** By entry, what the log says of it. It lacks those that are only read for their names. */
+    /** Each entry's standing in the log. Entries that are read only to discover contracts have none. */
     final Map<Entry, Standing> standings = new LinkedHashMap<>();
 
     private @Nullable Span span;
 
-    /** By seq, the facts that its events lacked when they could first have been announced. */
+    /** By seq, the facts that each event lacked when it could first have been announced. */
     Map<Long, Set<String>> lacked = Map.of();
 
     /** Each entry that is heard as if it lacked a fact, because earlier events that did are still to be heard. */
     final Map<Entry, DecodedEvent> heldBack = new HashMap<>();
 
-    /** What the log says of an entry, and what the commit makes of it. */
+    /** Whether an entry was stored before, and what this commit does with it. */
     static final class Standing {
-        /** Its row as it was; null for an event that is new to the log. */
+        /** The event's stored row from before this commit. Null for a new event. */
         @Nullable
         StoredEvent before;
 
@@ -89,7 +89,7 @@ public final class Share {
         return row;
     }
 
-    /** Whether its watch's definition is still the one that the batch was prepared by. */
+    /** False if the watch's definition has been edited since the batch was prepared. */
     public boolean isCurrent() {
         return row.revision() == track.stored().revision();
     }
@@ -146,8 +146,8 @@ public final class Share {
     }
 
     /**
-     * How an event was read before, if this batch corrects that: it lacked some facts, or it is a payment between two members of which one was
-     * away. Otherwise null. What passed it over then may want it now.
+     * The event as it was first decoded, if this batch corrects that; otherwise null. The first decoding may have lacked some facts, or
+     * not known that both ends of a payment are members. Rules that skipped the event then may want it now.
      */
     @Nullable
     DecodedEvent misread(Entry entry) {
@@ -209,7 +209,8 @@ public final class Share {
             // `relay backfill` stores a new watch ahead of its cursor, which does the rest when it gets there.
             case LATE, HISTORY ->
                 standing.before == null && row.state().position().covers(entry.raw);
-            // It has been compared with what alerts last heard of, though history may have stored it.
+            // The value has been compared with the last one that alerts saw, even if history has stored the event
+            // already.
             case READ -> true;
             case STORED ->
                 standing.failure != null

@@ -84,7 +84,7 @@ public final class TokenReader {
         return unknown.size() < keys.size() || tokens.stream().anyMatch(token -> facts.find(token) != null);
     }
 
-    /** By id, those of these tokens that are known, or that answer at once. */
+    /** By id, each of these tokens that is already known or answers promptly. */
     public Map<String, Token> tokens(Set<String> ids) {
         learn(ids);
         return ids.stream()

@@ -22,7 +22,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is wanted of the watches whose definition in force is the one that this process has. It is for one thread. */
+/**
+ * The missing ledgers that this process can read. It leaves out any watch whose definition here differs from the one in force. Only one
+ * thread may use it.
+ */
 final class Backlog {
     /** Each need is tested against every event of a pass, and edits can make any number. */
     private static final int LATE_AT_ONCE = 50;

@@ -37,7 +37,7 @@ final class HistoryLane {
         }
     }
 
-    /** While it has nothing to read. It frees what its source holds, unless that is in use. */
+    /** Called while the lane is idle. Frees its source's buffers, unless they are in use. */
     void rest() {
         outages = 0;
         fault = null;

@@ -82,7 +82,7 @@ final class HistoryReport {
 
     private void health(Optional<String> lateFault, @Nullable String lakeFault, Optional<String> error) {
         List<String> faults = Stream.of(
-                        lateFault.map("the news of new or returning members cannot be read: "::concat),
+                        lateFault.map("recent events of newly listed addresses cannot be read: "::concat),
                         Optional.ofNullable(lakeFault),
                         error.map("some history cannot be read: "::concat))
                 .flatMap(Optional::stream)

@@ -275,7 +275,7 @@ public final class HistorySchedule {
         }
     }
 
-    /** Keeps its claims, and frees the database of any reader that has frozen. Call it every second. */
+    /** Renews this process's claims, and ends the transaction of any other reader that has frozen. Call it every second. */
     public void renew() {
         claims().forEach(claim -> StretchTable.renew(database, claim));
         if (renewals++ % RENEWALS_TO_AN_EVICTION == 0) {

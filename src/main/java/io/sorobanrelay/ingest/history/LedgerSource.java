@@ -26,7 +26,7 @@ sealed interface LedgerSource {
 
     boolean hasNext();
 
-    /** Its events can go on into a ledger that it does not end. */
+    /** A part can end in the middle of a ledger's events. */
     LakeReader.Part next();
 
     default void close() {}
@@ -71,7 +71,7 @@ sealed interface LedgerSource {
         private static final int DRIFT = 200;
 
         private final Pages pages;
-        /** Null for an RPC that HISTORY_URL names. That has its old ledgers only whole. */
+        /** Null for an RPC that HISTORY_URL names, which serves old ledgers only through getLedgers. */
         private final @Nullable AtomicLong floor;
 
         private Ranges left = Ranges.NONE;

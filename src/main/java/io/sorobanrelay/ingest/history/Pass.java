@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One reading of missing ledgers, on one thread. It gathers a batch, has it committed, and goes on. */
+/** Reads a stretch of missing ledgers on one thread, and commits it a batch at a time. */
 public final class Pass {
     /** Pages at the tip wait for a batch's commit, so it is kept to a couple of thousand events. */
     private static final int BATCH_BYTES = 1 << 20;

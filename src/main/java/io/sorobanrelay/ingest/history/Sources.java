@@ -25,7 +25,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of where history can be read: the RPC from its floor on, and a lake below that. It is for one thread. */
+/** Where history can be read: the RPC from its floor on, and a lake below the floor. Only one thread may use it. */
 final class Sources {
     private static final Duration SURVEY_EVERY = Duration.ofMinutes(1);
     /** The network can be reset, or the lake replaced, while the service runs. */
@@ -158,7 +158,7 @@ final class Sources {
         return lake == null ? Coverage.NO_LAKE : lakeAttempts().error;
     }
 
-    /** The same, if an operator should hear of it. One that is only down matters while it is needed. */
+    /** The lake's problem, if the operator should hear of it. A lake that is merely down matters only while it is needed. */
     @Nullable
     String lakeFault(boolean needed) {
         return refused || (needed && lakeAttempts().failures >= StretchTable.TRIES) ? lakeAttempts().error : null;
@@ -168,7 +168,7 @@ final class Sources {
         return !isOpen() ? openings : comparisons;
     }
 
-    /** Whether one of them has failed so often that a command should stop waiting for it. */
+    /** Whether a source has failed so often that a command should stop waiting for it. */
     boolean isHopeless() {
         return (floor().isEmpty() && surveys.failures >= HistorySchedule.OUTAGES)
                 || lakeAttempts().failures >= HistorySchedule.OUTAGES;

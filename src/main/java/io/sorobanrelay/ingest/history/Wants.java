@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Who wants which events of some ledgers, so that one pass over them serves every watch. */
+/** The events that each watch needs from some ledgers, so that one pass over those ledgers serves every watch. */
 record Wants(List<Want> all) {
 
     /** @param track with the members that have the need */
@@ -24,7 +24,7 @@ record Wants(List<Want> all) {
         return Need.ledgers(all.stream().map(Want::need).toList());
     }
 
-    /** Those that getEvents can serve, if there are any. They then neither wait for whole ledgers nor fail with them. */
+    /** The wants that getEvents can serve, if there are any. They are read first, so that slow or failing whole ledgers do not hold them up. */
     Wants cheapest() {
         List<Want> ofEvents =
                 all.stream().filter(want -> !want.track.members().needLedgers()).toList();
@@ -43,7 +43,7 @@ record Wants(List<Want> all) {
                 .toList();
     }
 
-    /** Each event once for every watch that wants it, by the need that asks the most. */
+    /** One entry for each event and each watch that wants it. If a watch has several needs for an event, the strongest counts. */
     Collection<Entry> take(List<RawEvent> events) {
         Map<String, Entry> taken = new LinkedHashMap<>();
         Members.share(events, all, want -> want.track.members(), (event, want) -> {

@@ -90,7 +90,7 @@ public final class MissingTable {
         return Query.of("delete from missing where watch = ?", watchId);
     }
 
-    /** The needs of later cohorts that have no member left. Each member has noted what it lacks, in case it returns. */
+    /** Deletes the needs of later cohorts whose members have all left. Each member keeps its own note of what it lacks, in case it returns. */
     public static Query forgetAbandoned(long watchId) {
         return Query.of("""
                 delete from missing where watch = ? and first_cohort > 0 and not exists (

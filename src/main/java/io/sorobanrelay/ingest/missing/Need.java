@@ -34,7 +34,7 @@ public record Need(
         LATE,
         /** The same, but those that are too early to be announced are not stored either. */
         RECENT,
-        /** Retention has deleted its events. They are read again only for the contracts that they name. */
+        /** Retention has deleted the events of these ledgers. They are read again only to discover the contracts that they name. */
         NAMES
     }
 
@@ -79,7 +79,7 @@ public record Need(
         return purpose == Purpose.LATE || purpose == Purpose.RECENT;
     }
 
-    /** Whether its members go on from where they were last read, which can be before the watch that they have joined began. */
+    /** Whether the members resume where they were last read. That can be earlier than the start of the watch which they have joined. */
     public boolean resumes() {
         return heard != null && since.equals(Instant.EPOCH);
     }

@@ -85,7 +85,10 @@ public final class StretchTable {
                 .toList())));
     }
 
-    /** The oldest go first, so that a factory's contracts are known before their ledgers are read; and those that keep failing last. */
+    /**
+     * Claims the oldest stretch first, so that a factory's contracts are known before their ledgers are read. Stretches that keep failing
+     * go last.
+     */
     public static Optional<Claim> claim(Sql sql, Offer offer, int most, Instant now) {
         String token = UUID.randomUUID().toString();
         String clock = sql.dialect().now();

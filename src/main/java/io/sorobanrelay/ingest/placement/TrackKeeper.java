@@ -37,7 +37,7 @@ public final class TrackKeeper {
         return Optional.ofNullable(tracks).map(Tracks::catalog);
     }
 
-    /** By id. During an edit they are those from before it, whose batches commit unless the edit has changed their watch. */
+    /** By watch id. During an edit these are the old tracks. A batch made from an old track still commits, unless the edit changed its watch. */
     public Map<Long, Track> tracks() {
         return known;
     }

@@ -36,7 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** One page of events at the cursors of the watches that share its request. */
+/** One page of events, read once for all the watches that share its request. */
 public final class Page implements Origin {
     final Poll poll;
     final EventPage fetched;

@@ -101,7 +101,7 @@ public record PageReport(PollHistory history, BackfillProgress backfills, Ops op
     private void reportEvents(Commit commit, Page origin, int fresh) {
         Poll poll = origin.poll;
         EventPage page = origin.fetched;
-        // That a shared request gives a watch what it has already read is not the source's doing.
+        // A shared request can return events that one watch has already read. Those are not the RPC's duplicates.
         long offered = commit.batch().offered().stream()
                 .filter(entry -> poll.from().covers(entry.raw()) || !origin.hasRead(entry))
                 .count();

@@ -50,7 +50,8 @@ public record Poller(
         Page page = new Page(poll, pages.read(poll.readers(), selection, poll.from(), schedule.tip()), schedule);
         Batch batch = page.batch();
         recovery.served(poll.from());
-        // A page that is read ahead takes its room later, or it would wait for the page that it is to overlap.
+        // A page that is read ahead reserves its memory later. Otherwise it would wait for the very page that it
+        // should overlap.
         if (schedule.hasTurn(poll)) {
             admit(page);
         }
@@ -102,7 +103,7 @@ public record Poller(
         return ended;
     }
 
-    /** A request that was read ahead fails only once the page before it has committed. If that fails too, it is the one that counts. */
+    /** A failed read-ahead counts only after the page before it has committed. If that page fails too, only its failure counts. */
     public boolean countsAsFailure(@ExchangeProperty("poll") Poll poll) throws InterruptedException {
         return schedule.awaitTurn(poll);
     }

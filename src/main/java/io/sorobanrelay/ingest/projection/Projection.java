@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 public interface Projection {
     boolean follows(String contractId);
 
-    /** What it needs of one event. */
+    /** What a projection needs from one event. */
     interface Input {
         RawEvent raw();
     }
 
-    /** Called before the transaction, for an event of a contract that it follows. Null for one that means nothing to it. */
+    /** Called before the transaction, for each event of a contract that the projection follows. Null if the event does not concern it. */
     @Nullable
     Input read(DecodedEvent event);
 

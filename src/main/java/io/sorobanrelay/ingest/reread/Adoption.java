@@ -76,7 +76,7 @@ final class Adoption implements Origin {
 
     @Override
     public boolean admit(Commit commit, Share share) {
-        // Events after the heir's cursor are skipped here. It announces them when it gets there.
+        // Events after the heir's cursor are skipped here. The heir announces them when its cursor gets there.
         share.keepOnly(share.row().state().position()::covers);
         return share.isCurrent()
                 && share.row().cohort() == heir.stored().cohort()

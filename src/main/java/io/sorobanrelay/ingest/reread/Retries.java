@@ -71,7 +71,7 @@ public final class Retries {
         this.clock = clock;
     }
 
-    /** Its messages would have been queued when it failed, and are as old as that. */
+    /** The event's messages would have been queued when it failed, so their age is counted from then. */
     boolean awaitsAnnouncing(@Nullable Failure failure) {
         return failure != null
                 && !failure.announced()
@@ -108,7 +108,7 @@ public final class Retries {
         return batches;
     }
 
-    /** Those of them that today's definition can read. */
+    /** The failed events that the present definition can decode. */
     Batch mended(Track track, List<FailedEventTable.Failed> failed, AtomicInteger told, Runnable afterwards) {
         return batch(
                 new Retry(track, told, commit -> afterwards.run()),

@@ -7,7 +7,7 @@ import io.sorobanrelay.ingest.watch.Track;
 import io.sorobanrelay.table.Table;
 import java.util.List;
 
-/** Stored events of one watch that go through the steps again. Unless it says otherwise, it has no tables and no position. */
+/** Sends one watch's stored events through the steps again. By default it changes no table and moves no position. */
 interface StoredOrigin extends Origin {
     Track track();
 

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves each version of a table once it is built, forgets those that have stayed away, and tells health of those that are blocked. */
+/**
+ * Starts serving each table version once it is built, drops versions that have been out of use for long enough, and reports blocked
+ * tables to health.
+ */
 public record TableUpkeep(Writer writer, Supplier<Map<Long, Track>> tracks, Ops ops) {
     private static final Logger LOG = LoggerFactory.getLogger(TableUpkeep.class);
 

@@ -75,7 +75,7 @@ final class Claims {
         leading = null;
     }
 
-    /** The request that was read ahead of it takes its place if it is still wanted, and is otherwise abandoned. */
+    /** Ends the poll's claim. The request that was read ahead takes over the claim if it is still wanted, and is otherwise abandoned. */
     void release(Poll poll, Predicate<Poll> wanted) {
         Claim claim = running.remove(poll);
         if (claim != null && claim == leading) {

@@ -49,7 +49,7 @@ final class Holds {
                 .toList();
     }
 
-    /** A watch never passes its factory, so it is polled only behind that, or beside it. */
+    /** A group must never be ahead of its factory. So it is polled only while it is behind the factory, or in the same request. */
     private boolean awaitsFactory(ScheduledWatch group, Set<Long> busy, long tip, Moment now) {
         ScheduledWatch factory =
                 group.track.factories().stream().findFirst().map(watches::get).orElse(null);

@@ -67,7 +67,7 @@ enum RequestKind {
                 .toList();
     }
 
-    /** Groups that can share a request, each with its lowest cursor first. Those that need whole ledgers share theirs with no others. */
+    /** Sets of watches that can share a request, each with the lowest cursor first. Watches that need whole ledgers share only with each other. */
     private static List<List<ScheduledWatch>> neighbours(List<ScheduledWatch> contracts) {
         return contracts.stream().collect(Collectors.partitioningBy(one -> one.track.goesByLedgers())).values().stream()
                 .flatMap(alike -> nearby(alike).stream())

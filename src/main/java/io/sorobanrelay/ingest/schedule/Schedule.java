@@ -143,7 +143,7 @@ public final class Schedule {
         return poll;
     }
 
-    /** Lets the page after a full one be read while that one is committed. */
+    /** After a full page, lets the next page be read while the full page is being committed. */
     public synchronized void fetched(Poll poll, EventPage page) {
         if (page.full() && !ends(poll, page)) {
             claims.offer(poll, poll.after(page, clock.moment()));

@@ -34,8 +34,8 @@ final class ScheduledWatch {
     Moment soundAt;
 
     /**
-     * Above 0 after a failure that this contract may have caused. It then shares requests only with those of the same
-     * number, so that it cannot fail the others'.
+     * Above 0 after a failure that this watch may have caused. It then shares requests only with watches of the same number, so that it
+     * cannot make the others fail.
      */
     long quarantine;
 
@@ -50,7 +50,7 @@ final class ScheduledWatch {
         this.cursor = state.rewound() ? cursor.refused("reading resumes from the RPC's floor") : cursor;
     }
 
-    /** Whether a request that was planned ahead is still the right one for it. */
+    /** Whether a request that was planned ahead still matches this watch's position. */
     boolean standsAs(Poll planned) {
         StoredWatch asked =
                 requireNonNull(planned.members().get(track.id())).track().stored();

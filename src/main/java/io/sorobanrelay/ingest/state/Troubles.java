@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The things that one poller cannot read. Each is tried again after a while that doubles, and one that keeps failing degrades health. */
+/**
+ * The getters, entries or balances that a poller has failed to read. Each is retried after a doubling wait, and degrades health if it
+ * keeps failing.
+ */
 final class Troubles {
     private static final Logger LOG = LoggerFactory.getLogger(Troubles.class);
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));

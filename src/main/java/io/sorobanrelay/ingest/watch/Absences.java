@@ -34,8 +34,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Members leave a watch and join it. One that leaves notes how far it had been read, and one that joins behind the watch's position
- * lacks the ledgers from there. Those are late news if it was away for less than {@link SetAside#TERM}, and otherwise history.
+ * Records members leaving a watch and joining it. A member that leaves notes how far it had been read. If it returns behind the watch's
+ * cursor, the ledgers in between are missing for it. They are late news if it was away for less than {@link SetAside#TERM}, and otherwise
+ * history.
  */
 final class Absences {
     /** A new member is announced from a minute before its file was written, which is up to five seconds before that is seen. */
@@ -186,10 +187,10 @@ final class Absences {
                         from)));
     }
 
-    /** So that the watches which they have left do not announce again what this one does, if they go back. */
+    /** Notes that the addresses have moved here. If they move back, their old watches then do not repeat what this watch announced. */
     private void noteMove(Collection<String> addresses, @Nullable Departure from) {
         if (from != null && from.watchId() != watch.id()) {
-            // A page that is on its way would announce them once more.
+            // A page that is already being read would announce these addresses' events again.
             sql.write(WatchTable.revise(from.watchId()));
             Lists.batches(List.copyOf(addresses), MemberTable.BATCH)
                     .forEach(some -> sql.write(new Where()

@@ -104,7 +104,7 @@ public final class MemberTable {
                         .forEach(visitor));
     }
 
-    /** Every address that a watch has listed, with the time when it left. That is empty for one that is listed now. */
+    /** Every address that a watch has ever listed, with the time at which it left. The time is empty for a present member. */
     static Map<String, Optional<Instant>> listed(Sql sql, long watchId) {
         Map<String, Optional<Instant>> all = new HashMap<>();
         for (String after = ""; ; ) {

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The contracts or wallets that are being read for a watch: all that it has, or those that lack some ledgers. */
+/** The contracts or wallets that one read is for. That is either all of a watch's members, or the members that lack some ledgers. */
 public final class Members {
     /** A factory can name any number. Of more than this, the database is asked for those that each page has. */
     public static final int MOST_DISCOVERED = 10_000;
@@ -82,7 +82,7 @@ public final class Members {
         return schema.readsLedgers();
     }
 
-    /** Whether a storage change or a call may be one that its definition names. */
+    /** Whether the definition might name this storage change or call. */
     public boolean mayWant(RawEvent observed) {
         return (others != null
                         || listed.contains(observed.contractId())
@@ -115,7 +115,7 @@ public final class Members {
                 state);
     }
 
-    /** For each event, those of the readers whose members it belongs to, in their order. */
+    /** Hands each event, in order, to every reader that has the event's contract or wallet as a member. */
     public static <T> void share(
             List<RawEvent> events, List<T> readers, Function<T, Members> members, BiConsumer<RawEvent, T> taker) {
         Map<String, List<RawEvent>> byContract = events.stream().collect(Collectors.groupingBy(RawEvent::contractId));
@@ -151,7 +151,7 @@ public final class Members {
         }
     }
 
-    /** Those of the contracts that are members, each with the first ledger that is read for it. */
+    /** Each of these contracts that is a member, with the first ledger that is read for it. */
     private Map<String, Long> among(Set<String> contracts) {
         Map<String, Long> found = new HashMap<>(others == null ? Map.of() : others.apply(List.copyOf(contracts)));
         common(discovered.keySet(), contracts).forEach(id -> found.put(id, requireNonNull(discovered.get(id))));

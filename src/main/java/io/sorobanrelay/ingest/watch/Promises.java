@@ -35,7 +35,7 @@ public final class Promises {
         return joining.stream().collect(Collectors.groupingBy(address -> Optional.ofNullable(promised.get(address))));
     }
 
-    /** By address, for those that have one. */
+    /** The promised ledger of each of these addresses that has a promise. */
     static Map<String, Long> among(Sql sql, long watchId, Collection<String> addresses) {
         Map<String, Long> promised = new HashMap<>();
         if (sql.exists(Query.of("select 1 from list_promises where watch = ? limit 1", watchId))) {

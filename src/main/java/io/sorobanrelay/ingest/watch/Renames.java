@@ -95,7 +95,7 @@ final class Renames {
                 .containsValue(Optional.empty());
     }
 
-    /** Those that it lists now, or did when it was set aside. */
+    /** The watch's present addresses. For a watch that is set aside, the addresses that it had then. */
     private static List<String> lastListed(StoredWatch row, Map<String, Optional<Instant>> everListed) {
         return everListed.keySet().stream()
                 .filter(address -> requireNonNull(everListed.get(address))
@@ -129,8 +129,8 @@ final class Renames {
         Set<Long> renamed = new HashSet<>();
         for (Watch heir : begun) {
             StoredWatch namesake = namesake(heir);
-            // The one that left last, and of several the one that has been read furthest, so that nothing is announced
-            // twice.
+            // Prefer the watch that was set aside last. On a tie, prefer the one that was read furthest, so that
+            // nothing is announced twice.
             Comparator<StoredWatch> recency = Comparator.comparing(
                             (StoredWatch row) -> requireNonNullElse(row.leftAt(), Instant.MAX))
                     .thenComparing(StoredWatch::readThrough)
@@ -174,8 +174,8 @@ final class Renames {
     }
 
     /**
-     * A watch's events and sums are of all its members. So it goes on only as a definition that has most of them, or that is plainly
-     * the same one: by its name, its rule of discovery or its tables.
+     * A watch's events and sums cover all of its members. So a definition takes it over only if it has most of those members, or has the
+     * same name, discovery rule or tables.
      */
     private boolean goesOnAs(StoredWatch row, Map<String, Optional<Instant>> everListed, Watch heir) {
         if (Scope.isOfWallets(row.key()) != Scope.isOfWallets(heir.key())

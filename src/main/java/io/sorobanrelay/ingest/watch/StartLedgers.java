@@ -128,7 +128,7 @@ public final class StartLedgers {
         TableStates.beginAt(sql, id, ledger, between, hasEvents && watch.scope().discovery() == null);
     }
 
-    /** For a position that an operator sets. What it passes over is missing, and what it goes back to becomes the watch's. */
+    /** Called when an operator moves a cursor. Ledgers that the move skips become missing. A move backwards extends the watch's range. */
     public static void moved(Locked sql, Watch watch, StoredWatch before, Position to) {
         Position from = before.state().position();
         if (from.isBefore(to)) {

@@ -47,7 +47,7 @@ public final class Succession {
     private final Instant now;
     private final Set<Long> renamed;
 
-    /** By watch id, the addresses that its definition lists and it does not have. */
+    /** By watch id, the addresses that the definition lists and that are not yet members. */
     private final Map<Long, Joining> joining = new HashMap<>();
 
     private record Joining(List<String> returning, Set<String> strangers) {}
@@ -184,7 +184,7 @@ public final class Succession {
     public void lengthen(Watch watch, StoredWatch row) {
         Joining its = joining.remove(row.id());
         if (its != null && row.digests().listed() == null) {
-            // Its position was handed to it before its definition was ever in force.
+            // The watch was given a cursor before its definition was ever in force.
             new Absences(sql, row.id(), now).begin(its.strangers());
         } else if (its != null) {
             new Absences(sql, row.id(), now).rejoin(its.returning());
@@ -199,8 +199,8 @@ public final class Succession {
     /** @param succeeds whether the watch takes the others' place, and does not only gain some of their addresses */
     private void join(Watch watch, long id, Set<String> addresses, Origins origins, boolean succeeds) {
         Absences absences = new Absences(sql, id, now);
-        // If a public list has a wallet that a private one never had, the payments that it adopted for it would point
-        // at the private wallets.
+        // Suppose that a public list has a wallet which the private list never had. Copying that wallet's payments
+        // from the private watch would reveal the private wallets.
         List<StoredWatch> hidden = origins.leftBehind.values().stream()
                 .filter(other -> other.isHiddenFrom(watch)
                         && !MemberTable.listed(sql, other.id())

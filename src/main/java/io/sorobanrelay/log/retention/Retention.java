@@ -68,7 +68,7 @@ public final class Retention {
     /** The watches that the pass under way has yet to go through. */
     private final Deque<Long> pending = new ArrayDeque<>();
 
-    /** Where it has come to in the first of them, so that what has to be kept is passed over once a pass. */
+    /** How far this pass has come in the current watch, so that events which must be kept are skipped only once. */
     private Place after = new Place(0, "");
 
     public Retention(Config config, Writer writer, Ops ops) {
@@ -147,7 +147,7 @@ public final class Retention {
                         .map(last -> new Place(last.number("ledger"), "last", last.number("place")));
     }
 
-    /** A table takes any event among pruned ledgers for one that it has counted, so it needs those to have been read whole. */
+    /** A table assumes that it has counted every event of a pruned ledger. So no ledger may be pruned until it has been read in full. */
     private static long firstUnread(Sql sql, long watchId, List<TableState> tables) {
         if (tables.stream()
                 .noneMatch(state -> state.reader().kind() == Reader.Kind.TABLE

@@ -93,7 +93,7 @@ public record EventScope(
             this.hasEveryWatch = keys.size() == ids.size();
         }
 
-        /** Those that can have its events. */
+        /** The watches that can hold events of this scope. */
         public Set<Long> watchIds() {
             return keys.keySet();
         }
@@ -102,7 +102,7 @@ public record EventScope(
             return hasEveryWatch;
         }
 
-        /** Those of its keys that no watch has, as in the moments after an edit. */
+        /** The scope's keys that have no stored watch yet, as just after an edit. */
         public Set<String> unplaced() {
             Set<String> unplaced = new HashSet<>(scope.keys());
             keys.values().forEach(unplaced::remove);

@@ -22,7 +22,7 @@ public final class IndexSweeper {
 
     private static final int SEGMENTS_IN_A_TURN = 50;
 
-    /** A search that began before a segment's last rows were marked still looks for them in it. */
+    /** A search that began just before a segment's last rows were marked may still read the segment, so it is kept this much longer. */
     private static final Duration GRACE = Duration.ofMinutes(10);
 
     private final Writer writer;

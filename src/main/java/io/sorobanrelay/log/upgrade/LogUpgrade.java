@@ -48,7 +48,7 @@ public final class LogUpgrade implements Migrations.Carrier {
         return events.carrySome(sql) || carryRows(sql) || keepView(sql);
     }
 
-    /** Where it has come to in one of the old tables; empty before it has begun. */
+    /** How far the upgrade has copied an old table. Empty before the copy has begun. */
     static Optional<String> position(Sql sql, String source) {
         return sql.read(Query.of("select position from upgrade_progress where source = ?", source)).stream()
                 .map(row -> row.text("position"))
