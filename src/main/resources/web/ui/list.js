@@ -7,10 +7,10 @@ export const MOST = 1000;
 
 /** A source of only those items that pass a test which the relay cannot make. It looks at the first {@link MOST}. */
 export const narrowed = (source, passes) => async wanted => {
-  const {items, more, warning} = await source(MOST);
+  const {items, more, partial, warning} = await source(MOST);
   const found = items.filter(passes);
   const unseen = more && found.length <= wanted && `only the first ${whole(items.length)} were searched, so narrow the other filters to search the rest`;
-  return {items: found.slice(0, wanted), more: found.length > wanted, partial: more, warning: unseen || warning};
+  return {items: found.slice(0, wanted), more: found.length > wanted, partial: more || partial, warning: unseen || warning};
 };
 
 /**
@@ -28,14 +28,15 @@ export class LiveList {
 
   /**
    * @param shape `noun`, `columns`, and for an item its `key` and `cells`. It can also have `step`, the rows that Show more adds;
-   *     `header`, which makes a column's heading; and `drawn`, which is given all that the source gave
+   *     `header`, which makes a column's heading; `drawn`, which is given all that the source gave, or no items
+   *     when the list starts again; and `beside`, a node that is drawn from the same answer, and so goes out of date with the rows
    */
   constructor(view, shape) {
     this.#shape = {step: 50, ...shape};
     this.#table = Object.assign(table(shape.columns, [], shape.header), {hidden: true});
     this.#body = this.#table.querySelector("tbody");
     const rows = el("div", {}, this.#table, el("div", {class: "bar"}, this.#extent, this.#more));
-    this.#live = new Live(view, `${shape.noun}s`, rows, () => this.#source(this.#wanted), found => this.#draw(found));
+    this.#live = new Live(view, `${shape.noun}s`, rows, () => this.#source(this.#wanted), found => this.#draw(found), shape.beside);
     this.node = el("div", {}, el("div", {class: "bar liveness"}, this.#live.status, this.#hold), rows);
   }
 
@@ -52,6 +53,7 @@ export class LiveList {
     this.#place([]);
     this.#more.hidden = true;
     show(this.#extent);
+    this.#shape.drawn?.({items: []});
     this.#live.restart();
     return this;
   }

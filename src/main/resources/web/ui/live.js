@@ -9,18 +9,22 @@ const PAUSE_MS = 2000;
 /** A part that is slow to read pauses for so many times as long, so that an open page cannot keep the relay busy. */
 const PAUSE_PER_READ = 4;
 
+/** With a longer pause than this, a part is no longer called live. */
+const SLOW_MS = 10000;
+
 /** An answer that is so much overdue makes what is shown out of date. */
 const OVERDUE_MS = 6000;
 
 export class Live {
   /** Says "Live", or why not. */
   status = el("span", {class: "soft state", role: "status"});
-  #what; #read; #draw; #body;
+  #what; #read; #draw; #body; #beside;
   #turn = 0;
   #shownAt = null;
   #dueAt = 0;
   #failure = null;
   #held = false;
+  #isSlow = false;
   #timer; #signal;
 
   /**
@@ -28,9 +32,10 @@ export class Live {
    * @param body is dimmed while it is out of date
    * @param read asks the relay, and changes nothing on the page
    * @param draw shows what `read` gave
+   * @param beside another node that `draw` fills, and which is dimmed too
    */
-  constructor(view, what, body, read, draw) {
-    [this.#what, this.#body, this.#read, this.#draw] = [what, body, read, draw];
+  constructor(view, what, body, read, draw, beside) {
+    [this.#what, this.#body, this.#read, this.#draw, this.#beside] = [what, body, read, draw, beside];
     view.whileShown(signal => {
       this.#signal = signal;
       onChange(signal, () => this.#describe());
@@ -73,6 +78,7 @@ export class Live {
     }
     const took = this.#failure ? 0 : performance.now() - began;
     const pause = Math.max(PAUSE_MS, PAUSE_PER_READ * took);
+    this.#isSlow = pause > SLOW_MS;
     // By the time of day, since a timer stands still while a device sleeps.
     this.#dueAt = Date.now() + pause + took;
     this.#timer = setTimeout(() => this.#tick(), pause);
@@ -92,11 +98,12 @@ export class Live {
     if (this.#shownAt === null) show(this.status, this.#failure ? `Cannot load ${this.#what}: ${this.#failure}.` : "Loading…");
     else if (problem) show(this.status, `Not live: ${problem}.`, since());
     else if (this.#held) show(this.status, "Held.", since());
-    else show(this.status, caveat ? `May be out of date: ${caveat}.` : "Live");
+    else if (caveat) show(this.status, `May be out of date: ${caveat}.`);
+    else show(this.status, this.#isSlow ? ["This is slow to read, so it is read less often.", since()] : "Live");
     const bad = Boolean(this.#shownAt === null ? this.#failure : problem ?? (!this.#held && caveat));
     this.status.classList.toggle("warn", bad);
-    this.status.classList.toggle("fine", !problem && this.#shownAt !== null);
-    this.#body.classList.toggle("stale", Boolean(problem));
+    this.status.classList.toggle("fine", !problem && !this.#isSlow && this.#shownAt !== null);
+    [this.#body, this.#beside].forEach(node => node?.classList.toggle("stale", Boolean(problem)));
   }
 }
 

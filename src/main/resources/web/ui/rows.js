@@ -3,7 +3,7 @@
 import {rowsOf} from "./api.js";
 import {isAddress, whole} from "./format.js";
 import {MOST, narrowed} from "./list.js";
-import {compare, comparisons, isNumber, isShownAs, magnitude, scaled} from "./typed.js";
+import {compare, comparisons, isCalled, isNumber, isShownAs, magnitude, scaled, terms} from "./typed.js";
 
 /** The relay takes no more values in one filter. */
 const MOST_VALUES = 50;
@@ -30,24 +30,35 @@ export const tableRows = ({path, columns}, asked) => rowsOf(path, asked, MOST, p
 function bound({operator, number}, decimals) {
   const cut = scaled(number, decimals);
   const error = compare(magnitude(number), magnitude(cut, {decimals}));
-  if (!error) return [operator, cut];
+  if (!error) return [operator, String(cut)];
   if (operator === "equals") throw new Error(`${number} has more than ${decimals} decimals`);
-  return ["above", "atLeast"].includes(operator) ? [error > 0 ? "above" : "atLeast", cut] : [error > 0 ? "atMost" : "below", cut];
+  return ["above", "atLeast"].includes(operator) ? [error > 0 ? "above" : "atLeast", String(cut)] : [error > 0 ? "atMost" : "below", String(cut)];
+}
+
+/** The bounds for a column that counts time since 1970. A day stands for all of it, and a time for its whole second. */
+function timeBounds({operator, text}, perSecond) {
+  const isDay = /^\d{4}-\d\d-\d\d$/.test(text);
+  // Whether 04.01.2027 is in January or in April depends on where the reader lives.
+  const start = /^\d\d?[./-]/.test(text) ? NaN : Date.parse(isDay ? `${text}T00:00` : text);
+  if (Number.isNaN(start)) throw new Error("write a time as 2026-06-19 or as 2026-06-19 14:05:00");
+  const from = Math.floor(start / 1000) * perSecond;
+  const to = from + (isDay ? 86400 : 1) * perSecond;
+  return {equals: [["atLeast", from], ["below", to]], atLeast: [["atLeast", from]], above: [["atLeast", to]], atMost: [["below", to]], below: [["below", from]]}[operator];
 }
 
 /** As [operator, value] pairs, or null if only the rows can tell what the text stands for. */
 function translated(column, typed) {
   if (PERIODS.includes(column.type)) {
-    return [["equals", typed.replace(/^(\S{10})\s+(\d\d:\d\d)(:\d\d)?(\s*UTC)?$/i, (_, day, minute, second = ":00") => `${day}T${minute}${second}Z`)]];
+    return terms(typed).map(({operator, text}) =>
+      [operator, text.replace(/^(\S{10})\s+(\d\d:\d\d)(:\d\d)?(\s*UTC)?$/i, (_, day, minute, second = ":00") => `${day}T${minute}${second}Z`)]);
   }
+  const perSecond = {seconds: 1, milliseconds: 1000}[column.meaning];
+  if (perSecond && !/^[<>=\d\s]+$/.test(typed)) return terms(typed).flatMap(term => timeBounds(term, perSecond));
   const tests = comparisons(typed);
-  if (["seconds", "milliseconds"].includes(column.meaning) && !/^[<>=\d\s]+$/.test(typed) && Date.parse(typed)) {
-    const perSecond = column.meaning === "seconds" ? 1 : 1000;
-    const second = Math.floor(Date.parse(typed) / 1000);
-    return [["atLeast", second * perSecond], ["below", (second + 1) * perSecond]];
+  if (tests.length && !isByToken(column) && tests.every(({symbol}) => !symbol || isCalled(column.symbol, symbol))) {
+    if (column.type === "decimal") return tests.map(({operator, number}) => [operator, number]);
+    if (column.type === "integer") return tests.map(test => bound(test, column.decimals));
   }
-  if (column.type === "decimal" && tests.length) return tests.map(({operator, number}) => [operator, number]);
-  if (column.type === "integer" && tests.length && !isByToken(column)) return tests.map(test => bound(test, column.decimals));
   const isWhole = isAddress(typed.toUpperCase()) || /^(native|\w+:G\w{55})$/.test(typed);
   return isWhole || column.type === "bool" ? [["equals", typed]] : null;
 }
@@ -70,31 +81,40 @@ export const filteredRows = (table, typed, order) => async wanted => {
   // What the relay must be asked for is found among the first rows. Where that is too many values, those rows are all that is searched.
   const sample = open.length ? await tableRows(table, asked)(MOST) : null;
   const unasked = [];
+  let isExact = true;
   for (const [column, text] of open) {
     const values = [...new Set(sample.items.filter(item => passes(item, column, text)).map(({row}) => String(row[column.name])))];
     const decimals = new Set(sample.items.map(({formats}) => formats[column.name].decimals ?? 0));
     if (isByToken(column) && decimals.size === 1 && comparisons(text).length) {
       Object.assign(asked, Object.fromEntries(parameters(column, comparisons(text).map(test => bound(test, [...decimals][0])))));
-    } else if (values.length > MOST_VALUES || (!values.length && column.type !== "text")) unasked.push(column);
-    else asked[`${column.name}.equals`] = values.length ? values : text;
+      isExact &&= !sample.more && !comparisons(text).some(({symbol}) => symbol);
+    } else if (values.length > MOST_VALUES || (!values.length && column.type !== "text")) {
+      unasked.push(column);
+      isExact = false;
+    } else {
+      asked[`${column.name}.equals`] = values.length ? values : text;
+      // The same base units can be another amount in another token.
+      isExact &&= !isByToken(column) || (!sample.more && sample.items.every(item => passes(item, column, text) === values.includes(String(item.row[column.name]))));
+    }
     if (sample.more && !values.includes(text) && !unasked.includes(column)) notes.push(`what "${text}" stands for was worked out from the first ${whole(sample.items.length)} rows`);
   }
   const sorted = table.columns.find(column => isByToken(column) && order.replace(/^-/, "") === column.name);
   const stored = tableRows(table, {...asked, order});
-  const source = sorted ? byShownAmount(stored, sorted, order.startsWith("-") ? -1 : 1) : stored;
+  const isOneToken = table.columns.some(({name, meaning}) => meaning === "asset" && [asked[`${name}.equals`] ?? []].flat().length === 1);
+  const source = sorted && !isOneToken ? byShownAmount(stored, sorted, order.startsWith("-") ? -1 : 1) : stored;
   const inexact = open.filter(([column]) => unasked.includes(column) || isByToken(column));
   const found = await (inexact.length ? narrowed(source, item => inexact.every(([column, text]) => passes(item, column, text))) : source)(wanted);
-  return {...found, asked: unasked.length ? null : {...asked, order}, warning: [...notes, found.warning].filter(Boolean).join(", and that ")};
+  return {...found, asked: isExact ? {...asked, order} : null, warning: [...notes, found.warning].filter(Boolean).join(", and that ")};
 };
 
 /** The relay sorts by base units, in which 5 of a token with 18 decimals is more than a million of one with 7. */
 const byShownAmount = (source, {name}, direction) => async wanted => {
-  const {items, more, warning} = await source(MOST);
+  const {items, more, partial, warning} = await source(MOST);
   const size = ({row, formats}) => (isNumber(row[name]) ? magnitude(row[name], formats[name]) : 0n);
-  const mixed = new Set(items.map(({formats}) => formats[name].symbol)).size > 1;
   return {
     items: items.toSorted((a, b) => direction * compare(size(a), size(b))).slice(0, wanted),
     more: more || items.length > wanted,
-    warning: more && mixed ? `tokens differ in their decimals, and only ${whole(items.length)} rows were compared; filter by one token to sort all of it` : warning,
+    partial,
+    warning: more ? `tokens differ in their decimals, and only ${whole(items.length)} rows were compared; filter by one token to sort all of it` : warning,
   };
 };

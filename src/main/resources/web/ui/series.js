@@ -30,7 +30,7 @@ function evenlySpaced(periods, type) {
   const [last, sample] = [Math.max(...times), periods[0]];
   const step = STEPS[type] ?? times.reduce((all, time) => divisor(all, last - time), 0);
   // Months differ in length, and single moments have no step.
-  if (sample.length === 7 || !(step >= 60000)) return periods.map(periodShown).sort();
+  if (sample.length === 7 || !(step >= 60000) || times.some(time => time % 60000)) return periods.map(periodShown).sort();
   const length = Math.min(PLOTTED, (last - Math.min(...times)) / step + 1);
   return Array.from({length}, (_, i) => new Date(last - (length - 1 - i) * step).toISOString().slice(0, sample.length === 10 ? 10 : 16).replace("T", " "));
 }

@@ -56,7 +56,8 @@ function storage(view, contract) {
   });
   const form = filterForm(view, [select("Entry", "entry", [["", "All"], ...names.map(name => [name, name.replace(/^\w+\./, "")])])],
     ({entry}) => changes.load({contract: contract.name, name: entry || names.slice(0, MOST_NAMES)}, "No change is stored."));
-  return [Object.assign(card("Now", now), {id: "now"}), Object.assign(card(["Changes, newest first", changes.csv], form, changes.node), {id: "changes"})];
+  return [Object.assign(card("Now", now), {id: "now"}), Object.assign(card(["Changes, newest first", changes.csv], form,
+    names.length > MOST_NAMES && note(`"All" is the first ${MOST_NAMES} entries. Choose an entry to see any other.`), changes.node), {id: "changes"})];
 }
 
 async function current(served) {

@@ -78,6 +78,7 @@ function browser(view, served) {
     header: name => el("th", {scope: "col"}, el("button", {type: "button", onclick: () => sortBy(name)}, name)),
     key: ({row}) => JSON.stringify(keys.map(({name}) => row[name])),
     cells: item => columns.map(column => cell(item, column)),
+    beside: plotCard,
     drawn: ({asked, plotted}) => {
       Object.assign(csv, {hidden: !asked, href: `${path}.csv?${query(asked ?? {})}`});
       plotCard.hidden = !plotted;
@@ -108,7 +109,6 @@ function browser(view, served) {
     const typed = columns.map(column => [column, values[field(column)]]).filter(([, text]) => text);
     const source = filteredRows(served, typed, values.order);
     const [, choice] = plottable.find(([value]) => value === values.plot) ?? plottable[0] ?? [];
-    plotCard.hidden = true;
     list.load(async wanted => withPlot(await source(wanted), choice), typed.length ? "No row matches these filters." : "It has no rows yet.");
     list.node.querySelectorAll("th").forEach((th, i) =>
       (th.ariaSort = {[columns[i].name]: "ascending", [`-${columns[i].name}`]: "descending"}[values.order] ?? null));

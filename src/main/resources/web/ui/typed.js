@@ -2,7 +2,7 @@
 
 import {own} from "./values.js";
 
-const COMPARISON = /(>=|<=|>|<|≥|≤)?\s*(-?\d[\d,_]*(?:\.\d+)?)/g;
+const AMOUNT = /^(-?\d[\d,_ ]*(?:\.\d+)?)(?:\s*([a-z%].*))?$/i;
 const OPERATORS = {">=": "atLeast", "≥": "atLeast", "<=": "atMost", "≤": "atMost", ">": "above", "<": "below"};
 const ORDERS = {equals: [0], atLeast: [0, 1], atMost: [-1, 0], above: [1], below: [-1]};
 
@@ -14,10 +14,17 @@ export const isShortened = text => /\w(…|\.{3})\w/.test(text);
 /** The number in "#7", "claim #7" or "stream 7"; anything else as it is. */
 export const subjectOf = text => text.replace(/^(?:[a-z]*\s*#|(?:claim|stream|market)\s)\s*(?=\d+$)/i, "");
 
-/** From "9,000", "9000 USDC" or "> 5 < 10". Each has an `operator`, as the API names it, and a `number`. Empty for other text. */
+/** Cuts "> 5 and < 10" into its terms. Each has an `operator`, as the API names it, and its `text`. */
+export const terms = typed => typed.split(/(?=[<>≥≤])/).map(term => {
+  const [, sign, text] = term.trim().match(/^([<>]=?|[≥≤=])?\s*(.*?)(?:\s+and)?$/is);
+  return {operator: OPERATORS[sign] ?? "equals", text};
+});
+
+/** From "9,000", "9000 USDC" or "> 5 < 10". Each has an `operator`, a `number` and perhaps a `symbol`. Empty for any other text. */
 export function comparisons(typed) {
-  const [, numbers] = subjectOf(typed).match(/^((?:[<>=≥≤\s]*-?\d[\d,_]*(?:\.\d+)?)+)(?:\s+[a-z].*)?$/i) ?? [];
-  return [...(numbers ?? "").matchAll(COMPARISON)].map(([, sign, number]) => ({operator: OPERATORS[sign] ?? "equals", number: number.replace(/[,_]/g, "")}));
+  const all = terms(subjectOf(typed)).map(({operator, text}) => [operator, text.match(AMOUNT)]);
+  return all.some(([, found]) => !found) ? []
+    : all.map(([operator, [, number, symbol]]) => ({operator, number: number.replace(/[,_ ]/g, ""), symbol: symbol?.toUpperCase()}));
 }
 
 /** A decimal number in base units, cut towards zero. */
@@ -40,7 +47,7 @@ function spells(text, typed) {
 }
 
 /** A token is shown by its label, such as "USDC (GBBD4…FLA5)", and may be typed as its code. */
-const isCalled = (label, typed) => Boolean(label) && [label, label.split(" (")[0]].some(name => name.toUpperCase() === typed);
+export const isCalled = (label, typed) => Boolean(label) && [label, label.split(" (")[0]].some(name => name.toUpperCase() === typed);
 
 /** Whether the page shows this value, or some part of it, as the reader has typed it. @param format as /contracts gives them */
 export function isShownAs(value, format = {}, typed) {
@@ -56,5 +63,6 @@ export function isShownAs(value, format = {}, typed) {
   }
   const tests = comparisons(typed);
   return isCalled(format.symbol, upper) || isCalled(own(format.labels, text), upper)
-    || (tests.length > 0 && tests.every(({operator, number}) => ORDERS[operator].includes(compare(magnitude(text, format), magnitude(number)))));
+    || (tests.length > 0 && tests.every(({operator, number, symbol}) =>
+      ORDERS[operator].includes(compare(magnitude(text, format), magnitude(number))) && (!symbol || isCalled(format.symbol, symbol))));
 }

@@ -138,7 +138,7 @@ public record Alert(
         if (!by.isEmpty()) {
             sentences.add(by.stream()
                     .map(FieldPath::name)
-                    .collect(Collectors.joining(" and ", "It keeps track of each ", " separately.")));
+                    .collect(Collectors.joining("\" and \"", "Each value of \"", "\" is counted separately.")));
         }
         return sentences;
     }

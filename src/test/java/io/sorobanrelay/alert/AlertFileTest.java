@@ -182,7 +182,7 @@ class AlertFileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         {events: pey}                                              | there is no event `pey`; this file has pay, odd, plain
-        {events: []}                                               | hears no event
+        {events: []}                                               | has no event to look at
         {events: pay, when: {quotes.price: 1}}                     | or `quotes: {some: …}`
         {events: pay, when: {fund.sise: 1}}                        | it has to, amount, fund.size
         {events: pay, when: {to: {in: teem}}}                      | one of `lists`: team

@@ -127,6 +127,12 @@ class InvestigationTest {
 
             visitor.opens("#/tables/oracle/latest");
             visitor.sees("tbody", "Jun 19, 2026");
+            visitor.enters("input[name$=at]", "> 2026-06-20");
+            visitor.sees("#page", "No row matches");
+            visitor.enters("input[name$=at]", "< 2026-06-21");
+            visitor.seesRows("#page", 1);
+            visitor.enters("input[name$=at]", "19.06.2026");
+            visitor.sees("#page", "write a time as");
 
             visitor.opens("#/alerts");
             visitor.sees(
@@ -234,7 +240,13 @@ class InvestigationTest {
             visitor.enters("input[name$=day]", "2026-01-05");
             visitor.seesRows("#page", 1);
             visitor.enters("input[name$=day]", "");
-            visitor.enters("input[name$=volume]", "> 9,000");
+            visitor.enters("input[name$=volume]", "< 0");
+            visitor.sees("#page", "No row matches");
+            visitor.enters("input[name$=volume]", "");
+            visitor.enters("input[name$=day]", "> 2026-02-26");
+            visitor.seesRows("#page", 3);
+            visitor.enters("input[name$=day]", "");
+            visitor.enters("input[name$=volume]", "> 9 000 usdc");
             visitor.sees("#page", "2026-01-02", "1 row, and no more");
 
             // A row from the second page moves to the first, and the rows, the plot and the CSV follow.
@@ -298,6 +310,10 @@ class InvestigationTest {
                 visitor.enters(field, "");
                 visitor.seesRows("#page", 3);
             }
+            for (String none : List.of("< 0", "0", "5 XLM", "5-10", "> 6 and < 7", "1".repeat(40) + "x!")) {
+                visitor.enters("input[name$=total]", none);
+                visitor.sees("#page", "No row matches");
+            }
         }
     }
 
@@ -309,12 +325,13 @@ class InvestigationTest {
             rig.write("contracts/feed.yaml", "id: " + Market.TOKEN + """
 
 events: {tick: {value: bare, fields: {price: {type: i128, decimals: 2}}}}
-tables: {candles: {event: tick, key: {feed: event.contractId, at: event.5m}, first: {open: price}, max: {high: price}, min: {low: price}, last: {close: price}}}
+tables: {candles: {event: tick, key: {feed: event.contractId, at: event.5m}, first: {open: price}, max: {high: price}, min: {low: price}, last: {close: price}},
+                      ticks: {event: tick, key: {at: event.closedAt}, last: {price: price}}}
 """);
             rig.start();
             for (int minute = 0; minute < 100; minute++) {
                 rig.closeAt(
-                        Instant.parse("2026-01-01T12:00:00Z").plusSeconds(60L * minute),
+                        Instant.parse("2026-01-01T12:00:05Z").plusSeconds(60L * minute),
                         MockEvent.of(Market.TOKEN, "tick", List.of(), Vals.i128(1000 + minute * 37 % 101)));
             }
             visitor.opens("#/tables/feed/candles");
@@ -325,6 +342,8 @@ tables: {candles: {event: tick, key: {feed: event.contractId, at: event.5m}, fir
             visitor.looksRight("candles");
             visitor.chooses("[name=plot]", "close");
             visitor.sees("#plot", "13:35: close 10.27");
+            visitor.opens("#/tables/feed/ticks?order=-at");
+            visitor.sees("#plot", "13:39:05: price 10.27");
         }
     }
 

@@ -238,7 +238,11 @@ public record IncidentKeeper(
                 sql,
                 owed,
                 owed.stream()
-                        .map(one -> one.with(Incident.pagers(pagers), Incident.Owed.NOBODY))
+                        .map(one -> one.with(
+                                Stream.concat(one.pagers().stream(), Incident.pagers(pagers).stream())
+                                        .distinct()
+                                        .toList(),
+                                Incident.Owed.NOBODY))
                         .toList());
         return messages;
     }

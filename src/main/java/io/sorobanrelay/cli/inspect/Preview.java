@@ -204,7 +204,7 @@ public record Preview(
             return new Outcome(false, Optional.of("it could not be tried on real events: " + tools.ops.describe(e)));
         }
         if (from != null && walk.startClamped()) {
-            err.println("warning: the RPC no longer has the ledger of --from, so this starts at ledger  "
+            err.println("warning: the RPC no longer has the ledger of --from, so this starts at ledger "
                     + walk.startLedger());
         }
         if (walk.truncated() && (from != null || !alerting.alerts().isEmpty())) {
