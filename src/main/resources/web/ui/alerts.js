@@ -11,7 +11,7 @@ const SAVED = ["name", "contract", "kind", "state", "since", "lastFiredAt", "las
 const STATES = {
   starting: ["starting", "", "It has not seen a ledger yet"],
   armed: ["watching", "good", "It fires when its rule is met"],
-  firing: ["firing", "bad", "What it watches for still holds"],
+  firing: ["firing", "bad", "Its rule is still met"],
   cooldown: ["resting", "", "It fired, and its cooldown is not over"],
   collecting: ["collecting", "", "It has events for its next report"],
   waiting: ["waiting", "bad", "It cannot run"],

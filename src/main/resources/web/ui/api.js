@@ -49,7 +49,8 @@ export const rowsOf = (path, values, most, pick) => async wanted => {
     items.push(...pick(page));
   } while (page.nextCursor && items.length < wanted && ++pages < MOST_PAGES);
   const cut = page.nextCursor && items.length < wanted && "the search ended early; narrow the filters to search the rest";
-  return {items: items.slice(0, wanted), more: items.length > wanted || (Boolean(page.nextCursor) && !cut), partial: Boolean(cut), warning: cut || page.warning};
+  return {items: items.slice(0, wanted), more: items.length > wanted || (Boolean(page.nextCursor) && !cut), partial: Boolean(cut), warning: cut || page.warning,
+    outdated: page.state && page.state !== "live" && `the table is ${page.state}`};
 };
 
 export const pause = millis => new Promise(resolve => setTimeout(resolve, millis));

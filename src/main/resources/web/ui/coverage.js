@@ -16,7 +16,7 @@ export function coverage(from, to, missing, history) {
   const lacking = missing.reduce((sum, range) => sum + range.to - range.from + 1, 0);
   const ranges = missing.slice(0, LISTED).map(range => `${range.from} to ${range.to}`).join(", ") + (missing.length > LISTED ? ", …" : "");
   const gaps = lacking ? `${count(lacking, "ledger")} missing (${ranges})` : "No ledger is missing";
-  const words = !from ? gaps : lacking ? `${percent(all - lacking, all)} read since ledger ${first}; ${gaps}` : `Whole since ledger ${first}`;
+  const words = !from ? gaps : lacking ? `${percent(all - lacking, all)} read since ledger ${first}; ${gaps}` : `Complete from ledger ${first}`;
   return el("div", {class: "coverage"},
     svg("svg", {viewBox: "0 0 100 1", preserveAspectRatio: "none", "aria-hidden": true}, svg("rect", {class: "read", width: 100, height: 1}),
       missing.map(range => {

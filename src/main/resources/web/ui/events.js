@@ -48,6 +48,7 @@ export const marks = event => [
 export const hasFields = event => Object.keys(event.fields ?? {}).length > 0;
 
 function details(event) {
+  if (event.call) return inBrief({...event.fields, by: event.call.source, error: event.call.error}, event.format);
   if (!hasFields(event)) return event.topics ? [tag("raw"), " ", inBrief(event.topics.slice(1)), inBrief(event.value)] : "cannot be decoded";
   // A movement's amount and marks already tell these.
   return inBrief(isMovement(event) ? {...event.fields, asset: null, verified: null} : event.fields, event.format);
@@ -63,6 +64,12 @@ const cells = event => [
 
 export const eventTable = events => table(COLUMNS, events.map(cells));
 
+/** Says how the file will differ from the page. */
+function csvWords(events, asked = {}) {
+  const caveats = [events.some(streamOf) && "streams in base units", !asked["fields.call.failed"] && events.some(event => event.call?.failed) && "without failed calls"];
+  return caveats.some(Boolean) ? `CSV (${caveats.filter(Boolean).join(", ")})` : "CSV";
+}
+
 /** The stored events that a filter selects, newest first. */
 export class EventList {
   #list;
@@ -71,7 +78,7 @@ export class EventList {
   /** @param shape what differs from the usual list, as a {@link LiveList} takes it */
   constructor(view, shape = {}) {
     this.#list = new LiveList(view, {noun: "event", columns: COLUMNS, key: eventKey, cells, ...shape, drawn: ({items, asked}) =>
-      Object.assign(this.csv, {hidden: !asked, href: `/events.csv?${query(asked ?? {})}`, textContent: items.some(streamOf) ? "CSV (streams in base units)" : "CSV"})});
+      Object.assign(this.csv, {hidden: !asked, href: `/events.csv?${query(asked ?? {})}`, textContent: csvWords(items, asked)})});
     this.node = this.#list.node;
   }
 

@@ -39,7 +39,7 @@ export function feed(view, title) {
     list.load(
       async () => ({...filter, name: name ? spellings(name, await known) : []}),
       `No events ${Object.values(values).some(Boolean) ? "match these filters" : "yet"}. New ones appear here as they are stored.`,
-      sought.length > 0 && (event => sought.every(text => isShownAs(event.fields ?? [event.topics, event.value], event.format, text) || isShownAs([event.contractId, event.txHash], {}, text))));
+      sought.length > 0 && (event => sought.every(text => isShownAs(event.fields ?? [event.topics, event.value], event.format, text) || isShownAs([event.contractId, event.txHash, event.call], {}, text))));
   }
 
   const contracts = select("Contract", "contract", [["", "All"]]);

@@ -75,7 +75,7 @@ function parts(firing, alert) {
     totals(firing).length > 0 && figures(totals(firing)),
     firing.warning && warning(`Note that ${firing.warning}.`),
     (firing.missing === true || firing.missing?.length > 0) && warning("Some ledgers were missing, so its figures may be wrong."),
-    row && card(["The row, as it was then", link(["tables", contract, table], {}, `${table} as it is now`)], inFull(row, {fields: firing.units})),
+    row && card(["The row that set it off", link(["tables", contract, table], {}, `See today's ${table}`)], inFull(row, {fields: firing.units})),
     caused > 0 && Object.assign(card(firing.window ? "The events in its window" : "The event", events.length > 0 && eventTable(events),
       events.length < caused && note(`${count(caused - events.length, "earlier event")} of it cannot be shown. A firing keeps its latest 100, until retention deletes them.`)), {id: "causes"}),
     card("About it", facts([

@@ -7,10 +7,10 @@ export const MOST = 1000;
 
 /** A source of only those items that pass a test which the relay cannot make. It looks at the first {@link MOST}. */
 export const narrowed = (source, passes) => async wanted => {
-  const {items, more, partial, warning} = await source(MOST);
+  const {items, more, partial, warning, outdated} = await source(MOST);
   const found = items.filter(passes);
   const unseen = more && found.length <= wanted && `only the first ${whole(items.length)} were searched, so narrow the other filters to search the rest`;
-  return {items: found.slice(0, wanted), more: found.length > wanted, partial: more || partial, warning: unseen || warning};
+  return {items: found.slice(0, wanted), more: found.length > wanted, partial: more || partial, outdated, warning: unseen || warning};
 };
 
 /**
@@ -44,7 +44,7 @@ export class LiveList {
     return [...this.#body.children].map(tr => tr.item);
   }
 
-  /** Starts again. @param source is given how many are wanted, and gives {items, more, warning} */
+  /** Starts again. @param source is given how many are wanted, and gives {items, more, partial, warning, outdated} */
   load(source, empty) {
     const first = !this.#source;
     [this.#source, this.#empty, this.#wanted] = [source, empty, this.#shape.step];
@@ -64,6 +64,8 @@ export class LiveList {
   }
 
   async #showMore() {
+    // All rows are read together, so the held ones cannot stay as they are.
+    if (this.#live.held) this.#toggle();
     const last = this.#body.lastChild;
     this.#wanted = Math.min(MOST, this.#wanted + this.#shape.step);
     await this.#live.refresh();

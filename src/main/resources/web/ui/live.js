@@ -25,12 +25,12 @@ export class Live {
   #failure = null;
   #held = false;
   #isSlow = false;
-  #timer; #signal;
+  #timer; #signal; #outdated;
 
   /**
    * @param what names the part in a message, as in "this table"
    * @param body is dimmed while it is out of date
-   * @param read asks the relay, and changes nothing on the page
+   * @param read asks the relay, and changes nothing on the page. Its answer can have `outdated`, which says why the relay's own figures are old
    * @param draw shows what `read` gave
    * @param beside another node that `draw` fills, and which is dimmed too
    */
@@ -71,7 +71,7 @@ export class Live {
       const found = await this.#read();
       if (turn !== this.#turn) return;
       this.#draw(found);
-      [this.#shownAt, this.#failure] = [askedAt, null];
+      [this.#shownAt, this.#failure, this.#outdated] = [askedAt, null, found?.outdated];
     } catch (failure) {
       if (turn !== this.#turn) return;
       this.#failure = failure.message;
@@ -94,7 +94,7 @@ export class Live {
   #describe() {
     const problem = this.#held ? null : this.#failure ?? relay.silence ?? (Date.now() > this.#dueAt + OVERDUE_MS ? "waiting for the relay" : null);
     const since = () => [" What is shown is from ", time(this.#shownAt), "."];
-    const caveat = relay.caveat();
+    const caveat = this.#outdated || relay.caveat();
     if (this.#shownAt === null) show(this.status, this.#failure ? `Cannot load ${this.#what}: ${this.#failure}.` : "Loading…");
     else if (problem) show(this.status, `Not live: ${problem}.`, since());
     else if (this.#held) show(this.status, "Held.", since());
@@ -103,7 +103,7 @@ export class Live {
     const bad = Boolean(this.#shownAt === null ? this.#failure : problem ?? (!this.#held && caveat));
     this.status.classList.toggle("warn", bad);
     this.status.classList.toggle("fine", !problem && !this.#isSlow && this.#shownAt !== null);
-    [this.#body, this.#beside].forEach(node => node?.classList.toggle("stale", Boolean(problem)));
+    [this.#body, this.#beside].forEach(node => node?.classList.toggle("stale", Boolean(problem || (this.#shownAt !== null && this.#outdated))));
   }
 }
 

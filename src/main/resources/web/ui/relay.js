@@ -25,6 +25,8 @@ export const relay = Object.assign(new EventTarget(), {
   silence: null,
   contractsProblem: null,
   contract: name => relay.contracts.find(contract => contract.name === name),
+  /** What to add to a sentence that says there is no such thing. */
+  unseen: () => (relay.caller === "stranger" ? " If it is private, sign in to see it." : ""),
   /** By the relay's clock, since this device's may be wrong. */
   now: () => (relay.health ? Date.parse(relay.health.checkedAt) : Date.now()),
   /** The watches whose last poll failed. /health tolerates that for a while; a reader should see it at once. */

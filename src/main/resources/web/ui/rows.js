@@ -8,6 +8,7 @@ import {compare, comparisons, isCalled, isNumber, isShownAs, magnitude, scaled, 
 /** The relay takes no more values in one filter. */
 const MOST_VALUES = 50;
 
+const DAY_SECONDS = 86400;
 const PERIODS = ["day", "hour", "time", "month"];
 
 /** Its amounts are in a token that differs from row to row. */
@@ -35,25 +36,37 @@ function bound({operator, number}, decimals) {
   return ["above", "atLeast"].includes(operator) ? [error > 0 ? "above" : "atLeast", String(cut)] : [error > 0 ? "atMost" : "below", String(cut)];
 }
 
+const isDay = text => /^\d{4}-\d\d-\d\d$/.test(text);
+
+/** The bounds for an operator whose value is a whole stretch of time. */
+const within = (operator, from, to) =>
+  ({equals: [["atLeast", from], ["below", to]], atLeast: [["atLeast", from]], above: [["atLeast", to]], atMost: [["below", to]], below: [["below", from]]}[operator]);
+
 /** The bounds for a column that counts time since 1970. A day stands for all of it, and a time for its whole second. */
 function timeBounds({operator, text}, perSecond) {
-  const isDay = /^\d{4}-\d\d-\d\d$/.test(text);
   // Whether 04.01.2027 is in January or in April depends on where the reader lives.
-  const start = /^\d\d?[./-]/.test(text) ? NaN : Date.parse(isDay ? `${text}T00:00` : text);
+  const start = /^\d\d?[./-]/.test(text) ? NaN : Date.parse(isDay(text) ? `${text}T00:00` : text);
   if (Number.isNaN(start)) throw new Error("write a time as 2026-06-19 or as 2026-06-19 14:05:00");
   const from = Math.floor(start / 1000) * perSecond;
-  const to = from + (isDay ? 86400 : 1) * perSecond;
-  return {equals: [["atLeast", from], ["below", to]], atLeast: [["atLeast", from]], above: [["atLeast", to]], atMost: [["below", to]], below: [["below", from]]}[operator];
+  return within(operator, from, from + (isDay(text) ? DAY_SECONDS : 1) * perSecond);
+}
+
+/** In a column of hours or times, a day stands for all of it. */
+function periodBounds({operator, text}, type) {
+  if (["hour", "time"].includes(type) && isDay(text) && Date.parse(text)) {
+    return within(operator, ...[0, DAY_SECONDS].map(seconds => new Date(Date.parse(text) + 1000 * seconds).toISOString().replace(".000", "")));
+  }
+  return [[operator, text.replace(/^(\S{10})\s+(\d\d:\d\d)(:\d\d)?(\s*UTC)?$/i, (_, day, minute, second = ":00") => `${day}T${minute}${second}Z`)]];
 }
 
 /** As [operator, value] pairs, or null if only the rows can tell what the text stands for. */
 function translated(column, typed) {
   if (PERIODS.includes(column.type)) {
-    return terms(typed).map(({operator, text}) =>
-      [operator, text.replace(/^(\S{10})\s+(\d\d:\d\d)(:\d\d)?(\s*UTC)?$/i, (_, day, minute, second = ":00") => `${day}T${minute}${second}Z`)]);
+    return terms(typed).flatMap(term => periodBounds(term, column.type));
   }
   const perSecond = {seconds: 1, milliseconds: 1000}[column.meaning];
   if (perSecond && !/^[<>=\d\s]+$/.test(typed)) return terms(typed).flatMap(term => timeBounds(term, perSecond));
+  if (isCalled(column.symbol, typed.toUpperCase())) return [];
   const tests = comparisons(typed);
   if (tests.length && !isByToken(column) && tests.every(({symbol}) => !symbol || isCalled(column.symbol, symbol))) {
     if (column.type === "decimal") return tests.map(({operator, number}) => [operator, number]);
@@ -88,14 +101,10 @@ export const filteredRows = (table, typed, order) => async wanted => {
     if (isByToken(column) && decimals.size === 1 && comparisons(text).length) {
       Object.assign(asked, Object.fromEntries(parameters(column, comparisons(text).map(test => bound(test, [...decimals][0])))));
       isExact &&= !sample.more && !comparisons(text).some(({symbol}) => symbol);
-    } else if (values.length > MOST_VALUES || (!values.length && column.type !== "text")) {
+    } else if (isByToken(column) || values.length > MOST_VALUES || (!values.length && column.type !== "text")) {
       unasked.push(column);
       isExact = false;
-    } else {
-      asked[`${column.name}.equals`] = values.length ? values : text;
-      // The same base units can be another amount in another token.
-      isExact &&= !isByToken(column) || (!sample.more && sample.items.every(item => passes(item, column, text) === values.includes(String(item.row[column.name]))));
-    }
+    } else asked[`${column.name}.equals`] = values.length ? values : text;
     if (sample.more && !values.includes(text) && !unasked.includes(column)) notes.push(`what "${text}" stands for was worked out from the first ${whole(sample.items.length)} rows`);
   }
   const sorted = table.columns.find(column => isByToken(column) && order.replace(/^-/, "") === column.name);
@@ -109,12 +118,13 @@ export const filteredRows = (table, typed, order) => async wanted => {
 
 /** The relay sorts by base units, in which 5 of a token with 18 decimals is more than a million of one with 7. */
 const byShownAmount = (source, {name}, direction) => async wanted => {
-  const {items, more, partial, warning} = await source(MOST);
+  const {items, more, partial, warning, outdated} = await source(MOST);
   const size = ({row, formats}) => (isNumber(row[name]) ? magnitude(row[name], formats[name]) : 0n);
   return {
     items: items.toSorted((a, b) => direction * compare(size(a), size(b))).slice(0, wanted),
     more: more || items.length > wanted,
     partial,
+    outdated,
     warning: more ? `tokens differ in their decimals, and only ${whole(items.length)} rows were compared; filter by one token to sort all of it` : warning,
   };
 };

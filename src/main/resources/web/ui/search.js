@@ -36,7 +36,8 @@ async function destination(typed) {
   if (isShortened(term)) return href(["events"], {value: term.replace("...", "…")});
   const event = named(await allNames());
   if (event) return href(["events"], {name: event});
-  if (named((await get("/alerts")).alerts.map(({name}) => name))) return href(["alerts"]);
+  const alert = (await get("/alerts")).alerts.find(one => named([one.name, `${one.contract}/${one.name}`]));
+  if (alert) return href(["firings"], {contract: lower.includes("/") ? alert.contract : "", alert: alert.name});
   throw new Error("That is not a whole address, a transaction hash of 64 hex digits, the name of a contract, an event or an alert, or a number such as #7.");
 }
 

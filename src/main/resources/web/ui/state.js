@@ -2,7 +2,7 @@
 
 import {get} from "./api.js";
 import {card, el, heading, note, table, tag} from "./dom.js";
-import {EventList, eventLink, marks} from "./events.js";
+import {EventList, eventLink, hasFields, marks} from "./events.js";
 import {filterForm, input, select} from "./filters.js";
 import {address, link, time, transaction} from "./format.js";
 import {polled} from "./live.js";
@@ -30,7 +30,7 @@ export function statePage(view, name) {
   const contract = name ? all.find(one => one.name === name) : all[0];
   view.title = contract ? `${title} of ${contract.name}` : title;
   const others = all.filter(one => one !== contract).map(one => [" ", link([view.path[0], one.name], {}, one.name)]);
-  return [heading(view.title), others.length > 0 && note("Other definitions:", others), ...(contract ? parts(view, contract) : [note(otherwise)])];
+  return [heading(view.title), others.length > 0 && note("Other definitions:", others), ...(contract ? parts(view, contract) : [note(otherwise, relay.unseen())])];
 }
 
 const values = (fields, format) => (fields ? inBrief(fields, format) : "–");
@@ -77,7 +77,7 @@ function calls(view, contract) {
       eventLink(event, el("bdi", {class: "name"}, event.name.replace("call.", ""))),
       !event.call ? tag("malformed", "bad") : event.call.failed ? [tag("failed", "bad"), " ", el("bdi", {class: "text warn"}, event.call.error)] : tag("succeeded", "good"),
       event.call && [address(event.call.source), event.call.caller && el("div", {class: "soft"}, "through ", address(event.call.caller))],
-      values(event.fields, event.format),
+      hasFields(event) ? values(event.fields, event.format) : values(event.value?.args),
       transaction(event.txHash),
     ],
   });

@@ -6,6 +6,7 @@ import {contractLink, link} from "./format.js";
 import {LiveList} from "./list.js";
 import {polled} from "./live.js";
 import {Plot} from "./plot.js";
+import {relay} from "./relay.js";
 import {go} from "./router.js";
 import {filteredRows, tableRows} from "./rows.js";
 import {choices, isPeriod, periodShown, PLOTTED, series} from "./series.js";
@@ -13,7 +14,7 @@ import {inBrief} from "./values.js";
 
 const COLUMNS = ["Table", "Contract", "State", "Columns", "Ledgers that it covers"];
 const ABOUT_SUMS = "A sum adds up what moved in these ledgers. It is a balance only if they go back to the contract's first, with none missing.";
-const ABOUT_FILTERS = "Type a value as it is shown. A number can have > or < before it.";
+const ABOUT_FILTERS = "Type a value as it is shown. A number or a time can have > or < before it.";
 
 const extent = ({fromLedger, throughLedger, missing}) => coverage(fromLedger, throughLedger, missing);
 
@@ -27,7 +28,7 @@ export function tablesPage(view) {
       : table(COLUMNS, tables.map(one => [
         link(["tables", one.contract, one.name], {}, one.name),
         contractLink(one.contract),
-        tag(one.state, {live: "good", blocked: "bad", stale: "bad"}[one.state]),
+        tag(one.state === "live" && relay.caveat() ? "behind the chain" : one.state, {live: relay.caveat() ? "bad" : "good", blocked: "bad", stale: "bad"}[one.state]),
         one.columns.map(({name}) => name).join(", "),
         extent(one),
       ])));
@@ -48,7 +49,7 @@ export function tableParts(view, contract, name) {
     if (found && !columns) body.append(...browser(view, found));
     else if (columns !== JSON.stringify(found?.columns) && body.isConnected) go(location.hash);
     columns = JSON.stringify(found?.columns);
-    if (!found) return note("There is no such table. See ", link(["tables"], {}, "those that there are"), ".");
+    if (!found) return note("There is no such table. See ", link(["tables"], {}, "those that there are"), ".", relay.unseen());
     return el("div", {}, extent(found), found.warning && warning(`Note that ${found.warning}.`), found.columns.some(({role}) => role === "sum") && note(ABOUT_SUMS));
   });
   return [summary, body];

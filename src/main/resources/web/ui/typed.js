@@ -14,8 +14,8 @@ export const isShortened = text => /\w(…|\.{3})\w/.test(text);
 /** The number in "#7", "claim #7" or "stream 7"; anything else as it is. */
 export const subjectOf = text => text.replace(/^(?:[a-z]*\s*#|(?:claim|stream|market)\s)\s*(?=\d+$)/i, "");
 
-/** Cuts "> 5 and < 10" into its terms. Each has an `operator`, as the API names it, and its `text`. */
-export const terms = typed => typed.split(/(?=[<>≥≤])/).map(term => {
+/** Cuts "> 5 and < 10", or "5..10", into its terms. Each has an `operator`, as the API names it, and its `text`. */
+export const terms = typed => typed.replace(/^(.*\d)\s*\.\.\s*(-?\d.*)$/, ">= $1 <= $2").split(/(?=[<>≥≤])/).map(term => {
   const [, sign, text] = term.trim().match(/^([<>]=?|[≥≤=])?\s*(.*?)(?:\s+and)?$/is);
   return {operator: OPERATORS[sign] ?? "equals", text};
 });

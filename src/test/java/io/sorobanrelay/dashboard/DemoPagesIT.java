@@ -41,7 +41,7 @@ class DemoPagesIT {
             browser.open(ui + "#/streams/3");
             sees(browser, "#story", "% of the way in", "USDC");
             browser.open(ui + "#/tables/usdc/hourly");
-            sees(browser, "#page", "Whole since ledger " + TokenScenario.PAST_FROM, "volume by hour (UTC)");
+            sees(browser, "#page", "Complete from ledger " + TokenScenario.PAST_FROM, "volume by hour (UTC)");
             assertThat(browser.errors()).isEmpty();
         }
     }

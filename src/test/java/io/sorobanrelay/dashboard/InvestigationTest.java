@@ -168,6 +168,7 @@ class InvestigationTest {
             visitor.looksRight("calls");
             visitor.chooses("[name=failed]", "true");
             visitor.sees("#calls", "set_admin", "failed", "#4", "1 call, and no more");
+            assertThat(visitor.downloads("#calls a[download]")).hasLineCount(2).endsWith(",false\r\n");
             visitor.presses("nav [href$=balances]");
             visitor.sees("tbody", StrKeys.shorten(TREASURY), "26,000.0000000 USDC");
             visitor.looksRight("balances");
@@ -182,7 +183,7 @@ class InvestigationTest {
             visitor.sees("#page", "ledgers missing", "2 rows, and no more");
             Files.delete(dir.resolve("data/contracts/oracle.yaml"));
             rig.restart("HISTORY_URL=" + rig.rpc.lakeUrl());
-            visitor.sees("#page", "Whole since ledger", "7 rows, and no more");
+            visitor.sees("#page", "Complete from ledger", "7 rows, and no more");
             visitor.enters(
                     "input[name$=hour]", visitor.browser().text("tbody td").strip());
             visitor.sees("#page", ":00 UTC", "1 row, and no more");
@@ -217,7 +218,7 @@ class InvestigationTest {
             visitor.sees(
                     "#page",
                     "50 rows shown",
-                    "Whole since ledger",
+                    "Complete from ledger",
                     "volume by day (UTC)",
                     "2026-03-03: volume 250.0000000 USDC");
             visitor.focuses("#plot input");
@@ -304,9 +305,13 @@ class InvestigationTest {
                 String field = "input[name$=" + typed.get(0) + "]";
                 visitor.enters(field, typed.get(1));
                 visitor.sees("#page", "1 row, and no more", typed.get(2));
-                assertThat(visitor.downloads("a[download]"))
-                        .as(typed.toString())
-                        .hasLineCount(2);
+                if (typed.get(0).equals("total")) {
+                    assertThat(visitor.browser().text("#page")).doesNotContain("CSV");
+                } else {
+                    assertThat(visitor.downloads("a[download]"))
+                            .as(typed.toString())
+                            .hasLineCount(2);
+                }
                 visitor.enters(field, "");
                 visitor.seesRows("#page", 3);
             }
@@ -344,6 +349,21 @@ tables: {candles: {event: tick, key: {feed: event.contractId, at: event.5m}, fir
             visitor.sees("#plot", "13:35: close 10.27");
             visitor.opens("#/tables/feed/ticks?order=-at");
             visitor.sees("#plot", "13:39:05: price 10.27");
+            visitor.enters("input[name$=at]", "> 2026-01-01");
+            visitor.sees("#page", "No row matches");
+            visitor.enters("input[name$=at]", "2026-01-01 12:00..2026-01-01 12:03");
+            visitor.seesRows("#page", 3);
+
+            // A query that fails keeps its last rows.
+            String query = "id: " + Market.TOKEN
+                    + "\nevents: {tick: {value: bare, fields: {price: i128}}}\ntables: {each: {key: [price], sql: select price from feed_tick where price > 5000}}";
+            rig.edit("feed.yaml", query, "feed");
+            MockEvent high = MockEvent.of(Market.TOKEN, "tick", List.of(), Vals.i128(6000));
+            rig.emit(high);
+            visitor.opens("#/tables/feed/each");
+            visitor.sees("#page", "Live", "1 row, and no more");
+            rig.emit(high);
+            visitor.sees("#page", "May be out of date: the table is stale");
         }
     }
 

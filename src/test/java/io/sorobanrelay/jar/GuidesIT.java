@@ -118,7 +118,7 @@ class GuidesIT {
             return text;
         }
         String url = TestPostgres.newDatabase().replaceFirst("\\?.*", "");
-        return text.replace("postgresql://relay:secret@localhost:5432/relay", url)
+        return text.replace("postgresql://relay:relay-password@localhost:5432/relay", url)
                 .replace("localhost:5432/relay", url.substring(url.indexOf('@') + 1));
     }
 

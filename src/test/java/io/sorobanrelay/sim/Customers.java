@@ -115,9 +115,13 @@ final class Customers implements AutoCloseable {
         assertThat(backEnd.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
     }
 
-    /** Whether the leader has taken up every change. */
+    /** Whether the leader has taken up every change. A removal waits for a later ledger, which is an hour away if the clock was set forward. */
     boolean areFollowed() {
-        return stage.world().count("list_promises") + stage.world().count("list_entries where state = 'LEAVING'") == 0;
+        return stage.world().count("list_promises")
+                        + stage.world()
+                                .count(
+                                        "list_entries where state = 'LEAVING' and changed_at < (select max(chain_time) from watches where name = 'customers')")
+                == 0;
     }
 
     void check(Checks checks) {

@@ -21,6 +21,7 @@ import io.sorobanrelay.delivery.Destination;
 import io.sorobanrelay.delivery.OutboxMessage;
 import io.sorobanrelay.delivery.telegram.TelegramHtml;
 import io.sorobanrelay.ingest.watch.Track;
+import io.sorobanrelay.log.Reader;
 import io.sorobanrelay.platform.common.Json;
 import io.sorobanrelay.platform.common.Ranges;
 import io.sorobanrelay.platform.common.Text;
@@ -31,6 +32,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -123,12 +125,16 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
         if (change.kind() == RowChange.Kind.GONE) {
             json.put("removed", true);
         }
-        if (extent.warning() != null) {
-            json.put("warning", extent.warning());
-        }
+        doubt().ifPresent(warning -> json.put("warning", warning));
         return extent.missing().isEmpty()
                 ? json
                 : json.set("missing", Ranges.parse(extent.missing()).toJson());
+    }
+
+    /** A row that was read from the chain is right as of its ledger, however far behind the rest of its table is. */
+    private Optional<String> doubt() {
+        return Optional.ofNullable(extent.warning())
+                .filter(any -> values.table().kind() != Reader.Kind.POLLED);
     }
 
     private String contract() {
@@ -137,7 +143,7 @@ record RowMail(MessageRenderer renderer, Track track, FiredRows state, RowValues
 
     private MessageRenderer.Message finish(String draft) {
         return renderer.finish(
-                draft + (extent.missing().isEmpty() ? "" : MISSING) + (extent.warning() == null ? "" : INCOMPLETE),
+                draft + (extent.missing().isEmpty() ? "" : MISSING) + (doubt().isEmpty() ? "" : INCOMPLETE),
                 null,
                 state.alert().name());
     }

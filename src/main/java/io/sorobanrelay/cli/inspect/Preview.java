@@ -139,7 +139,7 @@ public record Preview(
             String fate = !rule.announced()
                     ? "stored only"
                     : (alerting.audience().isEmpty()
-                                    ? "stored, and announced once there is a destination"
+                                    ? "stored; it needs a destination to be announced"
                                     : "stored and announced")
                             + rule.description();
             out.println("  " + Text.brief(name, 64) + (alerting.alerts().isEmpty() ? ": " + fate : ""));

@@ -47,7 +47,8 @@ public record DraftFile(
                             + String.join(", ", fit.schema().events().keySet()) + "."));
             out.append("extends: " + fit.builtIn().name() + "\n");
         }
-        out.append("\n# To store its past events too, give this, now or later. An earlier ledger needs HISTORY_URL.\n")
+        out.append(
+                        "\n# To store its past events too, set startLedger. You can do that at any time. An earlier ledger needs HISTORY_URL.\n")
                 .append("# startLedger: " + oldest + "\n\n")
                 .append(
                         muted && state.guards()

@@ -65,14 +65,16 @@ public final class ListTable {
         sql.write(save.query(sql.dialect(), List.copyOf(states.entrySet()), save.replacing("list, address")));
     }
 
-    /** Some that were removed by this change or an earlier one, and before this time. */
-    static List<String> leaving(Sql sql, String list, long version, Instant before, int limit) {
-        return addresses(sql.read(Query.of(
-                "select address from list_entries where state = 'LEAVING' and list = ? and version <= ? and changed_at < ? order by version limit ?",
-                list,
-                version,
-                before,
-                limit)));
+    /**
+     * Some addresses that were removed by this change or an earlier one, and before both of these times. A removal that is dated after
+     * {@code now} came before the clock was set back, and so before the poll.
+     */
+    static List<String> leaving(
+            Sql sql, String list, long version, Instant closedAt, Instant polledAt, Instant now, int limit) {
+        return addresses(sql.read(new Where()
+                .and("state = 'LEAVING' and list = ? and version <= ?", list, version)
+                .and("changed_at < ? and (changed_at < ? or changed_at > ?)", closedAt, polledAt, now)
+                .query("select address from list_entries", "order by version limit ?", limit)));
     }
 
     private static List<String> addresses(List<Row> rows) {

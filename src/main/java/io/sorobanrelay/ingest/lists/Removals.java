@@ -49,26 +49,30 @@ public record Removals(Writer writer, Supplier<Map<Long, Track>> tracks, Clock c
         }
     }
 
-    private static List<String> due(Sql sql, String list, List<Track> following) {
+    private List<String> due(Sql sql, String list, List<Track> following) {
         long version = Long.MAX_VALUE;
-        Instant readAt = Instant.ofEpochMilli(Long.MAX_VALUE);
-        if (ListTable.leaving(sql, list, version, readAt, 1).isEmpty()) {
+        Instant closedAt = Instant.ofEpochMilli(Long.MAX_VALUE);
+        Instant polledAt = closedAt;
+        if (ListTable.leaving(sql, list, version, closedAt, polledAt, clock.instant(), 1)
+                .isEmpty()) {
             return List.of();
         }
         for (Track track : following) {
             WatchState state = WatchTable.get(sql, track.id()).state();
-            Instant polledAt = state.polledAt();
-            Instant chainTime = state.chainTime();
-            if (polledAt == null
-                    || chainTime == null
+            Instant polled = state.polledAt();
+            Instant closed = state.chainTime();
+            if (polled == null
+                    || closed == null
                     || !Objects.equals(state.scanLag(), 0L)
                     || MissingTable.hasLateNews(sql, track.id())) {
                 return List.of();
             }
             version = Math.min(version, track.watch().lists().version());
-            // An RPC that lags answers at once, but without the ledgers that closed before the removal.
-            readAt = Collections.min(List.of(readAt, polledAt, chainTime));
+            // A poll alone proves nothing: an RPC that lags answers at once, without the ledgers that closed before the
+            // removal.
+            closedAt = Collections.min(List.of(closedAt, closed));
+            polledAt = Collections.min(List.of(polledAt, polled));
         }
-        return ListTable.leaving(sql, list, version, readAt, AT_ONCE);
+        return ListTable.leaving(sql, list, version, closedAt, polledAt, clock.instant(), AT_ONCE);
     }
 }

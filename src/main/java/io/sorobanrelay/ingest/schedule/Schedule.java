@@ -196,10 +196,15 @@ public final class Schedule {
         int announcedInAll = announced(poll) + announced;
         LedgerCadence cadence = watches(poll).get(0).cadence.saw(page.latestLedger(), poll.plannedAt());
         Moment nextPoll = followsLedgers && page.reachedTip() ? cadence.nextPoll(poll.plannedAt()) : now.plus(interval);
+        // A watch that is ahead of the others in its request stands still until they catch up, which is no stall.
+        boolean progressed = watches(poll).stream()
+                .anyMatch(one -> !states.getOrDefault(one.track.id(), one.state)
+                        .position()
+                        .equals(one.state.position()));
         for (ScheduledWatch scheduled : watches(poll)) {
             WatchState state = states.getOrDefault(scheduled.track.id(), scheduled.state);
             scheduled.cursor = scheduled.cursor.polled(
-                    displaced || !state.position().equals(scheduled.state.position()),
+                    displaced || progressed,
                     page.latestLedger() - requireNonNullElse(state.position().knownLedger(), page.latestLedger()));
             scheduled.state = state;
             scheduled.failures = 0;

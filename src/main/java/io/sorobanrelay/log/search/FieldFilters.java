@@ -37,9 +37,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema null when there are none
  * @param addresses an event that meets the filters names one address of each list
+ * @param testsFailure whether one of them is on {@code call.failed}
  */
-public record FieldFilters(@Nullable Schema schema, List<Predicate<DecodedEvent>> tests, List<List<String>> addresses) {
-    public static final FieldFilters NONE = new FieldFilters(null, List.of(), List.of());
+public record FieldFilters(
+        @Nullable Schema schema,
+        List<Predicate<DecodedEvent>> tests,
+        List<List<String>> addresses,
+        boolean testsFailure) {
+    public static final FieldFilters NONE = new FieldFilters(null, List.of(), List.of(), false);
     private static final String PREFIX = "fields.";
 
     /**
@@ -50,6 +55,7 @@ public record FieldFilters(@Nullable Schema schema, List<Predicate<DecodedEvent>
     static FieldFilters parse(Parameters given, List<Watch> asked, Set<String> names) {
         List<Predicate<DecodedEvent>> tests = new ArrayList<>();
         List<List<String>> addresses = new ArrayList<>();
+        boolean testsFailure = false;
         for (Filter filter : Filter.among(given, one -> one.parameter().startsWith(PREFIX) || one.operator() != null)) {
             if (!filter.subject().startsWith(PREFIX)) {
                 throw filter.refusal("is not a filter of events; a filter on a field begins with " + PREFIX);
@@ -63,6 +69,7 @@ public record FieldFilters(@Nullable Schema schema, List<Predicate<DecodedEvent>
             if (values.isEmpty()) {
                 continue;
             }
+            testsFailure |= filter.subject().equals(PREFIX + Observation.CALL + ".failed");
             Map<String, Predicate<ScVal>> byEvent = tests(filter, paths, values);
             tests.add(event -> event.reading() instanceof DecodedEvent.Matched matched
                     && byEvent.containsKey(matched.schema().name())
@@ -75,7 +82,7 @@ public record FieldFilters(@Nullable Schema schema, List<Predicate<DecodedEvent>
                         .toList());
             }
         }
-        return tests.isEmpty() ? NONE : new FieldFilters(asked.get(0).schema(), tests, addresses);
+        return tests.isEmpty() ? NONE : new FieldFilters(asked.get(0).schema(), tests, addresses, testsFailure);
     }
 
     /** By the name of each event that has the field. */

@@ -44,6 +44,10 @@ public final class EventExport implements Export {
     private final Format format;
     private final List<String> fields;
     private final long endLedger;
+
+    /** A failed call would spoil a sum, so it is left out unless a filter asks about failures. */
+    private final boolean withFailedCalls;
+
     private long left;
     private @Nullable Place place;
     private long firstLedger = -1;
@@ -58,6 +62,7 @@ public final class EventExport implements Export {
         this.format = format;
         this.left = limit;
         this.endLedger = endLedger;
+        this.withFailedCalls = filter.fields().testsFailure();
         this.fields = catalog.watches().stream()
                 .filter(watch -> mayName(watch, filter, catalog))
                 .flatMap(watch -> watch.schema().events().values().stream())
@@ -122,7 +127,7 @@ public final class EventExport implements Export {
     private @Nullable String line(Schema schema, StoredEvent event) {
         RawEvent raw = event.raw();
         DecodedEvent decoded = event.decode(schema);
-        if (!decoded.counts()) {
+        if (!withFailedCalls && !decoded.counts()) {
             return null;
         }
         List<String> cells = Stream.of(

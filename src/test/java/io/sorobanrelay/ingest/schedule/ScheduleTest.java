@@ -103,6 +103,16 @@ class ScheduleTest {
     }
 
     @Test
+    void aWatchThatWaitsForItsNeighbourToCatchUpIsNotStalled() {
+        follow(TIP - 10, TIP - 90);
+        for (int page = 1; page <= CursorHealth.STALL_POLLS; page++) {
+            clock.advance(Duration.ofMinutes(1));
+            succeed(claimOne(), TIP - 90 + page, TIP);
+        }
+        assertThat(schedule.status()).noneMatch(status -> status.cursor().isStalled());
+    }
+
+    @Test
     void aWatchThatIsAheadOfItsFactorySaysSoAndWaitsUntilThatHasCaughtUp() {
         followFactory(TIP - 5000, TIP - 10);
         Poll factory = claimOne();
