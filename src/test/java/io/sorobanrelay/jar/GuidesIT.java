@@ -88,6 +88,8 @@ class GuidesIT {
                 default -> save(block.group(1), block.group(3));
             }
         }
+        assertThat(running.values())
+                .allSatisfy(process -> assertThat(process.out()).doesNotContain("may be wrong", "STALLED"));
     }
 
     @Test
