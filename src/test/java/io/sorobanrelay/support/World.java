@@ -23,6 +23,7 @@ import io.sorobanrelay.plugin.mimir.MimirScenario;
 import io.sorobanrelay.plugin.mimir.MimirSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -39,11 +40,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
 /** What surrounds the service in a test: a chain, its RPC, Telegram and a database, all real or on loopback. */
 public class World implements AutoCloseable {
+    private static final AtomicInteger PORTS = new AtomicInteger();
+
     public static final String TOKEN = "7700123456:AAtest-token_that-must-never-be-shown";
     public static final String RPC_KEY = "rpc-key-0123456789";
     public static final String CHAT = "-1001234567890";
@@ -237,9 +241,17 @@ public class World implements AutoCloseable {
         }
     }
 
+    /** Below the range that the system hands out, so that no other socket gets it before the caller binds it. Each JVM has a stretch of its own. */
     public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+        for (int tries = 0; ; tries++) {
+            int port = 10_000 + (int) (ProcessHandle.current().pid() % 100) * 200 + PORTS.getAndIncrement() % 200;
+            try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException e) {
+                if (tries == 200) {
+                    throw e;
+                }
+            }
         }
     }
 
