@@ -161,7 +161,7 @@ final class Leadership {
         work.routes().lead();
         LOG.info(
                 "following {}; the RPC holds ledgers {}",
-                Text.count(startup.catalogs().get().watches().size(), "contract"),
+                Text.count(startup.catalogs().get().watches().size(), "definition"),
                 startup.chain().last());
     }
 

@@ -108,7 +108,7 @@ class NewUserIT {
             Files.writeString(dir.resolve(".env"), rpc.out());
             try (JarProcess relay =
                     JarProcess.launcher(dir, Configs.map("PORT=0", "TELEGRAM_API_ROOT=http://127.0.0.1:9"), "run")) {
-                relay.awaitOut("following 50 contracts");
+                relay.awaitOut("following 50 definitions");
                 try (Database database = Databases.open(Configs.of("DATA_DIR=" + dir.resolve("data")))) {
                     await().atMost(World.PATIENCE)
                             .untilAsserted(() -> assertThat(Stored.all(database).stream()

@@ -93,6 +93,8 @@ class FiringsTest {
 
             rig.clock.advance(Duration.ofHours(25));
             rig.until(() -> assertThat(guard.firings("")).isEmpty());
+            assertThat(rig.get("/alerts/firings?alert=BIG").statusCode()).isEqualTo(200);
+            assertThat(rig.get("/alerts/firings?alert=bgi").body()).contains("alert must be one of", "big", "low");
             guard.emit(Guard.pay(2, 100_000));
             assertThat(guard.firings("alert=big").get(0).path("id").asLong()).isGreaterThan(1200);
             assertThat(rig.get("/alerts/firings/" + row.path("id")).statusCode())

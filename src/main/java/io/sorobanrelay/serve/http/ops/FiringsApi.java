@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sorobanrelay.alert.Alert;
 import io.sorobanrelay.alert.incident.FiringTable;
 import io.sorobanrelay.definition.Catalog;
 import io.sorobanrelay.definition.Watch;
@@ -36,14 +37,20 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
     private static final int PAGE_BYTES = 2 << 20;
 
     public Reply page(Request request) {
-        Map<Long, Watch> watches = watches(request.text("contract"));
+        Map<Long, Watch> watches = watchesById(request.text("contract"));
         int limit = (int)
                 Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
+        String alert = request.text("alert");
+        Long cursor = request.number("cursor", 1, Long.MAX_VALUE);
         Where which = new Where()
                 .oneOf(sql.dialect(), "watch", watches.keySet())
-                .ifGiven("lower(alert) = lower(?)", request.text("alert"))
-                .ifGiven("id < ?", request.number("cursor", 1, Long.MAX_VALUE));
+                .ifGiven("lower(alert) = lower(?)", alert)
+                .ifGiven("id < ?", cursor);
         List<FiringTable.Kept> found = FiringTable.read(sql, which, limit + 1);
+        // An alert that has left its file can still have firings, so a name is refused only when it has none.
+        if (alert != null && cursor == null && found.isEmpty()) {
+            requireKnown(alert, request.text("contract"));
+        }
         ObjectNode body = Json.object();
         ArrayNode page = body.putArray("firings");
         for (long bytes = 0; page.size() < Math.min(limit, found.size()) && bytes < PAGE_BYTES; ) {
@@ -64,7 +71,7 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
         if (!request.pathValue().matches("\\d{1,18}")) {
             throw HttpError.invalid("a firing's id is a number");
         }
-        Map<Long, Watch> watches = watches(null);
+        Map<Long, Watch> watches = watchesById(null);
         return FiringTable.read(sql, new Where().and("id = ?", Long.parseLong(request.pathValue())), 1).stream()
                 .filter(firing -> watches.containsKey(firing.watchId()))
                 .map(firing -> json(
@@ -79,16 +86,31 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
                                 + ", for as long as events are kept"));
     }
 
-    /** By id: the one of this name, or without a name all. */
-    private Map<Long, Watch> watches(@Nullable String name) {
+    private void requireKnown(String alert, @Nullable String contract) {
         Catalog catalog = catalogs.get();
-        Map<String, Long> ids = WatchTable.ids(sql);
-        List<Watch> wanted = name == null
+        List<String> names = named(catalog, contract).stream()
+                .flatMap(watch -> catalog.alerting(watch.key()).alerts().stream())
+                .map(Alert::name)
+                .distinct()
+                .toList();
+        if (names.stream().noneMatch(alert::equalsIgnoreCase)) {
+            throw HttpError.invalid(
+                    names.isEmpty() ? "there are no alerts" : "alert must be one of: " + String.join(", ", names));
+        }
+    }
+
+    /** The one of this name, or without a name all. */
+    private static List<Watch> named(Catalog catalog, @Nullable String name) {
+        return name == null
                 ? catalog.watches()
                 : List.of(catalog.find(name)
                         .orElseThrow(() -> HttpError.invalid("contract must be one of: "
                                 + catalog.watches().stream().map(Watch::source).collect(Collectors.joining(", ")))));
-        return wanted.stream()
+    }
+
+    private Map<Long, Watch> watchesById(@Nullable String name) {
+        Map<String, Long> ids = WatchTable.ids(sql);
+        return named(catalogs.get(), name).stream()
                 .filter(watch -> ids.containsKey(watch.key()))
                 .collect(Collectors.toMap(watch -> requireNonNull(ids.get(watch.key())), watch -> watch));
     }
