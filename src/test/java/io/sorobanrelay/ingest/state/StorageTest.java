@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sorobanrelay.chain.ScEncoder;
 import io.sorobanrelay.chain.observed.Observed;
 import io.sorobanrelay.chain.observed.Xdr;
+import io.sorobanrelay.chain.rpc.FloorEvidence;
 import io.sorobanrelay.chain.state.LedgerKeys;
 import io.sorobanrelay.cli.Cli;
 import io.sorobanrelay.mock.Interceptor;
@@ -202,11 +203,16 @@ class StorageTest {
             long missed = run(rig, admin(BOB));
             rig.chain.close(missed + 30, List.of());
             rig.chain.retain(15);
-            rig.start("HISTORY_URL=" + rig.rpc.lakeUrl())
-                    .until(() -> assertThat(rig.chat("@guard"))
-                            .singleElement()
-                            .asString()
-                            .contains("admin: " + BOB, "ledger " + missed));
+            rig.start("HISTORY_URL=" + rig.rpc.lakeUrl());
+            // A reading waits a minute for history. The clock moves slowly, so that it does not use that minute up.
+            rig.untilStill(() -> {
+                rig.clock.advance(FloorEvidence.BETWEEN_TRIES);
+                assertThat(changes(rig, "admin", "admin")).hasSize(2);
+            });
+            rig.until(() -> assertThat(rig.chat("@guard"))
+                    .singleElement()
+                    .asString()
+                    .contains("admin: " + BOB, "ledger " + missed));
             rig.restart().settle();
             assertThat(changes(rig, "admin", "admin"))
                     .containsExactly("created - " + ALICE, "updated " + ALICE + " " + BOB);

@@ -124,7 +124,7 @@ class BotTest {
             assertThat(ask(rig, 1, STRANGER, "/preview <b>")).contains("No contract of that name");
             assertThat(ask(rig, 1, OPERATOR, "/audit")).contains("boot", "cursor_loaded market");
             assertThat(ask(rig, 1, OPERATOR, "/export"))
-                    .contains("following 2 contracts", "CAP3…BBNF")
+                    .contains("following 2 definitions", "CAP3…BBNF")
                     .doesNotContain(World.MARKET, World.CHAT, World.TOKEN);
         }
     }
