@@ -276,7 +276,9 @@ class FeedTest {
             rig.edit("other.yaml", "id: " + Market.FACTORY, "other");
             visitor.sees("#feed", "No events match");
             Files.delete(dir.resolve("data/contracts/other.yaml"));
-            visitor.sees("#feed", "Cannot load events");
+            // The words before the cause depend on whether the page looked at /contracts while the definition was
+            // there.
+            visitor.sees("#feed", "contract must be a name from /contracts");
         }
     }
 
