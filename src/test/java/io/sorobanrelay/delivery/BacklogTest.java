@@ -181,8 +181,12 @@ class BacklogTest {
                     "INTER_SEND_DELAY_MS=",
                     "TELEGRAM_CHAT_ID="
                             + IntStream.rangeClosed(1, 70).mapToObj(n -> "" + n).collect(Collectors.joining(",")));
-            rig.untilStill(() -> assertThat(rig.count("outbox")).isBetween(1L, 45L));
-            rig.settle();
+            // The clock moves only between rounds. A send that it overtook would count as stalled, and leave room for
+            // another.
+            for (long waiting : List.of(45, 20, 0)) {
+                rig.untilStill(() -> assertThat(rig.count("outbox")).isEqualTo(waiting));
+                rig.clock.advance(Duration.ofSeconds(1));
+            }
             assertThat(rig.posts).hasSize(70);
             assertThat(floods.refused()).isZero();
         }
