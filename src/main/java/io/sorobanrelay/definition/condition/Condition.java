@@ -241,11 +241,11 @@ public sealed interface Condition {
 
     /** Those of a rule or an alert. A failed call changed nothing, so it is passed over unless they name {@code call.failed}. */
     static List<Condition> withDefaults(List<Condition> own, EventSchema event) {
-        String failed = Observation.CALL + ".failed";
-        if (!(event.observation() instanceof Observation.Call) || anyNames(own, failed)) {
+        if (!(event.observation() instanceof Observation.Call) || anyNames(own, Observation.CALL_FAILED)) {
             return own;
         }
-        FieldPath path = FieldPath.find(failed, Field.byName(event.context())).orElseThrow();
+        FieldPath path = FieldPath.find(Observation.CALL_FAILED, Field.byName(event.context()))
+                .orElseThrow();
         return Stream.concat(
                         own.stream(),
                         Stream.of(

@@ -26,6 +26,9 @@ public sealed interface Observation {
     String PREVIOUS = "previous";
     String CALL = "call";
 
+    /** The path by which a condition or a filter asks for failed calls, which are otherwise left out. */
+    String CALL_FAILED = CALL + ".failed";
+
     /** The event of every function that a file does not list. An alert or a rule that names it gets the listed ones too. */
     String OTHER_CALLS = "call.*";
 

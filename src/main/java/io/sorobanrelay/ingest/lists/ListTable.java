@@ -65,6 +65,12 @@ public final class ListTable {
         sql.write(save.query(sql.dialect(), List.copyOf(states.entrySet()), save.replacing("list, address")));
     }
 
+    static boolean hasLeaving(Sql sql, String list) {
+        return !sql.read(
+                        Query.of("select address from list_entries where state = 'LEAVING' and list = ? limit 1", list))
+                .isEmpty();
+    }
+
     /**
      * Some addresses that were removed by this change or an earlier one, and before both of these times. A removal that is dated after
      * {@code now} came before the clock was set back, and so before the poll.

@@ -50,13 +50,12 @@ public record Removals(Writer writer, Supplier<Map<Long, Track>> tracks, Clock c
     }
 
     private List<String> due(Sql sql, String list, List<Track> following) {
+        if (!ListTable.hasLeaving(sql, list)) {
+            return List.of();
+        }
         long version = Long.MAX_VALUE;
         Instant closedAt = Instant.ofEpochMilli(Long.MAX_VALUE);
         Instant polledAt = closedAt;
-        if (ListTable.leaving(sql, list, version, closedAt, polledAt, clock.instant(), 1)
-                .isEmpty()) {
-            return List.of();
-        }
         for (Track track : following) {
             WatchState state = WatchTable.get(sql, track.id()).state();
             Instant polled = state.polledAt();
@@ -68,8 +67,7 @@ public record Removals(Writer writer, Supplier<Map<Long, Track>> tracks, Clock c
                 return List.of();
             }
             version = Math.min(version, track.watch().lists().version());
-            // A poll alone proves nothing: an RPC that lags answers at once, without the ledgers that closed before the
-            // removal.
+            // A poll alone proves nothing. An RPC that lags answers without the ledgers from before the removal.
             closedAt = Collections.min(List.of(closedAt, closed));
             polledAt = Collections.min(List.of(polledAt, polled));
         }

@@ -69,7 +69,7 @@ public record FieldFilters(
             if (values.isEmpty()) {
                 continue;
             }
-            testsFailure |= filter.subject().equals(PREFIX + Observation.CALL + ".failed");
+            testsFailure |= filter.subject().equals(PREFIX + Observation.CALL_FAILED);
             Map<String, Predicate<ScVal>> byEvent = tests(filter, paths, values);
             tests.add(event -> event.reading() instanceof DecodedEvent.Matched matched
                     && byEvent.containsKey(matched.schema().name())

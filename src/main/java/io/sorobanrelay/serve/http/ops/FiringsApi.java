@@ -37,7 +37,9 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
     private static final int PAGE_BYTES = 2 << 20;
 
     public Reply page(Request request) {
-        Map<Long, Watch> watches = watchesById(request.text("contract"));
+        Catalog catalog = catalogs.get();
+        List<Watch> wanted = named(catalog, request.text("contract"));
+        Map<Long, Watch> watches = byId(wanted);
         int limit = (int)
                 Math.min(MAX_LIMIT, requireNonNullElse(request.number("limit", 1, Integer.MAX_VALUE), DEFAULT_LIMIT));
         String alert = request.text("alert");
@@ -49,7 +51,7 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
         List<FiringTable.Kept> found = FiringTable.read(sql, which, limit + 1);
         // An alert that has left its file can still have firings, so a name is refused only when it has none.
         if (alert != null && cursor == null && found.isEmpty()) {
-            requireKnown(alert, request.text("contract"));
+            requireKnown(alert, catalog, wanted);
         }
         ObjectNode body = Json.object();
         ArrayNode page = body.putArray("firings");
@@ -71,7 +73,7 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
         if (!request.pathValue().matches("\\d{1,18}")) {
             throw HttpError.invalid("a firing's id is a number");
         }
-        Map<Long, Watch> watches = watchesById(null);
+        Map<Long, Watch> watches = byId(catalogs.get().watches());
         return FiringTable.read(sql, new Where().and("id = ?", Long.parseLong(request.pathValue())), 1).stream()
                 .filter(firing -> watches.containsKey(firing.watchId()))
                 .map(firing -> json(
@@ -86,9 +88,8 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
                                 + ", for as long as events are kept"));
     }
 
-    private void requireKnown(String alert, @Nullable String contract) {
-        Catalog catalog = catalogs.get();
-        List<String> names = named(catalog, contract).stream()
+    private static void requireKnown(String alert, Catalog catalog, List<Watch> watches) {
+        List<String> names = watches.stream()
                 .flatMap(watch -> catalog.alerting(watch.key()).alerts().stream())
                 .map(Alert::name)
                 .distinct()
@@ -108,9 +109,9 @@ public record FiringsApi(Supplier<Catalog> catalogs, Sql sql) {
                                 + catalog.watches().stream().map(Watch::source).collect(Collectors.joining(", ")))));
     }
 
-    private Map<Long, Watch> watchesById(@Nullable String name) {
+    private Map<Long, Watch> byId(List<Watch> watches) {
         Map<String, Long> ids = WatchTable.ids(sql);
-        return named(catalogs.get(), name).stream()
+        return watches.stream()
                 .filter(watch -> ids.containsKey(watch.key()))
                 .collect(Collectors.toMap(watch -> requireNonNull(ids.get(watch.key())), watch -> watch));
     }
