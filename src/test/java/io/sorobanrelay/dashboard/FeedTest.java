@@ -275,10 +275,11 @@ class FeedTest {
             visitor.sees("#feed", "Cannot load events");
             rig.edit("other.yaml", "id: " + Market.FACTORY, "other");
             visitor.sees("#feed", "No events match");
+            // A page learns of a definition before it shows its events, so it cannot miss that this one came.
+            rig.emit(MockEvent.of(Market.FACTORY, "ping", List.of(), Vals.text("here")));
+            visitor.sees("#feed tbody", "ping");
             Files.delete(dir.resolve("data/contracts/other.yaml"));
-            // The words before the cause depend on whether the page looked at /contracts while the definition was
-            // there.
-            visitor.sees("#feed", "contract must be a name from /contracts");
+            visitor.sees("#feed", "Cannot load events", "contract must be a name from /contracts");
         }
     }
 
